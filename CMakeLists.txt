@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.18)
+project(physim VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Deterministic 2D rigid-body simulator and benchmarking tool")
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(top_level ON)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+else()
+  set(top_level OFF)
+endif()
+
+option(PHYSIM_TOOL "Build the physim program" ${top_level})
+option(PHYSIM_TESTS "Build the tests" OFF)
+option(PHYSIM_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+
+# Fused multiply-add would change results, and compilers use it unless told not to.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wformat=2 -Wundef
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+if(PHYSIM_WERROR)
+  add_compile_options(-Werror)
+endif()
+add_compile_definitions(_XOPEN_SOURCE=700)
+
+find_package(Threads REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# Sets `variable` to the C files of the named folders of src/.
+function(layer_sources variable)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+include(cmake/engine.cmake)
+if(PHYSIM_TOOL)
+  include(cmake/tool.cmake)
+endif()
+if(PHYSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

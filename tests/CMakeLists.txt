@@ -1,0 +1,21 @@
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC physim_tool ${CMOCKA_LIBRARY})
+
+# Every LAYER/NAME_test.c is a cmocka program, and every LAYER/NAME_test.sh a script that is given
+# the physim program. Both run from the project's root.
+file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c */*_test.sh)
+foreach(file IN LISTS test_files)
+  string(REGEX REPLACE "(.*)/(.*)_test\\..*" "\\1_\\2" name ${file})
+  if(file MATCHES "\\.c$")
+    add_executable(${name} ${file})
+    target_link_libraries(${name} PRIVATE test_support)
+    set(command ${name})
+  else()
+    set(command bash tests/${file} $<TARGET_FILE:physim_cli>)
+  endif()
+  add_test(NAME ${name} COMMAND ${command} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
