@@ -1,0 +1,30 @@
+// A scenario file, parsed once, from which any number of scenarios are made.
+// import/open.h opens one by its path.
+#pragma once
+
+#include "scenario/scenario.h"
+
+// Never changes, so threads may share it.
+typedef struct ScenarioSource ScenarioSource;
+
+// Changes from outside the file. Zeroed, it changes nothing.
+typedef struct ScenarioOverrides {
+    const char *method;      // replaces the file's, as method_parse() reads it
+    const char *const *sets; // each KEY=VALUE; of two with one key, the later wins
+    size_t set_count;
+    double hz; // if not 0; the same as a last "hz=N"
+    bool has_steps;
+    uint32_t steps; // the same as a last "steps=N": it counts steps of the final rate
+} ScenarioOverrides;
+
+// A KEY of `sets` is one of these, tried in this order:
+//   a parameter of the file    rows=40
+//   a top-level key            hz=120  steps=30  gravity=0,-1  method=toi  tolerances.depth=0.001
+//   a method setting           limits=discrete (applied after any change of method)
+//   a key of named things      ball.bullet=true  *.friction=0  hinge.motor.speed=2  3.velocity.x=9
+// `overrides` may be NULL. The scenario does not depend on the source, which may be destroyed.
+bool scenario_create(const ScenarioSource *source, const ScenarioOverrides *overrides,
+                     Scenario **scenario, Error *error);
+
+// Accepts NULL.
+void scenario_source_destroy(ScenarioSource *source);

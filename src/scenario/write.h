@@ -1,0 +1,9 @@
+// Writing a scenario in the flat form.
+#pragma once
+
+#include "scenario/scenario.h"
+
+#include <stdio.h>
+
+// What is written reads back to the same fingerprint. The caller checks the stream for errors.
+void scenario_write(const Scenario *scenario, FILE *stream);
