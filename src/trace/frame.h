@@ -1,0 +1,24 @@
+// One step of a run, as a trace shows it. The engine and the trace reader both give frames, and the
+// referee and the trace writer take them: step 0 first, then every step in turn.
+#pragma once
+
+#include "physim/body.h"
+
+// A place where a body was turned aside on its way to a frame's step.
+typedef struct Waypoint {
+    uint32_t body;
+    double fraction;       // of the step, strictly between 0 and 1
+    PhysimBodyState state; // with the velocity that it left with
+} Waypoint;
+
+typedef struct Frame {
+    uint32_t step;
+    uint32_t body_count;
+    const PhysimBodyState *states; // of every body, before this step's events
+    // Every body whose state differs from the last frame's, through an event or otherwise, once, in
+    // any order. It may name others too. At step 0 it names all.
+    const uint32_t *changed;
+    uint32_t changed_count;
+    const Waypoint *waypoints; // since the last frame; each body's in order of time
+    uint32_t waypoint_count;
+} Frame;
