@@ -1,0 +1,24 @@
+// A run's findings in words. Each function fills `text` and returns it; names from the scenario
+// stand in it unescaped.
+#pragma once
+
+#include "run/result.h"
+
+enum {
+    DESCRIPTION_SIZE = 512,
+};
+
+// Its name, or "body 3".
+const char *describe_body(const Scenario *scenario, uint32_t body, char text[DESCRIPTION_SIZE]);
+
+// As in "ball went through wall at (1.5, 0)".
+const char *describe_incident(const Scenario *scenario, const Incident *incident,
+                              char text[DESCRIPTION_SIZE]);
+
+// What is expected, as in "drawer: x from 0.495 to 0.505 at step 30".
+const char *describe_expectation(const Scenario *scenario, const Expectation *expectation,
+                                 char text[DESCRIPTION_SIZE]);
+
+// What was found, as in "x is 0.83 at step 30", or why it was skipped. Empty for a pass.
+const char *describe_outcome(const Scenario *scenario, const Expectation *expectation,
+                             const Outcome *outcome, char text[DESCRIPTION_SIZE]);
