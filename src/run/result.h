@@ -3,7 +3,7 @@
 
 #include "physim/results.h"
 #include "physim/world.h"
-#include "referee/incident.h"
+#include "referee/referee.h"
 #include "scenario/scenario.h"
 
 enum {
@@ -22,18 +22,18 @@ extern const char *const simd_names[]; // by PhysimSimd; ends with NULL
 // Sixteen hexadecimal digits. Returns `text`.
 const char *hash_text(uint64_t hash, char text[HASH_TEXT_SIZE]);
 
-typedef enum Verdict {
-    VERDICT_PASSED,
-    VERDICT_FAILED,
-    VERDICT_SKIPPED,
-    VERDICT_COUNT,
-} Verdict;
+typedef enum Grade {
+    GRADE_PASSED,
+    GRADE_FAILED,
+    GRADE_SKIPPED,
+    GRADE_COUNT,
+} Grade;
 
-extern const char *const verdict_names[VERDICT_COUNT];
+extern const char *const grade_names[GRADE_COUNT];
 
 // How an expectation fared. After a failure the rest is the first value that was out of range.
 typedef struct Outcome {
-    Verdict verdict;
+    Grade grade;
     uint32_t bound; // among the expectation's
     uint32_t step;
     uint32_t body; // or SCENARIO_NONE
@@ -51,8 +51,8 @@ typedef struct RunTiming {
 typedef struct RunResult {
     uint32_t steps; // that were taken
     uint64_t hash;
-    double metrics[METRIC_COUNT]; // NaN where there is none
-    bool approximate;             // a trace without waypoints was refereed
+    Metrics metrics;
+    bool approximate; // a trace without waypoints was refereed
 
     bool built_in; // physim's engine took the steps, so `threads`, `simd` and `counts` hold
     uint32_t threads;
@@ -63,9 +63,9 @@ typedef struct RunResult {
     double reference_rms, reference_max; // m, over moving bodies and steps; NaN without one
     RunTiming timing;
 
-    uint32_t verdicts[VERDICT_COUNT]; // how many expectations got each
-    ARRAY(Outcome) outcomes;          // one for each of the scenario's expectations
-    ARRAY(Incident) incidents;        // the first, in order of step
+    uint32_t grades[GRADE_COUNT]; // how many expectations got each
+    ARRAY(Outcome) outcomes;      // one for each of the scenario's expectations
+    ARRAY(Incident) incidents;    // the first, in order of step
 } RunResult;
 
 void run_result_free(RunResult *result);

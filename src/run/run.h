@@ -8,19 +8,11 @@
 // A step that has been taken and judged. All that it points to lasts until the next.
 typedef struct RunStep {
     const Scenario *scenario;
-    uint32_t step; // 0 is the initial state
+    Frame frame;     // `changed` names exactly the bodies whose state changed
+    Verdict verdict; // with the engine's own figures and incidents; all NaN without the referee
     uint64_t hash;
-    const PhysimBodyState *states; // of every body
-    const uint32_t *changed;       // ascending: the bodies whose state may differ from before
-    uint32_t changed_count;
-    const PhysimWaypoint *waypoints; // on the way to this step; `body.index` is the scenario's
-    size_t waypoint_count;
-    const Incident *incidents;
-    size_t incident_count;
-    double metrics[METRIC_COUNT]; // of this step alone; NaN where there is none
-    double energy;                // NaN without the referee
-    double step_seconds;          // NaN unless physim's engine took it
-    const PhysimWorld *world;     // NULL unless physim's engine took it
+    double step_seconds;      // NaN unless physim's engine took the step
+    const PhysimWorld *world; // NULL unless it did
     uint64_t counts[COUNTER_COUNT];
 } RunStep;
 
