@@ -7,8 +7,7 @@
 
 enum {
     OUTLINE_MAX_VERTICES = 10000,
-    // The engine and the referee both split with this limit, so that they see the same pieces.
-    OUTLINE_PIECE_VERTICES = 8,
+    OUTLINE_PIECE_VERTICES = 8, // the limit that the engine splits with
 };
 
 // Piece i is vertices[starts[i]] up to vertices[starts[i + 1]]. Zeroed, it is empty.
@@ -19,11 +18,11 @@ typedef struct OutlinePieces {
 } OutlinePieces;
 
 // NULL for a sound outline; otherwise static text that says what is wrong, such as "the outline
-// crosses itself". It allocates nothing.
+// has no area". It allocates nothing.
 const char *outline_check(const DVec *vertices, uint32_t count);
 
 // Cuts a sound outline into a few fat pieces, each counter-clockwise and strictly convex, with 3 to
-// `max_vertices` of the outline's own vertices. A convex outline within that limit stays whole.
+// `max_vertices` vertices. A convex outline within that limit stays whole. Pieces may meet at a T.
 // It replaces what `pieces` held, and is false only when an allocation fails.
 bool outline_split(const PhysimAllocator *allocator, const DVec *vertices, uint32_t count,
                    uint32_t max_vertices, OutlinePieces *pieces);

@@ -54,6 +54,17 @@ bool referee_step(Referee *referee, const Frame *frame, Verdict *verdict, Error 
 // Over all the steps so far.
 Metrics referee_totals(const Referee *referee);
 
+// What the referee remembers from step to step, its totals included, as portable bytes with a
+// version of their own. The caller frees them with free().
+bool referee_save(const Referee *referee, uint8_t **bytes, size_t *size, Error *error);
+// In place of the frames up to and including `frame`, which is the last one taken before the save,
+// for a new referee of the same scenario. It goes on to the same figures.
+bool referee_resume(Referee *referee, const Frame *frame, const uint8_t *bytes, size_t size,
+                    Error *error);
+
+// In the world, for a body in that state.
+PhysimVec2 referee_center(const Referee *referee, uint32_t body, const PhysimBodyState *state);
+
 // Adds a step's figures to totals: counts and times are summed, the rest keep their greatest. A
 // figure that is NaN on one side takes the other's value.
 void metrics_accumulate(Metrics *totals, const Metrics *step);
