@@ -16,3 +16,5 @@ bool input_decode(const char *path, Text *text, Error *error);
 
 // For messages: "standard input" for "-", and otherwise the path.
 const char *input_name(const char *path);
+// Reports the failed read that errno describes, and returns false.
+bool input_failed(const char *path, Error *error);

@@ -16,7 +16,7 @@ typedef struct Json {
     FILE *stream;
     uint32_t open_depth; // the members of this many outer levels each have a line of their own
     uint32_t depth;      // at most 64
-    uint64_t arrays;     // bit i: level i is an array
+    uint64_t arrays;     // a bit for each level that is an array, the innermost lowest
     bool empty;          // the innermost level has no member yet
 } Json;
 

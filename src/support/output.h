@@ -29,5 +29,7 @@ void output_discard(Output *output);
 
 // Flushes any stream and reports a failed write, now or earlier. `path` stands in the message.
 bool output_flush(FILE *stream, const char *path, Error *error);
+// Reports the failed write that errno describes, and returns false.
+bool output_failed(const char *path, Error *error);
 // Creates the folders that lead to the file `path`.
 bool output_make_folders(const char *path, Error *error);

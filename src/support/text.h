@@ -3,6 +3,7 @@
 
 #include "support/error.h"
 
+#include <stdarg.h>
 #include <stddef.h>
 
 // A zeroed text is empty.
@@ -17,6 +18,8 @@ void text_add_bytes(Text *text, const void *bytes, size_t count);
 void text_add_char(Text *text, char character);
 void text_add_number(Text *text, double value); // as number_format()
 __attribute__((format(printf, 2, 3))) void text_printf(Text *text, const char *format, ...);
+__attribute__((format(printf, 2, 0))) void text_vprintf(Text *text, const char *format,
+                                                        va_list arguments);
 
 // Room for `count` more bytes and the zero after them.
 bool text_reserve(Text *text, size_t count);
