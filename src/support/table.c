@@ -1,18 +1,8 @@
 #include "support/table.h"
 
-#include "support/escape.h"
-#include "support/number.h"
-#include "support/path.h"
-#include "support/utf8.h"
-
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-enum {
-    SHOWN_DIGITS = 4,
-};
 
 void table_column(Table *table, const char *name) {
     table->failed |= !ARRAY_PUSH(&default_allocator, table->columns, table->strings.length);
@@ -61,210 +51,52 @@ void table_colour(Table *table, Colour colour) {
     }
 }
 
-static bool is_whole(const Table *table) {
-    return !table->failed && !table->strings.failed;
-}
-
-// Row 0 is the header.
-static size_t row_count(const Table *table) {
-    return table->columns.count > 0 ? 1 + table->cells.count / table->columns.count : 0;
-}
-
-static Cell cell_at(const Table *table, size_t row, size_t column) {
-    if (row == 0) {
-        return (Cell){.kind = CELL_TEXT, .colour = COLOUR_BOLD, .text = table->columns.at[column]};
-    }
-    return table->cells.at[(row - 1) * table->columns.count + column];
-}
-
-static void print_csv_row(const Table *table, size_t row, FILE *stream) {
-    for (size_t column = 0; column < table->columns.count; column++) {
-        const Cell cell = cell_at(table, row, column);
-        if (cell.kind == CELL_TEXT) {
-            // A plain name needs no quotes, and tools such as awk would take them as part of it.
-            const char *text = table->strings.at + cell.text;
-            if (row == 0 && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_.")]) {
-                fputs(text, stream);
-            } else {
-                escape_print(stream, ESCAPE_CSV, text);
-            }
-        } else if (cell.kind == CELL_NUMBER) {
-            fputs(NUMBER(cell.number), stream);
-        } else if (cell.kind == CELL_BOOL) {
-            fputs(cell.number != 0 ? "true" : "false", stream);
-        }
-        fputc(column + 1 < table->columns.count ? ',' : '\n', stream);
-    }
-}
-
-static void print_json_row(const Table *table, size_t row, Json *json) {
-    json_object(json, NULL);
-    for (size_t column = 0; column < table->columns.count; column++) {
-        const Cell cell = cell_at(table, row, column);
-        const char *key = table->strings.at + table->columns.at[column];
-        if (cell.kind == CELL_NUMBER) {
-            json_number(json, key, cell.number);
-        } else if (cell.kind == CELL_BOOL) {
-            json_bool(json, key, cell.number != 0);
-        } else {
-            json_string(json, key, cell.kind == CELL_TEXT ? table->strings.at + cell.text : NULL);
-        }
-    }
-    json_end(json);
-}
-
-static void print_rows(const Table *table, TableFormat format, FILE *stream) {
-    Json json = json_start(stream, 0);
-    for (size_t row = 1; row < row_count(table); row++) {
-        if (format == TABLE_CSV) {
-            print_csv_row(table, row, stream);
-        } else {
-            print_json_row(table, row, &json);
-        }
-    }
-}
-
-typedef struct ColumnLayout {
-    size_t width;
-    bool right; // it holds numbers
-} ColumnLayout;
-
-// Replaces `shown` with the cell as people see it, and returns its width.
-static size_t show_cell(const Table *table, Cell cell, bool markdown, Text *shown) {
-    text_cut(shown, 0);
-    if (cell.kind == CELL_TEXT) {
-        escape_add(shown, markdown ? ESCAPE_MARKDOWN : ESCAPE_TERMINAL,
-                   table->strings.at + cell.text);
-    } else if (cell.kind == CELL_NUMBER) {
-        text_add(shown, BRIEF(cell.number, SHOWN_DIGITS));
+void table_copy(Table *table, const Table *other, const Cell *cell) {
+    if (cell->kind == CELL_TEXT) {
+        table_text(table, table_cell_text(other, cell));
     } else {
-        text_add(shown, cell.kind == CELL_NULL ? "-" : cell.number != 0 ? "yes" : "no");
+        add_cell(table, cell->kind, cell->number);
     }
-    return utf8_width(text_string(shown));
+    table_colour(table, cell->colour);
 }
 
-static void print_aligned_row(const Table *table, size_t row, const ColumnLayout *layout,
-                              bool markdown, Text *shown, FILE *stream) {
-    size_t owed = 0; // spaces wait for something to follow them, so that no line ends in any
-    for (size_t column = 0; column < table->columns.count; column++) {
-        const Cell cell = cell_at(table, row, column);
-        const size_t padding = layout[column].width - show_cell(table, cell, markdown, shown);
-        if (markdown) {
-            fprintf(stream, "%*s|", (int)owed, "");
-            owed = 1;
-        }
-        owed += layout[column].right ? padding : 0;
-        if (shown->length > 0) {
-            const bool coloured = !markdown && cell.colour != COLOUR_NONE;
-            fprintf(stream, "%*s%s%s%s", (int)owed, "",
-                    coloured ? terminal_colour(stream, cell.colour) : "", shown->at,
-                    coloured ? terminal_colour(stream, COLOUR_NONE) : "");
-            owed = 0;
-        }
-        owed += (layout[column].right ? 0 : padding) + (markdown ? 1 : 2);
-    }
-    fprintf(stream, "%*s\n", markdown ? (int)owed + 1 : 0, markdown ? "|" : "");
+bool table_check(const Table *table, Error *error) {
+    return (!table->failed && !table->strings.failed) || error_no_memory(error);
 }
 
-static void print_markdown_rule(const Table *table, const ColumnLayout *layout, FILE *stream) {
-    for (size_t column = 0; column < table->columns.count; column++) {
-        fputs("| ", stream);
-        for (size_t i = 1; i < layout[column].width; i++) {
-            fputc('-', stream);
-        }
-        fputs(layout[column].right ? ": " : "- ", stream);
-    }
-    fputs("|\n", stream);
+size_t table_rows(const Table *table) {
+    return table->columns.count > 0 ? table->cells.count / table->columns.count : 0;
 }
 
-static bool print_aligned(const Table *table, bool markdown, FILE *stream, Error *error) {
-    ColumnLayout *layout = calloc(table->columns.count + 1, sizeof *layout);
-    if (!layout) {
-        return error_no_memory(error);
-    }
-    Text shown = {0};
-    for (size_t column = 0; column < table->columns.count; column++) {
-        layout[column].width = markdown ? 3 : 0;
-        for (size_t row = 0; row < row_count(table); row++) {
-            const Cell cell = cell_at(table, row, column);
-            const size_t width = show_cell(table, cell, markdown, &shown);
-            layout[column].width = width > layout[column].width ? width : layout[column].width;
-            layout[column].right |= cell.kind == CELL_NUMBER;
+const char *table_column_name(const Table *table, size_t column) {
+    return table->strings.at + table->columns.at[column];
+}
+
+size_t table_find_column(const Table *table, const char *name) {
+    for (size_t column = 0; column < table->columns.count && !table->strings.failed; column++) {
+        if (strcmp(table_column_name(table, column), name) == 0) {
+            return column;
         }
     }
-    for (size_t row = 0; row < row_count(table) && !shown.failed; row++) {
-        print_aligned_row(table, row, layout, markdown, &shown, stream);
-        if (markdown && row == 0) {
-            print_markdown_rule(table, layout, stream);
-        }
-    }
-    const bool ok = text_check(&shown, error);
-    text_free(&shown);
-    free(layout);
-    return ok;
+    return SIZE_MAX;
 }
 
-void table_print_header(const Table *table, TableFormat format, FILE *stream) {
-    if (format == TABLE_CSV && is_whole(table)) {
-        print_csv_row(table, 0, stream);
-    }
+bool table_same_columns(const Table *a, const Table *b) {
+    return a->header_length == b->header_length &&
+           memcmp(text_string(&a->strings), text_string(&b->strings), a->header_length) == 0;
 }
 
-bool table_json(const Table *table, Json *json, const char *key, Error *error) {
-    if (!is_whole(table)) {
-        return error_no_memory(error);
-    }
-    json_array(json, key);
-    for (size_t row = 1; row < row_count(table); row++) {
-        print_json_row(table, row, json);
-    }
-    json_end(json);
-    return true;
+const Cell *table_cell(const Table *table, size_t row, size_t column) {
+    return &table->cells.at[row * table->columns.count + column];
 }
 
-bool table_print(const Table *table, TableFormat format, FILE *stream, Error *error) {
-    if (!is_whole(table)) {
-        return error_no_memory(error);
-    }
-    if (format == TABLE_TEXT || format == TABLE_MARKDOWN) {
-        return print_aligned(table, format == TABLE_MARKDOWN, stream, error);
-    }
-    if (format == TABLE_JSON) {
-        Json json = json_start(stream, 1);
-        return table_json(table, &json, NULL, error);
-    }
-    table_print_header(table, format, stream);
-    print_rows(table, format, stream);
-    return true;
+const char *table_cell_text(const Table *table, const Cell *cell) {
+    return cell->kind == CELL_TEXT ? table->strings.at + cell->text : NULL;
 }
 
-bool table_drain(Table *table, TableFormat format, FILE *stream, Error *error) {
-    if (!is_whole(table)) {
-        return error_no_memory(error);
-    }
-    print_rows(table, format, stream);
+void table_clear(Table *table) {
     table->cells.count = 0;
     text_cut(&table->strings, table->header_length);
-    return true;
-}
-
-bool table_format_of(const char *path, TableFormat *format, Error *error) {
-    static const struct {
-        const char *extension;
-        TableFormat format;
-    } known[] = {{".txt", TABLE_TEXT},         {".md", TABLE_MARKDOWN},
-                 {".csv", TABLE_CSV},          {".json", TABLE_JSON},
-                 {".jsonl", TABLE_JSON_LINES}, {".ndjson", TABLE_JSON_LINES}};
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (path_has_extension(path, known[i].extension)) {
-            *format = known[i].format;
-            return true;
-        }
-    }
-    return error_set(error, ERROR_INPUT,
-                     "%s: the extension picks the format, and must be .csv, .jsonl, .json, .md or "
-                     ".txt",
-                     path);
 }
 
 void table_free(Table *table) {

@@ -46,13 +46,27 @@ void table_number(Table *table, double value); // a null unless finite
 void table_bool(Table *table, bool value);
 void table_null(Table *table);
 void table_hash(Table *table, uint64_t hash);
+// A cell of another table.
+void table_copy(Table *table, const Table *other, const Cell *cell);
 // Colours the last cell, on a terminal.
 void table_colour(Table *table, Colour colour);
+
+// False if memory has run out. Only a table that passes may be read.
+bool table_check(const Table *table, Error *error);
+size_t table_rows(const Table *table);
+const char *table_column_name(const Table *table, size_t column);
+size_t table_find_column(const Table *table, const char *name); // SIZE_MAX if there is none
+bool table_same_columns(const Table *a, const Table *b);
+const Cell *table_cell(const Table *table, size_t row, size_t column);
+const char *table_cell_text(const Table *table, const Cell *cell); // NULL unless it is text
+// Forgets the rows, and keeps the columns.
+void table_clear(Table *table);
 
 // The caller checks the stream for errors.
 bool table_print(const Table *table, TableFormat format, FILE *stream, Error *error);
 // The rows as an array of objects, within a larger document.
 bool table_json(const Table *table, Json *json, const char *key, Error *error);
+void table_json_row(const Table *table, size_t row, Json *json);
 
 // To stream CSV or JSON Lines in flat memory: print the header (JSON Lines has none), then add and
 // drain rows. Draining prints the rows and forgets them.
@@ -61,5 +75,6 @@ bool table_drain(Table *table, TableFormat format, FILE *stream, Error *error);
 
 // The format that a file's extension picks: .txt, .md, .csv, .json, .jsonl or .ndjson.
 bool table_format_of(const char *path, TableFormat *format, Error *error);
+bool table_is_for_people(TableFormat format);
 
 void table_free(Table *table);
