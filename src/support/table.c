@@ -1,5 +1,7 @@
 #include "support/table.h"
 
+#include "support/number.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -35,6 +37,17 @@ void table_number(Table *table, double value) {
 
 void table_bool(Table *table, bool value) {
     add_cell(table, CELL_BOOL, value);
+}
+
+void table_value(Table *table, const char *text) {
+    double number;
+    if (number_parse(text, &number)) {
+        table_number(table, number);
+    } else if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0) {
+        table_bool(table, *text == 't');
+    } else {
+        table_text(table, text);
+    }
 }
 
 void table_null(Table *table) {

@@ -44,6 +44,8 @@ void table_text(Table *table, const char *text); // NULL is a null
 __attribute__((format(printf, 2, 3))) void table_printf(Table *table, const char *format, ...);
 void table_number(Table *table, double value); // a null unless finite
 void table_bool(Table *table, bool value);
+// A number, a truth value or else text, according to how it is written.
+void table_value(Table *table, const char *text);
 void table_null(Table *table);
 void table_hash(Table *table, uint64_t hash);
 // A cell of another table.

@@ -15,7 +15,7 @@ enum {
 
 static const double first_draw_delay = 0.3, draw_interval = 0.1; // seconds
 
-static bool is_terminal(FILE *stream) {
+bool terminal_is(FILE *stream) {
     const int earlier = errno; // it may hold the cause of a failed write
     const char *kind = getenv("TERM");
     const bool terminal = isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0);
@@ -28,7 +28,7 @@ const char *terminal_colour(FILE *stream, Colour colour) {
         [COLOUR_NONE] = "\033[0m",    [COLOUR_RED] = "\033[31m", [COLOUR_GREEN] = "\033[32m",
         [COLOUR_YELLOW] = "\033[33m", [COLOUR_BOLD] = "\033[1m", [COLOUR_DIM] = "\033[2m"};
     const char *refused = getenv("NO_COLOR");
-    return (refused && *refused) || !is_terminal(stream) ? "" : codes[colour];
+    return (refused && *refused) || !terminal_is(stream) ? "" : codes[colour];
 }
 
 void terminal_note(Colour colour, const char *label, const char *format, ...) {
@@ -52,7 +52,7 @@ Progress progress_start(const char *unit, uint64_t done, uint64_t total) {
                       .total = total,
                       .started = now,
                       .next_draw = now + first_draw_delay,
-                      .enabled = total > 0 && is_terminal(stderr)};
+                      .enabled = total > 0 && terminal_is(stderr)};
 }
 
 void progress_update(Progress *progress, uint64_t done) {

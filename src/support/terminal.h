@@ -14,6 +14,9 @@ typedef enum Colour {
     COLOUR_DIM,
 } Colour;
 
+// False too for a dumb one.
+bool terminal_is(FILE *stream);
+
 // The code that starts a colour, or "" unless the stream is a terminal and NO_COLOR is unset.
 const char *terminal_colour(FILE *stream, Colour colour);
 
