@@ -25,6 +25,7 @@ typedef struct Command {
 #define COMMANDS(X) \
     X(run) \
     X(judge) \
+    X(expand) \
     /* the end */
 // clang-format on
 

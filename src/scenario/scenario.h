@@ -11,11 +11,14 @@
 
 #define SCENARIO_NONE UINT32_MAX // in place of an index: the fixed world, or nothing
 
-// Everywhere below, a name is NULL where the file gave none.
+typedef ARRAY(const char *) TextList;
+
+// Everywhere below, a name is NULL where the file gave none, and a line is 0 if it is not known.
 typedef struct ScenarioBody {
     const char *name;
     PhysimBodyDef def; // `awake` is true if it has a velocity; a static body has no velocity
     uint32_t first_shape, shape_count;
+    uint32_t line;
 } ScenarioBody;
 
 typedef struct ScenarioShape {
@@ -29,6 +32,7 @@ typedef struct ScenarioJoint {
     uint32_t a, b;             // bodies; both SCENARIO_NONE for a gear
     uint32_t joint_a, joint_b; // a gear's joints, which may come after it in the list
     PhysimJointDef def;        // its ids are zeroed; `axis` is as written, of any length
+    uint32_t line;
 } ScenarioJoint;
 
 typedef enum EventTarget {
@@ -89,6 +93,7 @@ typedef struct Bound {
 typedef struct Expectation {
     ExpectationKind kind;
     const char *subject; // the metric, body, pattern, joint or sensor, as it was written
+    const char *other;   // the same for `relative_to`, or for a sensor's bodies; or NULL
     const char *why;
     Bound bounds[QUANTITY_COUNT]; // all must hold
     uint32_t bound_count;
@@ -127,7 +132,7 @@ typedef struct Scenario {
     ARRAY(ScenarioJoint) joints;
     ARRAY(ScenarioEvent) events; // in order of step, then as in the file
     ARRAY(Expectation) expectations;
-    ARRAY(const char *) warnings; // for the command to print; they may hold users' text unescaped
+    TextList warnings; // for the command to print; they may hold users' text unescaped
     struct ScenarioStorage *storage;
 } Scenario;
 

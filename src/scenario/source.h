@@ -2,6 +2,7 @@
 // import/open.h opens one by its path.
 #pragma once
 
+#include "scenario/document.h"
 #include "scenario/scenario.h"
 
 // Never changes, so threads may share it.
@@ -26,5 +27,14 @@ typedef struct ScenarioOverrides {
 bool scenario_create(const ScenarioSource *source, const ScenarioOverrides *overrides,
                      Scenario **scenario, Error *error);
 
+// Lists every mistake, where scenario_create() gives the first. It fails only when memory runs out.
+// With any mistakes, `*scenario` is good for nothing but to hold their text and its warnings.
+// The caller frees the list.
+bool scenario_check(const ScenarioSource *source, const ScenarioOverrides *overrides,
+                    Scenario **scenario, TextList *mistakes, Error *error);
+
+// Takes over the document, even if it fails. Every scenario made from it repeats the warnings.
+bool scenario_source_create(Document *document, TextList warnings, ScenarioSource **source,
+                            Error *error);
 // Accepts NULL.
 void scenario_source_destroy(ScenarioSource *source);

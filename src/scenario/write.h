@@ -7,3 +7,6 @@
 
 // What is written reads back to the same fingerprint. The caller checks the stream for errors.
 void scenario_write(const Scenario *scenario, FILE *stream);
+
+// The same to a file, which appears whole or not at all, or to standard output for "-".
+bool scenario_save(const Scenario *scenario, const char *path, Error *error);

@@ -1,0 +1,29 @@
+#include "cli/command.h"
+#include "cli/common.h"
+#include "scenario/write.h"
+
+static bool expand(const Arguments *arguments, bool *passed, Error *error) {
+    (void)passed;
+    Scenario *scenario;
+    if (!cli_open_scenario(arguments, arguments->operands[0], &scenario, error)) {
+        return false;
+    }
+    const bool saved =
+        scenario_save(scenario, argument_text(arguments, &option_output, "-"), error);
+    scenario_destroy(scenario);
+    return saved;
+}
+
+const Command command_expand = {
+    .name = "expand",
+    .operands = "SCENARIO",
+    .fewest = 1,
+    .most = 1,
+    .summary = "print a scenario in the flat form",
+    .about = "Works out the parameters, repeats and groups, applies any changes, and prints a "
+             "scenario of plain numbers that runs to the same hashes.",
+    .examples = "physim expand bench/scenes/pyramid.json --set rows=10\n"
+                "physim expand scenarios/drawer.json --hz 120 -o drawer-120.json",
+    .options = (const Option *const[]){SCENARIO_OPTIONS, &option_output, NULL},
+    .run = expand,
+};
