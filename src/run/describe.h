@@ -8,8 +8,9 @@ enum {
     DESCRIPTION_SIZE = 512,
 };
 
-// Its name, or "body 3".
+// Its name, or "body 3" or "joint 3".
 const char *describe_body(const Scenario *scenario, uint32_t body, char text[DESCRIPTION_SIZE]);
+const char *describe_joint(const Scenario *scenario, uint32_t joint, char text[DESCRIPTION_SIZE]);
 
 // As in "ball went through wall at (1.5, 0)".
 const char *describe_incident(const Scenario *scenario, const Incident *incident,

@@ -21,6 +21,10 @@ extern const char *const simd_names[]; // by PhysimSimd; ends with NULL
 
 // Sixteen hexadecimal digits. Returns `text`.
 const char *hash_text(uint64_t hash, char text[HASH_TEXT_SIZE]);
+bool hash_parse(const char *text, uint64_t *hash);
+
+// All NaN.
+Metrics metrics_unknown(void);
 
 typedef enum Grade {
     GRADE_PASSED,
@@ -49,8 +53,10 @@ typedef struct RunTiming {
 } RunTiming;
 
 typedef struct RunResult {
-    uint32_t steps; // that were taken
+    uint32_t steps; // the last step that was reached
+    bool diverged;  // the run failed because a state was not finite
     uint64_t hash;
+    KeyArray hashes; // of each step from 0, if the options asked for them
     Metrics metrics;
     bool approximate; // a trace without waypoints was refereed
 
@@ -59,6 +65,7 @@ typedef struct RunResult {
     PhysimSimd simd;
     uint64_t counts[COUNTER_COUNT]; // summed over the steps
     char engine[128];               // what an outside engine calls itself, or empty
+    uint32_t resumed_physics;       // the revision that saved the snapshot it went on from, or 0
 
     double reference_rms, reference_max; // m, over moving bodies and steps; NaN without one
     RunTiming timing;
@@ -66,6 +73,7 @@ typedef struct RunResult {
     uint32_t grades[GRADE_COUNT]; // how many expectations got each
     ARRAY(Outcome) outcomes;      // one for each of the scenario's expectations
     ARRAY(Incident) incidents;    // the first, in order of step
+    uint64_t incident_count;      // of all
 } RunResult;
 
 void run_result_free(RunResult *result);

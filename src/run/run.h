@@ -5,10 +5,12 @@
 
 #include "run/result.h"
 
+#include <stdio.h>
+
 // A step that has been taken and judged. All that it points to lasts until the next.
 typedef struct RunStep {
     const Scenario *scenario;
-    Frame frame;     // `changed` names exactly the bodies whose state changed
+    Frame frame;
     Verdict verdict; // with the engine's own figures and incidents; all NaN without the referee
     uint64_t hash;
     double step_seconds;      // NaN unless physim's engine took the step
@@ -27,10 +29,13 @@ typedef struct RunOptions {
     uint32_t threads;
     PhysimSimd simd;
     bool no_referee;
-    bool profile;          // fill in RunTiming.phase_ms
-    const char *trace;     // the path of a trace to judge, in place of stepping
-    const char *engine;    // the command of an outside engine, in place of physim's
-    const char *reference; // the path of a trace to measure the error against, or "auto"
+    bool profile;              // fill in RunTiming.phase_ms
+    bool keep_hashes;          // fill in RunResult.hashes
+    const char *resume;        // the path of a snapshot file to go on from
+    const char *trace;         // the path of a trace to judge, in place of stepping
+    const char *engine;        // the command of an outside engine, in place of physim's
+    const char *reference;     // the path of a trace to measure the error against, or "auto"
+    PhysimAllocator allocator; // for the world
     const RunObserver *observers;
     size_t observer_count;
 } RunOptions;
@@ -43,10 +48,14 @@ bool run_scenario(const Scenario *scenario, const RunOptions *options, RunResult
 // The same, a step at a time. The scenario and the observers must outlast the run.
 typedef struct Run Run;
 
-// The run stands at step 0, which the observers have seen.
-bool run_create(const Scenario *scenario, const RunOptions *options, Run **run, Error *error);
+// The run stands at its first step, which the observers have seen. Finish it whether or not this
+// succeeds.
+bool run_create(const Scenario *scenario, const RunOptions *options, Run **created, Error *error);
 // Takes steps until it stands at `step`, or at the scenario's last.
 bool run_to(Run *run, uint32_t step, Error *error);
 const RunStep *run_latest(const Run *run);
+// Writes a snapshot file of the step at which it stands. The run must keep hashes, on physim's
+// engine. The caller checks the stream for errors.
+bool run_save(const Run *run, FILE *stream, Error *error);
 // Frees the run, which may be NULL, and fills in `result` unless that is NULL.
 void run_finish(Run *run, RunResult *result);
