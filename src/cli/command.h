@@ -26,6 +26,7 @@ typedef struct Command {
     X(run) \
     X(judge) \
     X(expand) \
+    X(help) \
     /* the end */
 // clang-format on
 
@@ -33,3 +34,6 @@ typedef struct Command {
 COMMANDS(DECLARE_COMMAND)
 
 extern const Command *const commands[]; // ends with NULL
+
+// Fails, suggesting the nearest, if there is none of that name.
+bool command_find(const char *name, const Command **command, Error *error);

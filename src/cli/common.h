@@ -24,6 +24,7 @@ bool cli_contender(const Arguments *arguments, const char *name, Contender *cont
 
 // Those of --methods and --method. With neither, those of `otherwise`, a list with commas, and
 // then every engine; if `otherwise` is NULL, the scenario's own method stands in its place.
+// Free them whether or not this succeeds.
 bool cli_contenders(const Arguments *arguments, const char *otherwise, Contenders *contenders,
                     Error *error);
 void cli_contenders_free(Contenders *contenders);
@@ -33,6 +34,8 @@ ScenarioOverrides cli_overrides(const Arguments *arguments);
 
 // --threads, --simd, --no-referee, --reference, and --method if it names an engine.
 bool cli_run_options(const Arguments *arguments, RunOptions *options, Error *error);
+
+bool cli_check_simd(PhysimSimd simd, Error *error);
 
 // --jobs, or as many runs as the processors can take with --threads each.
 uint32_t cli_jobs(const Arguments *arguments);

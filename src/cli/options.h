@@ -36,6 +36,17 @@ extern const Option option_method, option_methods, option_engine, option_set, op
 #define SCENARIO_OPTIONS &option_method, &option_set, &option_steps, &option_hz
 #define MACHINE_OPTIONS &option_threads, &option_simd
 
+enum {
+    CHOICES_SIZE = 256,
+};
+
+// Whether the option may have this value.
+bool option_check(const Option *option, const char *value, Error *error);
+// The whole number, or the index of the choice, that a checked value stands for.
+uint32_t option_count(const Option *option, const char *value);
+// As in "a, b or c".
+const char *option_choices_text(const Option *option, char text[CHOICES_SIZE]);
+
 // A command line that has been parsed and checked. It points into argv.
 typedef struct Arguments {
     const char *program; // as it was invoked
