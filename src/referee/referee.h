@@ -15,7 +15,7 @@ typedef struct Metrics {
 } Metrics;
 
 typedef enum IncidentKind {
-    INCIDENT_TUNNELING,       // a, the smaller, went through b; size is the greatest depth in m
+    INCIDENT_TUNNELING,       // a, the smaller, went through b; size is their relative speed
     INCIDENT_GHOST,           // size is a's distance from free flight, in `unit`
     INCIDENT_LIMIT_VIOLATION, // size is the excess, in `unit`
     INCIDENT_SNAG,            // this one and the rest come from the engine's events

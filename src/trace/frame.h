@@ -4,6 +4,8 @@
 
 #include "physim/body.h"
 
+#include <math.h>
+
 // A place where a body was turned aside on its way to a frame's step.
 typedef struct Waypoint {
     uint32_t body;
@@ -22,3 +24,14 @@ typedef struct Frame {
     const Waypoint *waypoints; // since the last frame; each body's in order of time
     uint32_t waypoint_count;
 } Frame;
+
+// The fractional step that stands for a waypoint in a trace. The referee goes by it too, so that a
+// run and its trace get the same figures.
+static inline double waypoint_step(const Frame *frame, const Waypoint *waypoint) {
+    const double last = frame->step - 1.0;
+    const double step = last + waypoint->fraction;
+    if (step <= last) {
+        return nextafter(last, INFINITY);
+    }
+    return step < frame->step ? step : nextafter(frame->step, 0);
+}

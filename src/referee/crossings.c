@@ -1,0 +1,259 @@
+// Tunneling and penetration. A pair carries its last measured depth and how far it has travelled
+// since, which is usually enough to show that it is neither deep nor this step's deepest.
+#include "referee/state.h"
+
+#include <stdlib.h>
+
+enum {
+    PAIRS_PER_BLOCK = 512,
+};
+
+static const double resolution_share = 1.0 / 512; // of the depth that is deep
+static const double cosine_of_crossing = 0.5;     // 60°
+// Added to a pair's travel, so that rounding never lets a bound hide the deepest pair.
+static const double rounding = 1e-7;
+
+static Overlap measure(const Referee *referee, const Pair *pair, const Pose *a, const Pose *b) {
+    const Piece *pieces = referee->model.pieces.at;
+    return overlap_measure(&pieces[pair->a], a, &pieces[pair->b], b, 0);
+}
+
+static void remember(Pair *pair, Overlap overlap) {
+    pair->depth = overlap.depth;
+    pair->exact = overlap.exact;
+    pair->travel = 0;
+}
+
+void crossings_settle(const Referee *referee, Pair *pair) {
+    const Actor *a = &referee->actors.at[pair->body_a];
+    const Actor *b = &referee->actors.at[pair->body_b];
+    if (!bodies_may_collide(referee, pair->body_a, pair->body_b)) {
+        pair->state = PAIR_OFF;
+        return;
+    }
+    remember(pair, measure(referee, pair, &a->path.start, &b->path.start));
+    const bool fresh = a->teleported || b->teleported || pair->state == PAIR_OFF;
+    if (pair->depth > pair->deep && (fresh || pair->state != PAIR_DEEP)) {
+        pair->state = PAIR_EXCUSED;
+    } else if (fresh && pair->state != PAIR_EXCUSED) {
+        pair->state = pair->one_sided ? PAIR_APART : PAIR_SHALLOW;
+    }
+}
+
+static Band band_of(const Pair *pair) {
+    switch (pair->state) {
+    case PAIR_SHALLOW:
+        return (Band){pair->one_sided ? 0 : -INFINITY, pair->deep};
+    case PAIR_DEEP:
+        return (Band){pair->deep, INFINITY};
+    case PAIR_EXCUSED:
+        return (Band){0, INFINITY};
+    default:
+        return (Band){-INFINITY, 0};
+    }
+}
+
+static void begin_sweep(const Referee *referee, const Pair *pair, const Overlap *end,
+                        Sweep *sweep) {
+    sweep->a = &referee->model.pieces.at[pair->a];
+    sweep->b = &referee->model.pieces.at[pair->b];
+    sweep->path_a = &referee->actors.at[pair->body_a].path;
+    sweep->path_b = &referee->actors.at[pair->body_b].path;
+    sweep->resolution = resolution_share * pair->deep;
+    sweep->range = 0;
+    sweep_begin(sweep, end);
+}
+
+static DVec normal_in_larger_frame(const Sweep *sweep) {
+    const DVec normal = sweep->now.overlap.normal;
+    return sweep->a->count == 1 ? normal : dvec_unrotate(sweep->now.a.turn, normal);
+}
+
+static bool lies_behind(const Piece *segment, DVec point) {
+    return dvec_dot(segment->corners[0].normal, dvec_sub(point, segment->corners[0].point)) < 0;
+}
+
+// Whether the other piece's centroid is behind the chain. Past the end of a segment that takes its
+// neighbour too: behind a ridge is behind both, and behind a hollow is behind either.
+static bool comes_from_behind(const Referee *referee, const Sweep *sweep) {
+    const bool is_a = sweep->a->one_sided;
+    const Piece *segment = is_a ? sweep->a : sweep->b;
+    const Pose *pose = is_a ? &sweep->now.a : &sweep->now.b;
+    const DVec centroid = is_a ? pose_point(&sweep->now.b, sweep->b->centroid)
+                               : pose_point(&sweep->now.a, sweep->a->centroid);
+    const DVec point = dvec_unrotate(pose->turn, dvec_sub(centroid, pose->center));
+    const DVec along = dvec_left(segment->corners[0].normal);
+    const bool before = dvec_dot(along, dvec_sub(point, segment->corners[0].point)) < 0;
+    const bool after = dvec_dot(along, dvec_sub(point, segment->corners[1].point)) > 0;
+    const uint32_t next = before ? segment->before : after ? segment->after : SCENARIO_NONE;
+    if (next == SCENARIO_NONE) {
+        return lies_behind(segment, point);
+    }
+    const Piece *neighbour = &referee->model.pieces.at[next];
+    return lies_behind(segment, neighbour->centroid)
+               ? lies_behind(segment, point) && lies_behind(neighbour, point)
+               : lies_behind(segment, point) || lies_behind(neighbour, point);
+}
+
+static void report_crossing(const Referee *referee, const Sweep *sweep, Desk *desk) {
+    const DVec place = pose_point(&sweep->now.b, sweep->b->centroid);
+    desk_report(desk, (Incident){referee->step, INCIDENT_TUNNELING, sweep->b->body, sweep->a->body,
+                                 SCENARIO_NONE, place,
+                                 sweep_speed_at(sweep, place) * referee->scenario->hz, "m/s"});
+}
+
+// Takes a pair through its states to the end of the step. A one-sided chain is excused if they
+// first touch no later than `excused_until`. Returns that time, made later by this pair's excuse.
+static double follow(const Referee *referee, Pair *pair, const Overlap *end, double excused_until,
+                     Desk *desk) {
+    Sweep sweep;
+    begin_sweep(referee, pair, end, &sweep);
+    while (sweep_leaves(&sweep, band_of(pair))) {
+        const PairState clear = pair->one_sided ? PAIR_APART : PAIR_SHALLOW;
+        if (pair->state == PAIR_APART) {
+            const bool excused =
+                sweep.now.time <= excused_until || comes_from_behind(referee, &sweep);
+            pair->state = excused ? PAIR_EXCUSED : PAIR_SHALLOW;
+        } else if (pair->state == PAIR_EXCUSED) {
+            excused_until = dmax(excused_until, sweep.now.time);
+            pair->state = clear;
+        } else if (pair->state == PAIR_DEEP) {
+            if (dvec_dot(pair->entry, normal_in_larger_frame(&sweep)) < cosine_of_crossing) {
+                report_crossing(referee, &sweep, desk);
+            }
+            pair->state = PAIR_SHALLOW;
+        } else if (sweep.now.overlap.depth > pair->deep) {
+            pair->entry = normal_in_larger_frame(&sweep);
+            pair->state = PAIR_DEEP;
+        } else {
+            pair->state = clear;
+        }
+    }
+    remember(pair, sweep.now.overlap);
+    return pair->state == PAIR_EXCUSED ? 1 : excused_until;
+}
+
+// What a pair's last measurement says of the end of this step.
+static inline void take_note(const Referee *referee, const Pair *pair, Desk *desk) {
+    double *deepest = &desk->metrics.values[METRIC_MAX_PENETRATION];
+    if (pair->depth > *deepest && pair->state != PAIR_EXCUSED) {
+        *deepest = pair->depth;
+    }
+    if (pair->exact && pair->travel - pair->depth <= referee->scenario->tolerances.ghost_distance) {
+        atomic_store_explicit(&referee->strides.at[pair->body_a].touched, true,
+                              memory_order_relaxed);
+        atomic_store_explicit(&referee->strides.at[pair->body_b].touched, true,
+                              memory_order_relaxed);
+    }
+}
+
+static void queue_visit(const Referee *referee, const Pair *pair, Desk *desk) {
+    const Piece *pieces = referee->model.pieces.at;
+    const uint32_t segment = pieces[pair->a].one_sided ? pair->a : pair->b;
+    Visit visit = {pieces[segment].shape, pair->a + pair->b - segment, segment,
+                   (uint32_t)(pair - referee->pairs.at), -1};
+    if (pair->state == PAIR_APART) {
+        Sweep sweep;
+        begin_sweep(referee, pair, NULL, &sweep);
+        visit.time = sweep_leaves(&sweep, band_of(pair)) ? sweep.now.time : 1;
+    }
+    desk->out_of_memory |= !ARRAY_PUSH(&default_allocator, desk->visits, visit);
+}
+
+// Whether a shallow pair can go unmeasured: it cannot be the deepest, and it is plain whether it
+// is near enough to explain a deflection.
+static inline bool can_wait(const Referee *referee, const Pair *pair, double travel,
+                            const Desk *desk) {
+    const double near = -referee->scenario->tolerances.ghost_distance;
+    const double most = pair->depth + travel;
+    return most <= dmin(pair->deep, desk->metrics.values[METRIC_MAX_PENETRATION]) &&
+           (most < near || pair->depth - (pair->exact ? travel : 0) > near);
+}
+
+static inline void judge_pair(const Referee *referee, Pair *pair, Desk *desk) {
+    const Stride *a = &referee->strides.at[pair->body_a];
+    const Stride *b = &referee->strides.at[pair->body_b];
+    if (a->disturbed || b->disturbed) {
+        crossings_settle(referee, pair);
+    }
+    if (pair->state == PAIR_OFF) {
+        return;
+    }
+    const bool moved = a->moved || b->moved;
+    const bool straight = !a->has_waypoints && !b->has_waypoints;
+    const double travel = !moved ? pair->travel
+                                 : pair->travel + dvec_distance(a->shift, b->shift) +
+                                       a->turn * pair->arm_a + b->turn * pair->arm_b + rounding;
+    const bool shallow = straight && pair->state == PAIR_SHALLOW;
+    if (pair->one_sided) {
+        if (pair->state != PAIR_APART || !straight || pair->depth + travel >= 0) {
+            queue_visit(referee, pair, desk);
+            return;
+        }
+        pair->travel = travel;
+    } else if (shallow && (travel == 0 || can_wait(referee, pair, travel, desk))) {
+        pair->travel = travel;
+    } else {
+        const Overlap end = measure(referee, pair, &referee->actors.at[pair->body_a].path.end,
+                                    &referee->actors.at[pair->body_b].path.end);
+        if (shallow && end.depth <= pair->deep &&
+            pair->depth + travel + end.depth <= 2 * pair->deep) {
+            remember(pair, end);
+        } else {
+            follow(referee, pair, &end, -1, desk);
+        }
+    }
+    take_note(referee, pair, desk);
+}
+
+static void judge_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    Referee *referee = context;
+    Desk *desk = referee_desk(referee, worker);
+    for (uint32_t i = begin; i < end; i++) {
+        judge_pair(referee, &referee->pairs.at[i], desk);
+    }
+}
+
+static int by_chain_then_time(const void *left, const void *right) {
+    const Visit *a = left;
+    const Visit *b = right;
+    if (a->chain != b->chain) {
+        return a->chain < b->chain ? -1 : 1;
+    }
+    if (a->visitor != b->visitor) {
+        return a->visitor < b->visitor ? -1 : 1;
+    }
+    if (a->time != b->time) {
+        return a->time < b->time ? -1 : 1;
+    }
+    return (a->segment > b->segment) - (a->segment < b->segment);
+}
+
+// An excuse passes from segment to segment of a one-sided chain, so they go in order of time.
+static void judge_visits(Referee *referee) {
+    Desk *desk = referee_desk(referee, 0);
+    for (uint32_t i = 1; i < referee->desk_count; i++) {
+        desk->out_of_memory |=
+            !array_take(&desk->visits.raw, &referee->desks[i].visits.raw, sizeof(Visit));
+    }
+    const Visit *visits = desk->visits.at;
+    if (desk->visits.count > 1) {
+        qsort(desk->visits.at, desk->visits.count, sizeof *visits, by_chain_then_time);
+    }
+    double excused_until = -1;
+    for (uint32_t i = 0; i < desk->visits.count; i++) {
+        if (i > 0 && (visits[i].chain != visits[i - 1].chain ||
+                      visits[i].visitor != visits[i - 1].visitor)) {
+            excused_until = -1;
+        }
+        Pair *pair = &referee->pairs.at[visits[i].pair];
+        excused_until = follow(referee, pair, NULL, excused_until, desk);
+        take_note(referee, pair, desk);
+    }
+    desk->visits.count = 0;
+}
+
+void crossings_judge(Referee *referee) {
+    pool_run(referee->pool, judge_task, referee, referee->pairs.count, PAIRS_PER_BLOCK);
+    judge_visits(referee);
+}
