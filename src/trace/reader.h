@@ -36,5 +36,8 @@ TraceStatus trace_next(TraceReader *reader, Frame *frame, Error *error);
 // Whether any so far had a fractional step. If none has, the referee's counts are approximate.
 bool trace_has_waypoints(const TraceReader *reader);
 
+// Whether it has had a row so far.
+bool trace_has_body(const TraceReader *reader, uint32_t body);
+
 // The scenario's name for a body or, with no scenario, the trace's. NULL if it has none.
 const char *trace_body_name(const TraceReader *reader, uint32_t body);

@@ -1,0 +1,23 @@
+// The lines of a text stream of any length, in whatever encoding and with whatever line ends.
+#pragma once
+
+#include "support/text.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+// Zero all but `stream` and `name`.
+typedef struct Lines {
+    FILE *stream;
+    const char *name; // for messages
+    uint64_t number;  // of the last line given, from 1
+    const char *mark; // the byte-order mark of the stream's encoding, once that is known
+    Text raw, text;   // read but not decoded, and decoded
+    size_t next;      // in `text`
+    bool after_return, ended;
+} Lines;
+
+// Gives the next line without its end, or NULL after the last. The caller may change it, and it
+// lasts until the next call. A line end inside double quotes stays in the line if `quoting`.
+bool lines_next(Lines *lines, bool quoting, char **line, Error *error);
+void lines_free(Lines *lines);
