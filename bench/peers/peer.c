@@ -1,0 +1,246 @@
+#include "peer.h"
+
+#include "base/clock.h"
+#include "import/open.h"
+#include "support/number.h"
+#include "support/output.h"
+#include "support/terminal.h"
+#include "trace/writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    PEER_POLYGON_VERTICES = 8,
+};
+
+static const char usage[] =
+    "usage: [--threads N] [--all-bullets] [--no-ccd] SCENARIO.json [TRACE.csv]";
+
+typedef struct Load {
+    DVec force;
+    double torque;
+} Load;
+
+typedef struct Peer {
+    PeerSetup setup;
+    Scenario *scenario;
+    const char *scenario_path, *trace_path;
+    PhysimMass *masses;
+    PhysimBodyState *states;
+    Load *loads;
+    uint32_t *changed;
+    bool *joint_exists;
+    const ScenarioShape *shape; // being created
+    Output trace;
+    double seconds;
+    Error error;
+} Peer;
+
+static bool read_arguments(Peer *peer, int count, char **arguments) {
+    for (int i = 1; i < count; i++) {
+        const char *argument = arguments[i];
+        uint64_t threads = 0;
+        if (strcmp(argument, "--threads") == 0 && i + 1 < count &&
+            number_parse_count(arguments[++i], PHYSIM_MAX_THREADS, &threads) && threads > 0) {
+            peer->setup.threads = (uint32_t)threads;
+        } else if (strcmp(argument, "--all-bullets") == 0) {
+            peer->setup.all_bullets = true;
+        } else if (strcmp(argument, "--no-ccd") == 0) {
+            peer->setup.no_ccd = true;
+        } else if (strncmp(argument, "--", 2) == 0 || peer->trace_path) {
+            return error_set(&peer->error, ERROR_INPUT, "%s", usage);
+        } else {
+            *(peer->scenario_path ? &peer->trace_path : &peer->scenario_path) = argument;
+        }
+    }
+    return peer->scenario_path || error_set(&peer->error, ERROR_INPUT, "%s", usage);
+}
+
+static bool prepare(Peer *peer) {
+    const size_t count = (size_t)peer->scenario->bodies.count + 1;
+    peer->setup.scenario = peer->scenario;
+    peer->setup.masses = peer->masses = calloc(count, sizeof *peer->masses);
+    peer->states = calloc(count, sizeof *peer->states);
+    peer->loads = calloc(count, sizeof *peer->loads);
+    peer->changed = calloc(count, sizeof *peer->changed);
+    peer->joint_exists = calloc((size_t)peer->scenario->joints.count + 1, sizeof(bool));
+    Model model = {0};
+    const bool ok = peer->masses && peer->states && peer->loads && peer->changed &&
+                    peer->joint_exists && model_build(&model, peer->scenario);
+    for (uint32_t i = 0; ok && i < model.solids.count; i++) {
+        peer->masses[i] = model.solids.at[i].mass;
+        peer->states[i] = peer->scenario->bodies.at[i].def.state;
+        peer->changed[i] = i;
+    }
+    model_free(&model);
+    return ok || error_no_memory(&peer->error);
+}
+
+static bool create_core(void *context, const Core *core) {
+    Peer *peer = context;
+    return peer_create_core(peer->shape, core, &peer->error);
+}
+
+static bool create_body(Peer *peer, uint32_t index) {
+    const ScenarioBody *body = &peer->scenario->bodies.at[index];
+    if (!peer_create_body(index, &peer->error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < body->shape_count; i++) {
+        peer->shape = &peer->scenario->shapes.at[body->first_shape + i];
+        if (!cores_visit(&peer->shape->def, PEER_POLYGON_VERTICES, create_core, peer)) {
+            return peer->error.kind == ERROR_NONE && error_no_memory(&peer->error);
+        }
+    }
+    peer_finish_body(index);
+    return true;
+}
+
+static bool create_world(Peer *peer) {
+    const Scenario *scenario = peer->scenario;
+    bool ok = peer_create_world(&peer->setup, &peer->error);
+    for (uint32_t i = 0; ok && i < scenario->bodies.count; i++) {
+        ok = create_body(peer, i);
+    }
+    for (int gears = 0; gears < 2; gears++) {
+        for (uint32_t i = 0; ok && i < scenario->joints.count; i++) {
+            const PhysimJointDef *def = &scenario->joints.at[i].def;
+            if ((def->type == PHYSIM_JOINT_GEAR) == gears) {
+                ok = peer->joint_exists[i] = peer_create_joint(i, def, &peer->error);
+            }
+        }
+    }
+    return ok;
+}
+
+static void apply_to_body(Peer *peer, const ScenarioEvent *event) {
+    const uint32_t body = event->index;
+    const PhysimMass *mass = &peer->masses[body];
+    PhysimBodyState *state = &peer->states[body];
+    if (event->has_position || event->has_angle) {
+        state->position = event->has_position ? event->position : state->position;
+        state->angle = event->has_angle ? event->angle : state->angle;
+        peer_teleport(body, state->position, state->angle);
+    }
+    state->velocity = event->has_velocity ? event->velocity : state->velocity;
+    state->angular_velocity =
+        event->has_angular_velocity ? event->angular_velocity : state->angular_velocity;
+    const DVec center =
+        dvec_add(state->position, dvec_rotate(trig_cos_sin(state->angle), mass->center));
+    mass_apply_impulse(mass, center, event, state);
+    if (event->has_enabled) {
+        peer_set_enabled(body, event->enabled);
+    }
+    if (event->has_bullet) {
+        peer_set_bullet(body, event->bullet || peer->setup.all_bullets);
+    }
+    peer_set_velocity(body, state->velocity, state->angular_velocity);
+    peer_wake(body);
+    peer->loads[body].force = event->has_force ? event->force : peer->loads[body].force;
+    peer->loads[body].torque = event->has_torque ? event->torque : peer->loads[body].torque;
+}
+
+static bool apply_to_joint(Peer *peer, const ScenarioEvent *event) {
+    PhysimJointDef *def = &peer->scenario->joints.at[event->index].def;
+    bool *exists = &peer->joint_exists[event->index];
+    def->motor_speed = event->has_motor_speed ? event->motor_speed : def->motor_speed;
+    if (event->has_limits) {
+        def->has_limits = true;
+        def->lower = event->lower;
+        def->upper = event->upper;
+    }
+    if (event->has_enabled && event->enabled != *exists) {
+        *exists = event->enabled;
+        if (event->enabled) {
+            return peer_create_joint(event->index, def, &peer->error);
+        }
+        peer_destroy_joint(event->index);
+    }
+    return !*exists || peer_update_joint(event->index, def, &peer->error);
+}
+
+// Fills in the frame, which has been the last step's.
+static void read_frame(Peer *peer, Frame *frame, PhysimBodyState *written) {
+    frame->step++;
+    frame->changed_count = 0;
+    for (uint32_t i = 0; i < frame->body_count; i++) {
+        peer_read(i, 1 / peer->scenario->hz, &peer->states[i]);
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): any change of bits counts.
+        if (memcmp(&peer->states[i], &written[i], sizeof *written) != 0) {
+            written[i] = peer->states[i];
+            peer->changed[frame->changed_count++] = i;
+        }
+    }
+}
+
+static bool simulate(Peer *peer, PhysimBodyState *written) {
+    const Scenario *scenario = peer->scenario;
+    const uint32_t count = scenario->bodies.count;
+    FILE *trace = peer->trace.stream;
+    Frame frame = {0, count, written, peer->changed, count, NULL, 0};
+    memcpy(written, peer->states, count * sizeof *written);
+    bool ok = !trace || trace_write(trace, &frame, &peer->error);
+    for (uint32_t step = 0, next = 0; ok && step < scenario->steps; step++) {
+        for (; ok && next < scenario->events.count && scenario->events.at[next].step == step;
+             next++) {
+            const ScenarioEvent *event = &scenario->events.at[next];
+            if (event->target == EVENT_BODY) {
+                apply_to_body(peer, event);
+            } else if (event->target == EVENT_JOINT) {
+                ok = apply_to_joint(peer, event);
+            } else if (event->has_gravity) {
+                peer_set_gravity(event->gravity);
+                for (uint32_t i = 0; i < count; i++) {
+                    peer_wake(i);
+                }
+            }
+        }
+        for (uint32_t i = 0; next > 0 && i < count; i++) {
+            if (dvec_length(peer->loads[i].force) > 0 || peer->loads[i].torque != 0) {
+                peer_push(i, peer->loads[i].force, peer->loads[i].torque);
+            }
+        }
+        const double start = clock_seconds();
+        peer_step(1 / scenario->hz);
+        peer->seconds += clock_seconds() - start;
+        // Reading every body would cool the engine's caches, so a timed run does without.
+        if (trace || next < scenario->events.count) {
+            read_frame(peer, &frame, written);
+        }
+        ok = ok && (!trace || trace_write(trace, &frame, &peer->error));
+    }
+    return ok;
+}
+
+static bool run(Peer *peer) {
+    PhysimBodyState *written = calloc((size_t)peer->scenario->bodies.count + 1, sizeof *written);
+    const bool ok =
+        (written || error_no_memory(&peer->error)) && prepare(peer) && create_world(peer) &&
+        (!peer->trace_path || output_open(&peer->trace, peer->trace_path, &peer->error)) &&
+        simulate(peer, written) && output_commit(&peer->trace, &peer->error);
+    output_discard(&peer->trace);
+    peer_destroy_world();
+    free(written);
+    free(peer->masses);
+    free(peer->states);
+    free(peer->loads);
+    free(peer->changed);
+    free(peer->joint_exists);
+    return ok;
+}
+
+int main(int count, char **arguments) {
+    Peer peer = {.setup.threads = 1};
+    output_handle_signals();
+    if (read_arguments(&peer, count, arguments) &&
+        scenario_open(peer.scenario_path, NULL, &peer.scenario, &peer.error) && run(&peer)) {
+        printf("{\"engine\": \"%s\", \"step_ms\": %.6f}\n", peer_name(), 1000 * peer.seconds);
+        output_flush(stdout, "-", &peer.error);
+    }
+    scenario_destroy(peer.scenario);
+    if (peer.error.kind != ERROR_NONE) {
+        terminal_note(COLOUR_RED, "error", "%s", peer.error.message);
+    }
+    return (int)peer.error.kind;
+}
