@@ -20,3 +20,6 @@ foreach(file IN LISTS test_files)
   endif()
   add_test(NAME ${name} COMMAND ${command} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+add_executable(property_rooms property/main.c property/parts.c property/room.c)
+target_link_libraries(property_rooms PRIVATE physim_tool)

@@ -1,0 +1,229 @@
+// Runs random closed rooms, and fails if the referee finds a fault in any.
+#include "base/clock.h"
+#include "import/open.h"
+#include "referee/model.h"
+#include "room.h"
+#include "run/run.h"
+#include "support/number.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "usage: property_rooms [--count N] [--seed FIRST] [--method METHOD] [--verbose]\n"
+    "       property_rooms --write SEED > room.json\n";
+
+static const double energy_share = 0.01;
+
+typedef enum Fault {
+    FAULT_TUNNELING,
+    FAULT_GHOST,
+    FAULT_LIMIT,
+    FAULT_ESCAPE,
+    FAULT_ENERGY,
+    FAULT_BROKE_DOWN,
+    FAULT_LOST_TIME, // shown, since stopping bodies would pass the rest, but allowed in a wedge
+    FAULT_COUNT,
+} Fault;
+
+static const char *const fault_names[FAULT_COUNT] = {
+    "tunneling",   "ghosts",     "limit violations",      "escapes",
+    "energy gain", "broke down", "lost time (no failure)"};
+
+enum {
+    SEEDS_SHOWN = 10,
+};
+
+typedef struct Options {
+    uint64_t count, seed;
+    const char *method;
+    bool verbose, write;
+} Options;
+
+typedef struct Trial {
+    Room room;
+    Text text;
+    Scenario *scenario;
+    Model model;
+    double energy; // that the bodies have at the start, above the room's lowest corner
+    double faults[FAULT_COUNT];
+} Trial;
+
+typedef struct Tally {
+    uint64_t rooms[FAULT_COUNT], seeds[FAULT_COUNT][SEEDS_SHOWN];
+    uint64_t failed, slowest_seed;
+    double lost_time, body_time, slowest;
+} Tally;
+
+static DVec center_of(const Trial *trial, uint32_t body, const PhysimBodyState *state) {
+    return dvec_add(state->position, dvec_rotate(trig_cos_sin(state->angle),
+                                                 trial->model.solids.at[body].mass.center));
+}
+
+static double first_energy(const Trial *trial) {
+    double floor = 0;
+    for (uint32_t i = 0; i < trial->room.side_count; i++) {
+        floor = dmin(floor, trial->room.corners[i].y);
+    }
+    double energy = 0;
+    for (uint32_t i = 0; i < trial->model.solids.count; i++) {
+        const PhysimMass *mass = &trial->model.solids.at[i].mass;
+        const PhysimBodyState *state = &trial->scenario->bodies.at[i].def.state;
+        energy += mass->mass * (dvec_dot(state->velocity, state->velocity) / 2 +
+                                trial->room.gravity * (center_of(trial, i, state).y - floor)) +
+                  mass->inertia * state->angular_velocity * state->angular_velocity / 2;
+    }
+    return energy;
+}
+
+static bool prepare(Trial *trial, uint64_t seed, const char *method, Error *error) {
+    room_generate(&trial->room, seed);
+    room_write(&trial->room, seed, 0, &trial->text);
+    if (!text_check(&trial->text, error) ||
+        !scenario_from_text("room", trial->text.at, &(ScenarioOverrides){.method = method},
+                            &trial->scenario, error)) {
+        return false;
+    }
+    if (!model_build(&trial->model, trial->scenario)) {
+        return error_no_memory(error);
+    }
+    trial->energy = first_energy(trial);
+    return true;
+}
+
+static void discard(Trial *trial) {
+    model_free(&trial->model);
+    scenario_destroy(trial->scenario);
+    text_free(&trial->text);
+    room_free(&trial->room);
+}
+
+// A centre of mass may sink into a wall by no more than the referee lets pieces overlap.
+static bool watch_for_escape(void *context, const RunStep *step,
+                             __attribute__((unused)) Error *error) {
+    Trial *trial = context;
+    for (uint32_t i = 0; i < step->frame.changed_count; i++) {
+        const uint32_t body = step->frame.changed[i];
+        const DVec center = center_of(trial, body, &step->frame.states[body]);
+        trial->faults[FAULT_ESCAPE] +=
+            room_clearance(&trial->room, center) < -trial->scenario->tolerances.depth;
+    }
+    return true;
+}
+
+static void judge(Trial *trial, uint64_t seed) {
+    const RunObserver observer = {watch_for_escape, trial};
+    RunResult result = {0};
+    Error error = {0};
+    if (!run_scenario(trial->scenario, &(RunOptions){.observers = &observer, .observer_count = 1},
+                      &result, &error)) {
+        printf("seed %" PRIu64 ": %s\n", seed, error.message);
+        trial->faults[FAULT_BROKE_DOWN] = 1;
+    }
+    const double *values = result.metrics.values;
+    const double gain = values[METRIC_ENERGY_GAIN] / trial->energy;
+    trial->faults[FAULT_TUNNELING] = values[METRIC_TUNNELING];
+    trial->faults[FAULT_GHOST] = values[METRIC_GHOSTS];
+    trial->faults[FAULT_LIMIT] = values[METRIC_LIMIT_VIOLATIONS];
+    trial->faults[FAULT_ENERGY] = gain > energy_share ? gain : 0;
+    trial->faults[FAULT_LOST_TIME] = values[METRIC_LOST_TIME];
+    run_result_free(&result);
+}
+
+static void record(Tally *tally, const Trial *trial, uint64_t seed, bool verbose) {
+    const Room *room = &trial->room;
+    bool failed = false;
+    for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
+        if (!(trial->faults[fault] > 0)) {
+            continue;
+        }
+        if (tally->rooms[fault] < SEEDS_SHOWN) {
+            tally->seeds[fault][tally->rooms[fault]] = seed;
+        }
+        tally->rooms[fault]++;
+        failed |= fault != FAULT_LOST_TIME;
+        if (verbose) {
+            printf("seed %" PRIu64 ": %s %.3g (%u bodies, %u joints, %.0f m/s, %u Hz%s)\n", seed,
+                   fault_names[fault], trial->faults[fault], room->body_count, room->joint_count,
+                   room->speed, room->hz, room->driven ? ", driven" : "");
+        }
+    }
+    tally->failed += failed;
+    tally->lost_time += dmax(trial->faults[FAULT_LOST_TIME], 0);
+    for (uint32_t i = 0; i < trial->model.solids.count; i++) {
+        tally->body_time +=
+            trial->model.solids.at[i].mass.mass > 0 ? 1.0 * room->steps / room->hz : 0;
+    }
+}
+
+static void print_tally(const Tally *tally, uint64_t count) {
+    for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
+        printf("%-24s %6" PRIu64 " rooms%s", fault_names[fault], tally->rooms[fault],
+               tally->rooms[fault] ? ", seeds" : "");
+        for (uint64_t i = 0; i < tally->rooms[fault] && i < SEEDS_SHOWN; i++) {
+            printf(" %" PRIu64, tally->seeds[fault][i]);
+        }
+        putchar('\n');
+    }
+    printf("%.3g %% of all motion was lost; the slowest room was seed %" PRIu64 ", at %.0f ms\n",
+           100 * tally->lost_time / tally->body_time, tally->slowest_seed, 1000 * tally->slowest);
+    printf("%" PRIu64 " of %" PRIu64 " rooms failed\n", tally->failed, count);
+}
+
+static bool read_options(Options *options, int count, char **arguments) {
+    bool ok = true;
+    for (int i = 1; ok && i < count; i++) {
+        const char *name = arguments[i];
+        if (strcmp(name, "--verbose") == 0) {
+            options->verbose = true;
+        } else if (++i == count) {
+            ok = false;
+        } else if (strcmp(name, "--method") == 0) {
+            options->method = arguments[i];
+        } else if (strcmp(name, "--count") == 0) {
+            ok =
+                number_parse_count(arguments[i], UINT32_MAX, &options->count) && options->count > 0;
+        } else {
+            options->write |= strcmp(name, "--write") == 0;
+            ok = (strcmp(name, "--write") == 0 || strcmp(name, "--seed") == 0) &&
+                 number_parse_count(arguments[i], UINT64_C(1) << 53, &options->seed);
+        }
+    }
+    return ok;
+}
+
+int main(int count, char **arguments) {
+    Options options = {.count = 300, .seed = 1};
+    if (!read_options(&options, count, arguments)) {
+        fputs(usage, stderr);
+        return ERROR_INPUT;
+    }
+    Tally tally = {0};
+    for (uint64_t seed = options.seed; seed < options.seed + options.count; seed++) {
+        Trial trial = {0};
+        Error error = {0};
+        if (!prepare(&trial, seed, options.method, &error)) {
+            fprintf(stderr, "seed %" PRIu64 ": %s\n", seed, error.message);
+            discard(&trial);
+            return (int)error.kind;
+        }
+        if (options.write) {
+            text_cut(&trial.text, 0);
+            room_write(&trial.room, seed, energy_share * trial.energy, &trial.text);
+            fputs(text_string(&trial.text), stdout);
+            discard(&trial);
+            return EXIT_SUCCESS;
+        }
+        const double start = clock_seconds();
+        judge(&trial, seed);
+        if (clock_seconds() - start > tally.slowest) {
+            tally.slowest = clock_seconds() - start;
+            tally.slowest_seed = seed;
+        }
+        record(&tally, &trial, seed, options.verbose);
+        discard(&trial);
+    }
+    print_tally(&tally, options.count);
+    return tally.failed > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+}

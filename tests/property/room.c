@@ -1,0 +1,303 @@
+#include "parts.h"
+
+#include <inttypes.h>
+
+// Shares of the room's size.
+static const double largest_body = 0.1; // radius
+static const double largest_link = 0.05;
+static const double start_gap = 0.005;
+// Kinematic bodies keep this clear of all that is fixed: more than any loose thing is long.
+static const double passage = 0.3;
+
+static const double fastest_turn = 4; // rad a step
+
+double room_clearance(const Room *room, DVec point) {
+    double least = INFINITY;
+    for (uint32_t i = 0; i < room->side_count; i++) {
+        const DVec a = room->corners[i];
+        const DVec along = dvec_unit(dvec_sub(room->corners[(i + 1) % room->side_count], a));
+        least = dmin(least, dvec_cross(along, dvec_sub(point, a)));
+    }
+    return least;
+}
+
+static bool fits(const Room *room, const Spot *spot) {
+    const bool kinematic = spot->freedom == FREEDOM_KINEMATIC;
+    bool free =
+        room_clearance(room, spot->center) - room->margin >
+        (kinematic ? spot->reach + passage * room->size : spot->radius + start_gap * room->size);
+    for (uint32_t i = 0; free && i < room->spot_count; i++) {
+        const Spot *other = &room->spots[i];
+        const bool pinches = (kinematic || other->freedom == FREEDOM_KINEMATIC) &&
+                             spot->freedom != FREEDOM_LOOSE && other->freedom != FREEDOM_LOOSE;
+        free = dvec_distance(spot->center, other->center) >
+               (pinches ? spot->reach + other->reach + passage * room->size
+                        : spot->radius + other->radius + start_gap * room->size);
+    }
+    return free;
+}
+
+// Finds a centre for the spot, if there is room.
+static bool place(Room *room, Spot *spot) {
+    for (int attempt = 0; attempt < 100 && room->spot_count < ROOM_MOST_SPOTS; attempt++) {
+        spot->center.x = pick(room, -room->size, room->size);
+        spot->center.y = pick(room, -room->size, room->size);
+        if (fits(room, spot)) {
+            room->spots[room->spot_count++] = *spot;
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t begin_body(Room *room, const char *type, DVec position) {
+    text_printf(&room->bodies, "\n  {\"type\": \"%s\", ", type);
+    add_point(&room->bodies, "position", position);
+    text_printf(&room->bodies, "\"angle\": %.3g, ", pick(room, -3, 3));
+    return room->body_count++;
+}
+
+static void add_spin(Room *room, double speed, double radius) {
+    text_printf(&room->bodies, "\"angular_velocity\": %.4g, ",
+                pick(room, -1, 1) * dmin(speed / radius, fastest_turn * room->hz));
+}
+
+static uint32_t add_dynamic(Room *room, DVec position, double radius, double speed, bool jointed) {
+    Text *text = &room->bodies;
+    const uint32_t body = begin_body(room, "dynamic", position);
+    add_point(text, "velocity", dvec_scale(speed, pick_direction(room)));
+    if (!jointed && chance(room, 0.05)) {
+        text_add(text, "\"fixed_rotation\": true, ");
+    } else if (chance(room, 0.6)) {
+        add_spin(room, speed, radius);
+    }
+    if (chance(room, 0.1)) {
+        text_printf(text, "\"linear_damping\": %.2g, ", pick(room, 0, 2));
+    }
+    text_add(text, "\"shapes\": [");
+    add_solid_shape(room, radius);
+    if (chance(room, 0.15)) {
+        add_any_shape(room, radius);
+    }
+    close_list(text, "]},");
+    return body;
+}
+
+// Some bodies wait to be hit.
+static double pick_speed(Room *room) {
+    return chance(room, 0.25) ? 0 : room->speed * pick(room, 0.1, 1);
+}
+
+static void add_obstacle(Room *room) {
+    const double radius = room->size * pick(room, 0.03, 0.25);
+    Spot spot = {.radius = radius, .reach = radius, .freedom = FREEDOM_FIXED};
+    if (place(room, &spot)) {
+        begin_body(room, "static", spot.center);
+        text_add(&room->bodies, "\"shapes\": [");
+        add_any_shape(room, radius);
+        close_list(&room->bodies, "]},");
+    }
+}
+
+// It spins, or shuttles to and fro, or both.
+static void add_kinematic(Room *room) {
+    const double radius = room->size * pick(room, 0.05, 0.2);
+    const double stroke = chance(room, 0.5) ? room->size * pick(room, 0.05, 0.15) : 0;
+    Spot spot = {.radius = radius, .reach = radius + stroke, .freedom = FREEDOM_KINEMATIC};
+    if (!place(room, &spot)) {
+        return;
+    }
+    const uint32_t body = begin_body(room, "kinematic", spot.center);
+    if (stroke == 0 || chance(room, 0.5)) {
+        add_spin(room, room->speed, radius);
+    }
+    if (stroke > 0) {
+        const uint32_t steps = (uint32_t)ceil(stroke / room->speed * room->hz);
+        DVec velocity = dvec_scale(stroke * room->hz / steps, pick_direction(room));
+        add_point(&room->bodies, "velocity", velocity);
+        for (uint32_t step = steps; step < room->steps; step += 2 * steps) {
+            velocity = dvec_neg(velocity);
+            text_printf(&room->events, "\n  {\"step\": %u, \"body\": %u, ", step, body);
+            add_point(&room->events, "velocity", velocity);
+            close_list(&room->events, "},");
+        }
+    }
+    text_add(&room->bodies, "\"shapes\": [");
+    add_any_shape(room, radius);
+    close_list(&room->bodies, "]},");
+}
+
+// `a` is UINT32_MAX for the world.
+static uint32_t begin_joint(Room *room, const char *type, uint32_t a, uint32_t b) {
+    text_printf(&room->joints, "\n  {\"type\": \"%s\", \"b\": %u, ", type, b);
+    if (a != UINT32_MAX) {
+        text_printf(&room->joints, "\"a\": %u, ", a);
+    }
+    return room->joint_count++;
+}
+
+static void add_limits(Room *room, double most) {
+    const double lower = chance(room, 0.2) ? 0 : -pick(room, 0.05, 1) * most;
+    add_point(&room->joints, "limits", (DVec){lower, pick(room, 0.05, 1) * most});
+}
+
+static void add_drive(Room *room, const char *maximum, double speed, double radius) {
+    if (room->driven && chance(room, 0.3)) {
+        const double hz = pick_scale(room, 1, room->hz / 4.0);
+        text_printf(&room->joints, "\"spring\": {\"hz\": %.3g, \"damping\": %.2g}, ", hz,
+                    pick(room, 0, 1));
+    }
+    if (room->driven && maximum && chance(room, 0.4)) {
+        const double most = radius * radius * pick_scale(room, 10, 10000);
+        text_printf(&room->joints, "\"motor\": {\"speed\": %.4g, \"%s\": %.3g}, ",
+                    speed * pick(room, -1, 1), maximum, most);
+    }
+}
+
+// Joins the body at `to` to the one, or the place in the world, at `from`.
+static void add_link(Room *room, uint32_t a, uint32_t b, DVec from, DVec to, double radius) {
+    static const char *const types[] = {"revolute", "revolute", "revolute", "prismatic", "wheel",
+                                        "distance", "distance", "weld",     "motor"};
+    const uint32_t type = random_below(&room->random, room->driven ? 9 : 8);
+    const double spin = dmin(room->speed / radius, room->hz);
+    begin_joint(room, types[type], a, b);
+    if (type < 5 || type == 7) {
+        add_point(&room->joints, "anchor", dvec_lerp(from, to, 0.5));
+    }
+    if (type < 3) {
+        if (chance(room, 0.8)) {
+            add_limits(room, chance(room, 0.2) ? 7 : 1.5);
+        }
+        add_drive(room, "max_torque", spin, radius);
+    } else if (type < 5) {
+        add_point(&room->joints, "axis", pick_direction(room));
+        add_limits(room, radius);
+        add_drive(room, type == 3 ? "max_force" : "max_torque", type == 3 ? spin * radius : spin,
+                  radius);
+    } else if (type < 7) {
+        add_point(&room->joints, "anchor_a", a == UINT32_MAX ? from : (DVec){0, 0});
+        if (type == 6) {
+            const double length = dvec_distance(from, to);
+            const double lower = chance(room, 0.5) ? 0 : length * pick(room, 0.3, 1);
+            add_point(&room->joints, "limits", (DVec){lower, length + pick(room, 0, radius)});
+            add_drive(room, NULL, 0, radius);
+        }
+    }
+    close_list(&room->joints, chance(room, 0.2) ? ", \"collide\": true}," : "},");
+}
+
+// A row of up to four jointed bodies, loose or hung from the world.
+static void add_linkage(Room *room) {
+    const bool hung = chance(room, 0.5);
+    const uint32_t count = (hung ? 1 : 2) + random_below(&room->random, 3 + hung);
+    const double radius = room->size * largest_link * pick(room, 0.3, 1) * dmin(1, 1.8 / count);
+    const double pitch = 2.1 * radius;
+    Spot spot = {.radius = pitch * (count + hung) / 2,
+                 .reach = 2 * (pitch + radius) * count,
+                 .freedom = hung ? FREEDOM_FIXED : FREEDOM_LOOSE};
+    if (!place(room, &spot)) {
+        return;
+    }
+    const DVec step = dvec_scale(pitch, pick_direction(room));
+    DVec at = dvec_add_scaled(spot.center, -(count + hung - 1.0) / 2, step);
+    uint32_t last = hung ? UINT32_MAX : add_dynamic(room, at, radius, pick_speed(room), true);
+    for (uint32_t i = !hung; i < count; i++) {
+        const DVec next = dvec_add(at, step);
+        const uint32_t body = add_dynamic(room, next, radius, pick_speed(room), true);
+        add_link(room, last, body, at, next, radius);
+        last = body;
+        at = next;
+    }
+}
+
+// Two bodies side by side, on a pulley or on geared hinges.
+static void add_machine(Room *room) {
+    const double radius = room->size * largest_link * pick(room, 0.3, 1);
+    const bool geared = chance(room, 0.5);
+    Spot spot = {
+        .radius = 2.1 * radius, .reach = (geared ? 2.1 : 12) * radius, .freedom = FREEDOM_FIXED};
+    if (!place(room, &spot)) {
+        return;
+    }
+    uint32_t ends[2];
+    DVec above[2];
+    for (int i = 0; i < 2; i++) {
+        const DVec at = {spot.center.x + (i ? 1.05 : -1.05) * radius, spot.center.y};
+        above[i] = (DVec){at.x, at.y + 2 * radius};
+        ends[i] = add_dynamic(room, at, radius, pick_speed(room), true);
+        if (geared) {
+            ends[i] = begin_joint(room, "revolute", UINT32_MAX, ends[i]);
+            if (chance(room, 0.4)) {
+                add_limits(room, 7);
+            }
+            close_list(&room->joints, "},");
+        }
+    }
+    if (geared) {
+        text_printf(&room->joints, "\n  {\"type\": \"gear\", \"joint_a\": %u, \"joint_b\": %u, ",
+                    ends[0], ends[1]);
+        room->joint_count++;
+    } else {
+        begin_joint(room, "pulley", ends[0], ends[1]);
+        add_point(&room->joints, "ground_a", above[0]);
+        add_point(&room->joints, "ground_b", above[1]);
+    }
+    text_printf(&room->joints, "\"ratio\": %.3g},", pick_scale(room, 0.5, 2));
+}
+
+void room_generate(Room *room, uint64_t seed) {
+    static const uint32_t rates[] = {30, 30, 50, 60, 60, 60, 90, 120, 144, 240};
+    *room = (Room){.random = {seed}};
+    room->random.state = random_next(&room->random);
+    room->hz = rates[random_below(&room->random, sizeof rates / sizeof *rates)];
+    room->steps = 30 + random_below(&room->random, 31);
+    room->size = pick_scale(room, 1.5, 15);
+    room->speed = chance(room, 0.5) ? pick_scale(room, 1, 500) : pick_scale(room, 30, 500);
+    room->gravity = chance(room, 0.7) ? 10 : 0;
+    room->driven = chance(room, 0.4);
+    // Perfect bounces off something driven would raise speeds without end.
+    room->most_restitution = room->driven ? 0.7 : 1;
+    add_walls(room);
+    for (uint32_t n = room->driven ? random_below(&room->random, 3) : 0; n > 0; n--) {
+        add_kinematic(room);
+    }
+    for (uint32_t n = 1 + random_below(&room->random, 10), i = 0; i < n; i++) {
+        Spot spot = {.radius = room->size * largest_body * pick_scale(room, 0.1, 1)};
+        if (place(room, &spot)) {
+            add_dynamic(room, spot.center, spot.radius, i == 0 ? room->speed : pick_speed(room),
+                        false);
+        }
+    }
+    for (uint32_t n = random_below(&room->random, 3); n > 0; n--) {
+        (chance(room, 0.8) ? add_linkage : add_machine)(room);
+    }
+    for (uint32_t n = random_below(&room->random, 4); n > 0; n--) {
+        add_obstacle(room);
+    }
+}
+
+void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text) {
+    text_printf(text,
+                "{\"name\": \"room-%" PRIu64 "\", \"hz\": %u, \"steps\": %u, \"gravity\": [0, %g],",
+                seed, room->hz, room->steps, 0 - room->gravity);
+    const char *const keys[] = {"bodies", "joints", "events"};
+    const Text *const lists[] = {&room->bodies, &room->joints, &room->events};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        text->failed |= lists[i]->failed;
+        text_printf(text, "\n\"%s\": [%s", keys[i], text_string(lists[i]));
+        close_list(text, "],");
+    }
+    text_printf(text,
+                "\n\"expect\": [\n  {\"metric\": \"tunneling\", \"max\": 0},"
+                "\n  {\"metric\": \"ghosts\", \"max\": 0},"
+                "\n  {\"metric\": \"limit_violations\", \"max\": 0},"
+                "\n  {\"metric\": \"energy_gain\", \"max\": %.6g},"
+                "\n  {\"body\": \"*\", \"step\": \"all\", \"distance\": [0, %.6g]}]}\n",
+                energy_gain, 1.1 * room->size);
+}
+
+void room_free(Room *room) {
+    text_free(&room->bodies);
+    text_free(&room->joints);
+    text_free(&room->events);
+}

@@ -1,0 +1,48 @@
+// A random closed room, full of fast things, as a scenario's text.
+#pragma once
+
+#include "base/dvec.h"
+#include "base/random.h"
+#include "support/text.h"
+
+enum {
+    ROOM_MOST_SIDES = 8,
+    ROOM_MOST_SPOTS = 40,
+};
+
+typedef enum Freedom {
+    FREEDOM_LOOSE,
+    FREEDOM_FIXED, // static, or tied to the world
+    FREEDOM_KINEMATIC,
+} Freedom;
+
+// Where something starts, and how far from there it can ever be if it is not loose.
+typedef struct Spot {
+    DVec center;
+    double radius, reach;
+    Freedom freedom;
+} Spot;
+
+typedef struct Room {
+    Random random;
+    Text bodies, joints, events; // the entries of those lists, each followed by a comma
+    uint32_t body_count, joint_count, steps, hz;
+    double size;  // the radius of the circle through its corners
+    double speed; // of the fastest thing in it
+    double gravity, most_restitution;
+    bool driven;                   // it may have motors, springs and moving kinematic bodies
+    DVec corners[ROOM_MOST_SIDES]; // convex and counter-clockwise; nothing may leave them
+    uint32_t side_count;
+    double margin; // how far the walls may stand inside those
+    Spot spots[ROOM_MOST_SPOTS];
+    uint32_t spot_count;
+} Room;
+
+// The same on every machine. Free it with room_free().
+void room_generate(Room *room, uint64_t seed);
+// Adds the scenario to `text`, with its expectations. `energy_gain` is what is allowed, in J.
+void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text);
+void room_free(Room *room);
+
+// How far a point is inside the room's corners; negative outside.
+double room_clearance(const Room *room, DVec point);
