@@ -24,6 +24,8 @@ typedef struct Command {
 // clang-format off
 #define COMMANDS(X) \
     X(run) \
+    X(determinism) \
+    X(diff) \
     X(judge) \
     X(expand) \
     X(help) \
