@@ -1,0 +1,42 @@
+# What is installed works outside the checkout: the .deb, the CMake package and pkg-config.
+source tests/support/check.sh
+
+build=$(dirname "$program")
+cp -r tests/install/consumer "$tmp"
+public=$(grep -rhoP 'PHYSIM_API [^(]*\b\Kphysim_\w+' include | sort)
+cd "$tmp"
+
+exits 0 cpack --config "$build/CPackConfig.cmake" -B "$tmp/package"
+exits 0 dpkg-deb --field package/physim_*.deb Depends
+has "$out" libcjson
+dpkg-deb --extract package/physim_*.deb unpacked
+share=unpacked/usr/share
+exits 0 unpacked/usr/bin/physim run $share/physim/scenarios/drawer.json --json
+holds '.expectations.passed > 0'
+has $share/man/man1/physim.1 '.SS "verify PATH..."'
+has $share/bash-completion/completions/physim 'complete -o default'
+has $share/doc/physim/copyright 'MIT License'
+holds 'has("properties")' $share/physim/schema/*.json
+
+# An installed tree can be moved.
+exits 0 cmake --install "$build" --prefix "$tmp/first"
+mv first prefix
+lib=$(dirname "$(find "$tmp/prefix" -name libphysim.a)")
+same "$(nm -D --defined-only --format=just-symbols "$lib/libphysim.so" | sort)" "$public"
+same "$(nm -g --defined-only "$lib/libphysim.a" | awk 'NF == 3 {print $3}' | sort)" "$public"
+
+# The library neither prints nor ends the process.
+nm -D --undefined-only --format=just-symbols "$lib/libphysim.so" >imports
+! grep -E '^_*(v?f?printf(_chk)?|f?puts|f?write|perror|exit|abort|assert_fail)\b' imports ||
+    fail "the library imports those"
+
+exits 0 cmake -S consumer -B found "-DCMAKE_PREFIX_PATH=$tmp/prefix"
+exits 0 cmake --build found
+same "$(found/with_shared)" "-10.00 m/s"
+same "$(found/with_static)" "-10.00 m/s"
+
+read -ra flags < <(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs physim)
+exits 0 cc -std=c99 -Wall -Wextra -Wpedantic -Werror consumer/main.c "${flags[@]}" -o in_c
+exits 0 c++ -x c++ consumer/main.c "${flags[@]}" -o in_cpp
+same "$(LD_LIBRARY_PATH=$lib ./in_c)" "-10.00 m/s"
+same "$(LD_LIBRARY_PATH=$lib ./in_cpp)" "-10.00 m/s"
