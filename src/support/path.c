@@ -3,6 +3,7 @@
 #include "support/input.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -32,9 +33,19 @@ bool path_same_file(const char *a, const char *b) {
            same_file(&first, &second);
 }
 
-static bool is_scenario_name(const char *name) {
-    return path_has_extension(name, ".json") || path_has_extension(name, ".jsonc") ||
-           path_has_extension(name, ".tmj") || path_has_extension(name, ".tmx");
+typedef struct Walk {
+    const char *const *extensions; // ends with NULL
+    Text path;                     // of the entry in hand
+    size_t root_length;
+    FoundFiles *found;
+} Walk;
+
+static bool is_wanted(const Walk *walk, const char *name) {
+    const char *const *extension = walk->extensions;
+    while (*extension && !path_has_extension(name, *extension)) {
+        extension++;
+    }
+    return *extension != NULL;
 }
 
 static bool add_file(FoundFiles *found, const char *path, size_t relative, Error *error) {
@@ -60,9 +71,9 @@ static bool is_loop(const Ancestor *folder) {
     return above != NULL;
 }
 
-// `path` ends with a slash, and is the work space for the paths below it.
-static bool search(Text *path, size_t relative, const Ancestor *folder, FoundFiles *found,
-                   Error *error) {
+// The walk's path is the folder's, with a slash at its end.
+static bool search(Walk *walk, const Ancestor *folder, Error *error) {
+    Text *path = &walk->path;
     DIR *listing = opendir(path->at);
     if (!listing) {
         return input_failed(path->at, error);
@@ -78,10 +89,10 @@ static bool search(Text *path, size_t relative, const Ancestor *folder, FoundFil
         Ancestor child = {.parent = folder};
         if (stat(path->at, &child.status) == 0 && S_ISDIR(child.status.st_mode)) {
             text_add_char(path, '/');
+            ok = text_check(path, error) && (is_loop(&child) || search(walk, &child, error));
+        } else if (is_wanted(walk, entry->d_name)) {
             ok = text_check(path, error) &&
-                 (is_loop(&child) || search(path, relative, &child, found, error));
-        } else if (is_scenario_name(entry->d_name)) {
-            ok = text_check(path, error) && add_file(found, path->at, relative, error);
+                 add_file(walk->found, path->at, walk->root_length, error);
         }
     }
     closedir(listing);
@@ -92,28 +103,42 @@ static int compare_paths(const void *a, const void *b) {
     return strcmp(((const FoundFile *)a)->path, ((const FoundFile *)b)->path);
 }
 
-static bool find_under(const char *root, FoundFiles *found, Error *error) {
+static bool find_files(const char *folder, const char *const *extensions, FoundFiles *found,
+                       Error *error) {
     Ancestor top = {0};
+    if (stat(folder, &top.status) != 0) {
+        return errno == ENOENT || input_failed(folder, error);
+    }
+    Walk walk = {.extensions = extensions, .found = found};
+    text_printf(&walk.path, "%s%s", folder, *path_base(folder) ? "/" : "");
+    walk.root_length = walk.path.length;
+    const uint32_t first = found->count;
+    const bool ok = text_check(&walk.path, error) && search(&walk, &top, error);
+    text_free(&walk.path);
+    if (found->count > first) {
+        qsort(found->at + first, found->count - first, sizeof *found->at, compare_paths);
+    }
+    return ok;
+}
+
+bool path_find_files(const char *folder, const char *extension, FoundFiles *found, Error *error) {
+    return find_files(folder, (const char *const[]){extension, NULL}, found, error);
+}
+
+static bool find_under(const char *root, FoundFiles *found, Error *error) {
+    static const char *const extensions[] = {".json", ".jsonc", ".tmj", ".tmx", NULL};
+    struct stat status;
     const bool standard_input = strcmp(root, "-") == 0;
-    if (!standard_input && stat(root, &top.status) != 0) {
+    if (!standard_input && stat(root, &status) != 0) {
         return input_failed(root, error);
     }
-    if (standard_input || !S_ISDIR(top.status.st_mode)) {
+    if (standard_input || !S_ISDIR(status.st_mode)) {
         return add_file(found, root, (size_t)(path_base(root) - root), error);
     }
-    Text path = {0};
-    text_printf(&path, "%s%s", root, *path_base(root) ? "/" : "");
-    const uint32_t first = found->count;
-    const bool ok = text_check(&path, error) && search(&path, path.length, &top, found, error);
-    text_free(&path);
-    if (!ok) {
-        return false;
-    }
-    if (found->count == first) {
-        return error_set(error, ERROR_INPUT, "%s: this folder holds no scenario files", root);
-    }
-    qsort(found->at + first, found->count - first, sizeof *found->at, compare_paths);
-    return true;
+    const uint32_t before = found->count;
+    return find_files(root, extensions, found, error) &&
+           (found->count > before ||
+            error_set(error, ERROR_INPUT, "%s: this folder holds no scenario files", root));
 }
 
 bool path_find_scenarios(const char *const *paths, size_t count, FoundFiles *found, Error *error) {

@@ -24,4 +24,7 @@ typedef ARRAY(FoundFile) FoundFiles;
 // for the .json, .jsonc, .tmj and .tmx files at any depth below it, in byte order, hidden ones
 // aside; to have none is an error.
 bool path_find_scenarios(const char *const *paths, size_t count, FoundFiles *found, Error *error);
+// Adds the files below a folder that have the extension, in the
+// same way. To find none, or no such folder, is no error.
+bool path_find_files(const char *folder, const char *extension, FoundFiles *found, Error *error);
 void found_files_free(FoundFiles *found);
