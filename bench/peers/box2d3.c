@@ -31,6 +31,11 @@ static bool refuse(Error *error, const char *what) {
     return error_set(error, ERROR_INPUT, "Box2D 3 cannot express %s", what);
 }
 
+// Standard output is for the result alone.
+static void log_line(const char *message) {
+    fprintf(stderr, "Box2D: %s\n", message);
+}
+
 const char *peer_name(void) {
     static char name[32];
     const b2Version version = b2GetVersion();
@@ -40,6 +45,7 @@ const char *peer_name(void) {
 
 bool peer_create_world(const PeerSetup *given, Error *error) {
     setup = *given;
+    b2SetLogFcn(log_line);
     b2WorldDef def = b2DefaultWorldDef();
     def.gravity = vec(setup.scenario->gravity);
     def.restitutionThreshold = (float)setup.scenario->restitution_threshold;

@@ -1,0 +1,266 @@
+// Short traces whose figures are known.
+#include "base/trig.h"
+#include "import/open.h"
+#include "referee/model.h"
+#include "referee/referee.h"
+#include "referee/reference.h"
+#include "support/check.h"
+#include "support/text.h"
+#include "trace/reader.h"
+
+#include <string.h>
+
+// The text of a scenario has ' for ", and the rows of a trace end with ;.
+#define WALL "{'type': 'static', 'shapes': [{'type': 'box', 'size': [0.01, 10]}]}"
+#define BALL "'shapes': [{'type': 'circle', 'radius': 0.05}]"
+#define SHOT "{'position': [-1, 0], " BALL "}"
+#define PLATFORM                                                                                   \
+    "{'type': 'static', 'shapes': [{'type': 'chain', 'one_sided': true, 'vertices': [[2, 0], "     \
+    "[0, 0], [-2, 0]]}]}"
+
+static Incident last_incident;
+
+static char *replaced(char *text, char old, char new) {
+    for (char *at = text; (at = strchr(at, old)); at++) {
+        *at = new;
+    }
+    return text;
+}
+
+static Scenario *scenario_of(uint32_t steps, const char *keys) {
+    Text text = {0};
+    Scenario *scenario = NULL;
+    Error error = {0};
+    text_printf(&text, "{'steps': %u, %s %s}", steps,
+                strstr(keys, "'hz'") == keys ? "" : "'hz': 10, 'gravity': [0, 0],", keys);
+    scenario_from_text("test", replaced(text.at, '\'', '"'), NULL, &scenario, &error);
+    assert_string_equal(error.message, "");
+    text_free(&text);
+    return scenario;
+}
+
+static double figure(Metric metric, uint32_t steps, const char *keys, const char *rows) {
+    Scenario *scenario = scenario_of(steps, keys);
+    Text text = {0};
+    text_printf(&text, "step,body,x,y,angle,vx,vy,omega;%s", rows);
+    FILE *stream = fmemopen(replaced(text.at, ';', '\n'), text.length, "r");
+    TraceReader *reader = NULL;
+    Referee *referee = NULL;
+    Error error = {0};
+    Frame frame;
+    Verdict verdict;
+    assert_true(trace_open_stream(stream, "test", scenario, &reader, &error));
+    assert_true(referee_create(scenario, NULL, &referee, &error));
+    while (trace_next(reader, &frame, &error) == TRACE_FRAME) {
+        assert_true(referee_step(referee, &frame, &verdict, &error));
+        last_incident = verdict.incident_count ? verdict.incidents[0] : last_incident;
+    }
+    assert_string_equal(error.message, "");
+    const Metrics totals = referee_totals(referee);
+    referee_destroy(referee);
+    trace_close(reader);
+    fclose(stream);
+    text_free(&text);
+    scenario_destroy(scenario);
+    return totals.values[metric];
+}
+
+#define assert_figure(metric, expected, ...)                                                       \
+    assert_near(figure(METRIC_##metric, __VA_ARGS__), expected, 1e-7)
+
+TEST(a_crossing_counts_at_any_speed) {
+    const char *keys = "'bodies': [" WALL ", " SHOT "]";
+    assert_figure(TUNNELING, 1, 1, keys, "1,1,99,0,0,0,0,0");
+    assert_int_equal(last_incident.body_a, 1);
+    assert_int_equal(last_incident.body_b, 0);
+    assert_near(last_incident.size, 1000, 1e-6);
+    assert_near(last_incident.place.x, 0.035, 1e-3);
+    assert_figure(TUNNELING, 1, 1, keys, "1,1,1e9,0,0,0,0,0");
+    assert_figure(TUNNELING, 1, 3, keys, "1,1,-0.01,0,0,0,0,0;2,1,0.01,0,0,0,0,0;3,1,1,0,0,0,0,0");
+    assert_figure(TUNNELING, 0, 2, keys, "1,1,0.01,0,0,0,0,0;2,1,-1,0,0,0,0,0");
+    assert_figure(TUNNELING, 0, 1, keys, "1,1,1,20,0,0,0,0");
+}
+
+TEST(waypoints_bend_the_path) {
+    const char *keys = "'bodies': [" WALL ", " SHOT "]";
+    assert_figure(TUNNELING, 0, 1, keys, "0.5,1,0,6,0,0,0,0;1,1,1,0,0,0,0,0");
+    assert_figure(TUNNELING, 1, 1, keys, "0.5,1,1,0,0,0,0,0;1,1,-1,0,0,0,0,0");
+}
+
+TEST(a_rod_that_turns_right_round_meets_the_pin) {
+    const char *keys = "'bodies': [{'position': [0, 0.9], " BALL "}, {'type': 'kinematic', "
+                       "'shapes': [{'type': 'segment', 'a': [0, 0], 'b': [1, 0]}]}]";
+    assert_figure(TUNNELING, 1, 1, keys, "1,1,0,0,6.4,0,0,0");
+    assert_figure(TUNNELING, 0, 1, keys, "1,1,0,0,-4,0,0,0");
+    assert_between(figure(METRIC_TUNNELING, 1, keys, "1,1,0,0,1e15,0,0,0"), 0, 1);
+}
+
+TEST(an_enormous_ground_is_as_exact_as_a_small_one) {
+    const char *keys = "'bodies': [{'type': 'static', 'shapes': [{'type': 'box', 'size': [2e8, 2], "
+                       "'center': [0, -1]}]}, {'position': [5e7, 1], " BALL "}]";
+    assert_figure(MAX_PENETRATION, 0.001, 1, keys, "1,1,5e7,0.049,0,0,0,0");
+    assert_figure(TUNNELING, 1, 1, keys, "1,1,-5e7,-3,0,0,0,0");
+}
+
+TEST(pieces_that_start_deep_are_excused_until_they_part) {
+    const char *inside = "'bodies': [" WALL ", {" BALL "}]";
+    assert_figure(MAX_PENETRATION, 0, 2, inside, "1,1,-0.01,0,0,0,0,0;2,1,0.05,0,0,0,0,0");
+    assert_figure(TUNNELING, 0, 2, inside, "1,1,-0.05,0,0,0,0,0;2,1,1,0,0,0,0,0");
+    assert_figure(TUNNELING, 1, 2, inside, "1,1,-0.06,0,0,0,0,0;2,1,1,0,0,0,0,0");
+    assert_figure(TUNNELING, 0, 1,
+                  "'bodies': [" WALL ", " SHOT "], 'events': [{'step': 0, 'body': 1, "
+                  "'position': [-0.01, 0]}]",
+                  "1,1,1,0,0,0,0,0");
+    assert_figure(TUNNELING, 0, 2,
+                  "'bodies': [" WALL ", " SHOT "], 'joints': [{'type': 'weld', 'a': 0, 'b': 1}], "
+                  "'events': [{'step': 1, 'joint': 0, 'enabled': false}]",
+                  "1,1,-0.01,0,0,0,0,0;2,1,1,0,0,0,0,0");
+    assert_figure(TUNNELING, 1, 3,
+                  "'bodies': [" WALL ", " SHOT "], 'events': [{'step': 0, 'body': 0, 'enabled': "
+                  "false}, {'step': 2, 'body': 0, 'enabled': true}]",
+                  "1,1,1,0,0,0,0,0;2,1,-0.06,0,0,0,0,0;3,1,1,0,0,0,0,0");
+}
+
+TEST(only_pieces_that_may_collide_count) {
+    const char *const shapes[] = {"'sensor': true", "'mask': 2", "'group': -1", "'group': 1"};
+    for (int i = 0; i < 4; i++) {
+        char keys[300];
+        snprintf(keys, sizeof keys,
+                 "'bodies': [{'shapes': [{'type': 'box', 'size': [1, 1], %s}]}, {'position': [-1, "
+                 "0], 'shapes': [{'type': 'circle', 'radius': 0.1, %s}]}]",
+                 shapes[i], shapes[i]);
+        assert_figure(TUNNELING, i == 3, 1, keys, "1,1,1,0,0,0,0,0");
+    }
+}
+
+TEST(a_one_sided_chain_entered_from_behind_is_excused_whole) {
+    const char *below = "'bodies': [" PLATFORM ", {'position': [-1, -1], " BALL "}]";
+    assert_figure(TUNNELING, 0, 1, below, "1,1,-1,1,0,0,0,0");
+    assert_figure(TUNNELING, 1, 2, below, "1,1,-1,1,0,0,0,0;2,1,-1,-1,0,0,0,0");
+    const char *sidling = "1,1,-1,0.01,0,0,0,0;2,1,1,0.01,0,0,0,0;3,1,1,-1,0,0,0,0";
+    assert_figure(TUNNELING, 0, 3, below, sidling);
+    assert_figure(MAX_PENETRATION, 0, 3, below, sidling);
+    assert_figure(MAX_PENETRATION, 0.04, 3,
+                  "'bodies': [" PLATFORM ", {'position': [-1, 1], " BALL "}]", sidling);
+}
+
+TEST(a_ghost_is_a_deflection_with_nothing_near) {
+    const char *keys =
+        "'hz': 10, 'bodies': [" WALL ", {'position': [-1, 0], 'velocity': [5, 0], " BALL "}]";
+    assert_figure(GHOSTS, 0, 1, keys, "1,1,-0.5,-0.1,0,5,-1,0");
+    assert_figure(GHOSTS, 0, 1, keys, "1,1,-0.5,0,0,5,-1,0");
+    assert_figure(GHOSTS, 1, 1, keys, "1,1,-0.5,-0.1,0,4.9,-1,0");
+    assert_figure(GHOSTS, 1, 1, keys, "1,1,-0.53,-0.1,0,5,-1,0");
+    assert_figure(GHOSTS, 1, 1, keys, "1,1,-0.5,-0.1,0,0,0,0");
+    assert_figure(GHOSTS, 1, 1, keys, "1,1,-0.085,0,0,0,0,0");
+    assert_figure(GHOSTS, 0, 1, keys, "1,1,-0.075,0,0,0,0,0");
+    assert_figure(GHOSTS, 0, 1,
+                  "'bodies': [" WALL ", {'position': [-1, 0], 'velocity': [20, 0], " BALL "}]",
+                  "1,1,-1,0,0,-20,0,0");
+}
+
+TEST(free_flight_includes_damping_events_and_sleep) {
+    assert_figure(GHOSTS, 0, 1, "'bodies': [{'velocity': [100, 0], 'linear_damping': 2}]",
+                  "1,0,9.0635,0,0,81.873,0,0");
+    assert_figure(GHOSTS, 0, 2,
+                  "'bodies': [{'mass': 2}], 'events': [{'step': 0, 'body': 0, 'impulse': [2, 0], "
+                  "'force': [0, 20]}, {'step': 1, 'gravity': [10, 0]}]",
+                  "1,0,0.1,0.1,0,1,1,0;2,0,0.3,0.3,0,2,2,0");
+    assert_figure(GHOSTS, 0, 3, "'hz': 10, 'bodies': [{'awake': false}]", "0,0,0,0,0,0,0,0");
+    assert_figure(GHOSTS, 3, 3, "'hz': 10, 'bodies': [{'can_sleep': false}]", "0,0,0,0,0,0,0,0");
+}
+
+TEST(joints_have_errors_and_limits) {
+    const struct {
+        const char *keys;
+        double error, linear, angular;
+    } cases[] = {
+        {"'type': 'revolute', 'limits': [-1, 6.5]", 0.5, 0, 0.5},
+        {"'type': 'weld'", 0.5, 0, 0},
+        {"'type': 'prismatic', 'axis': [2, 0], 'limits': [0, 0.1]", 0.4, 0.2, 0},
+        {"'type': 'wheel', 'axis': [0, -1], 'limits': [0, 1]", 0.3, 0.4, 0},
+        {"'type': 'distance', 'anchor_a': [-3, -4]", 0.5, 0, 0},
+        {"'type': 'distance', 'anchor_a': [-3, -4], 'limits': [0, 5.2]", 0, 0.3, 0},
+        {"'type': 'pulley', 'ground_a': [0, 1], 'ground_b': [3, 4], 'ratio': 2", 1, 0, 0},
+        {"'type': 'motor'", 0, 0, 0},
+    };
+    const char *row = "1,0,0.3,0.4,7,0,0,0";
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char keys[200];
+        snprintf(keys, sizeof keys, "'bodies': [{}], 'joints': [{'b': 0, %s}]", cases[i].keys);
+        assert_figure(MAX_JOINT_ERROR, cases[i].error, 2, keys, row);
+        assert_figure(MAX_LIMIT_LINEAR, cases[i].linear, 2, keys, row);
+        assert_figure(MAX_LIMIT_ANGULAR, cases[i].angular, 2, keys, row);
+        assert_figure(LIMIT_VIOLATIONS, cases[i].linear + cases[i].angular > 0 ? 2 : 0, 2, keys,
+                      row);
+    }
+    assert_figure(
+        LIMIT_VIOLATIONS, 1, 3,
+        "'bodies': [{}], 'joints': [{'b': 0, 'type': 'revolute'}], 'events': [{'step': 1, "
+        "'joint': 0, 'limits': [0, 1]}, {'step': 2, 'body': 0, 'enabled': false}]",
+        row);
+}
+
+TEST(tolerances_can_be_changed) {
+    assert_figure(GHOSTS, 1, 1, "'bodies': [{'can_sleep': false}]", "1,0,0,0,0,0.1,0,0");
+    assert_figure(GHOSTS, 0, 1,
+                  "'tolerances': {'ghost_speed': 1}, 'bodies': [{'can_sleep': false}]",
+                  "1,0,0,0,0,0.1,0,0");
+}
+
+TEST(energy_gain_is_known_unless_something_drives) {
+    const char *rows = "1,0,0,1,0,3,0,2;2,0,0,0,0,0,0,0";
+    assert_figure(ENERGY_GAIN, 20 + 9 + 10, 2, "'hz': 10, 'bodies': [{'mass': 2, 'inertia': 5}]",
+                  rows);
+    assert_true(isnan(figure(METRIC_ENERGY_GAIN, 2,
+                             "'bodies': [{}, {'type': 'kinematic', 'velocity': [1, 0]}]", rows)));
+}
+
+TEST(a_rounded_square_has_its_mass) {
+    Scenario *scenario = scenario_of(1, "'bodies': [{'shapes': [{'type': 'box', 'size': [2, 2], "
+                                        "'center': [80, 1], 'radius': 1, 'density': 3}]}]");
+    Model model = {0};
+    assert_true(model_build(&model, scenario));
+    const PhysimMass mass = model.solids.at[0].mass;
+    // A cross of two 2 × 4 bars, and four quarter discs.
+    const double inertia = 2 * 8 * 20 / 12.0 - 4 * 8 / 12.0 + 2.5 * TRIG_PI + 16 / 3.0;
+    assert_near(mass.mass, 3 * (12 + TRIG_PI), 1e-12);
+    assert_near(mass.center.x, 80, 1e-12);
+    assert_near(mass.inertia, 3 * inertia, 1e-10);
+    assert_near(model.pieces.at[0].inner_radius, 2, 1e-12);
+    model_free(&model);
+    scenario_destroy(scenario);
+}
+
+TEST(the_reference_distance_is_over_dynamic_bodies) {
+    Scenario *scenario = scenario_of(1, "'bodies': [{}, {}, {'type': 'static'}]");
+    const PhysimBodyState still[3] = {0};
+    const PhysimBodyState moved[3] = {
+        {.position = {1, 0}}, {.position = {0, 7}}, {.position = {9, 9}}};
+    ReferenceDistance distance = {0};
+    reference_add(&distance, scenario, 0, still, still);
+    reference_add(&distance, scenario, 1, moved, still);
+    assert_near(reference_rms(&distance), 5, 0);
+    assert_near(distance.largest, 7, 0);
+    scenario_destroy(scenario);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_crossing_counts_at_any_speed),
+        cmocka_unit_test(waypoints_bend_the_path),
+        cmocka_unit_test(a_rod_that_turns_right_round_meets_the_pin),
+        cmocka_unit_test(an_enormous_ground_is_as_exact_as_a_small_one),
+        cmocka_unit_test(pieces_that_start_deep_are_excused_until_they_part),
+        cmocka_unit_test(only_pieces_that_may_collide_count),
+        cmocka_unit_test(a_one_sided_chain_entered_from_behind_is_excused_whole),
+        cmocka_unit_test(a_ghost_is_a_deflection_with_nothing_near),
+        cmocka_unit_test(free_flight_includes_damping_events_and_sleep),
+        cmocka_unit_test(joints_have_errors_and_limits),
+        cmocka_unit_test(tolerances_can_be_changed),
+        cmocka_unit_test(energy_gain_is_known_unless_something_drives),
+        cmocka_unit_test(a_rounded_square_has_its_mass),
+        cmocka_unit_test(the_reference_distance_is_over_dynamic_bodies),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
