@@ -4,6 +4,7 @@ find_package(cJSON CONFIG REQUIRED)
 layer_sources(tool_sources support scenario import trace referee run batch report)
 add_library(physim_tool STATIC ${tool_sources})
 target_link_libraries(physim_tool PUBLIC physim_engine cjson)
+include(cmake/page.cmake)
 
 layer_sources(cli_sources cli)
 if(cli_sources)

@@ -27,6 +27,12 @@ typedef struct Command {
     X(determinism) \
     X(diff) \
     X(judge) \
+    X(compare) \
+    X(sweep) \
+    X(merge) \
+    X(tune) \
+    X(bench) \
+    X(report) \
     X(expand) \
     X(help) \
     /* the end */

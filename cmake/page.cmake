@@ -1,0 +1,20 @@
+# Builds the report's HTML, CSS and JavaScript into the program, as C arrays.
+function(embed_page_files name)
+  set(bytes "")
+  foreach(file IN LISTS ARGN)
+    set(path ${PROJECT_SOURCE_DIR}/src/report/page/${file})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(READ ${path} hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," hex "${hex}")
+    string(APPEND bytes "${hex}\n")
+  endforeach()
+  set(page_source "${page_source}const unsigned char ${name}[] = {\n${bytes}0};\n" PARENT_SCOPE)
+endfunction()
+
+set(page_source "#include \"report/page.h\"\n")
+embed_page_files(page_html page.html)
+embed_page_files(page_style style.css)
+embed_page_files(page_script dom.js chart.js data.js scene.js plots.js timeline.js replay.js
+                 heatmap.js scatter.js sweep.js main.js)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/page_files.c CONTENT "@page_source@" @ONLY)
+target_sources(physim_tool PRIVATE ${PROJECT_BINARY_DIR}/page_files.c)
