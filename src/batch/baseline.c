@@ -42,8 +42,8 @@ static const char *read_record(const cJSON *record, Bench *bench) {
     return isfinite(bench->step_ms.median) && bench->step_ms.median >= 0 ? NULL : "step_ms";
 }
 
-bool baseline_read(const char *path, Baseline *baseline, Error *error) {
-    *baseline = (Baseline){0};
+bool bench_baseline_read(const char *path, BenchBaseline *baseline, Error *error) {
+    *baseline = (BenchBaseline){0};
     Text text = {0};
     if (!input_read_text(path, LARGEST_FILE, &text, error)) {
         return false;
@@ -72,13 +72,14 @@ bool baseline_read(const char *path, Baseline *baseline, Error *error) {
     return true;
 }
 
-void baseline_free(Baseline *baseline) {
+void bench_baseline_free(BenchBaseline *baseline) {
     ARRAY_FREE(&default_allocator, baseline->benches);
     cJSON_Delete(baseline->document);
     baseline->document = NULL;
 }
 
-const Bench *baseline_find(const Baseline *baseline, const Bench *bench, bool any_method) {
+const Bench *bench_baseline_find(const BenchBaseline *baseline, const Bench *bench,
+                                 bool any_method) {
     const Bench *best = NULL, *other = NULL;
     int best_likeness = 0, others = 0;
     for (uint32_t i = 0; i < baseline->benches.count; i++) {
@@ -96,7 +97,7 @@ const Bench *baseline_find(const Baseline *baseline, const Bench *bench, bool an
     return best || !any_method || others != 1 ? best : other;
 }
 
-void baseline_judge(const Bench *before, double threshold, Bench *bench) {
+void bench_baseline_judge(const Bench *before, double threshold, Bench *bench) {
     const double median = before->step_ms.median;
     bench->has_baseline = true;
     bench->baseline_ms = before->step_ms;

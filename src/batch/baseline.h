@@ -5,17 +5,18 @@
 
 typedef ARRAY(Bench) Benches;
 
-typedef struct Baseline {
+typedef struct BenchBaseline {
     Benches benches; // with their identity and `step_ms`
     struct cJSON *document;
-} Baseline;
+} BenchBaseline;
 
 // Free it whether or not this succeeds.
-bool baseline_read(const char *path, Baseline *baseline, Error *error);
-void baseline_free(Baseline *baseline);
+bool bench_baseline_read(const char *path, BenchBaseline *baseline, Error *error);
+void bench_baseline_free(BenchBaseline *baseline);
 
 // The record of the same method on the same scenario, which is known by its file or by its content.
 // Failing that, with `any_method`, the scenario's only record. NULL if there is none.
-const Bench *baseline_find(const Baseline *baseline, const Bench *bench, bool any_method);
+const Bench *bench_baseline_find(const BenchBaseline *baseline, const Bench *bench,
+                                 bool any_method);
 // Fills in the part of `bench` that comes from a baseline. `threshold` is a share, such as 0.05.
-void baseline_judge(const Bench *before, double threshold, Bench *bench);
+void bench_baseline_judge(const Bench *before, double threshold, Bench *bench);

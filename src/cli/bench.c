@@ -40,7 +40,7 @@ typedef struct Session {
     const Arguments *arguments;
     Trials trials;
     FoundFiles files;
-    Baseline baseline;
+    BenchBaseline baseline;
     Benches benches;
     Progress progress;
 } Session;
@@ -91,13 +91,13 @@ static bool judge(Session *session, const char *path, bool *passed, Error *error
     for (uint32_t i = 0; i < session->benches.count; i++) {
         Bench *bench = &session->benches.at[i];
         const Bench *before =
-            baseline_find(&session->baseline, bench, session->trials.list.count == 1);
+            bench_baseline_find(&session->baseline, bench, session->trials.list.count == 1);
         if (!before) {
             cli_warn("%s under %s is not in the baseline", bench->file, bench->method);
             continue;
         }
         any = true;
-        baseline_judge(before, threshold, bench);
+        bench_baseline_judge(before, threshold, bench);
         if (difference(before, bench)) {
             cli_warn("%s under %s: %s has changed since the baseline", bench->file, bench->method,
                      difference(before, bench));
@@ -113,7 +113,7 @@ static bool judge(Session *session, const char *path, bool *passed, Error *error
 
 static bool measure(Session *session, bool *passed, Error *error) {
     const char *baseline = argument_text(session->arguments, &option_baseline, NULL);
-    bool ok = !baseline || baseline_read(baseline, &session->baseline, error);
+    bool ok = !baseline || bench_baseline_read(baseline, &session->baseline, error);
     session->progress = progress_start("benchmarks", 0,
                                        (uint64_t)session->files.count * session->trials.list.count);
     for (uint32_t i = 0; ok && i < session->files.count; i++) {
@@ -140,7 +140,7 @@ static bool bench(const Arguments *arguments, bool *passed, Error *error) {
                                   argument_given(arguments, &option_json) ? TABLE_JSON : TABLE_TEXT,
                                   stdout, error));
     ARRAY_FREE(&default_allocator, session.benches);
-    baseline_free(&session.baseline);
+    bench_baseline_free(&session.baseline);
     found_files_free(&session.files);
     cli_trials_free(&session.trials);
     return ok;
