@@ -24,6 +24,7 @@ typedef struct Command {
 // clang-format off
 #define COMMANDS(X) \
     X(run) \
+    X(verify) \
     X(determinism) \
     X(diff) \
     X(judge) \

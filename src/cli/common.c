@@ -59,9 +59,9 @@ bool cli_contender(const Arguments *arguments, const char *name, Contender *cont
 
 // Each name is followed by a comma.
 static void list_names(const Arguments *arguments, const char *otherwise, Text *names) {
-    const Option *const naming[] = {&option_methods, &option_method};
+    const Option *const naming[] = {&option_methods, &option_method, NULL};
     size_t count = 0;
-    for (size_t k = 0; k < COUNT_OF(naming); k++) {
+    for (size_t k = 0; naming[k]; k++) {
         const char *const *lists = argument_list(arguments, naming[k], &count);
         for (size_t i = 0; i < count; i++) {
             text_printf(names, "%s,", lists[i]);

@@ -64,10 +64,11 @@ static bool collide(const char *written, const char *other) {
 // No file may be written twice, or over an input. A snapshot may replace the one resumed from.
 static bool check_paths(const Single *single, Error *error) {
     const Arguments *arguments = single->arguments;
-    const Option *const writers[] = {&option_log, &option_trace, &option_save, &option_output};
+    const Option *const writers[] = {&option_log, &option_trace, &option_save, &option_output,
+                                     NULL};
     const char *const inputs[] = {arguments->operands[0], single->options.trace,
                                   single->options.reference, single->options.resume};
-    for (size_t i = 0; i < COUNT_OF(writers); i++) {
+    for (size_t i = 0; writers[i]; i++) {
         const char *path = argument_text(arguments, writers[i], NULL);
         for (size_t k = 0; k < i; k++) {
             if (collide(path, argument_text(arguments, writers[k], NULL))) {
