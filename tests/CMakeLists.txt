@@ -7,7 +7,7 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC physim_tool ${CMOCKA_LIBRARY})
 
 # Every LAYER/NAME_test.c is a cmocka program, and every LAYER/NAME_test.sh a script that is given
-# the physim program. Both run from the project's root.
+# the physim program. Both run from the project's root. Exit status 77 means skipped.
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c */*_test.sh)
 foreach(file IN LISTS test_files)
   string(REGEX REPLACE "(.*)/(.*)_test\\..*" "\\1_\\2" name ${file})
@@ -19,6 +19,16 @@ foreach(file IN LISTS test_files)
     set(command bash tests/${file} $<TARGET_FILE:physim_cli>)
   endif()
   add_test(NAME ${name} COMMAND ${command} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
+endforeach()
+
+# The program again, with faults that the tests can switch on.
+add_executable(physim_faulty cli/faults.c $<TARGET_OBJECTS:physim_cli>)
+add_dependencies(physim_faulty physim_cli)
+target_link_libraries(physim_faulty PRIVATE physim_tool)
+foreach(function malloc calloc realloc aligned_alloc strdup physim_world_create physim_world_load
+                 physim_world_rewind physim_world_step physim_body_state)
+  target_link_options(physim_faulty PRIVATE LINKER:--wrap=${function})
 endforeach()
 
 add_executable(property_rooms property/main.c property/parts.c property/room.c)

@@ -1,0 +1,49 @@
+# Outside engines, played here by small scripts.
+source tests/support/check.sh
+cp tests/run/wall.json "$tmp/it's \$(a) wall.json"
+cd "$tmp"
+wall="it's \$(a) wall.json"
+mkdir scratch
+export TMPDIR=$tmp/scratch
+
+cat >engine <<END
+#!/bin/sh
+method=\$1
+"$program" run "\$2" --method "\$method" --no-expect --trace "\$3" >/dev/null || exit
+echo '{"engine": "Mirror 1.0", "step_ms": 12.5}'
+END
+chmod +x engine
+mirror=(--engine "mirror=./engine discrete" --method mirror)
+
+exits 1 physim run "$wall" "${mirror[@]}" --hz 120 --json
+holds ".hash == $(physim run "$wall" --method discrete --hz 120 --no-expect --json | jq .hash)"
+holds '.method == {engine: "mirror", version: "Mirror 1.0"} and .timing.step_ms == 12.5'
+holds '.metrics.tunneling == 1 and .metrics.lost_time == null and .approximate'
+
+exits 0 physim verify "$wall" --update --engine "mirror=./engine discrete"
+exits 0 physim verify "$wall" "${mirror[@]}"
+exits 0 physim verify "$wall"
+has "$out" "give --engine mirror=COMMAND" "1 passed, 0 failed, 1 skipped"
+exits 1 physim verify "$wall" --engine "mirror=./engine toi" --artifacts kept
+has "$out" "from step 2" "1 passed, 1 failed"
+has kept/*@mirror.csv "step,body"
+
+as_engine() {
+    physim run "$wall" --engine "e=$1" --method e
+}
+exits 2 as_engine "echo no gears here >&2; exit 2 #"
+has "$err" "cannot run it: no gears here"
+exits 2 as_engine ./no-such-engine
+has "$err" "not found"
+exits 3 as_engine "echo oops >&2; false"
+has "$err" "status 1: oops"
+exits 3 as_engine true
+has "$err" "wrote no trace"
+exits 2 as_engine 'echo nonsense >"$2" #'
+has "$err" "the engine's trace"
+same "$(ls -A scratch)" ""
+
+refuses "NAME=COMMAND" run "$wall" --engine ./engine
+refuses "is a preset" run "$wall" --engine toi=./engine --method toi
+refuses "choose it with --method" run "$wall" --engine e=./engine
+refuses "can save" run "$wall" "${mirror[@]}" --save snapshot
