@@ -10,7 +10,9 @@ static void print_choices(const Option *option, FILE *stream) {
 static void print_hint(const char *phrase, FILE *stream) {
     for (; *phrase && *phrase != ';' && *phrase != ':' && !(phrase[0] == ' ' && phrase[1] == '(');
          phrase++) {
-        if (*phrase != '\'' && *phrase != '[' && *phrase != ']' && *phrase != '\\') {
+        if (*phrase == '\'') {
+            fputs("’", stream);
+        } else if (*phrase != '[' && *phrase != ']' && *phrase != '\\') {
             fputc(*phrase, stream);
         }
     }

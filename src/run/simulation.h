@@ -44,6 +44,6 @@ typedef ARRAY(uint8_t) Bytes;
 
 // Appends the engine's snapshot.
 bool simulation_save(const Simulation *simulation, Bytes *bytes, Error *error);
-// Restores a snapshot that was taken at `step`.
+// Restores a snapshot that was taken at `step`. After a failure it can only be freed.
 bool simulation_load(Simulation *simulation, const void *bytes, size_t size, uint32_t step,
                      Error *error);
