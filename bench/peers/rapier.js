@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 // Rapier 2D, with its default solver settings. It reads a flat scenario as `physim expand` prints
 // it. docs/engines.md describes the protocol.
 import RAPIER from "@dimforge/rapier2d-compat";
