@@ -35,7 +35,7 @@ typedef struct PhysimBodyDef {
 } PhysimBodyDef;
 
 static inline PhysimBodyDef physim_body_def(void) {
-    PhysimBodyDef def = {0};
+    PhysimBodyDef def = PHYSIM_ZEROED;
     def.size = sizeof def;
     def.type = PHYSIM_BODY_DYNAMIC;
     def.gravity_scale = 1;

@@ -38,7 +38,7 @@ typedef struct PhysimJointDef {
 } PhysimJointDef;
 
 static inline PhysimJointDef physim_joint_def(PhysimJointType type) {
-    PhysimJointDef def = {0};
+    PhysimJointDef def = PHYSIM_ZEROED;
     def.size = sizeof def;
     def.type = type;
     def.axis.x = 1;

@@ -36,7 +36,8 @@ typedef struct PhysimEvent {
     double size;
 } PhysimEvent;
 
-// In order of type, then of shapes. A body has at most one snag and one lost time in a step.
+// In order of type, then of shapes; snags and lost times, of which a body has at most one each in a
+// step, are in order of body_b.
 PHYSIM_API const PhysimEvent *physim_world_events(const PhysimWorld *world, size_t *count);
 
 // None depends on the machine, the threads or the instruction set.

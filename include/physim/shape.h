@@ -41,7 +41,7 @@ typedef struct PhysimShapeDef {
 } PhysimShapeDef;
 
 static inline PhysimShapeDef physim_shape_def(PhysimShapeType type) {
-    PhysimShapeDef def = {0};
+    PhysimShapeDef def = PHYSIM_ZEROED;
     def.size = sizeof def;
     def.type = type;
     def.density = 1;

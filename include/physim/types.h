@@ -10,8 +10,12 @@
 
 #ifdef __cplusplus
 #define PHYSIM_API extern "C" __attribute__((visibility("default")))
+#define PHYSIM_ZEROED                                                                              \
+    {}
 #else
 #define PHYSIM_API __attribute__((visibility("default")))
+#define PHYSIM_ZEROED                                                                              \
+    { 0 }
 #endif
 
 typedef struct PhysimWorld PhysimWorld;
@@ -49,7 +53,8 @@ enum {
     PHYSIM_MAX_BODIES = 1 << 24,
     PHYSIM_MAX_JOINTS = 1 << 24,
     PHYSIM_MAX_PIECES = 1 << 24, // convex pieces and edges, over all shapes
-    PHYSIM_MAX_PAIRS = 1 << 24,  // pairs of pieces that are near each other at one time
+    // Pairs of pieces that are near each other at one time; also at most 500,000 + 100 a piece.
+    PHYSIM_MAX_PAIRS = 1 << 24,
     PHYSIM_MAX_THREADS = 64,
 };
 

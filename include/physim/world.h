@@ -23,7 +23,8 @@ typedef struct PhysimWorldDef {
     uint32_t threads; // never changes a result
     PhysimSimd simd;  // never changes a result
     bool sleep;
-    bool profile; // time the phases of each step, for physim_world_phase_seconds()
+    bool contact_events; // report PHYSIM_EVENT_CONTACT_BEGIN and _END, which takes time
+    bool profile;        // time the phases of each step, for physim_world_phase_seconds()
     PhysimVec2 gravity;
     double restitution_threshold; // the closing speed below which nothing bounces
     const PhysimMethod *method;   // copied; NULL is the default preset
@@ -31,7 +32,7 @@ typedef struct PhysimWorldDef {
 } PhysimWorldDef;
 
 static inline PhysimWorldDef physim_world_def(void) {
-    PhysimWorldDef def = {0};
+    PhysimWorldDef def = PHYSIM_ZEROED;
     def.size = sizeof def;
     def.threads = 1;
     def.sleep = true;
