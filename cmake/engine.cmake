@@ -1,5 +1,11 @@
 # The engine, as objects that the libraries, the program and the tests all share.
-layer_sources(engine_sources base geometry collision solver joints ccd world)
+layer_sources(engine_sources base geometry scene collision joints solver ccd world)
+set(avx2_source ${PROJECT_SOURCE_DIR}/src/solver/kernels_8_lanes.c)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  set_source_files_properties(${avx2_source} PROPERTIES COMPILE_OPTIONS -mavx2)
+else()
+  list(REMOVE_ITEM engine_sources ${avx2_source})
+endif()
 add_library(physim_engine OBJECT ${engine_sources})
 target_include_directories(physim_engine PUBLIC include src)
 target_include_directories(physim_engine SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})

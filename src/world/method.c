@@ -1,4 +1,4 @@
-#include "physim/method.h"
+#include "world/world.h"
 
 #include <string.h>
 
@@ -64,4 +64,33 @@ void physim_method_init(PhysimMethod *method, uint32_t size, PhysimPreset preset
     memset(method, 0, size);
     memcpy(method, &whole, size < sizeof whole ? size : sizeof whole);
     method->size = size;
+}
+
+static bool within(double value, double most) {
+    return value >= 0 && value <= most;
+}
+
+const char *method_problem(const PhysimMethod *method) {
+    const uint32_t most_passes = 1000;
+    if ((uint32_t)method->solver > PHYSIM_SOLVER_SOFT ||
+        (uint32_t)method->limits > PHYSIM_LIMITS_PREDICTIVE ||
+        (uint32_t)method->ccd > PHYSIM_CCD_GUARDED ||
+        (uint32_t)method->welding > PHYSIM_WELDING_ALL) {
+        return "the method has an unknown choice";
+    }
+    if (method->velocity_iterations < 1 || method->velocity_iterations > most_passes ||
+        method->substeps < 1 || method->substeps > most_passes ||
+        method->position_iterations > most_passes || method->ccd_substeps > most_passes) {
+        return "one of the method's counts is out of range";
+    }
+    const double sizes[] = {method->max_speed,       method->max_rotation, method->contact_hz,
+                            method->contact_damping, method->joint_hz,     method->joint_damping,
+                            method->push_speed,      method->sleep_speed,  method->sleep_time};
+    bool sound = within(method->skin, 1) && within(method->contact_margin, 10) &&
+                 within(method->ccd_threshold, 100) && within(method->slop, 1) &&
+                 within(method->correction, 1);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        sound = sound && is_usable_size(sizes[i]);
+    }
+    return sound ? NULL : "one of the method's numbers is out of range";
 }

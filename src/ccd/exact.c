@@ -1,0 +1,219 @@
+#include "ccd/exact.h"
+
+#include "ccd/gather.h"
+#include "ccd/impact.h"
+
+#include <string.h>
+
+static const double most_turn = 0.4;        // of a jointed body in one leg, in radians
+static const double most_curvature = 2e-3;  // of a joint's row over one leg, in metres
+static const double shortest_leg = 0x1p-16; // of a step
+
+enum {
+    MOST_TRIES = 4,
+};
+
+typedef struct Advance {
+    Timeline *timeline;
+    Cluster *cluster;
+    double time; // the length of the leg, in seconds
+    Twist start[SYSTEM_BODIES], end[SYSTEM_BODIES];
+    Twist pace[SYSTEM_BODIES]; // of the path
+    double curvatures[SYSTEM_ROWS];
+} Advance;
+
+// The longest leg, up to `time`, that these velocities allow: joints must not bend far, no spring
+// may go far through its cycle, and it ends where a limit is reached.
+static double longest_leg(Advance *advance, const Twist *velocities, double time) {
+    const Cluster *cluster = advance->cluster;
+    if (cluster->joint_count == 0) {
+        return time;
+    }
+    const double dt = advance->timeline->scene->exact_dt;
+    for (uint32_t i = 0; i < cluster->system.row_count; i++) {
+        const RowMeaning *meaning = &cluster->meanings[i];
+        const SystemRow *row = &cluster->system.rows[i];
+        if (meaning->role == ROLE_LIMIT && !meaning->touching) {
+            const double closing = -system_rate(row, velocities);
+            time = closing * time > meaning->gap ? meaning->gap / closing : time;
+        } else if (meaning->role == ROLE_SPRING) {
+            const double hz = cluster->joints[meaning->joint.index].frames[0].spring_hz;
+            time = dmin(time, dmax(0.08 / hz, dt / 8));
+        }
+        for (uint32_t end = 0; end < row->end_count && meaning->role >= ROLE_RIGID; end++) {
+            const double spin = fabs(velocities[row->body[end]].angle);
+            time = spin * time > most_turn ? most_turn / spin : time;
+        }
+    }
+    const double curvature = cluster_curvatures(cluster, velocities, time, advance->curvatures);
+    return curvature > most_curvature ? time * sqrt(most_curvature / curvature) : time;
+}
+
+// The implicit midpoint rule, which neither gains nor loses a spring's energy.
+static void set_spring(const Advance *advance, SystemRow *row, const RowMeaning *meaning) {
+    const JointFrame *frame = &advance->cluster->joints[meaning->joint.index].frames[0];
+    const double phase = 2 * TRIG_PI * frame->spring_hz * advance->time;
+    const double drag = phase * (phase / 4 + frame->spring_damping);
+    row_set(row,
+            -phase * phase * meaning->gap / (advance->time * drag) -
+                system_rate(row, advance->start),
+            -INFINITY, INFINITY);
+    row->give = row->inverse_mass / drag;
+}
+
+// Gravity, forces, motors, springs and friction over the leg give the velocities at its end.
+static void apply_forces(Advance *advance) {
+    const Scene *scene = advance->timeline->scene;
+    Cluster *cluster = advance->cluster;
+    const double time = advance->time;
+    for (uint32_t member = 0; member < cluster->member_count; member++) {
+        const Body *body = &scene->bodies.at[cluster->members[member].body];
+        const Twist free = twist_add_scaled(advance->start[member], time,
+                                            twist_from(body_acceleration(scene, body)));
+        const double drag = 1 + time * body->linear_damping;
+        advance->end[member] =
+            (Twist){free.x / drag, free.y / drag, free.angle / (1 + time * body->angular_damping)};
+    }
+    for (uint32_t i = 0; i < cluster->system.row_count; i++) {
+        const RowMeaning *meaning = &cluster->meanings[i];
+        SystemRow *row = &cluster->system.rows[i];
+        if (meaning->role == ROLE_SPRING) {
+            set_spring(advance, row, meaning);
+        } else if (meaning->role == ROLE_MOTOR) {
+            row_set(row, meaning->joint.speed, -time * meaning->joint.strength,
+                    time * meaning->joint.strength);
+        } else if (meaning->role == ROLE_RIGID || meaning->role == ROLE_FRICTION) {
+            row_set(row, 0, -INFINITY, INFINITY);
+        } else { // it may be moving apart, and come back, so long as the gap is not used up
+            row_set(row,
+                    -dmax(system_rate(row, advance->start), 0) - 2 * dmax(meaning->gap, 0) / time,
+                    0, INFINITY);
+        }
+        row->active = meaning->touching;
+    }
+    system_solve(&cluster->system, advance->end);
+    for (uint32_t member = 0; member < cluster->member_count; member++) {
+        advance->pace[member] = twist_lerp(advance->start[member], advance->end[member], 0.5);
+    }
+}
+
+// How much of a row's present error the leg should take out.
+static double correction_of(const Advance *advance, const RowMeaning *meaning) {
+    const Scene *scene = advance->timeline->scene;
+    if (meaning->role == ROLE_CONTACT) {
+        const double slop = dmin(0.1 * meaning->contact.deep, 0.5 * scene->settings.method.slop);
+        return dclamp(-meaning->gap - slop, 0,
+                      slop + scene->settings.method.push_speed * advance->time);
+    }
+    const double most = most_curvature + 0.2 * advance->time / scene->exact_dt;
+    return dclamp(-meaning->gap, meaning->role == ROLE_RIGID ? -most : 0, most);
+}
+
+// Bends the paces so that the leg ends with joints whole and no gap overdrawn. Returns the largest
+// change that any row asked for, in metres or radians.
+static double hold_course(Advance *advance, bool correcting) {
+    Cluster *cluster = advance->cluster;
+    double largest = 0;
+    cluster_curvatures(cluster, advance->pace, advance->time, advance->curvatures);
+    for (uint32_t i = 0; i < cluster->system.row_count; i++) {
+        const RowMeaning *meaning = &cluster->meanings[i];
+        SystemRow *row = &cluster->system.rows[i];
+        const bool rigid = meaning->role == ROLE_RIGID;
+        row->active = false;
+        if (rigid || meaning->role == ROLE_CONTACT ||
+            (meaning->role == ROLE_LIMIT && (correcting || meaning->touching))) {
+            const double change = (correcting ? correction_of(advance, meaning) : 0) -
+                                  advance->curvatures[i] - (rigid ? 0 : dmax(meaning->gap, 0));
+            const double wanted = change - advance->time * system_rate(row, advance->pace);
+            row_set(row, change / advance->time, rigid ? -INFINITY : 0, INFINITY);
+            largest = dmax(largest, rigid ? fabs(wanted) : wanted);
+        }
+    }
+    if (largest > 1e-7) {
+        system_solve(&cluster->system, advance->pace);
+    }
+    return largest;
+}
+
+// Rows that contradict each other, as in a wedge, can ask for far more motion than any one of them
+// wanted. This scales the change from `before` back to what is plausible.
+static void restrain(Advance *advance, const Twist *before, double wanted) {
+    const Scene *scene = advance->timeline->scene;
+    double largest = 0;
+    for (uint32_t member = 1; member < advance->cluster->member_count; member++) {
+        const Twist change = twist_add_scaled(advance->pace[member], -1, before[member]);
+        const double reach =
+            dmin(scene->bodies.at[advance->cluster->members[member].body].reach, 1);
+        largest =
+            dmax(largest, dmax(dmax(fabs(change.x), fabs(change.y)), reach * fabs(change.angle)));
+    }
+    const double share = 16 * wanted / (largest * advance->time);
+    for (uint32_t member = 1; share < 1 && member < advance->cluster->member_count; member++) {
+        advance->pace[member] = twist_lerp(before[member], advance->pace[member], share);
+    }
+}
+
+// The pull that keeps joints on their arcs is a real one, and changes velocities. Taking out old
+// errors is not, and changes only the path.
+static void follow_constraints(Advance *advance) {
+    const uint32_t members = advance->cluster->member_count;
+    Twist before[SYSTEM_BODIES];
+    if (advance->cluster->joint_count > 0) {
+        memcpy(before, advance->pace, members * sizeof *before);
+        restrain(advance, before, hold_course(advance, false));
+        for (uint32_t member = 1; member < members; member++) {
+            const Twist pull = twist_add_scaled(advance->pace[member], -1, before[member]);
+            advance->end[member] = twist_add_scaled(advance->end[member], 1, pull);
+        }
+    }
+    memcpy(before, advance->pace, members * sizeof *before);
+    restrain(advance, before, hold_course(advance, true));
+}
+
+// Returns the time at which the leg ends.
+static double plan_leg(Advance *advance) {
+    const double now = advance->timeline->now;
+    const double dt = advance->timeline->scene->exact_dt;
+    const double left = (1 - now) * dt;
+    double time = longest_leg(advance, advance->start, left);
+    for (int attempt = 0; attempt < MOST_TRIES; attempt++) {
+        time = dmax(time, shortest_leg * dt);
+        advance->time = time < left - shortest_leg * dt ? time : left;
+        apply_forces(advance);
+        time = longest_leg(advance, advance->pace, advance->time);
+        if (time > 0.9 * advance->time) {
+            break;
+        }
+    }
+    follow_constraints(advance);
+    return advance->time == left ? 1 : now + advance->time / dt;
+}
+
+void advance_exactly(Timeline *timeline) {
+    Scene *scene = timeline->scene;
+    Advance advance;
+    advance.timeline = timeline;
+    advance.cluster = timeline->cluster;
+    const uint32_t members = advance.cluster->member_count;
+    member_velocities(timeline, advance.start);
+    resolve_impact(advance.cluster, scene, advance.start, JOINT_RATES_ZEROED, &scene->workers[0]);
+    double end = 1;
+    const bool last = timeline->now > 1 - 0x1p-20;
+    if (last) {
+        memcpy(advance.end, advance.start, members * sizeof(Twist));
+        memset(advance.pace, 0, members * sizeof(Twist));
+    } else {
+        end = plan_leg(&advance);
+    }
+    for (uint32_t member = 1; member < members; member++) {
+        if (member_is_pushed(advance.cluster, member)) {
+            const uint32_t body = advance.cluster->members[member].body;
+            begin_leg(timeline, member, advance.pace[member], end, advance.start[member],
+                      advance.end[member]);
+            // Even at the end of the step, a jointed body's velocity must be turned to its new arc.
+            if (end < 1 || (!last && scene->profiles.at[body].joint_count > 0)) {
+                queue_leg_end(timeline, body);
+            }
+        }
+    }
+}

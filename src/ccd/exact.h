@@ -1,0 +1,10 @@
+// Taking a cluster forward rigidly, in place of the solver: the guard's repair for small islands.
+//
+// A leg is one step of RATTLE (Hans Andersen's constrained velocity Verlet), which keeps energy
+// where joints turn. It is short enough that its chords stay close to the arcs that they stand for.
+#pragma once
+
+#include "ccd/timeline.h"
+
+// Resolves the cluster's impacts, and gives each member that can be pushed a new leg.
+void advance_exactly(Timeline *timeline);

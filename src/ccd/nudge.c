@@ -1,0 +1,63 @@
+#include "ccd/nudge.h"
+
+#include "ccd/impact.h"
+
+#include <string.h>
+
+// No gap may close before the step ends, and deep overlaps open a little.
+static void mend_paces(Timeline *timeline, Twist *paces) {
+    Scene *scene = timeline->scene;
+    Cluster *cluster = timeline->cluster;
+    const double left = dmax(1 - timeline->now, 0x1p-20) * scene->exact_dt;
+    resolve_impact(cluster, scene, paces, JOINT_RATES_KEPT, NULL);
+    for (uint32_t i = 0; i < cluster->system.row_count; i++) {
+        const RowMeaning *meaning = &cluster->meanings[i];
+        SystemRow *row = &cluster->system.rows[i];
+        row->active = false;
+        if (meaning->role == ROLE_RIGID) {
+            row_set(row, system_rate(row, paces), -INFINITY, INFINITY);
+        } else if (meaning->role == ROLE_LIMIT || meaning->role == ROLE_CONTACT) {
+            row_set(row, -dmax(meaning->gap, 0) / left, 0, INFINITY);
+        }
+    }
+    system_solve(&cluster->system, paces);
+    for (uint32_t i = 0; i < cluster->system.row_count; i++) {
+        cluster->meanings[i].touching |= cluster->system.rows[i].impulse > 0;
+    }
+}
+
+static bool differs(Twist a, Twist b, double reach) {
+    return fabs(a.x - b.x) + fabs(a.y - b.y) + reach * fabs(a.angle - b.angle) > 1e-5;
+}
+
+void nudge_cluster(Timeline *timeline) {
+    Scene *scene = timeline->scene;
+    Cluster *cluster = timeline->cluster;
+    const uint32_t members = cluster->member_count;
+    Twist old_paces[SYSTEM_BODIES];
+    Twist paces[SYSTEM_BODIES];
+    Twist finals[SYSTEM_BODIES];
+    for (uint32_t member = 0; member < members; member++) {
+        const Leg leg = current_leg(timeline, cluster->members[member].body);
+        old_paces[member] = twist_scale(
+            1 / scene->exact_dt, (Twist){leg.glide.shift.x, leg.glide.shift.y, leg.glide.turn});
+        finals[member] = leg.velocity[1];
+    }
+    memcpy(paces, old_paces, members * sizeof *paces);
+    mend_paces(timeline, paces);
+    resolve_impact(cluster, scene, finals, JOINT_RATES_KEPT, &scene->workers[0]);
+    for (uint32_t member = 1; member < members; member++) {
+        const uint32_t body = cluster->members[member].body;
+        const Leg leg = current_leg(timeline, body);
+        const double extent = scene->bodies.at[body].extent;
+        // The event's own bodies always get new legs, so that the pair is swept again.
+        if (member_is_pushed(cluster, member) &&
+            (member <= 2 || differs(paces[member], old_paces[member], extent) ||
+             differs(finals[member], leg.velocity[1], extent))) {
+            begin_leg(timeline, member, paces[member], leg.end, finals[member], finals[member]);
+            if (leg.end < 1) {
+                queue_leg_end(timeline, body);
+            }
+        }
+    }
+}

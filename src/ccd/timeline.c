@@ -1,0 +1,180 @@
+// The timeline's bodies and their legs.
+#include "ccd/timeline.h"
+
+#include "ccd/clamp.h"
+#include "ccd/queue.h"
+#include "scene/sleep.h"
+
+bool timeline_equip(Timeline *timeline, Scene *scene) {
+    if (!timeline->cluster) {
+        timeline->cluster = memory_allocate(&scene->allocator, sizeof *timeline->cluster);
+    }
+    if (timeline->cluster) {
+        timeline->cluster->system.passes = 0;
+    }
+    return scene_allocated(scene, timeline->cluster != NULL);
+}
+
+void timeline_free(const PhysimAllocator *allocator, Timeline *timeline) {
+    ARRAY_FREE(allocator, timeline->track_of);
+    ARRAY_FREE(allocator, timeline->tracks);
+    ARRAY_FREE(allocator, timeline->queue);
+    ARRAY_FREE(allocator, timeline->tallies);
+    ARRAY_FREE(allocator, timeline->nearby);
+    ARRAY_FREE(allocator, timeline->strain);
+    memory_release(allocator, timeline->cluster);
+}
+
+bool timeline_begin(Timeline *timeline, Scene *scene, Plan *plan, SweepRule *rule) {
+    if (!timeline_equip(timeline, scene) ||
+        !SCENE_RESERVE(scene, timeline->track_of, scene->bodies.count)) {
+        return false;
+    }
+    while (timeline->track_of.count < scene->bodies.count) {
+        timeline->track_of.at[timeline->track_of.count++] = NONE;
+    }
+    timeline->scene = scene;
+    timeline->plan = plan;
+    timeline->rule = rule;
+    timeline->now = 0;
+    timeline->queue.count = timeline->tallies.count = 0;
+    return true;
+}
+
+Glide current_glide(const Timeline *timeline, uint32_t body) {
+    const Track *track = find_track(timeline, body);
+    return track ? track->leg.glide
+                 : body_glide(&timeline->scene->bodies.at[body], timeline->scene->shifts.at[body]);
+}
+
+Leg current_leg(const Timeline *timeline, uint32_t body) {
+    const Track *track = find_track(timeline, body);
+    if (track) {
+        return track->leg;
+    }
+    const Scene *scene = timeline->scene;
+    const Body *record = &scene->bodies.at[body];
+    return (Leg){current_glide(timeline, body),
+                 1,
+                 {twist_from(record->velocity),
+                  record->awake ? twist_from(scene->end_velocities.at[body]) : (Twist){0}}};
+}
+
+Twist leg_velocity(const Leg *leg, double time) {
+    const double length = leg->end - leg->glide.start;
+    return twist_lerp(leg->velocity[0], leg->velocity[1],
+                      length > 0 ? (time - leg->glide.start) / length : 1);
+}
+
+Track *body_track(Timeline *timeline, uint32_t body) {
+    if (timeline->track_of.at[body] == NONE) {
+        const Track track = {.body = body, .first_tally = NONE, .leg = current_leg(timeline, body)};
+        if (!SCENE_PUSH(timeline->scene, timeline->tracks, track)) {
+            return NULL;
+        }
+        timeline->track_of.at[body] = timeline->tracks.count - 1;
+    }
+    return find_track(timeline, body);
+}
+
+// The solver has passed those that wake now, so they stay where they are unless they are hit.
+static void wake_in_step(Scene *scene, uint32_t body) {
+    const uint32_t first = scene->awake.count;
+    wake_body(scene, body);
+    for (uint32_t i = first; i < scene->awake.count; i++) {
+        scene->end_velocities.at[scene->awake.at[i]] = quad_of(0);
+    }
+}
+
+void begin_leg(Timeline *timeline, uint32_t member, Twist pace, double end, Twist start_velocity,
+               Twist end_velocity) {
+    Scene *scene = timeline->scene;
+    Member *own = &timeline->cluster->members[member];
+    Track *track = body_track(timeline, own->body);
+    if (!track) {
+        return;
+    }
+    wake_in_step(scene, own->body);
+    const Twist shift = twist_scale(scene->exact_dt, pace);
+    track->leg = (Leg){{timeline->now,
+                        own->pose.center,
+                        own->pose.angle,
+                        own->pose.rotation,
+                        {shift.x, shift.y},
+                        shift.angle},
+                       end,
+                       {start_velocity, end_velocity}};
+    track->version++;
+    own->redirected = true;
+    SCENE_PUSH(scene, scene->waypoints,
+               (Waypoint){own->body, track->version, timeline->now, own->pose.center,
+                          own->pose.angle, quad_from(start_velocity)});
+}
+
+void queue_leg_end(Timeline *timeline, uint32_t body) {
+    const Track *track = find_track(timeline, body);
+    if (track) {
+        queue_push(
+            timeline,
+            (Event){track->leg.end, {body, body}, {track->version, track->version}, {NONE, NONE}});
+    }
+}
+
+void interrupt_leg(Timeline *timeline, uint32_t body) {
+    Track *track = body_track(timeline, body);
+    if (track) {
+        track->leg.velocity[1] = leg_velocity(&track->leg, timeline->now);
+        track->leg.end = timeline->now;
+        track->version++;
+        queue_leg_end(timeline, body);
+    }
+}
+
+void freeze_member(Timeline *timeline, uint32_t member) {
+    const Member *own = &timeline->cluster->members[member];
+    const Leg leg = current_leg(timeline, own->body);
+    const Twist velocity = leg_velocity(&leg, timeline->now);
+    begin_leg(timeline, member, (Twist){0}, 1, velocity, velocity);
+    Track *track = find_track(timeline, own->body);
+    if (track && timeline->now < 1) {
+        track->frozen = true;
+        report_lost_time(timeline->scene, own->body, own->pose.center, timeline->now,
+                         &timeline->scene->workers[0]);
+    }
+}
+
+static uint32_t version_of(const Timeline *timeline, uint32_t body) {
+    const Track *track = find_track(timeline, body);
+    return track ? track->version : 0;
+}
+
+bool timeline_next(Timeline *timeline, Event *event) {
+    while (timeline->queue.count > 0 && !scene_failed(timeline->scene)) {
+        *event = queue_pop(timeline);
+        if (event->version[0] == version_of(timeline, event->body[0]) &&
+            event->version[1] == version_of(timeline, event->body[1])) {
+            timeline->now = event->time;
+            timeline->scene->counts[PHYSIM_COUNT_SUBSTEPS]++;
+            return true;
+        }
+    }
+    return false;
+}
+
+void timeline_finish(Timeline *timeline) {
+    Scene *scene = timeline->scene;
+    for (uint32_t i = 0; i < timeline->tracks.count; i++) {
+        const Track *track = &timeline->tracks.at[i];
+        timeline->track_of.at[track->body] = NONE;
+        if (track->version > 0) {
+            const Quad shift = redirected_shift(&scene->bodies.at[track->body], &track->leg.glide);
+            const Quad velocity = quad_from(track->leg.velocity[1]);
+            const Quad sum = shift + velocity;
+            scene->shifts.at[track->body] = shift;
+            scene->end_velocities.at[track->body] = velocity;
+            scene->largest_motion =
+                isfinite(sum[0] + sum[1] + sum[2]) ? scene->largest_motion : INFINITY;
+        }
+    }
+    timeline->tracks.count = 0;
+}

@@ -1,0 +1,165 @@
+// Finding the impacts between the timeline's legs.
+#include "ccd/queue.h"
+#include "collision/pairs.h"
+#include "scene/place.h"
+
+enum {
+    BODIES_PER_BLOCK = 128,
+    PAIRS_PER_BLOCK = 512,
+};
+
+static bool add_if_solid(void *context, uint32_t other) {
+    Timeline *timeline = context;
+    IndexArray *nearby = &timeline->nearby;
+    return !pieces_may_collide(timeline->scene, nearby->at[0], other) ||
+           SCENE_PUSH(timeline->scene, *nearby, other);
+}
+
+void list_nearby(Timeline *timeline, uint32_t piece, Box box) {
+    IndexArray *nearby = &timeline->nearby;
+    nearby->count = 0;
+    if (SCENE_PUSH(timeline->scene, *nearby, piece)) { // held first, for the search to read
+        scene_query(timeline->scene, box, add_if_solid, timeline);
+        nearby->at[0] = nearby->at[--nearby->count];
+        scene_sort_indices(timeline->scene, nearby);
+    }
+}
+
+// Sweeps two pieces along their legs from now, and fills in the event if they meet.
+static bool sweep_pieces(const Timeline *timeline, const uint32_t piece[2], Worker *worker,
+                         Event *event) {
+    const Scene *scene = timeline->scene;
+    *event = (Event){.piece = {piece[0], piece[1]},
+                     .body = {scene->pieces.at[piece[0]].body, scene->pieces.at[piece[1]].body}};
+    const float deep =
+        deep_overlap(&piece_hull(scene, piece[0])->convex, &piece_hull(scene, piece[1])->convex);
+    SweepDepths depths;
+    if (!timeline->rule(timeline, event->body, deep, &depths)) {
+        return false;
+    }
+    double end = 1;
+    Mover movers[2];
+    for (int i = 0; i < 2; i++) {
+        const Track *track = find_track(timeline, event->body[i]);
+        movers[i] = piece_mover(scene, piece[i], current_glide(timeline, event->body[i]));
+        event->version[i] = track ? track->version : 0;
+        end = track ? dmin(end, track->leg.end) : end;
+    }
+    if (!(end > timeline->now)) {
+        return false;
+    }
+    worker->counts[PHYSIM_COUNT_CASTS]++;
+    event->time = sweep_impact(&movers[0], &movers[1], timeline->now, end, depths);
+    if (event->time == NO_IMPACT) {
+        return false;
+    }
+    if (!piece_has(scene, piece[0], PIECE_ONE_SIDED) &&
+        !piece_has(scene, piece[1], PIECE_ONE_SIDED)) {
+        return true;
+    }
+    const PlacedHull placed[2] = {mover_at(&movers[0], event->time),
+                                  mover_at(&movers[1], event->time)};
+    return !is_behind_one_sided(scene, piece, placed);
+}
+
+static void sweep_member(Timeline *timeline, uint32_t member) {
+    Scene *scene = timeline->scene;
+    const Cluster *cluster = timeline->cluster;
+    const uint32_t body = cluster->members[member].body;
+    const Leg leg = current_leg(timeline, body);
+    FOR_EACH_PIECE (scene, body, piece) {
+        const Mover mover = piece_mover(scene, piece, leg.glide);
+        list_nearby(timeline, piece, mover_box(&mover, timeline->now, leg.end));
+        for (uint32_t i = 0; i < timeline->nearby.count; i++) {
+            const uint32_t other = timeline->nearby.at[i];
+            const uint32_t fellow = cluster_find(cluster, scene->pieces.at[other].body);
+            const uint32_t pieces[2] = {piece < other ? piece : other,
+                                        piece < other ? other : piece};
+            Event event;
+            if (!(fellow < member && cluster->members[fellow].redirected) &&
+                sweep_pieces(timeline, pieces, &scene->workers[0], &event)) {
+                queue_push(timeline, event);
+            }
+        }
+    }
+}
+
+void sweep_new_legs(Timeline *timeline) {
+    Scene *scene = timeline->scene;
+    const Cluster *cluster = timeline->cluster;
+    for (uint32_t member = 0; member < cluster->member_count; member++) {
+        if (cluster->members[member].redirected) {
+            const Leg leg = current_leg(timeline, cluster->members[member].body);
+            cover_glide(scene, cluster->members[member].body, &leg.glide, leg.end,
+                        &scene->workers[0]);
+        }
+    }
+    move_listed_pieces(scene);
+    for (uint32_t member = 0; member < cluster->member_count && timeline->now < 1; member++) {
+        if (cluster->members[member].redirected) {
+            sweep_member(timeline, member);
+        }
+    }
+}
+
+// A fat box has half the contact margin to spare, which holds a shorter motion.
+static void cover_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    Scene *scene = context;
+    const float spare = 0.5F * (float)scene->settings.method.contact_margin;
+    for (uint32_t i = begin; i < end; i++) {
+        const uint32_t body = scene->awake.at[i];
+        const Quad shift = scene->shifts.at[body];
+        if (relative_motion(shift, quad_of(0)) > spare) {
+            const Glide glide = body_glide(&scene->bodies.at[body], shift);
+            cover_glide(scene, body, &glide, 1, &scene->workers[worker]);
+        }
+    }
+}
+
+typedef struct PairScan {
+    const Timeline *timeline;
+    float quiet_share;
+} PairScan;
+
+// A pair cannot come to harm while it moves less than its gap and a share of its depth.
+static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
+    const PairScan *scan = context;
+    Scene *scene = scan->timeline->scene;
+    Worker *worker = &scene->workers[worker_index];
+    const float margin = (float)scene->settings.method.contact_margin;
+    for (uint32_t i = begin; i < end; i++) {
+        const Pair *pair = &scene->pairs.at[i];
+        const float motion =
+            relative_motion(scene->shifts.at[pair->body[0]], scene->shifts.at[pair->body[1]]);
+        const float gap =
+            pair->contact == NONE && pair->deep > 0 ? maxf(pair->slack + margin, 0) : 0;
+        Event event;
+        if (motion > gap + scan->quiet_share * pair->deep && pair->contact != PAIR_ENDED &&
+            sweep_pieces(scan->timeline, pair->piece, worker, &event)) {
+            SCENE_PUSH(scene, worker->found, key_of(pair->piece[0], pair->piece[1]));
+        }
+    }
+}
+
+void timeline_sweep(Timeline *timeline, float quiet_share) {
+    Scene *scene = timeline->scene;
+    if (2 * scene->largest_motion <= quiet_share * scene->settings.least_deep &&
+        2 * scene->largest_motion <= scene->settings.method.contact_margin) {
+        return;
+    }
+    pool_run(scene->pool, cover_bodies, scene, scene->awake.count, BODIES_PER_BLOCK);
+    move_listed_pieces(scene);
+    find_pairs(scene);
+    pool_run(scene->pool, scan_pairs, &(PairScan){timeline, quiet_share}, scene->pairs.count,
+             PAIRS_PER_BLOCK);
+    if (!scene_collect_found(scene)) {
+        return;
+    }
+    for (uint32_t i = 0; i < scene->keys.count; i++) {
+        const uint32_t pieces[2] = {key_high(scene->keys.at[i]), key_low(scene->keys.at[i])};
+        Event event;
+        if (sweep_pieces(timeline, pieces, &scene->workers[0], &event)) {
+            queue_push(timeline, event);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+// The manifold between two pieces at given poses, with one-sided chains and seams respected.
+#pragma once
+
+#include "geometry/manifold.h"
+#include "scene/scene.h"
+
+typedef enum SeamPolicy {
+    SEAMS_IGNORED,  // between shapes; within one shape they are always welded
+    SEAMS_REPORTED, // kept, and flagged
+    SEAMS_WELDED,
+} SeamPolicy;
+
+typedef struct Meeting {
+    Manifold manifold;
+    float separation; // a lower bound, also when the manifold is empty
+    float seam_sign;  // as in Contact
+    uint8_t open_face;
+} Meeting;
+
+typedef struct MeetingQuery {
+    uint32_t piece[2];
+    PlacedHull placed[2];
+    float margin;
+    SeamPolicy seams;
+    uint8_t open_face; // from the pair's last meeting, which saves a search; or NO_FACE
+} MeetingQuery;
+
+Meeting meet(const Scene *scene, const MeetingQuery *query);
+
+// True if the second piece's centroid is behind the first, and that is one-sided; or the reverse.
+bool is_behind_one_sided(const Scene *scene, const uint32_t piece[2], const PlacedHull placed[2]);
+
+// The overlap beyond which two hulls may begin to pass through each other. It is the referee's
+// measure of depth, so that the guard and the referee mean the same by it.
+static inline float deep_overlap(const Convex *a, const Convex *b) {
+    const float larger = maxf(a->inner_radius, b->inner_radius);
+    const float smaller = minf(a->inner_radius, b->inner_radius);
+    return maxf(maxf(0.5F * (smaller > 0 ? smaller : larger), minf(0.02F, 0.5F * larger)), 1e-4F);
+}
+
+static inline float mixed_friction(const Placement *a, const Placement *b) {
+    return sqrtf(a->friction * b->friction);
+}
+
+static inline float mixed_restitution(const Placement *a, const Placement *b) {
+    return maxf(a->restitution, b->restitution);
+}
+
+// Fills in a contact's normal, arms and separations. `to_origin` is from each centre of mass to
+// the manifold's origin.
+void contact_set_geometry(Contact *contact, const Manifold *manifold, const Vec to_origin[2],
+                          const float radius[2]);

@@ -1,0 +1,13 @@
+// Speculative contacts: made across the gap that a pair might close in the coming step.
+#pragma once
+
+#include "collision/meeting.h"
+
+// Enlarges the boxes of the awake bodies to hold where they would go if nothing intervened.
+void cover_predicted_motion(Scene *scene);
+
+// The most that two bodies would move against each other in that case.
+float predicted_motion(const Scene *scene, const uint32_t body[2]);
+
+// As meet(), with the margin widened by the predicted motion, and welded if the method says so.
+Meeting meet_ahead(const Scene *scene, const MeetingQuery *query, Worker *worker);

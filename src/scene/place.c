@@ -1,0 +1,48 @@
+#include "scene/place.h"
+
+void move_listed_pieces(Scene *scene) {
+    for (uint32_t worker = 0; worker < scene->threads; worker++) {
+        IndexArray *pieces = &scene->workers[worker].indices;
+        for (uint32_t i = 0; i < pieces->count; i++) {
+            const uint32_t piece = pieces->at[i];
+            tree_move(&scene->trees[TREE_MOVING], piece, scene->placements.at[piece].fat);
+        }
+        pieces->count = 0;
+    }
+}
+
+void cover_glide(Scene *scene, uint32_t body, const Glide *glide, double end, Worker *worker) {
+    const float margin = 0.5F * (float)scene->settings.method.contact_margin;
+    FOR_EACH_PIECE (scene, body, piece) {
+        const Mover mover = piece_mover(scene, piece, *glide);
+        const Box needed = box_grown(mover_box(&mover, glide->start, end), margin);
+        Box *fat = &scene->placements.at[piece].fat;
+        if (!box_contains(*fat, needed)) {
+            *fat = fatten(scene, piece, needed, vec_from(glide->shift));
+            SCENE_PUSH(scene, worker->indices, piece);
+        }
+    }
+}
+
+static Box fresh_box(const Scene *scene, uint32_t piece) {
+    const Box needed = piece_needed_box(scene, piece);
+    return piece_has(scene, piece, PIECE_STATIC) ? needed : fatten(scene, piece, needed, (Vec){0});
+}
+
+void insert_piece(Scene *scene, uint32_t piece) {
+    place_piece(scene, piece, &scene->bodies.at[scene->pieces.at[piece].body]);
+    const Box box = scene->placements.at[piece].fat = fresh_box(scene, piece);
+    scene_allocated(scene, tree_insert(&scene->allocator, piece_tree(scene, piece), piece, box,
+                                       &scene->tree_scratch));
+}
+
+void replace_body(Scene *scene, uint32_t body) {
+    const Body *record = &scene->bodies.at[body];
+    FOR_EACH_PIECE (scene, body, piece) {
+        place_piece(scene, piece, record);
+        if (record->enabled) {
+            scene->placements.at[piece].fat = fresh_box(scene, piece);
+            tree_move(piece_tree(scene, piece), piece, scene->placements.at[piece].fat);
+        }
+    }
+}

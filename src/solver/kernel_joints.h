@@ -1,0 +1,349 @@
+// Joints, for all solvers. The joints of a batch are of one kind.
+#pragma once
+
+#include "solver/kernel_rows.h"
+
+typedef struct JointLanes {
+    JointKind kind;
+    JointKind geared;                       // of a gear's half: the kind of its joint
+    bool has_limits, has_spring, has_motor; // in some lane; in the others they do nothing
+    BodyLanes bodies;
+    Block block;
+    Wide impulse[JOINT_FORCES];
+    JointRows rows;
+    FreeMass free[2];
+    SpringLaw spring;
+    Wide limit_speed; // at which a limit was approached at the start
+    WideFrame frame;
+} JointLanes;
+
+KERNEL bool has_free_rows(const JointLanes *j, JointKind kind) {
+    return rigid_row_count(kind) < 3 && (j->has_limits || j->has_spring || j->has_motor);
+}
+
+// A motor joint's rows are all bounded, so none can be counted on to hold.
+KERNEL uint32_t holding_rows(JointKind kind) {
+    return kind == JOINT_MOTOR || kind == JOINT_WELD ? 0 : rigid_row_count(kind);
+}
+
+KERNEL void refresh_rows(JointLanes *j, JointKind kind, MotionPair shifts) {
+    joint_rows(kind, &j->frame, shifts.a, shifts.b, &j->rows);
+    factor_block(&j->block, &j->bodies, j->rows.rigid, rigid_row_count(kind));
+    if (has_free_rows(j, kind)) {
+        for (uint32_t i = 0; i <= motor_row(kind); i++) {
+            j->free[i] = free_mass(&j->block, &j->bodies, j->rows.rigid, holding_rows(kind),
+                                   &j->rows.free[i]);
+        }
+    }
+}
+
+KERNEL Records joint_records(const View *view, uint32_t batch) {
+    const uint32_t *items = batch_list(view, JOINTS, batch, BATCH_ITEMS);
+    Records records;
+    for (int lane = 0; lane < LANES; lane++) {
+        records.first_row[lane] = (Quad *)&view->scene->joints.at[items[lane] & ~GEAR_SECOND_HALF];
+    }
+    return records;
+}
+
+KERNEL void load_frames(const View *view, uint32_t batch, JointLanes *j) {
+    const Scene *scene = view->scene;
+    const uint32_t *items = batch_list(view, JOINTS, batch, BATCH_ITEMS);
+    const Records joints = joint_records(view, batch);
+    bool plain = true;
+    j->has_limits = j->has_spring = j->has_motor = false;
+    for (int lane = 0; lane < LANES; lane++) {
+        const Joint *joint = (const Joint *)joints.first_row[lane];
+        j->kind = joint->kind;
+        j->has_limits |= joint->has_limits;
+        j->has_spring |= joint->has_spring;
+        j->has_motor |= joint->has_motor;
+        plain &= joint_is_plain(joint);
+    }
+    JointFrame frames[LANES];
+    Records records;
+    for (int lane = 0; lane < LANES; lane++) {
+        const Joint *joint = (const Joint *)joints.first_row[lane];
+        records.first_row[lane] = frames[lane].rows;
+        if (j->kind == JOINT_GEAR) {
+            const uint32_t half = (items[lane] & GEAR_SECOND_HALF) != 0;
+            BodyPose poses[4];
+            for (uint32_t end = 0; end < 4; end++) {
+                poses[end] = body_pose(&scene->bodies.at[joint_end(scene, joint, end)]);
+            }
+            frames[lane] = gear_frame(scene, joint, half, poses);
+            j->geared = scene->joints.at[joint->geared[half]].kind;
+            continue;
+        }
+        const BodyPose poses[2] = {body_pose(&scene->bodies.at[joint->body[SIDE_A]]),
+                                   body_pose(&scene->bodies.at[joint->body[SIDE_B]])};
+        if (plain) {
+            joint_frame_basics(joint, poses, &frames[lane]);
+        } else {
+            frames[lane] = joint_frame(joint, poses);
+        }
+    }
+    for (int row = 0; row < (plain ? FRAME_BASIC_ROWS : FRAME_ROWS); row++) {
+        j->frame.rows[row] = load_record_row(&records, row);
+    }
+}
+
+KERNEL void load_joints(const View *view, uint32_t batch, JointLanes *j) {
+    prepare_bodies(view, JOINTS, batch, &j->bodies);
+    load_frames(view, batch, j);
+    const Records records = joint_records(view, batch);
+    for (int row = 0; row < JOINT_FORCES / 4; row++) {
+        const Wide4 forces = load_record_row(&records, row);
+        for (int i = 0; i < 4; i++) {
+            j->impulse[4 * row + i] = (view->tuning.warm_start * view->tuning.h) * forces.at[i];
+        }
+    }
+}
+
+KERNEL void prepare_joints(const View *view, JointLanes *j, JointKind kind) {
+    const Tuning *tuning = &view->tuning;
+    const Motion still = {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
+    refresh_rows(j, kind, (MotionPair){still, still});
+    if (!has_free_rows(j, kind)) {
+        return;
+    }
+    const Row *row = &j->rows.free[0];
+    WideFrame *frame = &j->frame;
+    j->spring =
+        spring_law(frame, wide_inverse(row_coupling(&j->bodies, row, row), WIDE_ZERO), tuning->h);
+    const MotionPair v = gather(view->velocities, &j->bodies);
+    j->limit_speed = wide_abs(row_rate(row, &v));
+    if (kind == JOINT_MOTOR) {
+        frame->motor_speed = tuning->inverse_dt * frame->correction * frame->target;
+    }
+    if (tuning->discrete_limits) {
+        const Mask below = row->error <= frame->lower;
+        const Mask above = row->error >= frame->upper;
+        frame->lower = wide_select(below, frame->lower, wide_of(-NO_LIMIT));
+        frame->upper = wide_select(above, frame->upper, wide_of(NO_LIMIT));
+        j->impulse[FORCE_LOWER] = wide_select(below, j->impulse[FORCE_LOWER], WIDE_ZERO);
+        j->impulse[FORCE_UPPER] = wide_select(above, j->impulse[FORCE_UPPER], WIDE_ZERO);
+    }
+}
+
+KERNEL void warm_joints(const View *view, const JointLanes *j, JointKind kind) {
+    MotionPair v = gather(view->velocities, &j->bodies);
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < rigid_row_count(kind); i++) {
+        push_row(&v, &j->bodies, &j->rows.rigid[i], j->impulse[FORCE_RIGID + i]);
+    }
+    if (has_free_rows(j, kind)) {
+        push_row(&v, &j->bodies, &j->rows.free[0],
+                 j->impulse[FORCE_SPRING] + j->impulse[FORCE_LOWER] - j->impulse[FORCE_UPPER]);
+        push_row(&v, &j->bodies, &j->rows.free[motor_row(kind)], j->impulse[FORCE_MOTOR]);
+    }
+    scatter(view->velocities, &j->bodies, v);
+}
+
+KERNEL void solve_rigid_rows(MotionPair *v, JointLanes *j, JointKind kind, Softness softness,
+                             const Tuning *tuning) {
+    const uint32_t count = rigid_row_count(kind);
+    Wide *impulse = &j->impulse[FORCE_RIGID];
+    Wide wanted[MOST_RIGID_ROWS] = {WIDE_ZERO};
+    const Wide bias_rate = kind == JOINT_MOTOR ? tuning->inverse_dt * j->frame.correction
+                                               : softness.bias_rate + WIDE_ZERO;
+    softness = kind == JOINT_MOTOR ? (Softness){0, 1, 0} : softness;
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < count; i++) {
+        wanted[i] = row_rate(&j->rows.rigid[i], v) + bias_rate * j->rows.rigid[i].error;
+    }
+    solve_block(&j->block, wanted, count);
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < count; i++) {
+        wanted[i] = (1 - softness.impulse_scale) * impulse[i] - softness.mass_scale * wanted[i];
+    }
+    if (kind == JOINT_MOTOR) {
+        const Wide most = tuning->h * j->frame.max_force;
+        const Wide size = wide_sqrt(wanted[0] * wanted[0] + wanted[1] * wanted[1]);
+        const Wide scale =
+            wide_select(size > most, most * wide_inverse(size, WIDE_ZERO), wide_of(1));
+        wanted[0] *= scale;
+        wanted[1] *= scale;
+    }
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < count; i++) {
+        push_row(v, &j->bodies, &j->rows.rigid[i], wanted[i] - impulse[i]);
+        impulse[i] = wanted[i];
+    }
+}
+
+// The impulses on one free row, gathered so that the bodies are pushed once.
+typedef struct FreeSolve {
+    const FreeMass *mass;
+    Wide rate, change;
+} FreeSolve;
+
+KERNEL void accumulate(FreeSolve *solve, Wide *impulse, Wide wanted, float sign) {
+    const Wide change = sign * (wanted - *impulse);
+    *impulse = wanted;
+    solve->change += change;
+    solve->rate += solve->mass->inverse * change;
+}
+
+// `rigid_impulse` is NULL where the impulse moves poses, and is not kept.
+KERNEL void push_free_row(MotionPair *v, const JointLanes *j, JointKind kind, uint32_t row,
+                          Wide change, Wide *rigid_impulse) {
+    push_row(v, &j->bodies, &j->rows.free[row], change);
+#pragma GCC unroll 2
+    for (uint32_t i = 0; i < holding_rows(kind); i++) {
+        const Wide cancelling = -change * j->free[row].share[i];
+        push_row(v, &j->bodies, &j->rows.rigid[i], cancelling);
+        if (rigid_impulse) {
+            rigid_impulse[i] += cancelling;
+        }
+    }
+}
+
+KERNEL void solve_motor(FreeSolve *solve, JointLanes *j, float h) {
+    const Wide most = h * j->frame.motor_max;
+    const Wide wanted =
+        j->impulse[FORCE_MOTOR] - solve->mass->mass * (solve->rate - j->frame.motor_speed);
+    accumulate(solve, &j->impulse[FORCE_MOTOR], wide_clamp(wanted, -most, most), 1);
+}
+
+KERNEL void solve_spring(FreeSolve *solve, JointLanes *j) {
+    const Wide stretch = j->rows.free[0].error - j->frame.target;
+    const Wide impulse = j->impulse[FORCE_SPRING];
+    const Wide excess = impulse + j->spring.stiffness * stretch + j->spring.damping * solve->rate;
+    accumulate(solve, &j->impulse[FORCE_SPRING],
+               impulse - excess / (1.0F + j->spring.damping * solve->mass->inverse), 1);
+}
+
+// Lower and upper are separate constraints, because Ċ can change sign between iterations.
+KERNEL void solve_limit(FreeSolve *solve, Wide *impulse, Wide gap, float sign, Softness softness,
+                        float inverse_h) {
+    accumulate(solve, impulse,
+               one_sided_impulse(*impulse, solve->mass->mass, gap, sign * solve->rate,
+                                 softness.bias_rate * gap, softness, inverse_h),
+               sign);
+}
+
+KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool relaxing) {
+    const Tuning *tuning = &view->tuning;
+    const Softness softness = relaxing ? (Softness){0, 1, 0} : tuning->joint;
+    if (relaxing) {
+        refresh_rows(j, kind, gather(view->shifts, &j->bodies));
+    }
+    MotionPair v = gather(view->velocities, &j->bodies);
+    solve_rigid_rows(&v, j, kind, softness, tuning);
+    for (uint32_t done = 0; done <= motor_row(kind) && has_free_rows(j, kind); done++) {
+        const uint32_t row = motor_row(kind) - done;
+        FreeSolve solve = {&j->free[row], row_rate(&j->rows.free[row], &v), WIDE_ZERO};
+        if (row == 0 && j->has_spring && !relaxing) {
+            solve_spring(&solve, j);
+        }
+        if (row == motor_row(kind) && j->has_motor) {
+            solve_motor(&solve, j, tuning->h);
+        }
+        if (row == 0 && j->has_limits) {
+            const Wide position = j->rows.free[0].error;
+            solve_limit(&solve, &j->impulse[FORCE_LOWER], position - j->frame.lower, 1, softness,
+                        tuning->inverse_h);
+            solve_limit(&solve, &j->impulse[FORCE_UPPER], j->frame.upper - position, -1, softness,
+                        tuning->inverse_h);
+        }
+        push_free_row(&v, j, kind, row, solve.change, &j->impulse[FORCE_RIGID]);
+    }
+    scatter(view->velocities, &j->bodies, v);
+}
+
+// One Newton step, cut short where the error is too large for it to be trusted.
+KERNEL Wide trusted(Wide error) {
+    return wide_clamp(error, wide_of(-0.2F), wide_of(0.2F));
+}
+
+KERNEL Wide limit_excess(const JointLanes *j, Wide position) {
+    return position - wide_clamp(position, j->frame.lower, j->frame.upper);
+}
+
+KERNEL void project_joints(const View *view, JointLanes *j, JointKind kind) {
+    const MotionPair before = gather(view->shifts, &j->bodies);
+    refresh_rows(j, kind, before);
+    MotionPair shifts = before;
+    const uint32_t count = kind == JOINT_MOTOR ? 0 : rigid_row_count(kind);
+    Wide impulse[MOST_RIGID_ROWS];
+    for (uint32_t i = 0; i < count; i++) {
+        impulse[i] = -trusted(j->rows.rigid[i].error);
+    }
+    solve_block(&j->block, impulse, count);
+    for (uint32_t i = 0; i < count; i++) {
+        push_row(&shifts, &j->bodies, &j->rows.rigid[i], impulse[i]);
+    }
+    if (has_free_rows(j, kind) && j->has_limits) {
+        const Row *row = &j->rows.free[0];
+        const Wide position = row->error + (row_rate(row, &shifts) - row_rate(row, &before));
+        push_free_row(&shifts, j, kind, 0, -j->free[0].mass * trusted(limit_excess(j, position)),
+                      NULL);
+    }
+    scatter(view->shifts, &j->bodies, shifts);
+}
+
+KERNEL void store_forces(const View *view, uint32_t batch, const JointLanes *j) {
+    const Records records = joint_records(view, batch);
+    for (int row = 0; row < JOINT_FORCES / 4; row++) {
+        Wide4 forces;
+        for (int i = 0; i < 4; i++) {
+            forces.at[i] = view->tuning.inverse_h * j->impulse[4 * row + i];
+        }
+        store_record_row(&records, row, forces);
+    }
+}
+
+// The rows are as the last pass that refreshed them left them.
+KERNEL void note_joints(View *view, uint32_t batch, JointLanes *j, JointKind kind, Worker *worker) {
+    const Alarms *alarms = &view->tuning.alarms;
+    if (alarms->limit_excess == INFINITY) {
+        return;
+    }
+    if (!view->tuning.soft) {
+        refresh_rows(j, kind, gather(view->shifts, &j->bodies));
+    }
+    Wide error = WIDE_ZERO;
+    for (uint32_t i = 0; i < rigid_row_count(kind) && kind != JOINT_MOTOR; i++) {
+        error = wide_max(error, wide_abs(j->rows.rigid[i].error));
+    }
+    Wide room = wide_of(NO_LIMIT);
+    Wide speed = WIDE_ZERO;
+    if (has_free_rows(j, kind) && j->has_limits) {
+        const Wide position = j->rows.free[0].error;
+        room = wide_min(position - j->frame.lower, j->frame.upper - position);
+        speed = j->limit_speed;
+    }
+    const Mask beyond = room < -alarms->limit_excess;
+    const Mask struck = (room < alarms->limit_excess) & (speed > alarms->limit_speed);
+    const uint32_t broken = mask_bits(beyond | (error > alarms->joint_error));
+    const Mask noted = beyond | struck | (error > 0.25F * alarms->joint_error);
+    if (mask_bits(beyond)) {
+        atomic_store_explicit(&view->limit_broken, true, memory_order_relaxed);
+    }
+    const uint32_t *items = batch_list(view, JOINTS, batch, BATCH_ITEMS);
+    for (uint32_t lanes = own_lanes(noted, items); lanes; lanes &= lanes - 1) {
+        const uint32_t lane = lowest_bit(lanes);
+        const JointNote note = mask_bits(struck) >> lane & 1U ? NOTE_STRUCK
+                               : broken >> lane & 1U          ? NOTE_BROKEN
+                                                              : NOTE_STRETCHED;
+        SCENE_PUSH(view->scene, worker->noted_joints, JOINT_NOTES * items[lane] + note);
+    }
+}
+
+KERNEL void pass_joints(View *view, Pass pass, uint32_t batch, JointKind kind, Worker *worker) {
+    JointLanes *j = (JointLanes *)view->lanes[JOINTS] + batch;
+    if (pass == PASS_PREPARE) {
+        prepare_joints(view, j, kind);
+    } else if (pass == PASS_WARM) {
+        warm_joints(view, j, kind);
+    } else if (pass == PASS_SOLVE) {
+        solve_joints(view, j, kind, false);
+    } else if (pass == PASS_RELAX) {
+        solve_joints(view, j, kind, true);
+    } else if (pass == PASS_PROJECT) {
+        project_joints(view, j, kind);
+    } else if (pass == PASS_CHECK) {
+        note_joints(view, batch, j, kind, worker);
+    }
+}

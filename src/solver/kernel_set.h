@@ -1,0 +1,40 @@
+// The whole set of kernels. Define LANES and KERNEL_SET, the name to give it, and include this.
+#pragma once
+
+#include "solver/kernel_contacts.h"
+#include "solver/kernel_gears.h"
+
+// Kept out of line, so that the common hinge has code of its own and the rest share one copy.
+__attribute__((noinline)) static void pass_other_joints(View *view, Pass pass, uint32_t batch,
+                                                        JointKind kind, Worker *worker) {
+    pass_joints(view, pass, batch, kind, worker);
+}
+
+static void run_joints(View *view, Pass pass, uint32_t begin, uint32_t end, Worker *worker) {
+    JointLanes *lanes = view->lanes[JOINTS];
+    for (uint32_t batch = begin; batch < end; batch++) {
+        if (pass == PASS_PREPARE) {
+            load_joints(view, batch, &lanes[batch]);
+        }
+        const JointKind kind = lanes[batch].kind;
+        if (kind == JOINT_GEAR &&
+            (*batch_list(view, JOINTS, batch, BATCH_ITEMS) & GEAR_SECOND_HALF)) {
+            continue;
+        }
+        if (pass == PASS_STORE) {
+            store_forces(view, batch, &lanes[batch]);
+        } else if (kind == JOINT_REVOLUTE) {
+            pass_joints(view, pass, batch, JOINT_REVOLUTE, worker);
+        } else if (kind != JOINT_GEAR) {
+            pass_other_joints(view, pass, batch, kind, worker);
+        } else if (pass != PASS_PREPARE && pass != PASS_CHECK) {
+            pass_gear(view, pass, &lanes[batch]);
+        }
+    }
+}
+
+const Kernels KERNEL_SET = {
+    LANES,
+    {[JOINTS] = sizeof(JointLanes), [CONTACTS] = sizeof(ContactLanes)},
+    {[JOINTS] = run_joints, [CONTACTS] = run_contacts},
+};

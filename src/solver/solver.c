@@ -1,0 +1,296 @@
+#include "solver/solver.h"
+
+#include "solver/tuning.h"
+
+enum {
+    SLOTS_PER_BLOCK = 512,
+    LANES_PER_BLOCK = 192,
+    LEAST_SHARED_WORK =
+        2000, // bodies and constraints, below which threads cost more than they save
+    LIMIT_PROJECTIONS = 4,
+};
+
+// One group, as it is solved.
+typedef struct Job {
+    View view;
+    const Solver *solver;
+    const Group *group;
+    Pool *pool; // NULL if one worker has the group to itself
+    uint32_t worker;
+    Quad *kicks, *dampings; // what free flight adds to a velocity in a sub-step, and its scale
+    Quad *unpushed;         // the velocities before this sub-step's constraints
+    bool fold;
+    float max_speed, max_spin;
+    Pass pass;
+    ConstraintKind kind;
+    uint32_t first_batch;
+} Job;
+
+static const uint32_t *job_bodies(const Job *job) {
+    return job->solver->plan.slots.at + job->group->first_slot;
+}
+
+static void load_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job *job = context;
+    const Scene *scene = job->view.scene;
+    const uint32_t *bodies = job_bodies(job);
+    const float h = job->view.tuning.h;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        const Body *body = &scene->bodies.at[bodies[slot]];
+        const Quad drag = {body->linear_damping, body->linear_damping, body->angular_damping, 0};
+        job->view.velocities[slot] = job->unpushed[slot] = body->velocity;
+        job->view.shifts[slot] = quad_of(0);
+        job->view.masses[slot] = (Quad){body->inverse_mass, body->inverse_inertia, 0, 0};
+        job->kicks[slot] = h * body_acceleration(scene, body);
+        job->dampings[slot] = 1 / (1 + h * drag);
+    }
+}
+
+// A contact's arms are fixed for the step, so a warm start would add just what all contacts added
+// in the last sub-step. Without joints, whose arms turn, it is folded in here and saves a pass.
+static void accelerate_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job job = *(const Job *)context;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        const Quad velocity = job.view.velocities[slot];
+        const Quad free = (velocity + job.kicks[slot]) * job.dampings[slot];
+        job.view.velocities[slot] = job.fold ? free + (velocity - job.unpushed[slot]) : free;
+        job.unpushed[slot] = free;
+    }
+}
+
+static void cap_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job *job = context;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        Quad *velocity = &job->view.velocities[slot];
+        if (job->view.masses[slot][0] > 0) {
+            const float speed = vec_length(quad_linear(*velocity));
+            const float scale = speed > job->max_speed ? job->max_speed / speed : 1;
+            *velocity = (Quad){scale * (*velocity)[LINEAR_X], scale * (*velocity)[LINEAR_Y],
+                               clampf((*velocity)[ANGULAR], -job->max_spin, job->max_spin), 0};
+        }
+    }
+}
+
+static void advance_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job *job = context;
+    Quad *shifts = job->view.shifts;
+    const Quad *velocities = job->view.velocities;
+    const float h = job->view.tuning.h;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        shifts[slot] += h * velocities[slot];
+    }
+}
+
+static void store_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const Job *job = context;
+    Scene *scene = job->view.scene;
+    const uint32_t *bodies = job_bodies(job);
+    float largest = 0;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        const Quad moved = job->view.shifts[slot];
+        const Quad shift =
+            body_shift(&scene->bodies.at[bodies[slot]], quad_linear(moved), moved[ANGULAR]);
+        scene->shifts.at[bodies[slot]] = shift;
+        const float motion = fabsf(shift[LINEAR_X]) + fabsf(shift[LINEAR_Y]) + shift[SWING];
+        const Quad velocity = job->view.velocities[slot];
+        scene->end_velocities.at[bodies[slot]] = velocity;
+        const bool finite =
+            isfinite(motion + (velocity[LINEAR_X] + velocity[LINEAR_Y] + velocity[ANGULAR]));
+        largest = finite ? maxf(motion, largest) : INFINITY;
+    }
+    Worker *own = &scene->workers[job->pool ? worker : job->worker];
+    own->largest_motion = maxf(own->largest_motion, largest);
+}
+
+static void each_slot(Job *job, PoolTask *task, uint32_t count) {
+    pool_run(job->pool, task, job, count, SLOTS_PER_BLOCK);
+}
+
+static void run_batches(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    Job *job = context;
+    job->solver->kernels->run[job->kind](
+        &job->view, job->pass, job->first_batch + begin, job->first_batch + end,
+        &job->view.scene->workers[job->pool ? worker : job->worker]);
+}
+
+static void sweep_kind(Job *job, Pass pass, ConstraintKind kind) {
+    const struct GroupPart *part = &job->group->parts[kind];
+    const uint32_t grain = LANES_PER_BLOCK / job->solver->kernels->lanes;
+    job->pass = pass;
+    job->kind = kind;
+    job->first_batch = 0;
+    // Colours lie one after another, so a single thread need not know where each ends.
+    if (!job->pool || pass == PASS_PREPARE || pass == PASS_CHECK || pass == PASS_STORE) {
+        pool_run(job->pool, run_batches, job, part->batch_count, grain);
+        return;
+    }
+    for (uint32_t i = 0; i < part->stretch_count; i++) {
+        const Stretch *stretch = &job->solver->plan.stretches.at[part->first_stretch + i];
+        job->first_batch = stretch->first;
+        pool_run(job->pool, run_batches, job, stretch->count, stretch->serial ? UINT32_MAX : grain);
+    }
+}
+
+static void sweep(Job *job, Pass pass) {
+    sweep_kind(job, pass, JOINTS);
+    sweep_kind(job, pass, CONTACTS);
+}
+
+// All three solvers. Returns the number of passes that solved something.
+static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
+    const Tuning *tuning = &schedule->tuning;
+    const uint32_t slots = job->group->slot_count;
+    const bool capped = job->max_speed < INFINITY || job->max_spin < INFINITY;
+    each_slot(job, load_slots, slots);
+    sweep(job, PASS_PREPARE);
+    for (uint32_t substep = 0; substep < schedule->substeps; substep++) {
+        job->fold = substep > 0 && !job->group->jointed && !capped;
+        each_slot(job, accelerate_slots, slots);
+        if (!job->fold) {
+            sweep(job, PASS_WARM);
+        }
+        for (uint32_t iteration = 0; iteration < schedule->iterations; iteration++) {
+            sweep(job, PASS_SOLVE);
+        }
+        each_slot(job, cap_slots, capped ? slots : 0);
+        each_slot(job, advance_slots, slots);
+        if (tuning->soft) {
+            sweep(job, PASS_RELAX);
+        }
+    }
+    if (job->view.bouncy) {
+        sweep_kind(job, PASS_BOUNCE, CONTACTS);
+    }
+    for (uint32_t projection = 0; projection < schedule->projections; projection++) {
+        sweep_kind(job, PASS_PROJECT, CONTACTS);
+        sweep_kind(job, PASS_PROJECT, JOINTS);
+    }
+    sweep_kind(job, PASS_CHECK, JOINTS);
+    // The guard solves a small island again if it must, but can only nudge a crowd's joints back.
+    if (job->view.limit_broken && job->group->crowd) {
+        for (uint32_t projection = 0; projection < LIMIT_PROJECTIONS; projection++) {
+            sweep_kind(job, PASS_PROJECT, JOINTS);
+        }
+        job->view.tuning.projected = true;
+    }
+    sweep(job, PASS_STORE);
+    each_slot(job, store_slots, job->group->body_count);
+    return schedule->substeps * (schedule->iterations + tuning->soft) + schedule->projections;
+}
+
+static bool furnish(Job *job, Scene *scene) {
+    Workbench *bench = &job->solver->benches[job->worker];
+    const Plan *plan = &job->solver->plan;
+    const Kernels *kernels = job->solver->kernels;
+    Quad **arrays[] = {&job->view.velocities, &job->view.shifts, &job->view.masses,
+                       &job->kicks,           &job->dampings,    &job->unpushed};
+    if (!SCENE_RESERVE(scene, bench->slots, COUNT_OF(arrays) * job->group->slot_count)) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        *arrays[i] = bench->slots.at + i * job->group->slot_count;
+    }
+    for (int kind = 0; kind < CONSTRAINT_KINDS; kind++) {
+        const struct GroupPart *part = &job->group->parts[kind];
+        if (part->batch_count == 0) {
+            continue;
+        }
+        if (!SCENE_RESERVE(scene, bench->lanes[kind],
+                           part->batch_count * kernels->batch_size[kind])) {
+            return false;
+        }
+        job->view.lanes[kind] = bench->lanes[kind].at;
+        job->view.batches[kind] =
+            plan->batches[kind].at + (size_t)part->first_batch * BATCH_LISTS * kernels->lanes;
+    }
+    return true;
+}
+
+static void solve_group(const Solver *solver, Scene *scene, const Group *group, Pool *pool,
+                        uint32_t worker) {
+    const PhysimMethod *method = &scene->settings.method;
+    const Schedule schedule = schedule_for(scene, group);
+    Job job = {.view = {.scene = scene, .tuning = schedule.tuning},
+               .solver = solver,
+               .group = group,
+               .pool = pool,
+               .worker = worker,
+               .max_speed = method->max_speed > 0 ? (float)method->max_speed : INFINITY,
+               .max_spin = method->max_rotation > 0
+                               ? (float)(method->max_rotation / scene->exact_dt)
+                               : INFINITY};
+    if (furnish(&job, scene)) {
+        const uint64_t passes = follow_schedule(&job, &schedule);
+        scene->workers[worker].counts[PHYSIM_COUNT_SOLVES] += passes * group->constraint_count;
+    }
+}
+
+typedef struct Sharing {
+    const Solver *solver;
+    Scene *scene;
+    uint32_t shared_above; // a group with more work is solved by all threads together
+} Sharing;
+
+static uint32_t group_work(const Group *group) {
+    return (group->body_count + group->constraint_count) << group->heat;
+}
+
+static void solve_own_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const Sharing *sharing = context;
+    for (uint32_t i = begin; i < end; i++) {
+        const Group *group = &sharing->solver->plan.groups.at[i];
+        if (group_work(group) <= sharing->shared_above) {
+            solve_group(sharing->solver, sharing->scene, group, NULL, worker);
+        }
+    }
+}
+
+void solve(Solver *solver, Scene *scene) {
+    if (scene->graph_changed) {
+        plan_make(&solver->plan, scene, solver->kernels->lanes);
+    }
+    if (!SCENE_RESIZE(scene, scene->end_velocities, scene->bodies.count) || scene_failed(scene)) {
+        return;
+    }
+    const Plan *plan = &solver->plan;
+    uint32_t work = 0;
+    uint8_t heat = 0;
+    for (uint32_t i = 0; i < plan->groups.count; i++) {
+        work += group_work(&plan->groups.at[i]);
+        heat = plan->groups.at[i].heat > heat ? plan->groups.at[i].heat : heat;
+    }
+    const uint32_t fair_share = work / (2 * scene->threads);
+    Sharing sharing = {solver, scene,
+                       fair_share > LEAST_SHARED_WORK ? fair_share : LEAST_SHARED_WORK};
+    sharing.shared_above = scene->threads > 1 ? sharing.shared_above : UINT32_MAX;
+    pool_run(work > LEAST_SHARED_WORK / 4 ? scene->pool : NULL, solve_own_groups, &sharing,
+             plan->groups.count, 1);
+    for (uint32_t i = 0; i < plan->groups.count; i++) {
+        if (group_work(&plan->groups.at[i]) > sharing.shared_above) {
+            solve_group(solver, scene, &plan->groups.at[i], scene->pool, 0);
+        }
+    }
+    scene->largest_motion = 0;
+    for (uint32_t i = 0; i < scene->threads; i++) {
+        scene->largest_motion = maxf(scene->workers[i].largest_motion, scene->largest_motion);
+        scene->workers[i].largest_motion = 0;
+    }
+    if (plan->groups.count > 0) {
+        scene->counts[PHYSIM_COUNT_SUBSTEPS] +=
+            schedule_for(scene, &(Group){.heat = heat}).substeps;
+    }
+}
+
+void solver_free(Solver *solver, Scene *scene) {
+    plan_free(&scene->allocator, &solver->plan);
+    for (uint32_t i = 0; solver->benches && i < scene->threads; i++) {
+        ARRAY_FREE(&scene->allocator, solver->benches[i].slots);
+        ARRAY_FREE(&scene->allocator, solver->benches[i].lanes[JOINTS]);
+        ARRAY_FREE(&scene->allocator, solver->benches[i].lanes[CONTACTS]);
+    }
+    memory_release(&scene->allocator, solver->benches);
+}

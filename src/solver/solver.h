@@ -1,0 +1,19 @@
+// Solves one step for the awake bodies. It changes no body: it leaves each one's change of pose in
+// the scene's `shifts`, and its new velocity in `end_velocities`.
+#pragma once
+
+#include "solver/plan.h"
+
+typedef struct Workbench {
+    _Alignas(64) ARRAY(Quad) slots;
+    ARRAY(uint8_t) lanes[CONSTRAINT_KINDS];
+} Workbench;
+
+typedef struct Solver {
+    const Kernels *kernels;
+    Plan plan;
+    Workbench *benches; // one a thread
+} Solver;
+
+void solve(Solver *solver, Scene *scene);
+void solver_free(Solver *solver, Scene *scene);
