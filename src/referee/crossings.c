@@ -20,6 +20,7 @@ static Overlap measure(const Referee *referee, const Pair *pair, const Pose *a, 
 
 static void remember(Pair *pair, Overlap overlap) {
     pair->depth = overlap.depth;
+    pair->normal = overlap.normal;
     pair->exact = overlap.exact;
     pair->travel = 0;
 }
@@ -133,18 +134,21 @@ static double follow(const Referee *referee, Pair *pair, const Overlap *end, dou
     return pair->state == PAIR_EXCUSED ? 1 : excused_until;
 }
 
-// What a pair's last measurement says of the end of this step.
+static inline void note_nearness(const Referee *referee, const Pair *pair) {
+    Stride *strides = referee->strides.at;
+    if (pair->exact && pair->travel - pair->depth <= referee->scenario->tolerances.ghost_distance) {
+        atomic_store_explicit(&strides[pair->body_a].unexplained, false, memory_order_relaxed);
+        atomic_store_explicit(&strides[pair->body_b].unexplained, false, memory_order_relaxed);
+    }
+}
+
+// Of a pair that has just been measured at the end of the step.
 static inline void take_note(const Referee *referee, const Pair *pair, Desk *desk) {
     double *deepest = &desk->metrics.values[METRIC_MAX_PENETRATION];
     if (pair->depth > *deepest && pair->state != PAIR_EXCUSED) {
         *deepest = pair->depth;
     }
-    if (pair->exact && pair->travel - pair->depth <= referee->scenario->tolerances.ghost_distance) {
-        atomic_store_explicit(&referee->strides.at[pair->body_a].touched, true,
-                              memory_order_relaxed);
-        atomic_store_explicit(&referee->strides.at[pair->body_b].touched, true,
-                              memory_order_relaxed);
-    }
+    note_nearness(referee, pair);
 }
 
 static void queue_visit(const Referee *referee, const Pair *pair, Desk *desk) {
@@ -160,14 +164,44 @@ static void queue_visit(const Referee *referee, const Pair *pair, Desk *desk) {
     desk->out_of_memory |= !ARRAY_PUSH(&default_allocator, desk->visits, visit);
 }
 
-// Whether a shallow pair can go unmeasured: it cannot be the deepest, and it is plain whether it
-// is near enough to explain a deflection.
-static inline bool can_wait(const Referee *referee, const Pair *pair, double travel,
-                            const Desk *desk) {
-    const double near = -referee->scenario->tolerances.ghost_distance;
-    const double most = pair->depth + travel;
+// Whether a shallow pair needs no exact depth, given that it is at most `most`: it cannot be the
+// deepest, and it cannot be the missing cause of a deflection.
+static inline bool is_of_no_interest(const Referee *referee, const Pair *pair, double most,
+                                     const Desk *desk) {
+    const Stride *strides = referee->strides.at;
+    const bool wanted =
+        atomic_load_explicit(&strides[pair->body_a].unexplained, memory_order_relaxed) |
+        atomic_load_explicit(&strides[pair->body_b].unexplained, memory_order_relaxed);
     return most <= dmin(pair->deep, desk->metrics.values[METRIC_MAX_PENETRATION]) &&
-           (most < near || pair->depth - (pair->exact ? travel : 0) > near);
+           (!wanted || most < -referee->scenario->tolerances.ghost_distance);
+}
+
+// Tries the last depth, then the last normal, then a new measurement, and last a sweep.
+static inline void judge_shallow(const Referee *referee, Pair *pair, Desk *desk) {
+    const double most = pair->depth + pair->travel;
+    if (pair->travel == 0 && pair->exact) {
+        take_note(referee, pair, desk);
+        return;
+    }
+    if (is_of_no_interest(referee, pair, most, desk)) {
+        return;
+    }
+    const Piece *pieces = referee->model.pieces.at;
+    const Pose *a = &referee->actors.at[pair->body_a].path.end;
+    const Pose *b = &referee->actors.at[pair->body_b].path.end;
+    const double along =
+        overlap_along(&pieces[pair->a], a, &pieces[pair->b], b, pair->normal) + rounding;
+    if (most + along <= 2 * pair->deep && is_of_no_interest(referee, pair, along, desk)) {
+        remember(pair, (Overlap){along, pair->normal, false});
+        return;
+    }
+    const Overlap end = measure(referee, pair, a, b);
+    if (end.depth <= pair->deep && most + end.depth <= 2 * pair->deep) {
+        remember(pair, end);
+    } else {
+        follow(referee, pair, &end, -1, desk);
+    }
+    take_note(referee, pair, desk);
 }
 
 static inline void judge_pair(const Referee *referee, Pair *pair, Desk *desk) {
@@ -179,31 +213,22 @@ static inline void judge_pair(const Referee *referee, Pair *pair, Desk *desk) {
     if (pair->state == PAIR_OFF) {
         return;
     }
-    const bool moved = a->moved || b->moved;
-    const bool straight = !a->has_waypoints && !b->has_waypoints;
-    const double travel = !moved ? pair->travel
-                                 : pair->travel + dvec_distance(a->shift, b->shift) +
-                                       a->turn * pair->arm_a + b->turn * pair->arm_b + rounding;
-    const bool shallow = straight && pair->state == PAIR_SHALLOW;
-    if (pair->one_sided) {
-        if (pair->state != PAIR_APART || !straight || pair->depth + travel >= 0) {
-            queue_visit(referee, pair, desk);
-            return;
-        }
-        pair->travel = travel;
-    } else if (shallow && (travel == 0 || can_wait(referee, pair, travel, desk))) {
-        pair->travel = travel;
-    } else {
-        const Overlap end = measure(referee, pair, &referee->actors.at[pair->body_a].path.end,
-                                    &referee->actors.at[pair->body_b].path.end);
-        if (shallow && end.depth <= pair->deep &&
-            pair->depth + travel + end.depth <= 2 * pair->deep) {
-            remember(pair, end);
-        } else {
-            follow(referee, pair, &end, -1, desk);
-        }
+    if (a->moved || b->moved) {
+        pair->travel += dvec_distance(a->shift, b->shift) + a->turn * pair->arm_a +
+                        b->turn * pair->arm_b + rounding;
     }
-    take_note(referee, pair, desk);
+    const bool straight = !a->has_waypoints && !b->has_waypoints;
+    if (pair->one_sided) {
+        if (pair->state != PAIR_APART || !straight || pair->depth + pair->travel >= 0) {
+            queue_visit(referee, pair, desk);
+        }
+    } else if (pair->state != PAIR_SHALLOW || !straight) {
+        follow(referee, pair, NULL, -1, desk);
+        take_note(referee, pair, desk);
+    } else {
+        note_nearness(referee, pair);
+        judge_shallow(referee, pair, desk);
+    }
 }
 
 static void judge_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

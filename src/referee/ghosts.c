@@ -62,9 +62,8 @@ static bool has_company(const Referee *referee, const Piece *piece, Desk *desk) 
 }
 
 static bool is_ghost(const Referee *referee, uint32_t body, Desk *desk) {
-    const Actor *actor = &referee->actors.at[body];
     const Solid *solid = &referee->model.solids.at[body];
-    if (referee->strides.at[body].touched || actor->deflection == 0) {
+    if (!referee->strides.at[body].unexplained) {
         return false;
     }
     for (uint32_t i = 0; i < solid->piece_count; i++) {

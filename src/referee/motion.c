@@ -120,9 +120,12 @@ static void advance(Referee *referee, uint32_t body, Desk *desk) {
 }
 
 static void advance_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    Desk *desk = referee_desk(context, worker);
+    Referee *referee = context;
+    Desk *desk = referee_desk(referee, worker);
     for (uint32_t body = begin; body < end; body++) {
-        advance(context, body, desk);
+        advance(referee, body, desk);
+        atomic_store_explicit(&referee->strides.at[body].unexplained,
+                              referee->actors.at[body].deflection > 0, memory_order_relaxed);
     }
 }
 

@@ -11,8 +11,8 @@ enum {
     PAIRS_ALWAYS_ALLOWED = 1 << 22,
 };
 
-static const double spare_share = 0.25; // of a piece's inner radius
-static const double steps_ahead = 2;
+static const double spare_share = 0.1; // of a piece's inner radius
+static const double loosest_fit = 2;   // a box's girth over what is needed
 
 typedef struct Bounds {
     DVec low, high;
@@ -71,7 +71,7 @@ static float outward(double value, double sign) {
 void pairs_cover(Referee *referee, uint32_t body, Desk *desk) {
     const Solid *solid = &referee->model.solids.at[body];
     const double reach = referee->scenario->tolerances.ghost_distance / 2;
-    const DVec ahead = dvec_scale(steps_ahead, referee->strides.at[body].shift);
+    const DVec ahead = referee->strides.at[body].shift; // room for another such step
     for (uint32_t i = solid->first_piece; i < solid->first_piece + solid->piece_count; i++) {
         const Piece *piece = &referee->model.pieces.at[i];
         const Bounds needed =
@@ -80,7 +80,7 @@ void pairs_cover(Referee *referee, uint32_t body, Desk *desk) {
         const Bounds held = {{box->low_x, box->low_y}, {box->high_x, box->high_y}};
         if (held.low.x <= needed.low.x && held.low.y <= needed.low.y &&
             held.high.x >= needed.high.x && held.high.y >= needed.high.y &&
-            bounds_girth(held) <= (steps_ahead + 1) * bounds_girth(needed)) {
+            bounds_girth(held) <= loosest_fit * bounds_girth(needed)) {
             continue;
         }
         const double spare = piece->dynamic ? spare_share * piece->inner_radius : 0;
@@ -148,6 +148,7 @@ static double deep_depth(const Referee *referee, const Piece *a, const Piece *b)
                 dmin(referee->scenario->tolerances.depth, larger / 2));
 }
 
+// In reach, not thickness: a thin wall is the frame for the box that hits it.
 static bool is_larger(const Piece *a, const Piece *b) {
     return a->extent != b->extent ? a->extent > b->extent : a < b;
 }
@@ -173,6 +174,7 @@ static void add_pair(Referee *referee, uint64_t key) {
                                                                 : PAIR_SHALLOW,
         .one_sided = one_sided,
         .depth = -referee->scenario->tolerances.ghost_distance, // their boxes were apart
+        .normal = {1, 0},
         .deep = deep,
         .arm_a = a->arm,
         .arm_b = b->arm,

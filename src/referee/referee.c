@@ -135,7 +135,6 @@ static double close_step(Referee *referee) {
             referee->actors.at[body].path.waypoint_count = 0;
             stride->disturbed = stride->has_waypoints = false;
         }
-        atomic_store_explicit(&stride->touched, false, memory_order_relaxed);
         energy += stride->energy;
     }
     referee->frame = NULL;

@@ -30,8 +30,8 @@ typedef struct Stride {
     double turn; // never negative
     double energy;
     bool moved, has_waypoints;
-    bool disturbed;       // an event moved it, or changed what it may collide with
-    _Atomic bool touched; // it is known to have been near something
+    bool disturbed;           // an event moved it, or changed what it may collide with
+    _Atomic bool unexplained; // it was deflected, and is not yet known to have been near anything
 } Stride;
 
 typedef struct JointState {
@@ -56,12 +56,13 @@ typedef struct Pair {
     uint32_t a, b, body_a, body_b;
     PairState state;
     bool one_sided;
-    bool exact;
+    bool exact;    // otherwise `depth` is only a bound from above
     double depth;  // as last measured
     double travel; // the most that it can have changed since
     double deep;   // the depth past which they are deep
     double arm_a, arm_b;
-    DVec entry; // where they became deep: the normal, in a's frame
+    DVec normal; // as last measured
+    DVec entry;  // where they became deep: the normal, in a's frame
 } Pair;
 
 // A pair with a one-sided chain, and when in this step the two first touch.

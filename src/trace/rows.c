@@ -137,7 +137,12 @@ bool rows_read_header(Rows *rows, Error *error) {
                      full_header);
 }
 
-// One file has one decimal mark. With both, one of them might group thousands.
+static bool could_group_thousands(const char *text, const char *mark) {
+    text += *text == '-' || *text == '+';
+    return *text != '0' && mark > text && mark - text <= 3 && strlen(mark + 1) == 3 &&
+           strspn(mark + 1, "0123456789") == 3;
+}
+
 static bool read_number(Rows *rows, Column column, double *value, Error *error) {
     char *text = rows->fields.at[rows->places[column]];
     if (strncmp(text, "\xe2\x88\x92", 3) == 0) { // a typeset minus sign
@@ -153,16 +158,18 @@ static bool read_number(Rows *rows, Column column, double *value, Error *error) 
         return rows_fail(rows, error, "%s: expected a finite number, not \"%.60s\"",
                          column_names[column], text);
     }
-    if (written && rows->decimal_mark && written != rows->decimal_mark) {
-        return rows_fail(rows, error,
-                         "%s: \"%.60s\" is ambiguous, since earlier numbers have \"%c\" as their "
-                         "decimal mark; use one mark, and no grouping of thousands",
-                         column_names[column], text, rows->decimal_mark);
-    }
     if (written) {
-        rows->decimal_mark = written;
+        rows->has_mark[written == ','] = true;
+        if (!*rows->doubtful && could_group_thousands(text, mark)) {
+            snprintf(rows->doubtful, sizeof rows->doubtful, "\"%.8s\" on line %" PRIu64, text,
+                     rows->lines.number);
+        }
     }
-    return true;
+    return !(rows->has_mark[0] && rows->has_mark[1] && *rows->doubtful) ||
+           rows_fail(rows, error,
+                     "numbers have both points and commas, so %s is ambiguous; use one decimal "
+                     "mark, and no grouping of thousands",
+                     rows->doubtful);
 }
 
 static double index_in(char *text) {
@@ -178,14 +185,14 @@ static double index_in(char *text) {
     return whole ? (double)index : -1;
 }
 
-// A blank line, a comment, or the header again.
+// A blank line, a comment, the header again, or the end of a Markdown block or a DOS file.
 static bool is_filler(const Rows *rows) {
     char *const *fields = rows->fields.at;
     const uint32_t step = rows->places[COLUMN_STEP];
     return rows->fields.count == 0 ||
            (fields[0][0] == '#' && (rows->places[COLUMN_BODY] != 0 || rows->fields.count == 1)) ||
            (step < rows->fields.count && strcasecmp(fields[step], "step") == 0) ||
-           (rows->fields.count == 1 && strcmp(fields[0], "\x1a") == 0);
+           (rows->fields.count == 1 && strchr("`\x1a", fields[0][0]));
 }
 
 bool rows_next(Rows *rows, Row *row, Error *error) {

@@ -29,7 +29,8 @@ typedef struct Row {
 typedef struct Rows {
     Lines lines;
     char separator;
-    char decimal_mark;             // the first that was seen, or 0
+    bool has_mark[2];  // a point, and a comma, in any number so far
+    char doubtful[48]; // the first number whose mark might group thousands, and its line
     uint32_t places[COLUMN_COUNT]; // of each column among a row's fields
     uint32_t width;                // the header's number of fields
     ARRAY(char *) fields;
