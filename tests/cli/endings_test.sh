@@ -30,8 +30,8 @@ is_empty
 # The steps before a state overflowed are kept, since they show why it did.
 cat >wild.json <<'END'
 {"hz": 1, "steps": 1000, "method": "discrete", "gravity": [0, 0],
- "bodies": [{"type": "static"}, {"name": "rocket", "mass": 1e-9}],
- "events": [{"step": 3, "body": "rocket", "force": [1e29, 0]}]}
+ "bodies": [{"type": "static"}, {"name": "rocket", "mass": 1e-22}],
+ "events": [{"step": 3, "body": "rocket", "force": [1e15, 0]}]}
 END
 exits 3 physim run wild.json --log wild.jsonl
 has "$err" "step " "rocket is not finite"

@@ -75,8 +75,9 @@ WRAP(PhysimStatus, physim_world_create, const PhysimWorldDef *def, PhysimWorld *
 }
 
 WRAP(PhysimStatus, physim_world_load, PhysimWorld *world, const void *buffer, size_t size) {
+    const PhysimStatus status = __real_physim_world_load(world, buffer, size);
     steps_to_flip = flips_when("snapshot") ? 1 : -1;
-    return __real_physim_world_load(world, buffer, size);
+    return status;
 }
 
 WRAP(PhysimStatus, physim_world_rewind, PhysimWorld *world, const PhysimCheckpoint *checkpoint) {
