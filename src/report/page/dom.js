@@ -18,12 +18,14 @@ function legendEntry(colour, label) {
   return element('span', {}, swatch(colour), label);
 }
 
-// A labelled menu of [value, label] pairs, which calls `changed` with the chosen value.
-function menu(label, options, chosen, changed) {
-  const select = element('select', {onchange: () => changed(options[select.selectedIndex][0])},
-    ...options.map(([value, text]) => element('option', {selected: value === chosen}, text)));
-  select.dataset.name = label;
-  return element('label', {}, `${label} `, select);
+// A menu of [value, text] pairs that sets a property of a chart, and redraws it.
+function chartMenu(chart, property, label, options) {
+  const onchange = event => {
+    chart[property] = options[event.target.selectedIndex][0];
+    chart.draw();
+  };
+  const choices = options.map(([value, text]) => element('option', {selected: value === chart[property]}, text));
+  return element('label', {}, `${label} `, element('select', {name: property, onchange}, ...choices));
 }
 
 function addNote(text) {

@@ -27,13 +27,11 @@ class HeatMap {
     const panel = sweep.keys.length > 2 ? sweep.keys.find(key => key.name === 'method') ?? sweep.keys[0] : null;
     const [x = null, y = null] = sweep.keys.filter(key => key !== panel).sort((a, b) => b.values.length - a.values.length);
     Object.assign(this, {sweep, x, y, panel, figure: sweep.firstTelling(['tunneling', 'ghosts', 'limit_violations'])});
-    const keys = [...sweep.keys.map(key => [key, key.name]), [null, 'none']];
-    const chooser = (label, options, property) => menu(label, options, this[property], value => {
-      this[property] = value;
-      this.draw();
-    });
-    byId('map-controls').append(chooser('Colour', sweep.figureOptions(), 'figure'),
-      chooser('Across', keys, 'x'), chooser('Up', keys, 'y'), chooser('Panels', keys, 'panel'));
+    byId('map-controls').append(
+      chartMenu(this, 'figure', 'Colour', sweep.figureOptions()),
+      chartMenu(this, 'x', 'Across', sweep.keyOptions()),
+      chartMenu(this, 'y', 'Up', sweep.keyOptions()),
+      chartMenu(this, 'panel', 'Panels', sweep.keyOptions()));
   }
 
   // For each panel, the cells that have runs, by their place.

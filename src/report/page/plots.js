@@ -14,8 +14,10 @@ class Plot {
   constructor(kind, replay, seek) {
     Object.assign(this, {kind, replay, canvas: element('canvas')});
     this.range = rangeOf(replay.runs.flatMap(run => run.series[kind.series]));
+    this.cursor = element('div', {className: 'cursor'});
     this.card = element('div', {className: 'card'},
-      element('h3', {}, `${kind.title} `, element('span', {className: 'quiet'}, kind.unit)), this.canvas);
+      element('h3', {}, `${kind.title} `, element('span', {className: 'quiet'}, kind.unit)),
+      element('div', {className: 'plot'}, this.canvas, this.cursor));
     this.canvas.onpointerdown = this.canvas.onpointermove = event => {
       if (event.buttons) seek(this.stepAt(pointerAt(event)[0]));
     };
@@ -39,7 +41,6 @@ class Plot {
     return [`step ${step}`, ...lines].join('\n');
   }
 
-  // The lines are kept as a picture, so that moving the cursor is cheap.
   drawLines() {
     const {kind, replay} = this, [low, high] = this.range;
     const margin = Math.max(high - low, 1e-4 * Math.abs(high)) / 20;
@@ -54,13 +55,9 @@ class Plot {
       Object.assign(context, {strokeStyle: run.colour, lineWidth: 1.6});
       context.stroke();
     }
-    this.lines = context.getImageData(0, 0, this.canvas.width || 1, this.canvas.height || 1);
   }
 
-  drawCursor(step) {
-    const {context, x, top, bottom} = this.area;
-    context.putImageData(this.lines, 0, 0);
-    context.fillStyle = theme().ink;
-    context.fillRect(Math.round(x(step / (this.replay.steps || 1))), top, 1, bottom - top);
+  moveCursor(step) {
+    this.cursor.style.left = `${this.area.x(step / (this.replay.steps || 1))}px`;
   }
 }

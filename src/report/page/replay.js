@@ -1,6 +1,7 @@
 // The player: one step, one camera and one chosen incident, shared by every panel and plot.
 
 const SPEEDS = [0.01, 0.03, 0.1, 0.25, 0.5, 1, 2, 4, 16];
+const PANEL_HEADING = 47, LEAST_PANEL = 130; // pixels
 
 class Player {
   constructor(replay) {
@@ -67,15 +68,16 @@ class Player {
   // Chooses the grid that shows the scene largest, with the controls still on the screen.
   layOut() {
     const panels = byId('panels'), count = this.scenes.length, {width, height} = this.camera.home;
-    const room = innerHeight - panels.offsetTop - byId('transport').offsetHeight - 24;
-    let best = {scale: 0, columns: 1, height: 300};
-    for (let columns = 1; columns <= Math.min(count, 4); columns++) {
-      const rows = Math.ceil(count / columns), tall = room / rows - 47;
+    const room = Math.min(innerHeight - panels.offsetTop - byId('transport').offsetHeight - 24, 760);
+    const grids = [1, 2, 3, 4].filter(columns => columns <= count).map(columns => {
+      const rows = Math.ceil(count / columns), tall = room / rows - PANEL_HEADING;
       const scale = Math.min(panels.clientWidth / columns / width, tall / height);
-      if (scale > best.scale && (tall >= 130 || columns === Math.min(count, 4))) best = {scale, columns, height: tall};
-    }
+      const merit = scale * count / (rows * columns) * (tall < LEAST_PANEL ? 1e-3 : 1);
+      return {columns, merit, height: Math.max(Math.min(Math.max(1.3 * scale * height, 220), tall), LEAST_PANEL)};
+    });
+    const best = grids.reduce((a, b) => (b.merit > a.merit ? b : a));
     panels.style.setProperty('--columns', best.columns);
-    panels.style.setProperty('--height', `${Math.floor(clamp(1.3 * best.scale * height, 200, Math.max(best.height, 130)))}px`);
+    panels.style.setProperty('--height', `${Math.floor(best.height)}px`);
     for (const plot of this.plots) plot.drawLines();
     this.draw();
   }
@@ -88,7 +90,7 @@ class Player {
     byId('selected').textContent = selected ? `${selected.run.name}, step ${selected.step}: ${selected.words}` : this.hint;
     byId('selected').classList.toggle('bad', selected !== null);
     for (const scene of this.scenes) scene.draw({step, selected, trails: byId('trails').checked});
-    for (const plot of this.plots) plot.drawCursor(step);
+    for (const plot of this.plots) plot.moveCursor(step);
   }
 
   seek(step) {
@@ -147,9 +149,8 @@ function noteThinning(replay) {
     runs.some(run => run.turnsDropped) && 'trails leave out some bounces within a step',
   ].filter(Boolean);
   if (thinned.length) addNote(`Thinned to keep this file small: ${thinned.join('; ')}. The totals count everything.`);
-  for (const run of runs.filter(each => each.approximate)) {
-    addNote(`${run.name} has no waypoints, so its counts are approximate.`);
-  }
+  const approximate = runs.filter(run => run.approximate).map(run => run.name);
+  if (approximate.length) addNote(`Counts are approximate for ${approximate.join(', ')}: a trace with no waypoints hides bounces within a step.`);
 }
 
 function showReplay(written, colours) {

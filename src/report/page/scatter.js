@@ -6,13 +6,10 @@ class Scatter {
     this.cost = sweep.firstTelling(['work', 'step_ms'].filter(name => sweep.isKnownThroughout(name)));
     this.error = sweep.firstTelling(['reference_rms', 'max_penetration', 'max_limit_linear', 'max_limit_angular', 'tunneling']);
     this.group = sweep.keys.find(key => key.name === 'method') ?? null;
-    const chooser = (label, options, property) => menu(label, options, this[property], value => {
-      this[property] = value;
-      this.draw();
-    });
-    const groups = [...sweep.keys.map(key => [key, key.name]), [null, 'none']];
-    byId('scatter-controls').append(chooser('Cost', sweep.figureOptions(), 'cost'),
-      chooser('Error', sweep.figureOptions(), 'error'), chooser('Colour', groups, 'group'));
+    byId('scatter-controls').append(
+      chartMenu(this, 'cost', 'Cost', sweep.figureOptions()),
+      chartMenu(this, 'error', 'Error', sweep.figureOptions()),
+      chartMenu(this, 'group', 'Colour', sweep.keyOptions()));
     addTooltip(this.canvas, (x, y) => this.describe(x, y));
   }
 

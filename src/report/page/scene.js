@@ -1,6 +1,7 @@
 // One run's picture at one step. All panels look through the same camera.
 
 const MOST_TRAILS = 40; // with more bodies than this, only an incident's have one
+const MOST_FORECASTS = 8; // the same for the fainter trail that is still to come
 const TRAIL_FRAMES = 240;
 
 class Camera {
@@ -44,7 +45,7 @@ class Scene {
     };
     this.canvas.onpointerdown = event => {
       this.grip = camera.lens(this.canvas).toWorld(pointerAt(event));
-      if (event.isTrusted) this.canvas.setPointerCapture(event.pointerId);
+      if (event.isTrusted) this.canvas.setPointerCapture(event.pointerId); // a scripted one has no pointer
     };
     this.canvas.onpointerup = this.canvas.onpointercancel = () => { this.grip = null; };
     this.canvas.onwheel = event => {
@@ -90,7 +91,11 @@ class Scene {
     context.setTransform(brush.base);
     this.drawLinks(brush);
     for (let i = 0; trails && i < moving; i++) {
-      if (moving <= MOST_TRAILS || chosen.has(i)) this.drawTrail(brush, i);
+      if (moving > MOST_TRAILS && !chosen.has(i)) continue;
+      this.drawTrail(brush, i, Math.max(this.frame - TRAIL_FRAMES, 0), this.frame, 0.7);
+      if (moving <= MOST_FORECASTS || chosen.has(i)) {
+        this.drawTrail(brush, i, this.frame, Math.min(this.frame + TRAIL_FRAMES, run.steps.length - 1), 0.2);
+      }
     }
     for (const incident of incidents) this.drawIncident(brush, incident, incident === selected);
     this.drawCaptions(brush, step);
@@ -133,13 +138,12 @@ class Scene {
       context.globalAlpha = alpha;
       if (alpha) context.fill(path);
       context.globalAlpha = 1;
-      context.lineWidth = (chosen ? width + 1.8 : width) / lens.scale;
+      context.lineWidth = width / lens.scale;
       context.stroke(path);
     };
-    paint(look.solid, chosen ? 0.5 : 0.28, 1);
-    paint(look.line, 0, 2);
-    paint(look.sensor, 0.07, 0.5);
-    chosen = false;
+    paint(look.solid, chosen ? 0.5 : 0.28, chosen ? 2.8 : 1);
+    paint(look.line, 0, chosen ? 3.5 : 2);
+    paint(look.sensor, 0.07, chosen ? 2 : 0.5);
     context.strokeStyle = colours.ink;
     if (radius === 0 || radius > 10) paint(look.guide, 0, 0.8);
   }
@@ -156,13 +160,13 @@ class Scene {
   }
 
   // A line through its places, with a dot at each step and a bend at each waypoint.
-  drawTrail({context, lens}, figure) {
+  drawTrail({context, lens}, figure, first, last, globalAlpha) {
     const {run} = this, {middle} = run.replay.figures[figure].look;
-    const first = Math.max(0, this.frame - TRAIL_FRAMES), place = pose => lens.toPixels(applyPose(pose, middle));
+    const place = pose => lens.toPixels(applyPose(pose, middle));
     const turns = run.turns.filter(([owner, step]) => owner === figure && step > run.steps[first]);
-    Object.assign(context, {strokeStyle: run.colour, fillStyle: run.colour, lineWidth: 1, globalAlpha: 0.6});
+    Object.assign(context, {strokeStyle: run.colour, fillStyle: run.colour, lineWidth: 1, globalAlpha});
     context.beginPath();
-    for (let frame = first, turn = 0; frame <= this.frame; frame++) {
+    for (let frame = first, turn = 0; frame <= last; frame++) {
       for (; turn < turns.length && turns[turn][1] < run.steps[frame]; turn++) {
         context.lineTo(...place(turns[turn].slice(2)));
       }

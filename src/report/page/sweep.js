@@ -34,6 +34,10 @@ class SweepTable {
     return columns.find(column => this.rows.some(row => row[column] > 1e-6)) ?? this.status + 1;
   }
 
+  keyOptions() {
+    return [...this.keys.map(key => [key, key.name]), [null, 'none']];
+  }
+
   figureOptions() {
     return this.figures.map(column => [column, figureLabel(this.columns[column])]);
   }

@@ -1,0 +1,65 @@
+// What a report does with more than fits, tried with small budgets.
+#include "import/open.h"
+#include "report/packing.h"
+#include "support/check.h"
+
+static Error error;
+
+static Scenario *crowd(void) {
+    Scenario *scenario;
+    assert_true(scenario_from_text(
+        "crowd",
+        "{\"steps\": 100, \"bodies\": [{\"repeat\": {\"count\": 2000, \"spacing\": [3, 0]},"
+        " \"angular_velocity\": 1, \"shapes\": [{\"type\": \"box\", \"size\": [1, 2]}]}]}",
+        NULL, &scenario, &error));
+    return scenario;
+}
+
+TEST(bodies_share_looks_and_are_thinned_to_the_budget) {
+    Scenario *scenario = crowd();
+    Artwork artwork;
+    assert_true(artwork_create(scenario, (ArtworkBudget){1000000, 100}, &artwork, &error));
+    assert_int_equal(artwork.moving, 2000);
+    assert_int_equal(artwork.looks.count, 2); // the box, and the empty world
+    assert_string_equal(artwork.paths.at, "M-0.5 -1L0.5 -1L0.5 1L-0.5 1Z");
+    artwork_free(&artwork);
+
+    assert_true(artwork_create(scenario, (ArtworkBudget){100000, 100}, &artwork, &error));
+    assert_in_range(artwork.moving, 500, 1000);
+    artwork_free(&artwork);
+    scenario_destroy(scenario);
+}
+
+TEST(frames_are_thinned_to_the_budget) {
+    Scenario *scenario = crowd();
+    Artwork artwork;
+    assert_true(artwork_create(scenario, (ArtworkBudget){1000000, 100}, &artwork, &error));
+    Recording recording;
+    recording_start(&recording, &artwork, scenario->steps, 120000);
+    const RunOptions options = {.no_referee = true,
+                                .observers = &(RunObserver){recording_observe, &recording},
+                                .observer_count = 1};
+    RunResult result;
+    assert_true(run_scenario(scenario, &options, &result, &error));
+    assert_in_range(recording.poses.count, 60000, 120000);
+
+    Packed packed;
+    assert_true(packed_create(&recording, 200000, &packed, &error));
+    assert_in_range(packed.text.length, 100000, 200000);
+    assert_true(packed.stride > recording.stride);
+    assert_int_equal(packed.steps.at[packed.steps.count - 1], 100);
+
+    packed_free(&packed);
+    run_result_free(&result);
+    recording_free(&recording);
+    artwork_free(&artwork);
+    scenario_destroy(scenario);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bodies_share_looks_and_are_thinned_to_the_budget),
+        cmocka_unit_test(frames_are_thinned_to_the_budget),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
