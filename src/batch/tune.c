@@ -61,9 +61,11 @@ static bool flag_as_written(const Search *search, uint32_t body) {
            (strcmp(search->flag, "bullet") == 0 ? def->bullet : def->welding);
 }
 
-// Whether --set can only take it for this body's name.
+// Whether it survives being pasted, and --set can only take it for this body's name.
 static bool is_plain_name(const char *name) {
-    return name && *name && !isdigit((unsigned char)*name) && !strpbrk(name, "*?.=\\");
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-/ ";
+    return name && isalpha((unsigned char)*name) && !name[strspn(name, plain)];
 }
 
 // Writes `flagged` as the changes from the file.

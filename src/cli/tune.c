@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 enum {
     MOST_RATES = 64,
@@ -69,6 +70,17 @@ static bool read_rates(const char *values, Plan *plan, Error *error) {
     return ok;
 }
 
+// A length from outside counts steps of the scenario's rate, and must be scaled with the rate.
+static void keep_duration(const Scenario *scenario, Trials *trials) {
+    for (uint32_t i = 0; i < trials->list.count; i++) {
+        ScenarioOverrides *overrides = &trials->list.at[i].overrides;
+        for (size_t j = 0; j < overrides->set_count; j++) {
+            overrides->has_steps |= strncasecmp(overrides->sets[j], "steps=", 6) == 0;
+        }
+        overrides->steps = scenario->steps;
+    }
+}
+
 static bool choose_rates(const Arguments *arguments, const Scenario *scenario, Plan *plan,
                          Error *error) {
     plan->tuning.own_hz = scenario->hz;
@@ -87,9 +99,11 @@ static bool choose_rates(const Arguments *arguments, const Scenario *scenario, P
 
 // A case that cannot be made is a mistake, and not something that no setting can meet.
 static bool check_cases(const Arguments *arguments, Plan *plan, Error *error) {
-    if (grid_find(&plan->cases, "method") || grid_find(&plan->cases, "hz")) {
-        return error_set(error, ERROR_INPUT,
-                         "--across cannot vary the method or hz: use --methods and --rates");
+    if (grid_find(&plan->cases, "method") || grid_find(&plan->cases, "hz") ||
+        grid_find(&plan->cases, "steps")) {
+        return error_set(
+            error, ERROR_INPUT,
+            "--across cannot vary method, hz or steps: use --methods, --rates and --steps");
     }
     bool ok = true;
     for (uint64_t point = 0; ok && point < grid_size(&plan->cases); point++) {
@@ -99,6 +113,7 @@ static bool check_cases(const Arguments *arguments, Plan *plan, Error *error) {
         ok = trial_scenario(plan->trials.list.at, plan->source, &settings, &scenario, error);
         if (ok && point == 0) {
             cli_print_warnings(scenario);
+            keep_duration(scenario, &plan->trials);
             ok = choose_rates(arguments, scenario, plan, error);
         }
         scenario_destroy(scenario);

@@ -9,7 +9,8 @@ holds '[.rows[] | [.run, .method, .speed, .tunneling]] ==
 same "$(jq -r '.rows[3].hash' "$out")" "$(physim run shot.json --method toi --json | jq -r .hash)"
 
 # Another step rate keeps the duration, and counts are also given for each second.
-exits 0 physim sweep shot.json --method discrete --set steps=30 --vary hz=30,60 --json
+jq '.steps = 30' shot.json >short.json
+exits 0 physim sweep short.json --method discrete --vary hz=30,60 --json
 holds '[.rows[] | [.steps, .tunneling_per_s]] == [[15, 2], [30, 2]]'
 
 # In free fall the integrator's error halves with the step.
@@ -90,7 +91,7 @@ has awkward.csv "\"'=1+1," "run,method,vary.work,status"
 physim merge awkward.csv | cmp - awkward.csv
 
 # Mistakes show before any run.
-refuses speed sweep shot.json --vary sped=1,2
+refuses speed sweep shot.json --vary speeed=1,2
 refuses "FROM..TO" sweep shot.json --vary speed=1:5
 refuses velocity_iterations sweep shot.json --vary velocity_iterations=1..2:3
 refuses "cannot both" sweep shot.json --vary hz=30 --hz 60

@@ -53,4 +53,4 @@ run_pasted
 holds '.metrics.tunneling == 0'
 
 refuses --rates tune shot.json --across hz=30,60
-refuses speed tune shot.json --across sped=1,2
+refuses speed tune shot.json --across speeed=1,2

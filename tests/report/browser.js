@@ -21,7 +21,7 @@ const pixels = place => player.camera.lens(through).toPixels(place);
 const isInked = (canvas, place) => colourAt(canvas, pixels(place))[3] > 60 && colourAt(canvas, pixels(place))[1] < 200;
 
 function checkNames() {
-  check(document.querySelector('h1').textContent.includes('</script><img src=x>'), 'the name is shown as text');
+  check(document.querySelector('h1').textContent.includes('<\/script><img src=x>'), 'the name is shown as text');
   check(byId('incidents').textContent.includes('<b>$(ball)</b>'), "a body's name is shown as text");
   check(!document.querySelector('img, b'), 'no name became markup');
 }

@@ -15,10 +15,11 @@ physim report "$tmp/shot.json" --methods discrete,toi --sweep "$tmp/sweep.csv" -
 # Chromium's sandbox does not start for root, which CI often is.
 sandbox=()
 ((EUID != 0)) || sandbox=(--no-sandbox)
+export DBUS_SYSTEM_BUS_ADDRESS=disabled: DBUS_SESSION_BUS_ADDRESS=disabled:
 exits 0 chromium --headless "${sandbox[@]}" --disable-gpu --user-data-dir="$tmp/profile" \
     --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
     --window-size=1200,900 --enable-logging=stderr --dump-dom "file://$tmp/page.html"
 grep -F ':CONSOLE' "$err" >"$tmp/console" || true
 grep -o 'data-verdict="[^"]*"' "$out" >"$tmp/verdict" || true
-: >"$out"
+: >"$out" >"$err"
 same "$(cat "$tmp/console" "$tmp/verdict")" 'data-verdict="passed"'
