@@ -21,6 +21,13 @@ static const Option option_sweep = {
     .help = "also draw this table of `physim sweep`",
 };
 
+static const Option option_view = {
+    .name = "view",
+    .kind = OPTION_TEXT,
+    .value = "LEFT,BOTTOM,RIGHT,TOP",
+    .help = "the part of the world to show (default: where the action is)",
+};
+
 // Where the report's parts come from.
 typedef struct Inputs {
     const char *scenario, *table; // either may be NULL
@@ -80,15 +87,32 @@ static bool list_trials(const Arguments *arguments, const Inputs *inputs, Trials
     return ok;
 }
 
+// Leaves it empty if the option is not given.
+static bool read_view(const Arguments *arguments, Extent *view, Error *error) {
+    const char *text = argument_text(arguments, &option_view, NULL), *at = text;
+    *view = extent_empty();
+    double *const sides[] = {&view->low.x, &view->low.y, &view->high.x, &view->high.y};
+    for (size_t i = 0; at && i < COUNT_OF(sides); i++) {
+        at = i == 0 || *at++ == ',' ? number_scan(at, at + strlen(at), sides[i]) : NULL;
+    }
+    const DVec size = extent_sides(*view);
+    return !text || (at && !*at && dmin(size.x, size.y) >= 1e-6 && extent_size(*view) <= 1e12) ||
+           error_set(error, ERROR_INPUT,
+                     "--view takes LEFT,BOTTOM,RIGHT,TOP, as in -5,0,5,4, not \"%s\"", text);
+}
+
 static bool record(const Arguments *arguments, const Inputs *inputs, ReplayUse use, Replay *replay,
                    Error *error) {
     Trials trials = {0};
     ScenarioSource *source = NULL;
-    const bool ok = list_trials(arguments, inputs, &trials, error) &&
+    Extent view;
+    const bool ok = read_view(arguments, &view, error) &&
+                    list_trials(arguments, inputs, &trials, error) &&
                     scenario_source_open(inputs->scenario, &source, error) &&
                     replay_record(source, trials.list.at, trials.list.count, use, replay, error);
     if (ok) {
         cli_print_warnings(replay->scenario);
+        replay->view = extent_is_empty(view) ? replay->view : view;
     }
     for (uint32_t i = 0; ok && i < replay->run_count; i++) {
         const TrialResult *result = &replay->runs[i].result;
@@ -140,9 +164,9 @@ const Command command_report = {
         "physim report scenarios/drawer.json --methods discrete,predictive -o drawer.html\n"
         "physim report scenarios/drawer.json --trace other.csv --method guarded -o drawer.svg\n"
         "physim report speeds.csv -o speeds.html",
-    .options =
-        (const Option *const[]){&option_output, METHODS_OPTIONS, &option_engine,
-                                &option_outside_trace, &option_sweep, &option_reference,
-                                &option_no_referee, &option_no_expect, MACHINE_OPTIONS, NULL},
+    .options = (const Option *const[]){&option_output, METHODS_OPTIONS, &option_engine,
+                                       &option_outside_trace, &option_sweep, &option_view,
+                                       &option_reference, &option_no_referee, &option_no_expect,
+                                       MACHINE_OPTIONS, NULL},
     .run = report,
 };

@@ -141,7 +141,7 @@ void pen_shape(Pen *pen, const PhysimShapeDef *shape) {
 
 static double pin_radius(Extent b) {
     const double narrowest = dmin(extent_sides(b).x, extent_sides(b).y);
-    return narrowest > 0 ? 0.1 * narrowest : 0.02;
+    return narrowest > 0 ? 0.1 * dmin(narrowest, sqrt(narrowest)) : 0.02;
 }
 
 // From b's anchor towards its middle, in its frame.

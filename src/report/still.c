@@ -16,6 +16,7 @@ enum {
     GHOSTS = 12, // earlier poses of each body
     MOST_GHOSTED = 24,
     MOST_MARKS = 40,
+    MARK_SPACING = 16, // pixels
 };
 
 static const char incident_colour[] = "#dc2626";
@@ -106,7 +107,7 @@ static void write_ghosts(const Panel *panel, uint32_t figure) {
     const Recording *run = panel->run;
     const Extent own = run->artwork->looks.at[run->artwork->figures.at[figure].look].extent;
     const double size = extent_size(own),
-                 spacing = dmax(0.6 * size, extent_size(panel->replay->view) / (2 * GHOSTS));
+                 spacing = dmax(size, extent_size(panel->replay->view) / (2 * GHOSTS));
     Pose latest = recording_pose(run, 0, figure);
     write_figure(panel, figure, latest);
     for (uint32_t frame = 1, left = 2 * GHOSTS; frame + 1 < run->frames.count && left > 0;
@@ -137,7 +138,7 @@ static void write_bodies(const Panel *panel, const char *colour) {
     for (uint32_t i = 0; i < artwork->moving && artwork->moving <= MOST_GHOSTED; i++) {
         write_ghosts(panel, i);
     }
-    fputs("</g>\n<g fill=\"none\" stroke-opacity=\".6\">\n", stream);
+    fprintf(stream, "</g>\n<g fill=\"none\" stroke-opacity=\"%s\">\n", artwork->moving <= MOST_GHOSTED ? ".6" : ".25");
     for (uint32_t i = 0; i < artwork->moving; i += (artwork->moving - 1) / MOST_TRAILS + 1) {
         write_trail(panel, i);
     }
@@ -159,9 +160,18 @@ static void write_bodies(const Panel *panel, const char *colour) {
 
 static void write_marks(const Panel *panel) {
     const Recording *run = panel->run;
-    for (uint32_t i = 0; i < run->incidents.count && i < MOST_MARKS; i++) {
+    DVec marked[MOST_MARKS];
+    for (uint32_t i = 0, count = 0; i < run->incidents.count && count < MOST_MARKS; i++) {
         const Incident *incident = &run->incidents.at[i];
         const DVec place = to_panel(panel, incident->place);
+        uint32_t near = 0;
+        while (near < count && dvec_distance(marked[near], place) > MARK_SPACING) {
+            near++;
+        }
+        if (near < count) {
+            continue;
+        }
+        marked[count++] = place;
         char words[DESCRIPTION_SIZE];
         fprintf(panel->stream,
                 "<circle cx=\"%s\" cy=\"%s\" r=\"7\" fill=\"none\" stroke=\"%s\" "

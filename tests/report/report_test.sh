@@ -21,8 +21,9 @@ holds '.replay.view | .[0] < 0 and .[2] > 3 and .[2] < 10' # the ball that escap
 
 # An outside trace is judged as the run that made it was.
 physim run shot.json --method discrete --trace outside.csv >/dev/null
-exits 0 physim report shot.json --trace outside.csv --method discrete -o both.html
+exits 0 physim report shot.json --trace outside.csv --method discrete --view -1,-2,5,2 -o both.html
 data_of both.html
+holds '.replay.view == [-1, -2, 5, 2]'
 holds '.replay | [.results[].method] == ["discrete", "outside.csv"] and .runs[0].poses == .runs[1].poses'
 holds '[.replay.runs[] | [.approximate, .incidentCounts[0]]] == [[false, 1], [true, 1]]'
 head -n 5 outside.csv >short.csv
@@ -57,4 +58,5 @@ holds '.sweep | (.columns | index("tunneling")) as $at | [.rows[] | [.[2], .[$at
 refuses "only as .html" report sweep.csv -o sweep.svg
 refuses "not a sweep's table" report outside.csv -o sweep.html
 refuses extension report shot.json -o shot.png
+refuses --view report shot.json --view 1,0,0,1 -o shot.svg
 refuses "needs -o" report shot.json

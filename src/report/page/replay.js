@@ -33,6 +33,7 @@ class Player {
     addKindsLegend(replay.runs);
     addTotals(replay);
     byId('plots').append(...this.plots.map(plot => plot.card));
+    byId('plots').style.setProperty('--columns', this.plots.length === 4 ? 4 : 3);
     byId('scrub').max = replay.steps;
     // A short run is slowed down to last a few seconds.
     const usual = SPEEDS.filter(speed => speed <= Math.min(1, replay.steps / replay.hz / 4)).pop() || SPEEDS[0];

@@ -26,7 +26,7 @@ class Scatter {
     const {sweep, cost, error} = this, groups = binsOf(this.group, this.colours.length);
     const rows = sweep.rows.filter(row => row[cost] !== null && row[error] !== null);
     const xScale = logScale(rows.map(row => row[cost])), yScale = logScale(rows.map(row => row[error]));
-    const {context, x, y} = drawAxes(this.canvas, xScale.ticks, yScale.ticks,
+    const {context, x, y, right} = drawAxes(this.canvas, xScale.ticks, yScale.ticks,
       {xTitle: figureLabel(sweep.columns[cost]), yTitle: figureLabel(sweep.columns[error])});
     this.points = rows.map(row => ({row, x: x(xScale.share(row[cost])), y: y(yScale.share(row[error]))}));
     const radius = rows.length > 5000 ? 1.5 : rows.length > 500 ? 2.8 : 4;
@@ -43,13 +43,13 @@ class Scatter {
       if (passed) context.fill();
       else context.stroke();
     }
-    this.drawFront(context);
+    this.drawFront(context, right);
     byId('scatter-legend').replaceChildren(
       ...(this.group ? groups.labels.map((label, i) => legendEntry(this.colours[i], label)) : []),
       element('span', {}, 'Hollow runs failed an expectation. The line is the least error for each cost.'));
   }
 
-  drawFront(context) {
+  drawFront(context, right) {
     let lowest = null;
     context.beginPath();
     for (const {x, y} of [...this.points].sort((a, b) => a.x - b.x || b.y - a.y)) {
@@ -57,6 +57,7 @@ class Scatter {
       context.lineTo(x, lowest ?? y);
       context.lineTo(x, lowest = y);
     }
+    context.lineTo(right, lowest);
     Object.assign(context, {strokeStyle: theme().ink, globalAlpha: 0.5, lineWidth: 1});
     context.stroke();
   }
