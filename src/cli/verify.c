@@ -127,6 +127,10 @@ static bool run_and_compare(const Subject *subject, const Contender *contender,
         ok = verification->update ? update_golden(comparison, finding, error)
                                   : check_golden(subject, comparison, finding, error);
         golden_free(&now);
+    } else if (result.refused && access(finding->golden.at, F_OK) != 0) {
+        finding->status = STATUS_SKIPPED;
+        text_add(&finding->message, error->message);
+        ok = true;
     }
     run_result_free(&result);
     return ok;

@@ -184,6 +184,7 @@ bool engine_run(const char *command, const Scenario *scenario, FILE **trace, Run
     bool ok = write_scenario(exchange.paths[EXCHANGE_SCENARIO], scenario, error) &&
               call(command, &exchange, &status, error) &&
               check_status(command, scenario, &exchange, status, error);
+    result->refused = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_REFUSED;
     if (ok) {
         read_report(exchange.paths[EXCHANGE_OUTPUT], result);
         *trace = fopen(exchange.paths[EXCHANGE_TRACE], "re");

@@ -55,6 +55,7 @@ typedef struct RunTiming {
 typedef struct RunResult {
     uint32_t steps; // the last step that was reached
     bool diverged;  // the run failed because a state was not finite
+    bool refused;   // it failed because an outside engine cannot express the scenario
     uint64_t hash;
     KeyArray hashes; // of each step from 0, if the options asked for them
     Metrics metrics;

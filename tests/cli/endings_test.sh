@@ -35,7 +35,7 @@ cat >wild.json <<'END'
 END
 exits 3 physim run wild.json --log wild.jsonl
 has "$err" "step " "rocket is not finite"
-has wild.jsonl '"step": 3'
+holds 'select(.step == 3) | has("hash")' wild.jsonl
 
 # Fails each allocation of a command in turn, or every few where there are many.
 starve() {

@@ -28,6 +28,11 @@ exits 1 physim verify "$wall" --engine "mirror=./engine toi" --artifacts kept
 has "$out" "from step 2" "1 passed, 1 failed"
 has kept/*@mirror.csv "step,body"
 
+# What an engine cannot express is passed over, unless it once could.
+exits 0 physim verify "$wall" --engine "picky=exit 2 #"
+has "$out" "skipped $wall picky"
+exits 2 physim verify "$wall" --engine "mirror=exit 2 #"
+
 as_engine() {
     physim run "$wall" --engine "e=$1" --method e
 }
