@@ -63,7 +63,7 @@ void add_rounding(b2Body *body, b2FixtureDef def, const Core &core) {
         circle.m_p = vec(core.points[i]);
         body->CreateFixture(&def);
     }
-    for (uint32_t i = 0; i < (core.count > 2 ? core.count : core.count - 1); i++) {
+    for (uint32_t i = 0; i < core.count && (core.count > 2 || i + 1 < core.count); i++) {
         const DVec a = core.points[i];
         const DVec b = core.points[(i + 1) % core.count];
         const DVec out = dvec_scale(core.radius, dvec_unit(dvec_right(dvec_sub(b, a))));

@@ -27,7 +27,8 @@ typedef struct Peer {
     Scenario *scenario;
     const char *scenario_path, *trace_path;
     PhysimMass *masses;
-    PhysimBodyState *states;
+    PhysimBodyState *states;  // with the events applied
+    PhysimBodyState *written; // as the trace has them
     Load *loads;
     uint32_t *changed;
     bool *joint_exists;
@@ -62,15 +63,16 @@ static bool prepare(Peer *peer) {
     peer->setup.scenario = peer->scenario;
     peer->setup.masses = peer->masses = calloc(count, sizeof *peer->masses);
     peer->states = calloc(count, sizeof *peer->states);
+    peer->written = calloc(count, sizeof *peer->written);
     peer->loads = calloc(count, sizeof *peer->loads);
     peer->changed = calloc(count, sizeof *peer->changed);
     peer->joint_exists = calloc((size_t)peer->scenario->joints.count + 1, sizeof(bool));
     Model model = {0};
-    const bool ok = peer->masses && peer->states && peer->loads && peer->changed &&
+    const bool ok = peer->masses && peer->states && peer->written && peer->loads && peer->changed &&
                     peer->joint_exists && model_build(&model, peer->scenario);
     for (uint32_t i = 0; ok && i < model.solids.count; i++) {
         peer->masses[i] = model.solids.at[i].mass;
-        peer->states[i] = peer->scenario->bodies.at[i].def.state;
+        peer->states[i] = peer->written[i] = peer->scenario->bodies.at[i].def.state;
         peer->changed[i] = i;
     }
     model_free(&model);
@@ -161,25 +163,24 @@ static bool apply_to_joint(Peer *peer, const ScenarioEvent *event) {
 }
 
 // Fills in the frame, which has been the last step's.
-static void read_frame(Peer *peer, Frame *frame, PhysimBodyState *written) {
+static void read_frame(Peer *peer, Frame *frame) {
     frame->step++;
     frame->changed_count = 0;
     for (uint32_t i = 0; i < frame->body_count; i++) {
         peer_read(i, 1 / peer->scenario->hz, &peer->states[i]);
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): any change of bits counts.
-        if (memcmp(&peer->states[i], &written[i], sizeof *written) != 0) {
-            written[i] = peer->states[i];
+        if (memcmp(&peer->states[i], &peer->written[i], sizeof *peer->written) != 0) {
+            peer->written[i] = peer->states[i];
             peer->changed[frame->changed_count++] = i;
         }
     }
 }
 
-static bool simulate(Peer *peer, PhysimBodyState *written) {
+static bool simulate(Peer *peer) {
     const Scenario *scenario = peer->scenario;
     const uint32_t count = scenario->bodies.count;
     FILE *trace = peer->trace.stream;
-    Frame frame = {0, count, written, peer->changed, count, NULL, 0};
-    memcpy(written, peer->states, count * sizeof *written);
+    Frame frame = {0, count, peer->written, peer->changed, count, NULL, 0};
     bool ok = !trace || trace_write(trace, &frame, &peer->error);
     for (uint32_t step = 0, next = 0; ok && step < scenario->steps; step++) {
         for (; ok && next < scenario->events.count && scenario->events.at[next].step == step;
@@ -206,7 +207,7 @@ static bool simulate(Peer *peer, PhysimBodyState *written) {
         peer->seconds += clock_seconds() - start;
         // Reading every body would cool the engine's caches, so a timed run does without.
         if (trace || next < scenario->events.count) {
-            read_frame(peer, &frame, written);
+            read_frame(peer, &frame);
         }
         ok = ok && (!trace || trace_write(trace, &frame, &peer->error));
     }
@@ -214,14 +215,13 @@ static bool simulate(Peer *peer, PhysimBodyState *written) {
 }
 
 static bool run(Peer *peer) {
-    PhysimBodyState *written = calloc((size_t)peer->scenario->bodies.count + 1, sizeof *written);
     const bool ok =
-        (written || error_no_memory(&peer->error)) && prepare(peer) && create_world(peer) &&
+        prepare(peer) && create_world(peer) &&
         (!peer->trace_path || output_open(&peer->trace, peer->trace_path, &peer->error)) &&
-        simulate(peer, written) && output_commit(&peer->trace, &peer->error);
+        simulate(peer) && output_commit(&peer->trace, &peer->error);
     output_discard(&peer->trace);
     peer_destroy_world();
-    free(written);
+    free(peer->written);
     free(peer->masses);
     free(peer->states);
     free(peer->loads);

@@ -16,7 +16,7 @@ typedef struct PeerSetup {
 const char *peer_name(void);
 
 // Each is false, with the reason in `error`, for what the engine cannot express.
-bool peer_create_world(const PeerSetup *setup, Error *error);
+bool peer_create_world(const PeerSetup *given, Error *error);
 bool peer_create_body(uint32_t body, Error *error);
 bool peer_create_core(const ScenarioShape *shape, const Core *core, Error *error);
 // Sets the mass, and then the velocity, of a body that has all its shapes.

@@ -37,7 +37,7 @@ void desk_report(Desk *desk, Incident incident) {
 }
 
 static bool is_driven(const Scenario *scenario) {
-    bool driven = scenario->events.count > 0 && scenario->events.at[0].step < scenario->steps;
+    bool driven = scenario->events.count > 0;
     for (uint32_t i = 0; i < scenario->bodies.count; i++) {
         const PhysimBodyDef *def = &scenario->bodies.at[i].def;
         driven |= def->type == PHYSIM_BODY_KINEMATIC &&
@@ -114,12 +114,15 @@ void referee_destroy(Referee *referee) {
         ARRAY_FREE(&default_allocator, desk->new_pairs);
         ARRAY_FREE(&default_allocator, desk->visits);
     }
-    RawArray *arrays[] = {&referee->actors.raw,    &referee->strides.raw, &referee->waypoints.raw,
-                          &referee->joints.raw,    &referee->links.raw,   &referee->boxes.raw,
-                          &referee->old_boxes.raw, &referee->escaped.raw, &referee->pairs.raw};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
-        raw_array_free(&default_allocator, arrays[i]);
-    }
+    ARRAY_FREE(&default_allocator, referee->actors);
+    ARRAY_FREE(&default_allocator, referee->strides);
+    ARRAY_FREE(&default_allocator, referee->waypoints);
+    ARRAY_FREE(&default_allocator, referee->joints);
+    ARRAY_FREE(&default_allocator, referee->links);
+    ARRAY_FREE(&default_allocator, referee->boxes);
+    ARRAY_FREE(&default_allocator, referee->old_boxes);
+    ARRAY_FREE(&default_allocator, referee->escaped);
+    ARRAY_FREE(&default_allocator, referee->pairs);
     box_tree_free(&referee->tree);
     model_free(&referee->model);
     memory_release(&default_allocator, referee);

@@ -60,7 +60,8 @@ bool trace_open_stream(FILE *stream, const char *name, const Scenario *scenario,
     TraceReader *made = calloc(1, sizeof *made);
     *reader = NULL;
     if (!made) {
-        return error_no_memory(error);
+        error_no_memory(error);
+        return false;
     }
     made->scenario = scenario;
     made->rows.lines = (Lines){.stream = stream, .name = arena_text(&made->arena, name)};
