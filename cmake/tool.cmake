@@ -1,10 +1,16 @@
 # The tool's layers, with the engine's objects, and the program on top.
 find_package(cJSON CONFIG REQUIRED)
+# For Tiled maps.
+find_package(ZLIB REQUIRED)
+find_package(EXPAT REQUIRED)
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 
 layer_sources(tool_sources support scenario import trace referee run batch report)
 add_library(physim_tool STATIC ${tool_sources})
-target_link_libraries(physim_tool PUBLIC physim_engine cjson)
 include(cmake/page.cmake)
+target_link_libraries(physim_tool PUBLIC physim_engine cjson ZLIB::ZLIB EXPAT::EXPAT ${ZSTD_LIBRARY})
+target_include_directories(physim_tool SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
 
 layer_sources(cli_sources cli)
 if(cli_sources)

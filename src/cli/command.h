@@ -34,7 +34,9 @@ typedef struct Command {
     X(tune) \
     X(bench) \
     X(report) \
+    X(validate) \
     X(expand) \
+    X(import) \
     X(help) \
     /* the end */
 // clang-format on

@@ -3,13 +3,15 @@
 #include "scenario/write.h"
 
 static bool expand(const Arguments *arguments, bool *passed, Error *error) {
-    (void)passed;
+    *passed = true;
+    const char *path = arguments->operands[0];
+    const char *output = argument_text(arguments, &option_output, "-");
     Scenario *scenario;
-    if (!cli_open_scenario(arguments, arguments->operands[0], &scenario, error)) {
+    if (!scenario_may_save(path, output, error) ||
+        !cli_open_scenario(arguments, path, &scenario, error)) {
         return false;
     }
-    const bool saved =
-        scenario_save(scenario, argument_text(arguments, &option_output, "-"), error);
+    const bool saved = scenario_save(scenario, output, error);
     scenario_destroy(scenario);
     return saved;
 }

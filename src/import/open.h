@@ -2,9 +2,17 @@
 // Tiled map, told apart by content. The path "-" is standard input.
 #pragma once
 
+#include "import/options.h"
 #include "scenario/source.h"
 
 bool scenario_source_open(const char *path, ScenarioSource **source, Error *error);
+
+// The same with choices for a map. `options` may be NULL.
+bool scenario_source_import(const char *path, const ImportOptions *options, ScenarioSource **source,
+                            Error *error);
+// The same for text that has been through input_decode(), which it frees.
+bool scenario_source_parse(const char *path, Text *text, const ImportOptions *options,
+                           ScenarioSource **source, Error *error);
 
 // Opens a source, makes one scenario and frees the source. `overrides` may be NULL.
 bool scenario_open(const char *path, const ScenarioOverrides *overrides, Scenario **scenario,

@@ -71,8 +71,7 @@ static bool parse_tidy(Document *document, const char *text, size_t size, Error 
                      length < 30 ? (int)length : 30, end);
 }
 
-// Frees `text`.
-static bool parse_owned(const char *path, Text *text, Document *document, Error *error) {
+bool document_parse_text(const char *path, Text *text, Document *document, Error *error) {
     *document = (Document){0};
     document->path = arena_text(&document->arena, path);
     const bool parsed = (document->path || error_no_memory(error)) &&
@@ -88,7 +87,7 @@ static bool parse_owned(const char *path, Text *text, Document *document, Error 
 bool document_read(const char *path, Document *document, Error *error) {
     Text text = {0};
     return input_read_text(path, DOCUMENT_MAX_BYTES, &text, error) &&
-           parse_owned(input_name(path), &text, document, error);
+           document_parse_text(input_name(path), &text, document, error);
 }
 
 bool document_parse(const char *path, const char *bytes, size_t size, Document *document,
@@ -99,7 +98,7 @@ bool document_parse(const char *path, const char *bytes, size_t size, Document *
         text_free(&text);
         return false;
     }
-    return parse_owned(path, &text, document, error);
+    return document_parse_text(path, &text, document, error);
 }
 
 void document_free(Document *document) {

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "scenario/arena.h"
-#include "support/error.h"
+#include "support/text.h"
 
 #include <cjson/cJSON.h>
 
@@ -23,7 +23,9 @@ typedef struct Document {
     Arena arena;
 } Document;
 
-// The path "-" is standard input. After a failure there is nothing to free.
+// After a failure there is nothing to free. The first takes text that has been through
+// input_decode(), and frees it.
+bool document_parse_text(const char *path, Text *text, Document *document, Error *error);
 bool document_read(const char *path, Document *document, Error *error);
 bool document_parse(const char *path, const char *bytes, size_t size, Document *document,
                     Error *error);

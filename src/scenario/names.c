@@ -45,6 +45,10 @@ bool names_add(NameTable *table, const char *name, uint32_t index) {
     return true;
 }
 
+void names_set(NameTable *table, const char *name, uint32_t index) {
+    slot_for(table, name)->index = index;
+}
+
 void names_free(NameTable *table) {
     free(table->slots);
     *table = (NameTable){0};

@@ -17,4 +17,6 @@ typedef struct NameTable {
 uint32_t names_find(const NameTable *table, const char *name);
 // For a name that is not there yet. False when memory runs out.
 bool names_add(NameTable *table, const char *name, uint32_t index);
+// For one that is.
+void names_set(NameTable *table, const char *name, uint32_t index);
 void names_free(NameTable *table);

@@ -16,6 +16,19 @@ static void place_body(const Scope *scope, const cJSON *entry, PhysimBodyState *
     check_magnitudes(scope->reader, entry, numbers, COUNT_OF(numbers));
 }
 
+// In some engines a mass of 0 is the way to make a body static.
+static void replace_zero_mass(Reader *reader, const cJSON *entry, PhysimBodyDef *def) {
+    const bool dynamic = def->type == PHYSIM_BODY_DYNAMIC;
+    if (dynamic) {
+        caution(reader, node_of(entry, "mass"),
+                "a dynamic body with no mass gets 1 kg and no rotation; to fix it in place, give "
+                "it \"type\": \"static\"");
+    }
+    def->has_mass = def->has_inertia = dynamic;
+    def->mass.mass = dynamic;
+    def->mass.inertia = 0;
+}
+
 static void read_body(const Scope *scope, const cJSON *entry, void *context) {
     (void)context;
     if (json_member(entry, "use")) {
@@ -38,6 +51,9 @@ static void read_body(const Scope *scope, const cJSON *entry, void *context) {
     changes_apply(scope, &body_form, 0, (Target){draft.body.name, NULL, index}, &defaults, &draft);
     if (def->type == PHYSIM_BODY_STATIC) {
         def->state = (PhysimBodyState){.position = def->state.position, .angle = def->state.angle};
+    }
+    if (def->has_mass && def->mass.mass == 0) {
+        replace_zero_mass(reader, entry, def);
     }
     def->awake |= is_moving(&def->state);
 

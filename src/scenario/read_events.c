@@ -1,7 +1,6 @@
+#include "base/sort.h"
 #include "scenario/entries.h"
 #include "scenario/forms.h"
-
-#include <stdlib.h>
 
 static bool has_action(EventDraft *draft) {
     for (size_t i = 0; i < event_form.count; i++) {
@@ -66,28 +65,23 @@ static void read_event(const Scope *scope, const cJSON *entry, void *context) {
     }
 }
 
-static int compare_keys(const void *a, const void *b) {
-    const uint64_t first = *(const uint64_t *)a;
-    const uint64_t second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
-}
-
 // By step, and within a step as in the file.
 static void sort_events(Reader *reader) {
     ScenarioEvent *events = reader->scenario->events.at;
     const uint32_t count = reader->scenario->events.count;
-    uint64_t *keys = arena_allocate(&reader->scratch, count * sizeof *keys);
     const ScenarioEvent *unsorted = arena_copy(&reader->scratch, events, count * sizeof *events);
-    if (!allocated(reader, keys && unsorted)) {
-        return;
+    KeyArray keys = {0}, spare = {0};
+    bool sorted = unsorted;
+    for (uint32_t i = 0; sorted && i < count; i++) {
+        sorted = ARRAY_PUSH(&default_allocator, keys, key_of(events[i].step, i));
     }
-    for (uint32_t i = 0; i < count; i++) {
-        keys[i] = (uint64_t)events[i].step << 32 | i;
+    sorted = sorted && sort_unique_keys(&default_allocator, &keys, &spare);
+    for (uint32_t i = 0; sorted && i < keys.count; i++) {
+        events[i] = unsorted[key_low(keys.at[i])];
     }
-    qsort(keys, count, sizeof *keys, compare_keys);
-    for (uint32_t i = 0; i < count; i++) {
-        events[i] = unsorted[(uint32_t)keys[i]];
-    }
+    allocated(reader, sorted);
+    ARRAY_FREE(&default_allocator, keys);
+    ARRAY_FREE(&default_allocator, spare);
 }
 
 void read_events(const Scope *scope, const cJSON *list) {

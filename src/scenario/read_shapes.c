@@ -66,28 +66,10 @@ static void read_triangle(const Scope *scope, const cJSON *node, void *context) 
     }
 }
 
-static bool coincide(DVec a, DVec b) {
-    return dvec_distance(a, b) < SCENARIO_MIN_SIZE;
-}
-
-// Drawing tools repeat vertices, above all the first at the end.
-static void drop_repeated_vertices(Reader *reader, bool closed) {
-    DVec *at = reader->vertices.at;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < reader->vertices.count; i++) {
-        if (kept == 0 || !coincide(at[i], at[kept - 1])) {
-            at[kept++] = at[i];
-        }
-    }
-    while (closed && kept > 1 && coincide(at[0], at[kept - 1])) {
-        kept--;
-    }
-    reader->vertices.count = kept;
-}
-
 static bool check_outline(Reader *reader, const PhysimShapeDef *def, const cJSON *node) {
     const bool closed = def->type == PHYSIM_SHAPE_POLYGON || def->loop;
-    drop_repeated_vertices(reader, closed);
+    reader->vertices.count =
+        vertices_drop_repeats(reader->vertices.at, reader->vertices.count, closed);
     const uint32_t count = reader->vertices.count;
     if (count < (closed ? 3 : 2)) {
         return mistake(reader, node, "expected at least %d different vertices, found %u",
@@ -184,7 +166,7 @@ static void read_shape(const Scope *scope, const cJSON *entry, void *context) {
         check_magnitudes(reader, entry, (const double[]){def->spacing * def->height_count}, 1);
     }
     if (sound && (type == PHYSIM_SHAPE_CAPSULE || type == PHYSIM_SHAPE_SEGMENT) &&
-        coincide(def->a, def->b)) {
+        dvec_distance(def->a, def->b) < SCENARIO_MIN_SIZE) {
         mistake(reader, entry, "\"a\" and \"b\" are the same point%s",
                 type == PHYSIM_SHAPE_CAPSULE ? "; use a circle" : "");
     }

@@ -103,6 +103,20 @@ bool scenario_set_hz(Scenario *scenario, double hz, Error *error) {
     return true;
 }
 
+uint32_t vertices_drop_repeats(DVec *vertices, uint32_t count, bool closed) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (kept == 0 || dvec_distance(vertices[i], vertices[kept - 1]) >= SCENARIO_MIN_SIZE) {
+            vertices[kept++] = vertices[i];
+        }
+    }
+    while (closed && kept > 1 &&
+           dvec_distance(vertices[0], vertices[kept - 1]) < SCENARIO_MIN_SIZE) {
+        kept--;
+    }
+    return kept;
+}
+
 PhysimBodyState scenario_start(const Scenario *scenario, uint32_t body) {
     return body == SCENARIO_NONE ? (PhysimBodyState){0} : scenario->bodies.at[body].def.state;
 }

@@ -38,6 +38,10 @@ Scenario *scenario_new(void);
 __attribute__((format(printf, 2, 3))) bool scenario_warn(Scenario *scenario, const char *format,
                                                          ...);
 
+// Drawing tools repeat vertices, above all the first of a closed outline at its end. Returns how
+// many are left.
+uint32_t vertices_drop_repeats(PhysimVec2 *vertices, uint32_t count, bool closed);
+
 // A joint's angle, translation or length at step 0.
 double scenario_joint_start(const Scenario *scenario, const ScenarioJoint *joint);
 

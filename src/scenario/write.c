@@ -3,6 +3,7 @@
 
 #include "scenario/forms.h"
 #include "support/output.h"
+#include "support/path.h"
 
 #include <string.h>
 
@@ -302,6 +303,11 @@ void scenario_write(const Scenario *scenario, FILE *stream) {
     write_list(&json, scenario, "events", scenario->events.count, write_event);
     write_list(&json, scenario, "expect", scenario->expectations.count, write_expectation);
     json_end(&json);
+}
+
+bool scenario_may_save(const char *source_path, const char *path, Error *error) {
+    return !path_same_file(source_path, path) ||
+           error_set(error, ERROR_INPUT, "%s: the output would replace the input", path);
 }
 
 bool scenario_save(const Scenario *scenario, const char *path, Error *error) {

@@ -8,5 +8,8 @@
 // What is written reads back to the same fingerprint. The caller checks the stream for errors.
 void scenario_write(const Scenario *scenario, FILE *stream);
 
-// The same to a file, which appears whole or not at all, or to standard output for "-".
+// Refuses to write over the file that a scenario comes from, whose shorthand or other contents
+// would be lost.
+bool scenario_may_save(const char *source_path, const char *path, Error *error);
+// Writes to a file, which appears whole or not at all, or to standard output for "-".
 bool scenario_save(const Scenario *scenario, const char *path, Error *error);

@@ -1,0 +1,18 @@
+// The choices that a Tiled map leaves open. Zeroed, each is guessed.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct ImportOptions {
+    double pixels_per_metre;   // 0 makes a tile a metre wide
+    const char *const *layers; // names or patterns: all that is in these is solid, and no more
+    size_t layer_count;
+    const char *property; // the one that marks what is solid, in place of the usual ones
+    bool merge_tiles;     // into outlines
+    bool self_contained;  // tilesets and templates in other files count as missing
+    uint32_t probes, seed;
+    double probe_speed; // m/s
+    double probe_size;  // m across; 0 is half a tile
+} ImportOptions;
