@@ -25,6 +25,10 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wformat=2 -Wundef
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+if(CMAKE_C_COMPILER_ID MATCHES Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 14)
+  # The engine joins tests with & and | where a branch would cost more than the tests.
+  add_compile_options(-Wno-bitwise-instead-of-logical)
+endif()
 if(PHYSIM_WERROR)
   add_compile_options(-Werror)
 endif()
