@@ -48,7 +48,9 @@ static PhysimMass total_mass(const Scene *scene, const BodyProfile *profile) {
 
 static void measure_pieces(Scene *scene, uint32_t body) {
     Body *record = &scene->bodies.at[body];
-    record->reach = record->extent = 0;
+    record->reach = 0;
+    // A body with no shapes still has a spin, which must keep it awake.
+    record->extent = record->first_piece == NONE ? 1 : 0;
     float inner_radius = INFINITY;
     FOR_EACH_PIECE (scene, body, index) {
         Piece *piece = &scene->pieces.at[index];
