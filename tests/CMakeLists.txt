@@ -33,3 +33,4 @@ endforeach()
 
 add_executable(property_rooms property/main.c property/parts.c property/room.c)
 target_link_libraries(property_rooms PRIVATE physim_tool)
+include(fuzz/fuzz.cmake)

@@ -13,7 +13,6 @@ enum {
     LONGEST_NAME = 200,
     MOST_SHAPES = 2000000,
     MOST_POINTS = 4000000,
-    MOST_WORK = 2000000000,
 };
 
 __attribute__((format(printf, 4, 0))) static void
@@ -67,7 +66,7 @@ bool convert_allocated(Conversion *c, bool succeeded) {
 
 bool convert_spend(Conversion *c, const cJSON *node, uint64_t work) {
     c->work += work;
-    if (c->work > MOST_WORK) {
+    if (c->work > SCENARIO_MAX_WORK) {
         convert_fail(c, node, "past the limit on the work of importing one file");
     }
     return !c->failed;

@@ -223,7 +223,7 @@ static uint32_t count_members(const cJSON *node, const char *key) {
     return count;
 }
 
-// A scenario keeps physim's default method, so say where the file asks for something unusual.
+// A scenario keeps physim's default preset, so say where the file asks for something unusual.
 static void warn_of_solver_settings(Conversion *c, const cJSON *root) {
     const double velocity = get_number(c, root, "velocityIterations", 8);
     const double position = get_number(c, root, "positionIterations", 3);
@@ -253,6 +253,8 @@ void rube_convert(Conversion *c) {
         return;
     }
     c->hex_floats = true;
+    // Box2D's polygons rest this far from their outlines, so without it every stack would drop.
+    scenario->method.settings.skin = 0.01;
     scenario->gravity = rube_vector(c, root, "gravity");
     scenario->sleep = get_switch(c, root, "allowSleep", false);
     const double hz = rube_amount(c, root, "stepsPerSecond");

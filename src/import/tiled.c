@@ -194,7 +194,7 @@ static void convert_level(Tiled *map) {
     Tally tally = {0};
     for (;; map->guess++) {
         text_cut(&tally.unused, 0);
-        map->cells_read = 0;
+        map->cells_read = map->shapeless = 0;
         convert_layers(map, c->document->root, (Inherited){0}, &tally);
         if (!may_widen || map->guess == GUESS_ALL_TILES || c->scenario->shapes.count > 0) {
             break;

@@ -6,7 +6,6 @@
 enum {
     MOST_MISTAKES = 1000,
     MOST_WARNINGS = 50,
-    MOST_WORK = 2000000000,
 };
 
 // The value of a --set is no part of the document, and is numbered from -1 down.
@@ -92,7 +91,7 @@ bool within_limit(Reader *reader, const cJSON *node, double count, double limit,
 
 bool spend(Reader *reader, const cJSON *node, uint64_t work) {
     reader->work += work;
-    if (reader->work > MOST_WORK) {
+    if (reader->work > SCENARIO_MAX_WORK) {
         mistake(reader, node, "past the limit on the work of expanding and checking one file");
         reader->stopped = true;
     }

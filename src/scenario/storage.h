@@ -11,6 +11,11 @@
 #define SCENARIO_MIN_HZ 1e-3
 #define SCENARIO_MAX_HZ 1e7
 
+// On reading one file, in units of a few nanoseconds. A fuzzer sets it lower, to keep its pace.
+#ifndef SCENARIO_MAX_WORK
+#define SCENARIO_MAX_WORK 2000000000
+#endif
+
 enum {
     SCENARIO_FORMAT = 1,
     SCENARIO_MAX_STEPS = 1000000000,
