@@ -84,7 +84,8 @@ KERNEL WideRot wide_rotation(Wide angle) {
     // Take off whole turns, then double a sixteenth of what is left four times.
     const float rounder = 0x1.8p23F;
     const Wide turns = (angle * 0.15915494F + rounder) - rounder;
-    WideRot far = small_rotation(((angle - turns * 6.28125F) - turns * 1.9353072e-3F) * 0.0625F);
+    const Wide rest = ((angle - turns * 6.28125F) - turns * 1.9353072e-3F) * 0.0625F;
+    WideRot far = small_rotation(wide_clamp(rest, wide_of(-0.25F), wide_of(0.25F)));
     for (int i = 0; i < 4; i++) {
         far = (WideRot){1.0F - 2.0F * far.s * far.s, 2.0F * far.s * far.c};
     }

@@ -126,8 +126,41 @@ KERNEL void prepare_joints(const View *view, JointLanes *j, JointKind kind) {
     }
 }
 
-KERNEL void warm_joints(const View *view, const JointLanes *j, JointKind kind) {
+KERNEL Wide taxicab_length(WideVec a) {
+    return wide_abs(a.x) + wide_abs(a.y);
+}
+
+// An impulse that balanced on the last sub-step's arms has a stray torque on the new ones. Where
+// that alone would turn a body far, as when a light link whips round under load, it would feed on
+// itself, and less of the impulse is kept.
+KERNEL void temper_warm_start(JointLanes *j, JointKind kind, const MotionPair *v, float h) {
+    const float most_stray_turn = 0.05F;
+    const bool slides = kind == JOINT_PRISMATIC || kind == JOINT_WHEEL;
+    Wide load = WIDE_ZERO;
+    for (uint32_t i = 0; i < rigid_row_count(kind) && i < (slides ? 1 : 2); i++) {
+        load += wide_abs(j->impulse[FORCE_RIGID + i]);
+    }
+    if (slides || kind == JOINT_ROPE) {
+        load += j->impulse[FORCE_LOWER] + j->impulse[FORCE_UPPER];
+    }
+    const Wide spin_a = wide_abs(v->a.angle);
+    const Wide spin_b = wide_abs(v->b.angle);
+    const Wide lever_a = taxicab_length(j->frame.arm_a) + (slides ? taxicab_length(j->frame.gap) : WIDE_ZERO);
+    const Wide stray = (h * h / most_stray_turn) * load *
+                       wide_max(j->bodies.a.moment * lever_a * spin_a,
+                                j->bodies.b.moment * taxicab_length(j->frame.arm_b) *
+                                    (slides ? spin_a + spin_b : spin_b));
+    if (mask_bits(stray > 1.0F)) {
+        const Wide kept = 1.0F / wide_max(stray, wide_of(1));
+        for (int i = 0; i < JOINT_FORCES; i++) {
+            j->impulse[i] *= kept;
+        }
+    }
+}
+
+KERNEL void warm_joints(const View *view, JointLanes *j, JointKind kind) {
     MotionPair v = gather(view->velocities, &j->bodies);
+    temper_warm_start(j, kind, &v, view->tuning.h);
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < rigid_row_count(kind); i++) {
         push_row(&v, &j->bodies, &j->rows.rigid[i], j->impulse[FORCE_RIGID + i]);
