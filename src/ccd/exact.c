@@ -7,10 +7,12 @@
 
 static const double most_turn = 0.4;        // of a jointed body in one leg, in radians
 static const double most_curvature = 2e-3;  // of a joint's row over one leg, in metres
+static const double most_miss = 2e-4; // of its arc, at the end of a leg
+static const double negligible = 1e-6;
 static const double shortest_leg = 0x1p-16; // of a step
 
 enum {
-    MOST_TRIES = 4,
+    MOST_TRIES = 8,
 };
 
 typedef struct Advance {
@@ -109,9 +111,9 @@ static double correction_of(const Advance *advance, const RowMeaning *meaning) {
     return dclamp(-meaning->gap, meaning->role == ROLE_RIGID ? -most : 0, most);
 }
 
-// Bends the paces so that the leg ends with joints whole and no gap overdrawn. Returns the largest
-// change that any row asked for, in metres or radians.
-static double hold_course(Advance *advance, bool correcting) {
+// Sets the rows to bend the paces so that the leg ends with joints whole and no gap overdrawn.
+// Returns the largest change that any of them asks for, in metres or radians.
+static double aim_course(Advance *advance, bool correcting) {
     Cluster *cluster = advance->cluster;
     double largest = 0;
     cluster_curvatures(cluster, advance->pace, advance->time, advance->curvatures);
@@ -129,45 +131,50 @@ static double hold_course(Advance *advance, bool correcting) {
             largest = dmax(largest, rigid ? fabs(wanted) : wanted);
         }
     }
-    if (largest > 1e-7) {
-        system_solve(&cluster->system, advance->pace);
-    }
     return largest;
 }
 
-// Rows that contradict each other, as in a wedge, can ask for far more motion than any one of them
-// wanted. This scales the change from `before` back to what is plausible.
-static void restrain(Advance *advance, const Twist *before, double wanted) {
-    const Scene *scene = advance->timeline->scene;
-    double largest = 0;
-    for (uint32_t member = 1; member < advance->cluster->member_count; member++) {
-        const Twist change = twist_add_scaled(advance->pace[member], -1, before[member]);
-        const double reach =
-            dmin(scene->bodies.at[advance->cluster->members[member].body].reach, 1);
-        largest =
-            dmax(largest, dmax(dmax(fabs(change.x), fabs(change.y)), reach * fabs(change.angle)));
-    }
-    const double share = 16 * wanted / (largest * advance->time);
-    for (uint32_t member = 1; share < 1 && member < advance->cluster->member_count; member++) {
-        advance->pace[member] = twist_lerp(before[member], advance->pace[member], share);
-    }
-}
-
-// The pull that keeps joints on their arcs is a real one, and changes velocities. Taking out old
-// errors is not, and changes only the path.
-static void follow_constraints(Advance *advance) {
+// The pull that keeps joints on their arcs is a real one, and changes velocities too. Returns how
+// far from them the leg still ends.
+static double pull_onto_arcs(Advance *advance) {
     const uint32_t members = advance->cluster->member_count;
     Twist before[SYSTEM_BODIES];
-    if (advance->cluster->joint_count > 0) {
-        memcpy(before, advance->pace, members * sizeof *before);
-        restrain(advance, before, hold_course(advance, false));
-        for (uint32_t member = 1; member < members; member++) {
-            const Twist pull = twist_add_scaled(advance->pace[member], -1, before[member]);
-            advance->end[member] = twist_add_scaled(advance->end[member], 1, pull);
-        }
-    }
     memcpy(before, advance->pace, members * sizeof *before);
-    restrain(advance, before, hold_course(advance, true));
+    if (advance->cluster->joint_count == 0 || aim_course(advance, false) < negligible) {
+        return 0;
+    }
+    system_solve(&advance->cluster->system, advance->pace);
+    const double miss = aim_course(advance, false);
+    // At a kink, as where a pulley's rope runs out, the pull is no force but a guess.
+    for (uint32_t member = 1; member < members && miss <= most_miss; member++) {
+        const Twist pull = twist_add_scaled(advance->pace[member], -1, before[member]);
+        advance->end[member] = twist_add_scaled(advance->end[member], 1, pull);
+    }
+    return miss;
+}
+
+// Taking out old errors changes only the path. Rows that contradict each other, as in a wedge, can
+// ask for far more motion than any one of them wanted, and then get only a share of it.
+static void correct_errors(Advance *advance) {
+    const Scene *scene = advance->timeline->scene;
+    const uint32_t members = advance->cluster->member_count;
+    const double wanted = aim_course(advance, true);
+    if (wanted < negligible) {
+        return;
+    }
+    Twist before[SYSTEM_BODIES];
+    memcpy(before, advance->pace, members * sizeof *before);
+    system_solve(&advance->cluster->system, advance->pace);
+    double excess = 1;
+    for (uint32_t member = 1; member < members; member++) {
+        const Twist change = twist_scale(advance->time, twist_add_scaled(advance->pace[member], -1, before[member]));
+        const double reach = dmin(scene->bodies.at[advance->cluster->members[member].body].reach, 1);
+        const double motion = dmax(dmax(fabs(change.x), fabs(change.y)), reach * fabs(change.angle));
+        excess = dmax(excess, dmax(motion / (16 * wanted), fabs(change.angle) / (most_turn / 2)));
+    }
+    for (uint32_t member = 1; excess > 1 && member < members; member++) {
+        advance->pace[member] = twist_lerp(before[member], advance->pace[member], 1 / excess);
+    }
 }
 
 // Returns the time at which the leg ends.
@@ -180,12 +187,13 @@ static double plan_leg(Advance *advance) {
         time = dmax(time, shortest_leg * dt);
         advance->time = time < left - shortest_leg * dt ? time : left;
         apply_forces(advance);
-        time = longest_leg(advance, advance->pace, advance->time);
-        if (time > 0.9 * advance->time) {
+        const double miss = pull_onto_arcs(advance);
+        time = longest_leg(advance, advance->pace, miss > most_miss ? advance->time / 2 : advance->time);
+        if (dmax(time, shortest_leg * dt) > 0.8 * advance->time) {
             break;
         }
     }
-    follow_constraints(advance);
+    correct_errors(advance);
     return advance->time == left ? 1 : now + advance->time / dt;
 }
 

@@ -47,7 +47,7 @@ static void treat_seams(const Scene *scene, const MeetingQuery *query, const Fac
             return;
         }
     }
-    meeting->manifold = manifold_off_seam(&site, query->margin);
+    meeting->manifold = manifold_off_seam(&site, axis, &meeting->manifold, query->margin);
 }
 
 Meeting meet(const Scene *scene, const MeetingQuery *query) {

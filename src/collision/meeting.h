@@ -30,14 +30,6 @@ Meeting meet(const Scene *scene, const MeetingQuery *query);
 // True if the second piece's centroid is behind the first, and that is one-sided; or the reverse.
 bool is_behind_one_sided(const Scene *scene, const uint32_t piece[2], const PlacedHull placed[2]);
 
-// The overlap beyond which two hulls may begin to pass through each other. It is the referee's
-// measure of depth, so that the guard and the referee mean the same by it.
-static inline float deep_overlap(const Convex *a, const Convex *b) {
-    const float larger = maxf(a->inner_radius, b->inner_radius);
-    const float smaller = minf(a->inner_radius, b->inner_radius);
-    return maxf(maxf(0.5F * (smaller > 0 ? smaller : larger), minf(0.02F, 0.5F * larger)), 1e-4F);
-}
-
 static inline float mixed_friction(const Placement *a, const Placement *b) {
     return sqrtf(a->friction * b->friction);
 }

@@ -86,42 +86,45 @@ static bool is_face_open(const SeamSite *site, uint32_t face, float along) {
     return false;
 }
 
-bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold) {
-    const Rot view = site->facing->rotation;
+// The first point and the normal, on and out of the host, in the facing's frame.
+typedef struct Spot {
+    Vec point, normal;
+} Spot;
+
+static Spot spot_on_host(const SeamSite *site, const Axis *axis, const Manifold *manifold) {
     const Vec normal = axis->owner == site->side ? axis->normal : vec_neg(axis->normal);
-    Vec point = vec_unrotate(view, manifold->points[0].on_a);
-    if (site->side == SIDE_B) {
-        point = vec_add_scaled(point, -manifold->points[0].separation, normal);
-    }
+    const Vec on_a = vec_unrotate(site->facing->rotation, manifold->points[0].on_a);
+    const float across = site->side == SIDE_B ? -manifold->points[0].separation : 0;
+    return (Spot){vec_add_scaled(on_a, across, normal), normal};
+}
+
+bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold) {
+    const Spot spot = spot_on_host(site, axis, manifold);
     if (axis->on_face && axis->owner == site->side) {
-        return !is_face_open(site, axis->feature, vec_cross(normal, point));
+        return !is_face_open(site, axis->feature, vec_cross(spot.normal, spot.point));
     }
-    return is_hidden(site, point, normal);
+    return is_hidden(site, spot.point, spot.normal);
 }
 
-static Vec core_middle(const Convex *convex) {
-    Vec sum = {0, 0};
-    for (uint32_t i = 0; i < convex->count; i++) {
-        sum = vec_add(sum, convex_vertex(convex, i));
-    }
-    return vec_scale(1 / (float)convex->count, sum);
-}
-
-Manifold manifold_off_seam(const SeamSite *site, float margin) {
+// A face that the visitor lies far behind, or on the host's other side, is not what it meets.
+Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold,
+                           float margin) {
     const Convex *host = site->facing->side[site->side];
     const Convex *visitor = site->facing->side[side_opposite(site->side)];
-    const Vec middle = core_middle(visitor);
-    Axis best = {.separation = -INFINITY};
+    const Spot spot = spot_on_host(site, axis, manifold);
+    Manifold best = {0};
+    float deepest = minf(axis->separation, 0) - 0.25F * deep_overlap(host, visitor);
     for (uint32_t face = 0; face < host->count && host->count > 1; face++) {
-        const Axis axis = facing_face_axis(site->facing, site->side, face);
-        if (axis.separation > best.separation &&
-            vec_dot(axis.normal, middle) > host->offset.at[face] &&
-            is_face_open(site, face, vec_cross(axis.normal, middle))) {
-            best = axis;
+        const Axis other = facing_face_axis(site->facing, site->side, face);
+        if (vec_dot(other.normal, spot.normal) < -0.1F) {
+            continue;
+        }
+        const Manifold turned = manifold_on_axis(site->facing, &other, margin);
+        if (turned.count > 0 && turned.points[0].separation > deepest &&
+            is_face_open(site, face, vec_cross(other.normal, spot.point))) {
+            best = turned;
+            deepest = turned.points[0].separation;
         }
     }
-    if (!best.on_face) {
-        return (Manifold){0};
-    }
-    return manifold_on_axis(site->facing, &best, margin);
+    return best;
 }

@@ -26,5 +26,5 @@ typedef struct SeamSite {
 
 bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold);
 
-// The manifold on the open face of the host that the visitor is farthest beyond. It may be empty.
-Manifold manifold_off_seam(const SeamSite *site, float margin);
+// In place of one on a seam, the manifold on an open face of the host. It may be empty.
+Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold, float margin);

@@ -95,3 +95,11 @@ static inline Box convex_box(const Convex *convex, Rot q) {
         quad_least_of_each(sides) - (convex->radius + 0x1p-21F * convex->core_extent);
     return (Box){{least[0], least[1]}, {-least[2], -least[3]}};
 }
+
+// The overlap beyond which two hulls may begin to pass through each other. It is the referee's
+// measure of depth, so that the guard and the referee mean the same by it.
+static inline float deep_overlap(const Convex *a, const Convex *b) {
+    const float larger = maxf(a->inner_radius, b->inner_radius);
+    const float smaller = minf(a->inner_radius, b->inner_radius);
+    return maxf(maxf(0.5F * (smaller > 0 ? smaller : larger), minf(0.02F, 0.5F * larger)), 1e-4F);
+}
