@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-static const double most_turn = 0.4;        // of a jointed body in one leg, in radians
-static const double most_curvature = 2e-3;  // of a joint's row over one leg, in metres
-static const double most_miss = 2e-4; // of its arc, at the end of a leg
+static const double most_turn = 0.4;       // of a jointed body in one leg, in radians
+static const double most_curvature = 2e-3; // of a joint's row over one leg, in metres
+static const double most_miss = 2e-4;      // of its arc, at the end of a leg
 static const double negligible = 1e-6;
 static const double shortest_leg = 0x1p-16; // of a step
 
@@ -18,7 +18,8 @@ enum {
 typedef struct Advance {
     Timeline *timeline;
     Cluster *cluster;
-    double time; // the length of the leg, in seconds
+    double time;  // the length of the leg, in seconds
+    bool hurried; // a contact is sinking, and must be pushed out before the next event
     Twist start[SYSTEM_BODIES], end[SYSTEM_BODIES];
     Twist pace[SYSTEM_BODIES]; // of the path
     double curvatures[SYSTEM_ROWS];
@@ -104,8 +105,10 @@ static double correction_of(const Advance *advance, const RowMeaning *meaning) {
     const Scene *scene = advance->timeline->scene;
     if (meaning->role == ROLE_CONTACT) {
         const double slop = dmin(0.1 * meaning->contact.deep, 0.5 * scene->settings.method.slop);
-        return dclamp(-meaning->gap - slop, 0,
-                      slop + scene->settings.method.push_speed * advance->time);
+        const double depth = -meaning->gap - slop;
+        return dclamp(depth, 0,
+                      (advance->hurried ? depth / 2 : 0) + slop +
+                          scene->settings.method.push_speed * advance->time);
     }
     const double most = most_curvature + 0.2 * advance->time / scene->exact_dt;
     return dclamp(-meaning->gap, meaning->role == ROLE_RIGID ? -most : 0, most);
@@ -167,9 +170,12 @@ static void correct_errors(Advance *advance) {
     system_solve(&advance->cluster->system, advance->pace);
     double excess = 1;
     for (uint32_t member = 1; member < members; member++) {
-        const Twist change = twist_scale(advance->time, twist_add_scaled(advance->pace[member], -1, before[member]));
-        const double reach = dmin(scene->bodies.at[advance->cluster->members[member].body].reach, 1);
-        const double motion = dmax(dmax(fabs(change.x), fabs(change.y)), reach * fabs(change.angle));
+        const Twist change =
+            twist_scale(advance->time, twist_add_scaled(advance->pace[member], -1, before[member]));
+        const double reach =
+            dmin(scene->bodies.at[advance->cluster->members[member].body].reach, 1);
+        const double motion =
+            dmax(dmax(fabs(change.x), fabs(change.y)), reach * fabs(change.angle));
         excess = dmax(excess, dmax(motion / (16 * wanted), fabs(change.angle) / (most_turn / 2)));
     }
     for (uint32_t member = 1; excess > 1 && member < members; member++) {
@@ -177,18 +183,36 @@ static void correct_errors(Advance *advance) {
     }
 }
 
+// A contact that curves sinks a little before each of its events. What a long leg pushes out it
+// would not get to, so once one is deep the leg is only as long as the last one lasted.
+static double time_before_sinking(Advance *advance, const Event *event) {
+    const Cluster *cluster = advance->cluster;
+    advance->hurried = false;
+    for (uint32_t i = 0; i < cluster->system.row_count && event->piece[0] != NONE; i++) {
+        const RowMeaning *meaning = &cluster->meanings[i];
+        advance->hurried |=
+            meaning->role == ROLE_CONTACT && meaning->gap < -0.3 * meaning->contact.deep;
+    }
+    const double since = dmax(current_glide(advance->timeline, event->body[0]).start,
+                              current_glide(advance->timeline, event->body[1]).start);
+    return advance->hurried ? (advance->timeline->now - since) * advance->timeline->scene->exact_dt
+                            : INFINITY;
+}
+
 // Returns the time at which the leg ends.
-static double plan_leg(Advance *advance) {
+static double plan_leg(Advance *advance, const Event *event) {
     const double now = advance->timeline->now;
     const double dt = advance->timeline->scene->exact_dt;
     const double left = (1 - now) * dt;
-    double time = longest_leg(advance, advance->start, left);
+    double time =
+        longest_leg(advance, advance->start, dmin(left, time_before_sinking(advance, event)));
     for (int attempt = 0; attempt < MOST_TRIES; attempt++) {
         time = dmax(time, shortest_leg * dt);
         advance->time = time < left - shortest_leg * dt ? time : left;
         apply_forces(advance);
         const double miss = pull_onto_arcs(advance);
-        time = longest_leg(advance, advance->pace, miss > most_miss ? advance->time / 2 : advance->time);
+        time = longest_leg(advance, advance->pace,
+                           miss > most_miss ? advance->time / 2 : advance->time);
         if (dmax(time, shortest_leg * dt) > 0.8 * advance->time) {
             break;
         }
@@ -197,7 +221,7 @@ static double plan_leg(Advance *advance) {
     return advance->time == left ? 1 : now + advance->time / dt;
 }
 
-void advance_exactly(Timeline *timeline) {
+void advance_exactly(Timeline *timeline, const Event *event) {
     Scene *scene = timeline->scene;
     Advance advance;
     advance.timeline = timeline;
@@ -211,7 +235,7 @@ void advance_exactly(Timeline *timeline) {
         memcpy(advance.end, advance.start, members * sizeof(Twist));
         memset(advance.pace, 0, members * sizeof(Twist));
     } else {
-        end = plan_leg(&advance);
+        end = plan_leg(&advance, event);
     }
     for (uint32_t member = 1; member < members; member++) {
         if (member_is_pushed(advance.cluster, member)) {

@@ -7,4 +7,4 @@
 #include "ccd/timeline.h"
 
 // Resolves the cluster's impacts, and gives each member that can be pushed a new leg.
-void advance_exactly(Timeline *timeline);
+void advance_exactly(Timeline *timeline, const Event *event);

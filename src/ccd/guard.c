@@ -115,7 +115,7 @@ static void repair_exactly(Timeline *timeline, const Event *event) {
             }
         }
     }
-    hopeless ? freeze_cluster(timeline) : advance_exactly(timeline);
+    hopeless ? freeze_cluster(timeline) : advance_exactly(timeline, event);
 }
 
 static void repair_in_crowd(Timeline *timeline, const Event *event) {

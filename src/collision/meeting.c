@@ -47,7 +47,12 @@ static void treat_seams(const Scene *scene, const MeetingQuery *query, const Fac
             return;
         }
     }
-    meeting->manifold = manifold_off_seam(&site, axis, &meeting->manifold, query->margin);
+    const Manifold turned = manifold_off_seam(&site, axis, &meeting->manifold, query->margin);
+    // If no neighbour has stopped the visitor by this depth, a bad normal is better than none.
+    const float deep = deep_overlap(facing->side[SIDE_A], facing->side[SIDE_B]);
+    if (turned.count > 0 || axis->separation > -0.5F * deep) {
+        meeting->manifold = turned;
+    }
 }
 
 Meeting meet(const Scene *scene, const MeetingQuery *query) {

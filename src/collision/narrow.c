@@ -69,6 +69,19 @@ static Contact *begin_contact(Scene *scene, uint32_t index, Worker *worker) {
     return &fresh->contact;
 }
 
+// What comes out of the front of a one-sided chain is left to go on at its own speed.
+static bool is_passing_through(const Scene *scene, const Pair *pair, const Manifold *manifold) {
+    if (manifold->points[0].separation > -pair->deep ||
+        !(piece_has(scene, pair->piece[SIDE_A], PIECE_ONE_SIDED) ||
+          piece_has(scene, pair->piece[SIDE_B], PIECE_ONE_SIDED))) {
+        return false;
+    }
+    const Quad parting = scene->bodies.at[pair->body[SIDE_B]].velocity -
+                         scene->bodies.at[pair->body[SIDE_A]].velocity;
+    return vec_dot(quad_linear(parting), manifold->normal) >
+           (float)scene->settings.method.sleep_speed;
+}
+
 static void examine_pair(Scene *scene, uint32_t index, Worker *worker) {
     Pair *pair = &scene->pairs.at[index];
     const uint32_t a = pair->piece[SIDE_A];
@@ -100,6 +113,10 @@ static void examine_pair(Scene *scene, uint32_t index, Worker *worker) {
             pair->contact = NONE;
             pair->color = 0;
         }
+        return;
+    }
+    if (!contact && is_passing_through(scene, pair, &meeting.manifold)) {
+        pair->slack = 0;
         return;
     }
     contact = contact ? contact : begin_contact(scene, index, worker);

@@ -73,8 +73,8 @@ static bool is_face_open(const SeamSite *site, uint32_t face, float along) {
     const Vec normal = convex_normal(host, face);
     const float low = vec_cross(normal, convex_vertex(host, face));
     const float high = vec_cross(normal, convex_vertex(host, convex_next(host, face)));
-    const float inset = minf(8 * joined_within + 2 * host->radius, 0.5F * (high - low));
-    const float window = maxf(0.5F * visitor->inner_radius, 0.02F);
+    const float inset = minf(8 * joined_within, 0.5F * (high - low));
+    const float window = maxf(0.5F * visitor->inner_radius, 0.02F) + host->radius;
     const Vec surface = vec_scale(host->offset.at[face] + host->radius, normal);
     const float offsets[] = {0, window, -window};
     for (size_t i = 0; i < COUNT_OF(offsets); i++) {

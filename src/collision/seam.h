@@ -27,4 +27,5 @@ typedef struct SeamSite {
 bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold);
 
 // In place of one on a seam, the manifold on an open face of the host. It may be empty.
-Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold, float margin);
+Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold,
+                           float margin);

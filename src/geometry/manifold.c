@@ -113,7 +113,7 @@ Manifold manifold_make(const Facing *facing, const Axis *best, float margin) {
         return single_point(facing, best, 0);
     }
     const Manifold manifold = manifold_on_axis(facing, best, margin);
-    if (manifold.count > 0) {
+    if (manifold.count > 0 && manifold.points[0].separation <= best->separation + 5e-4F) {
         return manifold;
     }
     // Two corners meet, just past the end of the face.

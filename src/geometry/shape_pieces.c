@@ -169,15 +169,32 @@ PhysimMass mass_sum(PhysimMass a, PhysimMass b) {
         dvec_add_scaled(a.center, b.mass / mass, between)};
 }
 
-PhysimMass shape_mass(const PhysimShapeDef *def, const ShapePieces *pieces) {
-    PhysimMass total = {0};
-    for (uint32_t i = 0; i < pieces->count; i++) {
-        const ShapePiece *piece = &pieces->at[i];
-        const AreaMoments moments = hull_moments(piece->vertices, piece->count, piece->radius);
-        total = mass_sum(total, (PhysimMass){def->density * moments.area,
-                                             def->density * moments.inertia, moments.centroid});
+static void add_mass(PhysimMass *total, const PhysimShapeDef *def, const DVec *vertices,
+                     uint32_t count, double radius) {
+    const AreaMoments moments = hull_moments(vertices, count, radius);
+    *total = mass_sum(*total, (PhysimMass){def->density * moments.area,
+                                           def->density * moments.inertia, moments.centroid});
+}
+
+bool shape_mass(const PhysimAllocator *allocator, const PhysimShapeDef *def,
+                const ShapePieces *pieces, PhysimMass *mass) {
+    *mass = (PhysimMass){0};
+    if (def->type != PHYSIM_SHAPE_POLYGON || pieces->count == 1) {
+        for (uint32_t i = 0; i < pieces->count; i++) {
+            add_mass(mass, def, pieces->at[i].vertices, pieces->at[i].count, pieces->at[i].radius);
+        }
+        return true;
     }
-    return total;
+    // Cuts made only to keep hulls small must not each add a rounded edge.
+    OutlinePieces parts = {0};
+    const bool split =
+        outline_split(allocator, def->vertices, def->vertex_count, OUTLINE_MAX_VERTICES, &parts);
+    for (uint32_t i = 0; split && i < parts.count; i++) {
+        add_mass(mass, def, parts.vertices.at + parts.starts.at[i],
+                 parts.starts.at[i + 1] - parts.starts.at[i], def->radius);
+    }
+    outline_pieces_free(allocator, &parts);
+    return split;
 }
 
 Hull shape_piece_hull(const ShapePiece *piece, double skin, DVec *centroid) {

@@ -36,7 +36,9 @@ const char *shape_problem(const PhysimShapeDef *def);
 // For a sound shape. It replaces what `pieces` held, and is false when memory runs out.
 bool shape_split(const PhysimAllocator *allocator, const PhysimShapeDef *def, ShapePieces *pieces);
 
-PhysimMass shape_mass(const PhysimShapeDef *def, const ShapePieces *pieces);
+// False when memory runs out.
+bool shape_mass(const PhysimAllocator *allocator, const PhysimShapeDef *def,
+                const ShapePieces *pieces, PhysimMass *mass);
 
 // The mass of two parts together.
 PhysimMass mass_sum(PhysimMass a, PhysimMass b);

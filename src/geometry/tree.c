@@ -60,6 +60,7 @@ static void mark_changed(Tree *tree, uint32_t twig) {
 }
 
 static void tighten(Tree *tree) {
+    tree->tally.moves = 0;
     for (uint32_t node = tree->nodes.count; node-- > 1;) {
         set_lane(&tree->nodes.at[(node - 1) / 4], (node - 1) % 4, node_box(&tree->nodes.at[node]));
     }
@@ -196,6 +197,7 @@ void tree_move(Tree *tree, uint32_t item, Box box) {
     uint32_t node = tree->tally.first_twig + leaf / 4;
     set_lane(&tree->nodes.at[node], leaf % 4, box);
     mark_changed(tree, leaf / 4);
+    tree->tally.moves++;
     for (; node > 0; node = (node - 1) / 4) {
         TreeNode *parent = &tree->nodes.at[(node - 1) / 4];
         const Box above = lane_box(parent, (node - 1) % 4);
@@ -250,7 +252,7 @@ bool tree_tidy(const PhysimAllocator *allocator, Tree *tree, TreeScratch *scratc
     if (tree->tally.waste > (float)REBUILD_VISITS * (float)tree->items.count) {
         return rebuild(allocator, tree, scratch);
     }
-    if (8 * tree->changed.count > tree->settled.count) {
+    if (16 * (size_t)tree->tally.moves > tree->items.count) {
         tighten(tree);
     }
     return true;

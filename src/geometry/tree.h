@@ -24,6 +24,7 @@ typedef struct Tree {
     IndexArray leaves;       // by item
     struct TreeTally {
         uint32_t first_twig;
+        uint32_t moves;   // since it was last tight
         float fresh_cost; // nodes visited a search, when the tree was new
         float waste;      // visits beyond that since then
     } tally;

@@ -145,7 +145,8 @@ KERNEL void temper_warm_start(JointLanes *j, JointKind kind, const MotionPair *v
     }
     const Wide spin_a = wide_abs(v->a.angle);
     const Wide spin_b = wide_abs(v->b.angle);
-    const Wide lever_a = taxicab_length(j->frame.arm_a) + (slides ? taxicab_length(j->frame.gap) : WIDE_ZERO);
+    const Wide lever_a =
+        taxicab_length(j->frame.arm_a) + (slides ? taxicab_length(j->frame.gap) : WIDE_ZERO);
     const Wide stray = (h * h / most_stray_turn) * load *
                        wide_max(j->bodies.a.moment * lever_a * spin_a,
                                 j->bodies.b.moment * taxicab_length(j->frame.arm_b) *

@@ -12,7 +12,7 @@ enum {
     HEAT_PER_LEVEL = 8, // a quiet island loses one a step
     // An island with more of either is a crowd, which the guard does not solve exactly.
     CROWD_BODIES = 16,
-    CROWD_CONSTRAINTS = 48,
+    CROWD_CONSTRAINTS = 256,
 };
 
 typedef struct Island {

@@ -115,7 +115,9 @@ PhysimStatus physim_shape_create(PhysimWorld *world, PhysimBodyId body, const Ph
     }
     ShapePieces *pieces = &world->shape_pieces;
     const uint32_t index = NEXT_SLOT(scene, scene->shapes, scene->free_shapes);
-    scene_allocated(scene, shape_split(&scene->allocator, &own, pieces));
+    PhysimMass mass = {0};
+    scene_allocated(scene, shape_split(&scene->allocator, &own, pieces) &&
+                               shape_mass(&scene->allocator, &own, pieces, &mass));
     if (scene->failure == PHYSIM_NO_MEMORY) {
         return world_outcome(world);
     }
@@ -128,8 +130,8 @@ PhysimStatus physim_shape_create(PhysimWorld *world, PhysimBodyId body, const Ph
         link = &scene->shapes.at[*link].next;
     }
     const bool unused = TAKE_SLOT(scene->shapes, scene->free_shapes);
-    scene->shapes.at[index] = (Shape){true, unused ? 1 : scene->shapes.at[index].generation + 1,
-                                      owner, *link, shape_mass(&own, pieces)};
+    scene->shapes.at[index] =
+        (Shape){true, unused ? 1 : scene->shapes.at[index].generation + 1, owner, *link, mass};
     *link = index;
     for (uint32_t i = 0; i < pieces->count; i++) {
         if (!add_piece(world, index, &own, &pieces->at[i])) {
