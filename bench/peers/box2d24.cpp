@@ -206,10 +206,11 @@ void update(b2Joint *any, const PhysimJointDef &own, double zero) {
 
 } // namespace
 
+// Release 2.4.1, the first that this compiles with, still calls itself 2.4.0.
 const char *peer_name(void) {
     static char name[32];
     snprintf(name, sizeof name, "Box2D %d.%d.%d", b2_version.major, b2_version.minor,
-             b2_version.revision);
+             b2Max(b2_version.revision, 1));
     return name;
 }
 

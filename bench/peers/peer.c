@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "import/open.h"
+#include "support/escape.h"
 #include "support/number.h"
 #include "support/output.h"
-#include "support/terminal.h"
 #include "trace/writer.h"
 
 #include <stdlib.h>
@@ -240,7 +240,8 @@ int main(int count, char **arguments) {
     }
     scenario_destroy(peer.scenario);
     if (peer.error.kind != ERROR_NONE) {
-        terminal_note(COLOUR_RED, "error", "%s", peer.error.message);
+        escape_print(stderr, ESCAPE_TERMINAL, peer.error.message);
+        fputc('\n', stderr);
     }
     return (int)peer.error.kind;
 }

@@ -4,6 +4,7 @@
 #include "referee/model.h"
 #include "referee/referee.h"
 #include "referee/reference.h"
+#include "run/simulation.h"
 #include "support/check.h"
 #include "support/text.h"
 #include "trace/reader.h"
@@ -232,6 +233,34 @@ TEST(a_rounded_square_has_its_mass) {
     scenario_destroy(scenario);
 }
 
+TEST(masses_are_the_engines) {
+    Scenario *scenario = scenario_of(
+        1,
+        "'bodies': [{'shapes': [{'type': 'circle', 'radius': 1, 'center': [3, 0], 'sensor': true}, "
+        "{'type': 'capsule', 'a': [0, 0], 'b': [1, 2], 'radius': 0.3, 'density': 4}]}, "
+        "{'mass': 7, 'center': [1, 1], 'shapes': [{'type': 'mesh', 'vertices': [[0, 0], [0, 1], "
+        "[2, 0]], 'triangles': [[0, 1, 2]]}]}, {'shapes': [{'type': 'polygon', 'radius': 0.2, "
+        "'vertices': [[0, 0], [4, 0], [4, 1], [1, 1], [1, 4], [0, 4]]}]}, {'shapes': [{'type': "
+        "'polygon', 'radius': 0.2, 'vertices': [{'repeat': {'ring': 20, 'radius': 1}, 'value': "
+        "[1, 0]}]}]}, {'shapes': [{'type': 'segment', 'a': [1, 0], 'b': [2, 0]}]}]");
+    Model model = {0};
+    Simulation simulation;
+    assert_true(model_build(&model, scenario));
+    assert_true(simulation_create(scenario, (Machine){0}, &simulation, &(Error){0}));
+    for (uint32_t i = 0; i < scenario->bodies.count; i++) {
+        const PhysimMass *own = &model.solids.at[i].mass;
+        PhysimMass mass;
+        assert_int_equal(physim_body_mass(simulation.world, simulation.bodies.at[i], &mass),
+                         PHYSIM_OK);
+        assert_near(own->mass, mass.mass, 1e-9);
+        assert_near(own->inertia, mass.inertia, 1e-9);
+        assert_near(dvec_distance(own->center, mass.center), 0, 1e-9);
+    }
+    simulation_free(&simulation);
+    model_free(&model);
+    scenario_destroy(scenario);
+}
+
 TEST(the_reference_distance_is_over_dynamic_bodies) {
     Scenario *scenario = scenario_of(1, "'bodies': [{}, {}, {'type': 'static'}]");
     const PhysimBodyState still[3] = {0};
@@ -260,6 +289,7 @@ int main(void) {
         cmocka_unit_test(tolerances_can_be_changed),
         cmocka_unit_test(energy_gain_is_known_unless_something_drives),
         cmocka_unit_test(a_rounded_square_has_its_mass),
+        cmocka_unit_test(masses_are_the_engines),
         cmocka_unit_test(the_reference_distance_is_over_dynamic_bodies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

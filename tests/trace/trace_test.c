@@ -80,6 +80,7 @@ TEST(what_is_written_reads_back_exactly) {
 TEST(every_way_to_save_it_reads_the_same) {
     const char *const forms[] = {
         HEADER "2,1,1.5,-2,0,0,0,0",
+        "```\n" HEADER "2,1,\"1,5\",-2.0,0,0,0,0\n```\n",
         "\xef\xbb\xbf" HEADER "\r\n2.0,1.0,1.5,-2,0,0,0,0\r\n,,,\r\n",
         "A 5\" title\r\rSTEP, Body ,X,Y,angle,vx,vy,omega\r 2 , 1 , 15e-1 ,\xe2\x88\x92"
         "2,0,0,0,0\r",
