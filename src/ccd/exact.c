@@ -100,6 +100,12 @@ static void apply_forces(Advance *advance) {
     }
 }
 
+// Past `deep` it has not sunk, but began there or came through a one-sided chain.
+static bool is_sinking(const RowMeaning *meaning) {
+    return meaning->role == ROLE_CONTACT && meaning->gap < -0.3 * meaning->contact.deep &&
+           meaning->gap > -meaning->contact.deep;
+}
+
 // How much of a row's present error the leg should take out.
 static double correction_of(const Advance *advance, const RowMeaning *meaning) {
     const Scene *scene = advance->timeline->scene;
@@ -107,7 +113,7 @@ static double correction_of(const Advance *advance, const RowMeaning *meaning) {
         const double slop = dmin(0.1 * meaning->contact.deep, 0.5 * scene->settings.method.slop);
         const double depth = -meaning->gap - slop;
         return dclamp(depth, 0,
-                      (advance->hurried ? depth / 2 : 0) + slop +
+                      (advance->hurried && is_sinking(meaning) ? depth / 2 : 0) + slop +
                           scene->settings.method.push_speed * advance->time);
     }
     const double most = most_curvature + 0.2 * advance->time / scene->exact_dt;
@@ -189,9 +195,7 @@ static double time_before_sinking(Advance *advance, const Event *event) {
     const Cluster *cluster = advance->cluster;
     advance->hurried = false;
     for (uint32_t i = 0; i < cluster->system.row_count && event->piece[0] != NONE; i++) {
-        const RowMeaning *meaning = &cluster->meanings[i];
-        advance->hurried |=
-            meaning->role == ROLE_CONTACT && meaning->gap < -0.3 * meaning->contact.deep;
+        advance->hurried |= is_sinking(&cluster->meanings[i]);
     }
     const double since = dmax(current_glide(advance->timeline, event->body[0]).start,
                               current_glide(advance->timeline, event->body[1]).start);

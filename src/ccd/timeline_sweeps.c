@@ -6,6 +6,7 @@
 enum {
     BODIES_PER_BLOCK = 128,
     PAIRS_PER_BLOCK = 512,
+    LOOKS_WHILE_PASSING = 64,
 };
 
 static bool add_if_solid(void *context, uint32_t other) {
@@ -23,6 +24,26 @@ void list_nearby(Timeline *timeline, uint32_t piece, Box box) {
         nearby->at[0] = nearby->at[--nearby->count];
         scene_sort_indices(timeline->scene, nearby);
     }
+}
+
+// What is passing through a one-sided chain is let be, until it is clear and could come back.
+static double sweep_from_front(const Scene *scene, const uint32_t piece[2], const Mover movers[2],
+                               double from, double to, SweepDepths depths) {
+    const double stride = (to - from) / LOOKS_WHILE_PASSING;
+    const float deep = deep_overlap(&movers[0].hull->convex, &movers[1].hull->convex);
+    for (int look = 0; look <= LOOKS_WHILE_PASSING && from < to; look++) {
+        const double time = sweep_impact(&movers[0], &movers[1], from, to, depths);
+        if (time == NO_IMPACT) {
+            break;
+        }
+        const PlacedHull placed[2] = {mover_at(&movers[0], time), mover_at(&movers[1], time)};
+        if (!is_behind_one_sided(scene, piece, placed) &&
+            hull_separation(&placed[0], &placed[1], 0) > -1.25F * deep) {
+            return time;
+        }
+        from = time + stride;
+    }
+    return NO_IMPACT;
 }
 
 // Sweeps two pieces along their legs from now, and fills in the event if they meet.
@@ -49,17 +70,11 @@ static bool sweep_pieces(const Timeline *timeline, const uint32_t piece[2], Work
         return false;
     }
     worker->counts[PHYSIM_COUNT_CASTS]++;
-    event->time = sweep_impact(&movers[0], &movers[1], timeline->now, end, depths);
-    if (event->time == NO_IMPACT) {
-        return false;
-    }
-    if (!piece_has(scene, piece[0], PIECE_ONE_SIDED) &&
-        !piece_has(scene, piece[1], PIECE_ONE_SIDED)) {
-        return true;
-    }
-    const PlacedHull placed[2] = {mover_at(&movers[0], event->time),
-                                  mover_at(&movers[1], event->time)};
-    return !is_behind_one_sided(scene, piece, placed);
+    const bool one_sided =
+        piece_has(scene, piece[0], PIECE_ONE_SIDED) || piece_has(scene, piece[1], PIECE_ONE_SIDED);
+    event->time = one_sided ? sweep_from_front(scene, piece, movers, timeline->now, end, depths)
+                            : sweep_impact(&movers[0], &movers[1], timeline->now, end, depths);
+    return event->time != NO_IMPACT;
 }
 
 static void sweep_member(Timeline *timeline, uint32_t member) {

@@ -60,6 +60,10 @@ JointFrame joint_frame(const Joint *joint, const BodyPose poses[2]) {
     frame.correction = joint->correction;
     frame.rope_a = frame.rope_b = (Vec){0, 0};
     if (joint->kind == JOINT_PULLEY) {
+        const float stub =
+            0.004F * frame.length / (1 + frame.ratio); // a rope of no length has no direction
+        frame.lower = stub;
+        frame.upper = frame.length - frame.ratio * stub;
         frame.rope_a = vec_from(dvec_sub(anchor_at(joint, poses, SIDE_A), joint->ground[SIDE_A]));
         frame.rope_b = vec_from(dvec_sub(anchor_at(joint, poses, SIDE_B), joint->ground[SIDE_B]));
     }

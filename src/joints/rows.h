@@ -76,13 +76,15 @@ KERNEL Motion motion_scale(Wide s, Motion a) {
     return (Motion){s * a.x, s * a.y, s * a.angle};
 }
 
-// C = |ropeA| + ratio·|ropeB| − length
-KERNEL Row row_of_pulley(const WideFrame *frame, WideVec arm_a, WideVec arm_b, WideVec moved_a,
-                         WideVec moved_b) {
+// C = |ropeA| + ratio·|ropeB| − length. The coordinate is |ropeA|, whose limits keep either rope
+// from running out.
+KERNEL void rows_of_pulley(const WideFrame *frame, WideVec arm_a, WideVec arm_b, WideVec moved_a,
+                           WideVec moved_b, JointRows *rows) {
     const Row a = row_of_length(arm_a, arm_a, wvec_add(frame->rope_a, moved_a));
     const Row b = row_of_length(arm_b, arm_b, wvec_add(frame->rope_b, moved_b));
-    return (Row){a.b, motion_scale(frame->ratio, b.b),
-                 a.error + frame->ratio * b.error - frame->length};
+    rows->rigid[0] = (Row){a.b, motion_scale(frame->ratio, b.b),
+                           a.error + frame->ratio * b.error - frame->length};
+    rows->free[0] = (Row){a.b, {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO}, a.error};
 }
 
 // The rows once the bodies have moved by these shifts from the poses of the frame.
@@ -107,7 +109,7 @@ KERNEL void joint_rows(JointKind kind, const WideFrame *frame, Motion shift_a, M
     } else if (kind == JOINT_ROPE) {
         rows->free[0] = row_of_length(arm_a, arm_b, gap);
     } else if (kind == JOINT_PULLEY) {
-        rows->rigid[0] = row_of_pulley(frame, arm_a, arm_b, moved_a, moved_b);
+        rows_of_pulley(frame, arm_a, arm_b, moved_a, moved_b, rows);
     } else { // revolute, weld and motor joints all pin a point
         rows_of_point(arm_a, arm_b, gap, rows->rigid);
         *(kind == JOINT_WELD ? &rows->rigid[2] : &rows->free[0]) = angle;

@@ -13,6 +13,7 @@ typedef struct JointLanes {
     JointRows rows;
     FreeMass free[2];
     SpringLaw spring;
+    Wide start_error;
     Wide limit_speed; // at which a limit was approached at the start
     WideFrame frame;
 } JointLanes;
@@ -100,10 +101,19 @@ KERNEL void load_joints(const View *view, uint32_t batch, JointLanes *j) {
     }
 }
 
+KERNEL Wide rigid_error(const JointLanes *j, JointKind kind) {
+    Wide error = WIDE_ZERO;
+    for (uint32_t i = 0; i < rigid_row_count(kind) && kind != JOINT_MOTOR; i++) {
+        error = wide_max(error, wide_abs(j->rows.rigid[i].error));
+    }
+    return error;
+}
+
 KERNEL void prepare_joints(const View *view, JointLanes *j, JointKind kind) {
     const Tuning *tuning = &view->tuning;
     const Motion still = {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
     refresh_rows(j, kind, (MotionPair){still, still});
+    j->start_error = rigid_error(j, kind);
     if (!has_free_rows(j, kind)) {
         return;
     }
@@ -337,10 +347,8 @@ KERNEL void note_joints(View *view, uint32_t batch, JointLanes *j, JointKind kin
     if (!view->tuning.soft) {
         refresh_rows(j, kind, gather(view->shifts, &j->bodies));
     }
-    Wide error = WIDE_ZERO;
-    for (uint32_t i = 0; i < rigid_row_count(kind) && kind != JOINT_MOTOR; i++) {
-        error = wide_max(error, wide_abs(j->rows.rigid[i].error));
-    }
+    // Pulling in an error that was there at the start would have added energy.
+    const Wide error = wide_max(rigid_error(j, kind), 0.5F * j->start_error);
     Wide room = wide_of(NO_LIMIT);
     Wide speed = WIDE_ZERO;
     if (has_free_rows(j, kind) && j->has_limits) {

@@ -69,7 +69,7 @@ static float bounded_strength(double strength) {
 
 static Joint joint_from(const PhysimJointDef *def) {
     Joint joint = {.kind = kind_of(def),
-                   .has_limits = def->has_limits,
+                   .has_limits = def->has_limits || def->type == PHYSIM_JOINT_PULLEY,
                    .has_spring = def->has_spring,
                    .has_motor = def->has_motor,
                    .enabled = true,

@@ -82,8 +82,7 @@ static bool complete_piece(Scene *scene, uint32_t index, Box settled) {
 
 static bool is_joint_sound(const Scene *scene, const Joint *joint) {
     const JointKind kind = joint->kind;
-    const bool rigid =
-        kind == JOINT_ROD || kind == JOINT_WELD || kind == JOINT_PULLEY || kind == JOINT_GEAR;
+    const bool rigid = kind == JOINT_ROD || kind == JOINT_WELD || kind == JOINT_GEAR;
     bool sound = !rigid || !(joint->has_limits || joint->has_spring || joint->has_motor);
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
         const Joint *geared = &scene->joints.at[joint->geared[side]];
