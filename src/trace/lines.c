@@ -1,6 +1,7 @@
 #include "trace/lines.h"
 
 #include "support/input.h"
+#include "support/output.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -120,7 +121,42 @@ bool lines_next(Lines *lines, bool quoting, char **line, Error *error) {
     }
 }
 
+static bool spool(Lines *lines, Error *error) {
+    char bytes[BUFSIZ];
+    FILE *file = lines->spool = tmpfile();
+    for (size_t count = sizeof bytes; file && !ferror(file) && count == sizeof bytes;) {
+        count = fread(bytes, 1, sizeof bytes, lines->stream);
+        fwrite(bytes, 1, count, file);
+    }
+    if (ferror(lines->stream)) {
+        return input_failed(lines->name, error);
+    }
+    if (!file || ferror(file) || fseeko(file, 0, SEEK_SET) != 0) {
+        return output_failed("a temporary file", error);
+    }
+    lines->stream = file;
+    return true;
+}
+
+bool lines_fork(Lines *lines, Lines *fork, off_t *place, Error *error) {
+    const bool ok = ftello(lines->stream) >= 0 || spool(lines, error);
+    *place = ftello(lines->stream);
+    *fork = *lines;
+    fork->spool = NULL;
+    fork->raw = fork->text = (Text){0};
+    text_add_bytes(&fork->raw, text_string(&lines->raw), lines->raw.length);
+    text_add_bytes(&fork->text, text_string(&lines->text), lines->text.length);
+    return ok && text_check(&fork->raw, error) && text_check(&fork->text, error);
+}
+
+bool lines_return(Lines *lines, off_t place, Error *error) {
+    return fseeko(lines->stream, place, SEEK_SET) == 0 || input_failed(lines->name, error);
+}
+
 void lines_free(Lines *lines) {
+    if (lines->spool) {
+        fclose(lines->spool);
+    }
     text_free(&lines->raw);
     text_free(&lines->text);
 }

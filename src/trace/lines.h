@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 #include <stdio.h>
+#include <sys/types.h>
 
 // Zero all but `stream` and `name`.
 typedef struct Lines {
@@ -14,6 +15,7 @@ typedef struct Lines {
     const char *mark; // the byte-order mark of the stream's encoding, once that is known
     Text raw, text;   // read but not decoded, and decoded
     size_t next;      // in `text`
+    FILE *spool;      // a file that stands in for the stream, or NULL
     bool after_return, ended;
 } Lines;
 
@@ -21,3 +23,8 @@ typedef struct Lines {
 // lasts until the next call. A line end inside double quotes stays in the line if `quoting`.
 bool lines_next(Lines *lines, bool quoting, char **line, Error *error);
 void lines_free(Lines *lines);
+
+// Makes `fork` a copy that reads on from here; free it whether or not this succeeds. Afterwards
+// lines_return() puts the stream back at `place`. What remains of a pipe goes to a temporary file.
+bool lines_fork(Lines *lines, Lines *fork, off_t *place, Error *error);
+bool lines_return(Lines *lines, off_t place, Error *error);

@@ -149,25 +149,49 @@ static bool find_body(TraceReader *reader, uint32_t *body, Error *error) {
                      row->body, reader->states.count);
 }
 
+// Shows the angles still to come to `wrapping`. A mistake among them waits for its turn.
+static bool preview_angles(TraceReader *reader, Error *error) {
+    Rows ahead = reader->rows;
+    ahead.fields.raw = (RawArray){0};
+    off_t place = 0;
+    bool ok = lines_fork(&reader->rows.lines, &ahead.lines, &place, error);
+    Row row;
+    Error ignored;
+    while (ok && rows_next(&ahead, &row, &ignored) && row.body &&
+           wrapping_admits(&reader->wrapping, row.state.angle)) {
+    }
+    rows_free(&ahead);
+    return ok && lines_return(&reader->rows.lines, place, error);
+}
+
+// Angles should never be wrapped, so they are taken as written unless the whole trace could be.
 static bool unwrap(TraceReader *reader, Track *track, Error *error) {
     Row *row = &reader->row;
+    Wrapping *wrapping = &reader->wrapping;
+    if (!wrapping_admits(wrapping, row->state.angle)) {
+        return true;
+    }
     const double since = track->step > row->step - 1 ? track->step : row->step - 1;
     const double time = row->step > 0 ? (row->step - since) / reader->scenario->hz : 0;
-    const double written = row->state.angle;
-    const Turn turn = {written, written + 2 * TRIG_PI * track->whole_turns - track->angle,
+    const Turn turn = {row->state.angle + 2 * TRIG_PI * track->whole_turns - track->angle,
                        time * track->spin, time * row->state.angular_velocity};
-    double turns = 0;
-    if (!unwrap_turn(&reader->wrapping, turn, &turns)) {
-        return rows_fail(&reader->rows, error,
-                         "the angle of body %.60s looks wrapped, and its omega does not tell by "
-                         "how many turns; write angles that are never wrapped",
-                         row->body);
+    const double turns = missing_turns(wrapping, turn);
+    if (turns != 0 && !wrapping->seen) {
+        if (!preview_angles(reader, error)) {
+            return false;
+        }
+        wrapping->seen = wrapping_admits(wrapping, row->state.angle);
+    }
+    if (!wrapping->seen) {
+        return true;
     }
     track->whole_turns += turns;
-    if (track->whole_turns != 0) {
-        row->state.angle += 2 * TRIG_PI * track->whole_turns;
-    }
-    return true;
+    row->state.angle += 2 * TRIG_PI * track->whole_turns;
+    return !isnan(turns) ||
+           rows_fail(&reader->rows, error,
+                     "the angle of body %.60s looks wrapped, and its omega does not tell by how "
+                     "many turns; write angles that are never wrapped",
+                     row->body);
 }
 
 static bool take_row(TraceReader *reader, Error *error) {

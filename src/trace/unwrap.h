@@ -3,19 +3,20 @@
 
 #include <stdbool.h>
 
-typedef enum Wrapping {
-    WRAPPING_UNKNOWN,
-    WRAPPING_NEVER, // an angle lay outside every range that is wrapped to
-    WRAPPING_SEEN,
+// What a trace's angles have shown so far. Zeroed, it has seen none.
+typedef struct Wrapping {
+    double lowest, highest;
+    bool seen; // turns have gone missing
 } Wrapping;
 
 // How a body turned between two of its rows, in rad.
 typedef struct Turn {
-    double written;     // the later angle, as it stands in the trace
-    double change;      // from the earlier one
+    double change;
     double first, last; // what the spin at each row would have made of the time between
 } Turn;
 
-// Gives the whole turns to add to `change`, and learns of the trace's `wrapping`. False if there is
-// no telling.
-bool unwrap_turn(Wrapping *wrapping, Turn turn, double *whole_turns);
+// Takes in an angle as written, and says whether all so far could be wrapped, to ±π or to 0…2π.
+bool wrapping_admits(Wrapping *wrapping, double angle);
+
+// The whole turns to add to the change, or NaN if there is no telling.
+double missing_turns(const Wrapping *wrapping, Turn turn);

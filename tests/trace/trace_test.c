@@ -155,6 +155,7 @@ TEST(wrapped_angles_are_unwrapped_and_others_left_alone) {
         14, 1e-3);
     assert_near(read_text(HEADER "1,1,0,0,3,0,0,30\n2,1,0,0,-3,0,0,-70\n").angle, -3, 0);
     assert_near(read_text(HEADER "1,1,0,0,9,0,0,0\n2,1,0,0,2.72,0,0,0\n").angle, 2.72, 0);
+    assert_near(read_text(HEADER "1,1,0,0,6.2,0,0,-1\n2,0,0,0,7,0,0,0\n").angle, 6.2, 0);
     assert_string_equal(error.message, "");
 }
 
