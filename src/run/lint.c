@@ -11,6 +11,7 @@
 enum {
     SHOWN_EACH = 5,
     MOST_OVERLAP_WORK = 50000000, // so that ten thousand bodies on one spot are no long wait
+    MOST_OVERLAPS = 100000,
     JOINTED_MASS_RATIO = 100,
     MASS_RATIO = 1000,
     PIXEL_BODY_SIZE = 15, // m
@@ -174,6 +175,7 @@ typedef struct Search {
     KeyArray linked, spare;     // pairs of bodies that a joint keeps from colliding, sorted
     IndexArray found, partners; // partners[b] is one more than the last body found to overlap b
     BoxTree tree;
+    uint64_t work;
 } Search;
 
 static uint64_t pair_key(uint32_t a, uint32_t b) {
@@ -222,6 +224,7 @@ static void check_pair(Lint *lint, Search *s, const Piece *a, const Piece *b) {
     if (depth >
         dmin(lint->scenario->tolerances.depth, dmax(a->inner_radius, b->inner_radius) / 2) + 1e-9) {
         s->partners.at[b->body] = a->body + 1;
+        s->work += MOST_OVERLAP_WORK / MOST_OVERLAPS;
         suspect(lint, SUSPECT_OVERLAP, bodies[a->body].line, "%s and %s start overlapped by %.3g m",
                 BODY(lint, a->body), BODY(lint, b->body), depth);
     }
@@ -230,17 +233,16 @@ static void check_pair(Lint *lint, Search *s, const Piece *a, const Piece *b) {
 static void check_overlaps(Lint *lint) {
     const Piece *pieces = lint->model.pieces.at;
     Search s = {0};
-    uint64_t work = 0;
     lint->failed |= lint->model.pieces.count > 0 && !prepare_search(lint, &s);
-    for (uint32_t i = 0; !lint->failed && i < s.boxes.count && work < MOST_OVERLAP_WORK; i++) {
+    for (uint32_t i = 0; !lint->failed && i < s.boxes.count && s.work < MOST_OVERLAP_WORK; i++) {
         if (pieces[i].dynamic) {
-            lint->failed |= !box_tree_search(&s.tree, &s.boxes.at[i], &s.found, &work);
-            for (uint32_t k = 0; !lint->failed && k < s.found.count; k++, work += 3) {
+            lint->failed |= !box_tree_search(&s.tree, &s.boxes.at[i], &s.found, &s.work);
+            for (uint32_t k = 0; !lint->failed && k < s.found.count; k++, s.work += 3) {
                 check_pair(lint, &s, &pieces[i], &pieces[s.found.at[k]]);
             }
         }
     }
-    if (work >= MOST_OVERLAP_WORK) {
+    if (s.work >= MOST_OVERLAP_WORK) {
         suspect(lint, SUSPECT_UNITS, 0,
                 "too many shapes are near each other to check them all for overlap");
     }

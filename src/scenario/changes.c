@@ -17,8 +17,10 @@ static cJSON *new_node(Reader *reader, int number, int type) {
 }
 
 static char *copy_part(Reader *reader, const char *text, size_t length) {
-    char *copy = arena_format(&reader->scratch, "%.*s", (int)length, text);
-    allocated(reader, copy);
+    char *copy = arena_copy(&reader->scratch, text, length + 1);
+    if (allocated(reader, copy) && copy) {
+        copy[length] = '\0';
+    }
     return copy;
 }
 
