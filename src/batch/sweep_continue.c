@@ -7,19 +7,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
-
-static bool starts_like(const char *text, const char *start) {
-    return *text && strncmp(text, start, strnlen(text, strlen(start))) == 0;
-}
-
-// Whether a file with no whole row is one whose sweep was killed before it had any.
-static bool is_unstarted(const SweepFile *file) {
-    return file->line > 0 || !file->torn || starts_like(file->text, "run,") ||
-           starts_like(file->text, "{\"run\":");
-}
 
 // Counts the rows that are done, and finds the length of the file without whatever follows them.
 static bool count_done(const Sweep *sweep, const SweepWriter *writer, const char *path,
@@ -28,12 +17,9 @@ static bool count_done(const Sweep *sweep, const SweepWriter *writer, const char
     bool ok = sweep_file_open(&file, path, error);
     *rows = 0;
     *length = 0;
-    if (ok && file.run == 0 && !is_unstarted(&file)) {
-        ok = error_set(error, ERROR_INPUT, "%s: not a sweep's table", path);
-    }
     while (ok && file.run > 0) {
         if (file.sweep != sweep->identity || file.format != writer->format ||
-            !table_same_columns(&file.table, &writer->table)) {
+            file.separator != ',' || !table_same_columns(&file.table, &writer->table)) {
             ok = error_set(error, ERROR_INPUT,
                            "%s: it holds another sweep, whose scenario, options or release differ",
                            path);
@@ -43,9 +29,11 @@ static bool count_done(const Sweep *sweep, const SweepWriter *writer, const char
                           "%s:%" PRIu64 ": run %" PRIu64 " is out of place: the file holds another "
                           "shard, or was edited",
                           path, file.line, file.run);
+        } else if (file.torn) {
+            break;
         } else {
             ++*rows;
-            *length = file.sound_length;
+            *length = file.length;
             ok = sweep_file_next(&file, error);
         }
     }

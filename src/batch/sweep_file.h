@@ -16,12 +16,13 @@ typedef struct SweepFile {
     const char *name; // for messages
     FILE *stream;
     TableFormat format;
+    char separator;
     Table table;               // the columns, once they are known, and the latest row
     size_t leading;            // columns, before `status`
     uint64_t run, runs, sweep; // of the latest row; `run` is 0 before the first and at the end
     uint64_t line;
-    off_t sound_length; // bytes, to the end of the latest whole line
-    bool torn;          // it ends within a line, as after a kill; `text` holds that part
+    off_t length; // of the lines so far
+    bool torn;    // the last line has no line end; unless its row is whole, it is passed over
     char *text;
     size_t capacity;
 } SweepFile;

@@ -9,11 +9,11 @@ const char *const trial_status_names[TRIAL_STATUS_COUNT] = {"passed", "failed", 
 
 double trial_work(const uint64_t counts[COUNTER_COUNT]) {
     // Roughly what each costs beside one pass over one constraint.
-    static const uint64_t weights[COUNTER_COUNT] = {[PHYSIM_COUNT_AWAKE] = 4,
+    static const uint64_t weights[COUNTER_COUNT] = {[PHYSIM_COUNT_AWAKE] = 16,
                                                     [PHYSIM_COUNT_SOLVES] = 1,
-                                                    [PHYSIM_COUNT_MANIFOLDS] = 8,
-                                                    [PHYSIM_COUNT_CASTS] = 32,
-                                                    [PHYSIM_COUNT_SUBSTEPS] = 4};
+                                                    [PHYSIM_COUNT_MANIFOLDS] = 32,
+                                                    [PHYSIM_COUNT_CASTS] = 64,
+                                                    [PHYSIM_COUNT_SUBSTEPS] = 16};
     uint64_t work = 0;
     for (int i = 0; i < COUNTER_COUNT; i++) {
         work += weights[i] * counts[i];

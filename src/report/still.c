@@ -138,7 +138,8 @@ static void write_bodies(const Panel *panel, const char *colour) {
     for (uint32_t i = 0; i < artwork->moving && artwork->moving <= MOST_GHOSTED; i++) {
         write_ghosts(panel, i);
     }
-    fprintf(stream, "</g>\n<g fill=\"none\" stroke-opacity=\"%s\">\n", artwork->moving <= MOST_GHOSTED ? ".6" : ".25");
+    fprintf(stream, "</g>\n<g fill=\"none\" stroke-opacity=\"%s\">\n",
+            artwork->moving <= MOST_GHOSTED ? ".6" : ".25");
     for (uint32_t i = 0; i < artwork->moving; i += (artwork->moving - 1) / MOST_TRAILS + 1) {
         write_trail(panel, i);
     }

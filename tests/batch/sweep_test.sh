@@ -23,6 +23,11 @@ exits 0 physim sweep shot.json --methods broken,toi --engine 'broken=exit 9; :' 
 holds '[.rows[] | [.status, .hash == null]] == [["error", true], ["passed", false]]'
 has "$err" "1 of the runs did not finish"
 
+echo '{"hz": 1, "steps": 1000, "method": "discrete", "bodies": [{"name": "rocket"}],
+    "events": [{"step": 3, "body": "rocket", "force": [1e15, 0]}]}' >wild.json
+exits 0 physim sweep wild.json --vary rocket.mass=1e-22,1e12 --json
+holds '[.rows[].status] == ["error", "passed"] and (.rows[0].message | contains("not finite"))'
+
 # Neither the number of jobs nor the format changes the rows.
 sweep=(sweep shot.json --steps 8 --methods 'discrete,clamp' --vary speed=1..200:100:log)
 physim "${sweep[@]}" --jobs 1 -o whole.csv
@@ -73,12 +78,14 @@ physim "${sweep[@]}" --shard 0/3 -o 3.csv
 physim "${sweep[@]}" --shard 300/300 -o empty.csv
 same "$(untimed 3.csv empty.csv 1.csv 2.jsonl)" "$rows"
 physim merge whole.csv | cmp - whole.csv
+sed 's/,/;/g; s/\([0-9]\)\.\([0-9]\)/\1,\2/g; s/$/\r/' 1.csv | head -c -2 >saved.csv # by a spreadsheet
+same "$(untimed saved.csv 2.jsonl 3.csv)" "$rows"
 refuses "run 2 of 200 is missing" merge 1.csv 3.csv
 same "$(wc -c <"$out")" 0
 refuses "run 1 is doubled" merge 1.csv 2.jsonl 3.csv 1.csv -o merged.csv
 physim "${sweep[@]}" --set ball.friction=0 --shard 3/3 -o other.csv
 refuses "not of the same sweep" merge 1.csv 2.jsonl other.csv -o merged.csv
-head -c -9 3.csv >torn.csv
+head -c -2 3.csv >torn.csv
 refuses "torn.csv ends within a row" merge 1.csv 2.jsonl torn.csv -o merged.csv
 sed '2s/,1$/,2/' 1.csv >later.csv
 refuses "later release" merge later.csv

@@ -57,3 +57,5 @@ starve run wall.json --resume snapshot --reference trace.csv --json
 starve verify wall.json --golden made/golden --update --jobs 1 --junit made/junit.xml
 starve diff trace.csv trace.csv
 starve diff log.csv log.csv
+starve sweep wall.json --vary hz=30,60 --jobs 1 -o made/sweep.json
+starve report wall.json -o made/report.html
