@@ -15,13 +15,13 @@ same "$(jq -r '.benchmarks[0].hash' real.json)" "$(physim run shot.json --method
 physim run shot.json --method toi --trace trace.csv >/dev/null
 cat >engine.sh <<'EOF'
 cp trace.csv "$2"
-echo "{\"engine\": \"told\", \"step_ms\": $(head -n 1 times)}"
-sed -i 1d times
+echo "{\"engine\": \"told\", \"step_ms\": $(head -n 1 times.txt)}"
+sed -i 1d times.txt
 EOF
 
 # timed STATUS "WARM-UP TIME..." OPTION...
 timed() {
-    tr ' ' '\n' <<<"$2" >times
+    tr ' ' '\n' <<<"$2" >times.txt
     exits "$1" physim bench shot.json --method e --engine 'e=sh engine.sh' --repeat 5 --json "${@:3}"
 }
 

@@ -24,7 +24,7 @@ EOF
 
 # The shot, with names that would do harm if they were not kept as text.
 awkward_scene() {
-    shot_scene | jq '.name = "=1+1,\"</script><img src=x>\u001b[2J{{data}}" |
+    shot_scene static | jq '.name = "=1+1,\"</script><img src=x>\u001b[2J{{data}}" |
         .description = "<!--<script>" | .bodies[1].name = "<b>$(ball)</b>&|\u0007"'
 }
 

@@ -23,7 +23,8 @@ daemons=()
 trap 'kill "${daemons[@]}" 2>/dev/null || true; wait; rm -rf "$tmp"' EXIT
 
 eventually() {
-    for _ in {1..300}; do
+    local deadline=$((SECONDS + 60))
+    while ((SECONDS < deadline)); do
         "$@" >/dev/null 2>&1 && return
         sleep 0.2
     done
@@ -37,6 +38,7 @@ nodes_are_idle() {
 
 start_slurm() {
     ip link set lo up
+    ip address add 127.0.0.2/8 dev lo # with only 127.0.0.1, getaddrinfo() takes IPv4 to be absent
     hostname localhost
     export SLURM_CONF=$tmp/slurm.conf
     cat >"$SLURM_CONF" <<EOF
@@ -90,7 +92,7 @@ echo "GNU parallel: 16 shards gave the $(($(wc -l <sweep.csv) - 1)) rows of one 
 
 start_slurm
 submit() {
-    sbatch --quiet --wait --array="$1" --output='task-%a-on-%N.txt' "$array_script" 6 array "${sweep[@]}"
+    timeout 300 sbatch --quiet --wait --array="$1" --output='task-%a-on-%N.txt' "$array_script" 6 array "${sweep[@]}"
 }
 submit 1-6
 if ! compgen -G 'task-*-on-one.txt' >/dev/null || ! compgen -G 'task-*-on-two.txt' >/dev/null; then

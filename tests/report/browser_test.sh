@@ -21,5 +21,5 @@ exits 0 chromium --headless "${sandbox[@]}" --disable-gpu --user-data-dir="$tmp/
     --window-size=1200,900 --enable-logging=stderr --dump-dom "file://$tmp/page.html"
 grep -F ':CONSOLE' "$err" >"$tmp/console" || true
 grep -o 'data-verdict="[^"]*"' "$out" >"$tmp/verdict" || true
-: >"$out" >"$err"
+truncate --size=0 "$out" "$err"
 same "$(cat "$tmp/console" "$tmp/verdict")" 'data-verdict="passed"'
