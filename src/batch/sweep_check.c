@@ -113,6 +113,9 @@ bool sweep_check(Sweep *sweep, Text *warnings, Error *error) {
     note_number(&checking, physim_physics_revision());
     note_number(&checking, first->options.no_referee);
     note_number(&checking, first->repeat);
+    for (size_t i = 0; i < first->overrides.set_count; i++) {
+        note_text(&checking, first->overrides.sets[i]);
+    }
     for (uint64_t i = 0; i < grid_find(sweep->grid, "method")->count; i++) {
         note_text(&checking, sweep->trials[i].options.engine);
     }

@@ -138,8 +138,8 @@ void trial_run(const Trial *trial, const ScenarioSource *source, const Text *set
                TrialResult *result) {
     Scenario *scenario;
     Error error;
-    if (!trial_scenario(trial, source, settings, &scenario, &error) ||
-        !measure(trial, scenario, result, &error)) {
+    trial_scenario(trial, source, settings, &scenario, &error);
+    if (!scenario || !measure(trial, scenario, result, &error)) {
         trial_give_up(trial, &error, result);
     }
     if (scenario) {

@@ -39,7 +39,8 @@ typedef struct TrialResult {
     uint64_t hash;
 } TrialResult;
 
-// `settings`, which may be NULL, holds further KEY=VALUE, each ended by a zero byte.
+// `settings`, which may be NULL, holds further KEY=VALUE, each ended by a zero byte. On failure the
+// scenario is NULL.
 bool trial_scenario(const Trial *trial, const ScenarioSource *source, const Text *settings,
                     Scenario **scenario, Error *error);
 void trial_run(const Trial *trial, const ScenarioSource *source, const Text *settings,

@@ -6,7 +6,7 @@ static const Option option_totals = {
     .name = "totals", .help = "print only each method's totals over all the scenarios"};
 
 static bool compare(const Arguments *arguments, bool *passed, Error *error) {
-    (void)passed; // an expectation's outcome is data here
+    *passed = true; // an expectation's outcome is data here
     Trials trials;
     FoundFiles files = {0};
     Comparison comparison = {.jobs = cli_timed_jobs(arguments)};

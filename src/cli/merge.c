@@ -23,7 +23,7 @@ static bool merge_spooled(const Arguments *arguments, TableFormat format, const 
 }
 
 static bool merge(const Arguments *arguments, bool *passed, Error *error) {
-    (void)passed;
+    *passed = true;
     TableFormat format = TABLE_CSV; // or, if it has one, the first shard's
     table_format_of(arguments->operands[0], &format, error);
     Output output = {0};

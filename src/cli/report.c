@@ -126,7 +126,7 @@ static bool record(const Arguments *arguments, const Inputs *inputs, ReplayUse u
 }
 
 static bool report(const Arguments *arguments, bool *passed, Error *error) {
-    (void)passed; // an expectation's outcome is data here
+    *passed = true; // an expectation's outcome is data here
     if (!argument_given(arguments, &option_output)) {
         return error_set(error, ERROR_INPUT, "report needs -o FILE.html or -o FILE.svg");
     }

@@ -168,7 +168,7 @@ static bool carry_out(const Arguments *arguments, const Sweep *sweep, Error *err
 }
 
 static bool sweep(const Arguments *arguments, bool *passed, Error *error) {
-    (void)passed; // an expectation's outcome is data here
+    *passed = true; // an expectation's outcome is data here
     Plan plan = {0};
     const bool ok = make_plan(arguments, &plan, error) && carry_out(arguments, &plan.sweep, error);
     cli_trials_free(&plan.trials);

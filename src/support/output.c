@@ -20,11 +20,11 @@ enum {
 };
 
 // For the signal handler. A draft beyond these works, but a signal leaves it behind.
-static _Atomic(char *) drafts[64];
+static _Atomic(const char *) drafts[64];
 
-static void swap_draft(char *old, char *new) {
+static void swap_draft(const char *old, const char *new) {
     for (size_t i = 0; i < COUNT_OF(drafts); i++) {
-        char *expected = old;
+        const char *expected = old;
         if (atomic_compare_exchange_strong(&drafts[i], &expected, new)) {
             return;
         }

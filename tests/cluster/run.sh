@@ -92,12 +92,11 @@ echo "GNU parallel: 16 shards gave the $(($(wc -l <sweep.csv) - 1)) rows of one 
 
 start_slurm
 submit() {
-    timeout 300 sbatch --quiet --wait --array="$1" --output='task-%a-on-%N.txt' "$array_script" 6 array "${sweep[@]}"
+    timeout 300 sbatch --quiet --wait --array="$1" --output='task-%a.log' "$array_script" 6 array "${sweep[@]}"
 }
 submit 1-6
-if ! compgen -G 'task-*-on-one.txt' >/dev/null || ! compgen -G 'task-*-on-two.txt' >/dev/null; then
-    fail "the tasks did not run on both nodes: $(ls)"
-fi
+has slurmd-one.log "Launching batch job"
+has slurmd-two.log "Launching batch job"
 truncate --size=-5000 array/shard-4.csv # as if its node had gone down
 refuses "is missing" merge array/*.csv
 submit 4

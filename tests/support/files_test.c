@@ -14,7 +14,8 @@ static Error error;
 
 static void write_file(const char *path, const char *content) {
     Output output;
-    assert_true(output_make_folders(path, &error) && output_open(&output, path, &error));
+    assert_true(output_make_folders(path, &error));
+    assert_true(output_open(&output, path, &error));
     fputs(content, output.stream);
     assert_true(output_commit(&output, &error));
 }
