@@ -42,8 +42,8 @@ static bool read_options(const Arguments *arguments, ImportOptions *options, Err
         .seed = argument_count(arguments, &option_seed, 0),
     };
     options->layers = argument_list(arguments, &option_layer, &options->layer_count);
-    const Option *const of_probes[] = {&option_speed, &option_size, &option_seed};
-    for (size_t i = 0; i < COUNT_OF(of_probes); i++) {
+    const Option *const of_probes[] = {&option_speed, &option_size, &option_seed, NULL};
+    for (size_t i = 0; of_probes[i]; i++) {
         if (options->probes == 0 && argument_given(arguments, of_probes[i])) {
             return error_set(error, ERROR_INPUT, "--%s needs --probes", of_probes[i]->name);
         }

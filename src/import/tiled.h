@@ -70,9 +70,10 @@ typedef struct Tiled {
     DVec cell;    // the size of one
     double scale; // pixels to a metre
     Guess guess;
-    ARRAY(Tileset *) tilesets; // the map's own come first
-    uint32_t map_tileset_count;
-    ARRAY(External *) externals;
+    // These two are allocated once, at their limits, so that their items never move.
+    Tileset *tilesets; // the map's own come first, then those of templates
+    External *externals;
+    uint32_t tileset_count, map_tileset_count, external_count;
     NameTable external_paths;
     ARRAY(Block) blocks;
     ARRAY(DVec) probes;
@@ -98,7 +99,7 @@ Tile tiled_find_tile(const Tiled *map, const Tileset *own, uint32_t gid, const T
 bool tiled_read_gids(Tiled *map, const cJSON *layer, const cJSON *holder, uint32_t width,
                      uint32_t height);
 
-void tiled_add_object(Tiled *map, const cJSON *object, DVec offset, Mark layer_mark);
+void tiled_add_object(Tiled *map, const cJSON *node, DVec offset, Mark layer_mark);
 void tiled_add_tile(Tiled *map, const cJSON *layer, uint32_t gid, Block block, Mark layer_mark);
 DVec tiled_to_metres(const Tiled *map, DVec pixels);
 

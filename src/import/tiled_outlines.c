@@ -104,7 +104,7 @@ void tiled_merge_blocks(Tiled *map) {
     PhysimBodyDef def = physim_body_def();
     def.type = PHYSIM_BODY_STATIC;
     convert_add_body(c, "outlines", &def);
-    uint8_t *walked = calloc(map->blocks.count, 1);
+    uint8_t *walked = calloc((size_t)map->blocks.count + 1, 1);
     for (uint32_t i = 0; convert_allocated(c, walked) && walked && i < map->blocks.count; i++) {
         for (uint32_t side = 0; side < 4; side++) {
             if (!(walked[i] >> side & 1) &&

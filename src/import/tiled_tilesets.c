@@ -75,18 +75,17 @@ static External *open_external(Tiled *map, const cJSON *name) {
     }
     uint32_t index = names_find(&map->external_paths, path);
     if (index == SCENARIO_NONE) {
-        index = map->externals.count;
-        External *external = arena_copy(&map->arena, &(External){0}, sizeof *external);
+        index = map->external_count;
         if (index == MOST_FILES) {
             convert_fail(c, name, "past the limit of %d tileset and template files", MOST_FILES);
-        }
-        if (!convert_allocated(c, external && names_add(&map->external_paths, path, index)) ||
-            !CONVERT_PUSH(c, map->externals, external)) {
             return NULL;
         }
-        read_external(map, path, name, external);
+        map->externals[map->external_count++] = (External){0};
+        if (convert_allocated(c, names_add(&map->external_paths, path, index))) {
+            read_external(map, path, name, &map->externals[index]);
+        }
     }
-    return map->externals.at[index]->document.root ? map->externals.at[index] : NULL;
+    return map->externals[index].document.root ? &map->externals[index] : NULL;
 }
 
 static int compare_tiles(const void *a, const void *b) {
@@ -146,10 +145,8 @@ static DVec read_alignment(Conversion *c, const cJSON *node) {
 static Tileset *load_tileset(Tiled *map, const cJSON *reference) {
     Conversion *c = map->c;
     const Document *outer = c->document;
-    Tileset *set = arena_copy(&map->arena, &(Tileset){0}, sizeof *set);
-    if (!convert_allocated(c, set) || !CONVERT_PUSH(c, map->tilesets, set)) {
-        return NULL;
-    }
+    Tileset *set = &map->tilesets[map->tileset_count++];
+    *set = (Tileset){0};
     set->first_gid = (uint32_t)get_whole(c, reference, "firstgid", 0, GID_NUMBER, 1);
     const cJSON *source = get_member(c, reference, "source");
     const External *external = source ? open_external(map, source) : NULL;
@@ -169,13 +166,20 @@ static Tileset *load_tileset(Tiled *map, const cJSON *reference) {
 
 void tiled_load_tilesets(Tiled *map) {
     const cJSON *list = get_list(map->c, map->c->document->root, "tilesets");
+    const int count = cJSON_GetArraySize(list);
+    if (count > MOST_FILES) {
+        convert_fail(map->c, list, "past the limit of %d tilesets", MOST_FILES);
+        return;
+    }
+    map->tilesets = arena_allocate(&map->arena, ((size_t)count + MOST_FILES) * sizeof(Tileset));
+    map->externals = arena_allocate(&map->arena, MOST_FILES * sizeof(External));
+    if (!convert_allocated(map->c, map->tilesets && map->externals)) {
+        return;
+    }
     JSON_EACH(reference, list) {
-        if (map->tilesets.count == MOST_FILES) {
-            convert_fail(map->c, reference, "past the limit of %d tilesets", MOST_FILES);
-        }
         load_tileset(map, reference);
     }
-    map->map_tileset_count = map->tilesets.count;
+    map->map_tileset_count = map->tileset_count;
 }
 
 const External *tiled_template(Tiled *map, const cJSON *name) {
@@ -196,7 +200,7 @@ Tile tiled_find_tile(const Tiled *map, const Tileset *own, uint32_t gid, const T
     gid &= GID_NUMBER;
     const Tileset *set = own;
     for (uint32_t i = 0; !own && i < map->map_tileset_count; i++) {
-        const Tileset *other = map->tilesets.at[i];
+        const Tileset *other = &map->tilesets[i];
         set = other->first_gid <= gid && (!set || other->first_gid > set->first_gid) ? other : set;
     }
     map->c->work += map->map_tileset_count;
@@ -210,13 +214,11 @@ Tile tiled_find_tile(const Tiled *map, const Tileset *own, uint32_t gid, const T
 }
 
 void tiled_free_tilesets(Tiled *map) {
-    for (uint32_t i = 0; i < map->tilesets.count; i++) {
-        ARRAY_FREE(&default_allocator, map->tilesets.at[i]->tiles);
+    for (uint32_t i = 0; i < map->tileset_count; i++) {
+        ARRAY_FREE(&default_allocator, map->tilesets[i].tiles);
     }
-    for (uint32_t i = 0; i < map->externals.count; i++) {
-        document_free(&map->externals.at[i]->document);
+    for (uint32_t i = 0; i < map->external_count; i++) {
+        document_free(&map->externals[i].document);
     }
-    ARRAY_FREE(&default_allocator, map->tilesets);
-    ARRAY_FREE(&default_allocator, map->externals);
     names_free(&map->external_paths);
 }

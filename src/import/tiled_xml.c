@@ -37,6 +37,11 @@ static void stop(XmlReader *r, const char *refusal) {
     XML_StopParser(r->parser, XML_FALSE);
 }
 
+// As in cJSON, it is the first child's `prev`.
+static cJSON *last_child(const cJSON *node) {
+    return node && node->child ? node->child->prev : NULL;
+}
+
 // `parent` may be NULL after a failure, and so may the result. `key` and `text` may be NULL.
 static cJSON *add(XmlReader *r, cJSON *parent, int type, const char *key, const char *text) {
     Arena *arena = &r->document->arena;
@@ -52,8 +57,9 @@ static cJSON *add(XmlReader *r, cJSON *parent, int type, const char *key, const 
     if (++r->node_count > DOCUMENT_MAX_VALUES) {
         stop(r, "past the limit on values in a file");
     }
-    if (parent && parent->child) { // as in cJSON, the first child's `prev` is the last
-        parent->child->prev = parent->child->prev->next = node;
+    cJSON *last = last_child(parent);
+    if (last) {
+        parent->child->prev = last->next = node;
     } else if (parent) {
         parent->child = node->prev = node;
     }
@@ -62,7 +68,7 @@ static cJSON *add(XmlReader *r, cJSON *parent, int type, const char *key, const 
 
 // Nearly always the last member, so that is tried first.
 static cJSON *list_in(XmlReader *r, cJSON *object, const char *key) {
-    cJSON *last = object && object->child ? object->child->prev : NULL;
+    cJSON *last = last_child(object);
     if (last && cJSON_IsArray(last) && strcmp(last->string, key) == 0) {
         return last;
     }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Form *const named_forms[] = {&body_form, &shape_form, &joint_form};
+static const Form *const named_forms[] = {&body_form, &shape_form, &joint_form, NULL};
 
 static cJSON *new_node(Reader *reader, int number, int type) {
     cJSON *node =
@@ -109,7 +109,7 @@ static void split_key(Reader *reader, Change *change) {
     change->component = cut_component(path);
     change->field = path;
     for (char *dot = strchr(path, '.'); dot; dot = strchr(dot + 1, '.')) {
-        for (size_t i = 0; i < COUNT_OF(named_forms); i++) {
+        for (size_t i = 0; named_forms[i]; i++) {
             if (form_find(named_forms[i], ANY_TYPE, dot + 1)) {
                 *dot = '\0';
                 change->target = path;
@@ -294,7 +294,7 @@ static void consider_fields(Spelling *spelling, const Form *form) {
 static void report_unknown_key(Reader *reader, const Change *change) {
     const char *dot = strchr(change->key, '.');
     Spelling spelling = {.word = dot ? dot + 1 : change->key};
-    for (size_t i = 0; i < COUNT_OF(named_forms); i++) {
+    for (size_t i = 0; named_forms[i]; i++) {
         const Field *field = form_find(named_forms[i], ANY_TYPE, change->field);
         if (field) {
             mistake(reader, change->value, "say which %s it is for, as in NAME.%s or *.%s",
@@ -319,9 +319,10 @@ static void report_unknown_key(Reader *reader, const Change *change) {
 
 static void report_unknown_target(Reader *reader, const Change *change) {
     const Scenario *scenario = reader->scenario;
-    const NameTable *tables[] = {&scenario->storage->body_names, &scenario->storage->joint_names};
+    const NameTable *tables[] = {&scenario->storage->body_names, &scenario->storage->joint_names,
+                                 NULL};
     Spelling spelling = {.word = change->target};
-    for (size_t t = 0; t < COUNT_OF(tables); t++) {
+    for (size_t t = 0; tables[t]; t++) {
         for (size_t i = 0; i < tables[t]->capacity; i++) {
             if (tables[t]->slots[i].name) {
                 spelling_offer(&spelling, tables[t]->slots[i].name);

@@ -41,6 +41,10 @@ const char *document_place(const Document *document, const cJSON *node, char pla
 // `object` is NULL or no object.
 const cJSON *json_member(const cJSON *object, const char *key);
 
+static inline const cJSON *json_first(const cJSON *node) {
+    return node ? node->child : NULL;
+}
+
 // `node` may be NULL.
-#define JSON_EACH(item, node)                                                                      \
-    for (const cJSON *item = (node) ? (node)->child : NULL; (item); (item) = (item)->next)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `item` is being declared.
+#define JSON_EACH(item, node) for (const cJSON *item = json_first(node); item; item = item->next)

@@ -14,7 +14,7 @@ typedef struct ListKind {
 } ListKind;
 
 // Visits each copy of each entry, in order. `list` may be NULL.
-void each_entry(const Scope *scope, const cJSON *list, const ListKind *kind, void *context);
+void each_entry(const Scope *outer, const cJSON *list, const ListKind *kind, void *context);
 
 // The first of `keys` that an object has, or -1.
 int first_key(const cJSON *object, const char *const *keys);

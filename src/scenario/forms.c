@@ -3,7 +3,7 @@
 #include <stddef.h>
 
 #define BIT(type) (1U << (type))
-#define FORM(name, table) .noun = name, .fields = (table), .count = COUNT_OF(table)
+#define FORM(name, table) .noun = (name), .fields = (table), .count = COUNT_OF(table)
 
 // A row is a key, its kind, where it goes and its help, and then whatever else is not the default.
 #define KEY(key, field_kind, member, ...)                                                          \

@@ -20,11 +20,11 @@ typedef enum SettingKind {
 
 typedef struct MethodSetting {
     const char *name;
-    SettingKind kind;
     size_t offset; // in PhysimMethod
     const char *help;
     const char *const *choices; // ends with NULL
     double low, high;
+    SettingKind kind;
     uint8_t solvers, ccds; // where it has an effect, a bit for each; 0 is everywhere
 } MethodSetting;
 

@@ -95,8 +95,9 @@ TEST(a_new_length_moves_the_last_step_and_cuts_off_later_ones) {
 TEST(the_flat_form_has_every_key_and_reads_back_the_same) {
     Scenario *s = everything(NULL);
     char *text = flat_text(s);
-    const Form *forms[] = {&body_form, &shape_form, &joint_form, &event_form, &expectation_form};
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+    const Form *forms[] = {&body_form,  &shape_form,       &joint_form,
+                           &event_form, &expectation_form, NULL};
+    for (size_t i = 0; forms[i]; i++) {
         for (const Field *f = forms[i]->fields; f < forms[i]->fields + forms[i]->count; f++) {
             char key[64];
             snprintf(key, sizeof key,

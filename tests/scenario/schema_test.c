@@ -162,9 +162,9 @@ static void write_method(Json *json) {
 }
 
 static void write_schema(FILE *stream) {
-    const Form *const forms[] = {&body_form,  &shape_form,       &joint_form,
-                                 &event_form, &expectation_form, &group_form,
-                                 &use_form,   &repeat_form,      &value_form};
+    const Form *const forms[] = {&body_form,        &shape_form, &joint_form, &event_form,
+                                 &expectation_form, &group_form, &use_form,   &repeat_form,
+                                 &value_form,       NULL};
     Json json = json_start(stream, 2);
     json_object(&json, NULL);
     json_string(&json, "$schema", "http://json-schema.org/draft-07/schema#");
@@ -175,7 +175,7 @@ static void write_schema(FILE *stream) {
         json_raw(&json, plain_definitions[i][0], plain_definitions[i][1]);
     }
     write_method(&json);
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+    for (size_t i = 0; forms[i]; i++) {
         write_form(&json, forms[i]);
     }
     json_end(&json);
