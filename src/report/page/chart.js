@@ -42,6 +42,12 @@ function logScale(values) {
   return {share, ticks};
 }
 
+// Logarithmic, unless the values are too close together for that to help.
+function fittingScale(values) {
+  const [low, high] = rangeOf(values) || [0, 0], margin = Math.max(high - low, high / 100) / 20;
+  return low > 0 && high < 5 * low ? linearScale(low - margin, high + margin, {tickCount: 8}) : logScale(values);
+}
+
 // Clears the canvas and draws the axes. Returns its context and the plotting area, in which
 // x() and y() give the pixels of a share of each axis.
 function drawAxes(canvas, xTicks, yTicks, {xTitle = '', yTitle = '', grid = true} = {}) {

@@ -26,7 +26,7 @@ class HeatMap {
   constructor(sweep) {
     const panel = sweep.keys.length > 2 ? sweep.keys.find(key => key.name === 'method') ?? sweep.keys[0] : null;
     const [x = null, y = null] = sweep.keys.filter(key => key !== panel).sort((a, b) => b.values.length - a.values.length);
-    Object.assign(this, {sweep, x, y, panel, figure: sweep.firstTelling(['tunneling', 'ghosts', 'limit_violations'])});
+    Object.assign(this, {sweep, x, y, panel, figure: sweep.firstTelling(['tunneling', 'ghosts', 'limit_violations', 'expectations_failed'])});
     byId('map-controls').append(
       chartMenu(this, 'figure', 'Colour', sweep.figureOptions()),
       chartMenu(this, 'x', 'Across', sweep.keyOptions()),

@@ -25,7 +25,7 @@ class Scatter {
   draw() {
     const {sweep, cost, error} = this, groups = binsOf(this.group, this.colours.length);
     const rows = sweep.rows.filter(row => row[cost] !== null && row[error] !== null);
-    const xScale = logScale(rows.map(row => row[cost])), yScale = logScale(rows.map(row => row[error]));
+    const xScale = fittingScale(rows.map(row => row[cost])), yScale = fittingScale(rows.map(row => row[error]));
     const {context, x, y, right} = drawAxes(this.canvas, xScale.ticks, yScale.ticks,
       {xTitle: figureLabel(sweep.columns[cost]), yTitle: figureLabel(sweep.columns[error])});
     this.points = rows.map(row => ({row, x: x(xScale.share(row[cost])), y: y(yScale.share(row[error]))}));

@@ -124,8 +124,8 @@ class Scene {
     const outside = Math.max(-middleX, middleX - lens.width, -middleY, middleY - lens.height);
     if (outside > radius && !look.guide) return;
     context.fillStyle = context.strokeStyle = colour;
-    if (radius > 0 && radius < 2.5 && !chosen) { // too small for an outline, but never too small to see
-      const side = Math.max(1.4 * radius, 2);
+    if (radius > 0 && radius < 1.5 && !chosen) { // too small for an outline, but never too small to see
+      const side = this.run.replay.moving > MOST_TRAILS ? Math.max(radius, 1) : 3;
       context.setTransform(base);
       context.fillRect(middleX - side / 2, middleY - side / 2, side, side);
       return;

@@ -28,10 +28,11 @@ class SweepTable {
     return this.rows.every(row => !this.finished(row) || row[column] !== null);
   }
 
-  // The first of these figures, or else of any, that is more than rounding noise in some run.
+  // The first of these figures that is more than rounding noise in some run, or else that is known.
   firstTelling(names) {
-    const columns = [...names.map(name => this.columns.lastIndexOf(name)), ...this.figures];
-    return columns.find(column => this.rows.some(row => row[column] > 1e-6)) ?? this.status + 1;
+    const known = names.map(name => this.columns.lastIndexOf(name)).filter(column => this.figures.includes(column));
+    const telling = known.find(column => this.rows.some(row => row[column] > 1e-6));
+    return telling ?? known[0] ?? this.figures[0] ?? this.status + 1;
   }
 
   keyOptions() {
