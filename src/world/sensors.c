@@ -151,7 +151,7 @@ static void drop_false_misses(Scene *scene) {
 }
 
 void update_sensors(Scene *scene) {
-    if (scene->sensors.count == 0) {
+    if (scene->sensors.count == 0 || scene_failed(scene)) {
         return;
     }
     for (uint32_t i = 0; i < scene->shifted.count; i++) {

@@ -87,6 +87,23 @@ static bool add_piece(PhysimWorld *world, uint32_t shape, const PhysimShapeDef *
     return !scene_failed(scene);
 }
 
+// Results depend on the order of a body's pieces, and a loaded snapshot has them by falling index.
+static void order_pieces(Scene *scene, uint32_t body) {
+    scene->keys.count = 0;
+    FOR_EACH_PIECE (scene, body, piece) {
+        SCENE_PUSH(scene, scene->keys, piece);
+    }
+    if (scene->failure == PHYSIM_NO_MEMORY || !scene_sort(scene, &scene->keys)) {
+        return;
+    }
+    uint32_t *first = &scene->bodies.at[body].first_piece;
+    *first = NONE;
+    for (uint32_t i = 0; i < scene->keys.count; i++) {
+        scene->pieces.at[scene->keys.at[i]].next = *first;
+        *first = key_low(scene->keys.at[i]);
+    }
+}
+
 // Before the first step, shapes are being set up and must leave sleepers asleep.
 static void finish_reshaping(Scene *scene, uint32_t body) {
     update_mass(scene, body);
@@ -133,10 +150,14 @@ PhysimStatus physim_shape_create(PhysimWorld *world, PhysimBodyId body, const Ph
     scene->shapes.at[index] =
         (Shape){true, unused ? 1 : scene->shapes.at[index].generation + 1, owner, *link, mass};
     *link = index;
+    const bool reuses_slots = scene->free_pieces.count > 0;
     for (uint32_t i = 0; i < pieces->count; i++) {
         if (!add_piece(world, index, &own, &pieces->at[i])) {
             return world_outcome(world);
         }
+    }
+    if (reuses_slots) {
+        order_pieces(scene, owner);
     }
     finish_reshaping(scene, owner);
     if (shape) {

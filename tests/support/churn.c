@@ -1,0 +1,237 @@
+#include "support/churn.h"
+
+#include "base/dvec.h"
+#include "base/float_mode.h"
+#include "base/memory.h"
+#include "run/hash.h"
+
+// Enough changes before the first step to fill the room.
+enum {
+    OPENING_CHANGES = 60,
+};
+
+PhysimMethod churn_method(uint32_t index) {
+    static const PhysimPreset variants[] = {PHYSIM_PRESET_PREDICTIVE, PHYSIM_PRESET_SPECULATIVE,
+                                            PHYSIM_PRESET_TOI, PHYSIM_PRESET_CLAMP};
+    const uint32_t combinations = CHURN_METHODS - COUNT_OF(variants);
+    PhysimMethod method = physim_method(index < combinations ? PHYSIM_PRESET_GUARDED
+                                                             : variants[index - combinations]);
+    if (index < combinations) {
+        method.solver = (PhysimSolver)(index % 3);
+        method.limits = (PhysimLimits)(index / 3 % 2);
+        method.ccd = (PhysimCcd)(index / 6);
+    } else {
+        method.ccd_substeps = 4;
+    }
+    method.sleep_speed = 0.5; // so that much sleeps and wakes in a short run
+    method.sleep_time = 0.05;
+    return method;
+}
+
+static bool one_in(Churn *churn, uint32_t count) {
+    return random_below(&churn->random, count) == 0;
+}
+
+// On a grid, so that it is the same in any rounding mode.
+static double any_number(Churn *churn, int most) {
+    return ((int)random_below(&churn->random, 128 * (uint32_t)most) - 64 * most) / 64.0;
+}
+
+static DVec any_point(Churn *churn, int most) {
+    const double x = any_number(churn, most);
+    return (DVec){x, any_number(churn, most)};
+}
+
+#define ANY(churn, list) (&(churn)->list[random_below(&(churn)->random, COUNT_OF((churn)->list))])
+
+static PhysimShapeDef any_shape(Churn *churn) {
+    static const DVec outline[] = {{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {0, 0}, {-0.5, 0.5}};
+    static const uint32_t triangles[] = {0, 1, 3, 1, 2, 3, 0, 3, 4};
+    static const double heights[] = {0, 0.25, 0, 0};
+    PhysimShapeDef def = physim_shape_def((PhysimShapeType)random_below(&churn->random, 8));
+    def.radius = def.type == PHYSIM_SHAPE_CIRCLE || def.type == PHYSIM_SHAPE_CAPSULE ? 0.25 : 0;
+    def.center = one_in(churn, 3) ? any_point(churn, 1) : (DVec){0, 0};
+    def.extent = def.b = (DVec){0.75, 0.25};
+    def.vertices = outline;
+    def.vertex_count = COUNT_OF(outline);
+    def.triangles = triangles;
+    def.triangle_count = COUNT_OF(triangles) / 3;
+    def.heights = heights;
+    def.height_count = COUNT_OF(heights);
+    def.spacing = 0.5;
+    def.one_sided = one_in(churn, 2);
+    def.sensor = one_in(churn, 8);
+    def.restitution = one_in(churn, 4) ? 0.5 : 0;
+    def.filter.group = one_in(churn, 4) ? -1 : 0;
+    return def;
+}
+
+static PhysimStatus add_shape(Churn *churn, PhysimWorld *world, PhysimBodyId body) {
+    const PhysimShapeDef def = any_shape(churn);
+    return physim_shape_create(world, body, &def, ANY(churn, shapes));
+}
+
+static PhysimStatus add_room(PhysimWorld *world) {
+    static const DVec corners[] = {{-5, -4}, {0, -4}, {5, -4}, {5, 5}, {-5, 5}};
+    PhysimBodyDef def = physim_body_def();
+    def.type = PHYSIM_BODY_STATIC;
+    PhysimShapeDef walls = physim_shape_def(PHYSIM_SHAPE_CHAIN);
+    walls.vertices = corners;
+    walls.vertex_count = COUNT_OF(corners);
+    walls.loop = true;
+    PhysimBodyId room;
+    const PhysimStatus status = physim_body_create(world, &def, &room);
+    return status == PHYSIM_OK ? physim_shape_create(world, room, &walls, NULL) : status;
+}
+
+static PhysimStatus replace_body(Churn *churn, PhysimWorld *world, PhysimBodyId *body) {
+    PhysimBodyDef def = physim_body_def();
+    def.type =
+        one_in(churn, 4) ? (PhysimBodyType)random_below(&churn->random, 2) : PHYSIM_BODY_DYNAMIC;
+    def.state.position = any_point(churn, 3);
+    def.state.angle = any_number(churn, 3);
+    def.state.velocity = any_point(churn, one_in(churn, 2) ? 0 : 2);
+    def.bullet = one_in(churn, 3);
+    def.welding = one_in(churn, 3);
+    def.fixed_rotation = one_in(churn, 8);
+    def.awake = !one_in(churn, 3);
+    def.enabled = !one_in(churn, 12);
+    physim_body_destroy(world, *body);
+    const PhysimStatus status = physim_body_create(world, &def, body);
+    return status == PHYSIM_OK ? add_shape(churn, world, *body) : status;
+}
+
+// Pins b's origin where it is. The arithmetic must not depend on the caller's rounding.
+static void pin_in_place(const PhysimWorld *world, PhysimJointDef *def) {
+    STANDARD_FLOAT_MODE;
+    PhysimBodyState a = {0};
+    PhysimBodyState b = {0};
+    physim_body_state(world, def->a, &a);
+    physim_body_state(world, def->b, &b);
+    def->anchor_a = def->linear_offset =
+        dvec_unrotate(trig_cos_sin(a.angle), dvec_sub(b.position, a.position));
+    def->reference_angle = def->angular_offset = b.angle - a.angle;
+}
+
+static PhysimStatus replace_joint(Churn *churn, PhysimWorld *world, PhysimBodyId body) {
+    PhysimJointDef def = physim_joint_def((PhysimJointType)(random_below(&churn->random, 10) % 8));
+    def.a = one_in(churn, 3) ? (PhysimBodyId){0} : *ANY(churn, bodies);
+    def.b = body;
+    pin_in_place(world, &def);
+    def.anchor_b.y = def.type == PHYSIM_JOINT_DISTANCE;
+    def.length = def.spring_hz = def.motor_max = def.upper = 1;
+    def.ground_a = def.ground_b = (DVec){0, 9};
+    def.joint_a = *ANY(churn, joints);
+    def.joint_b = *ANY(churn, joints);
+    def.collide = one_in(churn, 2);
+    def.has_limits = def.type <= PHYSIM_JOINT_DISTANCE && one_in(churn, 2);
+    def.has_spring = def.type <= PHYSIM_JOINT_WELD && one_in(churn, 3);
+    def.has_motor = def.type <= PHYSIM_JOINT_WHEEL && one_in(churn, 3);
+    PhysimJointId *joint = ANY(churn, joints);
+    physim_joint_destroy(world, *joint);
+    return physim_joint_create(world, &def, joint);
+}
+
+static PhysimStatus change_body(Churn *churn, PhysimWorld *world, PhysimBodyId body) {
+    const DVec point = any_point(churn, 3);
+    const bool mostly = !one_in(churn, 3);
+    switch (random_below(&churn->random, 8)) {
+    case 0:
+        return physim_body_teleport(world, body, point, point.x);
+    case 1:
+        return physim_body_set_velocity(world, body, dvec_scale(mostly ? 16 : 0, point), mostly);
+    case 2:
+        return physim_body_apply_impulse(world, body, (DVec){0, 0.25}, &point);
+    case 3:
+        return physim_body_set_force(world, body, mostly ? (DVec){0, 0} : point);
+    case 4:
+        return physim_body_set_flag(world, body, PHYSIM_BODY_ENABLED, mostly);
+    case 5:
+        return physim_body_set_flag(world, body, PHYSIM_BODY_BULLET, mostly);
+    case 6:
+        return add_shape(churn, world, body);
+    default:
+        return physim_body_destroy(world, body);
+    }
+}
+
+static PhysimStatus change_anything(Churn *churn, PhysimWorld *world) {
+    PhysimBodyId *body = ANY(churn, bodies);
+    const PhysimJointId joint = *ANY(churn, joints);
+    const PhysimShapeDef shape = any_shape(churn);
+    const DVec point = any_point(churn, 4);
+    PhysimHit hit;
+    switch (random_below(&churn->random, churn->calls < OPENING_CHANGES ? 4 : 16)) {
+    case 0:
+    case 1:
+    case 2:
+        return replace_body(churn, world, body);
+    case 3:
+        return replace_joint(churn, world, *body);
+    case 4:
+        return physim_shape_destroy(world, *ANY(churn, shapes));
+    case 5:
+        return physim_joint_set_enabled(world, joint, point.x > -2);
+    case 6:
+        return point.x > 0 ? physim_joint_set_limits(world, joint, 0, point.x)
+                           : physim_joint_set_motor_speed(world, joint, point.y);
+    case 7: {
+        const PhysimStatus status =
+            physim_world_cast_shape(world, &shape, point, 1, (DVec){1, -9}, &hit);
+        return hit.found ? physim_body_apply_angular_impulse(world, hit.body, hit.fraction)
+                         : status;
+    }
+    default:
+        return change_body(churn, world, *body);
+    }
+}
+
+bool churn_is_changing(Churn *churn) {
+    return churn->calls < OPENING_CHANGES || one_in(churn, 2);
+}
+
+PhysimStatus churn_change(Churn *churn, PhysimWorld *world) {
+    const PhysimStatus status =
+        churn->calls++ == 0 ? add_room(world) : change_anything(churn, world);
+    return status == PHYSIM_UNKNOWN_ID || status == PHYSIM_INVALID ? PHYSIM_OK : status;
+}
+
+PhysimStatus churn_step(Churn *churn, PhysimWorld *world) {
+    PhysimStatus status = PHYSIM_OK;
+    while (status == PHYSIM_OK && churn_is_changing(churn)) {
+        status = churn_change(churn, world);
+    }
+    return status == PHYSIM_OK ? physim_world_step(world, CHURN_DT) : status;
+}
+
+#define MIX(hash, value) ((hash) = hash_bytes(&(value), sizeof(value), hash))
+
+uint64_t churn_digest(const Churn *churn, const PhysimWorld *world) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < CHURN_BODIES; i++) {
+        PhysimBodyState state = {0};
+        physim_body_state(world, churn->bodies[i], &state);
+        const bool awake = physim_body_flag(world, churn->bodies[i], PHYSIM_BODY_AWAKE);
+        MIX(hash, churn->bodies[i]);
+        MIX(hash, state);
+        MIX(hash, awake);
+    }
+    size_t count = 0;
+    const PhysimWaypoint *waypoints = physim_world_waypoints(world, &count);
+    for (size_t i = 0; i < count; i++) {
+        MIX(hash, waypoints[i]);
+    }
+    const PhysimEvent *events = physim_world_events(world, &count);
+    for (size_t i = 0; i < count; i++) {
+        MIX(hash, events[i].type);
+        MIX(hash, events[i].shape_a);
+        MIX(hash, events[i].shape_b);
+        MIX(hash, events[i].point);
+        MIX(hash, events[i].size);
+    }
+    for (PhysimCounter counter = 0; counter <= PHYSIM_COUNT_SUBSTEPS; counter++) {
+        const uint64_t value = physim_world_count(world, counter);
+        MIX(hash, value);
+    }
+    return hash;
+}
