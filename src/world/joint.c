@@ -90,10 +90,13 @@ static Joint joint_from(const PhysimJointDef *def) {
                    .ground = {def->ground_a, def->ground_b},
                    .alive = true,
                    .collide = def->collide};
-    if (joint.kind ==
-        JOINT_MOTOR) { // a bounded pin at b's origin, and a motor that steers the angle
+    // A motor joint is a bounded pin and a motor that steers the angle. As a friction joint, it
+    // acts at its anchors.
+    if (joint.kind == JOINT_MOTOR && def->correction > 0) {
         joint.anchor[SIDE_A] = def->linear_offset;
         joint.anchor[SIDE_B] = (DVec){0, 0};
+    }
+    if (joint.kind == JOINT_MOTOR) {
         joint.reference_angle = def->angular_offset;
         joint.has_motor = true;
         joint.motor_max = bounded_strength(def->max_torque);
