@@ -19,11 +19,12 @@ static Mover mover_at_rest(const Scene *scene, uint32_t piece) {
                        body_glide(&scene->bodies.at[scene->pieces.at[piece].body], quad_of(0)));
 }
 
-// A body that slides along a surface sinks into it a little, and must not be stopped for that.
+// A body is stopped just short, where the next step's contact is rigid. One that slides along a
+// surface sinks into it a little, and must not be stopped for that.
 static SweepDepths clamp_depths(const Scene *scene, const Convex *own, float separation) {
     const float slop = minf((float)scene->settings.method.slop, 0.1F * own->inner_radius) + 1e-5F;
     const float allowed = 0.5F * own->inner_radius;
-    return (SweepDepths){0, separation > slop ? slop : allowed, allowed};
+    return (SweepDepths){0.2F * slop, separation > slop ? slop : allowed, allowed};
 }
 
 static bool cast_against(void *context, uint32_t other) {
