@@ -29,7 +29,7 @@ typedef struct PhysimJointDef {
     double spring_target; // the rest coordinate; a distance joint's too
     double motor_speed;
     double motor_max;         // a force on a prismatic joint, otherwise a torque
-    PhysimVec2 linear_offset; // b's origin in a's frame
+    PhysimVec2 linear_offset; // b's origin in a's frame; with correction 0 the anchors are used
     double angular_offset;    // angle_b − angle_a
     double max_force, max_torque, correction;
     PhysimVec2 ground_a, ground_b;  // in the world

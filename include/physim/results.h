@@ -3,9 +3,11 @@
 
 #include "physim/body.h"
 
-// The bodies whose state the step may have changed, in no particular order. It includes those
-// that fell asleep in it.
-PHYSIM_API const PhysimBodyId *physim_world_moved(const PhysimWorld *world, size_t *count);
+// For each body whose state the step may have changed, those that fell asleep included, stores the
+// state at `states[id.index]` and appends the index to `indices`. Returns how many there are. Both
+// arrays need room for every index in use; either may be NULL.
+PHYSIM_API size_t physim_world_read_moved(const PhysimWorld *world, PhysimBodyState *states,
+                                          uint32_t *indices);
 
 // A place where a body was turned aside inside the step.
 typedef struct PhysimWaypoint {

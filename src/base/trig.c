@@ -10,20 +10,28 @@ static const double half_pi_high = 0x1.921fb5p0;
 static const double half_pi_middle = 0x1.110b46p-26;
 static const double half_pi_low = 0x1.1a62633145c07p-54;
 
-// Taylor series in nested form; on [−π/4, π/4] the first term left out is under 2^-60.
-static CosSin cos_sin_near_zero(double x) {
-    static const double cos_ratio[] = {1.0 / 306, 1.0 / 240, 1.0 / 182, 1.0 / 132, 1.0 / 90,
-                                       1.0 / 56,  1.0 / 30,  1.0 / 12,  1.0 / 2};
-    static const double sin_ratio[] = {1.0 / 342, 1.0 / 272, 1.0 / 210, 1.0 / 156, 1.0 / 110,
-                                       1.0 / 72,  1.0 / 42,  1.0 / 20,  1.0 / 6};
-    const double square = x * x;
-    double c = 1;
-    double s = 1;
-    for (int i = 0; i < 9; i++) {
-        c = 1 - square * cos_ratio[i] * c;
-        s = 1 - square * sin_ratio[i] * s;
-    }
-    return (CosSin){c, x * s};
+// A cosine and a sine, side by side in one register.
+typedef double Both __attribute__((vector_size(16)));
+
+// Taylor series, summed in pairs so that the terms do not wait for each other. On [−π/4, π/4] the
+// first term left out is under 2^-58.
+static inline Both cos_sin_near_zero(double x) {
+    static const Both terms[] = {
+        {-1.0 / 2, -1.0 / 6},
+        {1.0 / 24, 1.0 / 120},
+        {-1.0 / 720, -1.0 / 5040},
+        {1.0 / 40320, 1.0 / 362880},
+        {-1.0 / 3628800, -1.0 / 39916800},
+        {1.0 / 479001600, 1.0 / 6227020800},
+        {-1.0 / 87178291200, -1.0 / 1307674368000},
+        {1.0 / 20922789888000, 1.0 / 355687428096000},
+    };
+    const double x2 = x * x;
+    const double x4 = x2 * x2;
+    const Both low = (terms[0] + x2 * terms[1]) + x4 * (terms[2] + x2 * terms[3]);
+    const Both high = (terms[4] + x2 * terms[5]) + x4 * (terms[6] + x2 * terms[7]);
+    const Both first = {1, x};
+    return first + (x2 * first) * (low + (x4 * x4) * high);
 }
 
 CosSin trig_cos_sin(double angle) {
@@ -33,20 +41,13 @@ CosSin trig_cos_sin(double angle) {
         }
         angle = fmod(angle, 2 * TRIG_PI); // fmod is exact, and so the same everywhere
     }
-    const int64_t quadrant = (int64_t)(angle * (2 / TRIG_PI) + (angle < 0 ? -0.5 : 0.5));
-    const double q = (double)quadrant;
-    const CosSin r =
-        cos_sin_near_zero(angle - q * half_pi_high - q * half_pi_middle - q * half_pi_low);
-    switch ((uint64_t)quadrant & 3U) {
-    case 0:
-        return r;
-    case 1:
-        return (CosSin){-r.s, r.c};
-    case 2:
-        return (CosSin){-r.c, -r.s};
-    default:
-        return (CosSin){r.s, -r.c};
-    }
+    static const CosSin quarter_turns[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    const double rounder = 0x1.8p52;
+    const double quarters = (angle * (2 / TRIG_PI) + rounder) - rounder;
+    const Both rest = cos_sin_near_zero(angle - quarters * half_pi_high -
+                                        quarters * half_pi_middle - quarters * half_pi_low);
+    const CosSin turn = quarter_turns[(uint64_t)(int64_t)quarters % 4];
+    return (CosSin){turn.c * rest[0] - turn.s * rest[1], turn.s * rest[0] + turn.c * rest[1]};
 }
 
 // For 0 ≤ t ≤ 1. Halving the angle twice brings t under 0.2, where the series is short.

@@ -79,12 +79,14 @@ static void resolve_hit(Cast *cast, Cluster *cluster) {
     const uint32_t other = scene->pieces.at[cast->hit[1]].body;
     const Mover mover = piece_mover(scene, cast->hit[0], cast->glide);
     const float margin = (float)(scene->settings.method.slop + 1e-4);
-    const Meeting meeting = meet(
-        scene, &(MeetingQuery){{cast->hit[0], cast->hit[1]},
-                               {mover_at(&mover, cast->time), piece_placed(scene, cast->hit[1])},
-                               margin,
-                               SEAMS_IGNORED,
-                               NO_FACE});
+    Meeting meeting;
+    meet(scene,
+         &(MeetingQuery){{cast->hit[0], cast->hit[1]},
+                         {mover_at(&mover, cast->time), piece_placed(scene, cast->hit[1])},
+                         margin,
+                         SEAMS_IGNORED,
+                         NO_FACE},
+         &meeting);
     cluster_clear(cluster);
     const BodyPose pose = {cast->glide.center, cast->glide.angle, cast->glide.rotation};
     const uint32_t members[2] = {

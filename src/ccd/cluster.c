@@ -8,6 +8,8 @@
 static const double on_limit = 5e-4;
 
 void cluster_clear(Cluster *cluster) {
+    cluster->system.rounds = 8;
+    cluster->system.tolerance = 1e-4;
     cluster->member_count = 1;
     cluster->joint_count = cluster->system.row_count = 0;
     cluster->members[FIXED_MEMBER] = (Member){.body = GROUND};
@@ -169,6 +171,7 @@ static void add_free_rows(Cluster *cluster, const Scene *scene, const Joint *joi
 void cluster_add_joint(Cluster *cluster, const Scene *scene, const Joint *joint,
                        const uint32_t member[4], const BodyPose poses[4]) {
     ClusterJoint *own = &cluster->joints[cluster->joint_count++];
+    own->index = (uint32_t)(joint - scene->joints.at);
     own->kind = joint->kind;
     memcpy(own->member, member, joint_end_count(joint) * sizeof *member);
     for (uint32_t half = 0; half < 2 && joint->kind == JOINT_GEAR; half++) {

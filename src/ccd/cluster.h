@@ -35,6 +35,7 @@ typedef struct RowMeaning {
 } RowMeaning;
 
 typedef struct ClusterJoint {
+    uint32_t index; // in the scene
     JointKind kind;
     JointKind geared[2];
     uint32_t member[4];

@@ -23,6 +23,7 @@ typedef struct Advance {
     Twist start[SYSTEM_BODIES], end[SYSTEM_BODIES];
     Twist pace[SYSTEM_BODIES]; // of the path
     double curvatures[SYSTEM_ROWS];
+    double forces[SYSTEM_ROWS]; // the mean over the leg
 } Advance;
 
 // The longest leg, up to `time`, that these velocities allow: joints must not bend far, no spring
@@ -95,6 +96,9 @@ static void apply_forces(Advance *advance) {
         row->active = meaning->touching;
     }
     system_solve(&cluster->system, advance->end);
+    for (uint32_t i = 0; i < cluster->system.row_count; i++) {
+        advance->forces[i] = cluster->system.rows[i].impulse / time;
+    }
     for (uint32_t member = 0; member < cluster->member_count; member++) {
         advance->pace[member] = twist_lerp(advance->start[member], advance->end[member], 0.5);
     }
@@ -153,6 +157,10 @@ static double pull_onto_arcs(Advance *advance) {
         return 0;
     }
     system_solve(&advance->cluster->system, advance->pace);
+    for (uint32_t i = 0; i < advance->cluster->system.row_count;
+         i++) { // the next leg's start gives as much again
+        advance->forces[i] += 2 * advance->cluster->system.rows[i].impulse / advance->time;
+    }
     const double miss = aim_course(advance, false);
     // At a kink, as where a pulley's rope runs out, the pull is no force but a guess.
     for (uint32_t member = 1; member < members && miss <= most_miss; member++) {
@@ -203,6 +211,24 @@ static double time_before_sinking(Advance *advance, const Event *event) {
                             : INFINITY;
 }
 
+// The solver starts the next step from these.
+static void keep_joint_forces(const Advance *advance) {
+    const Cluster *cluster = advance->cluster;
+    for (uint32_t i = 0; i < cluster->system.row_count; i++) {
+        const RowMeaning *meaning = &cluster->meanings[i];
+        if (meaning->role < ROLE_RIGID) {
+            continue;
+        }
+        const uint32_t slot = meaning->joint.row < FORCE_SPRING ? FORCE_RIGID + meaning->joint.row
+                              : meaning->role == ROLE_SPRING    ? FORCE_SPRING
+                              : meaning->role == ROLE_MOTOR     ? FORCE_MOTOR
+                              : meaning->joint.sign > 0         ? FORCE_LOWER
+                                                                : FORCE_UPPER;
+        advance->timeline->scene->joints.at[cluster->joints[meaning->joint.index].index]
+            .force[slot] = (float)advance->forces[i];
+    }
+}
+
 // Returns the time at which the leg ends.
 static double plan_leg(Advance *advance, const Event *event) {
     const double now = advance->timeline->now;
@@ -221,6 +247,7 @@ static double plan_leg(Advance *advance, const Event *event) {
             break;
         }
     }
+    keep_joint_forces(advance);
     correct_errors(advance);
     return advance->time == left ? 1 : now + advance->time / dt;
 }

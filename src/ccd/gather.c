@@ -79,7 +79,8 @@ static bool gather_contact(Timeline *timeline, const Gathering *gathering, uint3
     const float deep = deep_overlap(&query->placed[SIDE_A].hull->convex, &mover.hull->convex);
     query->placed[SIDE_B] = mover_at(&mover, timeline->now);
     query->margin = minf(gathering->reach_share * deep, gathering->reach);
-    const Meeting meeting = meet(scene, query);
+    Meeting meeting;
+    meet(scene, query, &meeting);
     scene->counts[PHYSIM_COUNT_MANIFOLDS]++;
     if (meeting.manifold.count == 0) {
         return true;
@@ -96,7 +97,7 @@ static bool gather_contact(Timeline *timeline, const Gathering *gathering, uint3
 }
 
 static bool gather_contacts(Timeline *timeline, const Gathering *gathering, uint32_t member) {
-    const Scene *scene = timeline->scene;
+    Scene *scene = timeline->scene;
     const Member own = timeline->cluster->members[member];
     const Glide still = {timeline->now,     own.pose.center, own.pose.angle,
                          own.pose.rotation, {0, 0},          0};
@@ -110,6 +111,7 @@ static bool gather_contacts(Timeline *timeline, const Gathering *gathering, uint
         const Box local = convex_box(&mover.hull->convex, query.placed[SIDE_A].rotation);
         list_nearby(timeline, piece,
                     box_at(query.placed[SIDE_A].center, box_grown(local, gathering->reach)));
+        scene_sort_indices(scene, &timeline->nearby);
         for (uint32_t i = 0; i < timeline->nearby.count; i++) {
             query.piece[SIDE_B] = timeline->nearby.at[i];
             const uint32_t other = scene->pieces.at[query.piece[SIDE_B]].body;

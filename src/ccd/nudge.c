@@ -4,12 +4,19 @@
 
 #include <string.h>
 
-// No gap may close before the step ends, and deep overlaps open a little.
+// No gap may be overdrawn before the step ends. A slight bounce can wait for the next.
 static void mend_paces(Timeline *timeline, Twist *paces) {
     Scene *scene = timeline->scene;
     Cluster *cluster = timeline->cluster;
     const double left = dmax(1 - timeline->now, 0x1p-20) * scene->exact_dt;
-    resolve_impact(cluster, scene, paces, JOINT_RATES_KEPT, NULL);
+    bool bouncy = false;
+    for (uint32_t i = 0; i < cluster->system.row_count; i++) {
+        bouncy |= cluster->meanings[i].role == ROLE_CONTACT &&
+                  cluster->meanings[i].contact.restitution > 0.25F;
+    }
+    if (bouncy) {
+        resolve_impact(cluster, scene, paces, JOINT_RATES_KEPT, NULL);
+    }
     for (uint32_t i = 0; i < cluster->system.row_count; i++) {
         const RowMeaning *meaning = &cluster->meanings[i];
         SystemRow *row = &cluster->system.rows[i];
@@ -34,6 +41,8 @@ void nudge_cluster(Timeline *timeline) {
     Scene *scene = timeline->scene;
     Cluster *cluster = timeline->cluster;
     const uint32_t members = cluster->member_count;
+    cluster->system.rounds = 1;
+    cluster->system.tolerance = 1e-2;
     Twist old_paces[SYSTEM_BODIES];
     Twist paces[SYSTEM_BODIES];
     Twist finals[SYSTEM_BODIES];

@@ -95,7 +95,7 @@ static bool is_rewound(const Timeline *timeline, const uint32_t body[2]) {
     return find_track(timeline, body[0]) || find_track(timeline, body[1]);
 }
 
-// The impulses of a solve that is thrown away are no guide to the next.
+// The impulses of a solve that is thrown away are no guide to the next. Joints get new ones.
 static void forget_forces(Timeline *timeline) {
     Scene *scene = timeline->scene;
     const LinkArray *contacts = &timeline->plan->links[CONTACTS];
@@ -104,11 +104,6 @@ static void forget_forces(Timeline *timeline) {
             Contact *contact = &scene->contacts.at[contacts->at[i].item];
             contact->normal_force[0] = contact->normal_force[1] = contact->tangent_force = 0;
             contact->impulse = 0;
-        }
-    }
-    for (uint32_t i = 0; i < timeline->tracks.count; i++) {
-        FOR_EACH_JOINT (scene, timeline->tracks.at[i].body, joint) {
-            memset(scene->joints.at[joint].force, 0, sizeof scene->joints.at[joint].force);
         }
     }
 }

@@ -3,8 +3,7 @@
 #include "base/dvec.h"
 
 enum {
-    ROUNDS = 8,
-    SWEEPS_PER_ROUND = 3,
+    SWEEPS_PER_ROUND = 2,
     MOST_BLOCKED = 12, // rows that one direct solve may find at a bound before it gives up
 };
 
@@ -212,15 +211,16 @@ void system_solve(System *system, Twist *velocities) {
             }
         }
     }
-    double tolerance = 0;
-    for (int pass = 0; pass < (ROUNDS + 1) * SWEEPS_PER_ROUND; pass++) {
+    // Sweeps alone can creep, with a light body between heavy ones, and seem to have converged.
+    double first_change = 0;
+    for (uint32_t pass = 0; pass < (system->rounds + 1) * SWEEPS_PER_ROUND; pass++) {
         if (pass > 0 && pass % SWEEPS_PER_ROUND == 0) {
             solve_directly(system, &rows, velocities);
         }
         const double change = sweep(&rows, velocities);
         system->passes += rows.count;
-        tolerance = pass == 0 ? 1e-9 + 1e-6 * change : tolerance;
-        if (change <= tolerance) {
+        first_change = pass == 0 ? change : first_change;
+        if (change <= 1e-9 + first_change * (pass < SWEEPS_PER_ROUND ? 1e-6 : system->tolerance)) {
             return;
         }
     }

@@ -50,6 +50,8 @@ typedef struct SystemRow {
 } SystemRow;
 
 typedef struct System {
+    uint32_t rounds;  // of direct solving, at most
+    double tolerance; // a share of the first sweep's change, below which a sweep's is none
     uint32_t row_count;
     double inverse_mass[SYSTEM_BODIES], inverse_inertia[SYSTEM_BODIES];
     SystemRow rows[SYSTEM_ROWS];

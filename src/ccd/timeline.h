@@ -100,5 +100,5 @@ void queue_leg_end(Timeline *timeline, uint32_t body);
 void freeze_member(Timeline *timeline, uint32_t member);
 
 // Fills `nearby` with the pieces whose fat boxes overlap a box and that may collide with `piece`,
-// in order of index.
+// in an order that must not affect a result.
 void list_nearby(Timeline *timeline, uint32_t piece, Box box);

@@ -22,7 +22,6 @@ void list_nearby(Timeline *timeline, uint32_t piece, Box box) {
     if (SCENE_PUSH(timeline->scene, *nearby, piece)) { // held first, for the search to read
         scene_query(timeline->scene, box, add_if_solid, timeline);
         nearby->at[0] = nearby->at[--nearby->count];
-        scene_sort_indices(timeline->scene, nearby);
     }
 }
 
@@ -144,8 +143,7 @@ static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
     const float margin = (float)scene->settings.method.contact_margin;
     for (uint32_t i = begin; i < end; i++) {
         const Pair *pair = &scene->pairs.at[i];
-        const float motion =
-            relative_motion(scene->shifts.at[pair->body[0]], scene->shifts.at[pair->body[1]]);
+        const float motion = pair_approach(pair, scene->shifts.at, 0.01F);
         const float gap =
             pair->contact == NONE && pair->deep > 0 ? maxf(pair->slack + margin, 0) : 0;
         Event event;

@@ -55,32 +55,31 @@ static void treat_seams(const Scene *scene, const MeetingQuery *query, const Fac
     }
 }
 
-Meeting meet(const Scene *scene, const MeetingQuery *query) {
+void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting) {
     Facing facing;
     facing_init(&facing, &query->placed[SIDE_A], &query->placed[SIDE_B]);
     const Axis axis = facing_axis(&facing, query->margin);
-    Meeting meeting;
-    meeting.manifold.count = 0;
-    meeting.separation = axis.separation;
-    meeting.seam_sign = 0;
-    meeting.open_face = NO_FACE;
+    meeting->manifold.count = 0;
+    meeting->separation = axis.separation;
+    meeting->axis = axis_world_normal(&facing, &axis);
+    meeting->seam_sign = 0;
+    meeting->open_face = NO_FACE;
     if (axis.separation > query->margin) {
-        return meeting;
+        return;
     }
     const uint32_t traits[2] = {scene->placements.at[query->piece[SIDE_A]].traits,
                                 scene->placements.at[query->piece[SIDE_B]].traits};
     if (((traits[SIDE_A] | traits[SIDE_B]) & PIECE_ONE_SIDED) &&
         is_behind_one_sided(scene, query->piece, query->placed)) {
-        return meeting;
+        return;
     }
-    meeting.manifold = manifold_make(&facing, &axis, query->margin);
+    manifold_make(&meeting->manifold, &facing, &axis, query->margin);
     const uint32_t seamed = PIECE_SMOOTH | (query->seams != SEAMS_IGNORED ? PIECE_STATIC : 0);
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
-        if ((traits[side] & seamed) && meeting.manifold.count > 0) {
-            treat_seams(scene, query, &facing, &axis, side, &meeting);
+        if ((traits[side] & seamed) && meeting->manifold.count > 0) {
+            treat_seams(scene, query, &facing, &axis, side, meeting);
         }
     }
-    return meeting;
 }
 
 void contact_set_geometry(Contact *contact, const Manifold *manifold, const Vec to_origin[2],

@@ -13,6 +13,7 @@ typedef enum SeamPolicy {
 typedef struct Meeting {
     Manifold manifold;
     float separation; // a lower bound, also when the manifold is empty
+    Vec axis;         // from A to B, along which that holds; or zero
     float seam_sign;  // as in Contact
     uint8_t open_face;
 } Meeting;
@@ -25,7 +26,7 @@ typedef struct MeetingQuery {
     uint8_t open_face; // from the pair's last meeting, which saves a search; or NO_FACE
 } MeetingQuery;
 
-Meeting meet(const Scene *scene, const MeetingQuery *query);
+void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting);
 
 // True if the second piece's centroid is behind the first, and that is one-sided; or the reverse.
 bool is_behind_one_sided(const Scene *scene, const uint32_t piece[2], const PlacedHull placed[2]);

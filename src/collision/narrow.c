@@ -100,9 +100,14 @@ static void examine_pair(Scene *scene, uint32_t index, Worker *worker) {
         method->ccd == PHYSIM_CCD_GUARDED ? SEAMS_WELDED : SEAMS_REPORTED,
         contact ? contact->open_face : NO_FACE,
     };
-    const Meeting meeting = method->ccd == PHYSIM_CCD_SPECULATIVE
-                                ? meet_ahead(scene, &query, worker)
-                                : meet(scene, &query);
+    Meeting meeting;
+    if (method->ccd == PHYSIM_CCD_SPECULATIVE) {
+        meeting = meet_ahead(scene, &query, worker);
+    } else {
+        meet(scene, &query, &meeting);
+    }
+    pair->axis[0] = (int8_t)(int32_t)clampf(AXIS_SCALE * meeting.axis.x, -AXIS_SCALE, AXIS_SCALE);
+    pair->axis[1] = (int8_t)(int32_t)clampf(AXIS_SCALE * meeting.axis.y, -AXIS_SCALE, AXIS_SCALE);
     worker->counts[PHYSIM_COUNT_MANIFOLDS]++;
     pair->deep =
         deep_overlap(&query.placed[SIDE_A].hull->convex, &query.placed[SIDE_B].hull->convex);
@@ -139,11 +144,13 @@ static void prefetch_pair(const Scene *scene, const Pair *pair) {
 // Lists the pairs whose slack has run out, without a branch on it.
 static uint32_t charge_motion(Scene *scene, uint32_t begin, uint32_t end, uint32_t *due) {
     const bool speculative = scene->settings.method.ccd == PHYSIM_CCD_SPECULATIVE;
+    static const float sliding_share[2] = {0.125F, 0.625F};
     const Quad *shifts = scene->shifts.at;
     uint32_t count = 0;
     for (uint32_t i = begin; i < end; i++) {
         Pair *pair = &scene->pairs.at[i];
-        pair->slack -= relative_motion(shifts[pair->body[SIDE_A]], shifts[pair->body[SIDE_B]]);
+        // Pieces apart are charged a little for any motion, so that pairs which part are dropped.
+        pair->slack -= pair_approach(pair, shifts, sliding_share[pair->contact != NONE]);
         const float coming = speculative ? predicted_motion(scene, pair->body) : 0;
         due[count] = i;
         count += !(pair->slack > coming) & (pair->contact != PAIR_ENDED);

@@ -119,7 +119,8 @@ Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifol
         if (vec_dot(other.normal, spot.normal) < -0.1F) {
             continue;
         }
-        const Manifold turned = manifold_on_axis(site->facing, &other, margin);
+        Manifold turned;
+        manifold_on_axis(&turned, site->facing, &other, margin);
         if (turned.count > 0 && turned.points[0].separation > deepest &&
             is_face_open(site, face, vec_cross(other.normal, spot.point))) {
             best = turned;

@@ -77,7 +77,8 @@ static Meeting meet_along_sweep(const Scene *scene, MeetingQuery query, const Mo
     }
     query.placed[SIDE_A] = mover_at(&movers[SIDE_A], time);
     query.placed[SIDE_B] = mover_at(&movers[SIDE_B], time);
-    Meeting meeting = meet(scene, &query);
+    Meeting meeting;
+    meet(scene, &query, &meeting);
     const bool a_is_faster =
         dvec_length(movers[SIDE_A].glide.shift) > dvec_length(movers[SIDE_B].glide.shift);
     rewind_manifold(&meeting.manifold, movers, time, a_is_faster ? SIDE_A : SIDE_B);
@@ -93,18 +94,24 @@ Meeting meet_ahead(const Scene *scene, const MeetingQuery *query, Worker *worker
     wide.seams = welded ? SEAMS_WELDED : SEAMS_REPORTED;
     const float separation =
         hull_separation(&query->placed[SIDE_A], &query->placed[SIDE_B], wide.margin);
-    if (separation <= query->margin) {
-        return meet(scene, &wide);
-    }
     Meeting meeting = {0};
+    if (separation <= query->margin) {
+        meet(scene, &wide, &meeting);
+        return meeting;
+    }
     const Mover movers[2] = {
         piece_mover(scene, query->piece[SIDE_A], predicted_glide(scene, body[SIDE_A])),
         piece_mover(scene, query->piece[SIDE_B], predicted_glide(scene, body[SIDE_B]))};
     if (separation <= wide.margin &&
         box_overlaps(box_grown(mover_box(&movers[SIDE_A], 0, 1), query->margin),
                      mover_box(&movers[SIDE_B], 0, 1))) {
-        meeting = welded ? meet_along_sweep(scene, wide, movers, worker) : meet(scene, &wide);
+        if (welded) {
+            meeting = meet_along_sweep(scene, wide, movers, worker);
+        } else {
+            meet(scene, &wide, &meeting);
+        }
     }
     meeting.separation = separation;
+    meeting.axis = (Vec){0, 0};
     return meeting;
 }

@@ -104,8 +104,8 @@ static Axis corner_axis(const Convex *a, const Convex *b) {
             const float least = quad_least(squares);
             const bool closer = least < nearest;
             const uint32_t lane = lowest_bit(quad_bits(squares == least) | 8U);
-            axis.feature = closer ? (uint8_t)(4 * quad + lane) : axis.feature;
-            axis.opposite = closer ? (uint8_t)j : axis.opposite;
+            axis.feature = closer ? 4 * quad + lane : axis.feature;
+            axis.opposite = closer ? j : axis.opposite;
             nearest = minf(least, nearest);
         }
     }
@@ -152,7 +152,7 @@ Axis facing_axis(const Facing *facing, float margin) {
                        .normal = convex_normal(facing->side[owner], best.face),
                        .owner = owner,
                        .on_face = true,
-                       .feature = (uint8_t)best.face};
+                       .feature = best.face};
     if (axis.separation > margin || best.gap < -tie ||
         gap_is_distance(facing->side[owner], facing->side[side_opposite(owner)], best.face, tie)) {
         return axis;
@@ -170,7 +170,7 @@ Axis facing_face_axis(const Facing *facing, Side owner, uint32_t face) {
                   .normal = normal,
                   .owner = owner,
                   .on_face = true,
-                  .feature = (uint8_t)face};
+                  .feature = face};
 }
 
 float hull_separation(const PlacedHull *a, const PlacedHull *b, float margin) {

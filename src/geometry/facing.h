@@ -30,14 +30,19 @@ typedef struct Axis {
     float separation; // between the surfaces; negative in overlap
     Vec normal;       // out of `owner`, in the facing's frame
     Side owner;
-    bool on_face;     // else it joins two vertices
-    uint8_t feature;  // the owner's face or vertex
-    uint8_t opposite; // the other hull's vertex, unless on_face
+    bool on_face;      // else it joins two vertices
+    uint32_t feature;  // the owner's face or vertex
+    uint32_t opposite; // the other hull's vertex, unless on_face
 } Axis;
 
 // The signed distance, to within a fraction of a millimetre and never over. Beyond `margin` it may
 // stop at any lower bound that is also beyond it.
 Axis facing_axis(const Facing *facing, float margin);
+
+// From A to B.
+static inline Vec axis_world_normal(const Facing *facing, const Axis *axis) {
+    return vec_scale(axis->owner == SIDE_A ? 1 : -1, vec_rotate(facing->rotation, axis->normal));
+}
 
 // The separation along one of the owner's faces.
 Axis facing_face_axis(const Facing *facing, Side owner, uint32_t face);

@@ -36,23 +36,23 @@ static inline uint32_t lowest_lane(const PerVertex *x, const PerVertex *y, uint3
     return lanes ? lowest_bit(lanes) : 0;
 }
 
-static Manifold empty_manifold(const Facing *facing, const Axis *axis) {
-    const Vec normal = vec_rotate(facing->rotation, axis->normal);
-    return (Manifold){.origin = facing->origin,
-                      .normal = axis->owner == SIDE_A ? normal : vec_neg(normal)};
+static inline void begin_manifold(Manifold *manifold, const Facing *facing, const Axis *axis) {
+    manifold->origin = facing->origin;
+    manifold->normal = axis_world_normal(facing, axis);
+    manifold->count = 0;
 }
 
-static Manifold single_point(const Facing *facing, const Axis *axis, uint32_t other_vertex) {
+static void single_point(Manifold *manifold, const Facing *facing, const Axis *axis,
+                         uint32_t other_vertex) {
     const Convex *own = facing->side[axis->owner];
     const Convex *other = facing->side[side_opposite(axis->owner)];
     const FacePoint point = face_point(other, other_vertex, axis, axis->feature);
     const float face_height = axis->on_face
                                   ? own->offset.at[axis->feature]
                                   : vec_dot(axis->normal, convex_vertex(own, axis->feature));
-    Manifold manifold = empty_manifold(facing, axis);
-    manifold.count = 1;
-    manifold.points[0] = finish_point(facing, axis, point, face_height);
-    return manifold;
+    begin_manifold(manifold, facing, axis);
+    manifold->count = 1;
+    manifold->points[0] = finish_point(facing, axis, point, face_height);
 }
 
 // Cuts the other hull's edge off at the ends of the owner's face. False if none of it is left.
@@ -85,38 +85,37 @@ static inline bool clip_edge(const Convex *own, const Convex *other, const Axis 
     return true;
 }
 
-Manifold manifold_on_axis(const Facing *facing, const Axis *axis, float margin) {
+void manifold_on_axis(Manifold *manifold, const Facing *facing, const Axis *axis, float margin) {
     if (!axis->on_face) {
-        return single_point(facing, axis, axis->opposite);
+        single_point(manifold, facing, axis, axis->opposite);
+        return;
     }
     const Convex *own = facing->side[axis->owner];
     const Convex *other = facing->side[side_opposite(axis->owner)];
-    Manifold manifold = empty_manifold(facing, axis);
+    begin_manifold(manifold, facing, axis);
     FacePoint ends[2];
     if (!clip_edge(own, other, axis, ends)) {
-        return manifold;
+        return;
     }
     const float face_height = own->offset.at[axis->feature];
     const uint32_t deeper = ends[1].height < ends[0].height;
-    manifold.points[0] = finish_point(facing, axis, ends[deeper], face_height);
-    manifold.points[1] = finish_point(facing, axis, ends[1 - deeper], face_height);
-    const bool distinct = ends[1].along - ends[0].along > 1e-3F * other->inner_radius + 1e-6F;
-    if (manifold.points[0].separation <= margin) {
-        manifold.count = distinct && manifold.points[1].separation <= margin ? 2 : 1;
-    }
-    return manifold;
+    manifold->points[deeper] = finish_point(facing, axis, ends[0], face_height);
+    manifold->points[1 - deeper] = finish_point(facing, axis, ends[1], face_height);
+    const uint32_t distinct = ends[1].along - ends[0].along > 1e-3F * other->inner_radius + 1e-6F;
+    manifold->count = (manifold->points[0].separation <= margin) +
+                      (distinct & (manifold->points[1].separation <= margin));
 }
 
-Manifold manifold_make(const Facing *facing, const Axis *best, float margin) {
+void manifold_make(Manifold *manifold, const Facing *facing, const Axis *best, float margin) {
     const Convex *other = facing->side[side_opposite(best->owner)];
     if (best->on_face && other->count == 1) {
-        return single_point(facing, best, 0);
+        single_point(manifold, facing, best, 0);
+        return;
     }
-    const Manifold manifold = manifold_on_axis(facing, best, margin);
-    if (manifold.count > 0 && manifold.points[0].separation <= best->separation + 5e-4F) {
-        return manifold;
+    manifold_on_axis(manifold, facing, best, margin);
+    // Where two corners meet, the deepest point may lie just past the end of the face.
+    if (manifold->count == 0 || manifold->points[0].separation > best->separation + 5e-4F) {
+        single_point(manifold, facing, best,
+                     lowest_lane(&other->x, &other->y, other->count, best->normal));
     }
-    // Two corners meet, just past the end of the face.
-    return single_point(facing, best,
-                        lowest_lane(&other->x, &other->y, other->count, best->normal));
 }

@@ -19,10 +19,10 @@ typedef struct Manifold {
 
 // The points within `margin` on an axis of the facing. A face that the other hull does not reach
 // over gives none.
-Manifold manifold_on_axis(const Facing *facing, const Axis *axis, float margin);
+void manifold_on_axis(Manifold *manifold, const Facing *facing, const Axis *axis, float margin);
 
 // As that, for the best axis, which always gives a point if its separation is within `margin`.
-Manifold manifold_make(const Facing *facing, const Axis *best, float margin);
+void manifold_make(Manifold *manifold, const Facing *facing, const Axis *best, float margin);
 
 static inline DVec manifold_point(const Manifold *manifold, uint32_t i) {
     return dvec_add(manifold->origin, dvec_from(manifold->points[i].on_a));

@@ -89,7 +89,31 @@ static float safe_time(const Facing *facing, const Axis *axis, const Instant ins
     return shortest;
 }
 
+// Bounds the distance from the centre of mass to the hull's core, without a square root.
+static float reach_of(const Mover *mover) {
+    return (float)(fabs(mover->offset.x) + fabs(mover->offset.y)) + mover->hull->convex.core_extent;
+}
+
+// Whether circles about the centres of mass that hold the hulls come near each other.
+static bool may_meet(const Mover *a, const Mover *b, double from, double to, float touch) {
+    const DVec between = dvec_sub(glide_center(&b->glide, from), glide_center(&a->glide, from));
+    const DVec drift = dvec_scale(to - from, dvec_sub(b->glide.shift, a->glide.shift));
+    const double nearest =
+        dclamp(-dvec_dot(between, drift) / (dvec_dot(drift, drift) + 1e-30), 0, 1);
+    const DVec closest = dvec_add_scaled(between, nearest, drift);
+    const double reach =
+        1.001F * (reach_of(a) + reach_of(b) + a->hull->convex.radius + b->hull->convex.radius) +
+        maxf(touch, 0);
+    return dvec_dot(closest, closest) <= reach * reach;
+}
+
 double sweep_impact(const Mover *a, const Mover *b, double from, double to, SweepDepths depths) {
+    if (!may_meet(a, b, from, to, depths.touch)) {
+        return NO_IMPACT;
+    }
+    const Vec closing = vec_from(dvec_sub(a->glide.shift, b->glide.shift));
+    const float swing =
+        (float)fabs(a->glide.turn) * reach_of(a) + (float)fabs(b->glide.turn) * reach_of(b);
     const float tolerance = depths.give / 4;
     float meeting_level = 0;
     float impact_level = 0;
@@ -110,9 +134,13 @@ double sweep_impact(const Mover *a, const Mover *b, double from, double to, Swee
         if (axis.separation <= impact_level + tolerance) {
             return met;
         }
+        const float horizon = (float)(to - time);
+        const float approach = maxf(vec_dot(closing, axis_world_normal(&facing, &axis)), 0) + swing;
+        if (approach * horizon < axis.separation - impact_level) {
+            return NO_IMPACT;
+        }
         const Instant instants[2] = {instant_of(a, &placed[SIDE_A], &facing, time),
                                      instant_of(b, &placed[SIDE_B], &facing, time)};
-        const float horizon = (float)(to - time);
         float safe = safe_time(&facing, &axis, instants, axis.separation - impact_level, horizon);
         if (!(safe < horizon)) {
             return NO_IMPACT;

@@ -2,7 +2,8 @@
 
 enum {
     NO_ITEM = -1,
-    STACK_SIZE = 64,     // three siblings wait at each of at most 16 levels
+    MOST_LEVELS = 16,
+    FRONTIER_SIZE = 60,
     REBUILD_VISITS = 12, // what rebuilding costs a leaf, in visits to nodes
 };
 
@@ -258,41 +259,72 @@ bool tree_tidy(const PhysimAllocator *allocator, Tree *tree, TreeScratch *scratc
     return true;
 }
 
+// Nodes of one level that a search has reached. Taking a level at a time leaves the processor
+// nothing to wait for and few branches to guess.
+typedef struct Frontier {
+    uint32_t count, taken;
+    uint32_t nodes[FRONTIER_SIZE + 4];
+} Frontier;
+
 typedef struct Search {
     const Tree *tree;
     Box box;
-    uint32_t waiting, visits;
-    uint32_t stack[STACK_SIZE];
+    uint32_t level, visits;
+    Frontier levels[MOST_LEVELS];
 } Search;
 
 static inline void search_begin(Search *search, const Tree *tree, Box box) {
     search->tree = tree;
     search->box = box;
-    search->waiting = tree->items.count > 0;
-    search->visits = 0;
-    search->stack[0] = 0;
+    search->level = search->visits = 0;
+    search->levels[0].count = tree->items.count > 0;
+    search->levels[0].taken = search->levels[0].nodes[0] = 0;
 }
 
-// Finds the next twig whose box overlaps the search's.
-static inline bool search_next(Search *search, uint32_t *twig) {
-    const Tree *tree = search->tree;
-    while (search->waiting > 0) {
-        const uint32_t node = search->stack[--search->waiting];
-        search->visits++;
-        if (node >= tree->tally.first_twig) {
-            *twig = node - tree->tally.first_twig;
-            if (node < tree->nodes.count) { // an infinite box overlaps even an empty one
-                return true;
+// Adds to `below` the children that overlap the box, until it is full or `above` is used up.
+static inline void descend(const Search *search, Frontier *above, Frontier *below) {
+    typedef uint32_t Four __attribute__((vector_size(16)));
+    static const Four children[16] = {{0},    {1},       {2},       {1, 2},      {3},    {1, 3},
+                                      {2, 3}, {1, 2, 3}, {4},       {1, 4},      {2, 4}, {1, 2, 4},
+                                      {3, 4}, {1, 3, 4}, {2, 3, 4}, {1, 2, 3, 4}};
+    const uint64_t set_bits = 0x4332322132212110; // of each nibble's value
+    const TreeNode *nodes = search->tree->nodes.at;
+    const Box box = search->box;
+    const uint32_t end = above->count;
+    uint32_t taken = above->taken;
+    uint32_t count = 0;
+    for (; taken < end && count <= FRONTIER_SIZE; taken++) {
+        const uint32_t node = above->nodes[taken];
+        const uint32_t hits = quad_bits(lanes_overlapping(&nodes[node], box));
+        const Four found = children[hits] + 4 * node;
+        __builtin_memcpy(&below->nodes[count], &found, sizeof found);
+        count += (uint32_t)(set_bits >> 4 * hits) & 15U;
+    }
+    above->taken = taken;
+    below->count = count;
+    below->taken = 0;
+}
+
+// The next few nodes of the bottom level whose boxes overlap the search's, or NULL. An infinite box
+// overlaps even empty ones, so they may lie past the last twig.
+static inline const Frontier *search_next(Search *search) {
+    for (;;) {
+        Frontier *frontier = &search->levels[search->level];
+        if (frontier->taken == frontier->count) {
+            if (search->level == 0) {
+                return NULL;
             }
-            continue;
-        }
-        const uint32_t hits = quad_bits(lanes_overlapping(&tree->nodes.at[node], search->box));
-        for (uint32_t lane = 0; lane < 4; lane++) {
-            search->stack[search->waiting] = 4 * node + 1 + lane;
-            search->waiting += hits >> lane & 1U;
+            search->level--;
+        } else if (frontier->nodes[0] >= search->tree->tally.first_twig) {
+            frontier->taken = frontier->count;
+            search->visits += frontier->count;
+            return frontier;
+        } else {
+            descend(search, frontier, frontier + 1);
+            search->visits += frontier->taken;
+            search->level++;
         }
     }
-    return false;
 }
 
 static inline bool is_item(const Tree *tree, uint32_t leaf) {
@@ -302,41 +334,52 @@ static inline bool is_item(const Tree *tree, uint32_t leaf) {
 void tree_query(const Tree *tree, Box box, TreeVisitor *visit, void *context) {
     Search search;
     search_begin(&search, tree, box);
-    for (uint32_t twig = 0; search_next(&search, &twig);) {
-        const TreeNode *node = &tree->nodes.at[tree->tally.first_twig + twig];
-        for (uint32_t hits = quad_bits(lanes_overlapping(node, box)); hits; hits &= hits - 1) {
-            const uint32_t leaf = 4 * twig + lowest_bit(hits);
-            if (is_item(tree, leaf) && !visit(context, tree->items.at[leaf])) {
-                return;
+    for (const Frontier *found; (found = search_next(&search));) {
+        for (uint32_t i = 0; i < found->count && found->nodes[i] < tree->nodes.count; i++) {
+            const uint32_t first_leaf = 4 * (found->nodes[i] - tree->tally.first_twig);
+            uint32_t hits = quad_bits(lanes_overlapping(&tree->nodes.at[found->nodes[i]], box));
+            for (; hits; hits &= hits - 1) {
+                const uint32_t leaf = first_leaf + lowest_bit(hits);
+                if (is_item(tree, leaf) && !visit(context, tree->items.at[leaf])) {
+                    return;
+                }
             }
         }
     }
+}
+
+// Bit 4i + j is set if leaf i of one twig overlaps leaf j of the other.
+static inline uint32_t overlap_matrix(const TreeNode *ours, const TreeNode *theirs) {
+    uint32_t bits = 0;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < 4; i++) {
+        bits |= quad_bits(lanes_overlapping(theirs, lane_box(ours, i))) << 4 * i;
+    }
+    return bits;
 }
 
 uint32_t tree_new_overlaps(const Tree *tree, uint32_t twig, const Tree *other,
                            TreePairVisitor *visit, void *context) {
     const TreeNode now = tree->nodes.at[tree->tally.first_twig + twig];
     const TreeNode before = tree->settled.at[twig];
+    const uint32_t above_diagonal = 0x08ce;
     Search search;
     search_begin(&search, other, node_box(&now));
-    for (uint32_t found = 0; search_next(&search, &found);) {
-        if (other == tree && found < twig && tree->is_changed.at[found]) {
-            continue;
-        }
-        const TreeNode *other_now = &other->nodes.at[other->tally.first_twig + found];
-        uint32_t gained = 0; // bit 4i + j, for our leaf i and their leaf j
-        for (uint32_t i = 0; i < 4; i++) {
-            gained |= quad_bits(lanes_overlapping(other_now, lane_box(&now, i)) &
-                                ~lanes_overlapping(&other->settled.at[found], lane_box(&before, i)))
-                      << 4 * i;
-        }
-        const uint32_t above_diagonal = 0x08ce;
-        gained &= other == tree && found == twig ? above_diagonal : UINT32_MAX;
-        for (; gained; gained &= gained - 1) {
-            const uint32_t leaf = 4 * twig + lowest_bit(gained) / 4;
-            const uint32_t other_leaf = 4 * found + lowest_bit(gained) % 4;
-            if (is_item(tree, leaf) && is_item(other, other_leaf)) {
-                visit(context, tree->items.at[leaf], other->items.at[other_leaf]);
+    for (const Frontier *found; (found = search_next(&search));) {
+        for (uint32_t i = 0; i < found->count && found->nodes[i] < other->nodes.count; i++) {
+            const uint32_t theirs = found->nodes[i] - other->tally.first_twig;
+            if (other == tree && theirs < twig && tree->is_changed.at[theirs]) {
+                continue;
+            }
+            uint32_t gained = overlap_matrix(&now, &other->nodes.at[found->nodes[i]]) &
+                              ~overlap_matrix(&before, &other->settled.at[theirs]) &
+                              (other == tree && theirs == twig ? above_diagonal : UINT32_MAX);
+            for (; gained; gained &= gained - 1) {
+                const uint32_t leaf = 4 * twig + lowest_bit(gained) / 4;
+                const uint32_t other_leaf = 4 * theirs + lowest_bit(gained) % 4;
+                if (is_item(tree, leaf) && is_item(other, other_leaf)) {
+                    visit(context, tree->items.at[leaf], other->items.at[other_leaf]);
+                }
             }
         }
     }

@@ -38,8 +38,9 @@ typedef struct Body {
     uint32_t first_piece;
     PhysimBodyType type;
     bool awake, enabled, can_sleep, bullet, welding, ccd_active;
-    bool displaced; // it has moved since its profile's origin was set
-    uint8_t heat;   // guarded: how much finer it asks its island's sub-steps to be
+    bool off_center; // its centre of mass is not its origin
+    bool displaced;  // it has moved since its profile's origin was set
+    uint8_t heat;    // guarded: how much finer it asks its island's sub-steps to be
 } Body;
 
 // The rest of a body.
@@ -98,10 +99,12 @@ typedef struct Pair {
     uint32_t contact; // or NONE, or PAIR_ENDED
     float slack;      // how much more the pieces may move against each other unexamined
     float deep;       // as in Contact, or 0 until the pair is first examined
-    uint32_t color;   // the bit of the colour that its contact was last solved in, or 0
+    int8_t axis[2];   // along which they were last found apart, times AXIS_SCALE; or zero
+    uint8_t color;    // one more than the colour that its contact was last solved in, or 0
 } Pair;
 
 #define PAIR_ENDED (NONE - 1)
+#define AXIS_SCALE 126.0F
 
 // The separation of the second point of a contact that has only one.
 #define NO_POINT 1e9F

@@ -50,7 +50,7 @@ static void pass_gear(const View *view, Pass pass, JointLanes halves[2]) {
         push_gear(view->shifts, halves, -mass * trusted(error));
     } else {
         const Softness softness = pass == PASS_RELAX ? (Softness){0, 1, 0} : view->tuning.joint;
-        Wide rate = softness.bias_rate * error;
+        Wide rate = softness.bias_rate * trusted(error);
         for (int i = 0; i < 2; i++) {
             const MotionPair v = gather(view->velocities, &halves[i].bodies);
             rate += row_rate(&halves[i].rows.rigid[0], &v);

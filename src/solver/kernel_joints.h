@@ -144,7 +144,7 @@ KERNEL Wide taxicab_length(WideVec a) {
 // that alone would turn a body far, as when a light link whips round under load, it would feed on
 // itself, and less of the impulse is kept.
 KERNEL void temper_warm_start(JointLanes *j, JointKind kind, const MotionPair *v, float h) {
-    const float most_stray_turn = 0.05F;
+    const float most_stray_turn = 1;
     const bool slides = kind == JOINT_PRISMATIC || kind == JOINT_WHEEL;
     Wide load = WIDE_ZERO;
     for (uint32_t i = 0; i < rigid_row_count(kind) && i < (slides ? 1 : 2); i++) {
@@ -184,6 +184,12 @@ KERNEL void warm_joints(const View *view, JointLanes *j, JointKind kind) {
     scatter(view->velocities, &j->bodies, v);
 }
 
+// As much of an error as one pass tries to take out. A larger correction would leave the range in
+// which the rows hold.
+KERNEL Wide trusted(Wide error) {
+    return wide_clamp(error, wide_of(-0.25F), wide_of(0.25F));
+}
+
 KERNEL void solve_rigid_rows(MotionPair *v, JointLanes *j, JointKind kind, Softness softness,
                              const Tuning *tuning) {
     const uint32_t count = rigid_row_count(kind);
@@ -194,7 +200,9 @@ KERNEL void solve_rigid_rows(MotionPair *v, JointLanes *j, JointKind kind, Softn
     softness = kind == JOINT_MOTOR ? (Softness){0, 1, 0} : softness;
 #pragma GCC unroll 3
     for (uint32_t i = 0; i < count; i++) {
-        wanted[i] = row_rate(&j->rows.rigid[i], v) + bias_rate * j->rows.rigid[i].error;
+        const Wide error = j->rows.rigid[i].error;
+        wanted[i] = row_rate(&j->rows.rigid[i], v) +
+                    bias_rate * (kind == JOINT_MOTOR ? error : trusted(error));
     }
     solve_block(&j->block, wanted, count);
 #pragma GCC unroll 3
@@ -263,7 +271,7 @@ KERNEL void solve_limit(FreeSolve *solve, Wide *impulse, Wide gap, float sign, S
                         float inverse_h) {
     accumulate(solve, impulse,
                one_sided_impulse(*impulse, solve->mass->mass, gap, sign * solve->rate,
-                                 softness.bias_rate * gap, softness, inverse_h),
+                                 softness.bias_rate * trusted(gap), softness, inverse_h),
                sign);
 }
 
@@ -294,11 +302,6 @@ KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool r
         push_free_row(&v, j, kind, row, solve.change, &j->impulse[FORCE_RIGID]);
     }
     scatter(view->velocities, &j->bodies, v);
-}
-
-// One Newton step, cut short where the error is too large for it to be trusted.
-KERNEL Wide trusted(Wide error) {
-    return wide_clamp(error, wide_of(-0.2F), wide_of(0.2F));
 }
 
 KERNEL Wide limit_excess(const JointLanes *j, Wide position) {
@@ -358,8 +361,10 @@ KERNEL void note_joints(View *view, uint32_t batch, JointLanes *j, JointKind kin
     }
     const Mask beyond = room < -alarms->limit_excess;
     const Mask struck = (room < alarms->limit_excess) & (speed > alarms->limit_speed);
-    const uint32_t broken = mask_bits(beyond | (error > alarms->joint_error));
-    const Mask noted = beyond | struck | (error > 0.25F * alarms->joint_error);
+    const uint32_t broken =
+        mask_bits((room < -alarms->limit_overload) | (error > alarms->joint_error));
+    const Mask noted =
+        (room < -alarms->limit_overload) | struck | (error > 0.25F * alarms->joint_error);
     if (mask_bits(beyond)) {
         atomic_store_explicit(&view->limit_broken, true, memory_order_relaxed);
     }

@@ -26,8 +26,10 @@ typedef struct Alarms {
     float depth_share, depth; // a contact is deeper than the lesser of these, one a share of `deep`
     float closing_speed;      // it stopped something faster than this
     float bounce_speed;       // the same, if it has restitution
-    float joint_error, limit_excess;
-    float limit_speed; // a joint ends at a limit that it approached faster than this
+    float joint_error;
+    float limit_excess,
+        limit_overload; // past the first a joint is pushed back, past the second noted
+    float limit_speed;  // a joint ends at a limit that it approached faster than this
 } Alarms;
 
 // Why a joint was noted. A worker's `noted_joints` holds JOINT_NOTES times the joint, plus this.

@@ -115,7 +115,9 @@ static void link_contacts(Plan *plan, Scene *scene) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < scene->pairs.count; i++) {
         const Pair *pair = &scene->pairs.at[i];
-        links->at[count] = (Link){i, {pair->body[SIDE_A], pair->body[SIDE_B]}, pair->color};
+        links->at[count] = (Link){i,
+                                  {pair->body[SIDE_A], pair->body[SIDE_B]},
+                                  (uint32_t)(UINT64_C(1) << pair->color >> 1)};
         count += pair->contact < PAIR_ENDED;
     }
     links->count = count;
@@ -133,7 +135,8 @@ static void link_contacts(Plan *plan, Scene *scene) {
         if ((link->bucket & ~overflow_bit) == 0) {
             const uint32_t palette =
                 both_dynamic(nodes, link->body) ? free_colors : anchored_colors;
-            pair->color = link->bucket = take_color(nodes, link->body, palette);
+            link->bucket = take_color(nodes, link->body, palette);
+            pair->color = (uint8_t)(lowest_bit(link->bucket) + 1);
         }
     }
 }

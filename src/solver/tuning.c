@@ -11,15 +11,17 @@ static Softness soft_constraint(double hz, double most_hz, double damping, doubl
 }
 
 static const Alarms no_alarms = {INFINITY, INFINITY, INFINITY, INFINITY,
-                                 INFINITY, INFINITY, INFINITY};
+                                 INFINITY, INFINITY, INFINITY, INFINITY};
 
 Alarms guard_alarms(const Scene *scene, bool crowd) {
     Alarms alarms = no_alarms;
     alarms.limit_excess = 0.002F;
     if (crowd) {
         alarms.depth_share = 0.5F;
+        alarms.limit_overload = 0.04F;
         return alarms;
     }
+    alarms.limit_overload = alarms.limit_excess;
     alarms.depth_share = 0.4F;
     alarms.depth = 0.015F;
     alarms.closing_speed = alarms.limit_speed = 0.02F / scene->dt;

@@ -10,16 +10,6 @@ uint32_t body_index(const Scene *scene, PhysimBodyId id) {
     return known ? id.index + 1 : NONE;
 }
 
-static DVec origin_at(const Scene *scene, uint32_t body, DVec center, CosSin rotation) {
-    return dvec_sub(center, dvec_rotate(rotation, scene->profiles.at[body].mass.center));
-}
-
-DVec body_origin(const Scene *scene, uint32_t body) {
-    const Body *record = &scene->bodies.at[body];
-    return record->displaced ? origin_at(scene, body, record->center, record->rotation)
-                             : scene->profiles.at[body].origin;
-}
-
 void note_disturbed(Scene *scene, uint32_t body) {
     if (scene->settings.stepped && scene->shifts.at[body][SWING] != INFINITY &&
         SCENE_PUSH(scene, scene->shifted, body)) {
@@ -79,10 +69,11 @@ void update_mass(Scene *scene, uint32_t body) {
         return;
     }
     if (body_is_dynamic(record)) {
-        profile->origin = body_origin(scene, body);
+        profile->origin = body_state(scene, body).position;
         record->displaced = false;
         const DVec before = profile->mass.center;
         profile->mass = total_mass(scene, profile);
+        record->off_center = profile->mass.center.x != 0 || profile->mass.center.y != 0;
         record->inverse_mass = inverse_of(profile->mass.mass);
         record->inverse_inertia = inverse_of(profile->mass.inertia);
         record->center =
@@ -212,16 +203,6 @@ PhysimStatus physim_body_destroy(PhysimWorld *world, PhysimBodyId body) {
     return world_outcome(world);
 }
 
-static PhysimBodyState state_of(DVec origin, double angle, Quad velocity) {
-    return (PhysimBodyState){origin, angle, dvec_from(quad_linear(velocity)), velocity[ANGULAR]};
-}
-
-PhysimBodyState waypoint_state(const Scene *scene, const Waypoint *waypoint) {
-    const DVec origin =
-        origin_at(scene, waypoint->body, waypoint->center, trig_cos_sin(waypoint->angle));
-    return state_of(origin, waypoint->angle, waypoint->velocity);
-}
-
 PhysimStatus physim_body_state(const PhysimWorld *world, PhysimBodyId body,
                                PhysimBodyState *state) {
     STANDARD_FLOAT_MODE;
@@ -230,8 +211,7 @@ PhysimStatus physim_body_state(const PhysimWorld *world, PhysimBodyId body,
     if (index == NONE) {
         return PHYSIM_UNKNOWN_ID;
     }
-    const Body *record = &scene->bodies.at[index];
-    *state = state_of(body_origin(scene, index), record->angle, record->velocity);
+    *state = body_state(scene, index);
     return PHYSIM_OK;
 }
 

@@ -101,8 +101,7 @@ static void commit_bullets(void *context, uint32_t begin, uint32_t end, uint32_t
 void commit_motion(PhysimWorld *world) {
     Scene *scene = &world->scene;
     const uint32_t count = scene->awake.count;
-    if (count == 0 || !SCENE_RESIZE(scene, scene->shifted, count) ||
-        !SCENE_RESERVE(scene, world->moved, scene->bodies.count)) {
+    if (count == 0 || !SCENE_RESIZE(scene, scene->shifted, count)) {
         return;
     }
     memcpy(scene->shifted.at, scene->awake.at, count * sizeof *scene->awake.at);

@@ -62,8 +62,10 @@ void publish_waypoints(PhysimWorld *world) {
     }
     for (uint32_t i = 0; i < all->count; i++) {
         const Waypoint *waypoint = &all->at[i];
-        world->waypoints.at[i] = (PhysimWaypoint){body_id(scene, waypoint->body), waypoint->time,
-                                                  waypoint_state(scene, waypoint)};
+        const BodyPose pose = {waypoint->center, waypoint->angle, trig_cos_sin(waypoint->angle)};
+        world->waypoints.at[i] =
+            (PhysimWaypoint){body_id(scene, waypoint->body), waypoint->time,
+                             state_at(scene, waypoint->body, pose, waypoint->velocity)};
     }
     qsort(world->waypoints.at, all->count, sizeof *world->waypoints.at, by_time_then_body);
 }

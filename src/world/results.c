@@ -1,12 +1,19 @@
 // Reading what the last step did.
 #include "world/world.h"
 
-const PhysimBodyId *physim_world_moved(const PhysimWorld *world, size_t *count) {
+size_t physim_world_read_moved(const PhysimWorld *world, PhysimBodyState *states,
+                               uint32_t *indices) {
+    STANDARD_FLOAT_MODE;
     for (uint32_t i = 0; i < world->moved_count; i++) {
-        world->moved.at[i] = body_id(&world->scene, world->scene.shifted.at[i]);
+        const uint32_t body = world->scene.shifted.at[i];
+        if (states) {
+            states[body - 1] = body_state(&world->scene, body);
+        }
+        if (indices) {
+            indices[i] = body - 1;
+        }
     }
-    *count = world->moved_count;
-    return world->moved.at;
+    return world->moved_count;
 }
 
 const PhysimWaypoint *physim_world_waypoints(const PhysimWorld *world, size_t *count) {

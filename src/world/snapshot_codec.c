@@ -231,6 +231,7 @@ static void code_pair(Codec *codec, Scene *scene, Pair *pair) {
     CODE_INDEX(codec, pair->piece[SIDE_B], scene->pieces);
     CODE(codec, pair->slack);
     CODE(codec, pair->deep);
+    CODE(codec, pair->axis);
     CODE(codec, pair->color);
     if (ended) {
         pair->contact = PAIR_ENDED;

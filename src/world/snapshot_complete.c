@@ -28,6 +28,7 @@ static bool complete_bodies(Scene *scene) {
         BodyProfile *profile = &scene->profiles.at[index];
         const bool fixed = body->type == PHYSIM_BODY_STATIC;
         const Quad shift = scene->shifts.at[index];
+        body->off_center = profile->mass.center.x != 0 || profile->mass.center.y != 0;
         body->rotation = trig_cos_sin(body->angle);
         body->first_piece = profile->first_shape = profile->first_joint = NONE;
         if ((body->enabled && !profile->alive) || (body->awake && (fixed || !body->enabled)) ||
@@ -118,8 +119,7 @@ static bool complete_pairs(Scene *scene) {
     for (uint32_t i = 0; i < scene->pairs.count; i++) {
         Pair *pair = &scene->pairs.at[i];
         const uint64_t key = key_of(pair->piece[SIDE_A], pair->piece[SIDE_B]);
-        if (!complete_ends(scene, pair->piece, pair->body) || key <= last ||
-            (pair->color & (pair->color - 1))) {
+        if (!complete_ends(scene, pair->piece, pair->body) || key <= last || pair->color > COLORS) {
             return false;
         }
         const Contact *contact =

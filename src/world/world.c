@@ -148,11 +148,11 @@ void physim_world_destroy(PhysimWorld *world) {
     solver_free(&world->solver, scene);
     timeline_free(&allocator, &world->timeline);
     free_state_arrays(scene);
-    RawArray *scratch[] = {
-        &scene->end_velocities.raw, &scene->waypoints.raw,    &scene->events.raw,
-        &scene->keys.raw,           &scene->spare_keys.raw,   &scene->new_pairs.raw,
-        &scene->spare_pairs.raw,    &scene->tree_scratch.raw, &world->moved.raw,
-        &world->waypoints.raw,      &world->shape_pieces.raw};
+    RawArray *scratch[] = {&scene->end_velocities.raw, &scene->waypoints.raw,
+                           &scene->events.raw,         &scene->keys.raw,
+                           &scene->spare_keys.raw,     &scene->new_pairs.raw,
+                           &scene->spare_pairs.raw,    &scene->tree_scratch.raw,
+                           &world->waypoints.raw,      &world->shape_pieces.raw};
     for (size_t i = 0; i < COUNT_OF(scratch); i++) {
         raw_array_free(&allocator, scratch[i]);
     }

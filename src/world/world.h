@@ -24,7 +24,6 @@ struct PhysimWorld {
     uint32_t failed_body;
 
     uint32_t moved_count; // how many of the scene's `shifted` the last step moved
-    ARRAY(PhysimBodyId) moved;
     ARRAY(PhysimWaypoint) waypoints;
 
     ShapePieces shape_pieces;
@@ -63,10 +62,29 @@ uint32_t joint_index(const Scene *scene, PhysimJointId id);
 #define UNREADABLE_DEF "the definition is NULL, or its `size` is not one that this library knows"
 #define UNKNOWN_BODY "no body has that id"
 
-PhysimBodyState waypoint_state(const Scene *scene, const Waypoint *waypoint);
+static inline PhysimBodyState state_at(const Scene *scene, uint32_t body, BodyPose pose,
+                                       Quad velocity) {
+    const DVec origin =
+        scene->bodies.at[body].off_center
+            ? dvec_sub(pose.center,
+                       dvec_rotate(pose.rotation, scene->profiles.at[body].mass.center))
+            : pose.center;
+    return (PhysimBodyState){origin, pose.angle, dvec_from(quad_linear(velocity)),
+                             velocity[ANGULAR]};
+}
+
+// Until a body moves, its origin is exactly the one that it was given.
+static inline PhysimBodyState body_state(const Scene *scene, uint32_t body) {
+    const Body *record = &scene->bodies.at[body];
+    PhysimBodyState state = state_at(scene, body, body_pose(record), record->velocity);
+    if (record->off_center && !record->displaced) {
+        state.position = scene->profiles.at[body].origin;
+    }
+    return state;
+}
+
 void assign_velocity(Scene *scene, uint32_t body, DVec velocity, double angular_velocity);
 void set_enabled(Scene *scene, uint32_t body, bool enabled);
-DVec body_origin(const Scene *scene, uint32_t body);
 
 // Recomputes mass, and all that is measured from the centre of mass, from the body's shapes.
 void update_mass(Scene *scene, uint32_t body);
