@@ -112,6 +112,12 @@ static bool read_geometry(Conversion *c, const cJSON *fixture, PhysimShapeDef *d
         def->type = polygon ? PHYSIM_SHAPE_POLYGON : PHYSIM_SHAPE_CHAIN;
         def->loop = !polygon && !chain;
         read_vertices(c, polygon ? polygon : chain ? chain : loop);
+        const uint32_t count = c->points.count;
+        const bool open = count > 1 && dvec_distance(c->points.at[0], c->points.at[count - 1]) > 0;
+        if (open && (get_switch(c, chain, "hasPrevVertex", false) ||
+                     get_switch(c, chain, "hasNextVertex", false))) {
+            convert_warn(c, NULL, "chains' ghost vertices have no equivalent, and are left out");
+        }
     }
     return circle || edge || polygon || chain || loop;
 }

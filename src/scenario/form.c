@@ -35,22 +35,35 @@ static const char *key_under(const Field *parent, const Field *field) {
                                                                                        : NULL;
 }
 
+// As `linear_velocity` does with `velocity`.
+static bool ends_with(const char *typed, const char *key) {
+    const size_t length = strlen(key);
+    return length > 3 && strlen(typed) > length && words_match(typed + strlen(typed) - length, key);
+}
+
 // With no key that is spelt alike, it lists them all.
 static void unknown_key(const FormReading *r, const Field *parent, const cJSON *member,
                         bool of_another_type) {
     const Form *form = r->form;
     Spelling spelling = {.word = member->string};
+    const char *ending = NULL;
     Text known = {0};
     for (const Field *field = form->fields; field < form->fields + form->count; field++) {
         const char *key = key_under(parent, field);
+        if (key && field->required && !of_another_type && form == &event_form) {
+            spelling_offer(&spelling, key); // a slip in its target would make it a world event
+        }
         if (key && field_applies(field, r->type)) {
             spelling_offer(&spelling, key);
+            ending = ends_with(member->string, key) ? key : ending;
             text_printf(&known, "%s%s", known.length > 0 ? ", " : "; the keys are ", key);
         }
     }
     for (size_t i = 0; form->is_entry && !parent && i < entry_form.count; i++) {
         spelling_offer(&spelling, entry_form.fields[i].name);
     }
+    spelling.nearest =
+        ending && (!spelling.nearest || spelling.distance > 2) ? ending : spelling.nearest;
     char hint[HINT_SIZE];
     const char *help =
         spelling.nearest ? spelling_hint(spelling.nearest, hint) : text_string(&known);

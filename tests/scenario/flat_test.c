@@ -194,6 +194,8 @@ TEST(a_mistake_names_its_line_path_and_cause) {
                    "{'bodies': [{},\n{'shapes': [{'type': 'circle',\n'radius': -1}]}]}");
     assert_refused("bodies[0].velocty: unknown key \"velocty\"; did you mean \"velocity\"?",
                    "{'bodies': [{'velocty': [0, 0]}]}");
+    assert_refused("did you mean \"velocity\"?", "{'bodies': [{'linearVelocity': [0, 0]}]}");
+    assert_refused("did you mean \"body\"?", EVENT("{'bdy': 0, 'torque': 1}"));
     assert_refused("did you mean \"bodies\"?", "{'bodys': []}");
     assert_refused("did you mean \"circle\"?", SHAPE("{'type': 'circel'}"));
     assert_refused("unknown key \"size\" for a circle shape",
