@@ -113,7 +113,8 @@ static void read_motor_joint(Conversion *c, const cJSON *node, ScenarioJoint *jo
     PhysimJointDef *def = &joint->def;
     def->linear_offset =
         get_member(c, node, "linearOffset") ? rube_vector(c, node, "linearOffset") : def->anchor_a;
-    def->anchor_a = def->anchor_b = (DVec){0, 0};
+    def->anchor_a = def->linear_offset;
+    def->anchor_b = (DVec){0, 0};
     def->angular_offset = get_number(c, node, "angularOffset", def->reference_angle);
     def->max_force = rube_amount(c, node, "maxForce");
     def->max_torque = rube_amount(c, node, "maxTorque");
@@ -126,9 +127,6 @@ static void read_friction(Conversion *c, const cJSON *node, ScenarioJoint *joint
     def->max_force = rube_amount(c, node, "maxForce");
     def->max_torque = rube_amount(c, node, "maxTorque");
     def->correction = 0;
-    if (dvec_length(def->anchor_b) > 0.005) {
-        convert_warn(c, node, "its friction acts at body B's origin here, not at anchorB");
-    }
 }
 
 static void read_pulley(Conversion *c, const cJSON *node, ScenarioJoint *joint) {

@@ -163,7 +163,7 @@ static void visit_copy(Walk *walk, Scope scope) {
     if (sound && wanted != 0) {
         if (!walk->kind->of_values) {
             walk->kind->visit(&scope, entry->node, walk->context);
-        } else if (form_read(&scope, &value_form, 0, entry->node, NULL)) {
+        } else if (form_read(&scope, &value_form, 0, entry->node, &walk->entry)) {
             walk->kind->visit(&scope, json_member(entry->node, "value"), walk->context);
         }
     }

@@ -1,7 +1,7 @@
 # A run that cannot finish ends with status 3 and a message, and leaves nothing half-written.
 source tests/support/check.sh
 faulty=$(dirname "$program")/tests/physim_faulty
-cp tests/run/wall.json "$tmp"
+cp -r tests/run/wall.json tests/scenario/shorthand.json tests/import/{cart.json,level} "$tmp"
 cd "$tmp"
 mkdir made
 
@@ -59,3 +59,5 @@ starve diff trace.csv trace.csv
 starve diff log.csv log.csv
 starve sweep wall.json --vary hz=30,60 --jobs 1 -o made/sweep.json
 starve report wall.json -o made/report.html
+starve validate shorthand.json cart.json --set "*.friction=0" --set "gravity=[0,1]"
+starve import level/level.tmj --tiles merged --probes 2 -o made/level.json
