@@ -77,7 +77,8 @@ TEST(manifolds_lie_on_both_surfaces) {
         Facing facing;
         facing_init(&facing, &placed[SIDE_A], &placed[SIDE_B]);
         const Axis axis = facing_axis(&facing, margin);
-        const Manifold manifold = manifold_make(&facing, &axis, margin);
+        Manifold manifold;
+        manifold_make(&manifold, &facing, &axis, margin);
         const ShapePiece a = piece_at(&pair[SIDE_A], 0);
         const ShapePiece b = piece_at(&pair[SIDE_B], 0);
         const DVec normal = dvec_from(manifold.normal);

@@ -43,7 +43,7 @@ static PhysimStatus create(Ledger *ledger, const PhysimMethod *method, PhysimWor
 static void recover(PhysimWorld *world, Churn *churn, const PhysimCheckpoint *checkpoint) {
     assert_string_equal(physim_world_error(world), "out of memory");
     size_t count = 0;
-    physim_world_moved(world, &count);
+    physim_world_read_moved(world, NULL, NULL);
     churn_digest(churn, world);
     for (int i = 0; i < 8; i++) {
         churn_change(churn, world);

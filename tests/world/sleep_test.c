@@ -32,7 +32,7 @@ TEST(a_sleeping_world_does_no_work_and_keeps_its_contacts) {
         const PhysimBodyState before = stage_state(yard.world, yard.upper);
         stage_steps(yard.world, 1);
         size_t moved = 1;
-        physim_world_moved(yard.world, &moved);
+        moved = physim_world_read_moved(yard.world, NULL, NULL);
         assert_int_equal(moved, 0);
         for (PhysimCounter work = PHYSIM_COUNT_SOLVES; work <= PHYSIM_COUNT_SUBSTEPS; work++) {
             assert_int_equal(physim_world_count(yard.world, work), 0);
