@@ -172,12 +172,13 @@ const Command command_tune = {
     .fewest = 1,
     .most = 1,
     .summary = "find the cheapest settings that meet a scenario's expectations",
-    .about = "Searches methods, step rates, iterations and the bodies' bullet and welding flags. A "
-             "scenario with no expectations must have no tunneling, ghosts or limit violations. It "
-             "ranks by the engine's work counters, so the answer is the same each time, and exits "
-             "with 1 if nothing holds.\n"
-             "It tries every preset unless --methods names some. A setting that a method or --set "
-             "gives is kept as given.",
+    .about =
+        "Searches methods, step rates, iterations and the bodies' bullet and welding flags. A "
+        "scenario with no expectations must have no tunneling, ghosts or limit violations. It "
+        "ranks by the engine's work counters, so the answer is the same each time, and exits "
+        "with 1 if nothing holds.\n"
+        "It tries every preset unless --methods names some. A setting given with the method or by "
+        "--set is kept.",
     .examples =
         "physim tune scenarios/drawer.json\n"
         "physim tune scenarios/drawer.json --methods toi,clamp --across drawer.velocity.x=10..80:8",
