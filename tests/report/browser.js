@@ -1,20 +1,19 @@
 // Runs at the end of the page that browser_test.sh made, and leaves its verdict on the body.
 
 function check(condition, what) {
-    if (!condition)
-        throw new Error(what);
+  if (!condition) throw new Error(what);
 }
 
-function colourAt(canvas, [ x, y ]) {
-    const copy = element('canvas', {width : 1, height : 1}).getContext('2d');
-    copy.drawImage(canvas, -Math.floor(x * devicePixelRatio), -Math.floor(y * devicePixelRatio));
-    return [...copy.getImageData(0, 0, 1, 1).data ];
+function colourAt(canvas, [x, y]) {
+  const copy = element('canvas', {width: 1, height: 1}).getContext('2d');
+  copy.drawImage(canvas, -Math.floor(x * devicePixelRatio), -Math.floor(y * devicePixelRatio));
+  return [...copy.getImageData(0, 0, 1, 1).data];
 }
 
-function point(target, type, [ x, y ], properties = {}) {
-    const box = target.getBoundingClientRect(), Kind = type === 'wheel' ? WheelEvent : PointerEvent;
-    target.dispatchEvent(
-        new Kind(type, {clientX : box.left + x, clientY : box.top + y, ...properties}));
+function point(target, type, [x, y], properties = {}) {
+  const box = target.getBoundingClientRect(), Kind = type === 'wheel' ? WheelEvent : PointerEvent;
+  target.dispatchEvent(
+      new Kind(type, {clientX: box.left + x, clientY: box.top + y, ...properties}));
 }
 
 const shows = step => byId('clock').textContent.startsWith(`step ${step} of 60`);
@@ -24,92 +23,99 @@ const isInked = (canvas, place) =>
     colourAt(canvas, pixels(place))[3] > 60 && colourAt(canvas, pixels(place))[1] < 200;
 
 function checkNames() {
-    check(document.querySelector('h1').textContent.includes('<\/script><img src=x>'),
-          'the name is shown as text');
-    check(byId('incidents').textContent.includes('<b>$(ball)</b>'),
-          "a body's name is shown as text");
-    check(!document.querySelector('img, b'), 'no name became markup');
+  check(
+      document.querySelector('h1').textContent.includes('<\/script><img src=x>'),
+      'the name is shown as text');
+  check(
+      byId('incidents').textContent.includes('<b>$(ball)</b>'), 'a body\'s name is shown as text');
+  check(!document.querySelector('img, b'), 'no name became markup');
 }
 
 function checkStepping() {
-    byId('trails').click();
-    check(shows(0) && isInked(through, [ 0, 0.05 ]), 'the ball starts at the origin');
-    byId('forward').click();
-    check(shows(1) && isInked(through, [ 2, 0.05 ]) && !isInked(through, [ 0, 0.05 ]),
-          'a step moves it 2 m');
-    dispatchEvent(new KeyboardEvent('keydown', {key : 'ArrowLeft'}));
-    check(shows(0), 'the left arrow steps back');
-    byId('scrub').value = 40;
-    byId('scrub').dispatchEvent(new Event('input'));
-    check(shows(40) && isInked(stopped, [ 2.85, 0.05 ]) && !isInked(through, [ 2.85, 0.05 ]),
-          'scrubbing moves both');
-    check(Math.abs(player.replay.runs[0].pose(40, 0)[0] - 80) < 0.002,
-          'poses unpack to the millimetre');
-    const plot = player.plots.find(each => each.kind.series === 'energy');
-    point(plot.canvas, 'pointerdown', [ plot.area.x(0.5), 50 ], {buttons : 1});
-    check(shows(30), 'a click on a plot goes to that step');
+  byId('trails').click();
+  check(shows(0) && isInked(through, [0, 0.05]), 'the ball starts at the origin');
+  byId('forward').click();
+  check(
+      shows(1) && isInked(through, [2, 0.05]) && !isInked(through, [0, 0.05]),
+      'a step moves it 2 m');
+  dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowLeft'}));
+  check(shows(0), 'the left arrow steps back');
+  byId('scrub').value = 40;
+  byId('scrub').dispatchEvent(new Event('input'));
+  check(
+      shows(40) && isInked(stopped, [2.85, 0.05]) && !isInked(through, [2.85, 0.05]),
+      'scrubbing moves both');
+  check(
+      Math.abs(player.replay.runs[0].pose(40, 0)[0] - 80) < 0.002,
+      'poses unpack to the millimetre');
+  const plot = player.plots.find(each => each.kind.series === 'energy');
+  point(plot.canvas, 'pointerdown', [plot.area.x(0.5), 50], {buttons: 1});
+  check(shows(30), 'a click on a plot goes to that step');
 }
 
 // With a clock of the test's own, since a page that is only dumped gets no frames.
 function checkPlaying() {
-    let next = null;
-    window.requestAnimationFrame = callback => { next = callback; };
-    player.seek(0);
-    byId('speed').value = 1;
-    byId('play').click();
-    for (const now of [0, 101, 202])
-        next(now);
-    check(shows(12) && byId('play').textContent === 'Pause', 'it plays in real time');
-    for (let now = 400; player.playing; now += 200)
-        next(now);
-    check(shows(60), 'it stops at the end');
+  let next = null;
+  window.requestAnimationFrame = callback => {
+    next = callback;
+  };
+  player.seek(0);
+  byId('speed').value = 1;
+  byId('play').click();
+  for (const now of [0, 101, 202]) next(now);
+  check(shows(12) && byId('play').textContent === 'Pause', 'it plays in real time');
+  for (let now = 400; player.playing; now += 200) next(now);
+  check(shows(60), 'it stops at the end');
 }
 
 function checkIncidents() {
-    const marks =
-        [...document.querySelectorAll('.lane') ].map(lane => lane.querySelectorAll('.mark'));
-    check(marks[0].length === 1 && marks[1].length === 0, 'only the run that tunnels has a mark');
-    marks[0][0].click();
-    check(shows(2) && byId('selected').textContent.includes('wall'), 'a mark jumps to its step');
-    const [red, green] = colourAt(through, pixels([ 4, 0.05 ]));
-    check(red > 1.8 * green, 'the body of the incident is red');
+  const marks = [...document.querySelectorAll('.lane')].map(lane => lane.querySelectorAll('.mark'));
+  check(marks[0].length === 1 && marks[1].length === 0, 'only the run that tunnels has a mark');
+  marks[0][0].click();
+  check(shows(2) && byId('selected').textContent.includes('wall'), 'a mark jumps to its step');
+  const [red, green] = colourAt(through, pixels([4, 0.05]));
+  check(red > 1.8 * green, 'the body of the incident is red');
 }
 
 function checkCamera() {
-    const before = pixels([ 3, 0 ]), scale = player.camera.lens(through).scale;
-    point(through, 'pointerdown', [ 100, 100 ], {buttons : 1});
-    point(through, 'pointermove', [ 60, 100 ], {buttons : 1});
-    point(through, 'pointerup', [ 60, 100 ]);
-    check(Math.abs(pixels([ 3, 0 ])[0] - before[0] + 40) < 0.01 && isInked(stopped, [ 3, 0.7 ]),
-          'a drag pans both panels');
-    point(through, 'wheel', [ 60, 100 ], {deltaY : -300});
-    check(player.camera.lens(through).scale > 1.5 * scale, 'the wheel zooms');
-    byId('fit').click();
-    check(pixels([ 3, 0 ])[0] === before[0], 'Fit returns');
+  const before = pixels([3, 0]), scale = player.camera.lens(through).scale;
+  point(through, 'pointerdown', [100, 100], {buttons: 1});
+  point(through, 'pointermove', [60, 100], {buttons: 1});
+  point(through, 'pointerup', [60, 100]);
+  check(
+      Math.abs(pixels([3, 0])[0] - before[0] + 40) < 0.01 && isInked(stopped, [3, 0.7]),
+      'a drag pans both panels');
+  point(through, 'wheel', [60, 100], {deltaY: -300});
+  check(player.camera.lens(through).scale > 1.5 * scale, 'the wheel zooms');
+  byId('fit').click();
+  check(pixels([3, 0])[0] === before[0], 'Fit returns');
 }
 
 function checkSweep() {
-    const maps = () => [...byId('maps').querySelectorAll('canvas')];
-    const tip = (canvas, place) => {
-        point(canvas, 'pointermove', place);
-        return byId('tooltip').textContent;
-    };
-    const fastest = [ maps()[0].clientWidth - 20, maps()[0].clientHeight - 42 ];
-    check(maps().length === 2, 'each method has a heat map');
-    check(/speed = 120\ntunneling: 1/.test(tip(maps()[0], fastest)), 'a cell tells of its run');
-    check(colourAt(maps()[0], fastest).join() !== colourAt(maps()[1], fastest).join(),
-          'a fault has its own colour');
-    const panels = document.querySelector('select[name=panel]');
-    panels.selectedIndex = panels.length - 1;
-    panels.dispatchEvent(new Event('change'));
-    check(maps().length === 1 && tip(maps()[0], fastest).includes('the worst of 2 runs'),
-          'methods can share a map');
-    const {x, y} = charts.scatter.points[0];
-    check(charts.scatter.points.length === 12 && tip(byId('scatter'), [ x, y ]).includes('work: '),
-          'each run is a point');
+  const maps = () => [...byId('maps').querySelectorAll('canvas')];
+  const tip = (canvas, place) => {
+    point(canvas, 'pointermove', place);
+    return byId('tooltip').textContent;
+  };
+  const fastest = [maps()[0].clientWidth - 20, maps()[0].clientHeight - 42];
+  check(maps().length === 2, 'each method has a heat map');
+  check(/speed = 120\ntunneling: 1/.test(tip(maps()[0], fastest)), 'a cell tells of its run');
+  check(
+      colourAt(maps()[0], fastest).join() !== colourAt(maps()[1], fastest).join(),
+      'a fault has its own colour');
+  const panels = document.querySelector('select[name=panel]');
+  panels.selectedIndex = panels.length - 1;
+  panels.dispatchEvent(new Event('change'));
+  check(
+      maps().length === 1 && tip(maps()[0], fastest).includes('the worst of 2 runs'),
+      'methods can share a map');
+  const {x, y} = charts.scatter.points[0];
+  check(
+      charts.scatter.points.length === 12 && tip(byId('scatter'), [x, y]).includes('work: '),
+      'each run is a point');
 }
 
 for (const part
          of [checkNames, checkStepping, checkPlaying, checkIncidents, checkCamera, checkSweep])
-    part();
+  part();
 document.body.dataset.verdict = 'passed';

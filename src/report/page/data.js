@@ -4,126 +4,120 @@ const BODY_DYNAMIC = 2;
 
 // In the order of the referee's kinds.
 const INCIDENT_KINDS = [
-    {noun : 'tunneling', plural : 'tunneling', colour : '#dc2626'},
-    {noun : 'ghost', colour : '#c026d3'},
-    {noun : 'limit violation', colour : '#f97316'},
-    {noun : 'snag', colour : '#ca8a04'},
-    {noun : 'missed sensor', colour : '#0d9488'},
-    {noun : 'early stop', colour : '#7c8aa5'},
+  {noun: 'tunneling', plural: 'tunneling', colour: '#dc2626'},
+  {noun: 'ghost', colour: '#c026d3'},
+  {noun: 'limit violation', colour: '#f97316'},
+  {noun: 'snag', colour: '#ca8a04'},
+  {noun: 'missed sensor', colour: '#0d9488'},
+  {noun: 'early stop', colour: '#7c8aa5'},
 ];
 
 // The columns of a sweep or a comparison that measure a run, from the gravest fault on.
 const FIGURE_LABELS = new Map([
-    [ 'expectations_failed', 'expectations failed' ],
-    [ 'tunneling', 'tunneling' ],
-    [ 'ghosts', 'ghosts' ],
-    [ 'limit_violations', 'limit violations' ],
-    [ 'max_limit_linear', 'limit excess (m)' ],
-    [ 'max_limit_angular', 'limit excess (rad)' ],
-    [ 'max_penetration', 'penetration (m)' ],
-    [ 'max_joint_error', 'joint error (m)' ],
-    [ 'energy_gain', 'energy gain (J)' ],
-    [ 'snags', 'snags' ],
-    [ 'missed_sensors', 'missed sensors' ],
-    [ 'lost_time', 'lost time (s)' ],
-    [ 'reference_rms', 'RMS error (m)' ],
-    [ 'reference_max', 'largest error (m)' ],
-    [ 'work', 'work' ],
-    [ 'step_ms', 'step time (ms)' ],
+  ['expectations_failed', 'expectations failed'],
+  ['tunneling', 'tunneling'],
+  ['ghosts', 'ghosts'],
+  ['limit_violations', 'limit violations'],
+  ['max_limit_linear', 'limit excess (m)'],
+  ['max_limit_angular', 'limit excess (rad)'],
+  ['max_penetration', 'penetration (m)'],
+  ['max_joint_error', 'joint error (m)'],
+  ['energy_gain', 'energy gain (J)'],
+  ['snags', 'snags'],
+  ['missed_sensors', 'missed sensors'],
+  ['lost_time', 'lost time (s)'],
+  ['reference_rms', 'RMS error (m)'],
+  ['reference_max', 'largest error (m)'],
+  ['work', 'work'],
+  ['step_ms', 'step time (ms)'],
 ]);
 
 function figureLabel(column) {
-    const stem = column.replace(/_per_s$/, '');
-    return (FIGURE_LABELS.get(stem) || stem) + (stem === column ? '' : ' a second');
+  const stem = column.replace(/_per_s$/, '');
+  return (FIGURE_LABELS.get(stem) || stem) + (stem === column ? '' : ' a second');
 }
 
 // packing.h describes the format. Returns x, y and angle for each moving figure in each frame.
 function unpackPoses(text, frames, replay) {
-    const bytes = atob(text), width = 3 * replay.moving;
-    const poses = new Float64Array(frames * width);
-    let at = 0;
-    const varint = () => {
-        let value = 0;
-        for (let weight = 1, byte = 128; byte >= 128; weight *= 128) {
-            byte = bytes.charCodeAt(at++);
-            value += (byte & 127) * weight;
-        }
-        return value;
-    };
-    for (let i = 0, zeros = 0; i < poses.length; i++) {
-        let change = 0;
-        if (zeros > 0) {
-            zeros--;
-        } else {
-            const code = varint();
-            if (code === 0)
-                zeros = varint();
-            change = code % 2 ? -(code + 1) / 2 : code / 2;
-        }
-        poses[i] = change + (i >= width ? poses[i - width] : 0);
+  const bytes = atob(text), width = 3 * replay.moving;
+  const poses = new Float64Array(frames * width);
+  let at = 0;
+  const varint = () => {
+    let value = 0;
+    for (let weight = 1, byte = 128; byte >= 128; weight *= 128) {
+      byte = bytes.charCodeAt(at++);
+      value += (byte & 127) * weight;
     }
-    for (let i = 0; i < poses.length; i++)
-        poses[i] /= i % 3 === 2 ? replay.angleScale : replay.lengthScale;
-    return poses;
+    return value;
+  };
+  for (let i = 0, zeros = 0; i < poses.length; i++) {
+    let change = 0;
+    if (zeros > 0) {
+      zeros--;
+    } else {
+      const code = varint();
+      if (code === 0) zeros = varint();
+      change = code % 2 ? -(code + 1) / 2 : code / 2;
+    }
+    poses[i] = change + (i >= width ? poses[i - width] : 0);
+  }
+  for (let i = 0; i < poses.length; i++)
+    poses[i] /= i % 3 === 2 ? replay.angleScale : replay.lengthScale;
+  return poses;
 }
 
 class Run {
-    constructor(written, result, colour, replay) {
-        Object.assign(this, written, {result, colour, replay, name : result.method});
-        this.poses = unpackPoses(written.poses, written.steps.length, replay);
-        this.incidents = written.incidents.map(
-            ([ step, kind, words, x, y, ...figures ]) =>
-                ({run : this, step, kind : INCIDENT_KINDS[kind], words, x, y, figures}));
-    }
+  constructor(written, result, colour, replay) {
+    Object.assign(this, written, {result, colour, replay, name: result.method});
+    this.poses = unpackPoses(written.poses, written.steps.length, replay);
+    this.incidents = written.incidents.map(
+        ([step, kind, words, x, y, ...figures]) =>
+            ({run: this, step, kind: INCIDENT_KINDS[kind], words, x, y, figures}));
+  }
 
-    // The last frame that is not after the step.
-    frameAt(step) {
-        let low = 0, high = this.steps.length - 1;
-        while (low < high) {
-            const middle = Math.ceil((low + high) / 2);
-            if (this.steps[middle] <= step)
-                low = middle;
-            else
-                high = middle - 1;
-        }
-        return low;
+  // The last frame that is not after the step.
+  frameAt(step) {
+    let low = 0, high = this.steps.length - 1;
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (this.steps[middle] <= step)
+        low = middle;
+      else
+        high = middle - 1;
     }
+    return low;
+  }
 
-    // [x, y, angle]
-    pose(frame, figure) {
-        const {moving, figures} = this.replay, at = 3 * (frame * moving + figure);
-        return figure < moving ? [ this.poses[at], this.poses[at + 1], this.poses[at + 2] ]
-                               : figures[figure].pose;
-    }
+  // [x, y, angle]
+  pose(frame, figure) {
+    const {moving, figures} = this.replay, at = 3 * (frame * moving + figure);
+    return figure < moving ? [this.poses[at], this.poses[at + 1], this.poses[at + 2]] :
+                             figures[figure].pose;
+  }
 }
 
 function readReplay(written, colours) {
-    const looks =
-        written.looks.map(([ solid, line, sensor, guide, x, y, halfWidth, halfHeight ]) => {
-            const path = data => (data ? new Path2D(data) : null);
-            return {
-                solid : path(solid),
-                line : path(line),
-                sensor : path(sensor),
-                guide : path(guide),
-                middle : [ x, y ],
-                half : [ halfWidth, halfHeight ],
-                radius : Math.hypot(halfWidth, halfHeight)
-            };
-        });
-    const figures = written.figures.map(([ name, look, type, ...pose ]) => ({
-                                            name : typeof name === 'number' ? `body ${name}` : name,
-                                            look : looks[look],
-                                            type,
-                                            pose
-                                        }));
-    const replay = {...written, figures};
-    replay.runs =
-        written.runs.map((run, i) => new Run(run, written.results[i], colours[i], replay));
-    return replay;
+  const looks = written.looks.map(([solid, line, sensor, guide, x, y, halfWidth, halfHeight]) => {
+    const path = data => (data ? new Path2D(data) : null);
+    return {
+      solid: path(solid),
+      line: path(line),
+      sensor: path(sensor),
+      guide: path(guide),
+      middle: [x, y],
+      half: [halfWidth, halfHeight],
+      radius: Math.hypot(halfWidth, halfHeight)
+    };
+  });
+  const figures = written.figures.map(
+      ([name, look, type, ...pose]) => (
+          {name: typeof name === 'number' ? `body ${name}` : name, look: looks[look], type, pose}));
+  const replay = {...written, figures};
+  replay.runs = written.runs.map((run, i) => new Run(run, written.results[i], colours[i], replay));
+  return replay;
 }
 
-function applyPose([ x, y, angle ], [ localX, localY ]) {
-    const c = Math.cos(angle), s = Math.sin(angle);
-    return [ x + c * localX - s * localY, y + s * localX + c * localY ];
+function applyPose([x, y, angle], [localX, localY]) {
+  const c = Math.cos(angle), s = Math.sin(angle);
+  return [x + c * localX - s * localY, y + s * localX + c * localY];
 }

@@ -1,227 +1,207 @@
 // One run's picture at one step. All panels look through the same camera.
 
-const MOST_TRAILS = 40;   // with more bodies than this, only an incident's have one
-const MOST_FORECASTS = 8; // the same for the fainter trail that is still to come
+const MOST_TRAILS = 40;    // with more bodies than this, only an incident's have one
+const MOST_FORECASTS = 8;  // the same for the fainter trail that is still to come
 const TRAIL_FRAMES = 240;
 
 class Camera {
-    constructor([ left, bottom, right, top ]) {
-        this.home = {
-            x : (left + right) / 2,
-            y : (bottom + top) / 2,
-            width : right - left,
-            height : top - bottom
-        };
-        this.reset();
-    }
+  constructor([left, bottom, right, top]) {
+    this.home =
+        {x: (left + right) / 2, y: (bottom + top) / 2, width: right - left, height: top - bottom};
+    this.reset();
+  }
 
-    reset() {
-        Object.assign(this, {x : this.home.x, y : this.home.y, zoom : 1});
-    }
+  reset() {
+    Object.assign(this, {x: this.home.x, y: this.home.y, zoom: 1});
+  }
 
-    // For a canvas: its pixels a metre, and the maps between its pixels and the world.
-    lens(canvas) {
-        const width = canvas.clientWidth, height = canvas.clientHeight;
-        const scale = this.zoom * Math.min(width / this.home.width, height / this.home.height);
-        return {
-            width,
-            height,
-            scale,
-            toPixels :
-                ([ x, y ]) => [width / 2 + (x - this.x) * scale, height / 2 - (y - this.y) * scale],
-            toWorld :
-                ([ x, y ]) => [this.x + (x - width / 2) / scale, this.y - (y - height / 2) / scale],
-        };
-    }
+  // For a canvas: its pixels a metre, and the maps between its pixels and the world.
+  lens(canvas) {
+    const width = canvas.clientWidth, height = canvas.clientHeight;
+    const scale = this.zoom * Math.min(width / this.home.width, height / this.home.height);
+    return {
+      width,
+      height,
+      scale,
+      toPixels: ([x, y]) => [width / 2 + (x - this.x) * scale, height / 2 - (y - this.y) * scale],
+      toWorld: ([x, y]) => [this.x + (x - width / 2) / scale, this.y - (y - height / 2) / scale],
+    };
+  }
 
-    // Keeps the point where it is on the screen.
-    zoomAbout([ x, y ], factor) {
-        const zoom = clamp(this.zoom * factor, 1e-6, 1e6), kept = this.zoom / zoom;
-        Object.assign(this, {x : x + (this.x - x) * kept, y : y + (this.y - y) * kept, zoom});
-    }
+  // Keeps the point where it is on the screen.
+  zoomAbout([x, y], factor) {
+    const zoom = clamp(this.zoom * factor, 1e-6, 1e6), kept = this.zoom / zoom;
+    Object.assign(this, {x: x + (this.x - x) * kept, y: y + (this.y - y) * kept, zoom});
+  }
 }
 
 class Scene {
-    constructor(run, camera, moved) {
-        Object.assign(this, {run, camera, canvas : element('canvas'), frame : 0});
-        this.canvas.setAttribute('aria-label', `The scene under ${run.name}`);
-        this.canvas.onpointermove = event => {
-            if (!event.buttons || !this.grip)
-                return;
-            const [x, y] = camera.lens(this.canvas).toWorld(pointerAt(event));
-            camera.x += this.grip[0] - x;
-            camera.y += this.grip[1] - y;
-            moved();
-        };
-        this.canvas.onpointerdown = event => {
-            this.grip = camera.lens(this.canvas).toWorld(pointerAt(event));
-            if (event.isTrusted)
-                this.canvas.setPointerCapture(event.pointerId); // a scripted one has no pointer
-        };
-        this.canvas.onpointerup = this.canvas.onpointercancel = () => { this.grip = null; };
-        this.canvas.onwheel = event => {
-            event.preventDefault();
-            const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-            camera.zoomAbout(camera.lens(this.canvas).toWorld(pointerAt(event)),
-                             Math.exp(-pixels / 500));
-            moved();
-        };
-        addTooltip(this.canvas, (x, y) => !this.grip && this.describe(x, y));
-    }
+  constructor(run, camera, moved) {
+    Object.assign(this, {run, camera, canvas: element('canvas'), frame: 0});
+    this.canvas.setAttribute('aria-label', `The scene under ${run.name}`);
+    this.canvas.onpointermove = event => {
+      if (!event.buttons || !this.grip) return;
+      const [x, y] = camera.lens(this.canvas).toWorld(pointerAt(event));
+      camera.x += this.grip[0] - x;
+      camera.y += this.grip[1] - y;
+      moved();
+    };
+    this.canvas.onpointerdown = event => {
+      this.grip = camera.lens(this.canvas).toWorld(pointerAt(event));
+      if (event.isTrusted)
+        this.canvas.setPointerCapture(event.pointerId);  // a scripted one has no pointer
+    };
+    this.canvas.onpointerup = this.canvas.onpointercancel = () => {
+      this.grip = null;
+    };
+    this.canvas.onwheel = event => {
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+      camera.zoomAbout(camera.lens(this.canvas).toWorld(pointerAt(event)), Math.exp(-pixels / 500));
+      moved();
+    };
+    addTooltip(this.canvas, (x, y) => !this.grip && this.describe(x, y));
+  }
 
-    // The smallest figure whose box is under the pointer.
-    describe(x, y) {
-        const lens = this.camera.lens(this.canvas), point = lens.toWorld([ x, y ]),
-              slack = 4 / lens.scale;
-        let found = null;
-        this.run.replay.figures.forEach(({name, look}, index) => {
-            if (!name || !this.run.steps.length || (found && found.radius <= look.radius))
-                return;
-            const pose = this.run.pose(this.frame, index);
-            const local = applyPose([ 0, 0, -pose[2] ], [ point[0] - pose[0], point[1] - pose[1] ]);
-            if (local.every((value, axis) =>
-                                Math.abs(value - look.middle[axis]) <= look.half[axis] + slack)) {
-                found = {name, pose, radius : look.radius};
-            }
-        });
-        const [atX, atY, angle] = found ? found.pose.map(value => formatValue(value, 6)) : [];
-        return found && `${found.name}\nat (${atX}, ${atY}), angle ${angle}`;
-    }
+  // The smallest figure whose box is under the pointer.
+  describe(x, y) {
+    const lens = this.camera.lens(this.canvas), point = lens.toWorld([x, y]),
+          slack = 4 / lens.scale;
+    let found = null;
+    this.run.replay.figures.forEach(({name, look}, index) => {
+      if (!name || !this.run.steps.length || (found && found.radius <= look.radius)) return;
+      const pose = this.run.pose(this.frame, index);
+      const local = applyPose([0, 0, -pose[2]], [point[0] - pose[0], point[1] - pose[1]]);
+      if (local.every(
+              (value, axis) => Math.abs(value - look.middle[axis]) <= look.half[axis] + slack)) {
+        found = {name, pose, radius: look.radius};
+      }
+    });
+    const [atX, atY, angle] = found ? found.pose.map(value => formatValue(value, 6)) : [];
+    return found && `${found.name}\nat (${atX}, ${atY}), angle ${angle}`;
+  }
 
-    draw({step, trails, selected}) {
-        const {run} = this, {context} = prepareCanvas(this.canvas);
-        const brush = {
-            context,
-            lens : this.camera.lens(this.canvas),
-            colours : theme(),
-            base : context.getTransform()
-        };
-        this.drawGrid(brush);
-        if (!run.steps.length)
-            return;
-        this.frame = run.frameAt(step);
-        const incidents = run.incidents.filter(incident => incident.step === step);
-        // The same bodies stand out in the other panels, to compare their fate.
-        const chosen = new Set(selected ? selected.figures : []);
-        const faulty = new Set(incidents.flatMap(incident => incident.figures));
-        const {figures, moving} = run.replay;
-        for (let i = figures.length - 1; i >= 0; i--) {
-            const colour = figures[i].type === BODY_DYNAMIC ? run.colour : brush.colours.quiet;
-            this.drawFigure(brush, i, faulty.has(i) ? brush.colours.bad : colour, chosen.has(i));
-        }
-        context.setTransform(brush.base);
-        this.drawLinks(brush);
-        for (let i = 0; trails && i < moving; i++) {
-            if (moving > MOST_TRAILS && !chosen.has(i))
-                continue;
-            this.drawTrail(brush, i, Math.max(this.frame - TRAIL_FRAMES, 0), this.frame, 0.7);
-            if (moving <= MOST_FORECASTS || chosen.has(i)) {
-                this.drawTrail(brush, i, this.frame,
-                               Math.min(this.frame + TRAIL_FRAMES, run.steps.length - 1), 0.2);
-            }
-        }
-        for (const incident of incidents)
-            this.drawIncident(brush, incident, incident === selected);
-        this.drawCaptions(brush, step);
+  draw({step, trails, selected}) {
+    const {run} = this, {context} = prepareCanvas(this.canvas);
+    const brush = {
+      context,
+      lens: this.camera.lens(this.canvas),
+      colours: theme(),
+      base: context.getTransform()
+    };
+    this.drawGrid(brush);
+    if (!run.steps.length) return;
+    this.frame = run.frameAt(step);
+    const incidents = run.incidents.filter(incident => incident.step === step);
+    // The same bodies stand out in the other panels, to compare their fate.
+    const chosen = new Set(selected ? selected.figures : []);
+    const faulty = new Set(incidents.flatMap(incident => incident.figures));
+    const {figures, moving} = run.replay;
+    for (let i = figures.length - 1; i >= 0; i--) {
+      const colour = figures[i].type === BODY_DYNAMIC ? run.colour : brush.colours.quiet;
+      this.drawFigure(brush, i, faulty.has(i) ? brush.colours.bad : colour, chosen.has(i));
     }
+    context.setTransform(brush.base);
+    this.drawLinks(brush);
+    for (let i = 0; trails && i < moving; i++) {
+      if (moving > MOST_TRAILS && !chosen.has(i)) continue;
+      this.drawTrail(brush, i, Math.max(this.frame - TRAIL_FRAMES, 0), this.frame, 0.7);
+      if (moving <= MOST_FORECASTS || chosen.has(i)) {
+        this.drawTrail(
+            brush, i, this.frame, Math.min(this.frame + TRAIL_FRAMES, run.steps.length - 1), 0.2);
+      }
+    }
+    for (const incident of incidents) this.drawIncident(brush, incident, incident === selected);
+    this.drawCaptions(brush, step);
+  }
 
-    drawGrid({context, lens, colours}) {
-        const spacing = roundStep(60 / lens.scale), pitch = spacing * lens.scale;
-        const corner = lens.toWorld([ 0, 0 ]).map(value => Math.round(value / spacing) * spacing);
-        const [firstX, firstY] = lens.toPixels(corner);
-        Object.assign(context, {fillStyle : colours.rule, globalAlpha : 0.55});
-        for (let x = firstX; x < lens.width; x += pitch)
-            context.fillRect(Math.round(x), 0, 1, lens.height);
-        for (let y = firstY; y < lens.height; y += pitch)
-            context.fillRect(0, Math.round(y), lens.width, 1);
-        context.globalAlpha = 1;
-    }
+  drawGrid({context, lens, colours}) {
+    const spacing = roundStep(60 / lens.scale), pitch = spacing * lens.scale;
+    const corner = lens.toWorld([0, 0]).map(value => Math.round(value / spacing) * spacing);
+    const [firstX, firstY] = lens.toPixels(corner);
+    Object.assign(context, {fillStyle: colours.rule, globalAlpha: 0.55});
+    for (let x = firstX; x < lens.width; x += pitch)
+      context.fillRect(Math.round(x), 0, 1, lens.height);
+    for (let y = firstY; y < lens.height; y += pitch)
+      context.fillRect(0, Math.round(y), lens.width, 1);
+    context.globalAlpha = 1;
+  }
 
-    drawCaptions({context, lens, colours}, step) {
-        const shown = this.run.steps[this.frame];
-        context.fillStyle = colours.quiet;
-        context.fillText(`grid ${formatValue(roundStep(60 / lens.scale))} m`, 8, lens.height - 8);
-        if (shown !== step)
-            context.fillText(`showing step ${shown}`, 8, 16);
-    }
+  drawCaptions({context, lens, colours}, step) {
+    const shown = this.run.steps[this.frame];
+    context.fillStyle = colours.quiet;
+    context.fillText(`grid ${formatValue(roundStep(60 / lens.scale))} m`, 8, lens.height - 8);
+    if (shown !== step) context.fillText(`showing step ${shown}`, 8, 16);
+  }
 
-    drawFigure({context, lens, colours, base}, index, colour, chosen) {
-        const {look} = this.run.replay.figures[index], pose = this.run.pose(this.frame, index);
-        const [middleX, middleY] = lens.toPixels(applyPose(pose, look.middle)),
-                        radius = look.radius * lens.scale;
-        const outside = Math.max(-middleX, middleX - lens.width, -middleY, middleY - lens.height);
-        if (outside > radius && !look.guide)
-            return;
-        context.fillStyle = context.strokeStyle = colour;
-        if (radius > 0 && radius < 1.5 &&
-            !chosen) { // too small for an outline, but never too small to see
-            const side = this.run.replay.moving > MOST_TRAILS ? Math.max(radius, 1) : 3;
-            context.setTransform(base);
-            context.fillRect(middleX - side / 2, middleY - side / 2, side, side);
-            return;
-        }
-        const [x, y] = lens.toPixels(pose), ratio = base.a;
-        const c = Math.cos(pose[2]) * lens.scale * ratio,
-              s = Math.sin(pose[2]) * lens.scale * ratio;
-        context.setTransform(c, -s, -s, -c, x * ratio, y * ratio);
-        const paint = (path, alpha, width) => {
-            if (!path)
-                return;
-            context.globalAlpha = alpha;
-            if (alpha)
-                context.fill(path);
-            context.globalAlpha = 1;
-            context.lineWidth = width / lens.scale;
-            context.stroke(path);
-        };
-        paint(look.solid, chosen ? 0.5 : 0.28, chosen ? 2.8 : 1);
-        paint(look.line, 0, chosen ? 3.5 : 2);
-        paint(look.sensor, 0.07, chosen ? 2 : 0.5);
-        context.strokeStyle = colours.ink;
-        if (radius === 0 || radius > 10)
-            paint(look.guide, 0, 0.8);
+  drawFigure({context, lens, colours, base}, index, colour, chosen) {
+    const {look} = this.run.replay.figures[index], pose = this.run.pose(this.frame, index);
+    const [middleX, middleY] = lens.toPixels(applyPose(pose, look.middle)),
+                    radius = look.radius * lens.scale;
+    const outside = Math.max(-middleX, middleX - lens.width, -middleY, middleY - lens.height);
+    if (outside > radius && !look.guide) return;
+    context.fillStyle = context.strokeStyle = colour;
+    if (radius > 0 && radius < 1.5 &&
+        !chosen) {  // too small for an outline, but never too small to see
+      const side = this.run.replay.moving > MOST_TRAILS ? Math.max(radius, 1) : 3;
+      context.setTransform(base);
+      context.fillRect(middleX - side / 2, middleY - side / 2, side, side);
+      return;
     }
+    const [x, y] = lens.toPixels(pose), ratio = base.a;
+    const c = Math.cos(pose[2]) * lens.scale * ratio, s = Math.sin(pose[2]) * lens.scale * ratio;
+    context.setTransform(c, -s, -s, -c, x * ratio, y * ratio);
+    const paint = (path, alpha, width) => {
+      if (!path) return;
+      context.globalAlpha = alpha;
+      if (alpha) context.fill(path);
+      context.globalAlpha = 1;
+      context.lineWidth = width / lens.scale;
+      context.stroke(path);
+    };
+    paint(look.solid, chosen ? 0.5 : 0.28, chosen ? 2.8 : 1);
+    paint(look.line, 0, chosen ? 3.5 : 2);
+    paint(look.sensor, 0.07, chosen ? 2 : 0.5);
+    context.strokeStyle = colours.ink;
+    if (radius === 0 || radius > 10) paint(look.guide, 0, 0.8);
+  }
 
-    drawLinks({context, lens, colours}) {
-        const end = (figure, x, y) =>
-            lens.toPixels(applyPose(this.run.pose(this.frame, figure), [ x, y ]));
-        context.beginPath();
-        for (const link of this.run.replay.links) {
-            context.moveTo(...end(...link.slice(0, 3)));
-            context.lineTo(...end(...link.slice(3)));
-        }
-        Object.assign(context, {strokeStyle : colours.ink, lineWidth : 0.8});
-        context.stroke();
+  drawLinks({context, lens, colours}) {
+    const end = (figure, x, y) =>
+        lens.toPixels(applyPose(this.run.pose(this.frame, figure), [x, y]));
+    context.beginPath();
+    for (const link of this.run.replay.links) {
+      context.moveTo(...end(...link.slice(0, 3)));
+      context.lineTo(...end(...link.slice(3)));
     }
+    Object.assign(context, {strokeStyle: colours.ink, lineWidth: 0.8});
+    context.stroke();
+  }
 
-    // A line through its places, with a dot at each step and a bend at each waypoint.
-    drawTrail({context, lens}, figure, first, last, globalAlpha) {
-        const {run} = this, {middle} = run.replay.figures[figure].look;
-        const place = pose => lens.toPixels(applyPose(pose, middle));
-        const turns =
-            run.turns.filter(([ owner, step ]) => owner === figure && step > run.steps[first]);
-        Object.assign(
-            context,
-            {strokeStyle : run.colour, fillStyle : run.colour, lineWidth : 1, globalAlpha});
-        context.beginPath();
-        for (let frame = first, turn = 0; frame <= last; frame++) {
-            for (; turn < turns.length && turns[turn][1] < run.steps[frame]; turn++) {
-                context.lineTo(...place(turns[turn].slice(2)));
-            }
-            const [x, y] = place(run.pose(frame, figure));
-            context.lineTo(x, y);
-            context.fillRect(x - 1.25, y - 1.25, 2.5, 2.5);
-        }
-        context.stroke();
-        context.globalAlpha = 1;
+  // A line through its places, with a dot at each step and a bend at each waypoint.
+  drawTrail({context, lens}, figure, first, last, globalAlpha) {
+    const {run} = this, {middle} = run.replay.figures[figure].look;
+    const place = pose => lens.toPixels(applyPose(pose, middle));
+    const turns = run.turns.filter(([owner, step]) => owner === figure && step > run.steps[first]);
+    Object.assign(
+        context, {strokeStyle: run.colour, fillStyle: run.colour, lineWidth: 1, globalAlpha});
+    context.beginPath();
+    for (let frame = first, turn = 0; frame <= last; frame++) {
+      for (; turn < turns.length && turns[turn][1] < run.steps[frame]; turn++) {
+        context.lineTo(...place(turns[turn].slice(2)));
+      }
+      const [x, y] = place(run.pose(frame, figure));
+      context.lineTo(x, y);
+      context.fillRect(x - 1.25, y - 1.25, 2.5, 2.5);
     }
+    context.stroke();
+    context.globalAlpha = 1;
+  }
 
-    drawIncident({context, lens}, incident, selected) {
-        context.beginPath();
-        context.arc(...lens.toPixels([ incident.x, incident.y ]), selected ? 15 : 8, 0,
-                    2 * Math.PI);
-        Object.assign(context,
-                      {strokeStyle : incident.kind.colour, lineWidth : selected ? 2.5 : 1.5});
-        context.stroke();
-    }
+  drawIncident({context, lens}, incident, selected) {
+    context.beginPath();
+    context.arc(...lens.toPixels([incident.x, incident.y]), selected ? 15 : 8, 0, 2 * Math.PI);
+    Object.assign(context, {strokeStyle: incident.kind.colour, lineWidth: selected ? 2.5 : 1.5});
+    context.stroke();
+  }
 }
