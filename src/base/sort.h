@@ -4,7 +4,7 @@
 #include "base/memory.h"
 
 static inline uint64_t key_of(uint32_t high, uint32_t low) {
-    return (uint64_t)high << 32 | low;
+    return high * (UINT64_C(1) << 32) + low;
 }
 
 static inline uint32_t key_high(uint64_t key) {

@@ -274,7 +274,7 @@ void advance_exactly(Timeline *timeline, const Event *event) {
             begin_leg(timeline, member, advance.pace[member], end, advance.start[member],
                       advance.end[member]);
             // Even at the end of the step, a jointed body's velocity must be turned to its new arc.
-            if (end < 1 || (!last && scene->profiles.at[body].joint_count > 0)) {
+            if (end < 1 || (!last && scene->bodies.at[body].jointed)) {
                 queue_leg_end(timeline, body);
             }
         }

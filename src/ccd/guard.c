@@ -40,13 +40,13 @@ static uint32_t crowd_size(const Timeline *timeline, uint32_t body) {
 }
 
 static bool has_nudges_left(const Timeline *timeline, uint32_t body, uint32_t extra) {
-    const uint32_t size = crowd_size(timeline, body);
-    const uint32_t share = size > 0 ? CROWD_BUDGET / size : MOST_NUDGES;
-    const uint32_t budget = share < LEAST_NUDGES  ? LEAST_NUDGES
-                            : share > MOST_NUDGES ? MOST_NUDGES
-                                                  : share;
     const Track *track = find_track(timeline, body);
-    return !track || track->spent < budget + extra;
+    if (!track || track->spent < LEAST_NUDGES + extra) {
+        return true;
+    }
+    const uint32_t size = crowd_size(timeline, body);
+    const uint32_t share = size > CROWD_BUDGET / MOST_NUDGES ? CROWD_BUDGET / size : MOST_NUDGES;
+    return track->spent < share + extra;
 }
 
 static bool is_movable(const Timeline *timeline, uint32_t body) {

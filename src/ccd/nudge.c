@@ -33,8 +33,11 @@ static void mend_paces(Timeline *timeline, Twist *paces) {
     }
 }
 
-static bool differs(Twist a, Twist b, double reach) {
-    return fabs(a.x - b.x) + fabs(a.y - b.y) + reach * fabs(a.angle - b.angle) > 1e-5;
+// A path that would shift by less than a sliver of the body is not worth sweeping again.
+static bool is_turned_aside(const Timeline *timeline, const Body *body, Twist before, Twist after) {
+    const Twist change = twist_add_scaled(after, -1, before);
+    const double speed = fabs(change.x) + fabs(change.y) + body->reach * fabs(change.angle);
+    return speed * (1 - timeline->now) * timeline->scene->exact_dt > 0.02 * body->inner_radius;
 }
 
 void nudge_cluster(Timeline *timeline) {
@@ -57,16 +60,19 @@ void nudge_cluster(Timeline *timeline) {
     resolve_impact(cluster, scene, finals, JOINT_RATES_KEPT, &scene->workers[0]);
     for (uint32_t member = 1; member < members; member++) {
         const uint32_t body = cluster->members[member].body;
-        const Leg leg = current_leg(timeline, body);
-        const double extent = scene->bodies.at[body].extent;
+        const Body *record = &scene->bodies.at[body];
+        if (!member_is_pushed(cluster, member)) {
+            continue;
+        }
         // The event's own bodies always get new legs, so that the pair is swept again.
-        if (member_is_pushed(cluster, member) &&
-            (member <= 2 || differs(paces[member], old_paces[member], extent) ||
-             differs(finals[member], leg.velocity[1], extent))) {
-            begin_leg(timeline, member, paces[member], leg.end, finals[member], finals[member]);
-            if (leg.end < 1) {
+        if (member <= 2 || is_turned_aside(timeline, record, old_paces[member], paces[member])) {
+            const double end = current_leg(timeline, body).end;
+            begin_leg(timeline, member, paces[member], end, finals[member], finals[member]);
+            if (end < 1) {
                 queue_leg_end(timeline, body);
             }
+        } else if (record->awake || !quad_is_zero(quad_from(finals[member]))) {
+            set_final_velocity(timeline, body, finals[member]);
         }
     }
 }

@@ -111,6 +111,15 @@ void begin_leg(Timeline *timeline, uint32_t member, Twist pace, double end, Twis
                           own->pose.angle, quad_from(start_velocity)});
 }
 
+void set_final_velocity(Timeline *timeline, uint32_t body, Twist velocity) {
+    wake_in_step(timeline->scene, body);
+    timeline->scene->end_velocities.at[body] = quad_from(velocity);
+    Track *track = find_track(timeline, body);
+    if (track) {
+        track->leg.velocity[1] = velocity;
+    }
+}
+
 void queue_leg_end(Timeline *timeline, uint32_t body) {
     const Track *track = find_track(timeline, body);
     if (track) {

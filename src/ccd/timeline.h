@@ -90,6 +90,9 @@ void begin_leg(Timeline *timeline, uint32_t member, Twist pace, double end, Twis
                Twist end_velocity);
 void sweep_new_legs(Timeline *timeline);
 
+// Changes only the velocity at the end of a body's leg, and wakes it.
+void set_final_velocity(Timeline *timeline, uint32_t body, Twist velocity);
+
 // Ends a body's leg now, and queues the event that is to give it another.
 void interrupt_leg(Timeline *timeline, uint32_t body);
 

@@ -1,6 +1,7 @@
 // Finding the impacts between the timeline's legs.
 #include "ccd/queue.h"
 #include "collision/pairs.h"
+#include "scene/pair_lanes.h"
 #include "scene/place.h"
 
 enum {
@@ -141,15 +142,19 @@ static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
     Scene *scene = scan->timeline->scene;
     Worker *worker = &scene->workers[worker_index];
     const float margin = (float)scene->settings.method.contact_margin;
-    for (uint32_t i = begin; i < end; i++) {
-        const Pair *pair = &scene->pairs.at[i];
-        const float motion = pair_approach(pair, scene->shifts.at, 0.01F);
-        const float gap =
-            pair->contact == NONE && pair->deep > 0 ? maxf(pair->slack + margin, 0) : 0;
-        Event event;
-        if (motion > gap + scan->quiet_share * pair->deep && pair->contact != PAIR_ENDED &&
-            sweep_pieces(scan->timeline, pair->piece, worker, &event)) {
-            SCENE_PUSH(scene, worker->found, key_of(pair->piece[0], pair->piece[1]));
+    for (uint32_t first = begin; first < end; first += LANES) {
+        const PairLanes pairs = load_pairs(scene, first, end);
+        const Quad gap = quad_select(~pairs.touching & (pairs.deep > 0),
+                                     quad_max(pairs.slack + margin, WIDE_ZERO), WIDE_ZERO);
+        const Quad room = gap + scan->quiet_share * pairs.deep;
+        for (uint32_t lanes =
+                 quad_bits(pairs.live & (pair_approach(&pairs, quad_of(0.01F)) > room));
+             lanes; lanes &= lanes - 1) {
+            const uint32_t *piece = scene->pairs.at[first + lowest_bit(lanes)].piece;
+            Event event;
+            if (sweep_pieces(scan->timeline, piece, worker, &event)) {
+                SCENE_PUSH(scene, worker->found, key_of(piece[0], piece[1]));
+            }
         }
     }
 }

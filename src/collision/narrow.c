@@ -3,6 +3,7 @@
 #include "collision/meeting.h"
 #include "collision/pairs.h"
 #include "collision/speculate.h"
+#include "scene/pair_lanes.h"
 #include "scene/sleep.h"
 
 enum {
@@ -141,26 +142,35 @@ static void prefetch_pair(const Scene *scene, const Pair *pair) {
     }
 }
 
-// Lists the pairs whose slack has run out, without a branch on it.
+// Lists the pairs whose slack has run out, without a branch on it. Pieces apart are charged a
+// little for any motion, so that pairs which part are examined in the end, and dropped.
 static uint32_t charge_motion(Scene *scene, uint32_t begin, uint32_t end, uint32_t *due) {
     const bool speculative = scene->settings.method.ccd == PHYSIM_CCD_SPECULATIVE;
-    static const float sliding_share[2] = {0.125F, 0.625F};
-    const Quad *shifts = scene->shifts.at;
     uint32_t count = 0;
-    for (uint32_t i = begin; i < end; i++) {
-        Pair *pair = &scene->pairs.at[i];
-        // Pieces apart are charged a little for any motion, so that pairs which part are dropped.
-        pair->slack -= pair_approach(pair, shifts, sliding_share[pair->contact != NONE]);
-        const float coming = speculative ? predicted_motion(scene, pair->body) : 0;
-        due[count] = i;
-        count += !(pair->slack > coming) & (pair->contact != PAIR_ENDED);
+    for (uint32_t first = begin; first < end; first += LANES) {
+        const PairLanes pairs = load_pairs(scene, first, end);
+        const Quad slack =
+            pairs.slack -
+            pair_approach(&pairs, quad_select(pairs.touching, quad_of(0.625F), quad_of(0.125F)));
+        const uint32_t lanes = end - first < LANES ? end - first : LANES;
+        Quad coming = quad_of(0);
+        for (uint32_t lane = 0; speculative && lane < lanes; lane++) {
+            coming[lane] = predicted_motion(scene, scene->pairs.at[first + lane].body);
+        }
+        const uint32_t spent = quad_bits(pairs.live & ~(slack > coming));
+#pragma GCC unroll 4
+        for (uint32_t lane = 0; lane < lanes; lane++) {
+            scene->pairs.at[first + lane].slack = slack[lane];
+            due[count] = first + lane;
+            count += spent >> lane & 1U;
+        }
     }
     return count;
 }
 
 static void examine_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     Scene *scene = context;
-    uint32_t due[PAIRS_PER_BLOCK];
+    uint32_t due[PAIRS_PER_BLOCK] = {0};
     for (; begin < end; begin += PAIRS_PER_BLOCK) {
         const uint32_t count = charge_motion(
             scene, begin, end - begin < PAIRS_PER_BLOCK ? end : begin + PAIRS_PER_BLOCK, due);

@@ -17,7 +17,7 @@ static void place_huge(Convex *out, const PlacedHull *hull, const PlacedHull *fr
     for (uint32_t slot = 0; slot < HULL_MAX_VERTICES; slot++) {
         const uint32_t i = slot < out->count ? slot : 0;
         const DVec vertex = dvec_add(offset, dvec_rotate(own, exact[i]));
-        const DVec edge = dvec_sub(exact[(i + 1) % out->count], exact[i]);
+        const DVec edge = dvec_sub(exact[convex_next(out, i)], exact[i]);
         const DVec normal = dvec_unit(dvec_right(dvec_rotate(own, edge)));
         const Vec seen_vertex = vec_from(dvec_unrotate(view, vertex));
         const Vec seen_normal = vec_from(dvec_unrotate(view, normal));

@@ -14,7 +14,7 @@ static void add_part(MomentSums *sums, double area, DVec centroid, double inerti
 }
 
 static DVec face_normal(const DVec *vertices, uint32_t count, uint32_t i) {
-    return dvec_unit(dvec_right(dvec_sub(vertices[(i + 1) % count], vertices[i])));
+    return dvec_unit(dvec_right(dvec_sub(vertices[next_index(i, count)], vertices[i])));
 }
 
 static MomentSums core_sums(const DVec *vertices, uint32_t count) {
@@ -33,14 +33,14 @@ static MomentSums core_sums(const DVec *vertices, uint32_t count) {
 static void add_rounding(MomentSums *sums, const DVec *vertices, uint32_t count, double radius) {
     for (uint32_t i = 0; i < count; i++) {
         const DVec from = dvec_sub(vertices[i], vertices[0]);
-        const DVec to = dvec_sub(vertices[(i + 1) % count], vertices[0]);
+        const DVec to = dvec_sub(vertices[next_index(i, count)], vertices[0]);
         const DVec normal = face_normal(vertices, count, i);
         const double length = dvec_distance(from, to);
         add_part(sums, length * radius,
                  dvec_add_scaled(dvec_lerp(from, to, 0.5), radius / 2, normal),
                  length * radius * (length * length + radius * radius) / 12);
 
-        const DVec next = face_normal(vertices, count, (i + 1) % count);
+        const DVec next = face_normal(vertices, count, next_index(i, count));
         const double angle = trig_atan2(fabs(dvec_cross(normal, next)), dvec_dot(normal, next));
         const double area = angle * radius * radius / 2;
         const DVec first =

@@ -60,8 +60,12 @@ static inline Vec convex_normal(const Convex *convex, uint32_t i) {
     return (Vec){convex->normal_x.at[i], convex->normal_y.at[i]};
 }
 
+static inline uint32_t next_index(uint32_t i, uint32_t count) {
+    return i + 1 < count ? i + 1 : 0;
+}
+
 static inline uint32_t convex_next(const Convex *convex, uint32_t i) {
-    return i + 1 < convex->count ? i + 1 : 0;
+    return next_index(i, convex->count);
 }
 
 // The least of direction·vertex in each lane, over one or both quads.

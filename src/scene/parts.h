@@ -38,6 +38,7 @@ typedef struct Body {
     uint32_t first_piece;
     PhysimBodyType type;
     bool awake, enabled, can_sleep, bullet, welding, ccd_active;
+    bool jointed;
     bool off_center; // its centre of mass is not its origin
     bool displaced;  // it has moved since its profile's origin was set
     uint8_t heat;    // guarded: how much finer it asks its island's sub-steps to be
@@ -94,6 +95,7 @@ typedef struct Placement {
 } Placement;
 
 // Two pieces whose fat boxes overlap, or lately did, with `piece[0]` < `piece[1]`.
+// pair_lanes.h loads its last four words as one row.
 typedef struct Pair {
     uint32_t piece[2], body[2];
     uint32_t contact; // or NONE, or PAIR_ENDED

@@ -58,7 +58,7 @@ uint32_t joint_owner(const Scene *scene, const Joint *joint) {
 }
 
 static bool joint_keeps_apart(const Scene *scene, uint32_t a, uint32_t b) {
-    if (scene->joints.count == 0) {
+    if (!scene->bodies.at[a].jointed || !scene->bodies.at[b].jointed) {
         return false;
     }
     const bool a_has_fewer = scene->profiles.at[a].joint_count < scene->profiles.at[b].joint_count;

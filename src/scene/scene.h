@@ -184,18 +184,6 @@ static inline float relative_motion(Quad shift_a, Quad shift_b) {
     return vec_length(quad_linear(shift_a - shift_b)) + (shift_a[SWING] + shift_b[SWING]);
 }
 
-// The most by which a pair's shifts can lessen its separation. Sliding across the pair's axis
-// counts only for the share `sliding`, which must at least cover the axis's rounding.
-static inline float pair_approach(const Pair *pair, const Quad *shifts, float sliding) {
-    const Quad a = shifts[pair->body[0]];
-    const Quad b = shifts[pair->body[1]];
-    const Vec closing = quad_linear(a - b);
-    const float along =
-        (closing.x * (float)pair->axis[0] + closing.y * (float)pair->axis[1]) * (1 / AXIS_SCALE);
-    const float share = (pair->axis[0] | pair->axis[1]) == 0 ? 1 : sliding;
-    return maxf(along, 0) + share * (fabsf(closing.x) + fabsf(closing.y)) + (a[SWING] + b[SWING]);
-}
-
 static inline Glide body_glide(const Body *body, Quad shift) {
     return (Glide){0,
                    body->center,

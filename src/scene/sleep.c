@@ -141,6 +141,9 @@ static void list_active_joints(Scene *scene) {
     scene->active_joints.count = 0;
     for (uint32_t i = 0; i < scene->awake.count && scene->joints.count > 0; i++) {
         const uint32_t body = scene->awake.at[i];
+        if (!scene->bodies.at[body].jointed) {
+            continue;
+        }
         FOR_EACH_JOINT (scene, body, index) {
             const Joint *joint = &scene->joints.at[index];
             if (joint_owner(scene, joint) == body && joint_is_on(scene, joint)) {

@@ -152,6 +152,7 @@ void link_joint(Scene *scene, uint32_t index) {
         joint->next[side] = profile->first_joint;
         profile->first_joint = index;
         profile->joint_count++;
+        scene->bodies.at[joint->body[side]].jointed = true;
     }
 }
 
@@ -219,7 +220,7 @@ static void remove_joint(Scene *scene, uint32_t index) {
             link = &scene->joints.at[*link].next[scene->joints.at[*link].body[SIDE_A] != body];
         }
         *link = joint->next[side];
-        scene->profiles.at[body].joint_count--;
+        scene->bodies.at[body].jointed = --scene->profiles.at[body].joint_count > 0;
     }
     joint->alive = false;
     SCENE_PUSH(scene, scene->free_joints, index);
