@@ -5,9 +5,9 @@
 #include "base/memory.h"
 #include "run/hash.h"
 
-// Enough changes before the first step to fill the room.
 enum {
-    OPENING_CHANGES = 60,
+    OPENING_CHANGES = 60, // before the first step, to fill the room
+    JAM_SOLVES = 100000, // in a step, which random joints that fight each other can cost `guarded`
 };
 
 PhysimMethod churn_method(uint32_t index) {
@@ -187,10 +187,20 @@ static PhysimStatus change_anything(Churn *churn, PhysimWorld *world) {
 }
 
 bool churn_is_changing(Churn *churn) {
-    return churn->calls < OPENING_CHANGES || one_in(churn, 2);
+    return churn->jammed || churn->calls < OPENING_CHANGES || one_in(churn, 2);
+}
+
+PhysimStatus churn_advance(Churn *churn, PhysimWorld *world) {
+    const PhysimStatus status = physim_world_step(world, 1.0 / 64);
+    churn->jammed = physim_world_count(world, PHYSIM_COUNT_SOLVES) > JAM_SOLVES;
+    return status;
 }
 
 PhysimStatus churn_change(Churn *churn, PhysimWorld *world) {
+    for (uint32_t i = 0; churn->jammed && i < CHURN_JOINTS; i++) {
+        physim_joint_destroy(world, churn->joints[i]);
+    }
+    churn->jammed = false;
     const PhysimStatus status =
         churn->calls++ == 0 ? add_room(world) : change_anything(churn, world);
     return status == PHYSIM_UNKNOWN_ID || status == PHYSIM_INVALID ? PHYSIM_OK : status;
@@ -201,7 +211,7 @@ PhysimStatus churn_step(Churn *churn, PhysimWorld *world) {
     while (status == PHYSIM_OK && churn_is_changing(churn)) {
         status = churn_change(churn, world);
     }
-    return status == PHYSIM_OK ? physim_world_step(world, CHURN_DT) : status;
+    return status == PHYSIM_OK ? churn_advance(churn, world) : status;
 }
 
 #define MIX(hash, value) ((hash) = hash_bytes(&(value), sizeof(value), hash))

@@ -17,6 +17,7 @@ typedef struct Churn {
     PhysimShapeId shapes[CHURN_SHAPES];
     PhysimJointId joints[CHURN_JOINTS];
     uint32_t calls;
+    bool jammed; // the last step was costly, so the next change is to destroy every joint
 } Churn;
 
 // Every solver with every kind of limit and of CCD, and then the variants of some.
@@ -25,14 +26,13 @@ enum {
 };
 PhysimMethod churn_method(uint32_t index);
 
-#define CHURN_DT (1.0 / 64)
-
 // Draws whether another change comes before the next step.
 bool churn_is_changing(Churn *churn);
 
 // These pass over refusals of stale ids and of changes that make no sense, and stop at any other.
 PhysimStatus churn_change(Churn *churn, PhysimWorld *world);
-// A few changes, and then a step.
+PhysimStatus churn_advance(Churn *churn, PhysimWorld *world);
+// A few changes, and then an advance.
 PhysimStatus churn_step(Churn *churn, PhysimWorld *world);
 
 // A hash of all that can be read of the bodies, and of what the last step reported.

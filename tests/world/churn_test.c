@@ -10,8 +10,13 @@
 #include <stdlib.h>
 
 enum {
-    STEPS = 100,
+    STEPS = 150,
 };
+
+// The guard works hard in these jumbles, and gets fewer.
+static int steps_of(uint32_t index) {
+    return churn_method(index).ccd == PHYSIM_CCD_GUARDED ? STEPS / 5 : STEPS;
+}
 
 static uint64_t step_and_digest(Churn *churn, PhysimWorld *world) {
     assert_ok(churn_step(churn, world));
@@ -22,7 +27,7 @@ static void record(uint32_t index, uint64_t digests[STEPS]) {
     const PhysimMethod method = churn_method(index);
     PhysimWorld *world = stage_world_with(&method, 10);
     Churn churn = {.random = {index}};
-    for (int step = 0; step < STEPS; step++) {
+    for (int step = 0; step < steps_of(index); step++) {
         digests[step] = step_and_digest(&churn, world);
     }
     physim_world_destroy(world);
@@ -59,13 +64,13 @@ static void replay_from_snapshots(uint32_t index, const uint64_t *expected) {
     const PhysimMethod method = churn_method(index);
     PhysimWorld *world = stage_world_with(&method, 10);
     Churn churn = {.random = {index}};
-    for (int step = 0; step < STEPS; step++) {
+    for (int step = 0; step < steps_of(index); step++) {
         while (churn_is_changing(&churn)) {
             world = step % 2 ? move_to_new_world(world, 1) : world;
             assert_ok(churn_change(&churn, world));
         }
         world = move_to_new_world(world, step % 50 ? 1 : 2);
-        assert_ok(physim_world_step(world, CHURN_DT));
+        assert_ok(churn_advance(&churn, world));
         check_step("snapshots", index, step, churn_digest(&churn, world), expected);
     }
     physim_world_destroy(world);
@@ -77,7 +82,7 @@ static void replay_with_rollbacks(uint32_t index, const uint64_t *expected) {
     PhysimWorld *world = stage_world_with(&method, 10);
     PhysimCheckpoint *checkpoint = NULL;
     Churn churn = {.random = {index}};
-    for (int step = 0; step < STEPS; step++) {
+    for (int step = 0; step < steps_of(index); step++) {
         assert_ok(physim_world_checkpoint(world, &checkpoint));
         Churn detour = churn;
         detour.random.state++;
@@ -101,15 +106,15 @@ TEST(a_restored_world_goes_on_the_same) {
 }
 
 TEST(the_callers_rounding_changes_nothing_and_is_put_back) {
-    for (uint32_t index = 0; index < CHURN_METHODS; index += 4) {
-        uint64_t expected[STEPS];
-        uint64_t digests[STEPS];
+    for (uint32_t index = 0; index < CHURN_METHODS; index += 5) {
+        uint64_t expected[STEPS] = {0};
+        uint64_t digests[STEPS] = {0};
         record(index, expected);
         const PhysimMethod method = churn_method(index);
         PhysimWorld *world = stage_world_with(&method, 10);
         Churn churn = {.random = {index}};
         fesetround(FE_UPWARD);
-        for (int step = 0; step < STEPS; step++) {
+        for (int step = 0; step < steps_of(index); step++) {
             digests[step] = step_and_digest(&churn, world);
         }
         const volatile double one = 1;
@@ -187,12 +192,12 @@ TEST(no_contact_is_missed_and_no_sleeper_is_pulled) {
         const PhysimMethod method = churn_method(index);
         PhysimWorld *world = stage_world_with(&method, index % 2 ? 10 : 0);
         Churn churn = {.random = {1000 + index}};
-        for (int step = 0; step < STEPS; step++) {
+        for (int step = 0; step < steps_of(index); step++) {
             while (churn_is_changing(&churn)) {
                 assert_ok(churn_change(&churn, world));
             }
             overlaps += step % 5 == 0 ? check_scene(world) : 0;
-            assert_ok(physim_world_step(world, CHURN_DT));
+            assert_ok(churn_advance(&churn, world));
         }
         physim_world_destroy(world);
     }

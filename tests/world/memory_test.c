@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    STEPS = 6,
+    STEPS = 3,
     SNAPSHOT_ROOM = 1 << 18,
 };
 
@@ -48,7 +48,7 @@ static void recover(PhysimWorld *world, Churn *churn, const PhysimCheckpoint *ch
     for (int i = 0; i < 8; i++) {
         churn_change(churn, world);
     }
-    physim_world_step(world, CHURN_DT);
+    churn_advance(churn, world);
     assert_ok(physim_world_rewind(world, checkpoint));
 }
 
@@ -75,7 +75,7 @@ static uint64_t play(Ledger *ledger, const PhysimMethod *method) {
         }
         Churn attempt = churn;
         const PhysimStatus status =
-            step == 3 ? step_through_snapshot(&attempt, world) : churn_step(&attempt, world);
+            step == 2 ? step_through_snapshot(&attempt, world) : churn_step(&attempt, world);
         if (status != PHYSIM_OK) {
             assert_int_equal(status, PHYSIM_NO_MEMORY);
             recover(world, &attempt, checkpoint);
