@@ -56,6 +56,10 @@ build() {
 
 build_program() {
     need "${build_packages[@]}"
-    [[ -x $root/build/physim ]] || say "Building physim in build/"
-    build build physim_cli -DCMAKE_BUILD_TYPE=Release
+    if [[ -x $root/build/physim ]]; then
+        quietly cmake --build "$root/build" --target physim_cli --parallel "$jobs"
+    else
+        say "Building physim in build/"
+        build build physim_cli -DCMAKE_BUILD_TYPE=Release
+    fi
 }

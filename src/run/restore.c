@@ -178,7 +178,10 @@ static bool restore_verdicts(Run *run, const Span *blocks, Error *error) {
 
 static bool restore(Run *run, Span file, Error *error) {
     Header header = {0};
-    Span blocks[BLOCK_COUNT] = {0};
+    Span blocks[BLOCK_COUNT];
+    for (int i = 0; i < BLOCK_COUNT; i++) {
+        blocks[i] = (Span){file.at, 0};
+    }
     if (!take_apart(run->options.resume, file, &header, blocks, error) ||
         !check_fit(run, &header, blocks, error)) {
         return false;
