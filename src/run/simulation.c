@@ -95,7 +95,8 @@ static inline void read_body(Simulation *simulation, PhysimBodyId body) {
 }
 
 static void read_states(Simulation *simulation, uint32_t first_event) {
-    simulation->frame.changed_count = (uint32_t)physim_world_read_moved(simulation->world, simulation->states.at, simulation->changed.at);
+    simulation->frame.changed_count = (uint32_t)physim_world_read_moved(
+        simulation->world, simulation->states.at, simulation->changed.at);
     // An event can change a body that the step then leaves alone, such as a static one.
     for (uint32_t i = first_event; i < simulation->next_event; i++) {
         const ScenarioEvent *event = &simulation->scenario->events.at[i];

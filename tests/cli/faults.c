@@ -90,11 +90,11 @@ WRAP(PhysimStatus, physim_world_step, PhysimWorld *world, double dt) {
     return __real_physim_world_step(world, dt);
 }
 
-WRAP(PhysimStatus, physim_body_state, const PhysimWorld *world, PhysimBodyId body,
-     PhysimBodyState *state) {
-    const PhysimStatus status = __real_physim_body_state(world, body, state);
-    if (steps_to_flip == 0 && body.index == 1) {
-        *(unsigned char *)&state->position.y ^= 1;
+WRAP(size_t, physim_world_read_moved, const PhysimWorld *world, PhysimBodyState *states,
+     uint32_t *indices) {
+    const size_t count = __real_physim_world_read_moved(world, states, indices);
+    if (steps_to_flip == 0 && states) {
+        *(unsigned char *)&states[1].position.y ^= 1;
     }
-    return status;
+    return count;
 }

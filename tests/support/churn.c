@@ -7,7 +7,7 @@
 
 enum {
     OPENING_CHANGES = 60, // before the first step, to fill the room
-    JAM_SOLVES = 100000, // in a step, which random joints that fight each other can cost `guarded`
+    JAM_SOLVES = 100000,  // in a step, which random joints that fight each other can cost `guarded`
 };
 
 PhysimMethod churn_method(uint32_t index) {

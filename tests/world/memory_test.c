@@ -42,7 +42,6 @@ static PhysimStatus create(Ledger *ledger, const PhysimMethod *method, PhysimWor
 // What a user does who meets a failure: read the world, try it again, and go back.
 static void recover(PhysimWorld *world, Churn *churn, const PhysimCheckpoint *checkpoint) {
     assert_string_equal(physim_world_error(world), "out of memory");
-    size_t count = 0;
     physim_world_read_moved(world, NULL, NULL);
     churn_digest(churn, world);
     for (int i = 0; i < 8; i++) {
