@@ -33,4 +33,5 @@ endforeach()
 
 add_executable(property_rooms property/main.c property/parts.c property/room.c)
 target_link_libraries(property_rooms PRIVATE physim_tool)
+add_test(NAME property_rooms COMMAND property_rooms --count 300)
 include(fuzz/fuzz.cmake)

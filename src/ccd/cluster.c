@@ -118,6 +118,7 @@ static void evaluate(const ClusterJoint *joint, const Twist *velocities, double 
 }
 
 static double error_of(const ClusterJoint *joint, const RowSets *sets, uint32_t row) {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a gear fills both sets.
     return (double)row_in(&sets->of[0], row)->error +
            (joint->kind == JOINT_GEAR ? sets->of[1].rigid[0].error : 0);
 }

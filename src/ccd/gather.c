@@ -104,10 +104,8 @@ static bool gather_contacts(Timeline *timeline, const Gathering *gathering, uint
     bool whole = true;
     FOR_EACH_PIECE (scene, own.body, piece) {
         const Mover mover = piece_mover(scene, piece, still);
-        MeetingQuery query = {.piece = {piece},
-                              .placed = {mover_at(&mover, timeline->now)},
-                              .seams = gathering->seams,
-                              .open_face = NO_FACE};
+        MeetingQuery query = {.piece = {piece}, .seams = gathering->seams, .open_face = NO_FACE};
+        query.placed[SIDE_A] = mover_at(&mover, timeline->now);
         const Box local = convex_box(&mover.hull->convex, query.placed[SIDE_A].rotation);
         list_nearby(timeline, piece,
                     box_at(query.placed[SIDE_A].center, box_grown(local, gathering->reach)));

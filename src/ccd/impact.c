@@ -116,6 +116,7 @@ static void report_pushes(const Impact *impact, Scene *scene, Worker *reporter) 
         const double sign = cluster->members[row->body[0]].body == pieces[first]->body ? -1 : 1;
         event.normal = (DVec){sign * row->jacobian[0].x, sign * row->jacobian[0].y};
         event.point = meaning->contact.point;
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): measure() has set every rate.
         event.size = dmax(-impact->rate[i], 0);
         SCENE_PUSH(scene, reporter->events, event);
     }
@@ -123,7 +124,7 @@ static void report_pushes(const Impact *impact, Scene *scene, Worker *reporter) 
 
 void resolve_impact(Cluster *cluster, Scene *scene, Twist *velocities, JointRates rates,
                     Worker *reporter) {
-    Impact impact;
+    Impact impact; // too large to clear for every event
     impact.cluster = cluster;
     impact.velocities = velocities;
     impact.threshold = scene->settings.restitution_threshold;

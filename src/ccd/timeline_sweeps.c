@@ -26,13 +26,28 @@ void list_nearby(Timeline *timeline, uint32_t piece, Box box) {
     }
 }
 
+static float separation_at(const Mover movers[2], double time) {
+    const PlacedHull placed[2] = {mover_at(&movers[0], time), mover_at(&movers[1], time)};
+    return hull_separation(&placed[0], &placed[1], 0);
+}
+
 // What is passing through a one-sided chain is let be, until it is clear and could come back.
 static double sweep_from_front(const Scene *scene, const uint32_t piece[2], const Mover movers[2],
                                double from, double to, SweepDepths depths) {
-    const double stride = (to - from) / LOOKS_WHILE_PASSING;
+    const double stride = dmax((to - from) / LOOKS_WHILE_PASSING, 0x1p-30);
     const float deep = deep_overlap(&movers[0].hull->convex, &movers[1].hull->convex);
     for (int look = 0; look <= LOOKS_WHILE_PASSING && from < to; look++) {
         const double time = sweep_impact(&movers[0], &movers[1], from, to, depths);
+        // A sweep allows the overlap that it starts with, so one that ends calls for a new sweep.
+        const double until = dmin(time, to);
+        double clear = from;
+        while (clear < until && separation_at(movers, clear) < -depths.allowed) {
+            clear += stride;
+        }
+        if (clear > from && clear < until) {
+            from = clear;
+            continue;
+        }
         if (time == NO_IMPACT) {
             break;
         }

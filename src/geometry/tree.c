@@ -278,7 +278,8 @@ static inline void search_begin(Search *search, const Tree *tree, Box box) {
     search->box = box;
     search->level = search->visits = 0;
     search->levels[0].count = tree->items.count > 0;
-    search->levels[0].taken = search->levels[0].nodes[0] = 0;
+    search->levels[0].taken = 0;
+    search->levels[0].nodes[0] = 0;
 }
 
 // Adds to `below` the children that overlap the box, until it is full or `above` is used up.
@@ -320,9 +321,8 @@ static inline const Frontier *search_next(Search *search) {
             search->visits += frontier->count;
             return frontier;
         } else {
-            descend(search, frontier, frontier + 1);
+            descend(search, frontier, &search->levels[++search->level]);
             search->visits += frontier->taken;
-            search->level++;
         }
     }
 }

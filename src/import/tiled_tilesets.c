@@ -173,7 +173,8 @@ void tiled_load_tilesets(Tiled *map) {
     }
     map->tilesets = arena_allocate(&map->arena, ((size_t)count + MOST_FILES) * sizeof(Tileset));
     map->externals = arena_allocate(&map->arena, MOST_FILES * sizeof(External));
-    if (!convert_allocated(map->c, map->tilesets && map->externals)) {
+    if (!map->tilesets || !map->externals) {
+        convert_allocated(map->c, false);
         return;
     }
     JSON_EACH(reference, list) {

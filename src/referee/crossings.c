@@ -74,7 +74,7 @@ static bool lies_behind(const Piece *segment, DVec point) {
     return dvec_dot(segment->corners[0].normal, dvec_sub(point, segment->corners[0].point)) < 0;
 }
 
-// Whether the other piece's centroid is behind the chain. Past the end of a segment that takes its
+// Whether the other piece's centroid is behind the chain. A touch at a segment's end takes its
 // neighbour too: behind a ridge is behind both, and behind a hollow is behind either.
 static bool comes_from_behind(const Referee *referee, const Sweep *sweep) {
     const bool is_a = sweep->a->one_sided;
@@ -87,7 +87,9 @@ static bool comes_from_behind(const Referee *referee, const Sweep *sweep) {
     const bool before = dvec_dot(along, dvec_sub(point, segment->corners[0].point)) < 0;
     const bool after = dvec_dot(along, dvec_sub(point, segment->corners[1].point)) > 0;
     const uint32_t next = before ? segment->before : after ? segment->after : SCENARIO_NONE;
-    if (next == SCENARIO_NONE) {
+    const bool on_face =
+        fabs(dvec_dot(along, dvec_unrotate(pose->turn, sweep->now.overlap.normal))) < rounding;
+    if (on_face || next == SCENARIO_NONE) {
         return lies_behind(segment, point);
     }
     const Piece *neighbour = &referee->model.pieces.at[next];
@@ -103,35 +105,33 @@ static void report_crossing(const Referee *referee, const Sweep *sweep, Desk *de
                                  sweep_speed_at(sweep, place) * referee->scenario->hz, "m/s"});
 }
 
-// Takes a pair through its states to the end of the step. A one-sided chain is excused if they
-// first touch no later than `excused_until`. Returns that time, made later by this pair's excuse.
-static double follow(const Referee *referee, Pair *pair, const Overlap *end, double excused_until,
-                     Desk *desk) {
+// The sweep has just left the band of the pair's state.
+static void change_state(const Referee *referee, Pair *pair, const Sweep *sweep,
+                         bool chain_is_excused, Desk *desk) {
+    if (pair->state == PAIR_APART) {
+        const bool excused = chain_is_excused || comes_from_behind(referee, sweep);
+        pair->state = excused ? PAIR_EXCUSED : PAIR_SHALLOW;
+    } else if (pair->state == PAIR_DEEP) {
+        if (dvec_dot(pair->entry, normal_in_larger_frame(sweep)) < cosine_of_crossing) {
+            report_crossing(referee, sweep, desk);
+        }
+        pair->state = PAIR_SHALLOW;
+    } else if (pair->state == PAIR_SHALLOW && sweep->now.overlap.depth > pair->deep) {
+        pair->entry = normal_in_larger_frame(sweep);
+        pair->state = PAIR_DEEP;
+    } else {
+        pair->state = pair->one_sided ? PAIR_APART : PAIR_SHALLOW;
+    }
+}
+
+// Takes a pair through its states to the end of the step.
+static void follow(const Referee *referee, Pair *pair, const Overlap *end, Desk *desk) {
     Sweep sweep;
     begin_sweep(referee, pair, end, &sweep);
     while (sweep_leaves(&sweep, band_of(pair))) {
-        const PairState clear = pair->one_sided ? PAIR_APART : PAIR_SHALLOW;
-        if (pair->state == PAIR_APART) {
-            const bool excused =
-                sweep.now.time <= excused_until || comes_from_behind(referee, &sweep);
-            pair->state = excused ? PAIR_EXCUSED : PAIR_SHALLOW;
-        } else if (pair->state == PAIR_EXCUSED) {
-            excused_until = dmax(excused_until, sweep.now.time);
-            pair->state = clear;
-        } else if (pair->state == PAIR_DEEP) {
-            if (dvec_dot(pair->entry, normal_in_larger_frame(&sweep)) < cosine_of_crossing) {
-                report_crossing(referee, &sweep, desk);
-            }
-            pair->state = PAIR_SHALLOW;
-        } else if (sweep.now.overlap.depth > pair->deep) {
-            pair->entry = normal_in_larger_frame(&sweep);
-            pair->state = PAIR_DEEP;
-        } else {
-            pair->state = clear;
-        }
+        change_state(referee, pair, &sweep, false, desk);
     }
     remember(pair, sweep.now.overlap);
-    return pair->state == PAIR_EXCUSED ? 1 : excused_until;
 }
 
 static inline void note_nearness(const Referee *referee, const Pair *pair) {
@@ -154,13 +154,12 @@ static inline void take_note(const Referee *referee, const Pair *pair, Desk *des
 static void queue_visit(const Referee *referee, const Pair *pair, Desk *desk) {
     const Piece *pieces = referee->model.pieces.at;
     const uint32_t segment = pieces[pair->a].one_sided ? pair->a : pair->b;
-    Visit visit = {pieces[segment].shape, pair->a + pair->b - segment, segment,
-                   (uint32_t)(pair - referee->pairs.at), -1};
-    if (pair->state == PAIR_APART) {
-        Sweep sweep;
-        begin_sweep(referee, pair, NULL, &sweep);
-        visit.time = sweep_leaves(&sweep, band_of(pair)) ? sweep.now.time : 1;
-    }
+    Visit visit = {.chain = pieces[segment].shape,
+                   .visitor = pair->a + pair->b - segment,
+                   .segment = segment,
+                   .pair = (uint32_t)(pair - referee->pairs.at)};
+    begin_sweep(referee, pair, NULL, &visit.sweep);
+    visit.changes = sweep_leaves(&visit.sweep, band_of(pair));
     desk->out_of_memory |= !ARRAY_PUSH(&default_allocator, desk->visits, visit);
 }
 
@@ -199,7 +198,7 @@ static inline void judge_shallow(const Referee *referee, Pair *pair, Desk *desk)
     if (end.depth <= pair->deep && most + end.depth <= 2 * pair->deep) {
         remember(pair, end);
     } else {
-        follow(referee, pair, &end, -1, desk);
+        follow(referee, pair, &end, desk);
     }
     take_note(referee, pair, desk);
 }
@@ -223,7 +222,7 @@ static inline void judge_pair(const Referee *referee, Pair *pair, Desk *desk) {
             queue_visit(referee, pair, desk);
         }
     } else if (pair->state != PAIR_SHALLOW || !straight) {
-        follow(referee, pair, NULL, -1, desk);
+        follow(referee, pair, NULL, desk);
         take_note(referee, pair, desk);
     } else {
         note_nearness(referee, pair);
@@ -239,7 +238,7 @@ static void judge_task(void *context, uint32_t begin, uint32_t end, uint32_t wor
     }
 }
 
-static int by_chain_then_time(const void *left, const void *right) {
+static int by_chain_and_visitor(const void *left, const void *right) {
     const Visit *a = left;
     const Visit *b = right;
     if (a->chain != b->chain) {
@@ -248,32 +247,56 @@ static int by_chain_then_time(const void *left, const void *right) {
     if (a->visitor != b->visitor) {
         return a->visitor < b->visitor ? -1 : 1;
     }
-    if (a->time != b->time) {
-        return a->time < b->time ? -1 : 1;
-    }
     return (a->segment > b->segment) - (a->segment < b->segment);
 }
 
-// An excuse passes from segment to segment of a one-sided chain, so they go in order of time.
+static Visit *next_to_change(Visit *visits, uint32_t count) {
+    Visit *next = NULL;
+    for (Visit *visit = visits; visit < visits + count; visit++) {
+        if (visit->changes && (!next || visit->sweep.now.time < next->sweep.now.time)) {
+            next = visit;
+        }
+    }
+    return next;
+}
+
+// An excuse passes from segment to segment, so one piece's visits to a chain go in order of time.
+static void judge_chain(Referee *referee, Visit *visits, uint32_t count, Desk *desk) {
+    uint32_t excused = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        excused += referee->pairs.at[visits[i].pair].state == PAIR_EXCUSED;
+    }
+    for (Visit *visit; (visit = next_to_change(visits, count));) {
+        Pair *pair = &referee->pairs.at[visit->pair];
+        excused -= pair->state == PAIR_EXCUSED;
+        change_state(referee, pair, &visit->sweep, excused > 0, desk);
+        excused += pair->state == PAIR_EXCUSED;
+        visit->changes = sweep_leaves(&visit->sweep, band_of(pair));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Pair *pair = &referee->pairs.at[visits[i].pair];
+        remember(pair, visits[i].sweep.now.overlap);
+        take_note(referee, pair, desk);
+    }
+}
+
 static void judge_visits(Referee *referee) {
     Desk *desk = referee_desk(referee, 0);
     for (uint32_t i = 1; i < referee->desk_count; i++) {
         desk->out_of_memory |=
             !array_take(&desk->visits.raw, &referee->desks[i].visits.raw, sizeof(Visit));
     }
-    const Visit *visits = desk->visits.at;
-    if (desk->visits.count > 1) {
-        qsort(desk->visits.at, desk->visits.count, sizeof *visits, by_chain_then_time);
+    Visit *visits = desk->visits.at;
+    const uint32_t count = desk->visits.count;
+    if (count > 1) {
+        qsort(visits, count, sizeof *visits, by_chain_and_visitor);
     }
-    double excused_until = -1;
-    for (uint32_t i = 0; i < desk->visits.count; i++) {
-        if (i > 0 && (visits[i].chain != visits[i - 1].chain ||
-                      visits[i].visitor != visits[i - 1].visitor)) {
-            excused_until = -1;
+    for (uint32_t first = 0, end = 1; first < count; end++) {
+        if (end == count || visits[end].chain != visits[first].chain ||
+            visits[end].visitor != visits[first].visitor) {
+            judge_chain(referee, visits + first, end - first, desk);
+            first = end;
         }
-        Pair *pair = &referee->pairs.at[visits[i].pair];
-        excused_until = follow(referee, pair, NULL, excused_until, desk);
-        take_note(referee, pair, desk);
     }
     desk->visits.count = 0;
 }

@@ -65,11 +65,12 @@ typedef struct Pair {
     DVec entry;  // where they became deep: the normal, in a's frame
 } Pair;
 
-// A pair with a one-sided chain, and when in this step the two first touch.
+// A pair with a one-sided chain, followed as far as its next change of state.
 typedef struct Visit {
     uint32_t chain, visitor, segment; // a shape and two pieces
     uint32_t pair;
-    double time;
+    bool changes; // false once the sweep has reached the end of the step
+    Sweep sweep;
 } Visit;
 
 typedef ARRAY(Incident) IncidentArray;

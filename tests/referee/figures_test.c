@@ -143,6 +143,10 @@ TEST(a_one_sided_chain_entered_from_behind_is_excused_whole) {
     assert_figure(MAX_PENETRATION, 0, 3, below, sidling);
     assert_figure(MAX_PENETRATION, 0.04, 3,
                   "'bodies': [" PLATFORM ", {'position': [-1, 1], " BALL "}]", sidling);
+    // Within one step it leaves its first segment, and comes back while it is still in the second.
+    assert_figure(
+        TUNNELING, 0, 2, below,
+        "1,1,-1,0.01,0,0,0,0;1.3,1,1,0.01,0,0,0,0;1.6,1,-1,0.01,0,0,0,0;2,1,-1,-1,0,0,0,0");
 }
 
 TEST(a_ghost_is_a_deflection_with_nothing_near) {
