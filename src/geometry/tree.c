@@ -311,6 +311,7 @@ static inline void descend(const Search *search, Frontier *above, Frontier *belo
 static inline const Frontier *search_next(Search *search) {
     for (;;) {
         Frontier *frontier = &search->levels[search->level];
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): descend() set both.
         if (frontier->taken == frontier->count) {
             if (search->level == 0) {
                 return NULL;
