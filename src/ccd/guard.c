@@ -23,7 +23,7 @@ static uint32_t crowd_size(const Timeline *timeline, uint32_t body) {
     if (!body_is_dynamic(&scene->bodies.at[body])) {
         return 0;
     }
-    if (island && island_is_crowd(island)) {
+    if (island && island_scale(island) != SCALE_SMALL) {
         return island->body_count;
     }
     // One that has just formed or was asleep has not been counted.
@@ -33,10 +33,10 @@ static uint32_t crowd_size(const Timeline *timeline, uint32_t body) {
     }
     uint32_t sleepers = 1;
     for (uint32_t next = island ? body : scene->profiles.at[body].next_asleep;
-         next != body && sleepers <= CROWD_BODIES; next = scene->profiles.at[next].next_asleep) {
+         next != body && sleepers <= SMALL_BODIES; next = scene->profiles.at[next].next_asleep) {
         sleepers++;
     }
-    return sleepers > CROWD_BODIES ? uncounted : 0;
+    return sleepers > SMALL_BODIES ? uncounted : 0;
 }
 
 static bool has_nudges_left(const Timeline *timeline, uint32_t body, uint32_t extra) {
@@ -88,7 +88,8 @@ static void freeze_cluster(Timeline *timeline) {
 // The solver's impulses within an island balance only if all of it leaves them at the same moment.
 static void take_over_island(Timeline *timeline, uint32_t body) {
     const Island *island = plan_island(timeline->plan, body);
-    for (uint32_t i = 0; island && !island_is_crowd(island) && i < island->body_count; i++) {
+    for (uint32_t i = 0; island && island_scale(island) == SCALE_SMALL && i < island->body_count;
+         i++) {
         const uint32_t fellow = timeline->plan->slots.at[island->first_slot + i];
         const Track *track = find_track(timeline, fellow);
         if ((!track || track->version == 0) && cluster_find(timeline->cluster, fellow) == NONE) {
@@ -136,11 +137,11 @@ static void repair_in_crowd(Timeline *timeline, const Event *event) {
     hopeless ? freeze_cluster(timeline) : nudge_cluster(timeline);
 }
 
-void guard_step(Timeline *timeline, Scene *scene, Plan *plan) {
-    if (!timeline_begin(timeline, scene, plan, guard_rule)) {
+void guard_step(Timeline *timeline, Scene *scene, Solver *solver) {
+    if (!timeline_begin(timeline, scene, &solver->plan, guard_rule)) {
         return;
     }
-    review_islands(timeline);
+    review_islands(timeline, solver);
     timeline_sweep(timeline, 0.25F);
     for (Event event; timeline_next(timeline, &event);) {
         if (event.piece[0] != NONE && involves_crowd(timeline, event.body)) {

@@ -3,5 +3,6 @@
 #pragma once
 
 #include "ccd/timeline.h"
+#include "solver/solver.h"
 
-void guard_step(Timeline *timeline, Scene *scene, Plan *plan);
+void guard_step(Timeline *timeline, Scene *scene, Solver *solver);

@@ -19,21 +19,31 @@ enum {
     CONSTRAINTS_PER_OVERLOAD = 256,
 };
 
-static uint32_t island_of(const Plan *plan, const uint32_t body[2]) {
-    const PlanNode *first = &plan->nodes.at[body[0]];
-    return node_is_dynamic(first) ? first->island : plan->nodes.at[body[1]].island;
+// Heat that only a size allows: this many bodies and constraints, doubled for each level.
+enum {
+    HEAT_BUDGET = 32768,
+    LEVELS_AT_ANY_SIZE = 3,
+};
+
+// An overlap that an impact left and that is mending is no load. In a medium island, whose impacts
+// are not solved exactly, there are many such.
+static bool is_mending(const Scene *scene, const Contact *contact, uint32_t point) {
+    return contact_parting(scene, contact, point) > -0.05F * contact->separation[point];
 }
 
 static void review_contact(Timeline *timeline, const Contact *contact) {
-    const uint32_t island = island_of(timeline->plan, contact->body);
-    const Alarms alarms =
-        guard_alarms(timeline->scene, island_is_crowd(&timeline->plan->islands.at[island]));
-    const float depth = -minf(contact->separation[0], contact->separation[1]);
+    const uint32_t island = constraint_island(timeline->plan, contact->body);
+    const Scale scale = island_scale(&timeline->plan->islands.at[island]);
+    const Alarms alarms = guard_alarms(timeline->scene, scale);
+    const uint32_t point = contact->separation[1] < contact->separation[0];
+    const float depth = -contact->separation[point];
     const float deepest = minf(alarms.depth_share * contact->deep, alarms.depth);
     uint32_t *strain = &timeline->strain.at[island];
     if (contact->closing_speed > alarms.closing_speed ||
         (contact->closing_speed > alarms.bounce_speed && contact->restitution > 0)) {
         *strain |= STRAIN_VIOLENT;
+    } else if (scale == SCALE_MEDIUM && is_mending(timeline->scene, contact, point)) {
+        return;
     } else if (depth > deepest) {
         *strain += STRAIN_OVERLOAD;
     } else if (4 * depth > deepest) {
@@ -43,7 +53,7 @@ static void review_contact(Timeline *timeline, const Contact *contact) {
 
 static void review_joint(Timeline *timeline, uint32_t noted) {
     const Joint *joint = &timeline->scene->joints.at[noted / JOINT_NOTES];
-    uint32_t *strain = &timeline->strain.at[island_of(timeline->plan, joint->body)];
+    uint32_t *strain = &timeline->strain.at[constraint_island(timeline->plan, joint->body)];
     if (noted % JOINT_NOTES == NOTE_STRUCK) {
         *strain |= STRAIN_VIOLENT;
     } else if (noted % JOINT_NOTES == NOTE_BROKEN) {
@@ -62,24 +72,40 @@ static void review_turning(Timeline *timeline) {
                 joint->arm[side].x != 0 || joint->arm[side].y != 0 ||
                 (side == SIDE_A && (joint->kind == JOINT_PRISMATIC || joint->kind == JOINT_WHEEL));
             if (fabsf(scene->shifts.at[joint->body[side]][ANGULAR]) > most_turn && swings) {
-                timeline->strain.at[island_of(timeline->plan, joint->body)] |= STRAIN_VIOLENT;
+                timeline->strain.at[constraint_island(timeline->plan, joint->body)] |=
+                    STRAIN_VIOLENT;
             }
         }
     }
 }
 
-static void set_heat(Timeline *timeline, Island *island, uint32_t strain) {
+static bool can_be_heated(const Island *island) {
+    const uint32_t level = island->heat / HEAT_PER_LEVEL + 1U;
+    const uint64_t work = (uint64_t)(island->body_count + island->constraint_count) << level;
+    return level < HEAT_LEVELS && (level <= LEVELS_AT_ANY_SIZE || work <= HEAT_BUDGET);
+}
+
+static uint32_t top_of_level(uint32_t level) {
+    return level * HEAT_PER_LEVEL + HEAT_PER_LEVEL - 1;
+}
+
+static uint32_t next_heat(const Island *island, uint32_t strain) {
     const uint32_t level = island->heat / HEAT_PER_LEVEL;
-    const uint32_t top = level * HEAT_PER_LEVEL + HEAT_PER_LEVEL - 1;
-    const bool crowd = island_is_crowd(island);
-    const uint32_t overloads = strain / STRAIN_OVERLOAD;
-    uint32_t heat = island->heat > 0 ? island->heat - 1U : 0;
-    if (overloads > island->constraint_count / CONSTRAINTS_PER_OVERLOAD &&
-        (crowd || !(strain & STRAIN_VIOLENT))) {
-        heat = level + 1 < HEAT_LEVELS ? top + HEAT_PER_LEVEL : top;
-    } else if (level > 0 && !crowd && (strain & STRAIN_WARM)) {
-        heat = top;
+    const Scale scale = island_scale(island);
+    const uint32_t tolerated =
+        scale == SCALE_LARGE ? island->constraint_count / CONSTRAINTS_PER_OVERLOAD : 0;
+    if (strain / STRAIN_OVERLOAD > tolerated &&
+        (scale != SCALE_SMALL || !(strain & STRAIN_VIOLENT))) {
+        return top_of_level(level + can_be_heated(island));
     }
+    if (level > 0 && scale != SCALE_LARGE && (strain & STRAIN_WARM)) {
+        return top_of_level(level);
+    }
+    return island->heat > 0 ? island->heat - 1U : 0;
+}
+
+static void set_heat(Timeline *timeline, Island *island, uint32_t heat) {
+    const uint32_t level = island->heat / HEAT_PER_LEVEL;
     if (heat == island->heat && heat == 0) {
         return;
     }
@@ -108,12 +134,9 @@ static void forget_forces(Timeline *timeline) {
     }
 }
 
-void review_islands(Timeline *timeline) {
-    Scene *scene = timeline->scene;
-    Plan *plan = timeline->plan;
-    if (plan->islands.count == 0 || !SCENE_RESIZE(scene, timeline->strain, plan->islands.count)) {
-        return;
-    }
+static void tally_strain(Timeline *timeline) {
+    const Scene *scene = timeline->scene;
+    const Plan *plan = timeline->plan;
     memset(timeline->strain.at, 0, plan->islands.count * sizeof *timeline->strain.at);
     for (uint32_t w = 0; w < scene->threads; w++) {
         const Worker *worker = &scene->workers[w];
@@ -124,13 +147,43 @@ void review_islands(Timeline *timeline) {
             review_joint(timeline, worker->noted_joints.at[i]);
         }
     }
+}
+
+// Returns true if it solved any again.
+static bool redo_overloaded(Timeline *timeline, Solver *solver) {
+    Scene *scene = timeline->scene;
+    IndexArray *islands = &timeline->nearby;
+    islands->count = 0;
+    for (uint32_t i = 0; i < timeline->plan->islands.count; i++) {
+        Island *island = &timeline->plan->islands.at[i];
+        if (timeline->strain.at[i] >= STRAIN_OVERLOAD && island_scale(island) == SCALE_MEDIUM &&
+            can_be_heated(island)) {
+            set_heat(timeline, island, top_of_level(island->heat / HEAT_PER_LEVEL + 1U));
+            SCENE_PUSH(scene, *islands, i);
+        }
+    }
+    if (islands->count > 0) {
+        solve_again(solver, scene, islands);
+    }
+    return islands->count > 0 && !scene_failed(scene);
+}
+
+void review_islands(Timeline *timeline, Solver *solver) {
+    Plan *plan = timeline->plan;
+    if (plan->islands.count == 0 ||
+        !SCENE_RESIZE(timeline->scene, timeline->strain, plan->islands.count)) {
+        return;
+    }
+    do {
+        tally_strain(timeline);
+    } while (redo_overloaded(timeline, solver));
     review_turning(timeline);
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         Island *island = &plan->islands.at[i];
         const uint32_t strain = timeline->strain.at[i];
-        set_heat(timeline, island, strain);
-        for (uint32_t k = 0;
-             strain >= STRAIN_VIOLENT && !island_is_crowd(island) && k < island->body_count; k++) {
+        set_heat(timeline, island, next_heat(island, strain));
+        const bool rewound = strain >= STRAIN_VIOLENT && island_scale(island) == SCALE_SMALL;
+        for (uint32_t k = 0; rewound && k < island->body_count; k++) {
             interrupt_leg(timeline, plan->slots.at[island->first_slot + k]);
         }
     }

@@ -1,7 +1,9 @@
-// What the guard makes of the constraints that the solver took note of: small islands in trouble
-// are solved again exactly, and islands under load get finer sub-steps from the next step on.
+// What the guard makes of the constraints that the solver took note of. An island under load gets
+// finer sub-steps from the next step on. A medium one gets them at once, and is solved again. A
+// small one in trouble is rewound, to be solved exactly.
 #pragma once
 
 #include "ccd/timeline.h"
+#include "solver/solver.h"
 
-void review_islands(Timeline *timeline);
+void review_islands(Timeline *timeline, Solver *solver);

@@ -184,6 +184,15 @@ static inline float relative_motion(Quad shift_a, Quad shift_b) {
     return vec_length(quad_linear(shift_a - shift_b)) + (shift_a[SWING] + shift_b[SWING]);
 }
 
+// What the step's shifts have added to the separation of one of a contact's points.
+static inline float contact_parting(const Scene *scene, const Contact *contact, uint32_t point) {
+    const Quad a = scene->shifts.at[contact->body[0]];
+    const Quad b = scene->shifts.at[contact->body[1]];
+    const float *arm = contact->normal_arm[point];
+    return vec_dot(quad_linear(b - a), contact->normal) +
+           (arm[1] * b[ANGULAR] - arm[0] * a[ANGULAR]);
+}
+
 static inline Glide body_glide(const Body *body, Quad shift) {
     return (Glide){0,
                    body->center,

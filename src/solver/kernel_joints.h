@@ -114,6 +114,7 @@ KERNEL void prepare_joints(const View *view, JointLanes *j, JointKind kind) {
     const Motion still = {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
     refresh_rows(j, kind, (MotionPair){still, still});
     j->start_error = rigid_error(j, kind);
+    j->limit_speed = WIDE_ZERO;
     if (!has_free_rows(j, kind)) {
         return;
     }
@@ -341,33 +342,36 @@ KERNEL void store_forces(const View *view, uint32_t batch, const JointLanes *j) 
     }
 }
 
-// The rows are as the last pass that refreshed them left them.
+// To the nearer limit, as the last pass that refreshed the rows left it.
+KERNEL Wide limit_room(const JointLanes *j, JointKind kind) {
+    if (!has_free_rows(j, kind) || !j->has_limits) {
+        return wide_of(NO_LIMIT);
+    }
+    const Wide position = j->rows.free[0].error;
+    return wide_min(position - j->frame.lower, j->frame.upper - position);
+}
+
+KERNEL void check_limits(View *view, JointLanes *j, JointKind kind) {
+    if (!view->tuning.soft) {
+        refresh_rows(j, kind, gather(view->shifts, &j->bodies));
+    }
+    if (mask_bits(limit_room(j, kind) < -view->tuning.alarms.limit_excess)) {
+        atomic_store_explicit(&view->limit_broken, true, memory_order_relaxed);
+    }
+}
+
 KERNEL void note_joints(View *view, uint32_t batch, JointLanes *j, JointKind kind, Worker *worker) {
     const Alarms *alarms = &view->tuning.alarms;
-    if (alarms->limit_excess == INFINITY) {
-        return;
-    }
-    if (!view->tuning.soft) {
+    if (view->tuning.projected) {
         refresh_rows(j, kind, gather(view->shifts, &j->bodies));
     }
     // Pulling in an error that was there at the start would have added energy.
     const Wide error = wide_max(rigid_error(j, kind), 0.5F * j->start_error);
-    Wide room = wide_of(NO_LIMIT);
-    Wide speed = WIDE_ZERO;
-    if (has_free_rows(j, kind) && j->has_limits) {
-        const Wide position = j->rows.free[0].error;
-        room = wide_min(position - j->frame.lower, j->frame.upper - position);
-        speed = j->limit_speed;
-    }
-    const Mask beyond = room < -alarms->limit_excess;
-    const Mask struck = (room < alarms->limit_excess) & (speed > alarms->limit_speed);
-    const uint32_t broken =
-        mask_bits((room < -alarms->limit_overload) | (error > alarms->joint_error));
-    const Mask noted =
-        (room < -alarms->limit_overload) | struck | (error > 0.25F * alarms->joint_error);
-    if (mask_bits(beyond)) {
-        atomic_store_explicit(&view->limit_broken, true, memory_order_relaxed);
-    }
+    const Wide room = limit_room(j, kind);
+    const Mask beyond = room < (kind == JOINT_REVOLUTE ? -2.0F : -1.0F) * alarms->limit_overload;
+    const Mask struck = (room < alarms->limit_excess) & (j->limit_speed > alarms->limit_speed);
+    const uint32_t broken = mask_bits(beyond | (error > alarms->joint_error));
+    const Mask noted = beyond | struck | (error > 0.25F * alarms->joint_error);
     const uint32_t *items = batch_list(view, JOINTS, batch, BATCH_ITEMS);
     for (uint32_t lanes = own_lanes(noted, items); lanes; lanes &= lanes - 1) {
         const uint32_t lane = lowest_bit(lanes);
@@ -391,6 +395,8 @@ KERNEL void pass_joints(View *view, Pass pass, uint32_t batch, JointKind kind, W
     } else if (pass == PASS_PROJECT) {
         project_joints(view, j, kind);
     } else if (pass == PASS_CHECK) {
+        check_limits(view, j, kind);
+    } else if (pass == PASS_STORE && view->tuning.guarded) {
         note_joints(view, batch, j, kind, worker);
     }
 }

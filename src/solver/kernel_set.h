@@ -23,11 +23,12 @@ static void run_joints(View *view, Pass pass, uint32_t begin, uint32_t end, Work
         }
         if (pass == PASS_STORE) {
             store_forces(view, batch, &lanes[batch]);
-        } else if (kind == JOINT_REVOLUTE) {
+        }
+        if (kind == JOINT_REVOLUTE) {
             pass_joints(view, pass, batch, JOINT_REVOLUTE, worker);
         } else if (kind != JOINT_GEAR) {
             pass_other_joints(view, pass, batch, kind, worker);
-        } else if (pass != PASS_PREPARE && pass != PASS_CHECK) {
+        } else if (pass != PASS_PREPARE && pass != PASS_CHECK && pass != PASS_STORE) {
             pass_gear(view, pass, &lanes[batch]);
         }
     }

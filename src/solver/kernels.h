@@ -11,9 +11,9 @@ typedef enum Pass {
     PASS_SOLVE,   // velocities, with the solver's feedback of position error
     PASS_RELAX,   // velocities at new poses, with no feedback
     PASS_BOUNCE,  // restitution
-    PASS_CHECK,   // take note of joints that are in trouble
+    PASS_CHECK,   // look for joints that are past their limits
     PASS_PROJECT, // poses, leaving velocities alone
-    PASS_STORE,   // from lanes back to the scene
+    PASS_STORE,   // from lanes back to the scene, taking note of what is in trouble
 } Pass;
 
 // The three solvers share one update: Δλ = −mass_scale·m·(Ċ + bias_rate·C) − impulse_scale·λ
@@ -27,9 +27,9 @@ typedef struct Alarms {
     float closing_speed;      // it stopped something faster than this
     float bounce_speed;       // the same, if it has restitution
     float joint_error;
-    float limit_excess,
-        limit_overload; // past the first a joint is pushed back, past the second noted
-    float limit_speed;  // a joint ends at a limit that it approached faster than this
+    float limit_excess;   // a joint this far past a limit is pushed back
+    float limit_overload; // it is still this far past, in metres, or twice as many radians
+    float limit_speed;    // a joint ends at a limit that it approached faster than this
 } Alarms;
 
 // Why a joint was noted. A worker's `noted_joints` holds JOINT_NOTES times the joint, plus this.
@@ -46,7 +46,7 @@ typedef struct Tuning {
     Softness contact, anchored_contact, joint;
     float slop, push_speed, correction, restitution_threshold;
     float warm_start; // 1 or 0
-    bool soft, block, discrete_limits;
+    bool soft, block, discrete_limits, guarded;
     bool projected; // poses changed after the last relaxing pass
     Alarms alarms;
 } Tuning;

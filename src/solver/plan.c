@@ -14,6 +14,7 @@ void plan_free(const PhysimAllocator *allocator, Plan *plan) {
     ARRAY_FREE(allocator, plan->slots);
     ARRAY_FREE(allocator, plan->nodes);
     ARRAY_FREE(allocator, plan->buckets);
+    ARRAY_FREE(allocator, plan->bodies);
     for (int kind = 0; kind < CONSTRAINT_KINDS; kind++) {
         ARRAY_FREE(allocator, plan->batches[kind]);
         ARRAY_FREE(allocator, plan->links[kind]);
@@ -21,7 +22,7 @@ void plan_free(const PhysimAllocator *allocator, Plan *plan) {
 }
 
 // Only the nodes of the last plan are cleared, so that sleeping bodies cost nothing.
-static bool reset_nodes(Plan *plan, Scene *scene) {
+bool plan_clear(Plan *plan, Scene *scene) {
     const PlanNode still = {.parent = NODE_STILL};
     if (!SCENE_RESERVE(scene, plan->nodes, scene->bodies.count)) {
         return false;
@@ -33,12 +34,15 @@ static bool reset_nodes(Plan *plan, Scene *scene) {
     while (plan->nodes.count < scene->bodies.count) {
         plan->nodes.at[plan->nodes.count++] = still;
     }
+    return true;
+}
+
+static void add_awake_nodes(Plan *plan, const Scene *scene) {
     for (uint32_t i = 0; i < scene->awake.count; i++) {
         const uint32_t body = scene->awake.at[i];
         plan->nodes.at[body] =
             (PlanNode){.parent = body_is_dynamic(&scene->bodies.at[body]) ? body : NODE_DRIVER};
     }
-    return true;
 }
 
 static inline uint32_t find_root(PlanNode *nodes, uint32_t body) {
@@ -165,16 +169,12 @@ static void number_islands(Plan *plan, Scene *scene) {
 }
 
 void plan_make(Plan *plan, Scene *scene, uint32_t lanes) {
-    if (reset_nodes(plan, scene)) {
+    if (plan_clear(plan, scene)) {
+        add_awake_nodes(plan, scene);
         link_joints(plan, scene);
         link_contacts(plan, scene);
         number_islands(plan, scene);
     }
-    if (!scene_failed(scene)) {
-        plan_batches(plan, scene, lanes);
-    }
-    if (scene_failed(scene)) {
-        plan->nodes.count = plan->slots.count = plan->islands.count = plan->groups.count = 0;
-    }
+    plan_finish(plan, scene, &scene->awake, lanes);
     scene->graph_changed = scene_failed(scene);
 }

@@ -8,12 +8,27 @@
 #include "solver/kernels.h"
 
 enum {
-    HEAT_LEVELS = 4,    // each doubles an island's sub-steps
+    HEAT_LEVELS = 7,    // each doubles an island's sub-steps
     HEAT_PER_LEVEL = 8, // a quiet island loses one a step
-    // An island with more of either is a crowd, which the guard does not solve exactly.
-    CROWD_BODIES = 16,
-    CROWD_CONSTRAINTS = 256,
+    SMALL_BODIES = 16,
+    SMALL_CONSTRAINTS = 256,
+    MEDIUM_BODIES = 200,
+    MEDIUM_CONSTRAINTS = 2048,
 };
+
+// How much care the guard can afford for an island.
+typedef enum Scale {
+    SCALE_SMALL,
+    SCALE_MEDIUM,
+    SCALE_LARGE,
+    SCALES,
+} Scale;
+
+static inline Scale scale_of(uint32_t bodies, uint32_t constraints) {
+    return bodies > MEDIUM_BODIES || constraints > MEDIUM_CONSTRAINTS ? SCALE_LARGE
+           : bodies > SMALL_BODIES || constraints > SMALL_CONSTRAINTS ? SCALE_MEDIUM
+                                                                      : SCALE_SMALL;
+}
 
 typedef struct Island {
     uint32_t first_slot, body_count; // in the plan's `slots`
@@ -24,8 +39,8 @@ typedef struct Island {
     bool driven; // by a kinematic body that moves; or it is that body
 } Island;
 
-static inline bool island_is_crowd(const Island *island) {
-    return island->body_count > CROWD_BODIES || island->constraint_count > CROWD_CONSTRAINTS;
+static inline Scale island_scale(const Island *island) {
+    return scale_of(island->body_count, island->constraint_count);
 }
 
 // Batches of a group that may be solved in any order, or one after another if `serial`.
@@ -43,7 +58,8 @@ typedef struct Group {
         uint32_t first_stretch, stretch_count;
     } parts[CONSTRAINT_KINDS];
     uint8_t heat; // the level
-    bool jointed, crowd;
+    bool jointed;
+    Scale scale;
 } Group;
 
 // What planning knows of a body.
@@ -74,10 +90,15 @@ typedef struct Plan {
     ARRAY(PlanNode) nodes; // by body
     LinkArray links[CONSTRAINT_KINDS];
     IndexArray buckets;
+    IndexArray bodies; // of a part
 } Plan;
 
 // Plans the awake bodies for batches of this many lanes.
 void plan_make(Plan *plan, Scene *scene, uint32_t lanes);
+// Plans some islands of `whole` as it does, but at their present heat.
+void plan_part(Plan *part, const Plan *whole, Scene *scene, const IndexArray *islands,
+               uint32_t lanes);
+
 void plan_free(const PhysimAllocator *allocator, Plan *plan);
 
 // The island of a body that was awake when the plan was made, or NULL.
@@ -87,16 +108,35 @@ static inline const Island *plan_island(const Plan *plan, uint32_t body) {
                : &plan->islands.at[plan->nodes.at[body].island];
 }
 
-// The second half of plan_make(), once links are coloured and islands are known.
-void plan_batches(Plan *plan, Scene *scene, uint32_t lanes);
+// Planning begins and ends with these. Between them, links are coloured and islands found.
+bool plan_clear(Plan *plan, Scene *scene);
+void plan_finish(Plan *plan, Scene *scene, const IndexArray *bodies, uint32_t lanes);
 
 // Colours are bits. Those of contacts with bodies that cannot be pushed come last, so that the
 // ground has the last word. A constraint that finds none free overflows, and is solved alone.
 enum {
     COLORS = 32,
     OVERFLOW_COLOR = COLORS - 1,
+    JOINT_COLORS = 9, // with the overflow
+    JOINT_BUCKETS = (JOINT_COLORS - 1) * JOINT_KINDS + 1,
 };
 
 static inline bool node_is_dynamic(const PlanNode *node) {
     return node->parent < NODE_DRIVER;
+}
+
+// Whether the plan solves a constraint between these bodies.
+static inline bool plan_holds(const Plan *plan, const uint32_t body[2]) {
+    return node_is_dynamic(&plan->nodes.at[body[0]]) || node_is_dynamic(&plan->nodes.at[body[1]]);
+}
+
+static inline uint32_t constraint_island(const Plan *plan, const uint32_t body[2]) {
+    const PlanNode *first = &plan->nodes.at[body[0]];
+    return node_is_dynamic(first) ? first->island : plan->nodes.at[body[1]].island;
+}
+
+// Half of a gear may have no dynamic body, so a joint's own are taken.
+static inline const uint32_t *link_bodies(const Scene *scene, ConstraintKind kind,
+                                          const Link *link) {
+    return kind == JOINTS ? scene->joints.at[link->item & ~GEAR_SECOND_HALF].body : link->body;
 }

@@ -5,27 +5,16 @@
 
 enum {
     GROUP_SIZE = 1024, // bodies and constraints, whose lanes then fit a second-level cache
-    JOINT_COLORS = 9,  // with the overflow
-    JOINT_BUCKETS = (JOINT_COLORS - 1) * JOINT_KINDS + 1,
 };
 
 static const uint32_t buckets_per_group[CONSTRAINT_KINDS] = {
     [JOINTS] = JOINT_BUCKETS, [CONTACTS] = COLORS};
 
-static uint32_t link_island(const Plan *plan, const Scene *scene, ConstraintKind kind,
-                            const Link *link) {
-    // Half of a gear may have no dynamic body.
-    const uint32_t *body =
-        kind == JOINTS ? scene->joints.at[link->item & ~GEAR_SECOND_HALF].body : link->body;
-    const PlanNode *a = &plan->nodes.at[body[SIDE_A]];
-    return node_is_dynamic(a) ? a->island : plan->nodes.at[body[SIDE_B]].island;
-}
-
 // Leaves each link's island, and its bucket within a group, in `bucket`.
 static inline void describe_islands(Plan *plan, const Scene *scene, ConstraintKind kind) {
     for (uint32_t i = 0; i < plan->links[kind].count; i++) {
         Link *link = &plan->links[kind].at[i];
-        const uint32_t index = link_island(plan, scene, kind, link);
+        const uint32_t index = constraint_island(plan, link_bodies(scene, kind, link));
         Island *island = &plan->islands.at[index];
         uint32_t bucket = lowest_bit(link->bucket);
         island->constraint_count++;
@@ -45,17 +34,17 @@ static inline void describe_islands(Plan *plan, const Scene *scene, ConstraintKi
 
 static void group_islands(Plan *plan, Scene *scene) {
     const bool guarded = scene->settings.method.ccd == PHYSIM_CCD_GUARDED;
-    uint32_t open[HEAT_LEVELS][2][2];
+    uint32_t open[HEAT_LEVELS][2][SCALES];
     memset(open, 0xff, sizeof open);
     plan->groups.count = 0;
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         Island *island = &plan->islands.at[i];
-        const bool crowd = guarded && island_is_crowd(island);
+        const Scale scale = guarded ? island_scale(island) : SCALE_SMALL;
         const uint8_t heat = island->heat / HEAT_PER_LEVEL;
-        uint32_t *index = &open[heat][island->jointed][crowd];
+        uint32_t *index = &open[heat][island->jointed][scale];
         if (*index == NONE) {
             *index = plan->groups.count;
-            const Group group = {.heat = heat, .jointed = island->jointed, .crowd = crowd};
+            const Group group = {.heat = heat, .jointed = island->jointed, .scale = scale};
             if (!SCENE_PUSH(scene, plan->groups, group)) {
                 return;
             }
@@ -86,7 +75,7 @@ static inline void count_links(Plan *plan, ConstraintKind kind, uint32_t *bucket
     }
 }
 
-static bool assign_slots(Plan *plan, Scene *scene) {
+static bool assign_slots(Plan *plan, Scene *scene, const IndexArray *bodies) {
     size_t total = 0;
     for (uint32_t i = 0; i < plan->groups.count; i++) {
         Group *group = &plan->groups.at[i];
@@ -97,11 +86,11 @@ static bool assign_slots(Plan *plan, Scene *scene) {
     if (!SCENE_RESIZE(scene, plan->slots, total)) {
         return false;
     }
-    for (uint32_t i = 0; i < scene->awake.count; i++) {
-        PlanNode *node = &plan->nodes.at[scene->awake.at[i]];
+    for (uint32_t i = 0; i < bodies->count; i++) {
+        PlanNode *node = &plan->nodes.at[bodies->at[i]];
         const Island *island = &plan->islands.at[node->island];
         node->slot += island->first_slot;
-        plan->slots.at[plan->groups.at[island->group].first_slot + node->slot] = scene->awake.at[i];
+        plan->slots.at[plan->groups.at[island->group].first_slot + node->slot] = bodies->at[i];
     }
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         plan->islands.at[i].first_slot += plan->groups.at[plan->islands.at[i].group].first_slot;
@@ -185,7 +174,7 @@ static inline void place_links(Plan *plan, ConstraintKind kind, uint32_t *bucket
     }
 }
 
-void plan_batches(Plan *plan, Scene *scene, uint32_t lanes) {
+static void make_batches(Plan *plan, Scene *scene, const IndexArray *bodies, uint32_t lanes) {
     describe_islands(plan, scene, JOINTS);
     describe_islands(plan, scene, CONTACTS);
     group_islands(plan, scene);
@@ -200,7 +189,7 @@ void plan_batches(Plan *plan, Scene *scene, uint32_t lanes) {
     count_links(plan, JOINTS, joint_buckets);
     count_links(plan, CONTACTS, plan->buckets.at);
     plan->stretches.count = 0;
-    if (!assign_slots(plan, scene)) {
+    if (!assign_slots(plan, scene, bodies)) {
         return;
     }
     if (jointed && lay_out_buckets(plan, scene, JOINTS, joint_buckets, lanes)) {
@@ -208,5 +197,14 @@ void plan_batches(Plan *plan, Scene *scene, uint32_t lanes) {
     }
     if (lay_out_buckets(plan, scene, CONTACTS, plan->buckets.at, lanes)) {
         place_links(plan, CONTACTS, plan->buckets.at, lanes);
+    }
+}
+
+void plan_finish(Plan *plan, Scene *scene, const IndexArray *bodies, uint32_t lanes) {
+    if (!scene_failed(scene)) {
+        make_batches(plan, scene, bodies, lanes);
+    }
+    if (scene_failed(scene)) {
+        plan->nodes.count = plan->slots.count = plan->islands.count = plan->groups.count = 0;
     }
 }

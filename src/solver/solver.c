@@ -14,6 +14,7 @@ enum {
 typedef struct Job {
     View view;
     const Solver *solver;
+    const Plan *plan;
     const Group *group;
     Pool *pool; // NULL if one worker has the group to itself
     uint32_t worker;
@@ -27,7 +28,7 @@ typedef struct Job {
 } Job;
 
 static const uint32_t *job_bodies(const Job *job) {
-    return job->solver->plan.slots.at + job->group->first_slot;
+    return job->plan->slots.at + job->group->first_slot;
 }
 
 static void load_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -129,7 +130,7 @@ static void sweep_kind(Job *job, Pass pass, ConstraintKind kind) {
         return;
     }
     for (uint32_t i = 0; i < part->stretch_count; i++) {
-        const Stretch *stretch = &job->solver->plan.stretches.at[part->first_stretch + i];
+        const Stretch *stretch = &job->plan->stretches.at[part->first_stretch + i];
         job->first_batch = stretch->first;
         pool_run(job->pool, run_batches, job, stretch->count, stretch->serial ? UINT32_MAX : grain);
     }
@@ -169,9 +170,11 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
         sweep_kind(job, PASS_PROJECT, CONTACTS);
         sweep_kind(job, PASS_PROJECT, JOINTS);
     }
-    sweep_kind(job, PASS_CHECK, JOINTS);
-    // The guard solves a small island again if it must, but can only nudge a crowd's joints back.
-    if (job->view.limit_broken && job->group->crowd) {
+    // The guard solves a small island exactly if it must, but pushes a crowd's joints back.
+    if (job->group->scale != SCALE_SMALL) {
+        sweep_kind(job, PASS_CHECK, JOINTS);
+    }
+    if (job->view.limit_broken) {
         for (uint32_t projection = 0; projection < LIMIT_PROJECTIONS; projection++) {
             sweep_kind(job, PASS_PROJECT, JOINTS);
         }
@@ -184,7 +187,7 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
 
 static bool furnish(Job *job, Scene *scene) {
     Workbench *bench = &job->solver->benches[job->worker];
-    const Plan *plan = &job->solver->plan;
+    const Plan *plan = job->plan;
     const Kernels *kernels = job->solver->kernels;
     Quad **arrays[] = {&job->view.velocities, &job->view.shifts, &job->view.masses,
                        &job->kicks,           &job->dampings,    &job->unpushed};
@@ -210,12 +213,20 @@ static bool furnish(Job *job, Scene *scene) {
     return true;
 }
 
-static void solve_group(const Solver *solver, Scene *scene, const Group *group, Pool *pool,
-                        uint32_t worker) {
+typedef struct Sharing {
+    const Solver *solver;
+    const Plan *plan;
+    Scene *scene;
+    uint32_t shared_above; // a group with more work is solved by all threads together
+} Sharing;
+
+static void solve_group(const Sharing *sharing, const Group *group, Pool *pool, uint32_t worker) {
+    Scene *scene = sharing->scene;
     const PhysimMethod *method = &scene->settings.method;
     const Schedule schedule = schedule_for(scene, group);
     Job job = {.view = {.scene = scene, .tuning = schedule.tuning},
-               .solver = solver,
+               .solver = sharing->solver,
+               .plan = sharing->plan,
                .group = group,
                .pool = pool,
                .worker = worker,
@@ -229,52 +240,41 @@ static void solve_group(const Solver *solver, Scene *scene, const Group *group, 
     }
 }
 
-typedef struct Sharing {
-    const Solver *solver;
-    Scene *scene;
-    uint32_t shared_above; // a group with more work is solved by all threads together
-} Sharing;
-
 static uint32_t group_work(const Group *group) {
     return (group->body_count + group->constraint_count) << group->heat;
+}
+
+// Threads that share a group meet after each colour, however often it is swept.
+static bool is_shared(const Sharing *sharing, const Group *group) {
+    return group_work(group) > sharing->shared_above &&
+           group_work(group) >> group->heat > LEAST_SHARED_WORK;
 }
 
 static void solve_own_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Sharing *sharing = context;
     for (uint32_t i = begin; i < end; i++) {
-        const Group *group = &sharing->solver->plan.groups.at[i];
-        if (group_work(group) <= sharing->shared_above) {
-            solve_group(sharing->solver, sharing->scene, group, NULL, worker);
+        if (!is_shared(sharing, &sharing->plan->groups.at[i])) {
+            solve_group(sharing, &sharing->plan->groups.at[i], NULL, worker);
         }
     }
 }
 
-void solve(Solver *solver, Scene *scene) {
-    if (scene->graph_changed) {
-        plan_make(&solver->plan, scene, solver->kernels->lanes);
-    }
-    if (!SCENE_RESIZE(scene, scene->end_velocities, scene->bodies.count) || scene_failed(scene)) {
-        return;
-    }
-    const Plan *plan = &solver->plan;
+static void solve_plan(const Solver *solver, const Plan *plan, Scene *scene) {
     uint32_t work = 0;
     uint8_t heat = 0;
     for (uint32_t i = 0; i < plan->groups.count; i++) {
         work += group_work(&plan->groups.at[i]);
         heat = plan->groups.at[i].heat > heat ? plan->groups.at[i].heat : heat;
     }
-    const uint32_t fair_share = work / (2 * scene->threads);
-    Sharing sharing = {solver, scene,
-                       fair_share > LEAST_SHARED_WORK ? fair_share : LEAST_SHARED_WORK};
-    sharing.shared_above = scene->threads > 1 ? sharing.shared_above : UINT32_MAX;
+    Sharing sharing = {solver, plan, scene,
+                       scene->threads > 1 ? work / (2 * scene->threads) : UINT32_MAX};
     pool_run(work > LEAST_SHARED_WORK / 4 ? scene->pool : NULL, solve_own_groups, &sharing,
              plan->groups.count, 1);
     for (uint32_t i = 0; i < plan->groups.count; i++) {
-        if (group_work(&plan->groups.at[i]) > sharing.shared_above) {
-            solve_group(solver, scene, &plan->groups.at[i], scene->pool, 0);
+        if (is_shared(&sharing, &plan->groups.at[i])) {
+            solve_group(&sharing, &plan->groups.at[i], scene->pool, 0);
         }
     }
-    scene->largest_motion = 0;
     for (uint32_t i = 0; i < scene->threads; i++) {
         scene->largest_motion = maxf(scene->workers[i].largest_motion, scene->largest_motion);
         scene->workers[i].largest_motion = 0;
@@ -285,8 +285,51 @@ void solve(Solver *solver, Scene *scene) {
     }
 }
 
+void solve(Solver *solver, Scene *scene) {
+    if (scene->graph_changed) {
+        plan_make(&solver->plan, scene, solver->kernels->lanes);
+    }
+    if (SCENE_RESIZE(scene, scene->end_velocities, scene->bodies.count) && !scene_failed(scene)) {
+        scene->largest_motion = 0;
+        solve_plan(solver, &solver->plan, scene);
+    }
+}
+
+static void forget_notes(const Plan *part, const Scene *scene, Worker *worker) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < worker->noted_contacts.count; i++) {
+        const uint32_t contact = worker->noted_contacts.at[kept] = worker->noted_contacts.at[i];
+        kept += !plan_holds(part, scene->contacts.at[contact].body);
+    }
+    worker->noted_contacts.count = kept;
+    kept = 0;
+    for (uint32_t i = 0; i < worker->noted_joints.count; i++) {
+        const uint32_t note = worker->noted_joints.at[kept] = worker->noted_joints.at[i];
+        kept += !plan_holds(part, scene->joints.at[note / JOINT_NOTES].body);
+    }
+    worker->noted_joints.count = kept;
+}
+
+void solve_again(Solver *solver, Scene *scene, const IndexArray *islands) {
+    Plan *part = &solver->part;
+    plan_part(part, &solver->plan, scene, islands, solver->kernels->lanes);
+    if (scene_failed(scene)) {
+        return;
+    }
+    for (uint32_t i = 0; i < part->links[CONTACTS].count; i++) {
+        Contact *contact = &scene->contacts.at[part->links[CONTACTS].at[i].item];
+        contact->separation[0] -= contact_parting(scene, contact, 0);
+        contact->separation[1] -= contact_parting(scene, contact, 1);
+    }
+    for (uint32_t i = 0; i < scene->threads; i++) {
+        forget_notes(part, scene, &scene->workers[i]);
+    }
+    solve_plan(solver, part, scene);
+}
+
 void solver_free(Solver *solver, Scene *scene) {
     plan_free(&scene->allocator, &solver->plan);
+    plan_free(&scene->allocator, &solver->part);
     for (uint32_t i = 0; solver->benches && i < scene->threads; i++) {
         ARRAY_FREE(&scene->allocator, solver->benches[i].slots);
         ARRAY_FREE(&scene->allocator, solver->benches[i].lanes[JOINTS]);

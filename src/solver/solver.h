@@ -12,8 +12,12 @@ typedef struct Workbench {
 typedef struct Solver {
     const Kernels *kernels;
     Plan plan;
+    Plan part;          // of it that was last solved again
     Workbench *benches; // one a thread
 } Solver;
 
 void solve(Solver *solver, Scene *scene);
+
+// Takes back what was solved for these islands of the plan, and solves them at their present heat.
+void solve_again(Solver *solver, Scene *scene, const IndexArray *islands);
 void solver_free(Solver *solver, Scene *scene);

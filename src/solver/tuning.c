@@ -13,28 +13,30 @@ static Softness soft_constraint(double hz, double most_hz, double damping, doubl
 static const Alarms no_alarms = {INFINITY, INFINITY, INFINITY, INFINITY,
                                  INFINITY, INFINITY, INFINITY, INFINITY};
 
-Alarms guard_alarms(const Scene *scene, bool crowd) {
+Alarms guard_alarms(const Scene *scene, Scale scale) {
     Alarms alarms = no_alarms;
     alarms.limit_excess = 0.002F;
-    if (crowd) {
-        alarms.depth_share = 0.5F;
-        alarms.limit_overload = 0.04F;
-        return alarms;
+    alarms.limit_overload = 0.004F;
+    alarms.depth_share = 0.5F;
+    if (scale == SCALE_MEDIUM) {
+        alarms.depth = 0.02F;
+        alarms.joint_error = 0.015F;
+    } else if (scale == SCALE_SMALL) {
+        alarms.limit_overload = alarms.limit_excess;
+        alarms.depth_share = 0.4F;
+        alarms.depth = 0.015F;
+        alarms.closing_speed = alarms.limit_speed = 0.02F / scene->dt;
+        alarms.bounce_speed = scene->settings.restitution_threshold;
+        alarms.joint_error = 0.003F;
     }
-    alarms.limit_overload = alarms.limit_excess;
-    alarms.depth_share = 0.4F;
-    alarms.depth = 0.015F;
-    alarms.closing_speed = alarms.limit_speed = 0.02F / scene->dt;
-    alarms.bounce_speed = scene->settings.restitution_threshold;
-    alarms.joint_error = 0.003F;
     return alarms;
 }
 
 static Alarms alarms_for(const Scene *scene, const Group *group) {
     const bool guarded = scene->settings.method.ccd == PHYSIM_CCD_GUARDED;
-    Alarms alarms = guarded ? guard_alarms(scene, group->crowd) : no_alarms;
-    if (group->heat > 0 &&
-        !group->crowd) { // what would be in trouble with half the sub-steps, and must stay hot
+    Alarms alarms = guarded ? guard_alarms(scene, group->scale) : no_alarms;
+    // What would be in trouble with half the sub-steps must stay hot.
+    if (group->heat > 0 && group->scale != SCALE_LARGE) {
         alarms.depth_share /= 4;
         alarms.depth /= 4;
     }
@@ -61,13 +63,14 @@ Schedule schedule_for(const Scene *scene, const Group *group) {
                        .contact = whole_step,
                        .joint = whole_step,
                        .slop = (float)method->slop,
-                       .push_speed = (float)(method->push_speed * fineness),
+                       .push_speed = (float)(method->push_speed * dmin(fineness, 8)),
                        .correction = (float)method->correction,
                        .restitution_threshold = scene->settings.restitution_threshold,
                        .warm_start = method->warm_start ? 1 : 0,
                        .soft = soft,
                        .block = ngs && method->block_solver,
                        .discrete_limits = method->limits == PHYSIM_LIMITS_DISCRETE,
+                       .guarded = method->ccd == PHYSIM_CCD_GUARDED,
                        .projected = !soft,
                        .alarms = alarms_for(scene, group)};
     if (soft) {

@@ -11,4 +11,4 @@ typedef struct Schedule {
 Schedule schedule_for(const Scene *scene, const Group *group);
 
 // What the guard will not let stand in an island.
-Alarms guard_alarms(const Scene *scene, bool crowd);
+Alarms guard_alarms(const Scene *scene, Scale scale);

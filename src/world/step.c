@@ -36,7 +36,7 @@ static void ccd_phase(PhysimWorld *world) {
     if (scene->settings.method.ccd == PHYSIM_CCD_TOI) {
         resolve_impacts(&world->timeline, scene, &world->solver.plan);
     } else if (scene->settings.method.ccd == PHYSIM_CCD_GUARDED) {
-        guard_step(&world->timeline, scene, &world->solver.plan);
+        guard_step(&world->timeline, scene, &world->solver);
     }
     check_finite(world);
 }
