@@ -8,8 +8,7 @@
 static const double on_limit = 5e-4;
 
 void cluster_clear(Cluster *cluster) {
-    cluster->system.rounds = 8;
-    cluster->system.tolerance = 1e-4;
+    system_set_effort(&cluster->system, 8, 1e-4);
     cluster->member_count = 1;
     cluster->joint_count = cluster->system.row_count = 0;
     cluster->members[FIXED_MEMBER] = (Member){.body = GROUND};

@@ -13,6 +13,7 @@ static const double shortest_leg = 0x1p-16; // of a step
 
 enum {
     MOST_TRIES = 8,
+    MOST_CORRECTIONS = 3, // after the first
 };
 
 typedef struct Advance {
@@ -170,17 +171,11 @@ static double pull_onto_arcs(Advance *advance) {
     return miss;
 }
 
-// Taking out old errors changes only the path. Rows that contradict each other, as in a wedge, can
-// ask for far more motion than any one of them wanted, and then get only a share of it.
-static void correct_errors(Advance *advance) {
+// Rows that contradict each other, as in a wedge, can ask for far more motion than any one of them
+// wanted, and then get only a share of it.
+static void bend_paces(Advance *advance, const Twist *before, double wanted) {
     const Scene *scene = advance->timeline->scene;
     const uint32_t members = advance->cluster->member_count;
-    const double wanted = aim_course(advance, true);
-    if (wanted < negligible) {
-        return;
-    }
-    Twist before[SYSTEM_BODIES];
-    memcpy(before, advance->pace, members * sizeof *before);
     system_solve(&advance->cluster->system, advance->pace);
     double excess = 1;
     for (uint32_t member = 1; member < members; member++) {
@@ -194,6 +189,27 @@ static void correct_errors(Advance *advance) {
     }
     for (uint32_t member = 1; excess > 1 && member < members; member++) {
         advance->pace[member] = twist_lerp(before[member], advance->pace[member], 1 / excess);
+    }
+}
+
+// Taking out old errors changes only the path. A taut chain seems cheapest to shorten by turning
+// its light links, which overshoot. So while a correction does not help, turning is made dearer.
+static void correct_errors(Advance *advance) {
+    Cluster *cluster = advance->cluster;
+    const double wanted = aim_course(advance, true);
+    if (wanted < negligible) {
+        return;
+    }
+    Twist before[SYSTEM_BODIES];
+    memcpy(before, advance->pace, cluster->member_count * sizeof *before);
+    bend_paces(advance, before, wanted);
+    for (int attempt = 0; attempt < MOST_CORRECTIONS && cluster->joint_count > 0 &&
+                          aim_course(advance, true) > dmax(wanted / 2, most_miss / 4);
+         attempt++) {
+        memcpy(advance->pace, before, cluster->member_count * sizeof *before);
+        system_scale_inertias(&cluster->system, 32);
+        aim_course(advance, true);
+        bend_paces(advance, before, wanted);
     }
 }
 

@@ -5,76 +5,86 @@
 #include "ccd/nudge.h"
 #include "ccd/strain.h"
 
-// Work is counted by body and step. An event costs each body in it one unit, or more for many rows.
+// Work is counted by body and step. An exact event costs each body in it one unit, or more for many
+// rows. A nudge costs its two bodies one each.
 enum {
-    EXACT_BUDGET = 8192,
+    SMALL_BUDGET = 8192,
+    MEDIUM_BUDGET = 2048,
     ROWS_PER_UNIT = 8,
-    CROWD_BUDGET = 8192, // shared among a crowd's bodies, of which each gets between these two:
+    SEARCHED_PER_EVENT = 4, // how a cluster in a medium island grows while its trouble lasts
+    LARGE_BUDGET = 8192,    // shared among its bodies, of which each gets at least:
     LEAST_NUDGES = 4,
-    MOST_NUDGES = 256,
-    WALL_NUDGES = 32, // more, against bodies that cannot give way
+    UNCOUNTED_NUDGES = 16, // in a crowd whose size is not known
+    VISITOR_NUDGES = 256,  // for a body that strikes it from outside
+    WALL_NUDGES = 32,      // more, against bodies that cannot give way
 };
 
-// The bodies in the island, if it is a crowd; otherwise 0.
-static uint32_t crowd_size(const Timeline *timeline, uint32_t body) {
-    const Scene *scene = timeline->scene;
-    const Track *track = find_track(timeline, body);
-    const Island *island = plan_island(timeline->plan, body);
-    if (!body_is_dynamic(&scene->bodies.at[body])) {
-        return 0;
-    }
-    if (island && island_scale(island) != SCALE_SMALL) {
-        return island->body_count;
-    }
-    // One that has just formed or was asleep has not been counted.
-    const uint32_t uncounted = CROWD_BUDGET / 16;
-    if (track && track->crowd) {
-        return uncounted;
-    }
+static Scale scale_asleep(const Scene *scene, uint32_t body) {
     uint32_t sleepers = 1;
-    for (uint32_t next = island ? body : scene->profiles.at[body].next_asleep;
-         next != body && sleepers <= SMALL_BODIES; next = scene->profiles.at[next].next_asleep) {
+    for (uint32_t next = scene->profiles.at[body].next_asleep;
+         next != body && sleepers <= MEDIUM_BODIES; next = scene->profiles.at[next].next_asleep) {
         sleepers++;
     }
-    return sleepers > SMALL_BODIES ? uncounted : 0;
+    return scale_of(sleepers, 0);
+}
+
+static Scale larger_scale(Scale a, Scale b) {
+    return a > b ? a : b;
+}
+
+static Scale body_scale(const Timeline *timeline, uint32_t body) {
+    if (!body_is_dynamic(&timeline->scene->bodies.at[body])) {
+        return SCALE_SMALL;
+    }
+    const Track *track = find_track(timeline, body);
+    const Island *island = plan_island(timeline->plan, body);
+    return larger_scale(island ? island_scale(island) : scale_asleep(timeline->scene, body),
+                        track ? track->scale : SCALE_SMALL);
+}
+
+static Scale pair_scale(const Timeline *timeline, const uint32_t body[2]) {
+    const Scale first = body_scale(timeline, body[0]);
+    return first == SCALE_LARGE ? first : larger_scale(first, body_scale(timeline, body[1]));
 }
 
 static bool has_nudges_left(const Timeline *timeline, uint32_t body, uint32_t extra) {
     const Track *track = find_track(timeline, body);
-    if (!track || track->spent < LEAST_NUDGES + extra) {
+    if (!track || track->nudges < LEAST_NUDGES + extra) {
         return true;
     }
-    const uint32_t size = crowd_size(timeline, body);
-    const uint32_t share = size > CROWD_BUDGET / MOST_NUDGES ? CROWD_BUDGET / size : MOST_NUDGES;
-    return track->spent < share + extra;
+    if (body_scale(timeline, body) != SCALE_LARGE) {
+        return track->nudges < VISITOR_NUDGES + extra;
+    }
+    const Island *island = plan_island(timeline->plan, body);
+    const bool counted = island && island_scale(island) == SCALE_LARGE;
+    return track->nudges < (counted ? LARGE_BUDGET / island->body_count : UNCOUNTED_NUDGES) + extra;
 }
 
 static bool is_movable(const Timeline *timeline, uint32_t body) {
     return body_is_dynamic(&timeline->scene->bodies.at[body]) && !is_frozen(timeline, body);
 }
 
-static bool involves_crowd(const Timeline *timeline, const uint32_t body[2]) {
-    return crowd_size(timeline, body[0]) > 0 || crowd_size(timeline, body[1]) > 0;
-}
-
-// Small islands are held to a fraction of a millimetre. Crowds are held only short of the depth at
-// which bodies begin to pass through each other, and only while their budgets last.
+// Small islands are held to a fraction of a millimetre, and medium ones to a few centimetres. Large
+// ones are held only short of the depth at which bodies begin to pass through each other, and only
+// while their budgets last.
 static bool guard_rule(const Timeline *timeline, const uint32_t body[2], float deep,
                        SweepDepths *depths) {
     const bool movable[2] = {is_movable(timeline, body[0]), is_movable(timeline, body[1])};
-    if (!involves_crowd(timeline, body)) {
+    const Scale scale = pair_scale(timeline, body);
+    if (scale == SCALE_SMALL) {
         *depths = (SweepDepths){0, minf(0.05F * deep, 1e-3F), minf(0.25F * deep, 5e-3F)};
-        return movable[0] || movable[1];
+    } else {
+        deep = scale == SCALE_MEDIUM ? minf(deep, 0.05F) : deep;
+        *depths = (SweepDepths){-0.1F * deep, 0.2F * deep, 0.8F * deep};
     }
-    *depths = (SweepDepths){-0.1F * deep, 0.2F * deep, 0.8F * deep};
-    return movable[0] && movable[1]
+    return scale == SCALE_LARGE && movable[0] && movable[1]
                ? has_nudges_left(timeline, body[0], 0) || has_nudges_left(timeline, body[1], 0)
                : movable[0] || movable[1];
 }
 
-static bool is_outside_crowds(const Timeline *timeline, uint32_t member_body, uint32_t other) {
+static bool is_small(const Timeline *timeline, uint32_t member_body, uint32_t other) {
     (void)member_body;
-    return crowd_size(timeline, other) == 0;
+    return body_scale(timeline, other) == SCALE_SMALL;
 }
 
 static void freeze_cluster(Timeline *timeline) {
@@ -98,28 +108,62 @@ static void take_over_island(Timeline *timeline, uint32_t body) {
     }
 }
 
-static void repair_exactly(Timeline *timeline, const Event *event) {
-    static const Gathering gathering = {SYSTEM_BODIES, 0.2F,         2e-3F,
-                                        true,          SEAMS_WELDED, is_outside_crowds};
-    const bool whole = gather_cluster(timeline, event, &gathering);
+// Charges the cluster's bodies for an event, and has them treated as `least` from now on, or as
+// large if that is not small and they have overspent. Returns the most that any has spent.
+static uint32_t charge_cluster(Timeline *timeline, Scale least) {
     const Cluster *cluster = timeline->cluster;
-    bool hopeless = false;
+    uint32_t most = 0;
     for (uint32_t member = 1; member < cluster->member_count; member++) {
         const uint32_t body = cluster->members[member].body;
         Track *track = member_is_pushed(cluster, member) ? body_track(timeline, body) : NULL;
         if (track) {
             track->spent += 1 + cluster->system.row_count / ROWS_PER_UNIT;
-            track->crowd |= !whole;
-            hopeless |= track->spent > EXACT_BUDGET;
+            most = track->spent > most ? track->spent : most;
+            const bool overspent = least != SCALE_SMALL && track->spent > MEDIUM_BUDGET;
+            track->scale = overspent ? SCALE_LARGE : larger_scale(track->scale, least);
             if (track->version == 0) {
                 take_over_island(timeline, body);
             }
         }
     }
-    hopeless ? freeze_cluster(timeline) : advance_exactly(timeline, event);
+    return most;
 }
 
-static void repair_in_crowd(Timeline *timeline, const Event *event) {
+static void repair_whole(Timeline *timeline, const Event *event) {
+    static const Gathering gathering = {SYSTEM_BODIES, 0.2F, 2e-3F, true, SEAMS_WELDED, is_small};
+    const bool whole = gather_cluster(timeline, event, &gathering);
+    system_set_effort(&timeline->cluster->system, 3, 1e-3);
+    const uint32_t spent = charge_cluster(timeline, whole ? SCALE_SMALL : SCALE_MEDIUM);
+    spent > SMALL_BUDGET ? freeze_cluster(timeline) : advance_exactly(timeline, event);
+}
+
+// Returns how many events the busier of the two has had before.
+static uint32_t count_event(Timeline *timeline, const Event *event) {
+    uint32_t most = 0;
+    for (int i = 0; i < 2 - (event->piece[0] == NONE); i++) {
+        Track *track =
+            is_movable(timeline, event->body[i]) ? body_track(timeline, event->body[i]) : NULL;
+        if (track) {
+            most = track->events > most ? track->events : most;
+            track->events++;
+        }
+    }
+    return most;
+}
+
+// At the start of the step a leg ends only if the solver's answer is thrown away, for all the
+// island.
+static void repair_locally(Timeline *timeline, const Event *event) {
+    const bool taken_back = event->piece[0] == NONE && event->time == 0;
+    const uint32_t searched =
+        taken_back ? SYSTEM_BODIES : 2 + SEARCHED_PER_EVENT * count_event(timeline, event);
+    gather_cluster(timeline, event, &(Gathering){searched, 0.5F, 0.02F, true, SEAMS_WELDED, NULL});
+    system_set_effort(&timeline->cluster->system, 2, 1e-2);
+    charge_cluster(timeline, SCALE_MEDIUM);
+    advance_exactly(timeline, event);
+}
+
+static void repair_by_nudge(Timeline *timeline, const Event *event) {
     static const Gathering gathering = {2, 0.5F, 0.02F, true, SEAMS_WELDED, NULL};
     static const Gathering pair_alone = {0};
     const bool against_wall =
@@ -129,7 +173,7 @@ static void repair_in_crowd(Timeline *timeline, const Event *event) {
         Track *track =
             is_movable(timeline, event->body[i]) ? body_track(timeline, event->body[i]) : NULL;
         if (track) {
-            track->spent++;
+            track->nudges++;
             hopeless = against_wall && !has_nudges_left(timeline, event->body[i], WALL_NUDGES);
         }
     }
@@ -144,10 +188,13 @@ void guard_step(Timeline *timeline, Scene *scene, Solver *solver) {
     review_islands(timeline, solver);
     timeline_sweep(timeline, 0.25F);
     for (Event event; timeline_next(timeline, &event);) {
-        if (event.piece[0] != NONE && involves_crowd(timeline, event.body)) {
-            repair_in_crowd(timeline, &event);
+        const Scale scale = pair_scale(timeline, event.body);
+        if (scale == SCALE_MEDIUM) {
+            repair_locally(timeline, &event);
+        } else if (scale == SCALE_LARGE && event.piece[0] != NONE) {
+            repair_by_nudge(timeline, &event);
         } else {
-            repair_exactly(timeline, &event);
+            repair_whole(timeline, &event);
         }
         sweep_new_legs(timeline);
     }

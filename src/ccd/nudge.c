@@ -12,7 +12,7 @@ static void mend_paces(Timeline *timeline, Twist *paces) {
     bool bouncy = false;
     for (uint32_t i = 0; i < cluster->system.row_count; i++) {
         bouncy |= cluster->meanings[i].role == ROLE_CONTACT &&
-                  cluster->meanings[i].contact.restitution > 0.25F;
+                  cluster->meanings[i].contact.restitution > SLIGHT_RESTITUTION;
     }
     if (bouncy) {
         resolve_impact(cluster, scene, paces, JOINT_RATES_KEPT, NULL);
@@ -44,8 +44,7 @@ void nudge_cluster(Timeline *timeline) {
     Scene *scene = timeline->scene;
     Cluster *cluster = timeline->cluster;
     const uint32_t members = cluster->member_count;
-    cluster->system.rounds = 1;
-    cluster->system.tolerance = 1e-2;
+    system_set_effort(&cluster->system, 1, 1e-2);
     Twist old_paces[SYSTEM_BODIES];
     Twist paces[SYSTEM_BODIES];
     Twist finals[SYSTEM_BODIES];

@@ -6,9 +6,10 @@
 
 // An island's entry in the timeline's `strain`: these flags, and above them a count of overloads.
 enum {
-    STRAIN_WARM = 1,    // it would be overloaded with half its sub-steps
-    STRAIN_VIOLENT = 2, // something in it was struck, or turned far, within the step
-    STRAIN_OVERLOAD = 4,
+    STRAIN_WARM = 1,    // it would sag or be overloaded with half its sub-steps
+    STRAIN_SAGGING = 2, // a steady load squashes it, and would make a tall stack buckle
+    STRAIN_VIOLENT = 4, // something in it was struck, or turned far, within the step
+    STRAIN_OVERLOAD = 8,
 };
 
 // A jointed body that turns farther than this in a step leaves its chord far from its arc.
@@ -19,34 +20,28 @@ enum {
     CONSTRAINTS_PER_OVERLOAD = 256,
 };
 
-// Heat that only a size allows: this many bodies and constraints, doubled for each level.
-enum {
-    HEAT_BUDGET = 32768,
-    LEVELS_AT_ANY_SIZE = 3,
-};
-
-// An overlap that an impact left and that is mending is no load. In a medium island, whose impacts
-// are not solved exactly, there are many such.
-static bool is_mending(const Scene *scene, const Contact *contact, uint32_t point) {
-    return contact_parting(scene, contact, point) > -0.05F * contact->separation[point];
-}
-
 static void review_contact(Timeline *timeline, const Contact *contact) {
     const uint32_t island = constraint_island(timeline->plan, contact->body);
     const Scale scale = island_scale(&timeline->plan->islands.at[island]);
     const Alarms alarms = guard_alarms(timeline->scene, scale);
     const uint32_t point = contact->separation[1] < contact->separation[0];
     const float depth = -contact->separation[point];
+    const float parting = contact_parting(timeline->scene, contact, point);
     const float deepest = minf(alarms.depth_share * contact->deep, alarms.depth);
+    const float sag = minf(deepest, alarms.sag);
+    const bool steady = fabsf(parting) < 0.05F * depth;
+    // A medium island keeps overlaps from its impacts, which are no load while they mend.
+    const bool mending = scale == SCALE_MEDIUM && parting > 0 && !steady;
+    const float least_bounce = scale == SCALE_SMALL ? 0 : SLIGHT_RESTITUTION;
     uint32_t *strain = &timeline->strain.at[island];
     if (contact->closing_speed > alarms.closing_speed ||
-        (contact->closing_speed > alarms.bounce_speed && contact->restitution > 0)) {
+        (contact->closing_speed > alarms.bounce_speed && contact->restitution > least_bounce)) {
         *strain |= STRAIN_VIOLENT;
-    } else if (scale == SCALE_MEDIUM && is_mending(timeline->scene, contact, point)) {
-        return;
-    } else if (depth > deepest) {
+    } else if (depth > deepest && !mending) {
         *strain += STRAIN_OVERLOAD;
-    } else if (4 * depth > deepest) {
+    } else if (steady && depth > sag) {
+        *strain |= STRAIN_SAGGING;
+    } else if (steady ? 4 * depth > sag : 4 * depth > deepest && !mending) {
         *strain |= STRAIN_WARM;
     }
 }
@@ -72,17 +67,17 @@ static void review_turning(Timeline *timeline) {
                 joint->arm[side].x != 0 || joint->arm[side].y != 0 ||
                 (side == SIDE_A && (joint->kind == JOINT_PRISMATIC || joint->kind == JOINT_WHEEL));
             if (fabsf(scene->shifts.at[joint->body[side]][ANGULAR]) > most_turn && swings) {
-                timeline->strain.at[constraint_island(timeline->plan, joint->body)] |=
-                    STRAIN_VIOLENT;
+                const uint32_t island = constraint_island(timeline->plan, joint->body);
+                if (island_scale(&timeline->plan->islands.at[island]) == SCALE_SMALL) {
+                    timeline->strain.at[island] |= STRAIN_VIOLENT;
+                }
             }
         }
     }
 }
 
 static bool can_be_heated(const Island *island) {
-    const uint32_t level = island->heat / HEAT_PER_LEVEL + 1U;
-    const uint64_t work = (uint64_t)(island->body_count + island->constraint_count) << level;
-    return level < HEAT_LEVELS && (level <= LEVELS_AT_ANY_SIZE || work <= HEAT_BUDGET);
+    return island_affords(island, island->heat / HEAT_PER_LEVEL + 1U);
 }
 
 static uint32_t top_of_level(uint32_t level) {
@@ -94,8 +89,8 @@ static uint32_t next_heat(const Island *island, uint32_t strain) {
     const Scale scale = island_scale(island);
     const uint32_t tolerated =
         scale == SCALE_LARGE ? island->constraint_count / CONSTRAINTS_PER_OVERLOAD : 0;
-    if (strain / STRAIN_OVERLOAD > tolerated &&
-        (scale != SCALE_SMALL || !(strain & STRAIN_VIOLENT))) {
+    const bool loaded = strain / STRAIN_OVERLOAD > tolerated || (strain & STRAIN_SAGGING);
+    if (loaded && (scale == SCALE_LARGE || !(strain & STRAIN_VIOLENT))) {
         return top_of_level(level + can_be_heated(island));
     }
     if (level > 0 && scale != SCALE_LARGE && (strain & STRAIN_WARM)) {
@@ -149,6 +144,13 @@ static void tally_strain(Timeline *timeline) {
     }
 }
 
+// Whether the solver's answer is thrown away, and the island is solved exactly instead.
+static bool is_taken_back(const Island *island, uint32_t strain) {
+    return island_scale(island) == SCALE_SMALL
+               ? strain >= STRAIN_VIOLENT
+               : island_scale(island) == SCALE_MEDIUM && (strain & STRAIN_VIOLENT);
+}
+
 // Returns true if it solved any again.
 static bool redo_overloaded(Timeline *timeline, Solver *solver) {
     Scene *scene = timeline->scene;
@@ -156,8 +158,9 @@ static bool redo_overloaded(Timeline *timeline, Solver *solver) {
     islands->count = 0;
     for (uint32_t i = 0; i < timeline->plan->islands.count; i++) {
         Island *island = &timeline->plan->islands.at[i];
-        if (timeline->strain.at[i] >= STRAIN_OVERLOAD && island_scale(island) == SCALE_MEDIUM &&
-            can_be_heated(island)) {
+        const uint32_t strain = timeline->strain.at[i];
+        if (strain >= STRAIN_OVERLOAD && !is_taken_back(island, strain) &&
+            island_scale(island) == SCALE_MEDIUM && can_be_heated(island)) {
             set_heat(timeline, island, top_of_level(island->heat / HEAT_PER_LEVEL + 1U));
             SCENE_PUSH(scene, *islands, i);
         }
@@ -182,7 +185,7 @@ void review_islands(Timeline *timeline, Solver *solver) {
         Island *island = &plan->islands.at[i];
         const uint32_t strain = timeline->strain.at[i];
         set_heat(timeline, island, next_heat(island, strain));
-        const bool rewound = strain >= STRAIN_VIOLENT && island_scale(island) == SCALE_SMALL;
+        const bool rewound = is_taken_back(island, strain);
         for (uint32_t k = 0; rewound && k < island->body_count; k++) {
             interrupt_leg(timeline, plan->slots.at[island->first_slot + k]);
         }

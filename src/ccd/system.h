@@ -47,6 +47,7 @@ typedef struct SystemRow {
     double friction;      // if `normal_rows` is not 0, the bounds are this times their impulses
     uint32_t normal_rows; // that come just before this one
     double impulse;
+    double mass; // with the give
 } SystemRow;
 
 typedef struct System {
@@ -59,8 +60,16 @@ typedef struct System {
     double factor[SYSTEM_ROWS * (SYSTEM_ROWS + 1) / 2];
 } System;
 
+static inline void system_set_effort(System *system, uint32_t rounds, double tolerance) {
+    system->rounds = rounds;
+    system->tolerance = tolerance;
+}
+
 // Adds a body's part to a row. The same body may be given twice.
 void row_add_end(const System *system, SystemRow *row, uint32_t body, Twist jacobian);
+
+// Makes all bodies harder to turn, in the rows that are there.
+void system_scale_inertias(System *system, double factor);
 
 static inline double system_rate(const SystemRow *row, const Twist *velocities) {
     double rate = 0;

@@ -78,11 +78,17 @@ Track *body_track(Timeline *timeline, uint32_t body) {
 }
 
 // The solver has passed those that wake now, so they stay where they are unless they are hit.
-static void wake_in_step(Scene *scene, uint32_t body) {
+static void wake_in_step(Timeline *timeline, uint32_t body) {
+    Scene *scene = timeline->scene;
     const uint32_t first = scene->awake.count;
     wake_body(scene, body);
+    const Scale scale = scale_of(scene->awake.count - first, 0);
     for (uint32_t i = first; i < scene->awake.count; i++) {
         scene->end_velocities.at[scene->awake.at[i]] = quad_of(0);
+        Track *track = scale != SCALE_SMALL ? body_track(timeline, scene->awake.at[i]) : NULL;
+        if (track) {
+            track->scale = scale;
+        }
     }
 }
 
@@ -90,11 +96,11 @@ void begin_leg(Timeline *timeline, uint32_t member, Twist pace, double end, Twis
                Twist end_velocity) {
     Scene *scene = timeline->scene;
     Member *own = &timeline->cluster->members[member];
+    wake_in_step(timeline, own->body);
     Track *track = body_track(timeline, own->body);
     if (!track) {
         return;
     }
-    wake_in_step(scene, own->body);
     const Twist shift = twist_scale(scene->exact_dt, pace);
     track->leg = (Leg){{timeline->now,
                         own->pose.center,
@@ -112,7 +118,7 @@ void begin_leg(Timeline *timeline, uint32_t member, Twist pace, double end, Twis
 }
 
 void set_final_velocity(Timeline *timeline, uint32_t body, Twist velocity) {
-    wake_in_step(timeline->scene, body);
+    wake_in_step(timeline, body);
     timeline->scene->end_velocities.at[body] = quad_from(velocity);
     Track *track = find_track(timeline, body);
     if (track) {

@@ -8,6 +8,9 @@
 #include "ccd/cluster.h"
 #include "solver/plan.h"
 
+// Up to this, a bounce in a crowd is left to the solver.
+#define SLIGHT_RESTITUTION 0.25F
+
 typedef struct Leg {
     Glide glide;
     double end;
@@ -17,11 +20,12 @@ typedef struct Leg {
 // A body that the timeline has changed or has had to remember something about.
 typedef struct Track {
     uint32_t body;
-    uint32_t version; // counts its legs, so that events for an earlier one can be told
-    uint32_t spent;   // work, against a budget
+    uint32_t version;        // counts its legs, so that events for an earlier one can be told
+    uint32_t spent;          // work, against a budget
+    uint32_t events, nudges; // guarded: of its own, solved locally and by nudges
     uint32_t first_tally;
     bool frozen; // it stands still for the rest of the step
-    bool crowd;
+    Scale scale; // guarded: it counts as in an island at least this large
     Leg leg;
 } Track;
 

@@ -351,12 +351,14 @@ KERNEL Wide limit_room(const JointLanes *j, JointKind kind) {
     return wide_min(position - j->frame.lower, j->frame.upper - position);
 }
 
-KERNEL void check_limits(View *view, JointLanes *j, JointKind kind) {
+KERNEL void check_joints(View *view, JointLanes *j, JointKind kind) {
     if (!view->tuning.soft) {
         refresh_rows(j, kind, gather(view->shifts, &j->bodies));
     }
-    if (mask_bits(limit_room(j, kind) < -view->tuning.alarms.limit_excess)) {
-        atomic_store_explicit(&view->limit_broken, true, memory_order_relaxed);
+    const Alarms *alarms = &view->tuning.alarms;
+    if (mask_bits((limit_room(j, kind) < -alarms->limit_excess) |
+                  (rigid_error(j, kind) > alarms->joint_drift))) {
+        atomic_store_explicit(&view->astray, true, memory_order_relaxed);
     }
 }
 
@@ -365,12 +367,16 @@ KERNEL void note_joints(View *view, uint32_t batch, JointLanes *j, JointKind kin
     if (view->tuning.projected) {
         refresh_rows(j, kind, gather(view->shifts, &j->bodies));
     }
-    // Pulling in an error that was there at the start would have added energy.
-    const Wide error = wide_max(rigid_error(j, kind), 0.5F * j->start_error);
+    // Pulling in an old error would have added energy, which an exact solve avoids. Finer sub-steps
+    // help only with an error that grows.
+    const Wide own = rigid_error(j, kind);
+    const Wide error = view->tuning.small ? wide_max(own, 0.5F * j->start_error) : own;
+    const Wide tolerated =
+        wide_max(wide_of(alarms->joint_error), view->tuning.small ? WIDE_ZERO : j->start_error);
     const Wide room = limit_room(j, kind);
     const Mask beyond = room < (kind == JOINT_REVOLUTE ? -2.0F : -1.0F) * alarms->limit_overload;
     const Mask struck = (room < alarms->limit_excess) & (j->limit_speed > alarms->limit_speed);
-    const uint32_t broken = mask_bits(beyond | (error > alarms->joint_error));
+    const uint32_t broken = mask_bits(beyond | (error > tolerated));
     const Mask noted = beyond | struck | (error > 0.25F * alarms->joint_error);
     const uint32_t *items = batch_list(view, JOINTS, batch, BATCH_ITEMS);
     for (uint32_t lanes = own_lanes(noted, items); lanes; lanes &= lanes - 1) {
@@ -395,7 +401,7 @@ KERNEL void pass_joints(View *view, Pass pass, uint32_t batch, JointKind kind, W
     } else if (pass == PASS_PROJECT) {
         project_joints(view, j, kind);
     } else if (pass == PASS_CHECK) {
-        check_limits(view, j, kind);
+        check_joints(view, j, kind);
     } else if (pass == PASS_STORE && view->tuning.guarded) {
         note_joints(view, batch, j, kind, worker);
     }

@@ -11,7 +11,7 @@ typedef enum Pass {
     PASS_SOLVE,   // velocities, with the solver's feedback of position error
     PASS_RELAX,   // velocities at new poses, with no feedback
     PASS_BOUNCE,  // restitution
-    PASS_CHECK,   // look for joints that are past their limits
+    PASS_CHECK,   // look for joints that are astray
     PASS_PROJECT, // poses, leaving velocities alone
     PASS_STORE,   // from lanes back to the scene, taking note of what is in trouble
 } Pass;
@@ -24,9 +24,11 @@ typedef struct Softness {
 // When the solver takes note of a constraint, for the guard to look at.
 typedef struct Alarms {
     float depth_share, depth; // a contact is deeper than the lesser of these, one a share of `deep`
+    float sag;                // the depth that is too much under a steady load
     float closing_speed;      // it stopped something faster than this
     float bounce_speed;       // the same, if it has restitution
     float joint_error;
+    float joint_drift;    // a joint with this much error is pushed back
     float limit_excess;   // a joint this far past a limit is pushed back
     float limit_overload; // it is still this far past, in metres, or twice as many radians
     float limit_speed;    // a joint ends at a limit that it approached faster than this
@@ -47,6 +49,7 @@ typedef struct Tuning {
     float slop, push_speed, correction, restitution_threshold;
     float warm_start; // 1 or 0
     bool soft, block, discrete_limits, guarded;
+    bool small;     // its islands can be solved exactly
     bool projected; // poses changed after the last relaxing pass
     Alarms alarms;
 } Tuning;
@@ -78,8 +81,8 @@ typedef struct View {
     Quad *masses; // inverse mass and inverse inertia
     const uint32_t *batches[CONSTRAINT_KINDS];
     void *lanes[CONSTRAINT_KINDS];
-    _Atomic bool bouncy;       // some contact has restitution to apply
-    _Atomic bool limit_broken; // some joint is past a limit by more than its alarm
+    _Atomic bool bouncy; // some contact has restitution to apply
+    _Atomic bool astray; // some joint is to be pushed back
 } View;
 
 typedef void KernelPass(View *view, Pass pass, uint32_t begin, uint32_t end, Worker *worker);

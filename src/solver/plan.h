@@ -10,6 +10,8 @@
 enum {
     HEAT_LEVELS = 7,    // each doubles an island's sub-steps
     HEAT_PER_LEVEL = 8, // a quiet island loses one a step
+    LEVELS_AT_ANY_SIZE = 3,
+    HEAT_BUDGET = 32768, // past those, bodies and constraints, doubled for each level
     SMALL_BODIES = 16,
     SMALL_CONSTRAINTS = 256,
     MEDIUM_BODIES = 200,
@@ -41,6 +43,11 @@ typedef struct Island {
 
 static inline Scale island_scale(const Island *island) {
     return scale_of(island->body_count, island->constraint_count);
+}
+
+static inline bool island_affords(const Island *island, uint32_t level) {
+    const uint64_t work = (uint64_t)(island->body_count + island->constraint_count) << level;
+    return level < HEAT_LEVELS && (level <= LEVELS_AT_ANY_SIZE || work <= HEAT_BUDGET);
 }
 
 // Batches of a group that may be solved in any order, or one after another if `serial`.

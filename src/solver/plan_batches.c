@@ -40,6 +40,9 @@ static void group_islands(Plan *plan, Scene *scene) {
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         Island *island = &plan->islands.at[i];
         const Scale scale = guarded ? island_scale(island) : SCALE_SMALL;
+        while (!island_affords(island, island->heat / HEAT_PER_LEVEL)) { // it has grown
+            island->heat -= HEAT_PER_LEVEL;
+        }
         const uint8_t heat = island->heat / HEAT_PER_LEVEL;
         uint32_t *index = &open[heat][island->jointed][scale];
         if (*index == NONE) {

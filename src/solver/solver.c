@@ -7,7 +7,8 @@ enum {
     LANES_PER_BLOCK = 192,
     LEAST_SHARED_WORK =
         2000, // bodies and constraints, below which threads cost more than they save
-    LIMIT_PROJECTIONS = 4,
+    PROJECTIONS_PER_CHECK = 4,
+    MOST_CHECKS = 8,
 };
 
 // One group, as it is solved.
@@ -141,6 +142,21 @@ static void sweep(Job *job, Pass pass) {
     sweep_kind(job, pass, CONTACTS);
 }
 
+// For the guard, in islands that it will not solve exactly.
+static void push_joints_back(Job *job) {
+    for (uint32_t check = 0; check < MOST_CHECKS; check++) {
+        job->view.astray = false;
+        sweep_kind(job, PASS_CHECK, JOINTS);
+        if (!job->view.astray) {
+            return;
+        }
+        for (uint32_t projection = 0; projection < PROJECTIONS_PER_CHECK; projection++) {
+            sweep_kind(job, PASS_PROJECT, JOINTS);
+        }
+        job->view.tuning.projected = true;
+    }
+}
+
 // All three solvers. Returns the number of passes that solved something.
 static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
     const Tuning *tuning = &schedule->tuning;
@@ -170,15 +186,8 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
         sweep_kind(job, PASS_PROJECT, CONTACTS);
         sweep_kind(job, PASS_PROJECT, JOINTS);
     }
-    // The guard solves a small island exactly if it must, but pushes a crowd's joints back.
     if (job->group->scale != SCALE_SMALL) {
-        sweep_kind(job, PASS_CHECK, JOINTS);
-    }
-    if (job->view.limit_broken) {
-        for (uint32_t projection = 0; projection < LIMIT_PROJECTIONS; projection++) {
-            sweep_kind(job, PASS_PROJECT, JOINTS);
-        }
-        job->view.tuning.projected = true;
+        push_joints_back(job);
     }
     sweep(job, PASS_STORE);
     each_slot(job, store_slots, job->group->body_count);
