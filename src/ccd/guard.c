@@ -10,6 +10,7 @@
 enum {
     SMALL_BUDGET = 8192,
     MEDIUM_BUDGET = 2048,
+    ALL_MEDIUM_BUDGET = 131072, // for all together; past either, they are treated as large
     ROWS_PER_UNIT = 8,
     SEARCHED_PER_EVENT = 4, // how a cluster in a medium island grows while its trouble lasts
     LARGE_BUDGET = 8192,    // shared among its bodies, of which each gets at least:
@@ -38,8 +39,10 @@ static Scale body_scale(const Timeline *timeline, uint32_t body) {
     }
     const Track *track = find_track(timeline, body);
     const Island *island = plan_island(timeline->plan, body);
-    return larger_scale(island ? island_scale(island) : scale_asleep(timeline->scene, body),
-                        track ? track->scale : SCALE_SMALL);
+    const Scale scale =
+        larger_scale(island ? island_scale(island) : scale_asleep(timeline->scene, body),
+                     track ? track->scale : SCALE_SMALL);
+    return scale == SCALE_MEDIUM && timeline->spent > ALL_MEDIUM_BUDGET ? SCALE_LARGE : scale;
 }
 
 static Scale pair_scale(const Timeline *timeline, const uint32_t body[2]) {
@@ -112,12 +115,14 @@ static void take_over_island(Timeline *timeline, uint32_t body) {
 // large if that is not small and they have overspent. Returns the most that any has spent.
 static uint32_t charge_cluster(Timeline *timeline, Scale least) {
     const Cluster *cluster = timeline->cluster;
+    const uint32_t units = 1 + cluster->system.row_count / ROWS_PER_UNIT;
     uint32_t most = 0;
     for (uint32_t member = 1; member < cluster->member_count; member++) {
         const uint32_t body = cluster->members[member].body;
         Track *track = member_is_pushed(cluster, member) ? body_track(timeline, body) : NULL;
         if (track) {
-            track->spent += 1 + cluster->system.row_count / ROWS_PER_UNIT;
+            track->spent += units;
+            timeline->spent += least == SCALE_SMALL ? 0 : units;
             most = track->spent > most ? track->spent : most;
             const bool overspent = least != SCALE_SMALL && track->spent > MEDIUM_BUDGET;
             track->scale = overspent ? SCALE_LARGE : larger_scale(track->scale, least);

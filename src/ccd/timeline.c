@@ -37,6 +37,7 @@ bool timeline_begin(Timeline *timeline, Scene *scene, Plan *plan, SweepRule *rul
     timeline->plan = plan;
     timeline->rule = rule;
     timeline->now = 0;
+    timeline->spent = 0;
     timeline->queue.count = timeline->tallies.count = 0;
     return true;
 }

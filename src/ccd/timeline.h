@@ -52,6 +52,7 @@ struct Timeline {
     Plan *plan;
     SweepRule *rule;
     double now;
+    uint64_t spent;      // guarded: work on medium islands
     IndexArray track_of; // by body
     ARRAY(Track) tracks;
     ARRAY(Event) queue; // a binary heap
