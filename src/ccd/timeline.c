@@ -42,12 +42,6 @@ bool timeline_begin(Timeline *timeline, Scene *scene, Plan *plan, SweepRule *rul
     return true;
 }
 
-Glide current_glide(const Timeline *timeline, uint32_t body) {
-    const Track *track = find_track(timeline, body);
-    return track ? track->leg.glide
-                 : body_glide(&timeline->scene->bodies.at[body], timeline->scene->shifts.at[body]);
-}
-
 Leg current_leg(const Timeline *timeline, uint32_t body) {
     const Track *track = find_track(timeline, body);
     if (track) {

@@ -80,7 +80,11 @@ static inline Track *find_track(const Timeline *timeline, uint32_t body) {
 // Makes one if need be; NULL if memory runs out. It lasts until the next is made.
 Track *body_track(Timeline *timeline, uint32_t body);
 
-Glide current_glide(const Timeline *timeline, uint32_t body);
+static inline Glide current_glide(const Timeline *timeline, uint32_t body) {
+    const Track *track = find_track(timeline, body);
+    return track ? track->leg.glide
+                 : body_glide(&timeline->scene->bodies.at[body], timeline->scene->shifts.at[body]);
+}
 Leg current_leg(const Timeline *timeline, uint32_t body);
 Twist leg_velocity(const Leg *leg, double time);
 

@@ -65,23 +65,21 @@ static double sweep_from_front(const Scene *scene, const uint32_t piece[2], cons
 static bool sweep_pieces(const Timeline *timeline, const uint32_t piece[2], Worker *worker,
                          Event *event) {
     const Scene *scene = timeline->scene;
-    *event = (Event){.piece = {piece[0], piece[1]},
-                     .body = {scene->pieces.at[piece[0]].body, scene->pieces.at[piece[1]].body}};
-    const float deep =
-        deep_overlap(&piece_hull(scene, piece[0])->convex, &piece_hull(scene, piece[1])->convex);
-    SweepDepths depths;
-    if (!timeline->rule(timeline, event->body, deep, &depths)) {
-        return false;
-    }
     double end = 1;
     Mover movers[2];
     for (int i = 0; i < 2; i++) {
-        const Track *track = find_track(timeline, event->body[i]);
-        movers[i] = piece_mover(scene, piece[i], current_glide(timeline, event->body[i]));
+        const uint32_t body = scene->pieces.at[piece[i]].body;
+        const Track *track = find_track(timeline, body);
+        movers[i] = piece_mover(scene, piece[i], current_glide(timeline, body));
+        event->piece[i] = piece[i];
+        event->body[i] = body;
         event->version[i] = track ? track->version : 0;
         end = track ? dmin(end, track->leg.end) : end;
     }
-    if (!(end > timeline->now)) {
+    SweepDepths depths;
+    if (!(end > timeline->now) ||
+        !timeline->rule(timeline, event->body,
+                        deep_overlap(&movers[0].hull->convex, &movers[1].hull->convex), &depths)) {
         return false;
     }
     worker->counts[PHYSIM_COUNT_CASTS]++;
@@ -140,8 +138,7 @@ static void cover_bodies(void *context, uint32_t begin, uint32_t end, uint32_t w
         const uint32_t body = scene->awake.at[i];
         const Quad shift = scene->shifts.at[body];
         if (relative_motion(shift, quad_of(0)) > spare) {
-            const Glide glide = body_glide(&scene->bodies.at[body], shift);
-            cover_glide(scene, body, &glide, 1, &scene->workers[worker]);
+            cover_shift(scene, body, shift, &scene->workers[worker]);
         }
     }
 }
@@ -150,6 +147,25 @@ typedef struct PairScan {
     const Timeline *timeline;
     float quiet_share;
 } PairScan;
+
+// Whether the rule forgives all that a pair can do, given its gap and how far it may approach.
+static bool is_forgiven(const Timeline *timeline, const Pair *pair, float gap, float approach) {
+    const Scene *scene = timeline->scene;
+    SweepDepths depths;
+    if (pair->deep == 0) {
+        return false;
+    }
+    if (!timeline->rule(timeline, pair->body, pair->deep, &depths)) {
+        return true;
+    }
+    if (pair->contact != NONE) {
+        const Contact *contact = &scene->contacts.at[pair->contact];
+        gap = minf(contact->separation[0] - contact_parting(scene, contact, 0),
+                   contact->separation[1] - contact_parting(scene, contact, 1));
+        gap -= RECYCLED_SHARE * pair->deep; // by which a kept manifold may be out of date
+    }
+    return approach < gap + depths.allowed;
+}
 
 // A pair cannot come to harm while it moves less than its gap and a share of its depth.
 static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
@@ -162,12 +178,15 @@ static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
         const Quad gap = quad_select(~pairs.touching & (pairs.deep > 0),
                                      quad_max(pairs.slack + margin, WIDE_ZERO), WIDE_ZERO);
         const Quad room = gap + scan->quiet_share * pairs.deep;
-        for (uint32_t lanes =
-                 quad_bits(pairs.live & (pair_approach(&pairs, quad_of(0.01F)) > room));
-             lanes; lanes &= lanes - 1) {
-            const uint32_t *piece = scene->pairs.at[first + lowest_bit(lanes)].piece;
+        const Quad approach = pair_approach(&pairs, quad_of(0.01F));
+        for (uint32_t lanes = quad_bits(pairs.live & (approach > room)); lanes;
+             lanes &= lanes - 1) {
+            const uint32_t lane = lowest_bit(lanes);
+            const Pair *pair = &scene->pairs.at[first + lane];
+            const uint32_t *piece = pair->piece;
             Event event;
-            if (sweep_pieces(scan->timeline, piece, worker, &event)) {
+            if (!is_forgiven(scan->timeline, pair, gap[lane], approach[lane]) &&
+                sweep_pieces(scan->timeline, piece, worker, &event)) {
                 SCENE_PUSH(scene, worker->found, key_of(piece[0], piece[1]));
             }
         }

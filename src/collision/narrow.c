@@ -11,9 +11,6 @@ enum {
     PREFETCH_AHEAD = 4,
 };
 
-// A manifold is kept until the pieces move by this share of the thinner one's depth.
-static const float recycle_share = 0.2F;
-
 // Carries forces over to the points that were there before.
 static void match_points(Contact *contact, const Manifold *manifold) {
     const uint8_t unused = UINT8_MAX;
@@ -129,7 +126,7 @@ static void examine_pair(Scene *scene, uint32_t index, Worker *worker) {
     if (contact) {
         refresh_contact(scene, contact, &meeting);
         const bool ahead = meeting.separation > margin;
-        pair->slack = ahead ? 0 : minf(recycle_share * contact->deep, 0.5F * margin);
+        pair->slack = ahead ? 0 : minf(RECYCLED_SHARE * contact->deep, 0.5F * margin);
     }
 }
 

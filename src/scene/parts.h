@@ -108,6 +108,9 @@ typedef struct Pair {
 #define PAIR_ENDED (NONE - 1)
 #define AXIS_SCALE 126.0F
 
+// A manifold is kept until the pieces move by this share of their `deep`.
+#define RECYCLED_SHARE 0.2F
+
 // The separation of the second point of a contact that has only one.
 #define NO_POINT 1e9F
 

@@ -1,5 +1,7 @@
 #include "scene/place.h"
 
+static const float slight_swing = 0.03F; // m
+
 void move_listed_pieces(Scene *scene) {
     for (uint32_t worker = 0; worker < scene->threads; worker++) {
         IndexArray *pieces = &scene->workers[worker].indices;
@@ -11,16 +13,33 @@ void move_listed_pieces(Scene *scene) {
     }
 }
 
+static inline void cover_box(Scene *scene, uint32_t piece, Box needed, Vec shift, Worker *worker) {
+    Box *fat = &scene->placements.at[piece].fat;
+    if (!box_contains(*fat, needed)) {
+        *fat = fatten(scene, piece, needed, shift);
+        SCENE_PUSH(scene, worker->indices, piece);
+    }
+}
+
 void cover_glide(Scene *scene, uint32_t body, const Glide *glide, double end, Worker *worker) {
     const float margin = 0.5F * (float)scene->settings.method.contact_margin;
     FOR_EACH_PIECE (scene, body, piece) {
         const Mover mover = piece_mover(scene, piece, *glide);
-        const Box needed = box_grown(mover_box(&mover, glide->start, end), margin);
-        Box *fat = &scene->placements.at[piece].fat;
-        if (!box_contains(*fat, needed)) {
-            *fat = fatten(scene, piece, needed, vec_from(glide->shift));
-            SCENE_PUSH(scene, worker->indices, piece);
-        }
+        cover_box(scene, piece, box_grown(mover_box(&mover, glide->start, end), margin),
+                  vec_from(glide->shift), worker);
+    }
+}
+
+// A slight turn is covered by growing the box, which needs no new rotation.
+void cover_shift(Scene *scene, uint32_t body, Quad shift, Worker *worker) {
+    if (shift[SWING] > slight_swing) {
+        const Glide glide = body_glide(&scene->bodies.at[body], shift);
+        cover_glide(scene, body, &glide, 1, worker);
+        return;
+    }
+    FOR_EACH_PIECE (scene, body, piece) {
+        const Box start = box_grown(piece_needed_box(scene, piece), shift[SWING]);
+        cover_box(scene, piece, box_swept(start, quad_linear(shift)), quad_linear(shift), worker);
     }
 }
 
