@@ -58,19 +58,27 @@ static void review_joint(Timeline *timeline, uint32_t noted) {
     }
 }
 
+static bool has_small_jointed_island(const Plan *plan) {
+    for (uint32_t i = 0; i < plan->groups.count; i++) {
+        if (plan->groups.at[i].jointed && plan->groups.at[i].scale == SCALE_SMALL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void review_turning(Timeline *timeline) {
     const Scene *scene = timeline->scene;
     for (uint32_t i = 0; i < scene->active_joints.count; i++) {
         const Joint *joint = &scene->joints.at[scene->active_joints.at[i]];
+        const uint32_t island = constraint_island(timeline->plan, joint->body);
         for (Side side = SIDE_A; side <= SIDE_B; side++) {
             const bool swings =
                 joint->arm[side].x != 0 || joint->arm[side].y != 0 ||
                 (side == SIDE_A && (joint->kind == JOINT_PRISMATIC || joint->kind == JOINT_WHEEL));
-            if (fabsf(scene->shifts.at[joint->body[side]][ANGULAR]) > most_turn && swings) {
-                const uint32_t island = constraint_island(timeline->plan, joint->body);
-                if (island_scale(&timeline->plan->islands.at[island]) == SCALE_SMALL) {
-                    timeline->strain.at[island] |= STRAIN_VIOLENT;
-                }
+            if (swings && fabsf(scene->shifts.at[joint->body[side]][ANGULAR]) > most_turn &&
+                island_scale(&timeline->plan->islands.at[island]) == SCALE_SMALL) {
+                timeline->strain.at[island] |= STRAIN_VIOLENT;
             }
         }
     }
@@ -180,7 +188,9 @@ void review_islands(Timeline *timeline, Solver *solver) {
     do {
         tally_strain(timeline);
     } while (redo_overloaded(timeline, solver));
-    review_turning(timeline);
+    if (has_small_jointed_island(plan)) {
+        review_turning(timeline);
+    }
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         Island *island = &plan->islands.at[i];
         const uint32_t strain = timeline->strain.at[i];

@@ -103,9 +103,3 @@ KERNEL Wide one_sided_impulse(Wide impulse, Wide mass, Wide gap, Wide rate, Wide
     const Wide bias = wide_select(open, gap * inverse_h, push);
     return wide_max((kept - scaled_mass * bias) - scaled_mass * rate, WIDE_ZERO);
 }
-
-// The same with no softness and no feedback:  Ċ + max(C, 0)/h ≥ 0
-KERNEL Wide rigid_one_sided_impulse(Wide impulse, Wide mass, Wide gap, Wide rate, float inverse_h) {
-    return wide_max((impulse - mass * (wide_max(gap, WIDE_ZERO) * inverse_h)) - mass * rate,
-                    WIDE_ZERO);
-}

@@ -14,6 +14,7 @@ typedef struct Arms {
 typedef struct PointLanes {
     Arms arms;
     Wide mass, separation, impulse;
+    Wide drag; // how much an impulse here lessens the one that friction needs
 } PointLanes;
 
 typedef struct ContactLanes {
@@ -22,6 +23,7 @@ typedef struct ContactLanes {
     PointLanes points[2];
     Arms tangent_arms;
     Wide tangent_mass, tangent_impulse, friction;
+    Wide relief; // how much an impulse on the first point lessens the one that the second needs
     Wide start_separation[2];
     Wide total_impulse[2];
     Wide start_rate[2], restitution;
@@ -42,9 +44,7 @@ KERNEL Wide rate_along(const MotionPair *v, WideVec direction, Arms arms) {
            (arms.b * v->b.angle - arms.a * v->a.angle);
 }
 
-KERNEL void push_along(MotionPair *v, const BodyLanes *bodies, WideVec direction, Wide impulse,
-                       Arms turning) {
-    const WideVec linear = wvec_scale(impulse, direction);
+KERNEL void push_pair(MotionPair *v, const BodyLanes *bodies, WideVec linear, Arms turning) {
     v->a.x -= bodies->a.mass * linear.x;
     v->a.y -= bodies->a.mass * linear.y;
     v->a.angle -= bodies->a.moment * turning.a;
@@ -53,14 +53,23 @@ KERNEL void push_along(MotionPair *v, const BodyLanes *bodies, WideVec direction
     v->b.angle += bodies->b.moment * turning.b;
 }
 
+KERNEL void push_along(MotionPair *v, const BodyLanes *bodies, WideVec direction, Wide impulse,
+                       Arms turning) {
+    push_pair(v, bodies, wvec_scale(impulse, direction), turning);
+}
+
 KERNEL Arms arms_scale(Wide s, Arms arms) {
     return (Arms){s * arms.a, s * arms.b};
 }
 
-// How much an impulse on one row changes the rate of another, along the same direction.
+// How much an impulse on one row changes the rate of another that is across it.
+KERNEL Wide turning_coupling(const BodyLanes *bodies, Arms first, Arms second) {
+    return bodies->a.moment * first.a * second.a + bodies->b.moment * first.b * second.b;
+}
+
+// The same for one along the same direction.
 KERNEL Wide coupling(const BodyLanes *bodies, Arms first, Arms second) {
-    return (bodies->a.mass + bodies->b.mass) +
-           (bodies->a.moment * first.a * second.a + bodies->b.moment * first.b * second.b);
+    return (bodies->a.mass + bodies->b.mass) + turning_coupling(bodies, first, second);
 }
 
 KERNEL Wide mass_along(const BodyLanes *bodies, Arms arms) {
@@ -71,6 +80,18 @@ KERNEL void push_points(MotionPair *v, const ContactLanes *c, Wide first, Wide s
     const Arms one = arms_scale(first, c->points[0].arms);
     const Arms two = arms_scale(second, c->points[1].arms);
     push_along(v, &c->bodies, c->normal, first + second, (Arms){one.a + two.a, one.b + two.b});
+}
+
+KERNEL void push_all_rows(MotionPair *v, const ContactLanes *c, Wide first, Wide second,
+                          Wide sideways) {
+    const Arms one = arms_scale(first, c->points[0].arms);
+    const Arms two = arms_scale(second, c->points[1].arms);
+    const Arms three = arms_scale(sideways, c->tangent_arms);
+    const Wide along = first + second;
+    push_pair(v, &c->bodies,
+              (WideVec){along * c->normal.x - sideways * c->normal.y,
+                        along * c->normal.y + sideways * c->normal.x},
+              (Arms){(one.a + two.a) + three.a, (one.b + two.b) + three.b});
 }
 
 KERNEL Records contact_records(const View *view, uint32_t batch) {
@@ -109,17 +130,19 @@ KERNEL void prepare_contacts(View *view, uint32_t batch, ContactLanes *c) {
     c->normal = (WideVec){normal.at[0], normal.at[1]};
     c->friction = normal.at[2];
     c->restitution = normal.at[3];
+    c->tangent_arms = (Arms){tangent.at[0], tangent.at[1]};
+    c->tangent_mass = mass_along(&c->bodies, c->tangent_arms);
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
         const Arms own = {arms.at[2 * i], arms.at[2 * i + 1]};
         c->points[i] =
-            (PointLanes){own, mass_along(&c->bodies, own), separations.at[i], warm * forces.at[i]};
+            (PointLanes){own, mass_along(&c->bodies, own), separations.at[i], warm * forces.at[i],
+                         c->tangent_mass * turning_coupling(&c->bodies, own, c->tangent_arms)};
         c->start_separation[i] = separations.at[i];
         c->total_impulse[i] = WIDE_ZERO;
         c->start_rate[i] = rate_along(&v, c->normal, own);
     }
-    c->tangent_arms = (Arms){tangent.at[0], tangent.at[1]};
-    c->tangent_mass = mass_along(&c->bodies, c->tangent_arms);
+    c->relief = c->points[1].mass * coupling(&c->bodies, c->points[0].arms, c->points[1].arms);
     c->tangent_impulse = warm * forces.at[2];
     c->anchored = mask_bits((c->bodies.a.mass == 0.0F) | (c->bodies.b.mass == 0.0F)) != 0;
     c->bouncy = mask_bits(bounces(c, 0, &view->tuning) | bounces(c, 1, &view->tuning)) != 0;
@@ -130,9 +153,7 @@ KERNEL void prepare_contacts(View *view, uint32_t batch, ContactLanes *c) {
 
 KERNEL void warm_contacts(const View *view, const ContactLanes *c) {
     MotionPair v = gather(view->velocities, &c->bodies);
-    push_points(&v, c, c->points[0].impulse, c->points[1].impulse);
-    push_along(&v, &c->bodies, wvec_left(c->normal), c->tangent_impulse,
-               arms_scale(c->tangent_impulse, c->tangent_arms));
+    push_all_rows(&v, c, c->points[0].impulse, c->points[1].impulse, c->tangent_impulse);
     scatter(view->velocities, &c->bodies, v);
 }
 
@@ -147,29 +168,41 @@ KERNEL void solve_friction(MotionPair *v, ContactLanes *c) {
     push_along(v, &c->bodies, tangent, change, arms_scale(change, c->tangent_arms));
 }
 
-// The points in turn. `softness` is NULL for a rigid pass with no feedback.
-KERNEL void solve_points(MotionPair *v, ContactLanes *c, const Tuning *tuning,
-                         const Softness *softness) {
-    const Wide between = coupling(&c->bodies, c->points[0].arms, c->points[1].arms);
+// The points in turn, and then friction. Each row starts from the same velocities and allows for
+// the rows before it, so that none waits for a push. `softness` is NULL for a rigid pass with no
+// feedback.
+KERNEL void solve_rows(MotionPair *v, ContactLanes *c, const Tuning *tuning,
+                       const Softness *softness) {
+    const WideVec slip = {v->b.x - v->a.x, v->b.y - v->a.y};
+    const Wide sliding = wvec_cross(c->normal, slip) +
+                         (c->tangent_arms.b * v->b.angle - c->tangent_arms.a * v->a.angle);
+    Wide sideways = c->tangent_impulse - c->tangent_mass * sliding;
     Wide change[2];
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
         PointLanes *point = &c->points[i];
-        Wide rate = rate_along(v, c->normal, point->arms);
-        if (i == 1) {
-            rate += between * change[0];
+        const Wide rate = rate_along(v, c->normal, point->arms);
+        const Wide opening = wide_max(point->separation, WIDE_ZERO) * tuning->inverse_h;
+        Wide wanted = (point->impulse - point->mass * opening) - point->mass * rate;
+        Wide relief = c->relief;
+        if (softness) {
+            const Mask open = point->separation > 0.0F;
+            const Wide push =
+                wide_max(softness->bias_rate * point->separation, wide_of(-tuning->push_speed));
+            const Wide scale = wide_select(open, wide_of(1), wide_of(softness->mass_scale));
+            wanted = scale * (point->impulse - point->mass * wide_select(open, opening, push)) -
+                     (scale * point->mass) * rate;
+            relief *= scale;
         }
-        const Wide impulse =
-            softness ? one_sided_impulse(point->impulse, point->mass, point->separation, rate,
-                                         wide_max(softness->bias_rate * point->separation,
-                                                  wide_of(-tuning->push_speed)),
-                                         *softness, tuning->inverse_h)
-                     : rigid_one_sided_impulse(point->impulse, point->mass, point->separation, rate,
-                                               tuning->inverse_h);
+        const Wide impulse = wide_max(i == 0 ? wanted : wanted - relief * change[0], WIDE_ZERO);
         change[i] = impulse - point->impulse;
         point->impulse = impulse;
+        sideways -= point->drag * change[i];
     }
-    push_points(v, c, change[0], change[1]);
+    const Wide most = c->friction * (c->points[0].impulse + c->points[1].impulse);
+    sideways = wide_clamp(sideways, -most, most);
+    push_all_rows(v, c, change[0], change[1], sideways - c->tangent_impulse);
+    c->tangent_impulse = sideways;
 }
 
 // Brings each point's rate up to its target with impulses that only push. With `together` it
@@ -208,8 +241,7 @@ KERNEL void solve_targets(MotionPair *v, ContactLanes *c, const Wide target[2], 
 
 KERNEL void solve_soft_contacts(const View *view, const Tuning *tuning, ContactLanes *c) {
     MotionPair v = gather(view->velocities, &c->bodies);
-    solve_points(&v, c, tuning, c->anchored ? &tuning->anchored_contact : &tuning->contact);
-    solve_friction(&v, c);
+    solve_rows(&v, c, tuning, c->anchored ? &tuning->anchored_contact : &tuning->contact);
     scatter(view->velocities, &c->bodies, v);
 }
 
@@ -245,8 +277,7 @@ KERNEL void update_separations(const View *view, ContactLanes *c) {
 KERNEL void relax_contacts(const View *view, const Tuning *tuning, ContactLanes *c) {
     update_separations(view, c);
     MotionPair v = gather(view->velocities, &c->bodies);
-    solve_points(&v, c, tuning, NULL);
-    solve_friction(&v, c);
+    solve_rows(&v, c, tuning, NULL);
     c->total_impulse[0] += c->points[0].impulse;
     c->total_impulse[1] += c->points[1].impulse;
     scatter(view->velocities, &c->bodies, v);

@@ -9,6 +9,7 @@
 enum {
     BODIES_PER_BLOCK = 128,
     BULLETS_PER_BLOCK = 32,
+    BODIES_AT_ONCE = 32,
 };
 
 void check_finite(PhysimWorld *world) {
@@ -42,7 +43,7 @@ static void update_rest_time(const Scene *scene, Body *body, Quad shift, Worker 
     worker->saw_rest |= resting & (body->rest_time >= (float)method->sleep_time);
 }
 
-static void commit_body(Scene *scene, uint32_t index, Worker *worker) {
+static inline void move_body(Scene *scene, uint32_t index, Worker *worker) {
     Body *body = &scene->bodies.at[index];
     const Quad shift = scene->shifts.at[index];
     body->velocity = scene->end_velocities.at[index];
@@ -55,6 +56,11 @@ static void commit_body(Scene *scene, uint32_t index, Worker *worker) {
     if (scene->settings.sleep) {
         update_rest_time(scene, body, shift, worker);
     }
+}
+
+static inline void move_pieces(Scene *scene, uint32_t index, Worker *worker) {
+    const Body *body = &scene->bodies.at[index];
+    const Quad shift = scene->shifts.at[index];
     FOR_EACH_PIECE (scene, index, piece) {
         place_piece(scene, piece, body);
         if (refresh_fat_box(scene, piece, piece_needed_box(scene, piece), quad_linear(shift))) {
@@ -63,28 +69,44 @@ static void commit_body(Scene *scene, uint32_t index, Worker *worker) {
     }
 }
 
-// Bullets that are to be clamped wait until all else has its final pose.
-static void commit_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
-    PhysimWorld *world = context;
+// Returns false for a bullet that is to be clamped, which waits until all else has its final pose.
+static inline bool sweep_body(PhysimWorld *world, uint32_t index, Worker *worker) {
     Scene *scene = &world->scene;
-    Worker *worker = &scene->workers[worker_index];
     const PhysimMethod *method = &scene->settings.method;
     const bool sweeps = method->ccd != PHYSIM_CCD_NONE &&
                         (method->ccd_substeps > 0 ||
                          (method->ccd != PHYSIM_CCD_CLAMP && method->ccd != PHYSIM_CCD_TOI));
-    for (uint32_t i = begin; i < end; i++) {
-        const uint32_t index = scene->awake.at[i];
-        Body *body = &scene->bodies.at[index];
-        body->ccd_active = sweeps && is_fast(scene, body, scene->shifts.at[index]);
-        worker->counts[PHYSIM_COUNT_CCD_ACTIVE] += body->ccd_active;
-        if (body->ccd_active && method->ccd == PHYSIM_CCD_CLAMP) {
-            if (body->bullet) {
-                SCENE_PUSH(scene, worker->found, index);
-                continue;
+    Body *body = &scene->bodies.at[index];
+    body->ccd_active = sweeps && is_fast(scene, body, scene->shifts.at[index]);
+    worker->counts[PHYSIM_COUNT_CCD_ACTIVE] += body->ccd_active;
+    if (method->ccd != PHYSIM_CCD_CLAMP || !body->ccd_active) {
+        return true;
+    }
+    if (body->bullet) {
+        SCENE_PUSH(scene, worker->found, index);
+        return false;
+    }
+    clamp_body(scene, world->timeline.cluster, index, worker);
+    return true;
+}
+
+// A few bodies move before any of their pieces do, so that no piece waits for a sine.
+static void commit_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
+    PhysimWorld *world = context;
+    Scene *scene = &world->scene;
+    Worker *worker = &scene->workers[worker_index];
+    while (begin < end) {
+        uint32_t moved[BODIES_AT_ONCE];
+        uint32_t count = 0;
+        for (; begin < end && count < BODIES_AT_ONCE; begin++) {
+            if (sweep_body(world, scene->awake.at[begin], worker)) {
+                move_body(scene, scene->awake.at[begin], worker);
+                moved[count++] = scene->awake.at[begin];
             }
-            clamp_body(scene, world->timeline.cluster, index, worker);
         }
-        commit_body(scene, index, worker);
+        for (uint32_t i = 0; i < count; i++) {
+            move_pieces(scene, moved[i], worker);
+        }
     }
 }
 
@@ -94,7 +116,8 @@ static void commit_bullets(void *context, uint32_t begin, uint32_t end, uint32_t
     for (uint32_t i = begin; i < end; i++) {
         clamp_body(scene, world->timeline.cluster, key_low(scene->keys.at[i]),
                    &scene->workers[worker]);
-        commit_body(scene, key_low(scene->keys.at[i]), &scene->workers[worker]);
+        move_body(scene, key_low(scene->keys.at[i]), &scene->workers[worker]);
+        move_pieces(scene, key_low(scene->keys.at[i]), &scene->workers[worker]);
     }
 }
 

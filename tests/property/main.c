@@ -11,8 +11,8 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: property_rooms [--count N] [--seed FIRST] [--method METHOD] [--verbose]\n"
-    "       property_rooms --write SEED > room.json\n";
+    "usage: property_rooms [--count N] [--seed FIRST] [--crowd N] [--method METHOD] [--verbose]\n"
+    "       property_rooms --write SEED [--crowd N] > room.json\n";
 
 static const double energy_share = 0.01;
 
@@ -37,6 +37,7 @@ enum {
 
 typedef struct Options {
     uint64_t count, seed;
+    uint64_t crowd; // more loose bodies in each room
     const char *method;
     bool verbose, write;
 } Options;
@@ -77,11 +78,11 @@ static double first_energy(const Trial *trial) {
     return energy;
 }
 
-static bool prepare(Trial *trial, uint64_t seed, const char *method, Error *error) {
-    room_generate(&trial->room, seed);
+static bool prepare(Trial *trial, uint64_t seed, const Options *options, Error *error) {
+    room_generate(&trial->room, seed, (uint32_t)options->crowd);
     room_write(&trial->room, seed, 0, &trial->text);
     if (!text_check(&trial->text, error) ||
-        !scenario_from_text("room", trial->text.at, &(ScenarioOverrides){.method = method},
+        !scenario_from_text("room", trial->text.at, &(ScenarioOverrides){.method = options->method},
                             &trial->scenario, error)) {
         return false;
     }
@@ -181,6 +182,8 @@ static bool read_options(Options *options, int count, char **arguments) {
             ok = false;
         } else if (strcmp(name, "--method") == 0) {
             options->method = arguments[i];
+        } else if (strcmp(name, "--crowd") == 0) {
+            ok = number_parse_count(arguments[i], ROOM_MOST_SPOTS, &options->crowd);
         } else if (strcmp(name, "--count") == 0) {
             ok =
                 number_parse_count(arguments[i], UINT32_MAX, &options->count) && options->count > 0;
@@ -203,7 +206,7 @@ int main(int count, char **arguments) {
     for (uint64_t seed = options.seed; seed < options.seed + options.count; seed++) {
         Trial trial = {0};
         Error error = {0};
-        if (!prepare(&trial, seed, options.method, &error)) {
+        if (!prepare(&trial, seed, &options, &error)) {
             fprintf(stderr, "seed %" PRIu64 ": %s\n", seed, error.message);
             discard(&trial);
             return (int)error.kind;

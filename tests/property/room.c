@@ -245,7 +245,15 @@ static void add_machine(Room *room) {
     text_printf(&room->joints, "\"ratio\": %.3g},", pick_scale(room, 0.5, 2));
 }
 
-void room_generate(Room *room, uint64_t seed) {
+static void add_loose_body(Room *room, bool fastest) {
+    Spot spot = {.radius = room->size * largest_body * pick_scale(room, 0.1, 1)};
+    if (place(room, &spot)) {
+        add_dynamic(room, spot.center, spot.radius, fastest ? room->speed : pick_speed(room),
+                    false);
+    }
+}
+
+void room_generate(Room *room, uint64_t seed, uint32_t crowd) {
     static const uint32_t rates[] = {30, 30, 50, 60, 60, 60, 90, 120, 144, 240};
     *room = (Room){.random = {seed}};
     room->random.state = random_next(&room->random);
@@ -262,17 +270,16 @@ void room_generate(Room *room, uint64_t seed) {
         add_kinematic(room);
     }
     for (uint32_t n = 1 + random_below(&room->random, 10), i = 0; i < n; i++) {
-        Spot spot = {.radius = room->size * largest_body * pick_scale(room, 0.1, 1)};
-        if (place(room, &spot)) {
-            add_dynamic(room, spot.center, spot.radius, i == 0 ? room->speed : pick_speed(room),
-                        false);
-        }
+        add_loose_body(room, i == 0);
     }
     for (uint32_t n = random_below(&room->random, 3); n > 0; n--) {
         (chance(room, 0.8) ? add_linkage : add_machine)(room);
     }
     for (uint32_t n = random_below(&room->random, 4); n > 0; n--) {
         add_obstacle(room);
+    }
+    for (uint32_t i = 0; i < crowd; i++) {
+        add_loose_body(room, false);
     }
 }
 

@@ -7,7 +7,7 @@
 
 enum {
     ROOM_MOST_SIDES = 8,
-    ROOM_MOST_SPOTS = 40,
+    ROOM_MOST_SPOTS = 256,
 };
 
 typedef enum Freedom {
@@ -39,7 +39,7 @@ typedef struct Room {
 } Room;
 
 // The same on every machine. Free it with room_free().
-void room_generate(Room *room, uint64_t seed);
+void room_generate(Room *room, uint64_t seed, uint32_t crowd);
 // Adds the scenario to `text`, with its expectations. `energy_gain` is what is allowed, in J.
 void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text);
 void room_free(Room *room);
