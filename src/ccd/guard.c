@@ -76,8 +76,10 @@ static bool guard_rule(const Timeline *timeline, const uint32_t body[2], float d
     const Scale scale = pair_scale(timeline, body);
     if (scale == SCALE_SMALL) {
         *depths = (SweepDepths){0, minf(0.05F * deep, 1e-3F), minf(0.25F * deep, 5e-3F)};
+    } else if (scale == SCALE_MEDIUM) {
+        deep = minf(deep, 0.06F);
+        *depths = (SweepDepths){-0.05F * deep, 0.125F * deep, 0.6F * deep};
     } else {
-        deep = scale == SCALE_MEDIUM ? minf(deep, 0.05F) : deep;
         *depths = (SweepDepths){-0.1F * deep, 0.2F * deep, 0.8F * deep};
     }
     return scale == SCALE_LARGE && movable[0] && movable[1]

@@ -8,7 +8,7 @@ enum {
     LEAST_SHARED_WORK =
         2000, // bodies and constraints, below which threads cost more than they save
     PROJECTIONS_PER_CHECK = 4,
-    MOST_CHECKS = 8,
+    MOST_CHECKS = 4,
 };
 
 // One group, as it is solved.
