@@ -146,10 +146,23 @@ bool gather_cluster(Timeline *timeline, const Event *event, const Gathering *gat
     return whole;
 }
 
+// The rest of a crowd keeps all that the solver's impulses gave it, so a body that leaves the
+// solver's leg must take the whole of its own share. Only what free flight has yet to add is left.
+static Twist velocity_now(const Timeline *timeline, uint32_t body) {
+    const Scene *scene = timeline->scene;
+    const Leg leg = current_leg(timeline, body);
+    const Track *track = find_track(timeline, body);
+    const Island *island = plan_island(timeline->plan, body);
+    if ((track && track->version > 0) || !island || island_scale(island) == SCALE_SMALL) {
+        return leg_velocity(&leg, timeline->now);
+    }
+    return twist_add_scaled(leg.velocity[1], (timeline->now - 1) * scene->exact_dt,
+                            twist_from(body_acceleration(scene, &scene->bodies.at[body])));
+}
+
 void member_velocities(const Timeline *timeline, Twist *velocities) {
     velocities[FIXED_MEMBER] = (Twist){0};
     for (uint32_t member = 1; member < timeline->cluster->member_count; member++) {
-        const Leg leg = current_leg(timeline, timeline->cluster->members[member].body);
-        velocities[member] = leg_velocity(&leg, timeline->now);
+        velocities[member] = velocity_now(timeline, timeline->cluster->members[member].body);
     }
 }

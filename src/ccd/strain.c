@@ -39,9 +39,9 @@ static void review_contact(Timeline *timeline, const Contact *contact) {
         *strain |= STRAIN_VIOLENT;
     } else if (depth > deepest && !mending) {
         *strain += STRAIN_OVERLOAD;
-    } else if (steady && depth > sag) {
+    } else if (steady && depth > sag && parting <= 0) {
         *strain |= STRAIN_SAGGING;
-    } else if (steady ? 4 * depth > sag : 4 * depth > deepest && !mending) {
+    } else if (steady ? COOL_DEPTH_RATIO * depth > sag : 4 * depth > deepest && !mending) {
         *strain |= STRAIN_WARM;
     }
 }

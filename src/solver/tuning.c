@@ -39,10 +39,10 @@ static Alarms alarms_for(const Scene *scene, const Group *group) {
     const bool guarded = scene->settings.method.ccd == PHYSIM_CCD_GUARDED;
     Alarms alarms = guarded ? guard_alarms(scene, group->scale) : no_alarms;
     alarms.depth = minf(alarms.depth, alarms.sag);
-    // What would be in trouble with half the sub-steps must stay hot.
+    // What would be in trouble with fewer sub-steps must stay hot.
     if (group->heat > 0 && group->scale != SCALE_LARGE) {
-        alarms.depth_share /= 4;
-        alarms.depth /= 4;
+        alarms.depth_share /= COOL_DEPTH_RATIO;
+        alarms.depth /= COOL_DEPTH_RATIO;
     }
     if (group->scale == SCALE_MEDIUM || (group->scale == SCALE_LARGE && group->heat > 0)) {
         alarms.joint_drift = 0.005F;
