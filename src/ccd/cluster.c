@@ -7,6 +7,10 @@
 // A joint this near its limit, in metres or radians, is on it.
 static const double on_limit = 5e-4;
 
+// The give of a contact with a kinematic body, as a share of its inverse mass. It is too little to
+// notice, and far more than any other row has. So a crushed body stays out of static shapes.
+static const double kinematic_give = 1e-5;
+
 void cluster_clear(Cluster *cluster) {
     system_set_effort(&cluster->system, 8, 1e-4);
     cluster->member_count = 1;
@@ -37,7 +41,7 @@ static SystemRow *add_row(Cluster *cluster, const RowMeaning *meaning) {
     SystemRow *row = &cluster->system.rows[index];
     cluster->meanings[index] = *meaning;
     row->end_count = row->normal_rows = 0;
-    row->inverse_mass = row->impulse = 0;
+    row->inverse_mass = row->impulse = row->least_give = 0;
     row->active = false;
     return row;
 }
@@ -60,6 +64,10 @@ static SystemRow *add_point_row(Cluster *cluster, const RowMeaning *meaning,
     return row;
 }
 
+static bool is_kinematic(const Scene *scene, uint32_t piece) {
+    return scene->bodies.at[scene->pieces.at[piece].body].type == PHYSIM_BODY_KINEMATIC;
+}
+
 void cluster_add_contact(Cluster *cluster, const Scene *scene, const uint32_t piece[2],
                          const uint32_t member[2], const Manifold *manifold, float touching_gap) {
     const Placement *a = &scene->placements.at[piece[SIDE_A]];
@@ -76,7 +84,10 @@ void cluster_add_contact(Cluster *cluster, const Scene *scene, const uint32_t pi
         meaning.touching = meaning.gap <= touching_gap;
         meaning.contact.point =
             dvec_add_scaled(manifold_point(manifold, i), meaning.gap / 2, normal);
-        add_point_row(cluster, &meaning, member, normal);
+        SystemRow *row = add_point_row(cluster, &meaning, member, normal);
+        row->least_give = is_kinematic(scene, piece[SIDE_A]) || is_kinematic(scene, piece[SIDE_B])
+                              ? kinematic_give * row->inverse_mass
+                              : 0;
     }
     if (mixed_friction(a, b) > 0) {
         meaning.role = ROLE_FRICTION;

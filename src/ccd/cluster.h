@@ -102,7 +102,7 @@ static inline bool member_is_pushed(const Cluster *cluster, uint32_t member) {
 static inline void row_set(SystemRow *row, double target, double low, double high) {
     row->active = true;
     row->target = target;
-    row->give = 0;
+    row->give = row->least_give;
     row->low = low;
     row->high = high;
 }

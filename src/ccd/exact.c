@@ -268,14 +268,17 @@ static double plan_leg(Advance *advance, const Event *event) {
     return advance->time == left ? 1 : now + advance->time / dt;
 }
 
-void advance_exactly(Timeline *timeline, const Event *event) {
+bool advance_exactly(Timeline *timeline, const Event *event) {
     Scene *scene = timeline->scene;
     Advance advance;
     advance.timeline = timeline;
     advance.cluster = timeline->cluster;
     const uint32_t members = advance.cluster->member_count;
     member_velocities(timeline, advance.start);
-    resolve_impact(advance.cluster, scene, advance.start, JOINT_RATES_ZEROED, &scene->workers[0]);
+    if (!resolve_impact(advance.cluster, scene, advance.start, JOINT_RATES_ZEROED,
+                        &scene->workers[0])) {
+        return false;
+    }
     double end = 1;
     const bool last = timeline->now > 1 - 0x1p-20;
     if (last) {
@@ -295,4 +298,5 @@ void advance_exactly(Timeline *timeline, const Event *event) {
             }
         }
     }
+    return true;
 }

@@ -7,4 +7,5 @@
 #include "ccd/timeline.h"
 
 // Resolves the cluster's impacts, and gives each member that can be pushed a new leg.
-void advance_exactly(Timeline *timeline, const Event *event);
+// Returns false, having changed nothing, if the cluster is being crushed.
+bool advance_exactly(Timeline *timeline, const Event *event);

@@ -20,6 +20,8 @@ enum {
     WALL_NUDGES = 32,      // more, against bodies that cannot give way
 };
 
+static const Gathering pair_alone = {0};
+
 static Scale scale_asleep(const Scene *scene, uint32_t body) {
     uint32_t sleepers = 1;
     for (uint32_t next = scene->profiles.at[body].next_asleep;
@@ -141,7 +143,9 @@ static void repair_whole(Timeline *timeline, const Event *event) {
     const bool whole = gather_cluster(timeline, event, &gathering);
     system_set_effort(&timeline->cluster->system, 3, 1e-3);
     const uint32_t spent = charge_cluster(timeline, whole ? SCALE_SMALL : SCALE_MEDIUM);
-    spent > SMALL_BUDGET ? freeze_cluster(timeline) : advance_exactly(timeline, event);
+    if (spent > SMALL_BUDGET || !advance_exactly(timeline, event)) {
+        freeze_cluster(timeline);
+    }
 }
 
 // Returns how many events the busier of the two has had before.
@@ -167,12 +171,13 @@ static void repair_locally(Timeline *timeline, const Event *event) {
     gather_cluster(timeline, event, &(Gathering){searched, 0.5F, 0.02F, true, SEAMS_WELDED, NULL});
     system_set_effort(&timeline->cluster->system, 2, 1e-2);
     charge_cluster(timeline, SCALE_MEDIUM);
-    advance_exactly(timeline, event);
+    if (!advance_exactly(timeline, event)) {
+        freeze_cluster(timeline);
+    }
 }
 
 static void repair_by_nudge(Timeline *timeline, const Event *event) {
     static const Gathering gathering = {2, 0.5F, 0.02F, true, SEAMS_WELDED, NULL};
-    static const Gathering pair_alone = {0};
     const bool against_wall =
         !is_movable(timeline, event->body[0]) || !is_movable(timeline, event->body[1]);
     bool hopeless = false;
@@ -188,15 +193,50 @@ static void repair_by_nudge(Timeline *timeline, const Event *event) {
     hopeless ? freeze_cluster(timeline) : nudge_cluster(timeline);
 }
 
+// Each repair lets a pair sink a little further, which must not add up to a way through a wall.
+static bool has_sunk_into_wall(const Timeline *timeline, const Event *event) {
+    const Scene *scene = timeline->scene;
+    if (event->piece[0] == NONE || !(piece_has(scene, event->piece[0], PIECE_STATIC) ||
+                                     piece_has(scene, event->piece[1], PIECE_STATIC))) {
+        return false;
+    }
+    PlacedHull placed[2];
+    for (int i = 0; i < 2; i++) {
+        const Mover mover =
+            piece_mover(scene, event->piece[i], current_glide(timeline, event->body[i]));
+        placed[i] = mover_at(&mover, event->time);
+    }
+    return hull_separation(&placed[0], &placed[1], 0) <
+           -deep_overlap(&placed[0].hull->convex, &placed[1].hull->convex);
+}
+
+// A crowd can also press a body through a wall too slowly for any sweep to see.
+static void stop_sinking_bodies(Timeline *timeline) {
+    Scene *scene = timeline->scene;
+    IndexArray *bodies = &timeline->sinking;
+    list_sinking_bodies(timeline, bodies);
+    for (uint32_t i = 0; i < bodies->count; i++) {
+        const uint32_t body = bodies->at[i];
+        cluster_clear(timeline->cluster);
+        cluster_add_member(timeline->cluster, scene, body, body_pose(&scene->bodies.at[body]));
+        freeze_cluster(timeline);
+        sweep_new_legs(timeline);
+    }
+}
+
 void guard_step(Timeline *timeline, Scene *scene, Solver *solver) {
     if (!timeline_begin(timeline, scene, &solver->plan, guard_rule)) {
         return;
     }
     review_islands(timeline, solver);
     timeline_sweep(timeline, 0.25F);
+    stop_sinking_bodies(timeline);
     for (Event event; timeline_next(timeline, &event);) {
         const Scale scale = pair_scale(timeline, event.body);
-        if (scale == SCALE_MEDIUM) {
+        if (scale != SCALE_SMALL && has_sunk_into_wall(timeline, &event)) {
+            gather_cluster(timeline, &event, &pair_alone);
+            freeze_cluster(timeline);
+        } else if (scale == SCALE_MEDIUM) {
             repair_locally(timeline, &event);
         } else if (scale == SCALE_LARGE && event.piece[0] != NONE) {
             repair_by_nudge(timeline, &event);

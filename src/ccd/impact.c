@@ -56,6 +56,20 @@ static void compress(Impact *impact, bool any_bouncing) {
     system_solve(system, impact->velocities);
 }
 
+// Whether a contact that can yield has had to, by a good share of the speed of the impact.
+static bool is_crushed(const Impact *impact) {
+    const System *system = &impact->cluster->system;
+    double fastest = 10 * closing_speed;
+    double yielded = 0;
+    for (uint32_t i = 0; i < system->row_count; i++) {
+        if (system->rows[i].active) {
+            fastest = dmax(fastest, fabs(impact->rate[i]));
+            yielded = dmax(yielded, system->rows[i].least_give * system->rows[i].impulse);
+        }
+    }
+    return yielded > 0.1 * fastest;
+}
+
 // The work of the rows' impulses is the sum of each times its mean rate.
 static void expand(Impact *impact) {
     System *system = &impact->cluster->system;
@@ -122,7 +136,7 @@ static void report_pushes(const Impact *impact, Scene *scene, Worker *reporter) 
     }
 }
 
-void resolve_impact(Cluster *cluster, Scene *scene, Twist *velocities, JointRates rates,
+bool resolve_impact(Cluster *cluster, Scene *scene, Twist *velocities, JointRates rates,
                     Worker *reporter) {
     Impact impact; // too large to clear for every event
     impact.cluster = cluster;
@@ -134,7 +148,8 @@ void resolve_impact(Cluster *cluster, Scene *scene, Twist *velocities, JointRate
         impact.dead[i] = cluster->system.rows[i].active = false;
     }
     bool any_bouncing = true;
-    for (int round = 0; round < MOST_ROUNDS && any_bouncing; round++) {
+    bool crushed = false;
+    for (int round = 0; round < MOST_ROUNDS && any_bouncing && !crushed; round++) {
         if (!measure(&impact, round + 1 < MOST_ROUNDS, &any_bouncing) && round > 0) {
             break;
         }
@@ -142,10 +157,12 @@ void resolve_impact(Cluster *cluster, Scene *scene, Twist *velocities, JointRate
         if (reporter && scene->settings.contact_events) {
             report_pushes(&impact, scene, reporter);
         }
-        if (any_bouncing) {
+        crushed = is_crushed(&impact);
+        if (any_bouncing && !crushed) {
             expand(&impact);
         }
     }
     scene->counts[PHYSIM_COUNT_SOLVES] += cluster->system.passes;
     cluster->system.passes = 0;
+    return !crushed;
 }

@@ -15,6 +15,8 @@ enum {
 // A jointed body that turns farther than this in a step leaves its chord far from its arc.
 static const float most_turn = 0.25F;
 
+static const float least_sinking = 0.01F; // in a step, as a share of `deep`
+
 // A crowd is heated once more than one constraint in this many is overloaded.
 enum {
     CONSTRAINTS_PER_OVERLOAD = 256,
@@ -203,4 +205,27 @@ void review_islands(Timeline *timeline, Solver *solver) {
     if (timeline->tracks.count > 0) {
         forget_forces(timeline);
     }
+}
+
+void list_sinking_bodies(const Timeline *timeline, IndexArray *bodies) {
+    Scene *scene = timeline->scene;
+    bodies->count = 0;
+    for (uint32_t w = 0; w < scene->threads; w++) {
+        const IndexArray *noted = &scene->workers[w].noted_contacts;
+        for (uint32_t i = 0; i < noted->count; i++) {
+            const Contact *contact = &scene->contacts.at[noted->at[i]];
+            const uint32_t point = contact->separation[1] < contact->separation[0];
+            if (contact->separation[point] > -contact->deep ||
+                is_rewound(timeline, contact->body) ||
+                contact_parting(scene, contact, point) > -least_sinking * contact->deep) {
+                continue;
+            }
+            for (Side side = SIDE_A; side <= SIDE_B; side++) {
+                if (piece_has(scene, contact->piece[side], PIECE_STATIC)) {
+                    SCENE_PUSH(scene, *bodies, contact->body[side_opposite(side)]);
+                }
+            }
+        }
+    }
+    scene_sort_indices(scene, bodies);
 }

@@ -7,3 +7,6 @@
 #include "solver/solver.h"
 
 void review_islands(Timeline *timeline, Solver *solver);
+
+// Sorted: the bodies that are deep in a static shape, and that the solver takes deeper still.
+void list_sinking_bodies(const Timeline *timeline, IndexArray *bodies);

@@ -44,6 +44,7 @@ typedef struct SystemRow {
     double inverse_mass;
     bool active;
     double target, give, low, high;
+    double least_give;    // which decides what yields when rows contradict each other
     double friction;      // if `normal_rows` is not 0, the bounds are this times their impulses
     uint32_t normal_rows; // that come just before this one
     double impulse;

@@ -22,6 +22,7 @@ void timeline_free(const PhysimAllocator *allocator, Timeline *timeline) {
     ARRAY_FREE(allocator, timeline->tallies);
     ARRAY_FREE(allocator, timeline->nearby);
     ARRAY_FREE(allocator, timeline->strain);
+    ARRAY_FREE(allocator, timeline->sinking);
     memory_release(allocator, timeline->cluster);
 }
 

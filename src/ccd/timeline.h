@@ -58,7 +58,8 @@ struct Timeline {
     ARRAY(Event) queue; // a binary heap
     ARRAY(Tally) tallies;
     IndexArray nearby;
-    IndexArray strain; // guarded: by island
+    IndexArray strain;  // guarded: by island
+    IndexArray sinking; // guarded: bodies
     Cluster *cluster;
 };
 
