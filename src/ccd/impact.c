@@ -56,18 +56,22 @@ static void compress(Impact *impact, bool any_bouncing) {
     system_solve(system, impact->velocities);
 }
 
-// Whether a contact that can yield has had to, by a good share of the speed of the impact.
-static bool is_crushed(const Impact *impact) {
+// The least gap, as a share of its `deep`, of the contacts that have had to yield by a good share
+// of the impact's speed; infinity if none has.
+static double least_yielding_gap(const Impact *impact) {
     const System *system = &impact->cluster->system;
     double fastest = 10 * closing_speed;
-    double yielded = 0;
     for (uint32_t i = 0; i < system->row_count; i++) {
-        if (system->rows[i].active) {
-            fastest = dmax(fastest, fabs(impact->rate[i]));
-            yielded = dmax(yielded, system->rows[i].least_give * system->rows[i].impulse);
+        fastest = system->rows[i].active ? dmax(fastest, fabs(impact->rate[i])) : fastest;
+    }
+    double least = INFINITY;
+    for (uint32_t i = 0; i < system->row_count; i++) {
+        const RowMeaning *meaning = &impact->cluster->meanings[i];
+        if (system->rows[i].least_give * system->rows[i].impulse > 0.1 * fastest) {
+            least = dmin(least, meaning->gap / meaning->contact.deep);
         }
     }
-    return yielded > 0.1 * fastest;
+    return least;
 }
 
 // The work of the rows' impulses is the sum of each times its mean rate.
@@ -148,8 +152,8 @@ bool resolve_impact(Cluster *cluster, Scene *scene, Twist *velocities, JointRate
         impact.dead[i] = cluster->system.rows[i].active = false;
     }
     bool any_bouncing = true;
-    bool crushed = false;
-    for (int round = 0; round < MOST_ROUNDS && any_bouncing && !crushed; round++) {
+    double jam = INFINITY; // nothing bounces out of one
+    for (int round = 0; round < MOST_ROUNDS && any_bouncing && jam == INFINITY; round++) {
         if (!measure(&impact, round + 1 < MOST_ROUNDS, &any_bouncing) && round > 0) {
             break;
         }
@@ -157,12 +161,12 @@ bool resolve_impact(Cluster *cluster, Scene *scene, Twist *velocities, JointRate
         if (reporter && scene->settings.contact_events) {
             report_pushes(&impact, scene, reporter);
         }
-        crushed = is_crushed(&impact);
-        if (any_bouncing && !crushed) {
+        jam = least_yielding_gap(&impact);
+        if (any_bouncing && jam == INFINITY) {
             expand(&impact);
         }
     }
     scene->counts[PHYSIM_COUNT_SOLVES] += cluster->system.passes;
     cluster->system.passes = 0;
-    return !crushed;
+    return jam > -0.5; // until then, a jammed body may still slip out
 }

@@ -83,13 +83,10 @@ static bool comes_from_behind(const Referee *referee, const Sweep *sweep) {
     const DVec centroid = is_a ? pose_point(&sweep->now.b, sweep->b->centroid)
                                : pose_point(&sweep->now.a, sweep->a->centroid);
     const DVec point = dvec_unrotate(pose->turn, dvec_sub(centroid, pose->center));
-    const DVec along = dvec_left(segment->corners[0].normal);
-    const bool before = dvec_dot(along, dvec_sub(point, segment->corners[0].point)) < 0;
-    const bool after = dvec_dot(along, dvec_sub(point, segment->corners[1].point)) > 0;
-    const uint32_t next = before ? segment->before : after ? segment->after : SCENARIO_NONE;
-    const bool on_face =
-        fabs(dvec_dot(along, dvec_unrotate(pose->turn, sweep->now.overlap.normal))) < rounding;
-    if (on_face || next == SCENARIO_NONE) {
+    const DVec normal = dvec_unrotate(pose->turn, sweep->now.overlap.normal);
+    const double lengthwise = (is_a ? 1 : -1) * dvec_cross(segment->corners[0].normal, normal);
+    const uint32_t next = lengthwise < 0 ? segment->before : segment->after;
+    if (fabs(lengthwise) < rounding || next == SCENARIO_NONE) {
         return lies_behind(segment, point);
     }
     const Piece *neighbour = &referee->model.pieces.at[next];

@@ -11,13 +11,13 @@ cat >"$tmp/press.json" <<'END'
 {"parameters": {"side": 6, "half": "side / 4"}, "steps": 60,
  "bodies": [
    {"type": "static", "shapes": [
-     {"type": "box", "size": ["2 * half + 0.1", 0.05], "center": [0, -0.025]},
+     {"repeat": 2, "type": "box", "size": ["2 * half + 0.1", 0.05], "center": [0, "i * (6 * half + 0.05) - 0.025"]},
      {"repeat": 2, "type": "box", "size": [0.05, "6 * half"], "center": ["(2 * i - 1) * (half + 0.025)", "3 * half"]}]},
    {"type": "kinematic", "position": [0, "2 * half + 0.2"], "velocity": [0, "-2 * half"],
     "shapes": [{"type": "box", "size": ["2 * half", 0.2]}]},
    {"repeat": {"grid": ["side", "side"], "spacing": [0.5, 0.5], "align": [0.5, 0]}, "position": [0, 0.25],
     "shapes": [{"if": "i % 2", "type": "circle", "radius": 0.24}, {"if": "!(i % 2)", "type": "box", "size": [0.4, 0.4]}]}],
- "expect": [{"body": "*", "step": "all", "x": ["-half", "half"], "y": [0, null]}, {"metric": "lost_time", "min": 0.001}]}
+ "expect": [{"body": "*", "step": "all", "x": ["-half", "half"], "y": [0, "6 * half"]}, {"metric": "lost_time", "min": 0.001}]}
 END
 exits 0 physim run "$tmp/press.json"
 exits 0 physim run "$tmp/press.json" --set side=15
