@@ -46,4 +46,5 @@ void raw_array_free(const PhysimAllocator *allocator, RawArray *array);
 // For code with no hook of its own.
 extern const PhysimAllocator default_allocator;
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers is no mistake.
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

@@ -62,6 +62,7 @@ static double least_yielding_gap(const Impact *impact) {
     const System *system = &impact->cluster->system;
     double fastest = 10 * closing_speed;
     for (uint32_t i = 0; i < system->row_count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): measure() has set every rate.
         fastest = system->rows[i].active ? dmax(fastest, fabs(impact->rate[i])) : fastest;
     }
     double least = INFINITY;

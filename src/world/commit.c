@@ -31,12 +31,12 @@ void check_finite(PhysimWorld *world) {
 // Being pushed out of an overlap is motion too, though it leaves no velocity.
 static void update_rest_time(const Scene *scene, Body *body, Quad shift, Worker *worker) {
     const PhysimMethod *method = &scene->settings.method;
-    const Quad paces[2] = {body->velocity, (0.5F / scene->dt) * shift};
     bool resting =
         body->can_sleep & (body->force.x == 0) & (body->force.y == 0) & (body->torque == 0);
     for (int i = 0; i < 2; i++) {
-        const float spare = (float)method->sleep_speed - fabsf(paces[i][ANGULAR]) * body->extent;
-        const Vec linear = quad_linear(paces[i]);
+        const Quad pace = i == 0 ? body->velocity : (0.5F / scene->dt) * shift;
+        const float spare = (float)method->sleep_speed - fabsf(pace[ANGULAR]) * body->extent;
+        const Vec linear = quad_linear(pace);
         resting &= (spare > 0) & (vec_dot(linear, linear) < spare * spare);
     }
     body->rest_time = resting ? body->rest_time + scene->dt : 0;
