@@ -40,15 +40,16 @@ static bool exchange_create(Exchange *exchange, Error *error) {
     static const char *const names[] = {"scenario.json", "trace.csv", "output", "errors"};
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent ? parent : "/tmp";
-    snprintf(exchange->folder, sizeof exchange->folder, "%s/physim-XXXXXX", parent);
-    if (!mkdtemp(exchange->folder)) {
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s/physim-XXXXXX", parent);
+    if (!mkdtemp(folder)) {
         return error_set(error, ERROR_RUN, "cannot make a folder in %s: %s", parent,
                          strerror(errno));
     }
     for (int i = 0; i < EXCHANGE_COUNT; i++) {
-        snprintf(exchange->paths[i], sizeof exchange->paths[i], "%s/%s", exchange->folder,
-                 names[i]);
+        snprintf(exchange->paths[i], sizeof exchange->paths[i], "%s/%s", folder, names[i]);
     }
+    memcpy(exchange->folder, folder, sizeof folder);
     return true;
 }
 
