@@ -23,6 +23,12 @@ set(CMAKE_C_EXTENSIONS OFF)
 
 # Fused multiply-add would change results, and compilers use it unless told not to.
 add_compile_options(-ffp-contract=off -fno-math-errno)
+# GCC 12's vectoriser fuses a rotation even then, if -march allows it.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  add_compile_options(-mno-fma -mno-fma4 -mno-avx512f)
+elseif(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  add_compile_options(-fno-tree-vectorize)
+endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wformat=2 -Wundef
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 if(CMAKE_C_COMPILER_ID MATCHES Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 14)
