@@ -1,4 +1,4 @@
-// Taking a cluster forward rigidly, in place of the solver: the guard's repair for small islands.
+// Taking a cluster forward rigidly, in place of the solver: the guard's exact repair.
 //
 // A leg is one step of RATTLE (Hans Andersen's constrained velocity Verlet), which keeps energy
 // where joints turn. It is short enough that its chords stay close to the arcs that they stand for.

@@ -1,6 +1,6 @@
-// The guard's repair inside a crowd, where the solver's answer must stand: a few bodies around an
-// impact get impulses on top of it. Their paths and their final velocities are mended apart, so
-// that keeping the paths from crossing adds no energy.
+// The guard's repair inside a large island, where the solver's answer must stand: a few bodies
+// around an impact get impulses on top of it. Their paths and their final velocities are mended
+// apart, so that keeping the paths from crossing adds no energy.
 #pragma once
 
 #include "ccd/timeline.h"

@@ -17,7 +17,7 @@ static const float most_turn = 0.25F;
 
 static const float least_sinking = 0.01F; // in a step, as a share of `deep`
 
-// A crowd is heated once more than one constraint in this many is overloaded.
+// A large island is heated once more than one constraint in this many is overloaded.
 enum {
     CONSTRAINTS_PER_OVERLOAD = 256,
 };
