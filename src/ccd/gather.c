@@ -146,6 +146,11 @@ bool gather_cluster(Timeline *timeline, const Event *event, const Gathering *gat
     return whole;
 }
 
+void freeze_pair(Timeline *timeline, const Event *event) {
+    gather_cluster(timeline, event, &(Gathering){0});
+    freeze_cluster(timeline);
+}
+
 // The rest of a crowd keeps all that the solver's impulses gave it, so a body that leaves the
 // solver's leg must take the whole of its own share. Only what free flight has yet to add is left.
 static Twist velocity_now(const Timeline *timeline, uint32_t body) {

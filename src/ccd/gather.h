@@ -18,5 +18,8 @@ typedef struct Gathering {
 // Fills the timeline's cluster as things stand now. False if there was more than it took.
 bool gather_cluster(Timeline *timeline, const Event *event, const Gathering *gathering);
 
+// Makes a cluster of the event's two bodies alone, and freezes it.
+void freeze_pair(Timeline *timeline, const Event *event);
+
 // The velocity of every member now.
 void member_velocities(const Timeline *timeline, Twist *velocities);

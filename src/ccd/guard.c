@@ -20,8 +20,6 @@ enum {
     WALL_NUDGES = 32,      // more, against bodies that cannot give way
 };
 
-static const Gathering pair_alone = {0};
-
 static Scale scale_asleep(const Scene *scene, uint32_t body) {
     uint32_t sleepers = 1;
     for (uint32_t next = scene->profiles.at[body].next_asleep;
@@ -92,14 +90,6 @@ static bool guard_rule(const Timeline *timeline, const uint32_t body[2], float d
 static bool is_small(const Timeline *timeline, uint32_t member_body, uint32_t other) {
     (void)member_body;
     return body_scale(timeline, other) == SCALE_SMALL;
-}
-
-static void freeze_cluster(Timeline *timeline) {
-    for (uint32_t member = 1; member < timeline->cluster->member_count; member++) {
-        if (member_is_pushed(timeline->cluster, member)) {
-            freeze_member(timeline, member);
-        }
-    }
 }
 
 // The solver's impulses within an island balance only if all of it leaves them at the same moment.
@@ -189,8 +179,12 @@ static void repair_by_nudge(Timeline *timeline, const Event *event) {
             hopeless = against_wall && !has_nudges_left(timeline, event->body[i], WALL_NUDGES);
         }
     }
-    gather_cluster(timeline, event, hopeless ? &pair_alone : &gathering);
-    hopeless ? freeze_cluster(timeline) : nudge_cluster(timeline);
+    if (hopeless) {
+        freeze_pair(timeline, event);
+    } else {
+        gather_cluster(timeline, event, &gathering);
+        nudge_cluster(timeline);
+    }
 }
 
 // Each repair lets a pair sink a little further, which must not add up to a way through a wall.
@@ -200,14 +194,9 @@ static bool has_sunk_into_wall(const Timeline *timeline, const Event *event) {
                                      piece_has(scene, event->piece[1], PIECE_STATIC))) {
         return false;
     }
-    PlacedHull placed[2];
-    for (int i = 0; i < 2; i++) {
-        const Mover mover =
-            piece_mover(scene, event->piece[i], current_glide(timeline, event->body[i]));
-        placed[i] = mover_at(&mover, event->time);
-    }
-    return hull_separation(&placed[0], &placed[1], 0) <
-           -deep_overlap(&placed[0].hull->convex, &placed[1].hull->convex);
+    const Mover a = piece_mover(scene, event->piece[0], current_glide(timeline, event->body[0]));
+    const Mover b = piece_mover(scene, event->piece[1], current_glide(timeline, event->body[1]));
+    return movers_separation(&a, &b, event->time) < -deep_overlap(&a.hull->convex, &b.hull->convex);
 }
 
 // A crowd can also press a body through a wall too slowly for any sweep to see.
@@ -229,13 +218,12 @@ void guard_step(Timeline *timeline, Scene *scene, Solver *solver) {
         return;
     }
     review_islands(timeline, solver);
-    timeline_sweep(timeline, 0.25F);
+    timeline_sweep(timeline);
     stop_sinking_bodies(timeline);
     for (Event event; timeline_next(timeline, &event);) {
         const Scale scale = pair_scale(timeline, event.body);
         if (scale != SCALE_SMALL && has_sunk_into_wall(timeline, &event)) {
-            gather_cluster(timeline, &event, &pair_alone);
-            freeze_cluster(timeline);
+            freeze_pair(timeline, &event);
         } else if (scale == SCALE_MEDIUM) {
             repair_locally(timeline, &event);
         } else if (scale == SCALE_LARGE && event.piece[0] != NONE) {

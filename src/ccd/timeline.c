@@ -141,7 +141,7 @@ void interrupt_leg(Timeline *timeline, uint32_t body) {
     }
 }
 
-void freeze_member(Timeline *timeline, uint32_t member) {
+static void freeze_member(Timeline *timeline, uint32_t member) {
     const Member *own = &timeline->cluster->members[member];
     const Leg leg = current_leg(timeline, own->body);
     const Twist velocity = leg_velocity(&leg, timeline->now);
@@ -151,6 +151,14 @@ void freeze_member(Timeline *timeline, uint32_t member) {
         track->frozen = true;
         report_lost_time(timeline->scene, own->body, own->pose.center, timeline->now,
                          &timeline->scene->workers[0]);
+    }
+}
+
+void freeze_cluster(Timeline *timeline) {
+    for (uint32_t member = 1; member < timeline->cluster->member_count; member++) {
+        if (member_is_pushed(timeline->cluster, member)) {
+            freeze_member(timeline, member);
+        }
     }
 }
 

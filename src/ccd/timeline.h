@@ -68,7 +68,7 @@ void timeline_free(const PhysimAllocator *allocator, Timeline *timeline);
 
 // A step is: begin, any changes at time 0, sweep, take each next event, and finish.
 bool timeline_begin(Timeline *timeline, Scene *scene, Plan *plan, SweepRule *rule);
-void timeline_sweep(Timeline *timeline, float quiet_share);
+void timeline_sweep(Timeline *timeline);
 bool timeline_next(Timeline *timeline, Event *event);
 void timeline_finish(Timeline *timeline);
 
@@ -109,8 +109,8 @@ void interrupt_leg(Timeline *timeline, uint32_t body);
 // Queues that event for the end of its leg.
 void queue_leg_end(Timeline *timeline, uint32_t body);
 
-// Stops a member of the cluster until the step ends, keeping its velocity, and reports the loss.
-void freeze_member(Timeline *timeline, uint32_t member);
+// Stops the cluster's members until the step ends, keeping their velocities, and reports the loss.
+void freeze_cluster(Timeline *timeline);
 
 // Fills `nearby` with the pieces whose fat boxes overlap a box and that may collide with `piece`,
 // in an order that must not affect a result.

@@ -10,6 +10,9 @@ enum {
     LOOKS_WHILE_PASSING = 64,
 };
 
+// A pair that moves less than its gap and this share of its `deep` cannot come to harm.
+static const float quiet_share = 0.25F;
+
 static bool add_if_solid(void *context, uint32_t other) {
     Timeline *timeline = context;
     IndexArray *nearby = &timeline->nearby;
@@ -26,11 +29,6 @@ void list_nearby(Timeline *timeline, uint32_t piece, Box box) {
     }
 }
 
-static float separation_at(const Mover movers[2], double time) {
-    const PlacedHull placed[2] = {mover_at(&movers[0], time), mover_at(&movers[1], time)};
-    return hull_separation(&placed[0], &placed[1], 0);
-}
-
 // What is passing through a one-sided chain is let be, until it is clear and could come back.
 static double sweep_from_front(const Scene *scene, const uint32_t piece[2], const Mover movers[2],
                                double from, double to, SweepDepths depths) {
@@ -41,7 +39,8 @@ static double sweep_from_front(const Scene *scene, const uint32_t piece[2], cons
         // A sweep allows the overlap that it starts with, so one that ends calls for a new sweep.
         const double until = dmin(time, to);
         double clear = from;
-        while (clear < until && separation_at(movers, clear) < -depths.allowed) {
+        while (clear < until &&
+               movers_separation(&movers[0], &movers[1], clear) < -depths.allowed) {
             clear += stride;
         }
         if (clear > from && clear < until) {
@@ -143,11 +142,6 @@ static void cover_bodies(void *context, uint32_t begin, uint32_t end, uint32_t w
     }
 }
 
-typedef struct PairScan {
-    const Timeline *timeline;
-    float quiet_share;
-} PairScan;
-
 // Whether the rule forgives all that a pair can do, given its gap and how far it may approach.
 static bool is_forgiven(const Timeline *timeline, const Pair *pair, float gap, float approach) {
     const Scene *scene = timeline->scene;
@@ -167,17 +161,16 @@ static bool is_forgiven(const Timeline *timeline, const Pair *pair, float gap, f
     return approach < gap + depths.allowed;
 }
 
-// A pair cannot come to harm while it moves less than its gap and a share of its depth.
 static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
-    const PairScan *scan = context;
-    Scene *scene = scan->timeline->scene;
+    const Timeline *timeline = context;
+    Scene *scene = timeline->scene;
     Worker *worker = &scene->workers[worker_index];
     const float margin = (float)scene->settings.method.contact_margin;
     for (uint32_t first = begin; first < end; first += LANES) {
         const PairLanes pairs = load_pairs(scene, first, end);
         const Quad gap = quad_select(~pairs.touching & (pairs.deep > 0),
                                      quad_max(pairs.slack + margin, WIDE_ZERO), WIDE_ZERO);
-        const Quad room = gap + scan->quiet_share * pairs.deep;
+        const Quad room = gap + quiet_share * pairs.deep;
         const Quad approach = pair_approach(&pairs, quad_of(0.01F));
         for (uint32_t lanes = quad_bits(pairs.live & (approach > room)); lanes;
              lanes &= lanes - 1) {
@@ -185,15 +178,15 @@ static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
             const Pair *pair = &scene->pairs.at[first + lane];
             const uint32_t *piece = pair->piece;
             Event event;
-            if (!is_forgiven(scan->timeline, pair, gap[lane], approach[lane]) &&
-                sweep_pieces(scan->timeline, piece, worker, &event)) {
+            if (!is_forgiven(timeline, pair, gap[lane], approach[lane]) &&
+                sweep_pieces(timeline, piece, worker, &event)) {
                 SCENE_PUSH(scene, worker->found, key_of(piece[0], piece[1]));
             }
         }
     }
 }
 
-void timeline_sweep(Timeline *timeline, float quiet_share) {
+void timeline_sweep(Timeline *timeline) {
     Scene *scene = timeline->scene;
     if (2 * scene->largest_motion <= quiet_share * scene->settings.least_deep &&
         2 * scene->largest_motion <= scene->settings.method.contact_margin) {
@@ -202,8 +195,7 @@ void timeline_sweep(Timeline *timeline, float quiet_share) {
     pool_run(scene->pool, cover_bodies, scene, scene->awake.count, BODIES_PER_BLOCK);
     move_listed_pieces(scene);
     find_pairs(scene);
-    pool_run(scene->pool, scan_pairs, &(PairScan){timeline, quiet_share}, scene->pairs.count,
-             PAIRS_PER_BLOCK);
+    pool_run(scene->pool, scan_pairs, timeline, scene->pairs.count, PAIRS_PER_BLOCK);
     if (!scene_collect_found(scene)) {
         return;
     }

@@ -73,17 +73,12 @@ void resolve_impacts(Timeline *timeline, Scene *scene, Plan *plan) {
         return;
     }
     const Gathering gathering = {2, 0.2F, 2e-3F, false, SEAMS_IGNORED, is_swept_against};
-    const Gathering pair_alone = {0};
-    timeline_sweep(timeline, 0.25F);
+    timeline_sweep(timeline);
     for (Event event; timeline_next(timeline, &event);) {
-        const bool capped = count_impact(timeline, &event) > most;
-        gather_cluster(timeline, &event, capped ? &pair_alone : &gathering);
-        for (uint32_t member = 1; capped && member < timeline->cluster->member_count; member++) {
-            if (member_is_pushed(timeline->cluster, member)) {
-                freeze_member(timeline, member);
-            }
-        }
-        if (!capped) {
+        if (count_impact(timeline, &event) > most) {
+            freeze_pair(timeline, &event);
+        } else {
+            gather_cluster(timeline, &event, &gathering);
             solve_impact(timeline);
         }
         sweep_new_legs(timeline);

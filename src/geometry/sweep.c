@@ -19,6 +19,11 @@ PlacedHull mover_at(const Mover *mover, double time) {
                         rot_from(rotation)};
 }
 
+float movers_separation(const Mover *a, const Mover *b, double time) {
+    const PlacedHull placed[2] = {mover_at(a, time), mover_at(b, time)};
+    return hull_separation(&placed[0], &placed[1], 0);
+}
+
 Box mover_box(const Mover *mover, double from, double to) {
     const Convex *convex = &mover->hull->convex;
     const float reach = (float)dvec_length(mover->offset) + convex->core_extent;

@@ -49,6 +49,9 @@ typedef struct Mover {
 
 PlacedHull mover_at(const Mover *mover, double time);
 
+// At one time; exact only where they overlap.
+float movers_separation(const Mover *a, const Mover *b, double time);
+
 // Holds the hull at all times in [from, to].
 Box mover_box(const Mover *mover, double from, double to);
 
