@@ -27,6 +27,9 @@ typedef enum PhysimEventType {
     PHYSIM_EVENT_SENSOR_MISSED, // b's path crossed the sensor a, and no overlap was reported
     PHYSIM_EVENT_SNAG,          // a seam of a pushed b; point, normal; size is the speed it changed
     PHYSIM_EVENT_LOST_TIME,     // body_b was stopped early at point; size is in seconds
+    // `guarded` gave up some accuracy at body_b, which is at point, since it cost too much. size is
+    // the error that it measured there, in metres.
+    PHYSIM_EVENT_INEXACT,
 } PhysimEventType;
 
 typedef struct PhysimEvent {
@@ -38,8 +41,8 @@ typedef struct PhysimEvent {
     double size;
 } PhysimEvent;
 
-// In order of type, then of shapes; snags and lost times, of which a body has at most one each in a
-// step, are in order of body_b.
+// In order of type, then of shapes; snags, lost times and inexact results, of which a body has at
+// most one each in a step, are in order of body_b.
 PHYSIM_API const PhysimEvent *physim_world_events(const PhysimWorld *world, size_t *count);
 
 // None depends on the machine, the threads or the instruction set.

@@ -24,7 +24,7 @@ static Mover mover_at_rest(const Scene *scene, uint32_t piece) {
 static SweepDepths clamp_depths(const Scene *scene, const Convex *own, float separation) {
     const float slop = minf((float)scene->settings.method.slop, 0.1F * own->inner_radius) + 1e-5F;
     const float allowed = 0.5F * own->inner_radius;
-    return (SweepDepths){0.2F * slop, separation > slop ? slop : allowed, allowed};
+    return (SweepDepths){.touch = 0.2F * slop, .give = separation > slop ? slop : allowed, .allowed = allowed};
 }
 
 static bool cast_against(void *context, uint32_t other) {
@@ -74,7 +74,7 @@ static void find_first_impact(Cast *cast) {
 }
 
 // Solves the contact that the cast found, and sends the body on with its new velocity.
-static void resolve_hit(Cast *cast, Cluster *cluster) {
+static void resolve_hit(Cast *cast, ContactCluster *cluster) {
     Scene *scene = cast->scene;
     const uint32_t other = scene->pieces.at[cast->hit[1]].body;
     const Mover mover = piece_mover(scene, cast->hit[0], cast->glide);
@@ -85,20 +85,20 @@ static void resolve_hit(Cast *cast, Cluster *cluster) {
                          {mover_at(&mover, cast->time), piece_placed(scene, cast->hit[1])},
                          margin,
                          SEAMS_IGNORED,
-                         NO_FACE},
+                         NO_FACE, false},
          &meeting);
-    cluster_clear(cluster);
+    contact_cluster_clear(cluster);
     const BodyPose pose = {cast->glide.center, cast->glide.angle, cast->glide.rotation};
     const uint32_t members[2] = {
-        cluster_add_member(cluster, scene, cast->body, pose),
-        cluster_add_member(cluster, scene, other, body_pose(&scene->bodies.at[other]))};
+        contact_cluster_add_member(cluster, scene, cast->body, pose),
+        contact_cluster_add_member(cluster, scene, other, body_pose(&scene->bodies.at[other]))};
     if (meeting.manifold.count > 0) {
-        cluster_add_contact(cluster, scene, cast->hit, members, &meeting.manifold, margin);
+        contact_cluster_add_contact(cluster, scene, cast->hit, members, &meeting.manifold, margin);
     }
     Twist velocities[] = {{0},
                           twist_from(scene->end_velocities.at[cast->body]),
                           twist_from(scene->bodies.at[other].velocity)};
-    resolve_impact(cluster, scene, velocities, JOINT_RATES_ZEROED, cast->worker);
+    resolve_impact(cluster, scene, velocities, cast->worker);
     if (member_is_pushed(cluster, members[1])) {
         wake_body(scene, other);
         scene->bodies.at[other].rest_time = 0;
@@ -119,7 +119,7 @@ void report_lost_time(Scene *scene, uint32_t body, DVec center, double time, Wor
                              .size = (1 - time) * scene->exact_dt});
 }
 
-void clamp_body(Scene *scene, Cluster *cluster, uint32_t body, Worker *worker) {
+void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Worker *worker) {
     const Body *record = &scene->bodies.at[body];
     Cast cast = {.scene = scene,
                  .worker = worker,

@@ -13,7 +13,7 @@ static inline bool is_fast(const Scene *scene, const Body *body, Quad shift) {
 
 // Shortens the body's shift. A bullet is cast against other bodies too, which must have their final
 // poses. `cluster` is used only if the method lets it resolve impacts.
-void clamp_body(Scene *scene, Cluster *cluster, uint32_t body, Worker *worker);
+void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Worker *worker);
 
 // Records that a body stops at `center` and does not move again in this step.
 void report_lost_time(Scene *scene, uint32_t body, DVec center, double time, Worker *worker);

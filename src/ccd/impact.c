@@ -10,26 +10,25 @@ enum {
 static const double closing_speed = 1e-4;
 
 typedef struct Impact {
-    Cluster *cluster;
+    ContactCluster *cluster;
     Twist *velocities;
     double threshold;
     bool dead[SYSTEM_ROWS];     // it has pushed without bouncing, and stays in every later round
     bool bouncing[SYSTEM_ROWS]; // in this round
-    double rate[SYSTEM_ROWS];   // before this round, less its target
-    double joint_rate[SYSTEM_ROWS];
+    double rate[SYSTEM_ROWS];   // before this round
 } Impact;
 
-// Notes each row's rate. Returns true if any touching contact or limit is closing.
+// Notes each row's rate. Returns true if any touching contact is closing.
 static bool measure(Impact *impact, bool may_bounce, bool *any_bouncing) {
-    const Cluster *cluster = impact->cluster;
+    const ContactCluster *cluster = impact->cluster;
     bool closing = false;
     *any_bouncing = false;
     for (uint32_t i = 0; i < cluster->system.row_count; i++) {
-        const RowMeaning *meaning = &cluster->meanings[i];
+        const ContactRow *meaning = &cluster->meanings[i];
         const double rate = system_rate(&cluster->system.rows[i], impact->velocities);
         const bool contact = meaning->role == ROLE_CONTACT && meaning->touching;
-        impact->rate[i] = rate - impact->joint_rate[i];
-        impact->bouncing[i] = may_bounce && contact && meaning->contact.restitution > 0 &&
+        impact->rate[i] = rate;
+        impact->bouncing[i] = may_bounce && contact && meaning->restitution > 0 &&
                               rate < -dmax(impact->threshold, closing_speed);
         *any_bouncing |= impact->bouncing[i];
         closing |= contact && rate < -closing_speed && !cluster->system.rows[i].active;
@@ -38,41 +37,36 @@ static bool measure(Impact *impact, bool may_bounce, bool *any_bouncing) {
 }
 
 static bool takes_part(const Impact *impact, uint32_t i, bool any_bouncing) {
-    const RowMeaning *meaning = &impact->cluster->meanings[i];
+    const ContactRow *meaning = &impact->cluster->meanings[i];
     if (meaning->role == ROLE_CONTACT && meaning->touching) {
-        return !any_bouncing || meaning->contact.restitution == 0 || impact->dead[i] ||
+        return !any_bouncing || meaning->restitution == 0 || impact->dead[i] ||
                impact->rate[i] < -closing_speed;
     }
-    return meaning->touching && meaning->role != ROLE_MOTOR && meaning->role != ROLE_SPRING;
+    return meaning->touching;
 }
 
 static void compress(Impact *impact, bool any_bouncing) {
     System *system = &impact->cluster->system;
     for (uint32_t i = 0; i < system->row_count; i++) {
-        const bool rigid = impact->cluster->meanings[i].role == ROLE_RIGID;
-        row_set(&system->rows[i], impact->joint_rate[i], rigid ? -INFINITY : 0, INFINITY);
+        row_set(&system->rows[i], 0, 0, INFINITY);
         system->rows[i].active = takes_part(impact, i, any_bouncing);
     }
     system_solve(system, impact->velocities);
 }
 
-// The least gap, as a share of its `deep`, of the contacts that have had to yield by a good share
-// of the impact's speed; infinity if none has.
-static double least_yielding_gap(const Impact *impact) {
+// Whether a kinematic body has had to yield by a good share of the impact's speed.
+static bool is_jammed(const Impact *impact) {
     const System *system = &impact->cluster->system;
     double fastest = 10 * closing_speed;
     for (uint32_t i = 0; i < system->row_count; i++) {
         // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): measure() has set every rate.
         fastest = system->rows[i].active ? dmax(fastest, fabs(impact->rate[i])) : fastest;
     }
-    double least = INFINITY;
+    bool jammed = false;
     for (uint32_t i = 0; i < system->row_count; i++) {
-        const RowMeaning *meaning = &impact->cluster->meanings[i];
-        if (system->rows[i].least_give * system->rows[i].impulse > 0.1 * fastest) {
-            least = dmin(least, meaning->gap / meaning->contact.deep);
-        }
+        jammed |= system->rows[i].least_give * system->rows[i].impulse > 0.1 * fastest;
     }
-    return least;
+    return jammed;
 }
 
 // The work of the rows' impulses is the sum of each times its mean rate.
@@ -82,12 +76,12 @@ static void expand(Impact *impact) {
     double absorbed = 0;
     for (uint32_t i = 0; i < system->row_count; i++) {
         SystemRow *row = &system->rows[i];
-        const double rate = system_rate(row, impact->velocities) - impact->joint_rate[i];
+        const double rate = system_rate(row, impact->velocities);
         absorbed -= row->impulse * (impact->rate[i] + rate) / 2;
         impact->rate[i] = rate;
         impact->dead[i] |= row->impulse > 0 && !impact->bouncing[i];
         if (impact->bouncing[i]) {
-            row->low = impact->cluster->meanings[i].contact.restitution * row->impulse;
+            row->low = impact->cluster->meanings[i].restitution * row->impulse;
         }
     }
     Twist compressed[SYSTEM_BODIES];
@@ -98,12 +92,12 @@ static void expand(Impact *impact) {
     double most_restitution = 1;
     for (uint32_t i = 0; i < system->row_count; i++) {
         const SystemRow *row = &system->rows[i];
-        const double rate = system_rate(row, impact->velocities) - impact->joint_rate[i];
+        const double rate = system_rate(row, impact->velocities);
         linear += row->impulse * impact->rate[i];
         quadratic += row->impulse * (rate - impact->rate[i]) / 2;
         if (impact->bouncing[i]) {
             most_restitution =
-                dmax(most_restitution, impact->cluster->meanings[i].contact.restitution);
+                dmax(most_restitution, impact->cluster->meanings[i].restitution);
         }
     }
     // Friction or mixed restitutions can give back more than was taken. Then give back just that.
@@ -119,55 +113,51 @@ static void expand(Impact *impact) {
 }
 
 static void report_pushes(const Impact *impact, Scene *scene, Worker *reporter) {
-    const Cluster *cluster = impact->cluster;
+    const ContactCluster *cluster = impact->cluster;
     for (uint32_t i = 0; i < cluster->system.row_count; i++) {
-        const RowMeaning *meaning = &cluster->meanings[i];
+        const ContactRow *meaning = &cluster->meanings[i];
         const SystemRow *row = &cluster->system.rows[i];
         if (meaning->role != ROLE_CONTACT || !(row->impulse > 0)) {
             continue;
         }
-        const Piece *pieces[2] = {&scene->pieces.at[meaning->contact.piece[SIDE_A]],
-                                  &scene->pieces.at[meaning->contact.piece[SIDE_B]]};
+        const Piece *pieces[2] = {&scene->pieces.at[meaning->piece[SIDE_A]],
+                                  &scene->pieces.at[meaning->piece[SIDE_B]]};
         const Side first = pieces[SIDE_A]->shape < pieces[SIDE_B]->shape ? SIDE_A : SIDE_B;
         PhysimEvent event = shape_event(scene, PHYSIM_EVENT_CONTACT_BEGIN, pieces[first]->shape,
                                         pieces[side_opposite(first)]->shape);
         // A row pushes each of its bodies away from the other.
         const double sign = cluster->members[row->body[0]].body == pieces[first]->body ? -1 : 1;
         event.normal = (DVec){sign * row->jacobian[0].x, sign * row->jacobian[0].y};
-        event.point = meaning->contact.point;
+        event.point = meaning->point;
         // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): measure() has set every rate.
         event.size = dmax(-impact->rate[i], 0);
         SCENE_PUSH(scene, reporter->events, event);
     }
 }
 
-bool resolve_impact(Cluster *cluster, Scene *scene, Twist *velocities, JointRates rates,
-                    Worker *reporter) {
+void resolve_impact(ContactCluster *cluster, Scene *scene, Twist *velocities, Worker *reporter) {
     Impact impact; // too large to clear for every event
     impact.cluster = cluster;
     impact.velocities = velocities;
     impact.threshold = scene->settings.restitution_threshold;
     for (uint32_t i = 0; i < cluster->system.row_count; i++) {
-        const bool kept = rates == JOINT_RATES_KEPT && cluster->meanings[i].role == ROLE_RIGID;
-        impact.joint_rate[i] = kept ? system_rate(&cluster->system.rows[i], velocities) : 0;
         impact.dead[i] = cluster->system.rows[i].active = false;
     }
     bool any_bouncing = true;
-    double jam = INFINITY; // nothing bounces out of one
-    for (int round = 0; round < MOST_ROUNDS && any_bouncing && jam == INFINITY; round++) {
+    bool jammed = false; // nothing bounces out of a jam
+    for (int round = 0; round < MOST_ROUNDS && any_bouncing && !jammed; round++) {
         if (!measure(&impact, round + 1 < MOST_ROUNDS, &any_bouncing) && round > 0) {
             break;
         }
         compress(&impact, any_bouncing);
-        if (reporter && scene->settings.contact_events) {
+        if (scene->settings.contact_events) {
             report_pushes(&impact, scene, reporter);
         }
-        jam = least_yielding_gap(&impact);
-        if (any_bouncing && jam == INFINITY) {
+        jammed = is_jammed(&impact);
+        if (any_bouncing && !jammed) {
             expand(&impact);
         }
     }
     scene->counts[PHYSIM_COUNT_SOLVES] += cluster->system.passes;
     cluster->system.passes = 0;
-    return jam > -0.5; // until then, a jammed body may still slip out
 }

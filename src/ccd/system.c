@@ -4,9 +4,13 @@
 #include "ccd/factors.h"
 
 enum {
+    MOST_ROUNDS = 8, // of direct solving
     SWEEPS_PER_ROUND = 2,
     MOST_BLOCKED = 12, // rows that one direct solve may find at a bound before it gives up
 };
+
+// A share of the first sweep's change, below which a sweep's is none.
+static const double tolerance = 1e-4;
 
 static inline void weigh_row(SystemRow *row) {
     row->inverse_mass = 0;
@@ -30,15 +34,6 @@ void row_add_end(const System *system, SystemRow *row, uint32_t body, Twist jaco
         (Twist){system->inverse_mass[body] * jacobian.x, system->inverse_mass[body] * jacobian.y,
                 system->inverse_inertia[body] * jacobian.angle};
     weigh_row(row);
-}
-
-void system_scale_inertias(System *system, double factor) {
-    for (SystemRow *row = system->rows; row < system->rows + system->row_count; row++) {
-        for (uint32_t end = 0; end < row->end_count; end++) {
-            row->response[end].angle /= factor;
-        }
-        weigh_row(row);
-    }
 }
 
 static inline void push(SystemRow *row, Twist *velocities, double change) {
@@ -135,14 +130,14 @@ void system_solve(System *system, Twist *velocities) {
     }
     // Sweeps alone can creep, with a light body between heavy ones, and seem to have converged.
     double first_change = 0;
-    for (uint32_t pass = 0; pass < (system->rounds + 1) * SWEEPS_PER_ROUND; pass++) {
+    for (uint32_t pass = 0; pass < (MOST_ROUNDS + 1) * SWEEPS_PER_ROUND; pass++) {
         if (pass > 0 && pass % SWEEPS_PER_ROUND == 0) {
             solve_directly(system, &rows, velocities);
         }
         const double change = sweep(&rows, velocities);
         system->passes += rows.count;
         first_change = pass == 0 ? change : first_change;
-        if (change <= 1e-9 + first_change * (pass < SWEEPS_PER_ROUND ? 1e-6 : system->tolerance)) {
+        if (change <= 1e-9 + first_change * (pass < SWEEPS_PER_ROUND ? 1e-6 : tolerance)) {
             return;
         }
     }

@@ -2,7 +2,6 @@
 #include "ccd/timeline.h"
 
 #include "ccd/clamp.h"
-#include "ccd/queue.h"
 #include "scene/sleep.h"
 
 bool timeline_equip(Timeline *timeline, Scene *scene) {
@@ -21,12 +20,10 @@ void timeline_free(const PhysimAllocator *allocator, Timeline *timeline) {
     ARRAY_FREE(allocator, timeline->queue);
     ARRAY_FREE(allocator, timeline->tallies);
     ARRAY_FREE(allocator, timeline->nearby);
-    ARRAY_FREE(allocator, timeline->strain);
-    ARRAY_FREE(allocator, timeline->sinking);
     memory_release(allocator, timeline->cluster);
 }
 
-bool timeline_begin(Timeline *timeline, Scene *scene, Plan *plan, SweepRule *rule) {
+bool timeline_begin(Timeline *timeline, Scene *scene) {
     if (!timeline_equip(timeline, scene) ||
         !SCENE_RESERVE(scene, timeline->track_of, scene->bodies.count)) {
         return false;
@@ -35,36 +32,23 @@ bool timeline_begin(Timeline *timeline, Scene *scene, Plan *plan, SweepRule *rul
         timeline->track_of.at[timeline->track_of.count++] = NONE;
     }
     timeline->scene = scene;
-    timeline->plan = plan;
-    timeline->rule = rule;
     timeline->now = 0;
-    timeline->spent = 0;
     timeline->queue.count = timeline->tallies.count = 0;
     return true;
 }
 
-Leg current_leg(const Timeline *timeline, uint32_t body) {
+Twist final_velocity(const Timeline *timeline, uint32_t body) {
+    const Scene *scene = timeline->scene;
     const Track *track = find_track(timeline, body);
     if (track) {
-        return track->leg;
+        return track->velocity[1];
     }
-    const Scene *scene = timeline->scene;
-    const Body *record = &scene->bodies.at[body];
-    return (Leg){current_glide(timeline, body),
-                 1,
-                 {twist_from(record->velocity),
-                  record->awake ? twist_from(scene->end_velocities.at[body]) : (Twist){0}}};
-}
-
-Twist leg_velocity(const Leg *leg, double time) {
-    const double length = leg->end - leg->glide.start;
-    return twist_lerp(leg->velocity[0], leg->velocity[1],
-                      length > 0 ? (time - leg->glide.start) / length : 1);
+    return scene->bodies.at[body].awake ? twist_from(scene->end_velocities.at[body]) : (Twist){0};
 }
 
 Track *body_track(Timeline *timeline, uint32_t body) {
     if (timeline->track_of.at[body] == NONE) {
-        const Track track = {.body = body, .first_tally = NONE, .leg = current_leg(timeline, body)};
+        const Track track = {.body = body, .first_tally = NONE, .glide = current_glide(timeline, body), .velocity = {twist_from(timeline->scene->bodies.at[body].velocity), final_velocity(timeline, body)}};
         if (!SCENE_PUSH(timeline->scene, timeline->tracks, track)) {
             return NULL;
         }
@@ -78,76 +62,41 @@ static void wake_in_step(Timeline *timeline, uint32_t body) {
     Scene *scene = timeline->scene;
     const uint32_t first = scene->awake.count;
     wake_body(scene, body);
-    const Scale scale = scale_of(scene->awake.count - first, 0);
     for (uint32_t i = first; i < scene->awake.count; i++) {
         scene->end_velocities.at[scene->awake.at[i]] = quad_of(0);
-        Track *track = scale != SCALE_SMALL ? body_track(timeline, scene->awake.at[i]) : NULL;
-        if (track) {
-            track->scale = scale;
-        }
     }
 }
 
-void begin_leg(Timeline *timeline, uint32_t member, Twist pace, double end, Twist start_velocity,
-               Twist end_velocity) {
+void begin_leg(Timeline *timeline, uint32_t member, Twist path_velocity, Twist velocity) {
     Scene *scene = timeline->scene;
-    Member *own = &timeline->cluster->members[member];
+    ContactMember *own = &timeline->cluster->members[member];
     wake_in_step(timeline, own->body);
     Track *track = body_track(timeline, own->body);
     if (!track) {
         return;
     }
-    const Twist shift = twist_scale(scene->exact_dt, pace);
-    track->leg = (Leg){{timeline->now,
-                        own->pose.center,
-                        own->pose.angle,
-                        own->pose.rotation,
-                        {shift.x, shift.y},
-                        shift.angle},
-                       end,
-                       {start_velocity, end_velocity}};
+    const Twist shift = twist_scale(scene->exact_dt, path_velocity);
+    track->glide = (Glide){timeline->now, own->pose.center, own->pose.angle, own->pose.rotation, {shift.x, shift.y}, shift.angle};
+    track->velocity[0] = track->velocity[1] = velocity;
     track->version++;
     own->redirected = true;
     SCENE_PUSH(scene, scene->waypoints,
                (Waypoint){own->body, track->version, timeline->now, own->pose.center,
-                          own->pose.angle, quad_from(start_velocity)});
-}
-
-void set_final_velocity(Timeline *timeline, uint32_t body, Twist velocity) {
-    wake_in_step(timeline, body);
-    timeline->scene->end_velocities.at[body] = quad_from(velocity);
-    Track *track = find_track(timeline, body);
-    if (track) {
-        track->leg.velocity[1] = velocity;
-    }
-}
-
-void queue_leg_end(Timeline *timeline, uint32_t body) {
-    const Track *track = find_track(timeline, body);
-    if (track) {
-        queue_push(
-            timeline,
-            (Event){track->leg.end, {body, body}, {track->version, track->version}, {NONE, NONE}});
-    }
-}
-
-void interrupt_leg(Timeline *timeline, uint32_t body) {
-    Track *track = body_track(timeline, body);
-    if (track) {
-        track->leg.velocity[1] = leg_velocity(&track->leg, timeline->now);
-        track->leg.end = timeline->now;
-        track->version++;
-        queue_leg_end(timeline, body);
-    }
+                          own->pose.angle, quad_from(velocity)});
 }
 
 static void freeze_member(Timeline *timeline, uint32_t member) {
-    const Member *own = &timeline->cluster->members[member];
-    const Leg leg = current_leg(timeline, own->body);
-    const Twist velocity = leg_velocity(&leg, timeline->now);
-    begin_leg(timeline, member, (Twist){0}, 1, velocity, velocity);
+    const ContactMember *own = &timeline->cluster->members[member];
+    const Track *before = body_track(timeline, own->body);
+    if (!before) {
+        return;
+    }
+    const double length = 1 - before->glide.start;
+    begin_leg(timeline, member, (Twist){0},
+              twist_lerp(before->velocity[0], before->velocity[1],
+                         length > 0 ? (timeline->now - before->glide.start) / length : 1));
     Track *track = find_track(timeline, own->body);
-    if (track && timeline->now < 1) {
+    if (timeline->now < 1) {
         track->frozen = true;
         report_lost_time(timeline->scene, own->body, own->pose.center, timeline->now,
                          &timeline->scene->workers[0]);
@@ -169,7 +118,7 @@ static uint32_t version_of(const Timeline *timeline, uint32_t body) {
 
 bool timeline_next(Timeline *timeline, Event *event) {
     while (timeline->queue.count > 0 && !scene_failed(timeline->scene)) {
-        *event = queue_pop(timeline);
+        *event = queue_pop(&timeline->queue);
         if (event->version[0] == version_of(timeline, event->body[0]) &&
             event->version[1] == version_of(timeline, event->body[1])) {
             timeline->now = event->time;
@@ -186,8 +135,8 @@ void timeline_finish(Timeline *timeline) {
         const Track *track = &timeline->tracks.at[i];
         timeline->track_of.at[track->body] = NONE;
         if (track->version > 0) {
-            const Quad shift = redirected_shift(&scene->bodies.at[track->body], &track->leg.glide);
-            const Quad velocity = quad_from(track->leg.velocity[1]);
+            const Quad shift = redirected_shift(&scene->bodies.at[track->body], &track->glide);
+            const Quad velocity = quad_from(track->velocity[1]);
             const Quad sum = shift + velocity;
             scene->shifts.at[track->body] = shift;
             scene->end_velocities.at[track->body] = velocity;

@@ -1,4 +1,4 @@
-// The inside of a step, from event to event. `toi` and `guarded` are both built on it.
+// The inside of a step under `toi`, from impact to impact.
 //
 // Every body is on a straight leg, at first the one that the solver gave it. Each pair of legs that
 // might meet is swept, and the impact queued. Taking the earliest event gives some bodies new legs,
@@ -6,40 +6,17 @@
 #pragma once
 
 #include "ccd/cluster.h"
-#include "solver/plan.h"
-
-// Up to this, a bounce in a crowd is left to the solver.
-#define SLIGHT_RESTITUTION 0.25F
-
-typedef struct Leg {
-    Glide glide;
-    double end;
-    Twist velocity[2]; // at its start and its end, which is not quite the glide's
-} Leg;
+#include "ccd/queue.h"
 
 // A body that the timeline has changed or has had to remember something about.
 typedef struct Track {
     uint32_t body;
-    uint32_t version;        // counts its legs, so that events for an earlier one can be told
-    uint32_t spent;          // work, against a budget
-    uint32_t events, nudges; // guarded: of its own, solved locally and by nudges
+    uint32_t version; // counts its legs
     uint32_t first_tally;
     bool frozen; // it stands still for the rest of the step
-    Scale scale; // guarded: it counts as in an island at least this large
-    Leg leg;
+    Glide glide;
+    Twist velocity[2]; // at the start of its leg and at the end of the step
 } Track;
-
-typedef struct Event {
-    double time;
-    uint32_t body[2], version[2];
-    uint32_t piece[2]; // NONE where body[0] has only come to the end of its leg
-} Event;
-
-typedef struct Timeline Timeline;
-
-// Whether two pieces are swept, and how. It may be called from any thread, and changes nothing.
-typedef bool SweepRule(const Timeline *timeline, const uint32_t body[2], float deep,
-                       SweepDepths *depths);
 
 // How often a body has hit one piece.
 typedef struct Tally {
@@ -47,27 +24,22 @@ typedef struct Tally {
     uint32_t count, next;
 } Tally;
 
-struct Timeline {
+typedef struct Timeline {
     Scene *scene;
-    Plan *plan;
-    SweepRule *rule;
     double now;
-    uint64_t spent;      // guarded: work on medium islands
     IndexArray track_of; // by body
     ARRAY(Track) tracks;
-    ARRAY(Event) queue; // a binary heap
+    EventQueue queue;
     ARRAY(Tally) tallies;
     IndexArray nearby;
-    IndexArray strain;  // guarded: by island
-    IndexArray sinking; // guarded: bodies
-    Cluster *cluster;
-};
+    ContactCluster *cluster;
+} Timeline;
 
 bool timeline_equip(Timeline *timeline, Scene *scene);
 void timeline_free(const PhysimAllocator *allocator, Timeline *timeline);
 
-// A step is: begin, any changes at time 0, sweep, take each next event, and finish.
-bool timeline_begin(Timeline *timeline, Scene *scene, Plan *plan, SweepRule *rule);
+// A step is: begin, sweep, take each next event, and finish.
+bool timeline_begin(Timeline *timeline, Scene *scene);
 void timeline_sweep(Timeline *timeline);
 bool timeline_next(Timeline *timeline, Event *event);
 void timeline_finish(Timeline *timeline);
@@ -83,31 +55,29 @@ Track *body_track(Timeline *timeline, uint32_t body);
 
 static inline Glide current_glide(const Timeline *timeline, uint32_t body) {
     const Track *track = find_track(timeline, body);
-    return track ? track->leg.glide
+    return track ? track->glide
                  : body_glide(&timeline->scene->bodies.at[body], timeline->scene->shifts.at[body]);
 }
-Leg current_leg(const Timeline *timeline, uint32_t body);
-Twist leg_velocity(const Leg *leg, double time);
+
+// That it will have at the end of the step, if nothing more happens to it.
+Twist final_velocity(const Timeline *timeline, uint32_t body);
+
+// Dynamic bodies are swept against each other only if one is a bullet.
+static inline bool is_swept_against(const Scene *scene, uint32_t a, uint32_t b) {
+    const Body *first = &scene->bodies.at[a];
+    const Body *second = &scene->bodies.at[b];
+    return !body_is_dynamic(first) || !body_is_dynamic(second) || first->bullet || second->bullet;
+}
 
 static inline bool is_frozen(const Timeline *timeline, uint32_t body) {
     const Track *track = find_track(timeline, body);
     return track && track->frozen;
 }
 
-// Puts a member of the cluster on a leg from now to `end`, at `pace` (its path's velocity), and
-// wakes it. Once all have theirs, call sweep_new_legs().
-void begin_leg(Timeline *timeline, uint32_t member, Twist pace, double end, Twist start_velocity,
-               Twist end_velocity);
+// Puts a member of the cluster on a leg from now on, and wakes it. Once all have theirs, call
+// sweep_new_legs().
+void begin_leg(Timeline *timeline, uint32_t member, Twist path_velocity, Twist velocity);
 void sweep_new_legs(Timeline *timeline);
-
-// Changes only the velocity at the end of a body's leg, and wakes it.
-void set_final_velocity(Timeline *timeline, uint32_t body, Twist velocity);
-
-// Ends a body's leg now, and queues the event that is to give it another.
-void interrupt_leg(Timeline *timeline, uint32_t body);
-
-// Queues that event for the end of its leg.
-void queue_leg_end(Timeline *timeline, uint32_t body);
 
 // Stops the cluster's members until the step ends, keeping their velocities, and reports the loss.
 void freeze_cluster(Timeline *timeline);

@@ -1,11 +1,10 @@
 // Finding the impacts between the timeline's legs.
-#include "ccd/queue.h"
+#include "ccd/timeline.h"
 #include "collision/pairs.h"
 #include "scene/pair_lanes.h"
 #include "scene/place.h"
 
 enum {
-    BODIES_PER_BLOCK = 128,
     PAIRS_PER_BLOCK = 512,
     LOOKS_WHILE_PASSING = 64,
 };
@@ -60,12 +59,26 @@ static double sweep_from_front(const Scene *scene, const uint32_t piece[2], cons
     return NO_IMPACT;
 }
 
+// Whether two pieces are swept, and how. They meet just inside their skins, and one that rests on
+// another may sink a little further.
+static bool sweep_rule(const Timeline *timeline, const uint32_t body[2], float deep,
+                       SweepDepths *depths) {
+    const Scene *scene = timeline->scene;
+    const float slop = minf((float)scene->settings.method.slop, 0.25F * deep) + 1e-5F;
+    *depths = (SweepDepths){.touch = -slop, .give = slop, .allowed = 3 * slop};
+    bool movable = false;
+    for (int i = 0; i < 2; i++) {
+        movable |= body_is_dynamic(&scene->bodies.at[body[i]]) && !is_frozen(timeline, body[i]);
+    }
+    return movable && is_swept_against(scene, body[0], body[1]);
+}
+
 // Sweeps two pieces along their legs from now, and fills in the event if they meet.
 static bool sweep_pieces(const Timeline *timeline, const uint32_t piece[2], Worker *worker,
                          Event *event) {
     const Scene *scene = timeline->scene;
-    double end = 1;
     Mover movers[2];
+    event->engaging = false;
     for (int i = 0; i < 2; i++) {
         const uint32_t body = scene->pieces.at[piece[i]].body;
         const Track *track = find_track(timeline, body);
@@ -73,39 +86,38 @@ static bool sweep_pieces(const Timeline *timeline, const uint32_t piece[2], Work
         event->piece[i] = piece[i];
         event->body[i] = body;
         event->version[i] = track ? track->version : 0;
-        end = track ? dmin(end, track->leg.end) : end;
     }
     SweepDepths depths;
-    if (!(end > timeline->now) ||
-        !timeline->rule(timeline, event->body,
+    if (!(timeline->now < 1) ||
+        !sweep_rule(timeline, event->body,
                         deep_overlap(&movers[0].hull->convex, &movers[1].hull->convex), &depths)) {
         return false;
     }
     worker->counts[PHYSIM_COUNT_CASTS]++;
     const bool one_sided =
         piece_has(scene, piece[0], PIECE_ONE_SIDED) || piece_has(scene, piece[1], PIECE_ONE_SIDED);
-    event->time = one_sided ? sweep_from_front(scene, piece, movers, timeline->now, end, depths)
-                            : sweep_impact(&movers[0], &movers[1], timeline->now, end, depths);
+    event->time = one_sided ? sweep_from_front(scene, piece, movers, timeline->now, 1, depths)
+                            : sweep_impact(&movers[0], &movers[1], timeline->now, 1, depths);
     return event->time != NO_IMPACT;
 }
 
 static void sweep_member(Timeline *timeline, uint32_t member) {
     Scene *scene = timeline->scene;
-    const Cluster *cluster = timeline->cluster;
+    const ContactCluster *cluster = timeline->cluster;
     const uint32_t body = cluster->members[member].body;
-    const Leg leg = current_leg(timeline, body);
+    const Glide glide = current_glide(timeline, body);
     FOR_EACH_PIECE (scene, body, piece) {
-        const Mover mover = piece_mover(scene, piece, leg.glide);
-        list_nearby(timeline, piece, mover_box(&mover, timeline->now, leg.end));
+        const Mover mover = piece_mover(scene, piece, glide);
+        list_nearby(timeline, piece, mover_box(&mover, timeline->now, 1));
         for (uint32_t i = 0; i < timeline->nearby.count; i++) {
             const uint32_t other = timeline->nearby.at[i];
-            const uint32_t fellow = cluster_find(cluster, scene->pieces.at[other].body);
+            const uint32_t fellow = contact_cluster_find(cluster, scene->pieces.at[other].body);
             const uint32_t pieces[2] = {piece < other ? piece : other,
                                         piece < other ? other : piece};
             Event event;
             if (!(fellow < member && cluster->members[fellow].redirected) &&
                 sweep_pieces(timeline, pieces, &scene->workers[0], &event)) {
-                queue_push(timeline, event);
+                queue_push(scene, &timeline->queue, event);
             }
         }
     }
@@ -113,11 +125,11 @@ static void sweep_member(Timeline *timeline, uint32_t member) {
 
 void sweep_new_legs(Timeline *timeline) {
     Scene *scene = timeline->scene;
-    const Cluster *cluster = timeline->cluster;
+    const ContactCluster *cluster = timeline->cluster;
     for (uint32_t member = 0; member < cluster->member_count; member++) {
         if (cluster->members[member].redirected) {
-            const Leg leg = current_leg(timeline, cluster->members[member].body);
-            cover_glide(scene, cluster->members[member].body, &leg.glide, leg.end,
+            const Glide glide = current_glide(timeline, cluster->members[member].body);
+            cover_glide(scene, cluster->members[member].body, &glide, 1,
                         &scene->workers[0]);
         }
     }
@@ -129,19 +141,6 @@ void sweep_new_legs(Timeline *timeline) {
     }
 }
 
-// A fat box has half the contact margin to spare, which holds a shorter motion.
-static void cover_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    Scene *scene = context;
-    const float spare = 0.5F * (float)scene->settings.method.contact_margin;
-    for (uint32_t i = begin; i < end; i++) {
-        const uint32_t body = scene->awake.at[i];
-        const Quad shift = scene->shifts.at[body];
-        if (relative_motion(shift, quad_of(0)) > spare) {
-            cover_shift(scene, body, shift, &scene->workers[worker]);
-        }
-    }
-}
-
 // Whether the rule forgives all that a pair can do, given its gap and how far it may approach.
 static bool is_forgiven(const Timeline *timeline, const Pair *pair, float gap, float approach) {
     const Scene *scene = timeline->scene;
@@ -149,7 +148,7 @@ static bool is_forgiven(const Timeline *timeline, const Pair *pair, float gap, f
     if (pair->deep == 0) {
         return false;
     }
-    if (!timeline->rule(timeline, pair->body, pair->deep, &depths)) {
+    if (!sweep_rule(timeline, pair->body, pair->deep, &depths)) {
         return true;
     }
     if (pair->contact != NONE) {
@@ -192,8 +191,7 @@ void timeline_sweep(Timeline *timeline) {
         2 * scene->largest_motion <= scene->settings.method.contact_margin) {
         return;
     }
-    pool_run(scene->pool, cover_bodies, scene, scene->awake.count, BODIES_PER_BLOCK);
-    move_listed_pieces(scene);
+    cover_solved_motion(scene);
     find_pairs(scene);
     pool_run(scene->pool, scan_pairs, timeline, scene->pairs.count, PAIRS_PER_BLOCK);
     if (!scene_collect_found(scene)) {
@@ -203,7 +201,7 @@ void timeline_sweep(Timeline *timeline) {
         const uint32_t pieces[2] = {key_high(scene->keys.at[i]), key_low(scene->keys.at[i])};
         Event event;
         if (sweep_pieces(timeline, pieces, &scene->workers[0], &event)) {
-            queue_push(timeline, event);
+            queue_push(scene, &timeline->queue, event);
         }
     }
 }

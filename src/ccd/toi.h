@@ -4,4 +4,4 @@
 
 #include "ccd/timeline.h"
 
-void resolve_impacts(Timeline *timeline, Scene *scene, Plan *plan);
+void resolve_impacts(Timeline *timeline, Scene *scene);

@@ -49,7 +49,7 @@ static void treat_seams(const Scene *scene, const MeetingQuery *query, const Fac
     }
     const Manifold turned = manifold_off_seam(&site, axis, &meeting->manifold, query->margin);
     // If no neighbour has stopped the visitor by this depth, a bad normal is better than none.
-    const float deep = deep_overlap(facing->side[SIDE_A], facing->side[SIDE_B]);
+    const float deep = method_deep(scene, facing->side[SIDE_A], facing->side[SIDE_B]);
     if (turned.count > 0 || axis->separation > -0.5F * deep) {
         meeting->manifold = turned;
     }
@@ -69,14 +69,14 @@ void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting) {
     }
     const uint32_t traits[2] = {scene->placements.at[query->piece[SIDE_A]].traits,
                                 scene->placements.at[query->piece[SIDE_B]].traits};
-    if (((traits[SIDE_A] | traits[SIDE_B]) & PIECE_ONE_SIDED) &&
+    if (((traits[SIDE_A] | traits[SIDE_B]) & PIECE_ONE_SIDED) && !query->engaged &&
         is_behind_one_sided(scene, query->piece, query->placed)) {
         return;
     }
     manifold_make(&meeting->manifold, &facing, &axis, query->margin);
     const uint32_t seamed = PIECE_SMOOTH | (query->seams != SEAMS_IGNORED ? PIECE_STATIC : 0);
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
-        if ((traits[side] & seamed) && meeting->manifold.count > 0) {
+        if ((traits[side] & seamed) && query->seams != SEAMS_KEPT && meeting->manifold.count > 0) {
             treat_seams(scene, query, &facing, &axis, side, meeting);
         }
     }

@@ -8,6 +8,7 @@ typedef enum SeamPolicy {
     SEAMS_IGNORED,  // between shapes; within one shape they are always welded
     SEAMS_REPORTED, // kept, and flagged
     SEAMS_WELDED,
+    SEAMS_KEPT, // even within a shape
 } SeamPolicy;
 
 typedef struct Meeting {
@@ -24,7 +25,13 @@ typedef struct MeetingQuery {
     float margin;
     SeamPolicy seams;
     uint8_t open_face; // from the pair's last meeting, which saves a search; or NO_FACE
+    bool engaged;      // they met from the front, so a one-sided piece is solid from any side
 } MeetingQuery;
+
+// The overlap that the scene's method takes for deep.
+static inline float method_deep(const Scene *scene, const Convex *a, const Convex *b) {
+    return scene->settings.method.ccd == PHYSIM_CCD_GUARDED ? core_depth(a, b) : deep_overlap(a, b);
+}
 
 void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting);
 

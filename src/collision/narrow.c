@@ -97,6 +97,7 @@ static void examine_pair(Scene *scene, uint32_t index, Worker *worker) {
         margin,
         method->ccd == PHYSIM_CCD_GUARDED ? SEAMS_WELDED : SEAMS_REPORTED,
         contact ? contact->open_face : NO_FACE,
+        pair->engaged,
     };
     Meeting meeting;
     if (method->ccd == PHYSIM_CCD_SPECULATIVE) {
@@ -108,7 +109,8 @@ static void examine_pair(Scene *scene, uint32_t index, Worker *worker) {
     pair->axis[1] = (int8_t)(int32_t)clampf(AXIS_SCALE * meeting.axis.y, -AXIS_SCALE, AXIS_SCALE);
     worker->counts[PHYSIM_COUNT_MANIFOLDS]++;
     pair->deep =
-        deep_overlap(&query.placed[SIDE_A].hull->convex, &query.placed[SIDE_B].hull->convex);
+        method_deep(scene, &query.placed[SIDE_A].hull->convex, &query.placed[SIDE_B].hull->convex);
+    pair->engaged &= meeting.separation <= margin;
     if (meeting.manifold.count == 0) {
         pair->slack = meeting.separation - margin;
         if (contact) {
@@ -125,6 +127,8 @@ static void examine_pair(Scene *scene, uint32_t index, Worker *worker) {
     contact = contact ? contact : begin_contact(scene, index, worker);
     if (contact) {
         refresh_contact(scene, contact, &meeting);
+        pair->engaged = method->ccd == PHYSIM_CCD_GUARDED &&
+                        (piece_has(scene, a, PIECE_ONE_SIDED) | piece_has(scene, b, PIECE_ONE_SIDED));
         const bool ahead = meeting.separation > margin;
         pair->slack = ahead ? 0 : minf(RECYCLED_SHARE * contact->deep, 0.5F * margin);
     }

@@ -1,5 +1,7 @@
 #include "collision/seam.h"
 
+#include "collision/meeting.h"
+
 // Pieces that are this near, in metres, count as joined.
 static const float joined_within = 5e-4F;
 
@@ -113,7 +115,7 @@ Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifol
     const Convex *visitor = site->facing->side[side_opposite(site->side)];
     const Spot spot = spot_on_host(site, axis, manifold);
     Manifold best = {0};
-    float deepest = minf(axis->separation, 0) - 0.25F * deep_overlap(host, visitor);
+    float deepest = minf(axis->separation, 0) - 0.25F * method_deep(site->scene, host, visitor);
     for (uint32_t face = 0; face < host->count && host->count > 1; face++) {
         const Axis other = facing_face_axis(site->facing, site->side, face);
         if (vec_dot(other.normal, spot.normal) < -0.1F) {

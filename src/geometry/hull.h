@@ -100,10 +100,18 @@ static inline Box convex_box(const Convex *convex, Rot q) {
     return (Box){{least[0], least[1]}, {-least[2], -least[3]}};
 }
 
-// The overlap beyond which two hulls may begin to pass through each other. It is the referee's
-// measure of depth, so that the guard and the referee mean the same by it.
+// The overlap that the classic methods take for deep.
 static inline float deep_overlap(const Convex *a, const Convex *b) {
     const float larger = maxf(a->inner_radius, b->inner_radius);
     const float smaller = minf(a->inner_radius, b->inner_radius);
     return maxf(maxf(0.5F * (smaller > 0 ? smaller : larger), minf(0.02F, 0.5F * larger)), 1e-4F);
+}
+
+// The overlap at which a hull reaches the core of the other: half the thinner one's inner radius.
+// A segment has none, so the other's stands for both; two segments get a sliver of their length.
+static inline float core_depth(const Convex *a, const Convex *b) {
+    const float larger = maxf(a->inner_radius, b->inner_radius);
+    const float smaller = minf(a->inner_radius, b->inner_radius);
+    const float sliver = 0x1p-6F * minf(a->core_extent, b->core_extent);
+    return maxf(0.5F * (smaller > 0 ? smaller : larger > 0 ? larger : sliver), 1e-5F);
 }

@@ -99,6 +99,11 @@ static float reach_of(const Mover *mover) {
     return (float)(fabs(mover->offset.x) + fabs(mover->offset.y)) + mover->hull->convex.core_extent;
 }
 
+double movers_top_speed(const Mover *a, const Mover *b) {
+    return dvec_distance(a->glide.shift, b->glide.shift) + fabs(a->glide.turn) * reach_of(a) +
+           fabs(b->glide.turn) * reach_of(b);
+}
+
 // Whether circles about the centres of mass that hold the hulls come near each other.
 static bool may_meet(const Mover *a, const Mover *b, double from, double to, float touch) {
     const DVec between = dvec_sub(glide_center(&b->glide, from), glide_center(&a->glide, from));
@@ -119,7 +124,7 @@ double sweep_impact(const Mover *a, const Mover *b, double from, double to, Swee
     const Vec closing = vec_from(dvec_sub(a->glide.shift, b->glide.shift));
     const float swing =
         (float)fabs(a->glide.turn) * reach_of(a) + (float)fabs(b->glide.turn) * reach_of(b);
-    const float tolerance = depths.give / 4;
+    float tolerance = 0;
     float meeting_level = 0;
     float impact_level = 0;
     double met = NO_IMPACT;
@@ -130,6 +135,14 @@ double sweep_impact(const Mover *a, const Mover *b, double from, double to, Swee
         facing_init(&facing, &placed[SIDE_A], &placed[SIDE_B]);
         const Axis axis = facing_axis(&facing, INFINITY);
         if (advance == 0) {
+            if (depths.barriers[0] > 0) {
+                const float barrier = depths.barriers[axis.separation <= -depths.barriers[0]];
+                if (axis.separation <= -barrier) {
+                    return NO_IMPACT;
+                }
+                depths.give = minf(depths.give, (barrier + axis.separation) / 4);
+            }
+            tolerance = depths.give / 4;
             meeting_level = minf(depths.touch, axis.separation - depths.give);
             impact_level = minf(-depths.allowed, meeting_level);
         }

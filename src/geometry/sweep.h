@@ -52,6 +52,9 @@ PlacedHull mover_at(const Mover *mover, double time);
 // At one time; exact only where they overlap.
 float movers_separation(const Mover *a, const Mover *b, double time);
 
+// Bounds the speed of any core vertex of one against the other, in metres a step.
+double movers_top_speed(const Mover *a, const Mover *b);
+
 // Holds the hull at all times in [from, to].
 Box mover_box(const Mover *mover, double from, double to);
 
@@ -60,6 +63,9 @@ typedef struct SweepDepths {
     float touch;   // the separation at which hulls that start apart are said to meet
     float give;    // how much nearer hulls may come that start closer than `touch` + `give`
     float allowed; // an overlap that never grows deeper than this is no impact
+    // Zero, or two rising overlaps. The give is at most a quarter of the way to the first that the
+    // hulls have not passed, and hulls that start past both have no impact.
+    float barriers[2];
 } SweepDepths;
 
 #define NO_IMPACT ((double)INFINITY)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 const char *const incident_names[INCIDENT_KIND_COUNT] = {
-    "tunneling", "ghost", "limit_violation", "snag", "missed_sensor", "lost_time",
+    "tunneling", "ghost", "limit_violation", "snag", "missed_sensor", "lost_time", "inexact",
 };
 
 static const Metric counted_as[] = {

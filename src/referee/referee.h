@@ -21,6 +21,7 @@ typedef enum IncidentKind {
     INCIDENT_SNAG,            // this one and the rest come from the engine's events
     INCIDENT_MISSED_SENSOR,
     INCIDENT_LOST_TIME,
+    INCIDENT_INEXACT,
     INCIDENT_KIND_COUNT,
 } IncidentKind;
 

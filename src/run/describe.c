@@ -55,6 +55,9 @@ const char *describe_incident(const Scenario *scenario, const Incident *incident
     case INCIDENT_MISSED_SENSOR:
         add(text, "%s crossed the sensor of %s unreported", a, b);
         break;
+    case INCIDENT_INEXACT:
+        add(text, "%s and what it touches were solved only to within %.2g m", a, incident->size);
+        break;
     default:
         add(text, "%s was stopped %.3g ms early", a, 1000 * incident->size);
         break;

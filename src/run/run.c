@@ -25,9 +25,10 @@ static Incident incident_of(const PhysimEvent *event, uint32_t step) {
         incident.kind = INCIDENT_MISSED_SENSOR;
         incident.unit = "";
     } else {
-        incident.kind = INCIDENT_LOST_TIME;
+        const bool lost = event->type == PHYSIM_EVENT_LOST_TIME;
+        incident.kind = lost ? INCIDENT_LOST_TIME : INCIDENT_INEXACT;
         incident.body_b = SCENARIO_NONE;
-        incident.unit = "s";
+        incident.unit = lost ? "s" : "m";
     }
     return incident;
 }

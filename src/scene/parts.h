@@ -41,7 +41,6 @@ typedef struct Body {
     bool jointed;
     bool off_center; // its centre of mass is not its origin
     bool displaced;  // it has moved since its profile's origin was set
-    uint8_t heat;    // guarded: how much finer it asks its island's sub-steps to be
 } Body;
 
 // The rest of a body.
@@ -103,6 +102,7 @@ typedef struct Pair {
     float deep;       // as in Contact, or 0 until the pair is first examined
     int8_t axis[2];   // along which they were last found apart, times AXIS_SCALE; or zero
     uint8_t color;    // one more than the colour that its contact was last solved in, or 0
+    bool engaged; // guarded: it met a one-sided piece from the front, and has not left it since
 } Pair;
 
 #define PAIR_ENDED (NONE - 1)

@@ -1,5 +1,9 @@
 #include "scene/place.h"
 
+enum {
+    BODIES_PER_BLOCK = 128,
+};
+
 static const float slight_swing = 0.03F; // m
 
 void move_listed_pieces(Scene *scene) {
@@ -31,7 +35,7 @@ void cover_glide(Scene *scene, uint32_t body, const Glide *glide, double end, Wo
 }
 
 // A slight turn is covered by growing the box, which needs no new rotation.
-void cover_shift(Scene *scene, uint32_t body, Quad shift, Worker *worker) {
+static void cover_shift(Scene *scene, uint32_t body, Quad shift, Worker *worker) {
     if (shift[SWING] > slight_swing) {
         const Glide glide = body_glide(&scene->bodies.at[body], shift);
         cover_glide(scene, body, &glide, 1, worker);
@@ -41,6 +45,24 @@ void cover_shift(Scene *scene, uint32_t body, Quad shift, Worker *worker) {
         const Box start = box_grown(piece_needed_box(scene, piece), shift[SWING]);
         cover_box(scene, piece, box_swept(start, quad_linear(shift)), quad_linear(shift), worker);
     }
+}
+
+// A fat box has half the contact margin to spare, which holds a shorter motion.
+static void cover_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    Scene *scene = context;
+    const float spare = 0.5F * (float)scene->settings.method.contact_margin;
+    for (uint32_t i = begin; i < end; i++) {
+        const uint32_t body = scene->awake.at[i];
+        const Quad shift = scene->shifts.at[body];
+        if (relative_motion(shift, quad_of(0)) > spare) {
+            cover_shift(scene, body, shift, &scene->workers[worker]);
+        }
+    }
+}
+
+void cover_solved_motion(Scene *scene) {
+    pool_run(scene->pool, cover_bodies, scene, scene->awake.count, BODIES_PER_BLOCK);
+    move_listed_pieces(scene);
 }
 
 static Box fresh_box(const Scene *scene, uint32_t piece) {

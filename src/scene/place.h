@@ -44,8 +44,8 @@ void move_listed_pieces(Scene *scene);
 // Enlarges the fat boxes of a body's pieces to hold all of a glide, listing them with the worker.
 void cover_glide(Scene *scene, uint32_t body, const Glide *glide, double end, Worker *worker);
 
-// The same for a whole step from where the body is placed.
-void cover_shift(Scene *scene, uint32_t body, Quad shift, Worker *worker);
+// Enlarges fat boxes, and the tree, to hold the paths that the solver has left in `shifts`.
+void cover_solved_motion(Scene *scene);
 
 // For changes between steps.
 void insert_piece(Scene *scene, uint32_t piece);

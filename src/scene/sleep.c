@@ -114,7 +114,6 @@ void sleep_island(Scene *scene, const uint32_t *bodies, uint32_t count) {
         Body *body = &scene->bodies.at[bodies[i]];
         body->awake = false;
         body->velocity = quad_of(0);
-        body->heat = 0;
         scene->profiles.at[bodies[i]].next_asleep = bodies[i + 1 < count ? i + 1 : 0];
     }
     note_awake_changed(scene);

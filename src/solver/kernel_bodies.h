@@ -61,6 +61,28 @@ KERNEL void prepare_bodies(const View *view, ConstraintKind kind, uint32_t batch
     bodies->b = (Inertia){b.at[0], b.at[1]};
 }
 
+// Adds to the residuals of each lane's first dynamic body.
+KERNEL void add_residuals(const View *view, const BodyLanes *bodies, Wide4 residuals) {
+    const uint32_t on_a = mask_bits(bodies->a.mass > 0.0F);
+    uint32_t offsets[LANES];
+    Quad *rows[LANES];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++) {
+        offsets[lane] = bodies->slots[~on_a >> lane & 1U][lane];
+        rows[lane] = (Quad *)((char *)view->residuals + offsets[lane]);
+    }
+    Wide4 sums = gather_rows(view->residuals, offsets);
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        sums.at[i] += residuals.at[i];
+    }
+    wide_store(rows, sums);
+}
+
+KERNEL Wide wide_count(Mask mask) {
+    return wide_select(mask, wide_of(1), WIDE_ZERO);
+}
+
 // The records of a batch's items, each taken as rows of four floats.
 typedef struct Records {
     Quad *first_row[LANES];

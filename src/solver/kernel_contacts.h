@@ -27,7 +27,8 @@ typedef struct ContactLanes {
     Wide start_separation[2];
     Wide total_impulse[2];
     Wide start_rate[2], restitution;
-    bool anchored, bouncy;
+    Wide half_turn, strain; // guarded
+    bool anchored, bouncy, turning, measured;
 } ContactLanes;
 
 // The rows of four floats at the start of a Contact.
@@ -117,6 +118,37 @@ KERNEL Mask bounces(const ContactLanes *c, int point, const Tuning *tuning) {
     return (c->restitution > 0.0F) & (c->start_rate[point] < -tuning->restitution_threshold);
 }
 
+// The one of least size if all have the same sign, and otherwise zero.
+KERNEL Wide wide_minmod(Wide a, Wide b) {
+    return wide_max(wide_min(a, b), wide_min(wide_max(a, b), WIDE_ZERO));
+}
+
+KERNEL void turn_normal(ContactLanes *c) {
+    const Mask turns = c->half_turn != 0.0F;
+    const WideVec turned = wvec_rotate(small_rotation(c->half_turn), c->normal);
+    c->normal = (WideVec){wide_select(turns, turned.x, c->normal.x),
+                          wide_select(turns, turned.y, c->normal.y)};
+}
+
+// Bodies that turn as one keep their arms, and their normal turns with them. Solving along the
+// normal of mid-step keeps a rider from creeping outwards.
+KERNEL void follow_common_turn(ContactLanes *c, const MotionPair *v, float inverse_dt) {
+    const WideVec between = {c->tangent_arms.a - c->tangent_arms.b,
+                             c->points[0].arms.b - c->points[0].arms.a};
+    const WideVec drift = {v->b.x - v->a.x, v->b.y - v->a.y};
+    const Wide orbit =
+        (between.x * wvec_cross(c->normal, drift) - between.y * wvec_dot(c->normal, drift)) /
+        (wvec_dot(between, between) + 1e-30F);
+    const Wide spin = wide_minmod(wide_minmod(v->a.angle, v->b.angle), orbit);
+    const Wide half_turn = wide_clamp(spin * (0.5F / inverse_dt), wide_of(-0.25F), wide_of(0.25F));
+    const Mask turns = wide_abs(half_turn) > 0x1p-20F;
+    c->half_turn = wide_select(turns, half_turn, WIDE_ZERO);
+    c->turning = mask_bits(turns) != 0;
+    if (c->turning) {
+        turn_normal(c);
+    }
+}
+
 KERNEL void prepare_contacts(View *view, uint32_t batch, ContactLanes *c) {
     const Records records = contact_records(view, batch);
     const Wide4 normal = load_record_row(&records, ROW_NORMAL);
@@ -144,6 +176,9 @@ KERNEL void prepare_contacts(View *view, uint32_t batch, ContactLanes *c) {
     }
     c->relief = c->points[1].mass * coupling(&c->bodies, c->points[0].arms, c->points[1].arms);
     c->tangent_impulse = warm * forces.at[2];
+    if (view->tuning.guarded) {
+        follow_common_turn(c, &v, view->tuning.inverse_dt);
+    }
     c->anchored = mask_bits((c->bodies.a.mass == 0.0F) | (c->bodies.b.mass == 0.0F)) != 0;
     c->bouncy = mask_bits(bounces(c, 0, &view->tuning) | bounces(c, 1, &view->tuning)) != 0;
     if (c->bouncy) {
@@ -324,6 +359,30 @@ KERNEL void project_contacts(const View *view, uint32_t batch, const ContactLane
     scatter(view->shifts, &c->bodies, shifts);
 }
 
+KERNEL void find_strain(const Tuning *tuning, ContactLanes *c, Wide deep) {
+    const PointLanes *p = c->points;
+    const Wide total = c->total_impulse[0] + c->total_impulse[1];
+    const Wide sag = (p[0].impulse + p[1].impulse) / (p[0].mass + p[1].mass) *
+                     (c->anchored ? tuning->contact_sag / 4 : tuning->contact_sag);
+    const Wide give = wide_max(sag, -wide_min(p[0].separation, p[1].separation)) / deep;
+    Wide share = wide_select(give > tuning->alarms.least_give, give, WIDE_ZERO);
+    if (c->bouncy) {
+        share += wide_select(bounces(c, 0, tuning) | bounces(c, 1, tuning),
+                             c->restitution * c->restitution, WIDE_ZERO);
+    }
+    c->strain = share * total;
+    c->measured = mask_bits((c->strain > 0.0F) | (total == 0.0F)) != 0;
+}
+
+KERNEL void measure_contacts(const View *view, const ContactLanes *c) {
+    const Mask idle = c->total_impulse[0] + c->total_impulse[1] == 0.0F;
+    add_residuals(view, &c->bodies,
+                  (Wide4){{[RESIDUAL_STRAIN] = c->strain,
+                           [RESIDUAL_IDLE] = c->anchored ? WIDE_ZERO : wide_count(idle),
+                           [RESIDUAL_DRIFT] = WIDE_ZERO,
+                           [RESIDUAL_LOSSLESS] = wide_count(idle)}});
+}
+
 KERNEL void store_contacts(View *view, uint32_t batch, ContactLanes *c, Worker *worker) {
     const Tuning *tuning = &view->tuning;
     if (tuning->projected) {
@@ -340,15 +399,22 @@ KERNEL void store_contacts(View *view, uint32_t batch, ContactLanes *c, Worker *
         (Wide4){{tuning->inverse_h * c->points[0].impulse, tuning->inverse_h * c->points[1].impulse,
                  tuning->inverse_h * c->tangent_impulse, total}});
 
-    const Alarms *alarms = &tuning->alarms;
     const Wide closing =
         -wide_min(wide_select(c->total_impulse[0] > 0.0F, c->start_rate[0], WIDE_ZERO),
                   wide_select(c->total_impulse[1] > 0.0F, c->start_rate[1], WIDE_ZERO));
-    const Wide deepest = wide_min(alarms->depth_share * row.at[2], wide_of(alarms->depth));
-    const Mask noted = (wide_min(row.at[0], row.at[1]) < -deepest) |
-                       (closing > alarms->closing_speed) |
-                       ((closing > alarms->bounce_speed) & (c->restitution > 0.0F)) |
-                       ((row.at[3] != 0.0F) & (total > 0.0F));
+    Mask noted = (row.at[3] != 0.0F) & (total > 0.0F);
+    if (view->scene->settings.contact_events) { // which tell each contact's closing speed
+        noted |= closing > 0.0F;
+    }
+    if (tuning->guarded) {
+        noted |= wide_min(row.at[0], row.at[1]) < -tuning->alarms.depth * row.at[2];
+        find_strain(tuning, c, row.at[2]);
+        if (c->turning) {
+            turn_normal(c);
+            store_record_row(&records, ROW_NORMAL,
+                             (Wide4){{c->normal.x, c->normal.y, c->friction, c->restitution}});
+        }
+    }
     const uint32_t *items = batch_list(view, CONTACTS, batch, BATCH_ITEMS);
     for (uint32_t lanes = own_lanes(noted, items); lanes; lanes &= lanes - 1) {
         const uint32_t lane = lowest_bit(lanes);
@@ -372,6 +438,10 @@ static void run_contacts(View *view, Pass pass, uint32_t begin, uint32_t end, Wo
             warm_contacts(view, c);
         } else if (pass == PASS_PROJECT) {
             project_contacts(view, batch, c);
+        } else if (pass == PASS_MEASURE) {
+            if (c->measured) {
+                measure_contacts(view, c);
+            }
         } else if (pass == PASS_BOUNCE) {
             if (c->bouncy) {
                 bounce_contacts(view, &tuning, c);

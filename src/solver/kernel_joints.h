@@ -13,8 +13,7 @@ typedef struct JointLanes {
     JointRows rows;
     FreeMass free[2];
     SpringLaw spring;
-    Wide start_error;
-    Wide limit_speed; // at which a limit was approached at the start
+    Wide start_error[MOST_RIGID_ROWS + 1]; // of the rigid rows, and then of the first free one
     WideFrame frame;
 } JointLanes;
 
@@ -101,20 +100,13 @@ KERNEL void load_joints(const View *view, uint32_t batch, JointLanes *j) {
     }
 }
 
-KERNEL Wide rigid_error(const JointLanes *j, JointKind kind) {
-    Wide error = WIDE_ZERO;
-    for (uint32_t i = 0; i < rigid_row_count(kind) && kind != JOINT_MOTOR; i++) {
-        error = wide_max(error, wide_abs(j->rows.rigid[i].error));
-    }
-    return error;
-}
-
 KERNEL void prepare_joints(const View *view, JointLanes *j, JointKind kind) {
     const Tuning *tuning = &view->tuning;
     const Motion still = {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
     refresh_rows(j, kind, (MotionPair){still, still});
-    j->start_error = rigid_error(j, kind);
-    j->limit_speed = WIDE_ZERO;
+    for (uint32_t i = 0; i < rigid_row_count(kind); i++) {
+        j->start_error[i] = j->rows.rigid[i].error;
+    }
     if (!has_free_rows(j, kind)) {
         return;
     }
@@ -122,8 +114,7 @@ KERNEL void prepare_joints(const View *view, JointLanes *j, JointKind kind) {
     WideFrame *frame = &j->frame;
     j->spring =
         spring_law(frame, wide_inverse(row_coupling(&j->bodies, row, row), WIDE_ZERO), tuning->h);
-    const MotionPair v = gather(view->velocities, &j->bodies);
-    j->limit_speed = wide_abs(row_rate(row, &v));
+    j->start_error[rigid_row_count(kind)] = row->error;
     if (kind == JOINT_MOTOR) {
         frame->motor_speed = tuning->inverse_dt * frame->correction * frame->target;
     }
@@ -342,67 +333,3 @@ KERNEL void store_forces(const View *view, uint32_t batch, const JointLanes *j) 
     }
 }
 
-// To the nearer limit, as the last pass that refreshed the rows left it.
-KERNEL Wide limit_room(const JointLanes *j, JointKind kind) {
-    if (!has_free_rows(j, kind) || !j->has_limits) {
-        return wide_of(NO_LIMIT);
-    }
-    const Wide position = j->rows.free[0].error;
-    return wide_min(position - j->frame.lower, j->frame.upper - position);
-}
-
-KERNEL void check_joints(View *view, JointLanes *j, JointKind kind) {
-    if (!view->tuning.soft) {
-        refresh_rows(j, kind, gather(view->shifts, &j->bodies));
-    }
-    const Alarms *alarms = &view->tuning.alarms;
-    if (mask_bits((limit_room(j, kind) < -alarms->limit_excess) |
-                  (rigid_error(j, kind) > alarms->joint_drift))) {
-        atomic_store_explicit(&view->astray, true, memory_order_relaxed);
-    }
-}
-
-KERNEL void note_joints(View *view, uint32_t batch, JointLanes *j, JointKind kind, Worker *worker) {
-    const Alarms *alarms = &view->tuning.alarms;
-    if (view->tuning.projected) {
-        refresh_rows(j, kind, gather(view->shifts, &j->bodies));
-    }
-    // Pulling in an old error would have added energy, which an exact solve avoids. Finer sub-steps
-    // help only with an error that grows.
-    const Wide own = rigid_error(j, kind);
-    const Wide error = view->tuning.small ? wide_max(own, 0.5F * j->start_error) : own;
-    const Wide tolerated =
-        wide_max(wide_of(alarms->joint_error), view->tuning.small ? WIDE_ZERO : j->start_error);
-    const Wide room = limit_room(j, kind);
-    const Mask beyond = room < (kind == JOINT_REVOLUTE ? -2.0F : -1.0F) * alarms->limit_overload;
-    const Mask struck = (room < alarms->limit_excess) & (j->limit_speed > alarms->limit_speed);
-    const uint32_t broken = mask_bits(beyond | (error > tolerated));
-    const Mask noted = beyond | struck | (error > 0.25F * alarms->joint_error);
-    const uint32_t *items = batch_list(view, JOINTS, batch, BATCH_ITEMS);
-    for (uint32_t lanes = own_lanes(noted, items); lanes; lanes &= lanes - 1) {
-        const uint32_t lane = lowest_bit(lanes);
-        const JointNote note = mask_bits(struck) >> lane & 1U ? NOTE_STRUCK
-                               : broken >> lane & 1U          ? NOTE_BROKEN
-                                                              : NOTE_STRETCHED;
-        SCENE_PUSH(view->scene, worker->noted_joints, JOINT_NOTES * items[lane] + note);
-    }
-}
-
-KERNEL void pass_joints(View *view, Pass pass, uint32_t batch, JointKind kind, Worker *worker) {
-    JointLanes *j = (JointLanes *)view->lanes[JOINTS] + batch;
-    if (pass == PASS_PREPARE) {
-        prepare_joints(view, j, kind);
-    } else if (pass == PASS_WARM) {
-        warm_joints(view, j, kind);
-    } else if (pass == PASS_SOLVE) {
-        solve_joints(view, j, kind, false);
-    } else if (pass == PASS_RELAX) {
-        solve_joints(view, j, kind, true);
-    } else if (pass == PASS_PROJECT) {
-        project_joints(view, j, kind);
-    } else if (pass == PASS_CHECK) {
-        check_joints(view, j, kind);
-    } else if (pass == PASS_STORE && view->tuning.guarded) {
-        note_joints(view, batch, j, kind, worker);
-    }
-}

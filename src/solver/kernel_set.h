@@ -3,6 +3,24 @@
 
 #include "solver/kernel_contacts.h"
 #include "solver/kernel_gears.h"
+#include "solver/kernel_joint_residuals.h"
+
+KERNEL void pass_joints(View *view, Pass pass, uint32_t batch, JointKind kind, Worker *worker) {
+    JointLanes *j = (JointLanes *)view->lanes[JOINTS] + batch;
+    if (pass == PASS_PREPARE) {
+        prepare_joints(view, j, kind);
+    } else if (pass == PASS_WARM) {
+        warm_joints(view, j, kind);
+    } else if (pass == PASS_SOLVE) {
+        solve_joints(view, j, kind, false);
+    } else if (pass == PASS_RELAX) {
+        solve_joints(view, j, kind, true);
+    } else if (pass == PASS_PROJECT) {
+        project_joints(view, j, kind);
+    } else if (pass == PASS_MEASURE) {
+        measure_joints(view, batch, j, kind, worker);
+    }
+}
 
 // Kept out of line, so that the common hinge has code of its own and the rest share one copy.
 __attribute__((noinline)) static void pass_other_joints(View *view, Pass pass, uint32_t batch,
@@ -28,7 +46,7 @@ static void run_joints(View *view, Pass pass, uint32_t begin, uint32_t end, Work
             pass_joints(view, pass, batch, JOINT_REVOLUTE, worker);
         } else if (kind != JOINT_GEAR) {
             pass_other_joints(view, pass, batch, kind, worker);
-        } else if (pass != PASS_PREPARE && pass != PASS_CHECK && pass != PASS_STORE) {
+        } else if (pass != PASS_PREPARE && pass != PASS_MEASURE && pass != PASS_STORE) {
             pass_gear(view, pass, &lanes[batch]);
         }
     }

@@ -11,9 +11,9 @@ typedef enum Pass {
     PASS_SOLVE,   // velocities, with the solver's feedback of position error
     PASS_RELAX,   // velocities at new poses, with no feedback
     PASS_BOUNCE,  // restitution
-    PASS_CHECK,   // look for joints that are astray
     PASS_PROJECT, // poses, leaving velocities alone
-    PASS_STORE,   // from lanes back to the scene, taking note of what is in trouble
+    PASS_STORE,   // from lanes back to the scene
+    PASS_MEASURE, // how far from rigid the answer is, for the guard
 } Pass;
 
 // The three solvers share one update: Δλ = −mass_scale·m·(Ċ + bias_rate·C) − impulse_scale·λ
@@ -21,26 +21,23 @@ typedef struct Softness {
     float bias_rate, mass_scale, impulse_scale;
 } Softness;
 
+// The lanes of a body's residuals. Each constraint adds to those of one of its dynamic bodies.
+// Lengths are shares of the constraint's core depth.
+typedef enum Residual {
+    RESIDUAL_STRAIN, // Σ impulse · the give that it causes, and what a bounce returns of it
+    RESIDUAL_IDLE,   // the constraints between dynamic bodies that bore no load
+    RESIDUAL_DRIFT,  // Σ of the joints' errors, and of their chords' distances from their arcs
+    RESIDUAL_LOSSLESS, // the constraints that dissipate nothing: idle contacts, and bare joints
+} Residual;
+
 // When the solver takes note of a constraint, for the guard to look at.
 typedef struct Alarms {
-    float depth_share, depth; // a contact is deeper than the lesser of these, one a share of `deep`
-    float sag;                // the depth that is too much under a steady load
-    float closing_speed;      // it stopped something faster than this
-    float bounce_speed;       // the same, if it has restitution
-    float joint_error;
-    float joint_drift;    // a joint with this much error is pushed back
-    float limit_excess;   // a joint this far past a limit is pushed back
-    float limit_overload; // it is still this far past, in metres, or twice as many radians
-    float limit_speed;    // a joint ends at a limit that it approached faster than this
+    float least_give;  // below this a contact adds no strain
+    float depth;       // a contact ends deeper than this
+    float joint_error; // a joint ends open by more
+    float limit_angle; // a hinge ends farther past a limit, in radians
+    float limit_share; // the same of any other joint, as a share of the contact margin
 } Alarms;
-
-// Why a joint was noted. A worker's `noted_joints` holds JOINT_NOTES times the joint, plus this.
-typedef enum JointNote {
-    NOTE_STRETCHED, // by more than a quarter of the alarm
-    NOTE_BROKEN,
-    NOTE_STRUCK,
-    JOINT_NOTES,
-} JointNote;
 
 typedef struct Tuning {
     float h, inverse_h; // of a sub-step
@@ -49,9 +46,10 @@ typedef struct Tuning {
     float slop, push_speed, correction, restitution_threshold;
     float warm_start; // 1 or 0
     bool soft, block, discrete_limits, guarded;
-    bool small;     // its islands can be solved exactly
     bool projected; // poses changed after the last relaxing pass
+    float substeps, margin;
     Alarms alarms;
+    float contact_sag, joint_sag; // the give under a steady impulse, times mass over impulse
 } Tuning;
 
 // A batch is three lists, each with an entry for every lane. Spare lanes repeat the first, so they
@@ -78,11 +76,11 @@ typedef struct View {
     Scene *scene;
     Tuning tuning;
     Quad *velocities, *shifts;
-    Quad *masses; // inverse mass and inverse inertia
+    Quad *masses; // inverse mass, inverse inertia and inner radius
+    Quad *residuals;
     const uint32_t *batches[CONSTRAINT_KINDS];
     void *lanes[CONSTRAINT_KINDS];
     _Atomic bool bouncy; // some contact has restitution to apply
-    _Atomic bool astray; // some joint is to be pushed back
 } View;
 
 typedef void KernelPass(View *view, Pass pass, uint32_t begin, uint32_t end, Worker *worker);

@@ -14,7 +14,6 @@ void plan_free(const PhysimAllocator *allocator, Plan *plan) {
     ARRAY_FREE(allocator, plan->slots);
     ARRAY_FREE(allocator, plan->nodes);
     ARRAY_FREE(allocator, plan->buckets);
-    ARRAY_FREE(allocator, plan->bodies);
     for (int kind = 0; kind < CONSTRAINT_KINDS; kind++) {
         ARRAY_FREE(allocator, plan->batches[kind]);
         ARRAY_FREE(allocator, plan->links[kind]);
@@ -22,7 +21,7 @@ void plan_free(const PhysimAllocator *allocator, Plan *plan) {
 }
 
 // Only the nodes of the last plan are cleared, so that sleeping bodies cost nothing.
-bool plan_clear(Plan *plan, Scene *scene) {
+static bool plan_clear(Plan *plan, Scene *scene) {
     const PlanNode still = {.parent = NODE_STILL};
     if (!SCENE_RESERVE(scene, plan->nodes, scene->bodies.count)) {
         return false;
@@ -150,7 +149,6 @@ static void number_islands(Plan *plan, Scene *scene) {
     if (!SCENE_RESERVE(scene, plan->islands, scene->awake.count)) {
         return;
     }
-    const bool heated = scene->settings.method.ccd == PHYSIM_CCD_GUARDED;
     for (uint32_t i = 0; i < scene->awake.count; i++) {
         const uint32_t body = scene->awake.at[i];
         PlanNode *node = &plan->nodes.at[body];
@@ -162,9 +160,6 @@ static void number_islands(Plan *plan, Scene *scene) {
         }
         Island *island = &plan->islands.at[node->island];
         node->slot = island->body_count++;
-        if (heated && scene->bodies.at[body].heat > island->heat) {
-            island->heat = scene->bodies.at[body].heat;
-        }
     }
 }
 
@@ -175,6 +170,6 @@ void plan_make(Plan *plan, Scene *scene, uint32_t lanes) {
         link_contacts(plan, scene);
         number_islands(plan, scene);
     }
-    plan_finish(plan, scene, &scene->awake, lanes);
+    plan_finish(plan, scene, lanes);
     scene->graph_changed = scene_failed(scene);
 }

@@ -7,48 +7,14 @@
 
 #include "solver/kernels.h"
 
-enum {
-    HEAT_LEVELS = 7,    // each doubles an island's sub-steps
-    HEAT_PER_LEVEL = 8, // a quiet island loses one a step
-    LEVELS_AT_ANY_SIZE = 3,
-    HEAT_BUDGET = 32768, // past those, bodies and constraints, doubled for each level
-    SMALL_BODIES = 16,
-    SMALL_CONSTRAINTS = 256,
-    MEDIUM_BODIES = 200,
-    MEDIUM_CONSTRAINTS = 2048,
-};
-
-// How much care the guard can afford for an island.
-typedef enum Scale {
-    SCALE_SMALL,
-    SCALE_MEDIUM,
-    SCALE_LARGE,
-    SCALES,
-} Scale;
-
-static inline Scale scale_of(uint32_t bodies, uint32_t constraints) {
-    return bodies > MEDIUM_BODIES || constraints > MEDIUM_CONSTRAINTS ? SCALE_LARGE
-           : bodies > SMALL_BODIES || constraints > SMALL_CONSTRAINTS ? SCALE_MEDIUM
-                                                                      : SCALE_SMALL;
-}
-
 typedef struct Island {
     uint32_t first_slot, body_count; // in the plan's `slots`
     uint32_t constraint_count;
+    uint32_t anchored_count; // of those, with a body that cannot be pushed
     uint32_t group;
-    uint8_t heat;
     bool jointed;
     bool driven; // by a kinematic body that moves; or it is that body
 } Island;
-
-static inline Scale island_scale(const Island *island) {
-    return scale_of(island->body_count, island->constraint_count);
-}
-
-static inline bool island_affords(const Island *island, uint32_t level) {
-    const uint64_t work = (uint64_t)(island->body_count + island->constraint_count) << level;
-    return level < HEAT_LEVELS && (level <= LEVELS_AT_ANY_SIZE || work <= HEAT_BUDGET);
-}
 
 // Batches of a group that may be solved in any order, or one after another if `serial`.
 typedef struct Stretch {
@@ -56,7 +22,7 @@ typedef struct Stretch {
     bool serial;
 } Stretch;
 
-// The islands of a group are alike in all that tunes the solver.
+// The islands of a group either all have joints, or none has.
 typedef struct Group {
     uint32_t first_slot, body_count, slot_count; // slots past the bodies are never pushed
     uint32_t constraint_count;
@@ -64,9 +30,7 @@ typedef struct Group {
         uint32_t first_batch, batch_count;
         uint32_t first_stretch, stretch_count;
     } parts[CONSTRAINT_KINDS];
-    uint8_t heat; // the level
     bool jointed;
-    Scale scale;
 } Group;
 
 // What planning knows of a body.
@@ -97,15 +61,10 @@ typedef struct Plan {
     ARRAY(PlanNode) nodes; // by body
     LinkArray links[CONSTRAINT_KINDS];
     IndexArray buckets;
-    IndexArray bodies; // of a part
 } Plan;
 
 // Plans the awake bodies for batches of this many lanes.
 void plan_make(Plan *plan, Scene *scene, uint32_t lanes);
-// Plans some islands of `whole` as it does, but at their present heat.
-void plan_part(Plan *part, const Plan *whole, Scene *scene, const IndexArray *islands,
-               uint32_t lanes);
-
 void plan_free(const PhysimAllocator *allocator, Plan *plan);
 
 // The island of a body that was awake when the plan was made, or NULL.
@@ -115,9 +74,8 @@ static inline const Island *plan_island(const Plan *plan, uint32_t body) {
                : &plan->islands.at[plan->nodes.at[body].island];
 }
 
-// Planning begins and ends with these. Between them, links are coloured and islands found.
-bool plan_clear(Plan *plan, Scene *scene);
-void plan_finish(Plan *plan, Scene *scene, const IndexArray *bodies, uint32_t lanes);
+// The second half of planning, once links are coloured and islands found.
+void plan_finish(Plan *plan, Scene *scene, uint32_t lanes);
 
 // Colours are bits. Those of contacts with bodies that cannot be pushed come last, so that the
 // ground has the last word. A constraint that finds none free overflows, and is solved alone.
@@ -130,11 +88,6 @@ enum {
 
 static inline bool node_is_dynamic(const PlanNode *node) {
     return node->parent < NODE_DRIVER;
-}
-
-// Whether the plan solves a constraint between these bodies.
-static inline bool plan_holds(const Plan *plan, const uint32_t body[2]) {
-    return node_is_dynamic(&plan->nodes.at[body[0]]) || node_is_dynamic(&plan->nodes.at[body[1]]);
 }
 
 static inline uint32_t constraint_island(const Plan *plan, const uint32_t body[2]) {

@@ -17,10 +17,12 @@ static inline void describe_islands(Plan *plan, const Scene *scene, ConstraintKi
         const uint32_t index = constraint_island(plan, link_bodies(scene, kind, link));
         Island *island = &plan->islands.at[index];
         uint32_t bucket = lowest_bit(link->bucket);
+        const PlanNode *a = &plan->nodes.at[link->body[SIDE_A]];
+        const PlanNode *b = &plan->nodes.at[link->body[SIDE_B]];
         island->constraint_count++;
-        if (plan->nodes.at[link->body[SIDE_A]].parent == NODE_DRIVER ||
-            plan->nodes.at[link->body[SIDE_B]].parent == NODE_DRIVER) {
-            island->driven = true;
+        if (!node_is_dynamic(a) || !node_is_dynamic(b)) {
+            island->anchored_count++;
+            island->driven |= a->parent == NODE_DRIVER || b->parent == NODE_DRIVER;
         }
         if (kind == JOINTS) {
             island->jointed = true;
@@ -33,21 +35,14 @@ static inline void describe_islands(Plan *plan, const Scene *scene, ConstraintKi
 }
 
 static void group_islands(Plan *plan, Scene *scene) {
-    const bool guarded = scene->settings.method.ccd == PHYSIM_CCD_GUARDED;
-    uint32_t open[HEAT_LEVELS][2][SCALES];
-    memset(open, 0xff, sizeof open);
+    uint32_t open[2] = {NONE, NONE};
     plan->groups.count = 0;
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         Island *island = &plan->islands.at[i];
-        const Scale scale = guarded ? island_scale(island) : SCALE_SMALL;
-        while (!island_affords(island, island->heat / HEAT_PER_LEVEL)) { // it has grown
-            island->heat -= HEAT_PER_LEVEL;
-        }
-        const uint8_t heat = island->heat / HEAT_PER_LEVEL;
-        uint32_t *index = &open[heat][island->jointed][scale];
+        uint32_t *index = &open[island->jointed];
         if (*index == NONE) {
             *index = plan->groups.count;
-            const Group group = {.heat = heat, .jointed = island->jointed, .scale = scale};
+            const Group group = {.jointed = island->jointed};
             if (!SCENE_PUSH(scene, plan->groups, group)) {
                 return;
             }
@@ -78,7 +73,7 @@ static inline void count_links(Plan *plan, ConstraintKind kind, uint32_t *bucket
     }
 }
 
-static bool assign_slots(Plan *plan, Scene *scene, const IndexArray *bodies) {
+static bool assign_slots(Plan *plan, Scene *scene) {
     size_t total = 0;
     for (uint32_t i = 0; i < plan->groups.count; i++) {
         Group *group = &plan->groups.at[i];
@@ -89,11 +84,11 @@ static bool assign_slots(Plan *plan, Scene *scene, const IndexArray *bodies) {
     if (!SCENE_RESIZE(scene, plan->slots, total)) {
         return false;
     }
-    for (uint32_t i = 0; i < bodies->count; i++) {
-        PlanNode *node = &plan->nodes.at[bodies->at[i]];
+    for (uint32_t i = 0; i < scene->awake.count; i++) {
+        PlanNode *node = &plan->nodes.at[scene->awake.at[i]];
         const Island *island = &plan->islands.at[node->island];
         node->slot += island->first_slot;
-        plan->slots.at[plan->groups.at[island->group].first_slot + node->slot] = bodies->at[i];
+        plan->slots.at[plan->groups.at[island->group].first_slot + node->slot] = scene->awake.at[i];
     }
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         plan->islands.at[i].first_slot += plan->groups.at[plan->islands.at[i].group].first_slot;
@@ -177,7 +172,7 @@ static inline void place_links(Plan *plan, ConstraintKind kind, uint32_t *bucket
     }
 }
 
-static void make_batches(Plan *plan, Scene *scene, const IndexArray *bodies, uint32_t lanes) {
+static void make_batches(Plan *plan, Scene *scene, uint32_t lanes) {
     describe_islands(plan, scene, JOINTS);
     describe_islands(plan, scene, CONTACTS);
     group_islands(plan, scene);
@@ -192,7 +187,7 @@ static void make_batches(Plan *plan, Scene *scene, const IndexArray *bodies, uin
     count_links(plan, JOINTS, joint_buckets);
     count_links(plan, CONTACTS, plan->buckets.at);
     plan->stretches.count = 0;
-    if (!assign_slots(plan, scene, bodies)) {
+    if (!assign_slots(plan, scene)) {
         return;
     }
     if (jointed && lay_out_buckets(plan, scene, JOINTS, joint_buckets, lanes)) {
@@ -203,9 +198,9 @@ static void make_batches(Plan *plan, Scene *scene, const IndexArray *bodies, uin
     }
 }
 
-void plan_finish(Plan *plan, Scene *scene, const IndexArray *bodies, uint32_t lanes) {
+void plan_finish(Plan *plan, Scene *scene, uint32_t lanes) {
     if (!scene_failed(scene)) {
-        make_batches(plan, scene, bodies, lanes);
+        make_batches(plan, scene, lanes);
     }
     if (scene_failed(scene)) {
         plan->nodes.count = plan->slots.count = plan->islands.count = plan->groups.count = 0;

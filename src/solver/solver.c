@@ -2,13 +2,13 @@
 
 #include "solver/tuning.h"
 
+#include <string.h>
+
 enum {
     SLOTS_PER_BLOCK = 512,
     LANES_PER_BLOCK = 192,
     LEAST_SHARED_WORK =
         2000, // bodies and constraints, below which threads cost more than they save
-    PROJECTIONS_PER_CHECK = 4,
-    MOST_CHECKS = 4,
 };
 
 // One group, as it is solved.
@@ -43,7 +43,7 @@ static void load_slots(void *context, uint32_t begin, uint32_t end, uint32_t wor
         const Quad drag = {body->linear_damping, body->linear_damping, body->angular_damping, 0};
         job->view.velocities[slot] = job->unpushed[slot] = body->velocity;
         job->view.shifts[slot] = quad_of(0);
-        job->view.masses[slot] = (Quad){body->inverse_mass, body->inverse_inertia, 0, 0};
+        job->view.masses[slot] = (Quad){body->inverse_mass, body->inverse_inertia, body->inner_radius, 0};
         job->kicks[slot] = h * body_acceleration(scene, body);
         job->dampings[slot] = 1 / (1 + h * drag);
     }
@@ -87,6 +87,21 @@ static void advance_slots(void *context, uint32_t begin, uint32_t end, uint32_t 
     }
 }
 
+// The same for `guarded`. A body that nothing has pushed in this sub-step goes at its mean velocity,
+// which is exact under a steady force; at its final velocity it would lose g·h/2 of height a second.
+static void advance_slots_exactly(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job job = *(const Job *)context;
+    const float h = job.view.tuning.h;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        const Quad velocity = job.view.velocities[slot];
+        const Quad pushed = velocity - job.unpushed[slot];
+        const Quad kick = job.kicks[slot];
+        const bool free = quad_bits(pushed * pushed > 1e-4F * kick * kick + 1e-12F) == 0;
+        job.view.shifts[slot] += h * (velocity - (free ? 0.5F : 0.0F) * kick);
+    }
+}
+
 static void store_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Job *job = context;
     Scene *scene = job->view.scene;
@@ -126,7 +141,7 @@ static void sweep_kind(Job *job, Pass pass, ConstraintKind kind) {
     job->kind = kind;
     job->first_batch = 0;
     // Colours lie one after another, so a single thread need not know where each ends.
-    if (!job->pool || pass == PASS_PREPARE || pass == PASS_CHECK || pass == PASS_STORE) {
+    if (!job->pool || pass == PASS_PREPARE || pass == PASS_STORE) {
         pool_run(job->pool, run_batches, job, part->batch_count, grain);
         return;
     }
@@ -140,21 +155,6 @@ static void sweep_kind(Job *job, Pass pass, ConstraintKind kind) {
 static void sweep(Job *job, Pass pass) {
     sweep_kind(job, pass, JOINTS);
     sweep_kind(job, pass, CONTACTS);
-}
-
-// For the guard, in islands that it will not solve exactly.
-static void push_joints_back(Job *job) {
-    for (uint32_t check = 0; check < MOST_CHECKS; check++) {
-        job->view.astray = false;
-        sweep_kind(job, PASS_CHECK, JOINTS);
-        if (!job->view.astray) {
-            return;
-        }
-        for (uint32_t projection = 0; projection < PROJECTIONS_PER_CHECK; projection++) {
-            sweep_kind(job, PASS_PROJECT, JOINTS);
-        }
-        job->view.tuning.projected = true;
-    }
 }
 
 // All three solvers. Returns the number of passes that solved something.
@@ -174,7 +174,7 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
             sweep(job, PASS_SOLVE);
         }
         each_slot(job, cap_slots, capped ? slots : 0);
-        each_slot(job, advance_slots, slots);
+        each_slot(job, tuning->guarded ? advance_slots_exactly : advance_slots, slots);
         if (tuning->soft) {
             sweep(job, PASS_RELAX);
         }
@@ -186,10 +186,11 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
         sweep_kind(job, PASS_PROJECT, CONTACTS);
         sweep_kind(job, PASS_PROJECT, JOINTS);
     }
-    if (job->group->scale != SCALE_SMALL) {
-        push_joints_back(job);
-    }
     sweep(job, PASS_STORE);
+    if (tuning->guarded) {
+        memset(job->view.residuals, 0, slots * sizeof *job->view.residuals);
+        sweep(job, PASS_MEASURE);
+    }
     each_slot(job, store_slots, job->group->body_count);
     return schedule->substeps * (schedule->iterations + tuning->soft) + schedule->projections;
 }
@@ -205,6 +206,9 @@ static bool furnish(Job *job, Scene *scene) {
     }
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         *arrays[i] = bench->slots.at + i * job->group->slot_count;
+    }
+    if (job->view.tuning.guarded) {
+        job->view.residuals = job->solver->residuals.at + job->group->first_slot;
     }
     for (int kind = 0; kind < CONSTRAINT_KINDS; kind++) {
         const struct GroupPart *part = &job->group->parts[kind];
@@ -226,14 +230,14 @@ typedef struct Sharing {
     const Solver *solver;
     const Plan *plan;
     Scene *scene;
+    const Schedule *schedule;
     uint32_t shared_above; // a group with more work is solved by all threads together
 } Sharing;
 
 static void solve_group(const Sharing *sharing, const Group *group, Pool *pool, uint32_t worker) {
     Scene *scene = sharing->scene;
     const PhysimMethod *method = &scene->settings.method;
-    const Schedule schedule = schedule_for(scene, group);
-    Job job = {.view = {.scene = scene, .tuning = schedule.tuning},
+    Job job = {.view = {.scene = scene, .tuning = sharing->schedule->tuning},
                .solver = sharing->solver,
                .plan = sharing->plan,
                .group = group,
@@ -244,19 +248,19 @@ static void solve_group(const Sharing *sharing, const Group *group, Pool *pool, 
                                ? (float)(method->max_rotation / scene->exact_dt)
                                : INFINITY};
     if (furnish(&job, scene)) {
-        const uint64_t passes = follow_schedule(&job, &schedule);
+        const uint64_t passes = follow_schedule(&job, sharing->schedule);
         scene->workers[worker].counts[PHYSIM_COUNT_SOLVES] += passes * group->constraint_count;
     }
 }
 
 static uint32_t group_work(const Group *group) {
-    return (group->body_count + group->constraint_count) << group->heat;
+    return group->body_count + group->constraint_count;
 }
 
 // Threads that share a group meet after each colour, however often it is swept.
 static bool is_shared(const Sharing *sharing, const Group *group) {
     return group_work(group) > sharing->shared_above &&
-           group_work(group) >> group->heat > LEAST_SHARED_WORK;
+           group_work(group) > LEAST_SHARED_WORK;
 }
 
 static void solve_own_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -268,14 +272,14 @@ static void solve_own_groups(void *context, uint32_t begin, uint32_t end, uint32
     }
 }
 
-static void solve_plan(const Solver *solver, const Plan *plan, Scene *scene) {
+static void solve_plan(const Solver *solver, Scene *scene, const Alarms *alarms) {
+    const Plan *plan = &solver->plan;
     uint32_t work = 0;
-    uint8_t heat = 0;
     for (uint32_t i = 0; i < plan->groups.count; i++) {
         work += group_work(&plan->groups.at[i]);
-        heat = plan->groups.at[i].heat > heat ? plan->groups.at[i].heat : heat;
     }
-    Sharing sharing = {solver, plan, scene,
+    const Schedule schedule = schedule_for(scene, alarms);
+    Sharing sharing = {solver, plan, scene, &schedule,
                        scene->threads > 1 ? work / (2 * scene->threads) : UINT32_MAX};
     pool_run(work > LEAST_SHARED_WORK / 4 ? scene->pool : NULL, solve_own_groups, &sharing,
              plan->groups.count, 1);
@@ -290,55 +294,25 @@ static void solve_plan(const Solver *solver, const Plan *plan, Scene *scene) {
     }
     if (plan->groups.count > 0) {
         scene->counts[PHYSIM_COUNT_SUBSTEPS] +=
-            schedule_for(scene, &(Group){.heat = heat}).substeps;
+            schedule.substeps;
     }
 }
 
-void solve(Solver *solver, Scene *scene) {
+void solve(Solver *solver, Scene *scene, const Alarms *alarms) {
     if (scene->graph_changed) {
         plan_make(&solver->plan, scene, solver->kernels->lanes);
     }
-    if (SCENE_RESIZE(scene, scene->end_velocities, scene->bodies.count) && !scene_failed(scene)) {
+    const bool guarded = scene->settings.method.ccd == PHYSIM_CCD_GUARDED;
+    if (SCENE_RESIZE(scene, scene->end_velocities, scene->bodies.count) &&
+        SCENE_RESIZE(scene, solver->residuals, guarded ? solver->plan.slots.count : 0) && !scene_failed(scene)) {
         scene->largest_motion = 0;
-        solve_plan(solver, &solver->plan, scene);
+        solve_plan(solver, scene, alarms);
     }
-}
-
-static void forget_notes(const Plan *part, const Scene *scene, Worker *worker) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < worker->noted_contacts.count; i++) {
-        const uint32_t contact = worker->noted_contacts.at[kept] = worker->noted_contacts.at[i];
-        kept += !plan_holds(part, scene->contacts.at[contact].body);
-    }
-    worker->noted_contacts.count = kept;
-    kept = 0;
-    for (uint32_t i = 0; i < worker->noted_joints.count; i++) {
-        const uint32_t note = worker->noted_joints.at[kept] = worker->noted_joints.at[i];
-        kept += !plan_holds(part, scene->joints.at[note / JOINT_NOTES].body);
-    }
-    worker->noted_joints.count = kept;
-}
-
-void solve_again(Solver *solver, Scene *scene, const IndexArray *islands) {
-    Plan *part = &solver->part;
-    plan_part(part, &solver->plan, scene, islands, solver->kernels->lanes);
-    if (scene_failed(scene)) {
-        return;
-    }
-    for (uint32_t i = 0; i < part->links[CONTACTS].count; i++) {
-        Contact *contact = &scene->contacts.at[part->links[CONTACTS].at[i].item];
-        contact->separation[0] -= contact_parting(scene, contact, 0);
-        contact->separation[1] -= contact_parting(scene, contact, 1);
-    }
-    for (uint32_t i = 0; i < scene->threads; i++) {
-        forget_notes(part, scene, &scene->workers[i]);
-    }
-    solve_plan(solver, part, scene);
 }
 
 void solver_free(Solver *solver, Scene *scene) {
     plan_free(&scene->allocator, &solver->plan);
-    plan_free(&scene->allocator, &solver->part);
+    ARRAY_FREE(&scene->allocator, solver->residuals);
     for (uint32_t i = 0; solver->benches && i < scene->threads; i++) {
         ARRAY_FREE(&scene->allocator, solver->benches[i].slots);
         ARRAY_FREE(&scene->allocator, solver->benches[i].lanes[JOINTS]);

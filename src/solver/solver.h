@@ -12,12 +12,11 @@ typedef struct Workbench {
 typedef struct Solver {
     const Kernels *kernels;
     Plan plan;
-    Plan part;          // of it that was last solved again
+    ARRAY(Quad) residuals; // guarded: by slot of the plan, with lanes as in `Residual`
     Workbench *benches; // one a thread
 } Solver;
 
-void solve(Solver *solver, Scene *scene);
+// `alarms` and the residuals serve `guarded` alone.
+void solve(Solver *solver, Scene *scene, const Alarms *alarms);
 
-// Takes back what was solved for these islands of the plan, and solves them at their present heat.
-void solve_again(Solver *solver, Scene *scene, const IndexArray *islands);
 void solver_free(Solver *solver, Scene *scene);

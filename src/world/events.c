@@ -163,7 +163,7 @@ static void report_contacts(Scene *scene, const Plan *plan) {
 }
 
 static bool is_once_a_body(const PhysimEvent *event) {
-    return event->type == PHYSIM_EVENT_SNAG || event->type == PHYSIM_EVENT_LOST_TIME;
+    return event->type >= PHYSIM_EVENT_SNAG;
 }
 
 static int by_subject(const PhysimEvent *a, const PhysimEvent *b) {

@@ -104,7 +104,7 @@ static void code_body(Codec *codec, Body *body) {
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         code_flag(codec, flags[i]);
     }
-    body->heat = (uint8_t)code_index(codec, body->heat, (size_t)HEAT_LEVELS * HEAT_PER_LEVEL);
+    code_index(codec, 0, UINT8_MAX + 1); // used by physics revision 1 alone
 }
 
 static void code_profile(Codec *codec, const Scene *scene, BodyProfile *profile) {
@@ -232,7 +232,10 @@ static void code_pair(Codec *codec, Scene *scene, Pair *pair) {
     CODE(codec, pair->slack);
     CODE(codec, pair->deep);
     CODE(codec, pair->axis);
-    CODE(codec, pair->color);
+    uint8_t marks = (uint8_t)(pair->color | pair->engaged << 7);
+    CODE(codec, marks);
+    pair->color = marks & 0x7f;
+    pair->engaged = marks >> 7;
     if (ended) {
         pair->contact = PAIR_ENDED;
     } else {

@@ -1,10 +1,10 @@
 // One step, as a list of stages. No body changes until the commit.
 #include "base/clock.h"
-#include "ccd/guard.h"
 #include "ccd/toi.h"
 #include "collision/narrow.h"
 #include "collision/pairs.h"
 #include "collision/speculate.h"
+#include "guard/guard.h"
 #include "scene/sleep.h"
 #include "world/commit.h"
 #include "world/events.h"
@@ -26,7 +26,7 @@ static void narrow_phase(PhysimWorld *world) {
 }
 
 static void solve_phase(PhysimWorld *world) {
-    solve(&world->solver, &world->scene);
+    solve(&world->solver, &world->scene, &guard_alarms);
     check_finite(world);
 }
 
@@ -34,9 +34,9 @@ static void solve_phase(PhysimWorld *world) {
 static void ccd_phase(PhysimWorld *world) {
     Scene *scene = &world->scene;
     if (scene->settings.method.ccd == PHYSIM_CCD_TOI) {
-        resolve_impacts(&world->timeline, scene, &world->solver.plan);
+        resolve_impacts(&world->timeline, scene);
     } else if (scene->settings.method.ccd == PHYSIM_CCD_GUARDED) {
-        guard_step(&world->timeline, scene, &world->solver);
+        guard_step(&world->guard, scene, &world->solver);
     }
     check_finite(world);
 }

@@ -2,7 +2,7 @@
 
 // Raise it with any change to any hash, once the current one has been released.
 enum {
-    PHYSICS_REVISION = 1,
+    PHYSICS_REVISION = 2,
 };
 
 const char *physim_version(void) {

@@ -147,6 +147,7 @@ void physim_world_destroy(PhysimWorld *world) {
     memory_release(&allocator, scene->workers);
     solver_free(&world->solver, scene);
     timeline_free(&allocator, &world->timeline);
+    guard_free(world->guard, scene);
     free_state_arrays(scene);
     RawArray *scratch[] = {&scene->end_velocities.raw, &scene->waypoints.raw,
                            &scene->events.raw,         &scene->keys.raw,

@@ -4,6 +4,7 @@
 #include "base/float_mode.h"
 #include "ccd/timeline.h"
 #include "geometry/shape_pieces.h"
+#include "guard/guard.h"
 #include "physim/physim.h"
 #include "solver/solver.h"
 
@@ -16,6 +17,7 @@ struct PhysimWorld {
     Scene scene;
     Solver solver;
     Timeline timeline;
+    Guard *guard; // NULL until it is needed
 
     PhysimSimd simd;
     bool profile;

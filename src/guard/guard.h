@@ -1,0 +1,13 @@
+// The `guarded` method: checks the step that the solver has tried, and repairs what is wrong.
+#pragma once
+
+#include "solver/solver.h"
+
+typedef struct Guard Guard;
+
+// What the solver must take note of.
+extern const Alarms guard_alarms;
+
+// Makes `*guard` if it is NULL. It is scratch memory, and no result depends on what it has seen.
+void guard_step(Guard **guard, Scene *scene, const Solver *solver);
+void guard_free(Guard *guard, const Scene *scene);

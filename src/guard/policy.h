@@ -1,0 +1,138 @@
+// All of the guard's choices: what is an error, what a remedy is worth, and when to give up.
+// docs/guarded.md explains how they fit together.
+//
+// Lengths are shares of a pair's core depth, `deep`, which is half its thinner piece's inner
+// radius. Work is counted in passes over a row, which take about 10 ns each.
+#pragma once
+
+#include "guard/problem.h"
+#include "solver/kernels.h"
+
+#include <stdlib.h>
+#define TUNE(name, value) __extension__({ static double tuned = -1; if (tuned < 0) tuned = getenv(#name) ? atof(getenv(#name)) : (value); tuned; })
+
+// --- Overlap
+
+// That of a body with its like. One with no thickness goes by the contact margin.
+static inline float body_core_depth(const Scene *scene, const Body *body) {
+    return body->inner_radius > 0 ? 0.5F * body->inner_radius
+                                  : maxf((float)scene->settings.method.contact_margin, 1e-3F);
+}
+
+// The farthest that a change of pose moves any of a body's core.
+static inline double body_motion(const Body *body, Twist change) {
+    return fabs(change.x) + fabs(change.y) + body->reach * fabs(change.angle);
+}
+
+// Pieces this near are touching. The contact margin caps it, so that huge ones still look closed.
+static inline float touching_gap(const Scene *scene, float deep) {
+    return clampf(0.125F * (float)scene->settings.method.contact_margin, 1e-3F * deep, 0.1F * deep);
+}
+
+// The overlap that is no impact. A body's laxity is the cost of the last solve that it was part of,
+// so precision is bought where it is cheap.
+static inline float allowed_overlap(const Scene *scene, float deep, float laxity) {
+    return minf(2 * touching_gap(scene, deep) * (1 + laxity), 0.7F * deep);
+}
+
+static inline float laxity_of(uint32_t constraints, uint32_t repeats) {
+    return 0.125F * (float)constraints + 0.25F * (float)repeats;
+}
+
+// A pair in contact that the solver leaves shallower than its alarm, and that moves by less than
+// this, cannot reach its cores even if its manifold is as stale as it may be.
+static const float quiet_motion = 0.25F;
+
+#define GUARD_ALARMS                                                                               \
+    { .least_give = 0.01F, .depth = 0.3F, .joint_error = 1, .limit_angle = 0x1p-8F, .limit_share = 0.1F }
+
+// Past this overlap a seam pushes like any other edge, and a kinematic body may be crushing.
+static const float deepest_weld = 0.8F;
+static const float crushed_depth = 0.75F;
+
+// As shares of the touching gap: how far a contact may close in a step and be no impact, how near a
+// leg's end must come to its joints' arcs, and the error in a joint or a path that is left alone.
+static const double negligible_closing = 0.02;
+
+static inline double bending_tolerance(const Scene *scene, float deep) {
+    return 1e-3 * touching_gap(scene, deep);
+}
+
+static inline double path_tolerance(const Scene *scene, float deep) {
+    return 0.1 * touching_gap(scene, deep);
+}
+
+// How much farther than any contact asks a body may be moved to take out overlaps.
+static const double most_push_leverage = 8;
+
+// --- Islands
+
+// The solver's error in an island, as the distance by which its load has moved, that is let stand
+// where a rigid solve is at its cheapest. A tower buckles once its mean sag is some 0.2.
+static const double tolerated_error = 0.1;
+
+// The cost of a rigid solve for each body, with a chain's as one. Factoring a plane graph takes
+// about the 3/2 power of its loops (Lipton, Rose and Tarjan), and each impact means another solve.
+static inline double rigid_cost(uint32_t bodies, uint32_t loops, uint32_t impacts) {
+    return (1 + TUNE(LOOPC, 1) * loops * sqrt(loops) / bodies) * (1 + TUNE(IMPC, 0) * impacts);
+}
+
+static inline bool is_worth_solving(double error, double cost) {
+    return error > TUNE(TOL, 0.1) * cost * sqrt(cost);
+}
+
+// An error past this that is left standing is reported.
+static const double reported_error = 1;
+
+// --- Events
+
+enum {
+    // The bodies and constraints that an event may take back to its own moment, to redo their forces.
+    REWOUND_PARTS = 40,
+    // The contacts that a blow crosses one at a time in one event. The next event goes on from there.
+    IMPACT_ROUNDS = 8,
+    // After this many events of a body in a row, in next to no time, its bounces are simultaneous.
+    MOST_STALLS = 8,
+    // Work for each body and step. Past a quarter of it nothing bounces, and past all of it the body
+    // joins an impact zone.
+    BODY_BUDGET = 400000,
+    PIECE_BUDGET = 4000,
+    // What the parts of an event cost.
+    SWEEP_WORK = 12,
+    MANIFOLD_WORK = 16,
+    MEMBER_WORK = 20,
+    // The walls that an impact zone may slide along before it is held.
+    MOST_SLIDES = 4,
+};
+
+// Bounces of less restitution return too little energy for their order to matter.
+static const double slight_restitution = 0.25;
+
+// The give of a contact with a kinematic body, as a share of its inverse mass. It is too little to
+// notice, and far more than other rows have. So a crushed body stays out of static shapes.
+static const double kinematic_give = 1e-6;
+static const double joint_give = 1e-7;
+
+// As a share of a step.
+static const double stalled_time = 0x1p-12;
+
+// Of a cluster whose forces are redone, and of one that only corrects the solver's answer.
+static const Effort exact_effort = {.tolerance = 1e-4, .sweeps = 200, .most_fill = 1000};
+static const Effort rough_effort = {.tolerance = 2e-2, .sweeps = 40, .most_fill = 30};
+
+// --- Legs
+
+// In radians for each leg. The chord of a joint's arc is then within 1 % of its radius, a spring's
+// period within 1 %, and the swinging of links under tension well short of unstable, which is 2.
+static const double most_joint_turn = 0.25;
+static const double most_spring_phase = 0.25;
+static const double most_tension_phase = 1.25;
+
+// As shares of a step. A stiffer spring is still stable, and keeps its energy.
+static const double shortest_spring_leg = 0x1p-4;
+static const double shortest_tension_leg = 0x1p-8;
+static const double shortest_leg = 0x1p-16;
+
+// The most of a joint's error that one leg takes out, in metres or radians, since its rows hold only
+// nearby.
+static const double most_correction = 0.25;

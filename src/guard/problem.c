@@ -1,0 +1,244 @@
+#include "guard/newton.h"
+
+#include <string.h>
+
+extern uint64_t stats[32];
+enum {
+    FIRST_SWEEPS = 24, // at most, while they are on course to finish within that many
+    MOST_WIDENINGS = 2,
+};
+
+void problem_clear(Problem *problem) {
+    problem->weights.count = problem->rows.count = 0;
+    problem->weighed = problem->analyzed = problem->too_dear = problem->factored = false;
+}
+
+void problem_free(Problem *problem, const PhysimAllocator *allocator) {
+    RawArray *arrays[] = {&problem->weights.raw,  &problem->rows.raw,
+                          &problem->solved.raw,   &problem->unknowns.raw,
+                          &problem->roots.raw,    &problem->step.raw,
+                          &problem->edges.raw,    &problem->first_velocities.raw};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        raw_array_free(allocator, arrays[i]);
+    }
+    sparse_free(&problem->matrix, allocator);
+}
+
+Constraint *problem_add_row(Problem *problem) {
+    if (!SCENE_RESIZE(problem->scene, problem->rows, problem->rows.count + 1)) {
+        return NULL;
+    }
+    Constraint *row = &problem->rows.at[problem->rows.count - 1];
+    memset(row, 0, offsetof(Constraint, ends));
+    problem->weighed = problem->analyzed = false;
+    return row;
+}
+
+void constraint_add_end(Constraint *row, uint32_t body, Twist jacobian) {
+    for (uint32_t end = 0; end < row->end_count; end++) {
+        if (row->ends[end].body == body) {
+            row->ends[end].jacobian = twist_add(row->ends[end].jacobian, jacobian);
+            return;
+        }
+    }
+    row->ends[row->end_count++] = (ConstraintEnd){body, jacobian};
+}
+
+void problem_weigh(Problem *problem) {
+    for (uint32_t i = 0; i < problem->rows.count && !problem->weighed; i++) {
+        Constraint *row = &problem->rows.at[i];
+        row->inverse_mass = 0;
+        for (uint32_t end = 0; end < row->end_count; end++) {
+            const ConstraintEnd *own = &row->ends[end];
+            row->inverse_mass += twist_dot(
+                own->jacobian, twist_product(problem->weights.at[own->body], own->jacobian));
+        }
+    }
+    problem->weighed = true;
+}
+
+// Lists the rows to solve, and returns the largest residual that they have with no impulses.
+static double list_rows(Problem *problem, const Twist *velocities) {
+    double largest = 0;
+    problem->solved.count = 0;
+    for (uint32_t i = 0; i < problem->rows.count; i++) {
+        Constraint *row = &problem->rows.at[i];
+        row->active &= row->inverse_mass > 0;
+        if (!row->active) {
+            row->impulse = 0;
+            continue;
+        }
+        problem->solved.at[problem->solved.count++] = row;
+        row->mass = 1 / (row->inverse_mass + row->give);
+        if (row->normal_rows == 0) {
+            const double wanted = row->mass * (row->target - constraint_rate(row, velocities));
+            largest = dmax(fabs(dclamp(wanted, row->low, row->high)) *
+                               (row->inverse_mass + row->give),
+                           largest);
+        }
+    }
+    problem->work += problem->rows.count;
+    return largest;
+}
+
+// Returns the largest change in a row's rate.
+static double sweep(Problem *problem, Twist *velocities) {
+    double largest = 0;
+    for (uint32_t i = 0; i < problem->solved.count; i++) {
+        Constraint *row = problem->solved.at[i];
+        if (row->normal_rows > 0) {
+            row->high = friction_bound(row);
+            row->low = -row->high;
+        }
+        const double impulse = dclamp(
+            row->impulse + row->mass * constraint_shortfall(row, velocities), row->low, row->high);
+        const double change = impulse - row->impulse;
+        if (change != 0) {
+            constraint_push(problem, row, velocities, change);
+            row->impulse = impulse;
+            largest = dmax(fabs(change) * (row->inverse_mass + row->give), largest);
+        }
+    }
+    problem->passes += problem->solved.count;
+    problem->work += problem->solved.count;
+    return largest;
+}
+
+static bool will_converge(double residual, double ratio, double tolerance, uint32_t sweeps) {
+    for (uint32_t i = 0; i < sweeps && residual > tolerance; i++) {
+        residual *= ratio;
+    }
+    return residual <= tolerance;
+}
+
+static double sweep_while_quick(Problem *problem, Twist *velocities, double tolerance) {
+    double residual = INFINITY;
+    for (uint32_t done = 1; done <= FIRST_SWEEPS && residual > tolerance; done++) {
+        const double before = residual;
+        residual = sweep(problem, velocities);
+        if (done > 2 &&
+            !will_converge(residual, residual / before, tolerance, FIRST_SWEEPS - done)) {
+            break;
+        }
+    }
+    return residual;
+}
+
+static double largest_residual(const Problem *problem, const Twist *velocities) {
+    double largest = 0;
+    for (uint32_t i = 0; i < problem->solved.count; i++) {
+        const Constraint *row = problem->solved.at[i];
+        const double residual = constraint_residual(row, constraint_shortfall(row, velocities));
+        largest = residual <= largest ? largest : residual; // which lets a NaN through
+    }
+    return largest;
+}
+
+static void go_back(Problem *problem, Twist *velocities) {
+    memcpy(velocities, problem->first_velocities.at, problem->weights.count * sizeof *velocities);
+    for (uint32_t i = 0; i < problem->unknowns.count; i++) {
+        problem->unknowns.at[i].row->impulse = problem->unknowns.at[i].first_impulse;
+    }
+}
+
+// Rows far from pushing are left out of the matrix, until an answer turns out to need them.
+static double solve_directly(Problem *problem, Twist *velocities, double residual, double scale,
+                             double tolerance, const Effort *effort) {
+    const uint32_t bodies = problem->weights.count;
+    for (int round = 0; round <= MOST_WIDENINGS && residual > tolerance; round++) {
+        if (!newton_begin(problem, velocities, round < MOST_WIDENINGS ? scale : INFINITY,
+                          effort->most_fill) ||
+            !SCENE_RESIZE(problem->scene, problem->first_velocities, bodies)) {
+            break;
+        }
+        memcpy(problem->first_velocities.at, velocities, bodies * sizeof *velocities);
+        stats[12]++;
+        bool settled = solve_by_active_sets(problem, velocities, tolerance);
+        if (!settled) {
+            go_back(problem, velocities);
+            settled = solve_by_interior_point(problem, velocities, scale, tolerance);
+ stats[13]++; stats[15] += !settled;
+        }
+        const double reached = largest_residual(problem, velocities);
+        if (!settled && !(reached < residual)) {
+            go_back(problem, velocities);
+            break;
+        }
+        residual = reached;
+        if (!settled) {
+            break;
+        }
+    }
+    return residual;
+}
+
+// Impulses α·λ add the energy α·λ·(J·v₀ − target) + α²·λ·J·Δv/2, beside the work of the targets.
+// Those of an exact answer take energy away, and others are scaled back until they add none.
+static void cap_energy(Problem *problem, Twist *velocities) {
+    Scene *scene = problem->scene;
+    const uint32_t bodies = problem->weights.count;
+    if (!SCENE_RESIZE(scene, problem->step, bodies)) {
+        return;
+    }
+    Twist *pushed = problem->step.at;
+    memset(pushed, 0, bodies * sizeof *pushed);
+    for (uint32_t i = 0; i < problem->solved.count; i++) {
+        Constraint *row = problem->solved.at[i];
+        const double impulse = row->impulse;
+        constraint_push(problem, row, pushed, impulse);
+        row->impulse = impulse;
+    }
+    double linear = 0;
+    double quadratic = 0;
+    for (uint32_t i = 0; i < problem->solved.count; i++) {
+        const Constraint *row = problem->solved.at[i];
+        const double change = constraint_rate(row, pushed);
+        if (row->low > 0) { // a rebound, whose caller answers for its energy
+            return;
+        }
+        linear += row->impulse * (constraint_rate(row, velocities) - change - row->target);
+        quadratic += row->impulse * change / 2;
+    }
+    if (linear + quadratic > 0 && quadratic > 0) {
+        const double share = dmax(-linear / quadratic, 0);
+        for (uint32_t body = 0; body < bodies; body++) {
+            velocities[body] = twist_add_scaled(velocities[body], share - 1, pushed[body]);
+        }
+        for (uint32_t i = 0; i < problem->solved.count; i++) {
+            problem->solved.at[i]->impulse *= share;
+        }
+    }
+}
+
+double problem_solve(Problem *problem, Twist *velocities, const Effort *effort) {
+    if (!SCENE_RESERVE(problem->scene, problem->solved, problem->rows.count)) {
+        return 0;
+    }
+    problem_weigh(problem);
+    const double scale = list_rows(problem, velocities);
+    const double tolerance = dmax(effort->tolerance * scale, effort->least_speed);
+    const bool needed = scale > effort->least_speed;
+    for (uint32_t i = 0; i < problem->solved.count; i++) {
+        Constraint *row = problem->solved.at[i];
+        const double guess = row->impulse;
+        row->impulse = 0;
+        if (needed && guess != 0) {
+            constraint_push(problem, row, velocities, guess);
+        }
+    }
+    if (!needed) {
+        return 0;
+    }
+    double residual = sweep_while_quick(problem, velocities, tolerance);
+    residual = solve_directly(problem, velocities, residual, scale, tolerance, effort);
+    stats[16] += problem->too_dear && residual > tolerance;
+    for (uint32_t done = 0; problem->too_dear && done < effort->sweeps && residual > tolerance;
+         done++) {
+        residual = sweep(problem, velocities);
+    }
+    if (residual <= tolerance) {
+        return 0;
+    }
+    cap_energy(problem, velocities);
+    return residual;
+}

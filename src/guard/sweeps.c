@@ -1,0 +1,126 @@
+#include "guard/sweeps.h"
+
+#include "guard/neighbors.h"
+#include "guard/policy.h"
+
+enum {
+    LOOKS_WHILE_PASSING = 256,
+};
+
+// When the pieces next touch with the one-sided one facing the other. What touches it from behind
+// is let be, until it is clear and could come back.
+static double sweep_to_front(const Scene *scene, const SweptPair *pair, float deep) {
+    const Mover *movers = pair->movers;
+    const float near = touching_gap(scene, deep);
+    const SweepDepths depths = {.touch = near, .give = near, .allowed = -near};
+    const double speed = movers_top_speed(&movers[0], &movers[1]);
+    const double stride = dmax(deep / (speed + 1e-30), (pair->to - pair->from) / LOOKS_WHILE_PASSING);
+    for (double time = pair->from; time < pair->to;) {
+        const PlacedHull placed[2] = {mover_at(&movers[0], time), mover_at(&movers[1], time)};
+        const float separation = hull_separation(&placed[0], &placed[1], 2 * near);
+        if (separation > 2 * near) {
+            const double met = sweep_impact(&movers[0], &movers[1], time, pair->to, depths);
+            time = met > time ? met : time + stride;
+        } else if (separation > -deep && !is_behind_one_sided(scene, pair->piece, placed)) {
+            return time;
+        } else {
+            time += stride;
+        }
+    }
+    return NO_IMPACT;
+}
+
+bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event) {
+    const uint32_t *piece = pair->piece;
+    const float deep = core_depth(&pair->movers[0].hull->convex, &pair->movers[1].hull->convex);
+    event->piece[0] = piece[0];
+    event->piece[1] = piece[1];
+    event->engaging = !pair->engaged && (piece_has(scene, piece[0], PIECE_ONE_SIDED) |
+                                         piece_has(scene, piece[1], PIECE_ONE_SIDED));
+    if (event->engaging) {
+        event->time = sweep_to_front(scene, pair, deep);
+    } else {
+        const float allowed = allowed_overlap(scene, deep, pair->laxity);
+        const SweepDepths depths = {.give = allowed / 4,
+                                    .allowed = allowed,
+                                    .barriers = {deep, can_crush(scene, piece) ? deep : 2 * deep}};
+        event->time =
+            sweep_impact(&pair->movers[0], &pair->movers[1], pair->from, pair->to, depths);
+    }
+    return event->time != NO_IMPACT;
+}
+
+static void sweep_edge(Region *region, const Edge *edge) {
+    Scene *scene = region->scene;
+    SweptPair pair;
+    Event event;
+    pair.from = region->now;
+    pair.to = 1;
+    pair.laxity = 0;
+    pair.engaged = edge->engaged;
+    bool movable = false;
+    for (int i = 0; i < 2; i++) {
+        const uint32_t body = event.body[i] = scene->pieces.at[edge->piece[i]].body;
+        const Trajectory *trajectory = find_trajectory(region, body);
+        pair.piece[i] = edge->piece[i];
+        pair.movers[i] = piece_mover(scene, edge->piece[i], present_glide(region, body));
+        pair.to = trajectory ? dmin(pair.to, trajectory->leg.end) : pair.to;
+        pair.laxity += body_laxity(region, body);
+        event.version[i] = trajectory ? trajectory->version : 0;
+        movable |= body_is_dynamic(&scene->bodies.at[body]) && !is_held(region, body);
+    }
+    region->counts[PHYSIM_COUNT_CASTS]++;
+    region->cluster.problem.work += SWEEP_WORK;
+    if (movable && pair.to > pair.from && sweep_pair(scene, &pair, &event)) {
+        queue_push(scene, &region->queue, event);
+    }
+}
+
+void cover_leg(Region *region, uint32_t body) {
+    const Scene *scene = region->scene;
+    const Leg *leg = &find_trajectory(region, body)->leg;
+    const float margin = 0.5F * (float)scene->settings.method.contact_margin;
+    FOR_EACH_PIECE (scene, body, piece) {
+        if (!piece_has(scene, piece, PIECE_SENSOR)) {
+            const Mover mover = piece_mover(scene, piece, leg->glide);
+            cover_piece(region, piece, box_grown(mover_box(&mover, region->now, leg->end), margin));
+        }
+    }
+}
+
+// Whether the other's own sweep has taken the pair, or they move as one.
+static bool is_settled(const Region *region, const Trajectory *own, uint32_t other_body) {
+    const Trajectory *other = find_trajectory(region, other_body);
+    return other && ((other->member < own->member &&
+                      region->cluster.members.at[other->member].redirected) ||
+                     (other->zone == own->zone && own->zone != NONE));
+}
+
+void sweep_leg(Region *region, uint32_t body) {
+    const Scene *scene = region->scene;
+    const Trajectory *own = find_trajectory(region, body);
+    FOR_EACH_PIECE (scene, body, piece) {
+        FOR_EACH_EDGE (region, piece, index) {
+            const Edge *edge = edge_at(region, index);
+            const uint32_t other = scene->pieces.at[edge_other(edge, piece)].body;
+            if (body_is_dynamic(&scene->bodies.at[other]) && !region_owns(region, other)) {
+                return;
+            }
+            if (!is_settled(region, own, other)) {
+                sweep_edge(region, edge);
+            }
+        }
+    }
+}
+
+void engage(Region *region, const Event *event) {
+    const uint32_t side = !body_is_dynamic(&region->scene->bodies.at[event->body[0]]);
+    FOR_EACH_EDGE (region, event->piece[side], index) {
+        Edge *edge = edge_at(region, index);
+        if (edge_other(edge, event->piece[side]) == event->piece[!side]) {
+            edge->engaged = true;
+            sweep_edge(region, edge);
+            return;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+// How far from rigid the solver has left each joint, for the guard.
+#pragma once
+
+#include "solver/kernel_joints.h"
+
+// Half the inner radius of the thinner dynamic body, as for a contact. A joint has no thickness of
+// its own, so the contact margin stands in for a body that has none.
+KERNEL Wide joint_core_depth(const View *view, const BodyLanes *bodies) {
+    const Wide a = gather_rows(view->masses, bodies->slots[SIDE_A]).at[2];
+    const Wide b = gather_rows(view->masses, bodies->slots[SIDE_B]).at[2];
+    const Wide least = wide_min(wide_select(bodies->a.mass > 0.0F, a, b),
+                                wide_select(bodies->b.mass > 0.0F, b, a));
+    return wide_select(least > 0.0F, 0.5F * least, wide_of(maxf(view->tuning.margin, 1e-3F)));
+}
+
+typedef struct JointGive {
+    Wide work;    // Σ impulse · give
+    Wide error;   // the greatest
+    Wide sagitta; // the greatest distance of a row's chord from its arc
+} JointGive;
+
+KERNEL void add_give(JointGive *give, const JointLanes *j, const Row *row, Wide impulse,
+                     Wide error, const Tuning *tuning) {
+    const Wide size = wide_abs(impulse);
+    const Wide sag = tuning->joint_sag * size * row_coupling(&j->bodies, row, row);
+    give->work += size * wide_max(sag, wide_abs(error));
+}
+
+// C(0) = C − Ċ + C̈/2 over one step, and the sagitta is C̈/8.
+KERNEL Wide row_sagitta(const Row *row, Wide start_error, const MotionPair *shifts) {
+    return 0.25F * wide_abs(row_rate(row, shifts) - (row->error - start_error));
+}
+
+KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind kind,
+                           Worker *worker) {
+    const Tuning *tuning = &view->tuning;
+    const MotionPair shifts = gather(view->shifts, &j->bodies);
+    if (tuning->projected) {
+        refresh_rows(j, kind, shifts);
+    }
+    JointGive give = {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
+    for (uint32_t i = 0; i < rigid_row_count(kind) && kind != JOINT_MOTOR; i++) {
+        const Row *row = &j->rows.rigid[i];
+        add_give(&give, j, row, j->impulse[FORCE_RIGID + i], row->error, tuning);
+        give.error = wide_max(give.error, wide_abs(row->error));
+        give.sagitta = wide_max(give.sagitta, row_sagitta(row, j->start_error[i], &shifts));
+    }
+    const Wide deep = joint_core_depth(view, &j->bodies);
+    Mask noted = give.error > tuning->alarms.joint_error * deep;
+    Wide lossless = wide_of(kind != JOINT_MOTOR);
+    if (has_free_rows(j, kind)) {
+        const Row *row = &j->rows.free[0];
+        const WideFrame *frame = &j->frame;
+        const Wide excess = limit_excess(j, row->error);
+        const Wide stop = j->impulse[FORCE_LOWER] + j->impulse[FORCE_UPPER];
+        const Wide phase = (2 * (float)TRIG_PI / tuning->inverse_dt) * frame->spring_hz;
+        const Wide swing = wide_min(0.125F * phase * phase, wide_of(1)) *
+                           wide_abs(row->error - j->start_error[rigid_row_count(kind)]);
+        const Wide sagitta = row_sagitta(row, j->start_error[rigid_row_count(kind)], &shifts);
+        add_give(&give, j, row, stop, excess, tuning);
+        give.sagitta = wide_max(wide_max(give.sagitta, swing),
+                                wide_select(stop > 0.0F, sagitta, WIDE_ZERO));
+        noted |= wide_abs(excess) > (kind == JOINT_REVOLUTE
+                                         ? tuning->alarms.limit_angle
+                                         : tuning->alarms.limit_share * tuning->margin);
+        lossless = wide_select((frame->motor_max > 0.0F) | (phase * frame->spring_damping > 0.0F),
+                               WIDE_ZERO, lossless);
+    }
+    add_residuals(view, &j->bodies,
+                  (Wide4){{[RESIDUAL_STRAIN] = tuning->substeps * give.work / deep,
+                           [RESIDUAL_IDLE] = WIDE_ZERO,
+                           [RESIDUAL_DRIFT] = (give.error + give.sagitta) / deep,
+                           [RESIDUAL_LOSSLESS] = lossless}});
+    const uint32_t *items = batch_list(view, JOINTS, batch, BATCH_ITEMS);
+    for (uint32_t lanes = own_lanes(noted, items); lanes; lanes &= lanes - 1) {
+        SCENE_PUSH(view->scene, worker->noted_joints, items[lowest_bit(lanes)]);
+    }
+}
