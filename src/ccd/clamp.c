@@ -85,7 +85,7 @@ static void resolve_hit(Cast *cast, ContactCluster *cluster) {
                          {mover_at(&mover, cast->time), piece_placed(scene, cast->hit[1])},
                          margin,
                          SEAMS_IGNORED,
-                         NO_FACE, false},
+                         NO_FACE, false, 0},
          &meeting);
     contact_cluster_clear(cluster);
     const BodyPose pose = {cast->glide.center, cast->glide.angle, cast->glide.rotation};

@@ -73,7 +73,7 @@ void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting) {
         is_behind_one_sided(scene, query->piece, query->placed)) {
         return;
     }
-    manifold_make(&meeting->manifold, &facing, &axis, query->margin);
+    manifold_make(&meeting->manifold, &facing, &axis, query->margin + query->swing);
     const uint32_t seamed = PIECE_SMOOTH | (query->seams != SEAMS_IGNORED ? PIECE_STATIC : 0);
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
         if ((traits[side] & seamed) && query->seams != SEAMS_KEPT && meeting->manifold.count > 0) {

@@ -26,6 +26,7 @@ typedef struct MeetingQuery {
     SeamPolicy seams;
     uint8_t open_face; // from the pair's last meeting, which saves a search; or NO_FACE
     bool engaged;      // they met from the front, so a one-sided piece is solid from any side
+    float swing;       // how much farther than the margin a second point may be
 } MeetingQuery;
 
 // The overlap that the scene's method takes for deep.

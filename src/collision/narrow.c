@@ -6,6 +6,8 @@
 #include "scene/pair_lanes.h"
 #include "scene/sleep.h"
 
+#include "guard/policy.h"
+#define SWA (float)TUNE(SWA, 2)
 enum {
     PAIRS_PER_BLOCK = 256,
     PREFETCH_AHEAD = 4,
@@ -80,7 +82,21 @@ static bool is_passing_through(const Scene *scene, const Pair *pair, const Manif
            (float)scene->settings.method.sleep_speed;
 }
 
-static void examine_pair(Scene *scene, uint32_t index, Worker *worker) {
+static bool is_foreseen(const Scene *scene, const Pair *pair, const Foresight *foresight) {
+    return (scene->bodies.at[pair->body[SIDE_A]].crowded | scene->bodies.at[pair->body[SIDE_B]].crowded) &&
+           mixed_restitution(&scene->placements.at[pair->piece[SIDE_A]],
+                             &scene->placements.at[pair->piece[SIDE_B]]) <= foresight->most_restitution;
+}
+
+// How far a turn may bring a second point down within the step. It turns about the first.
+static float predicted_swing(const Scene *scene, const uint32_t body[2]) {
+    const Body *a = &scene->bodies.at[body[SIDE_A]];
+    const Body *b = &scene->bodies.at[body[SIDE_B]];
+    return minf(a->extent, b->extent) * SWA +
+           2 * scene->dt * minf(a->reach, b->reach) * fabsf(a->velocity[ANGULAR] - b->velocity[ANGULAR]);
+}
+
+static void examine_pair(Scene *scene, uint32_t index, const Foresight *foresight, Worker *worker) {
     Pair *pair = &scene->pairs.at[index];
     const uint32_t a = pair->piece[SIDE_A];
     const uint32_t b = pair->piece[SIDE_B];
@@ -91,6 +107,8 @@ static void examine_pair(Scene *scene, uint32_t index, Worker *worker) {
     }
     const PhysimMethod *method = &scene->settings.method;
     const float margin = (float)method->contact_margin;
+    const bool guarded = method->ccd == PHYSIM_CCD_GUARDED;
+    const bool foreseen = guarded && is_foreseen(scene, pair, foresight);
     const MeetingQuery query = {
         {a, b},
         {piece_placed(scene, a), piece_placed(scene, b)},
@@ -98,6 +116,7 @@ static void examine_pair(Scene *scene, uint32_t index, Worker *worker) {
         method->ccd == PHYSIM_CCD_GUARDED ? SEAMS_WELDED : SEAMS_REPORTED,
         contact ? contact->open_face : NO_FACE,
         pair->engaged,
+        foreseen ? predicted_swing(scene, pair->body) : 0,
     };
     Meeting meeting;
     if (method->ccd == PHYSIM_CCD_SPECULATIVE) {
@@ -110,7 +129,11 @@ static void examine_pair(Scene *scene, uint32_t index, Worker *worker) {
     worker->counts[PHYSIM_COUNT_MANIFOLDS]++;
     pair->deep =
         method_deep(scene, &query.placed[SIDE_A].hull->convex, &query.placed[SIDE_B].hull->convex);
-    pair->engaged &= meeting.separation <= margin;
+    const bool ahead = meeting.separation > margin;
+    if (foreseen && ahead) {
+        anticipate(scene, &query, foresight->depth * pair->deep, &meeting, worker);
+    }
+    pair->engaged &= !ahead;
     if (meeting.manifold.count == 0) {
         pair->slack = meeting.separation - margin;
         if (contact) {
@@ -127,10 +150,9 @@ static void examine_pair(Scene *scene, uint32_t index, Worker *worker) {
     contact = contact ? contact : begin_contact(scene, index, worker);
     if (contact) {
         refresh_contact(scene, contact, &meeting);
-        pair->engaged = method->ccd == PHYSIM_CCD_GUARDED &&
+        pair->engaged = guarded && !ahead &&
                         (piece_has(scene, a, PIECE_ONE_SIDED) | piece_has(scene, b, PIECE_ONE_SIDED));
-        const bool ahead = meeting.separation > margin;
-        pair->slack = ahead ? 0 : minf(RECYCLED_SHARE * contact->deep, 0.5F * margin);
+        pair->slack = ahead ? (guarded ? -meeting.separation : 0) : minf(RECYCLED_SHARE * contact->deep, 0.5F * margin);
     }
 }
 
@@ -147,6 +169,7 @@ static void prefetch_pair(const Scene *scene, const Pair *pair) {
 // little for any motion, so that pairs which part are examined in the end, and dropped.
 static uint32_t charge_motion(Scene *scene, uint32_t begin, uint32_t end, uint32_t *due) {
     const bool speculative = scene->settings.method.ccd == PHYSIM_CCD_SPECULATIVE;
+    const bool guarded = scene->settings.method.ccd == PHYSIM_CCD_GUARDED;
     uint32_t count = 0;
     for (uint32_t first = begin; first < end; first += LANES) {
         const PairLanes pairs = load_pairs(scene, first, end);
@@ -154,7 +177,8 @@ static uint32_t charge_motion(Scene *scene, uint32_t begin, uint32_t end, uint32
             pairs.slack -
             pair_approach(&pairs, quad_select(pairs.touching, quad_of(0.625F), quad_of(0.125F)));
         const uint32_t lanes = end - first < LANES ? end - first : LANES;
-        Quad coming = quad_of(0);
+        // Under `guarded` a gap is taken to close in this step as fast as it did in the last.
+        Quad coming = guarded ? quad_select(pairs.touching, WIDE_ZERO, pairs.slack - slack) : WIDE_ZERO;
         for (uint32_t lane = 0; speculative && lane < lanes; lane++) {
             coming[lane] = predicted_motion(scene, scene->pairs.at[first + lane].body);
         }
@@ -169,8 +193,14 @@ static uint32_t charge_motion(Scene *scene, uint32_t begin, uint32_t end, uint32
     return count;
 }
 
+typedef struct Examination {
+    Scene *scene;
+    const Foresight *foresight;
+} Examination;
+
 static void examine_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    Scene *scene = context;
+    const Examination *examination = context;
+    Scene *scene = examination->scene;
     uint32_t due[PAIRS_PER_BLOCK] = {0};
     for (; begin < end; begin += PAIRS_PER_BLOCK) {
         const uint32_t count = charge_motion(
@@ -179,7 +209,7 @@ static void examine_pairs(void *context, uint32_t begin, uint32_t end, uint32_t 
             if (i + PREFETCH_AHEAD < count) {
                 prefetch_pair(scene, &scene->pairs.at[due[i + PREFETCH_AHEAD]]);
             }
-            examine_pair(scene, due[i], &scene->workers[worker]);
+            examine_pair(scene, due[i], examination->foresight, &scene->workers[worker]);
         }
     }
 }
@@ -202,8 +232,8 @@ static void adopt_contact(Scene *scene, const NewContact *fresh) {
     }
 }
 
-void update_contacts(Scene *scene) {
-    pool_run(scene->pool, examine_pairs, scene, scene->pairs.count, PAIRS_PER_BLOCK);
+void update_contacts(Scene *scene, const Foresight *foresight) {
+    pool_run(scene->pool, examine_pairs, &(Examination){scene, foresight}, scene->pairs.count, PAIRS_PER_BLOCK);
     for (uint32_t w = 0; w < scene->threads; w++) {
         Worker *worker = &scene->workers[w];
         for (uint32_t i = 0; i < worker->indices.count; i++) {

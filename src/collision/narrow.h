@@ -7,4 +7,10 @@
 
 #include "scene/scene.h"
 
-void update_contacts(Scene *scene);
+// When `guarded` gives the solver a contact ahead of an impact of a crowded body.
+typedef struct Foresight {
+    float depth;            // that it would reach, as a share of the core depth
+    float most_restitution; // since such a contact blurs the moment of a bounce
+} Foresight;
+
+void update_contacts(Scene *scene, const Foresight *foresight);

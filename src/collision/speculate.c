@@ -67,9 +67,7 @@ static void rewind_manifold(Manifold *manifold, const Mover movers[2], double ti
 
 // Welding by motion: the plane that the sweep really meets, or none.
 static Meeting meet_along_sweep(const Scene *scene, MeetingQuery query, const Mover movers[2],
-                                Worker *worker) {
-    const float deep = deep_overlap(&movers[SIDE_A].hull->convex, &movers[SIDE_B].hull->convex);
-    const SweepDepths depths = {.give = minf(1e-3F, 0.1F * deep)};
+                                SweepDepths depths, Worker *worker) {
     const double time = sweep_impact(&movers[SIDE_A], &movers[SIDE_B], 0, 1, depths);
     worker->counts[PHYSIM_COUNT_CASTS]++;
     if (time == NO_IMPACT) {
@@ -106,7 +104,9 @@ Meeting meet_ahead(const Scene *scene, const MeetingQuery *query, Worker *worker
         box_overlaps(box_grown(mover_box(&movers[SIDE_A], 0, 1), query->margin),
                      mover_box(&movers[SIDE_B], 0, 1))) {
         if (welded) {
-            meeting = meet_along_sweep(scene, wide, movers, worker);
+            const float deep =
+                deep_overlap(&movers[SIDE_A].hull->convex, &movers[SIDE_B].hull->convex);
+            meeting = meet_along_sweep(scene, wide, movers, (SweepDepths){.give = minf(1e-3F, 0.1F * deep)}, worker);
         } else {
             meet(scene, &wide, &meeting);
         }
@@ -114,4 +114,26 @@ Meeting meet_ahead(const Scene *scene, const MeetingQuery *query, Worker *worker
     meeting.separation = separation;
     meeting.axis = (Vec){0, 0};
     return meeting;
+}
+
+void anticipate(const Scene *scene, const MeetingQuery *query, float allowed, Meeting *meeting,
+                Worker *worker) {
+    const uint32_t body[2] = {scene->pieces.at[query->piece[SIDE_A]].body,
+                              scene->pieces.at[query->piece[SIDE_B]].body};
+    const Quad shifts[2] = {predicted_shift(scene, body[SIDE_A]), predicted_shift(scene, body[SIDE_B])};
+    const float approach = vec_dot(quad_linear(shifts[SIDE_A] - shifts[SIDE_B]), meeting->axis) +
+                           (shifts[SIDE_A][SWING] + shifts[SIDE_B][SWING]);
+    if (approach < meeting->separation + allowed) {
+        return;
+    }
+    Mover movers[2];
+    for (Side side = SIDE_A; side <= SIDE_B; side++) {
+        movers[side] = piece_mover(scene, query->piece[side],
+                                   body_glide(&scene->bodies.at[body[side]], shifts[side]));
+    }
+    MeetingQuery wide = *query;
+    wide.margin += approach;
+    meeting->manifold =
+        meet_along_sweep(scene, wide, movers, (SweepDepths){.give = allowed, .allowed = allowed}, worker)
+            .manifold;
 }

@@ -39,6 +39,7 @@ typedef struct RowMeaning {
             uint32_t index;         // in the cluster's joints
             uint32_t row;           // in JointRows: the rigid rows, and then the free
             double sign, origin;    // C is sign·(coordinate − origin)
+            double rest;            // the C that a rigid row is to end the leg with
             double speed, strength; // of a motor
         } joint;
     };
@@ -89,8 +90,11 @@ typedef struct Cluster {
     ARRAY(Twist) twists;
     Problem problem;
     Effort effort;
+    double coasting_time; // what is left of the step, in seconds, or 0 if it is closed
+    double joint_tolerance; // of a rigid row at the end of the leg
     double residual;   // the largest that a solve has left
     float thinnest;    // the least core depth of its members
+    bool rebounded;    // the last impact had a bounce of some restitution
     uint32_t contacts; // pairs of pieces
 } Cluster;
 
@@ -129,6 +133,10 @@ void cluster_turn_contacts(Cluster *cluster, const Twist *velocities, double tim
 // With a member and a pose for each of the joint's ends.
 void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
                        const BodyPose poses[4]);
+
+// Has a motor keep its present rate as far as its strength goes in `coasting_time`. That is for coasting
+// members, to which it will give no more force. One too weak to matter is left out.
+void cluster_hold_motor(Cluster *cluster, uint32_t row, const Twist *velocities);
 
 // Sets the joints' rows' curvatures for members that keep these velocities for a time. Returns the
 // largest change in that of a row that is active and pushes, or would have to.

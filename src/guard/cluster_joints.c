@@ -142,6 +142,13 @@ void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
     }
 }
 
+void cluster_hold_motor(Cluster *cluster, uint32_t index, const Twist *velocities) {
+    Constraint *row = &cluster->problem.rows.at[index];
+    const double most = cluster->meanings.at[index].joint.strength * cluster->coasting_time;
+    constraint_set(row, constraint_rate(row, velocities), -most, most);
+    row->active = most * row->inverse_mass * cluster->coasting_time > most_joint_turn;
+}
+
 double cluster_bend_joints(Cluster *cluster, const Twist *velocities, double time) {
     double largest = 0;
     for (uint32_t index = 0; index < cluster->joints.count; index++) {

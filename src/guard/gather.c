@@ -116,7 +116,8 @@ static bool find_manifold(Region *region, const Edge *edge, const PlacedHull *ow
                           maxf(margin, touching_gap(scene, pair->deep)),
                           SEAMS_WELDED,
                           NO_FACE,
-                          edge->engaged};
+                          edge->engaged, 0};
+    query.swing = pair->deep * (float)TUNE(GSW, 4);
     Meeting meeting;
     meet(scene, &query, &meeting);
     region->counts[PHYSIM_COUNT_MANIFOLDS]++;
@@ -135,7 +136,7 @@ static bool find_manifold(Region *region, const Edge *edge, const PlacedHull *ow
 }
 
 // A closed cluster takes in only what it touches, and leaves the rest to the sweeps.
-static void search_edge(Region *region, const Edge *edge, uint32_t member, uint32_t piece,
+static void search_edge(Region *region, Edge *edge, uint32_t member, uint32_t piece,
                         const PlacedHull *placed, bool closing) {
     Scene *scene = region->scene;
     NearPair pair;
@@ -143,12 +144,13 @@ static void search_edge(Region *region, const Edge *edge, uint32_t member, uint3
     pair.piece[SIDE_B] = edge_other(edge, piece);
     const uint32_t other = scene->pieces.at[pair.piece[SIDE_B]].body;
     const bool dynamic = body_is_dynamic(&scene->bodies.at[other]);
-    if (dynamic && !region_owns(region, other)) {
+    if ((dynamic && !region_owns(region, other)) || edge->cluster == region->clusters) {
         return;
     }
+    edge->cluster = region->clusters;
     const Trajectory *known = find_trajectory(region, other);
     const Member *fellow = find_member(region, other);
-    if ((fellow && fellow->searched) || (known && known->zone != NONE && !is_held(region, other)) ||
+    if ((known && known->zone != NONE && !is_held(region, other)) ||
         !find_manifold(region, edge, placed, &pair)) {
         return;
     }
@@ -167,17 +169,22 @@ static void search_edge(Region *region, const Edge *edge, uint32_t member, uint3
     cluster_add_contact(&region->cluster, &pair);
 }
 
+static PlacedHull member_piece(const Region *region, uint32_t member, uint32_t piece) {
+    const BodyPose *pose = &region->cluster.members.at[member].pose;
+    const Mover mover = piece_mover(
+        region->scene, piece, (Glide){region->now, pose->center, pose->angle, pose->rotation, {0, 0}, 0});
+    return mover_at(&mover, region->now);
+}
+
 static void search_member(Region *region, uint32_t member, bool closing) {
     const Scene *scene = region->scene;
     const uint32_t known = region->cluster.members.count;
     const Member own = region->cluster.members.at[member];
-    const Glide still = {region->now, own.pose.center, own.pose.angle, own.pose.rotation, {0, 0}, 0};
     FOR_EACH_PIECE (scene, own.body, piece) {
         if (piece_has(scene, piece, PIECE_SENSOR)) {
             continue;
         }
-        const Mover mover = piece_mover(scene, piece, still);
-        const PlacedHull placed = mover_at(&mover, region->now);
+        const PlacedHull placed = member_piece(region, member, piece);
         if (!scene->bodies.at[own.body].awake && region->commons->cover_of.at[piece] == NONE) {
             cover_piece(region, piece, scene->placements.at[piece].fat);
         }
@@ -223,6 +230,12 @@ static bool close_cluster(Region *region) {
     Cluster *cluster = &region->cluster;
     uint32_t parts = 0;
     for (uint32_t member = 1; member < cluster->members.count; member++) {
+        const Trajectory *trajectory = member_trajectory(region, member);
+        if (trajectory && trajectory->coasting) {
+            return false;
+        }
+    }
+    for (uint32_t member = 1; member < cluster->members.count; member++) {
         const Member own = cluster->members.at[member];
         if (own.trajectory == NONE) {
             continue;
@@ -259,8 +272,46 @@ static void search_needy(Region *region, bool closed) {
         Member *own = &cluster->members.at[member];
         const Trajectory *trajectory = member_trajectory(region, member);
         own->live = trajectory && !trajectory->coasting && (closed || own->bound);
-        if (trajectory && !own->searched && (own->live || own->principal)) {
+        if (trajectory && !own->searched && (own->live)) {
             search_member(region, member, false);
+        }
+    }
+}
+
+static void search_if_struck(Region *region, Edge *edge, uint32_t member, uint32_t piece) {
+    if (edge->struck && edge->cluster != region->clusters) {
+        const uint32_t known = region->cluster.members.count;
+        const PlacedHull placed = member_piece(region, member, piece);
+        search_edge(region, edge, member, piece, &placed, false);
+        link_members(region, known);
+    }
+}
+
+// Contacts that have had an event are likely to have another if they are left out. The more events
+// the bodies have had, the more of those are followed.
+static void follow_struck_edges(Region *region, const Event *event) {
+    const Scene *scene = region->scene;
+    Cluster *cluster = &region->cluster;
+    for (int side = 0; side < 2 && event->piece[0] != NONE; side++) {
+        const uint32_t member = enlist(region, event->body[side]);
+        if (member_trajectory(region, member)) {
+            Edge *edge = find_edge(region, event->piece[side], event->piece[!side]);
+            edge->struck = member_trajectory(region, member)->struck = true;
+            search_if_struck(region, edge, member, event->piece[side]);
+        }
+    }
+    const uint32_t most = cluster->contacts + struck_edges_followed(region->repeats);
+    for (uint32_t member = 1; member < cluster->members.count && cluster->contacts < most; member++) {
+        const Trajectory *trajectory = member_trajectory(region, member);
+        if (!trajectory || !trajectory->struck || cluster->members.at[member].searched) {
+            continue;
+        }
+        FOR_EACH_PIECE (scene, cluster->members.at[member].body, piece) {
+            FOR_EACH_EDGE (region, piece, index) {
+                if (cluster->contacts < most) {
+                    search_if_struck(region, edge_at(region, index), member, piece);
+                }
+            }
         }
     }
 }
@@ -269,6 +320,7 @@ bool gather_cluster(Region *region, const Event *event) {
     Cluster *cluster = &region->cluster;
     cluster_clear(cluster, region->scene);
     region->drivers.count = region->postponed.count = 0;
+    region->clusters++;
     for (int i = 0; i < 2 && !region_has_stopped(region); i++) {
         const uint32_t member = enlist(region, event->body[i]);
         cluster->members.at[member].principal = true;
@@ -276,6 +328,10 @@ bool gather_cluster(Region *region, const Event *event) {
     link_members(region, 1);
     const bool closed = close_cluster(region);
     add_postponed(region, closed);
+    search_needy(region, closed);
+    if (!region_has_stopped(region)) {
+        follow_struck_edges(region, event);
+    }
     search_needy(region, closed);
     return closed;
 }

@@ -14,6 +14,7 @@
 #include "scene/sleep.h"
 
 #include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -21,7 +22,13 @@ enum {
     LONGEST_WAIT = 16,        // in steps, before dividing the world is tried again
 };
 
-const Alarms guard_alarms = GUARD_ALARMS;
+Alarms guard_alarms(void) {
+    return (Alarms)GUARD_ALARMS;
+}
+
+Foresight guard_foresight(void) {
+    return (Foresight){(float)TUNE(FORE, 0.4), (float)slight_restitution};
+}
 
 // An island with events, for dividing the world.
 typedef struct Workload {
@@ -180,10 +187,10 @@ static void divide_world(Guard *guard) {
 static void begin_region(const Guard *guard, Region *region) {
     const Commons *commons = &guard->commons;
     const Scene *scene = region->scene;
-    for (uint32_t i = 0; i < commons->islands.count; i++) {
+    for (uint32_t i = 0; i < commons->islands.count && !region_has_stopped(region); i++) {
         const IslandPlan *island = &commons->islands.at[i];
         if (island->redone && (commons->region_count == 1 || island->region == region->index)) {
-            redo_island(region, &commons->plan->islands.at[i]);
+            redo_island(region, i);
         }
     }
     for (uint32_t i = 0; i < guard->first_events.count; i++) {
@@ -318,6 +325,7 @@ static void commit_region(Scene *scene, const Region *region) {
 static void commit_world(Guard *guard) {
     Scene *scene = guard->commons.scene;
     keep_engagements(guard);
+    remember_costs(&guard->commons);
     for (uint32_t i = 0; i < guard->commons.region_count; i++) {
         wake_changed(scene, &guard->regions[i]);
     }
@@ -344,6 +352,7 @@ void guard_step(Guard **made, Scene *scene, const Solver *solver) {
     const uint32_t redone = review_islands(commons, solver);
     scan_paths(commons, guard->regions);
     collect_first_events(guard);
+    stats[19] += guard->first_events.count; if (TUNE(TRACE, 0)) fprintf(stderr, "S %u %u\n", guard->first_events.count, redone);
     if (redone + guard->first_events.count > 0 && !scene_failed(scene)) {
         repair_world(guard);
         if (!scene_failed(scene)) {

@@ -1,12 +1,14 @@
 // The `guarded` method: checks the step that the solver has tried, and repairs what is wrong.
 #pragma once
 
+#include "collision/narrow.h"
 #include "solver/solver.h"
 
 typedef struct Guard Guard;
 
 // What the solver must take note of.
-extern const Alarms guard_alarms;
+Alarms guard_alarms(void);
+Foresight guard_foresight(void);
 
 // Makes `*guard` if it is NULL. It is scratch memory, and no result depends on what it has seen.
 void guard_step(Guard **guard, Scene *scene, const Solver *solver);

@@ -25,7 +25,7 @@ static Round measure(Cluster *cluster, const Twist *velocities, Bouncing bouncin
         RowMeaning *meaning = &cluster->meanings.at[i];
         const Constraint *row = &cluster->problem.rows.at[i];
         meaning->bouncing = false;
-        if (!meaning->touching || meaning->role > ROW_LIMIT) {
+        if (!meaning->touching || meaning->role == ROW_SPRING) {
             continue;
         }
         meaning->rate = constraint_rate(row, velocities);
@@ -33,9 +33,10 @@ static Round measure(Cluster *cluster, const Twist *velocities, Bouncing bouncin
             meaning->bouncing = bouncing != BOUNCE_NONE && meaning->contact.restitution > 0 &&
                                 meaning->rate < -threshold;
             round.bouncing |= meaning->bouncing;
+            cluster->rebounded |= meaning->bouncing && meaning->contact.restitution > slight_restitution;
             round.orderly |= meaning->bouncing && !meaning->plastic;
         }
-        round.closing |= !row->active && meaning->role != ROW_FRICTION &&
+        round.closing |= !row->active && meaning->role != ROW_FRICTION && meaning->role != ROW_MOTOR &&
                          (meaning->role == ROW_RIGID ? fabs(meaning->rate) : -meaning->rate) > least;
     }
     return round;
@@ -54,6 +55,8 @@ static void compress(Cluster *cluster, Twist *velocities, bool bouncing) {
                        meaning->rate < -least);
         if (meaning->role == ROW_FRICTION) {
             row->active = row[-1].active || (row->normal_rows > 1 && row[-2].active);
+        } else if (meaning->role == ROW_MOTOR) {
+            cluster_hold_motor(cluster, i, velocities);
         }
     }
     cluster_solve(cluster, velocities);
@@ -115,6 +118,7 @@ static void expand(Cluster *cluster, Twist *velocities) {
 }
 
 bool resolve_cluster_impact(Cluster *cluster, Twist *velocities, Bouncing bouncing) {
+    cluster->rebounded = false;
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         RowMeaning *meaning = &cluster->meanings.at[i];
         cluster->problem.rows.at[i].active = meaning->pending = false;

@@ -66,6 +66,7 @@ static void aim_joints(Cluster *cluster, double time) {
     }
 }
 
+// A touching contact is taken as flush, or a load would choose among supports by their rounding.
 static void aim_rest(Cluster *cluster, double time) {
     const Twist *velocities = cluster_twists(cluster, VELOCITY_AFTER);
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
@@ -77,7 +78,7 @@ static void aim_rest(Cluster *cluster, double time) {
             constraint_set(row, meaning->joint.speed, -most, most);
         } else if (meaning->role == ROW_CONTACT &&
                    is_anticipated(cluster, meaning, constraint_rate(row, velocities), time)) {
-            constraint_set(row, -dmax(meaning->gap, 0) / time, 0, INFINITY);
+            constraint_set(row, meaning->touching ? 0 : -meaning->gap / time, 0, INFINITY);
         } else if (meaning->role == ROW_FRICTION &&
                    (row[-1].active || (row->normal_rows > 1 && row[-2].active))) {
             constraint_set(row, 0, 0, 0);
@@ -166,7 +167,7 @@ static bool ends_closed(const Cluster *cluster, const RowMeaning *meaning, const
     const double rate = constraint_rate(row, cluster_twists(cluster, VELOCITY_AT_END));
     return meaning->impulse > 0 ||
            (meaning->touching && !meaning->pending &&
-            meaning->gap + time * rate + meaning->curvature <=
+            (meaning->role == ROW_CONTACT ? 0 : meaning->gap) + time * rate + meaning->curvature <=
                 bending_tolerance(cluster->problem.scene, cluster->thinnest));
 }
 

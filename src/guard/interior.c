@@ -7,6 +7,7 @@
 // lift as it would under a convex cone.
 #include "guard/newton.h"
 
+#include "guard/policy.h"
 extern uint64_t stats[32];
 enum {
     MOST_STEPS = 40,
@@ -53,17 +54,15 @@ static void start(Problem *problem, Twist *velocities, double scale) {
 }
 
 // Friction keeps its share of its bound.
-static void follow_normals(Problem *problem, Twist *velocities) {
+static void follow_normals(Problem *problem, Twist *velocities, double slack) {
     for (uint32_t i = 0; i < problem->unknowns.count; i++) {
         Constraint *row = problem->unknowns.at[i].row;
         if (row->normal_rows > 0 && row->high > 0) {
-            const double bound = friction_bound(row);
-            const double impulse = dclamp(row->impulse, -bound * to_boundary, bound * to_boundary);
-            const double share = row->impulse / row->high;
-            const double kept = fabs(share) > 0.5 || fabs(impulse) > bound / 2 ? share * bound : impulse;
-            constraint_push(problem, row, velocities, kept - row->impulse);
-            row->high = bound;
-            row->low = -bound;
+            const double before = row->high;
+            follow_friction_bound(row, slack);
+            if (row->high != before && fabs(row->impulse) > TUNE(KEEPF, 0.5) * dmin(row->high, before)) {
+                constraint_push(problem, row, velocities, row->impulse * (row->high / before - 1));
+            }
         }
     }
 }
@@ -133,7 +132,7 @@ static double find_direction(Problem *problem) {
 bool solve_by_interior_point(Problem *problem, Twist *velocities, double scale, double tolerance) {
     start(problem, velocities, scale);
     for (int step = 0; aim(problem, velocities, 0, false) > tolerance; step++) {
-        if (step == MOST_STEPS) {
+        if (step == MOST_STEPS || problem->work > problem->most_work) {
             return false;
         }
         stats[14]++;
@@ -149,7 +148,7 @@ bool solve_by_interior_point(Problem *problem, Twist *velocities, double scale, 
                 unknown->dual[bound] += share * unknown->dual_change[bound];
             }
         }
-        follow_normals(problem, velocities);
+        follow_normals(problem, velocities, step < TUNE(FREEZE, 12) ? TUNE(IPF, 0.1) : TUNE(IPF2, 0.6));
     }
     return true;
 }

@@ -24,7 +24,7 @@ bool link_pairs(Commons *commons) {
     for (uint32_t i = scene->pairs.count; i-- > 0;) {
         const Pair *pair = &scene->pairs.at[i];
         Edge *edge = &commons->edges.at[i];
-        *edge = (Edge){{pair->piece[0], pair->piece[1]}, {NONE, NONE}, pair->contact, pair->engaged};
+        *edge = (Edge){.piece = {pair->piece[0], pair->piece[1]}, .contact = pair->contact, .engaged = pair->engaged};
         bool listed[2];
         for (int side = 0; side < 2; side++) {
             listed[side] = pair->contact != PAIR_ENDED &&
@@ -101,7 +101,7 @@ void cover_piece(Region *region, uint32_t piece, Box needed) {
         const uint32_t other = key_low(region->keys.at[i]);
         const bool dynamic = is_dynamic_piece(scene, other);
         const bool first = piece < other;
-        const Edge edge = {{first ? piece : other, first ? other : piece}, {NONE, NONE}, NONE, false};
+        const Edge edge = {.piece = {first ? piece : other, first ? other : piece}, .contact = NONE};
         if ((dynamic && !region_owns(region, scene->pieces.at[other].body)) ||
             !SCENE_PUSH(scene, region->edges, edge)) {
             return;

@@ -26,6 +26,16 @@ static inline uint32_t edge_other(const Edge *edge, uint32_t piece) {
          index = edge_at(region, index)->next[edge_at(region, index)->piece[0] != (own)])
 // NOLINTEND(bugprone-macro-parentheses)
 
+// They must have one, and the first must be of a dynamic body.
+static inline Edge *find_edge(const Region *region, uint32_t piece, uint32_t other) {
+    FOR_EACH_EDGE (region, piece, index) {
+        if (edge_other(edge_at(region, index), piece) == other) {
+            return edge_at(region, index);
+        }
+    }
+    __builtin_unreachable();
+}
+
 // Sees to it that a piece has an edge to all that may come into a box.
 void cover_piece(Region *region, uint32_t piece, Box needed);
 

@@ -1,6 +1,8 @@
 #include "guard/newton.h"
 
 #include <string.h>
+#include <stdio.h>
+#include "guard/policy.h"
 
 enum {
     MOST_ACTIVE_SETS = 8,
@@ -43,13 +45,13 @@ bool newton_begin(Problem *problem, const Twist *velocities, double reach, uint3
     problem->unknowns.count = 0;
     for (uint32_t i = 0; i < problem->solved.count; i++) {
         Constraint *row = problem->solved.at[i];
-        const bool near = row->normal_rows > 0
-                              ? row[-1].in_matrix || (row->normal_rows > 1 && row[-2].in_matrix)
-                              : row->low != 0 || row->impulse > 0 ||
-                                    constraint_shortfall(row, velocities) > -reach;
-        problem->analyzed &= row->in_matrix || !near;
-        row->in_matrix |= near;
-        if (row->in_matrix) {
+        row->chosen |= row->normal_rows > 0
+                           ? row[-1].chosen || (row->normal_rows > 1 && row[-2].chosen)
+                           : row->low != 0 || row->target >= 0 || row->impulse > 0 ||
+                                 constraint_shortfall(row, velocities) > -reach;
+        problem->analyzed &= row->in_matrix || !row->chosen;
+        row->in_matrix |= row->chosen;
+        if (row->chosen) {
             problem->unknowns.at[problem->unknowns.count++] =
                 (Unknown){.row = row, .first_impulse = row->impulse};
         }
@@ -57,8 +59,8 @@ bool newton_begin(Problem *problem, const Twist *velocities, double reach, uint3
     // The factor may hold rows that are not solved now.
     for (uint32_t i = 0; i < problem->rows.count; i++) {
         Constraint *row = &problem->rows.at[i];
-        problem->factored &= row->active || row->stiffness == 0;
-        row->stiffness = row->active ? row->stiffness : 0;
+        problem->factored &= row->chosen || row->stiffness == 0;
+        row->stiffness = row->chosen ? row->stiffness : 0;
     }
     return problem->analyzed || analyze(problem, most_fill);
 }
@@ -138,13 +140,12 @@ static double choose_active_set(Problem *problem, const Twist *velocities, doubl
         Unknown *unknown = &problem->unknowns.at[i];
         Constraint *row = unknown->row;
         if (row->normal_rows > 0) {
-            row->high = friction_bound(row);
-            row->low = -row->high;
+            follow_friction_bound(row, TUNE(ASF, 0.02));
         }
         const double shortfall = constraint_shortfall(row, velocities);
         const double wanted = row->impulse + row->mass * shortfall;
         const double edge = first || unknown->stiffness > 0 ? row->mass * tolerance / 2 : 0;
-        const bool held = wanted > row->low - edge && wanted < row->high + edge;
+        const bool held = row->low < row->high && wanted > row->low - edge && wanted < row->high + edge;
         unknown->stiffness = held ? rigid_stiffness(row) : 0;
         unknown->load = held ? unknown->stiffness * shortfall
                              : dclamp(wanted, row->low, row->high) - row->impulse;
@@ -156,13 +157,15 @@ static double choose_active_set(Problem *problem, const Twist *velocities, doubl
 // Primal-dual active sets (Hintermüller, Ito and Kunisch). They settle in a step or two from a good
 // guess, but can cycle.
 bool solve_by_active_sets(Problem *problem, Twist *velocities, double tolerance) {
-    for (int round = 0; choose_active_set(problem, velocities, tolerance, round == 0) > tolerance;
-         round++) {
-        if (round == MOST_ACTIVE_SETS) {
+    const double first = choose_active_set(problem, velocities, tolerance, true);
+    for (double residual = first, round = 0; residual > tolerance; round++) {
+        if (round == TUNE(ASN, 8) || problem->work > problem->most_work || (round > 1 && residual > TUNE(BLOW, 100) * first)) {
             return false;
         }
+        if (TUNE(ASD, 0)) { unsigned h[3] = {0}, n[3] = {0}, bad[3]={0}; double r[3] = {0}; for (uint32_t i = 0; i < problem->unknowns.count; i++) { const Unknown *u = &problem->unknowns.at[i]; int k = u->row->normal_rows > 0 ? 1 : u->row->target < 0 ? 2 : 0; n[k]++; h[k] += u->stiffness > 0; double e = constraint_residual(u->row, constraint_shortfall(u->row, velocities)); r[k] = dmax(r[k], e); bad[k] += e > tolerance; } fprintf(stderr, "AS %d tol %.2g normal %u/%u bad %u %.2g fric %u/%u bad %u %.2g gap %u/%u bad %u %.2g\n", (int)round, tolerance, h[0], n[0], bad[0], r[0], h[1], n[1], bad[1], r[1], h[2], n[2], bad[2], r[2]); }
         newton_direction(problem);
         newton_advance(problem, velocities, 1);
+        residual = choose_active_set(problem, velocities, tolerance, false);
     }
     return true;
 }

@@ -32,7 +32,7 @@ static inline float touching_gap(const Scene *scene, float deep) {
 // The overlap that is no impact. A body's laxity is the cost of the last solve that it was part of,
 // so precision is bought where it is cheap.
 static inline float allowed_overlap(const Scene *scene, float deep, float laxity) {
-    return minf(2 * touching_gap(scene, deep) * (1 + laxity), 0.7F * deep);
+    return minf(2 * touching_gap(scene, deep) * (1 + laxity), (float)TUNE(ALLOW, 0.7) * deep);
 }
 
 static inline float laxity_of(uint32_t constraints, uint32_t repeats) {
@@ -44,7 +44,7 @@ static inline float laxity_of(uint32_t constraints, uint32_t repeats) {
 static const float quiet_motion = 0.25F;
 
 #define GUARD_ALARMS                                                                               \
-    { .least_give = 0.01F, .depth = 0.3F, .joint_error = 1, .limit_angle = 0x1p-8F, .limit_share = 0.1F }
+    { .least_give = 0.01F, .cushion = (float)TUNE(CUSH, 0.2), .cushion_slack = (float)TUNE(CSL, 0.1), .most_overrelaxation = (float)TUNE(SOR, 1.95), .ramp = (float)TUNE(RAMP, 2), .overturn = (float)TUNE(OT, 1), .cushion_passes = (uint32_t)TUNE(CP, 16), .confining_passes = (uint32_t)TUNE(FP, 16), .face_weight = 4, .bounce_weight = 8, .depth = 0.3F, .joint_error = (float)TUNE(JE, 1), .limit_angle = 0x1p-8F, .limit_share = 0.1F }
 
 // Past this overlap a seam pushes like any other edge, and a kinematic body may be crushing.
 static const float deepest_weld = 0.8F;
@@ -62,27 +62,61 @@ static inline double path_tolerance(const Scene *scene, float deep) {
     return 0.1 * touching_gap(scene, deep);
 }
 
+// The error that an open cluster leaves in a joint, if the solver's answer had it.
+#define open_joint_error TUNE(OJE, 0.5)
+
+static inline double limit_tolerance(const Scene *scene, JointKind kind) {
+    return kind == JOINT_REVOLUTE ? 0x1p-9 : 0.05 * dmax(scene->settings.method.contact_margin, 1e-3);
+}
+
 // How much farther than any contact asks a body may be moved to take out overlaps.
 static const double most_push_leverage = 8;
 
 // --- Islands
 
-// The solver's error in an island, as the distance by which its load has moved, that is let stand
-// where a rigid solve is at its cheapest. A tower buckles once its mean sag is some 0.2.
-static const double tolerated_error = 0.1;
-
-// The cost of a rigid solve for each body, with a chain's as one. Factoring a plane graph takes
-// about the 3/2 power of its loops (Lipton, Rose and Tarjan), and each impact means another solve.
-static inline double rigid_cost(uint32_t bodies, uint32_t loops, uint32_t impacts) {
-    return (1 + TUNE(LOOPC, 1) * loops * sqrt(loops) / bodies) * (1 + TUNE(IMPC, 0) * impacts);
+// The cost of a rigid solve for each body, with a long chain's as one. Factoring a plane graph takes
+// about the 3/2 power of its loops (Lipton, Rose and Tarjan). A few bodies are cheap at any rate.
+static inline double rigid_cost(uint32_t bodies, uint32_t loops) {
+    return (1 + loops * sqrt(loops) / bodies) * bodies / (bodies + TUNE(N0, 8));
 }
 
-static inline bool is_worth_solving(double error, double cost) {
-    return error > TUNE(TOL, 0.1) * cost * sqrt(cost);
+// A rigid solve that turns out to cost more than a chain's is remembered. Its dearness counts the
+// doublings of that cost, in steps of fading.
+enum {
+    CHAIN_WORK = 400,
+    STEPS_PER_DOUBLING = 8,
+};
+
+static inline uint8_t dearness_of(float work) {
+    uint32_t dearness = 0;
+    for (uint32_t cost = 2 * CHAIN_WORK; (float)cost <= work && dearness < 64; cost *= 2) {
+        dearness += STEPS_PER_DOUBLING;
+    }
+    return (uint8_t)dearness;
 }
+
+static inline double cost_of_dearness(uint32_t dearness) {
+    return (1U << dearness / STEPS_PER_DOUBLING) *
+           (1 + (double)(dearness % STEPS_PER_DOUBLING) / STEPS_PER_DOUBLING);
+}
+
+// The work after which a rigid solve is given up: some 60 times the solver's own, and a few
+// milliseconds.
+static inline uint64_t rigid_allowance(uint32_t bodies) {
+    return 300000 + (uint64_t)TUNE(ALW, 1500) * bodies;
+}
+
+static const float crowded_laxity = 1;
+
+// The solver's error in an island is the distance by which its load has moved. This much is let
+// stand for each unit of cost.
+#define tolerated_error TUNE(TOL, 3)
+
+// Past this error, the solver's velocities say little of those within the step.
+static const double rough_error = 0.25;
 
 // An error past this that is left standing is reported.
-static const double reported_error = 1;
+static const double reported_error = 8;
 
 // --- Events
 
@@ -105,6 +139,10 @@ enum {
     MOST_SLIDES = 4,
 };
 
+static inline uint32_t struck_edges_followed(uint32_t repeats) {
+    return (uint32_t)(TUNE(HOT0, 4) + TUNE(HOT1, 1) * repeats * repeats);
+}
+
 // Bounces of less restitution return too little energy for their order to matter.
 static const double slight_restitution = 0.25;
 
@@ -117,7 +155,7 @@ static const double joint_give = 1e-7;
 static const double stalled_time = 0x1p-12;
 
 // Of a cluster whose forces are redone, and of one that only corrects the solver's answer.
-static const Effort exact_effort = {.tolerance = 1e-4, .sweeps = 200, .most_fill = 1000};
+static const Effort exact_effort = {.tolerance = 1e-4, .sweeps = 200, .most_fill = 1000, .thorough = true};
 static const Effort rough_effort = {.tolerance = 2e-2, .sweeps = 40, .most_fill = 30};
 
 // --- Legs

@@ -8,9 +8,13 @@ enum {
     MOST_WIDENINGS = 2,
 };
 
+// An interior point nears a row that is just touching only slowly, so it stops this much sooner.
+static const double interior_slack = 10;
+
 void problem_clear(Problem *problem) {
     problem->weights.count = problem->rows.count = 0;
     problem->weighed = problem->analyzed = problem->too_dear = problem->factored = false;
+    problem->most_work = UINT64_MAX;
 }
 
 void problem_free(Problem *problem, const PhysimAllocator *allocator) {
@@ -63,6 +67,7 @@ static double list_rows(Problem *problem, const Twist *velocities) {
     problem->solved.count = 0;
     for (uint32_t i = 0; i < problem->rows.count; i++) {
         Constraint *row = &problem->rows.at[i];
+        row->chosen = false;
         row->active &= row->inverse_mass > 0;
         if (!row->active) {
             row->impulse = 0;
@@ -145,8 +150,8 @@ static void go_back(Problem *problem, Twist *velocities) {
 static double solve_directly(Problem *problem, Twist *velocities, double residual, double scale,
                              double tolerance, const Effort *effort) {
     const uint32_t bodies = problem->weights.count;
-    for (int round = 0; round <= MOST_WIDENINGS && residual > tolerance; round++) {
-        if (!newton_begin(problem, velocities, round < MOST_WIDENINGS ? scale : INFINITY,
+    for (int round = 0; round <= MOST_WIDENINGS && residual > tolerance && problem->work < problem->most_work; round++) {
+        if (!newton_begin(problem, velocities, round == 0 ? tolerance : round < MOST_WIDENINGS ? residual : INFINITY,
                           effort->most_fill) ||
             !SCENE_RESIZE(problem->scene, problem->first_velocities, bodies)) {
             break;
@@ -154,8 +159,9 @@ static double solve_directly(Problem *problem, Twist *velocities, double residua
         memcpy(problem->first_velocities.at, velocities, bodies * sizeof *velocities);
         stats[12]++;
         bool settled = solve_by_active_sets(problem, velocities, tolerance);
-        if (!settled) {
+        if (!settled && effort->thorough) {
             go_back(problem, velocities);
+            tolerance *= interior_slack;
             settled = solve_by_interior_point(problem, velocities, scale, tolerance);
  stats[13]++; stats[15] += !settled;
         }
@@ -169,7 +175,7 @@ static double solve_directly(Problem *problem, Twist *velocities, double residua
             break;
         }
     }
-    return residual;
+    return residual > tolerance ? residual : 0;
 }
 
 // Impulses α·λ add the energy α·λ·(J·v₀ − target) + α²·λ·J·Δv/2, beside the work of the targets.
@@ -231,8 +237,8 @@ double problem_solve(Problem *problem, Twist *velocities, const Effort *effort) 
     }
     double residual = sweep_while_quick(problem, velocities, tolerance);
     residual = solve_directly(problem, velocities, residual, scale, tolerance, effort);
-    stats[16] += problem->too_dear && residual > tolerance;
-    for (uint32_t done = 0; problem->too_dear && done < effort->sweeps && residual > tolerance;
+    stats[16] += residual > tolerance;
+    for (uint32_t done = 0; done < effort->sweeps && problem->work < problem->most_work && residual > tolerance;
          done++) {
         residual = sweep(problem, velocities);
     }

@@ -25,6 +25,7 @@ typedef struct Constraint {
     double friction;      // if `normal_rows` is not 0, the bounds are this times their impulses
     uint8_t normal_rows;  // that come just before this one
     bool active;          // one that is not gets no impulse
+    bool chosen;          // for the direct methods, in this solve
     bool in_matrix;       // the matrix has room for it
     uint8_t end_count;
     double stiffness; // with which it was last factored
@@ -45,6 +46,7 @@ typedef struct Problem {
     ARRAY(Twist) weights; // by body: the diagonal of M⁻¹
     ARRAY(Constraint) rows;
     uint64_t work;   // grows by about one for each pass over a row
+    uint64_t most_work; // past it, a solve returns what it has
     uint64_t passes; // over a row
 
     ARRAY(Constraint *) solved;
@@ -61,6 +63,7 @@ typedef struct Effort {
     double least_speed; // a residual that is always small enough
     uint32_t sweeps;    // at most, where a direct solve would cost too much
     uint32_t most_fill; // the products of blocks that a factorisation may take for each body
+    bool thorough;      // it may take the interior point method
 } Effort;
 
 void problem_clear(Problem *problem);
@@ -113,6 +116,16 @@ static inline void constraint_push(const Problem *problem, Constraint *row, Twis
 static inline double friction_bound(const Constraint *row) {
     const double load = row[-1].impulse + (row->normal_rows > 1 ? row[-2].impulse : 0);
     return row->friction * dmax(load, 0);
+}
+
+// Moves friction's bounds to those of its normals, if they are off by more than this share. A
+// direct method would never settle if they followed every change.
+static inline void follow_friction_bound(Constraint *row, double share) {
+    const double bound = friction_bound(row);
+    if (fabs(bound - row->high) > share * row->high) {
+        row->high = bound;
+        row->low = -bound;
+    }
 }
 
 // Adds the impulses to `velocities`, and leaves them in the rows. Returns the residual if that is

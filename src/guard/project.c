@@ -24,6 +24,9 @@ static void aim_contacts(Cluster *cluster, double time, bool closed) {
         Constraint *row = &cluster->problem.rows.at[i];
         row->active = false;
         row->impulse = 0;
+        if (meaning->role == ROW_MOTOR) {
+            cluster_hold_motor(cluster, i, cluster_twists(cluster, PATH_AFTER));
+        }
         if (meaning->role != ROW_CONTACT || meaning->pending) {
             continue;
         }
@@ -36,7 +39,7 @@ static void aim_contacts(Cluster *cluster, double time, bool closed) {
     }
 }
 
-// Returns the most that any joint would end from where it should. Joints give a little, so that
+// Returns the most that any joint would end from where it should, over its tolerance. Joints give a little, so that
 // where they cannot all be closed it is not the contacts that yield.
 static double aim_joints(Cluster *cluster, const Twist *path, double time) {
     double largest = 0;
@@ -47,13 +50,14 @@ static double aim_joints(Cluster *cluster, const Twist *path, double time) {
             continue;
         }
         const bool rigid = meaning->role == ROW_RIGID;
+        const double rest = rigid ? meaning->joint.rest : 0;
         const double change =
-            dclamp(-meaning->gap, rigid ? -most_correction : -INFINITY, most_correction) -
+            dclamp(rest - meaning->gap, rigid ? -most_correction : -INFINITY, most_correction) -
             meaning->curvature;
         const double miss = change - time * constraint_rate(row, path);
         constraint_set(row, change / time, rigid ? -INFINITY : 0, INFINITY);
         row->give = joint_give * row->inverse_mass;
-        largest = dmax(rigid ? fabs(miss) : miss, largest);
+        largest = dmax(rigid ? fabs(miss) / cluster->joint_tolerance : miss / limit_tolerance(cluster->problem.scene, cluster->joints.at[meaning->joint.index].kind), largest);
     }
     return largest;
 }
@@ -68,7 +72,8 @@ static void scale_inertias(Cluster *cluster, double factor) {
 
 // A taut chain seems cheapest to shorten by turning its light links, which overshoot. So while a
 // correction does not help, turning is made dearer.
-static void project_with_joints(Cluster *cluster, Twist *path, double time, double tolerance) {
+static void project_with_joints(Cluster *cluster, Twist *path, double time) {
+    const double tolerance = 1;
     Twist *first = cluster_twists(cluster, TWIST_SPARE);
     Twist *best = cluster_twists(cluster, TWIST_BEST);
     double least = INFINITY;
@@ -118,7 +123,7 @@ static void solve_paths(Cluster *cluster, Twist *path, double time) {
     const Effort effort = cluster->effort;
     cluster->effort.least_speed = tolerance / 4 / time;
     if (cluster->joints.count > 0) {
-        project_with_joints(cluster, path, time, tolerance);
+        project_with_joints(cluster, path, time);
         restore_joints(cluster);
     } else {
         cluster_solve(cluster, path);
@@ -127,26 +132,49 @@ static void solve_paths(Cluster *cluster, Twist *path, double time) {
 }
 
 void project_paths(Cluster *cluster, double time, bool closed) {
+    Twist *path = cluster_twists(cluster, PATH_AFTER);
+    const double open = closed ? 0 : open_joint_error * cluster->thinnest;
+    cluster->joint_tolerance = dmax(path_tolerance(cluster->problem.scene, cluster->thinnest), open / 2);
+    if (!closed) {
+        cluster_bend_joints(cluster, cluster_twists(cluster, PATH_BEFORE), time);
+    }
+    for (uint32_t i = 0; i < cluster->meanings.count && cluster->joints.count > 0; i++) {
+        RowMeaning *meaning = &cluster->meanings.at[i];
+        if (meaning->role == ROW_RIGID) {
+            const double rate = constraint_rate(&cluster->problem.rows.at[i], cluster_twists(cluster, PATH_BEFORE));
+            meaning->joint.rest = dclamp(meaning->gap + time * rate + meaning->curvature, -open, open);
+        }
+    }
     aim_contacts(cluster, time, closed);
-    solve_paths(cluster, cluster_twists(cluster, PATH_AFTER), time);
+    solve_paths(cluster, path, time);
 }
 
-// Returns the farthest that it asks any contact to go.
+// Returns the farthest that it asks any contact to go. In a closed cluster all that touch go the
+// same share of the way to flush, so that supports which are in truth level stay so.
 static double aim_outwards(Cluster *cluster, double time, bool closed) {
     const Scene *scene = cluster->problem.scene;
     const Twist *path = cluster_twists(cluster, PATH_AFTER);
-    double farthest = 0;
+    const double steady = scene->settings.method.push_speed * time;
+    double deepest = 0;
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        const RowMeaning *meaning = &cluster->meanings.at[i];
+        if (meaning->role == ROW_CONTACT &&
+            -meaning->gap > (closed ? 2 * touching_gap(scene, meaning->contact.deep)
+                                    : meaning->contact.allowed)) {
+            deepest = dmax(-meaning->gap, deepest);
+        }
+    }
+    double farthest = 0;
+    for (uint32_t i = 0; i < cluster->meanings.count && deepest > 0; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
         Constraint *row = &cluster->problem.rows.at[i];
         row->impulse = 0;
         if (meaning->role != ROW_CONTACT || !row->active ||
-            -meaning->gap < meaning->contact.allowed * (closed ? 0 : 1) + touching_gap(scene, meaning->contact.deep)) {
+            !(closed ? meaning->touching : -meaning->gap > meaning->contact.allowed)) {
             continue;
         }
-        const double excess = -meaning->gap - rest_depth(meaning, closed);
-        const double distance = dmin(excess, scene->settings.method.push_speed * time +
-                                                 (is_sinking(meaning) ? excess / 2 : 0));
+        const double share = dmin(steady / deepest + (is_sinking(meaning) ? 0.5 : 0), 1);
+        const double distance = share * (-meaning->gap - rest_depth(meaning, closed));
         row->target = distance / time;
         farthest = dmax(distance - time * constraint_rate(row, path), farthest);
     }
@@ -165,7 +193,9 @@ void push_out(Cluster *cluster, double time, bool closed) {
         return;
     }
     const double residual = cluster->residual;
+    cluster->residual = 0;
     solve_paths(cluster, pushed, time);
+    const bool met = cluster->residual == 0;
     cluster->residual = residual;
     const double most = dmax(most_push_leverage * wanted, scene->settings.method.push_speed * time);
     double excess = 1;
@@ -179,6 +209,8 @@ void push_out(Cluster *cluster, double time, bool closed) {
         pushed[member] = twist_lerp(path[member], pushed[member], 1 / excess);
     }
     // Rows that cannot all be met yield together, and none of them may end deeper for that.
-    aim_contacts(cluster, time, closed);
-    solve_paths(cluster, pushed, time);
+    if (excess > 1 || !met) {
+        aim_contacts(cluster, time, closed);
+        solve_paths(cluster, pushed, time);
+    }
 }

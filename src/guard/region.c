@@ -27,7 +27,7 @@ void region_reset(Region *region, bool undo) {
         commons->cover_of.at[region->covers.at[i].piece] = NONE;
     }
     region->now = 0;
-    region->cohorts = 0;
+    region->cohorts = region->clusters = 0;
     region->queue.count = region->trajectories.count = region->edges.count = 0;
     region->covers.count = region->zones.count = region->saved_forces.count = 0;
     region->waypoints.count = region->events.count = 0;
@@ -113,23 +113,6 @@ void queue_new_leg(Region *region, const Trajectory *trajectory, double time) {
                        .body = {trajectory->body, trajectory->body},
                        .version = {trajectory->version, trajectory->version},
                        .piece = {NONE, NONE}});
-}
-
-void redo_island(Region *region, const Island *island) {
-    const uint32_t *bodies = region->commons->plan->slots.at + island->first_slot;
-    for (uint32_t i = 0; i < island->body_count; i++) {
-        Trajectory *trajectory = body_trajectory(region, bodies[i]);
-        if (!trajectory) {
-            return;
-        }
-        trajectory->leg.end = 0;
-        trajectory->leg.velocity[1] = trajectory->leg.velocity[0];
-        trajectory->version++;
-        trajectory->cohort = region->cohorts;
-        trajectory->next_mate = bodies[(i + 1) % island->body_count];
-    }
-    region->cohorts++;
-    queue_new_leg(region, find_trajectory(region, bodies[0]), 0);
 }
 
 void set_force(Region *region, float *place, double value) {

@@ -33,6 +33,7 @@ typedef struct Trajectory {
     double last_event;
     float spent, laxity;
     bool coasting; // it has had all of this step's forces, and only impacts change its velocity
+    bool struck;   // one of its edges is
     bool changed;  // its leg or its final velocity is not the solver's
 } Trajectory;
 
@@ -41,6 +42,8 @@ typedef struct Edge {
     uint32_t piece[2], next[2];
     uint32_t contact; // the solver's, or NONE
     bool engaged;     // as in Pair
+    bool struck;      // it has had an event in this step
+    uint32_t cluster; // the last that has looked at it
 } Edge;
 
 // The box in which all of a piece's neighbours have edges, where that is not its fat box.
@@ -64,9 +67,12 @@ typedef struct SavedForce {
 // What the review made of an island.
 typedef struct IslandPlan {
     float laxity;
+    float work;      // of redoing it, for each body
+    float error;     // in metres, at `worst`
+    uint32_t worst;
     uint32_t region; // that owns it
     bool rough;      // its velocities within the step are unknown
-    bool redone;     // the solver's answer is thrown away
+    bool redone;     // the solver's answer is to be thrown away
 } IslandPlan;
 
 // What all regions share. Each writes only the entries of its own bodies and pieces.
@@ -93,7 +99,8 @@ typedef struct Region {
     ARRAY(Edge) edges; // numbered after the common ones
     ARRAY(Cover) covers;
     ARRAY(Zone) zones;
-    uint32_t cohorts;
+    uint32_t cohorts, clusters; // how many there have been
+    uint32_t repeats; // the fewest events that a body of the present one has had
     Cluster cluster;
     ARRAY(NearPair) postponed;
     IndexArray drivers; // the cluster's kinematic members
@@ -177,9 +184,6 @@ void start_leg(Region *region, Trajectory *trajectory, BodyPose pose, Twist path
 
 // Queues the event that is to give a body its next leg.
 void queue_new_leg(Region *region, const Trajectory *trajectory, double time);
-
-// Throws away the solver's answer for an island, whose bodies then get new legs at once.
-void redo_island(Region *region, const Island *island);
 
 void set_force(Region *region, float *place, double value);
 void report_inexact(Region *region, uint32_t body, DVec place, double error);

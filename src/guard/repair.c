@@ -17,10 +17,13 @@ typedef struct Repair {
     const Event *event;
     Bouncing bouncing;
     double since;    // its bodies' last event, as a share of the step
+    uint32_t repeats;
     uint32_t stalls; // the most that either has
     bool closed, integrated;
     double time; // the length of the new legs, in seconds
     double end;
+    uint64_t most_work;
+    bool abandoned;
 } Repair;
 
 static double body_budget(const Scene *scene, uint32_t body) {
@@ -54,6 +57,7 @@ static double count_event(Repair *repair) {
             trajectory->stalls = since < stalled_time ? trajectory->stalls + 1 : 0;
             trajectory->repeats++;
             trajectory->last_event = region->now;
+            repair->repeats = !repair->repeats || trajectory->repeats < repair->repeats ? trajectory->repeats : repair->repeats;
             repair->since = dmin(since, repair->since);
             repair->stalls = trajectory->stalls > repair->stalls ? trajectory->stalls : repair->stalls;
         }
@@ -68,7 +72,7 @@ static double time_ahead(const Repair *repair) {
     double share = dmax(1 - repair->region->now, 0x1p-20);
     for (uint32_t i = 0; i < cluster->meanings.count && repair->event->piece[0] != NONE; i++) {
         if (is_sinking(&cluster->meanings.at[i])) {
-            share = dmin(share, dmax(TUNE(HURRY, 4) * repair->since, TUNE(HURRYMIN, 0.01)));
+            share = dmin(share, dmax(TUNE(HURRY, 4) * repair->since, TUNE(HURRYMIN, 1)));
         }
     }
     return share * repair->region->scene->exact_dt;
@@ -76,19 +80,14 @@ static double time_ahead(const Repair *repair) {
 
 // Whether forces act in it, or its joints turn too far for their velocities to be left as they are.
 static bool needs_integrating(const Repair *repair) {
-    const Scene *scene = repair->region->scene;
     const Cluster *cluster = repair->cluster;
     for (uint32_t member = 1; member < cluster->members.count; member++) {
-        const Body *body = &scene->bodies.at[cluster->members.at[member].body];
         if (cluster->members.at[member].live) {
-            return true;
-        }
-        if (cluster->members.at[member].bound && body->jointed) {
             return true;
         }
     }
     return cluster_joint_spin(cluster, cluster_twists(cluster, VELOCITY_AFTER)) * repair->time >
-           most_joint_turn;
+           TUNE(COASTTURN, 1.5);
 }
 
 static void set_effort(const Repair *repair) {
@@ -97,6 +96,7 @@ static void set_effort(const Repair *repair) {
     cluster->effort = repair->closed || repair->stalls > MOST_STALLS ? exact_effort : rough_effort;
     cluster->effort.least_speed = bending_tolerance(scene, cluster->thinnest) / scene->exact_dt / 4;
     cluster->residual = 0;
+    cluster->coasting_time = repair->closed ? 0 : (1 - repair->region->now) * scene->exact_dt;
     problem_weigh(&cluster->problem);
     for (uint32_t i = 0; i < cluster->meanings.count && repair->region->drivers.count > 0; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
@@ -124,8 +124,9 @@ static void plan_paths(Repair *repair) {
         cluster_copy(cluster, end, after);
     }
     for (uint32_t member = 0; member < cluster->members.count; member++) {
-        const Twist pseudo = twist_sub(cluster_twists(cluster, PATH_BEFORE)[member], before[member]);
-        cluster_twists(cluster, PATH_AFTER)[member] = twist_add(end[member], pseudo);
+        const Twist path = cluster_twists(cluster, PATH_BEFORE)[member];
+        cluster_twists(cluster, PATH_AFTER)[member] =
+            repair->integrated || cluster->rebounded || TUNE(DV, 1) ? twist_add(path, twist_sub(end[member], before[member])) : path;
     }
     project_paths(cluster, repair->time, repair->closed);
 }
@@ -177,7 +178,10 @@ static bool keeps_its_leg(const Repair *repair, uint32_t member) {
     const Trajectory *trajectory = &repair->region->trajectories.at[own->trajectory];
     const Twist change = twist_sub(cluster_twists(cluster, PATH_PUSHED)[member],
                                    glide_velocity(&trajectory->leg.glide, scene->exact_dt));
-    return !own->principal && !own->bound && !own->live && !repair->integrated &&
+    if (own->principal && (repair->stalls > 0 || repair->event->piece[0] == NONE)) {
+        return false;
+    }
+    return !own->bound && !own->live && !repair->integrated &&
            body_motion(body, change) * repair->time <
                (body->jointed ? path_tolerance(scene, cluster->thinnest) / 4
                               : TUNE(KEEP, 0.125) * allowed_overlap(scene, body_core_depth(scene, body), trajectory->laxity));
@@ -204,7 +208,7 @@ static void give_legs(const Repair *repair) {
         }
         Trajectory *trajectory = &region->trajectories.at[own->trajectory];
         const Twist end = capped(region->scene, cluster_twists(cluster, VELOCITY_AT_END)[member]);
-        const Twist pseudo = twist_sub(cluster_twists(cluster, PATH_AFTER)[member], end);
+        const Twist pseudo = twist_sub(cluster_twists(cluster, repair->end < 1 || TUNE(DROP, 0) ? PATH_AFTER : PATH_PUSHED)[member], end);
         if (!own->redirected) {
             const Twist change = twist_sub(end, trajectory->leg.velocity[1]);
             trajectory->changed |= twist_dot(change, change) > 0;
@@ -269,7 +273,9 @@ static void report_hits(const Repair *repair) {
 static const RowMeaning *solve_event(Repair *repair) {
     Region *region = repair->region;
     Cluster *cluster = repair->cluster;
+    region->repeats = repair->repeats;
     repair->closed = gather_cluster(region, repair->event);
+    cluster->problem.most_work = repair->most_work;
     uint32_t round = 0;
     do {
         if (region_has_stopped(region)) {
@@ -277,7 +283,7 @@ static const RowMeaning *solve_event(Repair *repair) {
         }
         plan_paths(repair);
         stats[2]++;
-    } while (!repair->closed && widen_cluster(region, round++));
+    } while (!repair->closed && cluster->problem.work < repair->most_work && (round + TUNE(W0, 4)) * TUNE(W1, 2) <= repair->repeats && widen_cluster(region, round++));
     const RowMeaning *crushed = find_crushed(repair);
     if (crushed) {
         return crushed;
@@ -285,6 +291,12 @@ static const RowMeaning *solve_event(Repair *repair) {
     push_out(cluster, repair->time, repair->closed);
     if (repair->integrated) {
         integrate_second_half(cluster, repair->time);
+    }
+    repair->abandoned = cluster->problem.work > repair->most_work;
+    if (repair->abandoned) {
+        if (TUNE(TRACE, 0)) fprintf(stderr, "E t 0 b 0 0 p -1 -1 closed 9 int 9 n %u\nW %lu 0\n", cluster->members.count, cluster->problem.work);
+        stats[9] += cluster->problem.work;
+        return NULL;
     }
     const double end = region->now + repair->time / region->scene->exact_dt;
     repair->end = end < 1 - shortest_leg / 2 ? end : 1;
@@ -311,7 +323,14 @@ static void sweep_cluster(Region *region) {
         }
     }
     const uint64_t work = cluster->problem.work + (uint64_t)MEMBER_WORK * cluster->members.count;
+    if (TUNE(TRACE, 0)) fprintf(stderr, "W %lu %u\n", work, count);
     stats[9] += work; stats[10] += count;
+    count = 0;
+    for (uint32_t member = 1; member < cluster->members.count; member++) {
+        Member *own = &cluster->members.at[member];
+        own->redirected |= own->principal && own->trajectory != NONE;
+        count += own->redirected;
+    }
     for (uint32_t member = 1; member < cluster->members.count && count > 0; member++) {
         const Member *own = &cluster->members.at[member];
         if (own->redirected) {
@@ -320,9 +339,19 @@ static void sweep_cluster(Region *region) {
     }
 }
 
+static bool is_current(Region *region, const Event *event) {
+    for (int i = 0; i < 2; i++) {
+        const Trajectory *trajectory = find_trajectory(region, event->body[i]);
+        if (event->version[i] != (trajectory ? trajectory->version : 0)) {
+            return false;
+        }
+    }
+    return event->time < 1 - 0x1p-30;
+}
+
 static void repair_event(Region *region, const Event *event) {
     const Scene *scene = region->scene;
-    Repair repair = {.region = region, .cluster = &region->cluster, .event = event, .since = 1};
+    Repair repair = {.region = region, .cluster = &region->cluster, .event = event, .since = 1, .most_work = UINT64_MAX};
     const double spent = count_event(&repair);
     region->cluster.problem.work = 0;
     repair.bouncing = spent > 0.25              ? BOUNCE_NONE
@@ -338,23 +367,56 @@ static void repair_event(Region *region, const Event *event) {
             const uint32_t body = scene->pieces.at[crushed->contact.piece[SIDE_A]].body;
             dismiss_cluster(region);
             merge_zones(region, &(Event){.body = {body, body}}, true);
-            queue_push(region->scene, &region->queue, *event); // it may have been another's
         }
     }
     if (!region_has_stopped(region)) {
         sweep_cluster(region);
+        if (event->piece[0] != NONE && is_current(region, event)) {
+            sweep_again(region, event);
+        }
     }
     dismiss_cluster(region);
 }
 
-static bool is_current(Region *region, const Event *event) {
-    for (int i = 0; i < 2; i++) {
-        const Trajectory *trajectory = find_trajectory(region, event->body[i]);
-        if (event->version[i] != (trajectory ? trajectory->version : 0)) {
-            return false;
+void redo_island(Region *region, uint32_t index) {
+    const Island *island = &region->commons->plan->islands.at[index];
+    IslandPlan *plan = &region->commons->islands.at[index];
+    const uint32_t *bodies = region->commons->plan->slots.at + island->first_slot;
+    for (uint32_t i = 0; i < island->body_count; i++) {
+        if (find_trajectory(region, bodies[i]) && find_trajectory(region, bodies[i])->changed) {
+            return; // it has been solved with a neighbour
         }
     }
-    return event->time < 1 - 0x1p-30;
+    for (uint32_t i = 0; i < island->body_count; i++) {
+        Trajectory *trajectory = body_trajectory(region, bodies[i]);
+        if (!trajectory) {
+            return;
+        }
+        trajectory->leg.end = 0;
+        trajectory->leg.velocity[1] = trajectory->leg.velocity[0];
+        trajectory->coasting = false;
+        trajectory->next_mate = bodies[(i + 1) % island->body_count];
+    }
+    const Event event = {.body = {bodies[0], bodies[0]}, .piece = {NONE, NONE}};
+    Repair repair = {.region = region, .cluster = &region->cluster, .event = &event, .since = 1,
+                     .most_work = rigid_allowance(island->body_count)};
+    region->cluster.problem.work = 0;
+    region->counts[PHYSIM_COUNT_SUBSTEPS]++;
+    const bool done = !solve_event(&repair) && !repair.abandoned && !region_has_stopped(region);
+    plan->work = (float)region->cluster.problem.work / (float)island->body_count * (done ? 1 : (float)TUNE(ABN, 4));
+    if (done) {
+        sweep_cluster(region);
+    }
+    dismiss_cluster(region);
+    for (uint32_t i = 0; i < island->body_count && !done; i++) {
+        Trajectory *trajectory = find_trajectory(region, bodies[i]);
+        trajectory->leg.end = 1;
+        trajectory->leg.velocity[1] = twist_from(region->scene->end_velocities.at[bodies[i]]);
+        trajectory->coasting = true;
+    }
+    if (!done) {
+        report_inexact(region, plan->worst, region->scene->bodies.at[plan->worst].center, plan->error);
+    }
 }
 
 void repair_region(Region *region) {
@@ -375,5 +437,5 @@ void repair_region(Region *region) {
 }
 
 __attribute__((destructor)) static void dump_stats(void) {
-    if (getenv("STATS")) fprintf(stderr, "open %lu (members %lu) closed %lu (members %lu) plans %lu legends %lu unconverged %lu short %lu integ %lu work %luk redirected %lu zones %lu | direct %lu ipm %lu ipmsteps %lu ipmfail %lu dear %lu par %lu intf %lu\n", stats[0], stats[3], stats[1], stats[4], stats[2], stats[5], stats[6], stats[7], stats[8], stats[9] / 1000, stats[10], stats[11], stats[12], stats[13], stats[14], stats[15], stats[16], stats[17], stats[18]);
+    if (getenv("STATS")) fprintf(stderr, "open %lu (members %lu) closed %lu (members %lu) plans %lu legends %lu unconverged %lu short %lu integ %lu work %luk redirected %lu zones %lu | direct %lu ipm %lu ipmsteps %lu ipmfail %lu dear %lu par %lu intf %lu passes %luk\n", stats[0], stats[3], stats[1], stats[4], stats[2], stats[5], stats[6], stats[7], stats[8], stats[9] / 1000, stats[10], stats[11], stats[12], stats[13], stats[14], stats[15], stats[16], stats[17], stats[18], stats[20] / 1000);
 }

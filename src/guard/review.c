@@ -21,7 +21,7 @@ static double island_load(const Scene *scene, const uint32_t *bodies, uint32_t c
         const Body *body = &scene->bodies.at[bodies[i]];
         const Quad fall = scene->dt * body_acceleration(scene, body);
         const Quad change = scene->end_velocities.at[bodies[i]] - body->velocity - fall;
-        const Quad size = quad_max(quad_max(change, -change), quad_max(fall, -fall));
+        const Quad size = quad_max(quad_max(change, -change), 0x1p-4F * quad_max(fall, -fall));
         load += (size[LINEAR_X] + size[LINEAR_Y]) / body->inverse_mass;
         if (body->inverse_inertia > 0 && body->extent > 0) {
             load += size[ANGULAR] / (body->inverse_inertia * body->extent);
@@ -34,6 +34,16 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     Scene *scene = review->commons->scene;
     const uint32_t *bodies = review->commons->plan->slots.at + island->first_slot;
     IslandPlan plan = {.laxity = laxity_of(island->constraint_count, 0)};
+    uint32_t dearness = 0;
+    for (uint32_t i = 0; i < island->body_count; i++) {
+        Body *body = &scene->bodies.at[bodies[i]];
+        const bool crowded = plan.laxity >= crowded_laxity;
+        dearness += body->dearness;
+        if (body->dearness > 0 || body->crowded != crowded) {
+            body->dearness = (uint8_t)(body->dearness - (body->dearness > 0));
+            body->crowded = crowded;
+        }
+    }
     if (island->constraint_count == 0) {
         return plan;
     }
@@ -55,9 +65,11 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     const uint32_t links =
         island->constraint_count - island->anchored_count - (uint32_t)sums[RESIDUAL_IDLE];
     const uint32_t loops = links >= island->body_count ? links + 1 - island->body_count : 0;
-    plan.redone = is_worth_solving(error, rigid_cost(island->body_count, loops, 0));
-    plan.rough = !plan.redone && error > tolerated_error;
-    if (TUNE(DUMP, 0) && island->body_count >= TUNE(DUMP, 0)) fprintf(stderr, "I n %u c %u links %u loops %u err %.3f cost %.2f redo %d\n", island->body_count, island->constraint_count, links, loops, error, rigid_cost(island->body_count, loops, 0), plan.redone);
+    plan.redone = error > tolerated_error * rigid_cost(island->body_count, loops) * cost_of_dearness(dearness / island->body_count);
+    plan.rough = error > rough_error;
+    if (TUNE(DUMP, 0) && island->body_count >= TUNE(DUMP, 0)) fprintf(stderr, "I n %u c %u links %u loops %u err %.3f cost %.2f redo %d\n", island->body_count, island->constraint_count, links, loops, error, rigid_cost(island->body_count, loops), plan.redone);
+    plan.worst = bodies[worst];
+    plan.error = (float)error * body_core_depth(scene, &scene->bodies.at[plan.worst]);
     if (!plan.redone && error > reported_error) {
         const Body *body = &scene->bodies.at[bodies[worst]];
         SCENE_PUSH(scene, worker->events,
@@ -85,6 +97,16 @@ uint32_t review_islands(Commons *commons, const Solver *solver) {
     pool_run(commons->scene->pool, review_range, &review, commons->islands.count,
              ISLANDS_PER_BLOCK);
     return review.redone;
+}
+
+void remember_costs(const Commons *commons) {
+    for (uint32_t i = 0; i < commons->islands.count; i++) {
+        const Island *island = &commons->plan->islands.at[i];
+        const uint8_t dearness = dearness_of(commons->islands.at[i].work);
+        for (uint32_t k = 0; k < island->body_count && commons->islands.at[i].redone; k++) {
+            commons->scene->bodies.at[commons->plan->slots.at[island->first_slot + k]].dearness = dearness;
+        }
+    }
 }
 
 // One that is stalled has all the force that it may have.

@@ -7,5 +7,8 @@
 // Fills in the islands' plans. Returns how many are to be redone.
 uint32_t review_islands(Commons *commons, const Solver *solver);
 
+// Has bodies remember what their rigid solves cost.
+void remember_costs(const Commons *commons);
+
 // A motor that is turning keeps its bodies awake, however slow it is.
 void keep_motors_awake(Scene *scene);

@@ -6,6 +6,7 @@
 #include "scene/pair_lanes.h"
 #include "scene/place.h"
 
+#include <stdio.h>
 enum {
     PAIRS_PER_BLOCK = 512,
     CONTACTS_PER_BLOCK = 256,
@@ -19,11 +20,6 @@ typedef struct Scan {
     Region *regions;
     const IndexArray *noted;
 } Scan;
-
-static bool is_redone(const Commons *commons, uint32_t body) {
-    const PlanNode *node = &commons->plan->nodes.at[body];
-    return node_is_dynamic(node) && commons->islands.at[node->island].redone;
-}
 
 // The least separation that a contact may have had at the start of the step.
 static float least_separation(const Scene *scene, const Contact *contact) {
@@ -40,9 +36,6 @@ static float pair_laxity(const Commons *commons, const uint32_t body[2]) {
 static void sweep_solved(const Scan *scan, const uint32_t piece[2], const uint32_t body[2],
                          bool engaged, uint32_t worker) {
     Scene *scene = scan->commons->scene;
-    if (is_redone(scan->commons, body[0]) || is_redone(scan->commons, body[1])) {
-        return;
-    }
     SweptPair pair;
     pair.from = 0;
     pair.to = 1;
@@ -64,7 +57,7 @@ static void sweep_solved(const Scan *scan, const uint32_t piece[2], const uint32
 static bool is_harmless(const Scan *scan, const Pair *pair, float gap, float approach) {
     const Scene *scene = scan->commons->scene;
     if (pair->contact != NONE) {
-        gap = least_separation(scene, &scene->contacts.at[pair->contact]);
+        gap = pair->slack < 0 ? -pair->slack : least_separation(scene, &scene->contacts.at[pair->contact]);
     } else if (gap == 0 || piece_has(scene, pair->piece[0], PIECE_ONE_SIDED) ||
                piece_has(scene, pair->piece[1], PIECE_ONE_SIDED)) {
         return false;
@@ -88,7 +81,9 @@ static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
             const uint32_t lane = lowest_bit(lanes);
             const Pair *pair = &scene->pairs.at[first + lane];
             if (!is_harmless(scan, pair, gap[lane], approach[lane])) {
+uint32_t n0 = scan->regions[worker].queue.count;
                 sweep_solved(scan, pair->piece, pair->body, pair->engaged, worker);
+if (TUNE(TRACE, 0)) fprintf(stderr, "C %s-crowd%d-hit%d\n", pair->deep == 0 ? "new" : pair->contact == NONE ? "apart" : pair->slack < 0 ? "ahead" : "touch", scene->bodies.at[pair->body[0]].crowded + scene->bodies.at[pair->body[1]].crowded, scan->regions[worker].queue.count == n0 ? 0 : 1 + scan->regions[worker].queue.at[n0].engaging);
             }
         }
     }

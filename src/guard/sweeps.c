@@ -41,7 +41,7 @@ bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event) {
         event->time = sweep_to_front(scene, pair, deep);
     } else {
         const float allowed = allowed_overlap(scene, deep, pair->laxity);
-        const SweepDepths depths = {.give = allowed / 4,
+        const SweepDepths depths = {.touch = -(float)TUNE(LATE, 0) * allowed, .give = allowed * (float)TUNE(GIVE, 0.25),
                                     .allowed = allowed,
                                     .barriers = {deep, can_crush(scene, piece) ? deep : 2 * deep}};
         event->time =
@@ -113,14 +113,16 @@ void sweep_leg(Region *region, uint32_t body) {
     }
 }
 
-void engage(Region *region, const Event *event) {
+static Edge *event_edge(const Region *region, const Event *event) {
     const uint32_t side = !body_is_dynamic(&region->scene->bodies.at[event->body[0]]);
-    FOR_EACH_EDGE (region, event->piece[side], index) {
-        Edge *edge = edge_at(region, index);
-        if (edge_other(edge, event->piece[side]) == event->piece[!side]) {
-            edge->engaged = true;
-            sweep_edge(region, edge);
-            return;
-        }
-    }
+    return find_edge(region, event->piece[side], event->piece[!side]);
+}
+
+void sweep_again(Region *region, const Event *event) {
+    sweep_edge(region, event_edge(region, event));
+}
+
+void engage(Region *region, const Event *event) {
+    event_edge(region, event)->engaged = true;
+    sweep_again(region, event);
 }

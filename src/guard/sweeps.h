@@ -24,6 +24,9 @@ void sweep_leg(Region *region, uint32_t body);
 // Call it for every body with a new leg before any is swept.
 void cover_leg(Region *region, uint32_t body);
 
+// The pair of an event that has left both on their legs.
+void sweep_again(Region *region, const Event *event);
+
 // For an event in which a piece comes to the front of a one-sided one.
 void engage(Region *region, const Event *event);
 

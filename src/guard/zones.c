@@ -71,7 +71,7 @@ static Twist slide_along(const Region *region, const Event *event, Side wall, Tw
                          INFINITY,
                          SEAMS_KEPT,
                          NO_FACE,
-                         true},
+                         true, 0},
          &meeting);
     const DVec normal = dvec_from(meeting.manifold.normal);
     const DVec arm =

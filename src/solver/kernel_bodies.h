@@ -46,6 +46,15 @@ KERNEL void scatter(Quad *base, const BodyLanes *bodies, MotionPair motions) {
     scatter_motion(base, bodies->slots[SIDE_B], motions.b);
 }
 
+KERNEL Motion select_motion(Mask mask, Motion yes, Motion no) {
+    return (Motion){wide_select(mask, yes.x, no.x), wide_select(mask, yes.y, no.y),
+                    wide_select(mask, yes.angle, no.angle)};
+}
+
+KERNEL MotionPair select_motions(Mask mask, MotionPair yes, MotionPair no) {
+    return (MotionPair){select_motion(mask, yes.a, no.a), select_motion(mask, yes.b, no.b)};
+}
+
 KERNEL const uint32_t *batch_list(const View *view, ConstraintKind kind, uint32_t batch,
                                   BatchList list) {
     return view->batches[kind] + ((size_t)batch * BATCH_LISTS + list) * LANES;

@@ -27,7 +27,7 @@ typedef struct ContactLanes {
     Wide start_separation[2];
     Wide total_impulse[2];
     Wide start_rate[2], restitution;
-    Wide half_turn, strain; // guarded
+    Wide cushion, cushioned[2], half_turn, first_impulse, strain; // guarded
     bool anchored, bouncy, turning, measured;
 } ContactLanes;
 
@@ -177,6 +177,8 @@ KERNEL void prepare_contacts(View *view, uint32_t batch, ContactLanes *c) {
     c->relief = c->points[1].mass * coupling(&c->bodies, c->points[0].arms, c->points[1].arms);
     c->tangent_impulse = warm * forces.at[2];
     if (view->tuning.guarded) {
+        c->cushion = view->tuning.alarms.cushion * separations.at[2];
+        c->first_impulse = c->points[0].impulse + c->points[1].impulse;
         follow_common_turn(c, &v, view->tuning.inverse_dt);
     }
     c->anchored = mask_bits((c->bodies.a.mass == 0.0F) | (c->bodies.b.mass == 0.0F)) != 0;
@@ -318,6 +320,38 @@ KERNEL void relax_contacts(const View *view, const Tuning *tuning, ContactLanes 
     scatter(view->velocities, &c->bodies, v);
 }
 
+// Stops what would sink past the cushion in this sub-step, or further into it, by a plastic impulse.
+// A contact that would not is left as it is, to the bit, so a pass costs nothing to other islands.
+KERNEL void cushion_contacts(View *view, const Tuning *tuning, ContactLanes *c) {
+    MotionPair v = gather(view->velocities, &c->bodies);
+    Wide excess[2];
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        const Wide room = wide_max(c->points[i].separation + c->cushion, WIDE_ZERO);
+        excess[i] = -rate_along(&v, c->normal, c->points[i].arms) - room * tuning->inverse_h;
+    }
+    if (view->passes_done == 0) {
+        c->cushioned[0] = c->cushioned[1] = WIDE_ZERO;
+    }
+    const Wide first = wide_max(view->overrelaxation * c->points[0].mass * excess[0], -c->cushioned[0]);
+    const Wide second = wide_max(view->overrelaxation * (c->points[1].mass * excess[1] - c->relief * first), -c->cushioned[1]);
+    const Wide slack = c->cushion * (tuning->alarms.cushion_slack * tuning->inverse_h * view->overrelaxation);
+    const Mask acts = (wide_abs(first) > slack * c->points[0].mass) | (wide_abs(second) > slack * c->points[1].mass);
+    if (mask_bits(acts) == 0) {
+        return;
+    }
+    MotionPair pushed = v;
+    push_points(&pushed, c, first, second);
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        const Wide change = wide_select(acts, i == 0 ? first : second, WIDE_ZERO);
+        c->points[i].impulse += change;
+        c->cushioned[i] += change;
+    }
+    scatter(view->velocities, &c->bodies, select_motions(acts, pushed, v));
+    atomic_store_explicit(&view->unsettled, true, memory_order_relaxed);
+}
+
 // A rebound's impulse is not kept: the next step must not start from it.
 KERNEL void bounce_contacts(const View *view, const Tuning *tuning, const ContactLanes *kept) {
     ContactLanes c = *kept;
@@ -359,16 +393,23 @@ KERNEL void project_contacts(const View *view, uint32_t batch, const ContactLane
     scatter(view->shifts, &c->bodies, shifts);
 }
 
+// The give is the sag that the greatest impulse of a sub-step would cause in the end, or the
+// overlap if that is more. The solver sheds a load that the last step bore rigidly, so that counts.
 KERNEL void find_strain(const Tuning *tuning, ContactLanes *c, Wide deep) {
+    const Alarms *alarms = &tuning->alarms;
     const PointLanes *p = c->points;
     const Wide total = c->total_impulse[0] + c->total_impulse[1];
-    const Wide sag = (p[0].impulse + p[1].impulse) / (p[0].mass + p[1].mass) *
-                     (c->anchored ? tuning->contact_sag / 4 : tuning->contact_sag);
+    const Wide last = p[0].impulse + p[1].impulse;
+    const Wide peak = wide_max(wide_max(last, c->first_impulse), total - (tuning->substeps - 1) * last);
+    const Wide sag =
+        peak / (p[0].mass + p[1].mass) * (c->anchored ? tuning->contact_sag / 4 : tuning->contact_sag);
     const Wide give = wide_max(sag, -wide_min(p[0].separation, p[1].separation)) / deep;
-    Wide share = wide_select(give > tuning->alarms.least_give, give, WIDE_ZERO);
+    const Mask face = (c->total_impulse[0] > 0.0F) & (c->total_impulse[1] > 0.0F);
+    Wide share = wide_select(give > alarms->least_give,
+                             wide_select(face, alarms->face_weight * give, give), WIDE_ZERO);
     if (c->bouncy) {
         share += wide_select(bounces(c, 0, tuning) | bounces(c, 1, tuning),
-                             c->restitution * c->restitution, WIDE_ZERO);
+                             alarms->bounce_weight * c->restitution * c->restitution, WIDE_ZERO);
     }
     c->strain = share * total;
     c->measured = mask_bits((c->strain > 0.0F) | (total == 0.0F)) != 0;
@@ -434,6 +475,8 @@ static void run_contacts(View *view, Pass pass, uint32_t begin, uint32_t end, Wo
             solve_soft_contacts(view, &tuning, c);
         } else if (pass == PASS_SOLVE) {
             solve_whole_step_contacts(view, &tuning, c);
+        } else if (pass == PASS_CUSHION) {
+            cushion_contacts(view, &tuning, c);
         } else if (pass == PASS_WARM) {
             warm_contacts(view, c);
         } else if (pass == PASS_PROJECT) {

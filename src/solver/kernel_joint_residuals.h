@@ -13,6 +13,26 @@ KERNEL Wide joint_core_depth(const View *view, const BodyLanes *bodies) {
     return wide_select(least > 0.0F, 0.5F * least, wide_of(maxf(view->tuning.margin, 1e-3F)));
 }
 
+KERNEL float limit_alarm(const Tuning *tuning, JointKind kind) {
+    return kind == JOINT_REVOLUTE ? tuning->alarms.limit_angle
+                                  : tuning->alarms.limit_share * tuning->margin;
+}
+
+// Turns a hinge back to its limit, about its anchor. One that is within it is left as it is, to the
+// bit.
+KERNEL void confine_hinges(View *view, const JointLanes *j) {
+    const MotionPair shifts = gather(view->shifts, &j->bodies);
+    const Wide excess = limit_excess(j, j->frame.angle + (shifts.b.angle - shifts.a.angle));
+    const Mask acts = wide_abs(excess) > 0.5F * limit_alarm(&view->tuning, JOINT_REVOLUTE);
+    if (mask_bits(acts) == 0) {
+        return;
+    }
+    MotionPair turned = shifts;
+    push_free_row(&turned, j, JOINT_REVOLUTE, 0, -view->tuning.alarms.overturn * j->free[0].mass * trusted(excess), NULL);
+    scatter(view->shifts, &j->bodies, select_motions(acts, turned, shifts));
+    atomic_store_explicit(&view->unsettled, true, memory_order_relaxed);
+}
+
 typedef struct JointGive {
     Wide work;    // Σ impulse · give
     Wide error;   // the greatest
@@ -52,7 +72,7 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
         const Row *row = &j->rows.free[0];
         const WideFrame *frame = &j->frame;
         const Wide excess = limit_excess(j, row->error);
-        const Wide stop = j->impulse[FORCE_LOWER] + j->impulse[FORCE_UPPER];
+        const Wide stop = j->peak_stop;
         const Wide phase = (2 * (float)TRIG_PI / tuning->inverse_dt) * frame->spring_hz;
         const Wide swing = wide_min(0.125F * phase * phase, wide_of(1)) *
                            wide_abs(row->error - j->start_error[rigid_row_count(kind)]);
@@ -60,9 +80,7 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
         add_give(&give, j, row, stop, excess, tuning);
         give.sagitta = wide_max(wide_max(give.sagitta, swing),
                                 wide_select(stop > 0.0F, sagitta, WIDE_ZERO));
-        noted |= wide_abs(excess) > (kind == JOINT_REVOLUTE
-                                         ? tuning->alarms.limit_angle
-                                         : tuning->alarms.limit_share * tuning->margin);
+        noted |= wide_abs(excess) > limit_alarm(tuning, kind);
         lossless = wide_select((frame->motor_max > 0.0F) | (phase * frame->spring_damping > 0.0F),
                                WIDE_ZERO, lossless);
     }

@@ -14,6 +14,7 @@ typedef struct JointLanes {
     FreeMass free[2];
     SpringLaw spring;
     Wide start_error[MOST_RIGID_ROWS + 1]; // of the rigid rows, and then of the first free one
+    Wide peak_stop; // the greatest impulse of a limit in a sub-step
     WideFrame frame;
 } JointLanes;
 
@@ -114,6 +115,7 @@ KERNEL void prepare_joints(const View *view, JointLanes *j, JointKind kind) {
     WideFrame *frame = &j->frame;
     j->spring =
         spring_law(frame, wide_inverse(row_coupling(&j->bodies, row, row), WIDE_ZERO), tuning->h);
+    j->peak_stop = WIDE_ZERO;
     j->start_error[rigid_row_count(kind)] = row->error;
     if (kind == JOINT_MOTOR) {
         frame->motor_speed = tuning->inverse_dt * frame->correction * frame->target;
@@ -286,10 +288,12 @@ KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool r
         }
         if (row == 0 && j->has_limits) {
             const Wide position = j->rows.free[0].error;
-            solve_limit(&solve, &j->impulse[FORCE_LOWER], position - j->frame.lower, 1, softness,
+            const Softness stop = relaxing ? softness : tuning->limit;
+            solve_limit(&solve, &j->impulse[FORCE_LOWER], position - j->frame.lower, 1, stop,
                         tuning->inverse_h);
-            solve_limit(&solve, &j->impulse[FORCE_UPPER], j->frame.upper - position, -1, softness,
+            solve_limit(&solve, &j->impulse[FORCE_UPPER], j->frame.upper - position, -1, stop,
                         tuning->inverse_h);
+            j->peak_stop = wide_max(j->impulse[FORCE_LOWER] + j->impulse[FORCE_UPPER], j->peak_stop);
         }
         push_free_row(&v, j, kind, row, solve.change, &j->impulse[FORCE_RIGID]);
     }

@@ -17,6 +17,8 @@ KERNEL void pass_joints(View *view, Pass pass, uint32_t batch, JointKind kind, W
         solve_joints(view, j, kind, true);
     } else if (pass == PASS_PROJECT) {
         project_joints(view, j, kind);
+    } else if (pass == PASS_CONFINE && kind == JOINT_REVOLUTE && j->has_limits) {
+        confine_hinges(view, j);
     } else if (pass == PASS_MEASURE) {
         measure_joints(view, batch, j, kind, worker);
     }
@@ -46,7 +48,7 @@ static void run_joints(View *view, Pass pass, uint32_t begin, uint32_t end, Work
             pass_joints(view, pass, batch, JOINT_REVOLUTE, worker);
         } else if (kind != JOINT_GEAR) {
             pass_other_joints(view, pass, batch, kind, worker);
-        } else if (pass != PASS_PREPARE && pass != PASS_MEASURE && pass != PASS_STORE) {
+        } else if (pass != PASS_PREPARE && pass != PASS_MEASURE && pass != PASS_CONFINE && pass != PASS_STORE) {
             pass_gear(view, pass, &lanes[batch]);
         }
     }

@@ -10,6 +10,8 @@ typedef enum Pass {
     PASS_WARM,    // apply the impulses accumulated so far
     PASS_SOLVE,   // velocities, with the solver's feedback of position error
     PASS_RELAX,   // velocities at new poses, with no feedback
+    PASS_CUSHION, // guarded: velocities, of contacts that would sink too deep in this sub-step
+    PASS_CONFINE, // guarded: poses, of joints that are past their limits
     PASS_BOUNCE,  // restitution
     PASS_PROJECT, // poses, leaving velocities alone
     PASS_STORE,   // from lanes back to the scene
@@ -33,6 +35,11 @@ typedef enum Residual {
 // When the solver takes note of a constraint, for the guard to look at.
 typedef struct Alarms {
     float least_give;  // below this a contact adds no strain
+    float face_weight; // of the strain of a contact that bears load on two points
+    float bounce_weight; // of the share of energy that a bounce returns
+    float cushion; // the overlap past which a contact is rigid
+    float cushion_slack, overturn, most_overrelaxation, ramp;
+    uint32_t cushion_passes, confining_passes; // at most, in a sub-step and in a step
     float depth;       // a contact ends deeper than this
     float joint_error; // a joint ends open by more
     float limit_angle; // a hinge ends farther past a limit, in radians
@@ -42,7 +49,7 @@ typedef struct Alarms {
 typedef struct Tuning {
     float h, inverse_h; // of a sub-step
     float inverse_dt;
-    Softness contact, anchored_contact, joint;
+    Softness contact, anchored_contact, joint, limit;
     float slop, push_speed, correction, restitution_threshold;
     float warm_start; // 1 or 0
     bool soft, block, discrete_limits, guarded;
@@ -81,6 +88,9 @@ typedef struct View {
     const uint32_t *batches[CONSTRAINT_KINDS];
     void *lanes[CONSTRAINT_KINDS];
     _Atomic bool bouncy; // some contact has restitution to apply
+    _Atomic bool unsettled; // the last cushioning or confining pass changed something
+    uint32_t passes_done;
+    float overrelaxation;
 } View;
 
 typedef void KernelPass(View *view, Pass pass, uint32_t begin, uint32_t end, Worker *worker);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+extern uint64_t stats[32];
 enum {
     SLOTS_PER_BLOCK = 512,
     LANES_PER_BLOCK = 192,
@@ -157,6 +158,22 @@ static void sweep(Job *job, Pass pass) {
     sweep_kind(job, pass, CONTACTS);
 }
 
+// Repeats a pass until it changes nothing. Returns whether it changed anything.
+static bool settle(Job *job, Pass pass, ConstraintKind kind, uint32_t most) {
+    for (uint32_t done = 0; done < most; done++) {
+        const Alarms *alarms = &job->view.tuning.alarms;
+        job->view.passes_done = done;
+        job->view.overrelaxation = 1 + (alarms->most_overrelaxation - 1) * (float)done / ((float)done + alarms->ramp);
+        stats[20] += job->group->constraint_count;
+        job->view.unsettled = false;
+        sweep_kind(job, pass, kind);
+        if (!job->view.unsettled) {
+            return done > 0;
+        }
+    }
+    return most > 0;
+}
+
 // All three solvers. Returns the number of passes that solved something.
 static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
     const Tuning *tuning = &schedule->tuning;
@@ -173,6 +190,9 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
         for (uint32_t iteration = 0; iteration < schedule->iterations; iteration++) {
             sweep(job, PASS_SOLVE);
         }
+        if (tuning->guarded) {
+            settle(job, PASS_CUSHION, CONTACTS, tuning->alarms.cushion_passes);
+        }
         each_slot(job, cap_slots, capped ? slots : 0);
         each_slot(job, tuning->guarded ? advance_slots_exactly : advance_slots, slots);
         if (tuning->soft) {
@@ -185,6 +205,9 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
     for (uint32_t projection = 0; projection < schedule->projections; projection++) {
         sweep_kind(job, PASS_PROJECT, CONTACTS);
         sweep_kind(job, PASS_PROJECT, JOINTS);
+    }
+    if (tuning->guarded && settle(job, PASS_CONFINE, JOINTS, tuning->alarms.confining_passes)) {
+        job->view.tuning.projected = true;
     }
     sweep(job, PASS_STORE);
     if (tuning->guarded) {

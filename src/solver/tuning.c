@@ -44,8 +44,8 @@ Schedule schedule_for(const Scene *scene, const Alarms *alarms) {
                        .substeps = (float)schedule.substeps,
 .margin = (float)method->contact_margin,
 .alarms = *alarms,
-.contact_sag = sag_per_impulse(method->contact_hz, h),
-.joint_sag = sag_per_impulse(method->joint_hz, h)};
+.contact_sag = sag_per_impulse(dmin(method->contact_hz, 0.125 / h), h),
+.joint_sag = sag_per_impulse(dmin(method->joint_hz, 0.25 / h), h)};
     if (soft) {
         const double hz = method->contact_hz;
         const double damping = method->contact_damping;
@@ -53,5 +53,6 @@ Schedule schedule_for(const Scene *scene, const Alarms *alarms) {
         tuning->anchored_contact = soft_constraint(2 * hz, 0.25 / h, damping, h);
         tuning->joint = soft_constraint(method->joint_hz, 0.25 / h, method->joint_damping, h);
     }
+    tuning->limit = tuning->guarded ? (Softness){tuning->joint.bias_rate, 1, 0} : tuning->joint;
     return schedule;
 }

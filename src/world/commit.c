@@ -63,7 +63,9 @@ static inline void move_pieces(Scene *scene, uint32_t index, Worker *worker) {
     const Quad shift = scene->shifts.at[index];
     FOR_EACH_PIECE (scene, index, piece) {
         place_piece(scene, piece, body);
-        if (refresh_fat_box(scene, piece, piece_needed_box(scene, piece), quad_linear(shift))) {
+        const Box needed = piece_needed_box(scene, piece);
+        // A crowded body's pairs must be known a step ahead.
+        if (refresh_fat_box(scene, piece, body->crowded ? box_swept(needed, vec_scale(scene->dt, quad_linear(body->velocity))) : needed, body->crowded ? vec_scale(0.5F, quad_linear(shift)) : quad_linear(shift))) {
             SCENE_PUSH(scene, worker->indices, piece);
         }
     }

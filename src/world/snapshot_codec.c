@@ -104,7 +104,10 @@ static void code_body(Codec *codec, Body *body) {
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         code_flag(codec, flags[i]);
     }
-    code_index(codec, 0, UINT8_MAX + 1); // used by physics revision 1 alone
+    // Physics revision 1 kept a number below 256 here, which is dropped.
+    const uint32_t marks = code_index(codec, (uint32_t)(body->crowded << 16 | body->dearness << 8), 1U << 17);
+    body->crowded = marks >> 16;
+    body->dearness = (uint8_t)(marks >> 8);
 }
 
 static void code_profile(Codec *codec, const Scene *scene, BodyProfile *profile) {

@@ -21,12 +21,14 @@ static void broad_phase(PhysimWorld *world) {
 }
 
 static void narrow_phase(PhysimWorld *world) {
-    update_contacts(&world->scene);
+    const Foresight foresight = guard_foresight();
+    update_contacts(&world->scene, &foresight);
     order_awake(&world->scene);
 }
 
 static void solve_phase(PhysimWorld *world) {
-    solve(&world->solver, &world->scene, &guard_alarms);
+    const Alarms alarms = guard_alarms();
+    solve(&world->solver, &world->scene, &alarms);
     check_finite(world);
 }
 
