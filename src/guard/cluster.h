@@ -78,6 +78,7 @@ typedef enum MemberTwist {
     PATH_BEFORE,     // the velocity of its path, which adds a pseudo-velocity to the real one
     PATH_AFTER,
     PATH_PUSHED, // that, and what takes it out of overlaps
+    LAG,         // a change of pose that the new leg is to make up
     TWIST_SPARE,
     TWIST_BEST,
     MEMBER_TWISTS,
@@ -94,7 +95,6 @@ typedef struct Cluster {
     double joint_tolerance; // of a rigid row at the end of the leg
     double residual;   // the largest that a solve has left
     float thinnest;    // the least core depth of its members
-    bool rebounded;    // the last impact had a bounce of some restitution
     uint32_t contacts; // pairs of pieces
 } Cluster;
 

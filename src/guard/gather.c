@@ -156,7 +156,7 @@ static void search_edge(Region *region, Edge *edge, uint32_t member, uint32_t pi
     }
     const bool touching = pair.manifold.points[0].separation <= touching_gap(scene, pair.deep);
     pair.contact = edge->contact;
-    pair.allowed = allowed_overlap(scene, pair.deep,
+    pair.allowed = pair_allowance(scene, pair.piece, pair.deep,
                                    member_trajectory(region, member)->laxity +
                                        body_laxity(region, other));
     pair.member[SIDE_A] = member;
@@ -344,7 +344,7 @@ static bool is_disturbed(const Region *region, uint32_t member) {
                                    cluster_twists(cluster, PATH_BEFORE)[member]);
     return body_motion(body, change) * (1 - region->now) * scene->exact_dt >
            TUNE(WIDEN, 1) * allowed_overlap(scene, body_core_depth(scene, body),
-                           member_trajectory(region, member)->laxity);
+                           member_trajectory(region, member)->laxity, 0);
 }
 
 bool widen_cluster(Region *region, uint32_t round) {
@@ -370,17 +370,13 @@ bool widen_cluster(Region *region, uint32_t round) {
     return any;
 }
 
-// A chord runs below its parabola, so a body that leaves it has fallen a little farther than its
-// velocity says. Left so, each bounce would lose that much height.
-static Twist velocity_on_chord(const Region *region, const Leg *leg) {
-    const Twist velocity = leg_velocity(leg, region->now);
+// How far a parabola is from its chord. A body that left the chord and never made this up would
+// lose that much height at each bounce.
+static Twist lag_behind_parabola(const Region *region, const Leg *leg) {
+    const double length = leg->end - leg->glide.start;
+    const double share = (region->now - leg->glide.start) / length;
     const Twist gain = twist_sub(leg->velocity[1], leg->velocity[0]);
-    const double share = (region->now - leg->glide.start) / (leg->end - leg->glide.start);
-    const double squared_gain = gain.x * gain.x + gain.y * gain.y;
-    const double scale = 1 + squared_gain * share * (1 - share) / 2 /
-                                 (velocity.x * velocity.x + velocity.y * velocity.y + squared_gain +
-                                  1e-30);
-    return (Twist){scale * velocity.x, scale * velocity.y, velocity.angle};
+    return twist_scale(1 - share, twist_add_scaled(leg->lag, -share * length * region->scene->exact_dt / 2, gain));
 }
 
 static bool is_in_free_flight(const Region *region, const Trajectory *trajectory) {
@@ -396,17 +392,20 @@ static bool is_in_free_flight(const Region *region, const Trajectory *trajectory
 void recall_velocities(Region *region) {
     const Cluster *cluster = &region->cluster;
     Twist *velocities = cluster_twists(cluster, VELOCITY_BEFORE);
+    Twist *lags = cluster_twists(cluster, LAG);
     Twist *paths = cluster_twists(cluster, PATH_BEFORE);
     for (uint32_t member = 0; member < cluster->members.count; member++) {
         const Member *own = &cluster->members.at[member];
         const Trajectory *trajectory = member_trajectory(region, member);
+        lags[member] = (Twist){0};
         if (!trajectory) {
             paths[member] = velocities[member] =
                 twist_from(region->scene->bodies.at[own->body].velocity);
         } else if (own->live) {
-            paths[member] = velocities[member] = is_in_free_flight(region, trajectory)
-                                                     ? velocity_on_chord(region, &trajectory->leg)
-                                                     : leg_velocity(&trajectory->leg, region->now);
+            paths[member] = velocities[member] = leg_velocity(&trajectory->leg, region->now);
+            if (is_in_free_flight(region, trajectory)) {
+                lags[member] = lag_behind_parabola(region, &trajectory->leg);
+            }
         } else {
             velocities[member] = own->bound ? leg_velocity(&trajectory->leg, region->now)
                                             : trajectory->leg.velocity[1];

@@ -33,7 +33,6 @@ static Round measure(Cluster *cluster, const Twist *velocities, Bouncing bouncin
             meaning->bouncing = bouncing != BOUNCE_NONE && meaning->contact.restitution > 0 &&
                                 meaning->rate < -threshold;
             round.bouncing |= meaning->bouncing;
-            cluster->rebounded |= meaning->bouncing && meaning->contact.restitution > slight_restitution;
             round.orderly |= meaning->bouncing && !meaning->plastic;
         }
         round.closing |= !row->active && meaning->role != ROW_FRICTION && meaning->role != ROW_MOTOR &&
@@ -118,7 +117,6 @@ static void expand(Cluster *cluster, Twist *velocities) {
 }
 
 bool resolve_cluster_impact(Cluster *cluster, Twist *velocities, Bouncing bouncing) {
-    cluster->rebounded = false;
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         RowMeaning *meaning = &cluster->meanings.at[i];
         cluster->problem.rows.at[i].active = meaning->pending = false;

@@ -5,6 +5,7 @@
 // radius. Work is counted in passes over a row, which take about 10 ns each.
 #pragma once
 
+#include "collision/meeting.h"
 #include "guard/problem.h"
 #include "solver/kernels.h"
 
@@ -31,12 +32,17 @@ static inline float touching_gap(const Scene *scene, float deep) {
 
 // The overlap that is no impact. A body's laxity is the cost of the last solve that it was part of,
 // so precision is bought where it is cheap.
-static inline float allowed_overlap(const Scene *scene, float deep, float laxity) {
-    return minf(2 * touching_gap(scene, deep) * (1 + laxity), (float)TUNE(ALLOW, 0.7) * deep);
+static inline float allowed_overlap(const Scene *scene, float deep, float laxity, float restitution) {
+    const float kept = minf(restitution * restitution, 1);
+    return minf(2 * touching_gap(scene, deep) * (1 + laxity) * (1 - 0.875F * kept), (float)TUNE(ALLOW, 0.7) * deep);
+}
+
+static inline float pair_allowance(const Scene *scene, const uint32_t piece[2], float deep, float laxity) {
+    return allowed_overlap(scene, deep, laxity, mixed_restitution(&scene->placements.at[piece[0]], &scene->placements.at[piece[1]]));
 }
 
 static inline float laxity_of(uint32_t constraints, uint32_t repeats) {
-    return 0.125F * (float)constraints + 0.25F * (float)repeats;
+    return (float)TUNE(LAX, 0.2) * sqrtf((float)constraints) + 0.25F * (float)repeats;
 }
 
 // A pair in contact that the solver leaves shallower than its alarm, and that moves by less than
@@ -44,7 +50,7 @@ static inline float laxity_of(uint32_t constraints, uint32_t repeats) {
 static const float quiet_motion = 0.25F;
 
 #define GUARD_ALARMS                                                                               \
-    { .least_give = 0.01F, .cushion = (float)TUNE(CUSH, 0.2), .cushion_slack = (float)TUNE(CSL, 0.1), .most_overrelaxation = (float)TUNE(SOR, 1.95), .ramp = (float)TUNE(RAMP, 2), .overturn = (float)TUNE(OT, 1), .cushion_passes = (uint32_t)TUNE(CP, 16), .confining_passes = (uint32_t)TUNE(FP, 16), .face_weight = 4, .bounce_weight = 8, .depth = 0.3F, .joint_error = (float)TUNE(JE, 1), .limit_angle = 0x1p-8F, .limit_share = 0.1F }
+    { .least_give = 0.01F, .cushion = (float)TUNE(CUSH, 0.2), .cushion_slack = (float)TUNE(CSL, 0.1), .most_overrelaxation = (float)TUNE(SOR, 1.95), .ramp = (float)TUNE(RAMP, 2), .overturn = (float)TUNE(OT, 1), .cushion_passes = (uint32_t)TUNE(CP, 16), .confining_passes = (uint32_t)TUNE(FP, 16), .face_weight = 6, .bounce_weight = (float)TUNE(BW, 32), .depth = 0.3F, .joint_error = 0.2F, .limit_angle = 0x1p-8F, .limit_share = 0.1F }
 
 // Past this overlap a seam pushes like any other edge, and a kinematic body may be crushing.
 static const float deepest_weld = 0.8F;
@@ -62,8 +68,11 @@ static inline double path_tolerance(const Scene *scene, float deep) {
     return 0.1 * touching_gap(scene, deep);
 }
 
-// The error that an open cluster leaves in a joint, if the solver's answer had it.
-#define open_joint_error TUNE(OJE, 0.5)
+// The error that is let stand in a joint. Closing one means solving its whole articulation, so this
+// grows with the cost of that, and without bound.
+static inline double allowed_joint_error(const Scene *scene, float deep, uint32_t constraints) {
+    return 2 * touching_gap(scene, deep) * (1 + constraints / TUNE(JC, 16.0));
+}
 
 static inline double limit_tolerance(const Scene *scene, JointKind kind) {
     return kind == JOINT_REVOLUTE ? 0x1p-9 : 0.05 * dmax(scene->settings.method.contact_margin, 1e-3);
@@ -77,7 +86,8 @@ static const double most_push_leverage = 8;
 // The cost of a rigid solve for each body, with a long chain's as one. Factoring a plane graph takes
 // about the 3/2 power of its loops (Lipton, Rose and Tarjan). A few bodies are cheap at any rate.
 static inline double rigid_cost(uint32_t bodies, uint32_t loops) {
-    return (1 + loops * sqrt(loops) / bodies) * bodies / (bodies + TUNE(N0, 8));
+    const double few = bodies / (bodies + TUNE(N0, 6));
+    return (1 + loops * sqrt(loops) / bodies) * few * few;
 }
 
 // A rigid solve that turns out to cost more than a chain's is remembered. Its dearness counts the
@@ -106,7 +116,9 @@ static inline uint64_t rigid_allowance(uint32_t bodies) {
     return 300000 + (uint64_t)TUNE(ALW, 1500) * bodies;
 }
 
-static const float crowded_laxity = 1;
+enum {
+    CROWDED_CONSTRAINTS = 8,
+};
 
 // The solver's error in an island is the distance by which its load has moved. This much is let
 // stand for each unit of cost.

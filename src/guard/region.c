@@ -81,6 +81,7 @@ Trajectory *body_trajectory(Region *region, uint32_t body) {
         .leg = {glide,
                 1,
                 {twist_from(record->velocity), end},
+{0},
                 twist_sub(glide_velocity(&glide, scene->exact_dt), end)},
         .body = body,
         .member = NONE,

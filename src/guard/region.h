@@ -16,6 +16,7 @@ typedef struct Leg {
     Glide glide;
     double end;
     Twist velocity[2]; // at its start and its end
+    Twist lag;         // how far its true path starts from its chord
     Twist pseudo;      // what the path's velocity has over the real one, push-out aside
 } Leg;
 

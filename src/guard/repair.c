@@ -124,9 +124,9 @@ static void plan_paths(Repair *repair) {
         cluster_copy(cluster, end, after);
     }
     for (uint32_t member = 0; member < cluster->members.count; member++) {
-        const Twist path = cluster_twists(cluster, PATH_BEFORE)[member];
+        const Twist path = twist_add_scaled(cluster_twists(cluster, PATH_BEFORE)[member], 1 / repair->time, cluster_twists(cluster, LAG)[member]);
         cluster_twists(cluster, PATH_AFTER)[member] =
-            repair->integrated || cluster->rebounded || TUNE(DV, 1) ? twist_add(path, twist_sub(end[member], before[member])) : path;
+            twist_add(path, twist_sub(end[member], before[member]));
     }
     project_paths(cluster, repair->time, repair->closed);
 }
@@ -184,7 +184,7 @@ static bool keeps_its_leg(const Repair *repair, uint32_t member) {
     return !own->bound && !own->live && !repair->integrated &&
            body_motion(body, change) * repair->time <
                (body->jointed ? path_tolerance(scene, cluster->thinnest) / 4
-                              : TUNE(KEEP, 0.125) * allowed_overlap(scene, body_core_depth(scene, body), trajectory->laxity));
+                              : TUNE(KEEP, 0.125) * allowed_overlap(scene, body_core_depth(scene, body), trajectory->laxity, 0));
 }
 
 static Twist capped(const Scene *scene, Twist velocity) {
@@ -228,6 +228,7 @@ static void give_legs(const Repair *repair) {
         start_leg(region, trajectory, own->pose, cluster_twists(cluster, PATH_PUSHED)[member],
                   (Leg){.end = repair->end,
                         .velocity = {cluster_twists(cluster, VELOCITY_AFTER)[member], end},
+                        .lag = cluster_twists(cluster, LAG)[member],
                         .pseudo = repair->integrated && repair->end < 1 ? (Twist){0} : pseudo});
     }
     region->cohorts += cluster->members.count;

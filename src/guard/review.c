@@ -37,7 +37,7 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     uint32_t dearness = 0;
     for (uint32_t i = 0; i < island->body_count; i++) {
         Body *body = &scene->bodies.at[bodies[i]];
-        const bool crowded = plan.laxity >= crowded_laxity;
+        const bool crowded = island->constraint_count >= CROWDED_CONSTRAINTS;
         dearness += body->dearness;
         if (body->dearness > 0 || body->crowded != crowded) {
             body->dearness = (uint8_t)(body->dearness - (body->dearness > 0));

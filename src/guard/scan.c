@@ -63,7 +63,7 @@ static bool is_harmless(const Scan *scan, const Pair *pair, float gap, float app
         return false;
     }
     return approach <
-           gap + allowed_overlap(scene, pair->deep, pair_laxity(scan->commons, pair->body));
+           gap + pair_allowance(scene, pair->piece, pair->deep, pair_laxity(scan->commons, pair->body));
 }
 
 static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -97,8 +97,9 @@ static void scan_deep_contacts(void *context, uint32_t begin, uint32_t end, uint
         const Contact *contact = &scene->contacts.at[scan->noted->at[i]];
         const float motion =
             relative_motion(scene->shifts.at[contact->body[0]], scene->shifts.at[contact->body[1]]);
-        if (least_separation(scene, contact) - minf(motion, quiet_motion * contact->deep) <
-            -contact->deep) {
+        const float allowed = allowed_overlap(scene, contact->deep, pair_laxity(scan->commons, contact->body), contact->restitution);
+        if (minf(contact->separation[0], contact->separation[1]) < -allowed ||
+            least_separation(scene, contact) - minf(motion, quiet_motion * contact->deep) < -contact->deep) {
             sweep_solved(scan, contact->piece, contact->body, true, worker);
         }
     }

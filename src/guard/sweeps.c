@@ -40,7 +40,7 @@ bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event) {
     if (event->engaging) {
         event->time = sweep_to_front(scene, pair, deep);
     } else {
-        const float allowed = allowed_overlap(scene, deep, pair->laxity);
+        const float allowed = pair_allowance(scene, piece, deep, pair->laxity);
         const SweepDepths depths = {.touch = -(float)TUNE(LATE, 0) * allowed, .give = allowed * (float)TUNE(GIVE, 0.25),
                                     .allowed = allowed,
                                     .barriers = {deep, can_crush(scene, piece) ? deep : 2 * deep}};

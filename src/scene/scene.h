@@ -41,12 +41,18 @@ typedef struct Waypoint {
 
 typedef ARRAY(Waypoint) WaypointArray;
 
+typedef struct NotedJoint {
+    uint32_t joint;
+    float error; // how far it stands open; infinity if it is past a limit
+} NotedJoint;
+
 // What one thread finds in a parallel stage, for the caller to merge.
 typedef struct Worker {
     _Alignas(64) KeyArray found;
     IndexArray indices;
     ARRAY(NewContact) new_contacts;
-    IndexArray noted_contacts, noted_joints; // by the solver
+    IndexArray noted_contacts; // by the solver
+    ARRAY(NotedJoint) noted_joints;
     WaypointArray waypoints;
     EventArray events;
     uint64_t counts[COUNTERS];

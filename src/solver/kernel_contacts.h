@@ -405,13 +405,14 @@ KERNEL void find_strain(const Tuning *tuning, ContactLanes *c, Wide deep) {
         peak / (p[0].mass + p[1].mass) * (c->anchored ? tuning->contact_sag / 4 : tuning->contact_sag);
     const Wide give = wide_max(sag, -wide_min(p[0].separation, p[1].separation)) / deep;
     const Mask face = (c->total_impulse[0] > 0.0F) & (c->total_impulse[1] > 0.0F);
-    Wide share = wide_select(give > alarms->least_give,
-                             wide_select(face, alarms->face_weight * give, give), WIDE_ZERO);
-    if (c->bouncy) {
-        share += wide_select(bounces(c, 0, tuning) | bounces(c, 1, tuning),
-                             alarms->bounce_weight * c->restitution * c->restitution, WIDE_ZERO);
+    c->strain = total * wide_select(give > alarms->least_give,
+                                    wide_select(face, alarms->face_weight * give, give), WIDE_ZERO);
+    for (int i = 0; i < 2 && c->bouncy; i++) {
+        const Wide stopping = wide_max(-p[i].mass * c->start_rate[i], c->total_impulse[i]);
+        c->strain += wide_select(bounces(c, i, tuning) & (c->total_impulse[i] > 0.0F),
+                                 alarms->bounce_weight * c->restitution * c->restitution * stopping,
+                                 WIDE_ZERO);
     }
-    c->strain = share * total;
     c->measured = mask_bits((c->strain > 0.0F) | (total == 0.0F)) != 0;
 }
 

@@ -40,9 +40,9 @@ typedef struct JointGive {
 } JointGive;
 
 KERNEL void add_give(JointGive *give, const JointLanes *j, const Row *row, Wide impulse,
-                     Wide error, const Tuning *tuning) {
+                     Wide error, float compliance) {
     const Wide size = wide_abs(impulse);
-    const Wide sag = tuning->joint_sag * size * row_coupling(&j->bodies, row, row);
+    const Wide sag = compliance * size * row_coupling(&j->bodies, row, row);
     give->work += size * wide_max(sag, wide_abs(error));
 }
 
@@ -61,12 +61,12 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
     JointGive give = {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
     for (uint32_t i = 0; i < rigid_row_count(kind) && kind != JOINT_MOTOR; i++) {
         const Row *row = &j->rows.rigid[i];
-        add_give(&give, j, row, j->impulse[FORCE_RIGID + i], row->error, tuning);
+        add_give(&give, j, row, j->impulse[FORCE_RIGID + i], row->error, tuning->joint_sag);
         give.error = wide_max(give.error, wide_abs(row->error));
         give.sagitta = wide_max(give.sagitta, row_sagitta(row, j->start_error[i], &shifts));
     }
     const Wide deep = joint_core_depth(view, &j->bodies);
-    Mask noted = give.error > tuning->alarms.joint_error * deep;
+    Wide error = give.error;
     Wide lossless = wide_of(kind != JOINT_MOTOR);
     if (has_free_rows(j, kind)) {
         const Row *row = &j->rows.free[0];
@@ -77,10 +77,10 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
         const Wide swing = wide_min(0.125F * phase * phase, wide_of(1)) *
                            wide_abs(row->error - j->start_error[rigid_row_count(kind)]);
         const Wide sagitta = row_sagitta(row, j->start_error[rigid_row_count(kind)], &shifts);
-        add_give(&give, j, row, stop, excess, tuning);
+        add_give(&give, j, row, stop, excess, tuning->contact_sag);
         give.sagitta = wide_max(wide_max(give.sagitta, swing),
                                 wide_select(stop > 0.0F, sagitta, WIDE_ZERO));
-        noted |= wide_abs(excess) > limit_alarm(tuning, kind);
+        error = wide_select(wide_abs(excess) > limit_alarm(tuning, kind), wide_of(INFINITY), error);
         lossless = wide_select((frame->motor_max > 0.0F) | (phase * frame->spring_damping > 0.0F),
                                WIDE_ZERO, lossless);
     }
@@ -89,8 +89,9 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
                            [RESIDUAL_IDLE] = WIDE_ZERO,
                            [RESIDUAL_DRIFT] = (give.error + give.sagitta) / deep,
                            [RESIDUAL_LOSSLESS] = lossless}});
+    const Mask noted = error > tuning->alarms.joint_error * deep;
     const uint32_t *items = batch_list(view, JOINTS, batch, BATCH_ITEMS);
     for (uint32_t lanes = own_lanes(noted, items); lanes; lanes &= lanes - 1) {
-        SCENE_PUSH(view->scene, worker->noted_joints, items[lowest_bit(lanes)]);
+        SCENE_PUSH(view->scene, worker->noted_joints, (NotedJoint){items[lowest_bit(lanes)], wide_lane(error, lowest_bit(lanes))});
     }
 }
