@@ -148,6 +148,10 @@ static void search_edge(Region *region, Edge *edge, uint32_t member, uint32_t pi
         return;
     }
     edge->cluster = region->clusters;
+    const uint32_t body = region->cluster.members.at[member].body;
+    if (!box_overlaps(leg_box(region, piece, body), leg_box(region, pair.piece[SIDE_B], other))) {
+        return;
+    }
     const Trajectory *known = find_trajectory(region, other);
     const Member *fellow = find_member(region, other);
     if ((known && known->zone != NONE && !is_held(region, other)) ||
@@ -343,7 +347,7 @@ static bool is_disturbed(const Region *region, uint32_t member) {
     const Twist change = twist_sub(cluster_twists(cluster, PATH_AFTER)[member],
                                    cluster_twists(cluster, PATH_BEFORE)[member]);
     return body_motion(body, change) * (1 - region->now) * scene->exact_dt >
-           TUNE(WIDEN, 1) * allowed_overlap(scene, body_core_depth(scene, body),
+           widening_factor(region->repeats) * allowed_overlap(scene, body_core_depth(scene, body),
                            member_trajectory(region, member)->laxity, 0);
 }
 

@@ -51,7 +51,7 @@ void guard_free(Guard *guard, const Scene *scene) {
     Commons *commons = &guard->commons;
     RawArray *arrays[] = {&commons->islands.raw,  &commons->trajectory_of.raw,
                           &commons->first_edge.raw, &commons->cover_of.raw,
-                          &commons->edges.raw,    &commons->borders.raw,
+                          &commons->edges.raw,    &commons->borders.raw, &commons->leg_boxes.raw,
                           &guard->first_events.raw, &guard->workloads.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(&scene->allocator, arrays[i]);
@@ -348,6 +348,7 @@ void guard_step(Guard **made, Scene *scene, const Solver *solver) {
     if (!fill_with_none(scene, &commons->trajectory_of, scene->bodies.count) ||
         !fill_with_none(scene, &commons->first_edge, scene->pieces.count) ||
         !fill_with_none(scene, &commons->cover_of, scene->pieces.count) ||
+        !SCENE_RESIZE(scene, commons->leg_boxes, scene->pieces.count) ||
         !SCENE_RESIZE(scene, commons->islands, solver->plan.islands.count)) {
         return;
     }

@@ -1,5 +1,6 @@
 #include "guard/neighbors.h"
 
+#include "guard/policy.h"
 #include "scene/place.h"
 
 static void link_edge(Commons *commons, Edge *edge, uint32_t index, const bool listed[2]) {
@@ -66,6 +67,7 @@ static bool find_new_neighbors(Region *region, uint32_t piece, Box box) {
     }
     scene_allocated(scene,
                     sort_unique_keys(&scene->allocator, &region->known_keys, &region->spare_keys));
+    region->cluster.problem.work += SWEEP_WORK + region->known_keys.count;
     scene_query(scene, box, note_neighbor, &search);
     for (uint32_t i = 0; i < region->covers.count; i++) {
         if (box_overlaps(region->covers.at[i].box, box)) {

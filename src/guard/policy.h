@@ -7,7 +7,7 @@
 
 #include "collision/meeting.h"
 #include "guard/problem.h"
-#include "solver/kernels.h"
+#include "solver/plan.h"
 
 #include <stdlib.h>
 #define TUNE(name, value) __extension__({ static double tuned = -1; if (tuned < 0) tuned = getenv(#name) ? atof(getenv(#name)) : (value); tuned; })
@@ -112,8 +112,8 @@ static inline double cost_of_dearness(uint32_t dearness) {
 
 // The work after which a rigid solve is given up: some 60 times the solver's own, and a few
 // milliseconds.
-static inline uint64_t rigid_allowance(uint32_t bodies) {
-    return 300000 + (uint64_t)TUNE(ALW, 1500) * bodies;
+static inline uint64_t rigid_allowance(const Island *island) {
+    return 500000 + (uint64_t)TUNE(ALW, 300) * (island->body_count + island->constraint_count);
 }
 
 enum {
@@ -141,8 +141,7 @@ enum {
     MOST_STALLS = 8,
     // Work for each body and step. Past a quarter of it nothing bounces, and past all of it the body
     // joins an impact zone.
-    BODY_BUDGET = 400000,
-    PIECE_BUDGET = 4000,
+    BODY_BUDGET = 4000000,
     // What the parts of an event cost.
     SWEEP_WORK = 12,
     MANIFOLD_WORK = 16,
@@ -150,6 +149,17 @@ enum {
     // The walls that an impact zone may slide along before it is held.
     MOST_SLIDES = 4,
 };
+
+// An open cluster takes in the neighbours of a member whose path changes by this many times the
+// overlap that it is allowed. Less is left to further events, unless those keep coming.
+static inline double widening_factor(uint32_t repeats) {
+    return 1 + TUNE(WF, 32) / (1 + (double)repeats * repeats / TUNE(WR, 16));
+}
+
+// What counts against a body's budget. Many light events are likely to end, and heavy ones are not.
+static inline float budget_charge(float work) {
+    return work * (1 + work / 10000);
+}
 
 static inline uint32_t struck_edges_followed(uint32_t repeats) {
     return (uint32_t)(TUNE(HOT0, 4) + TUNE(HOT1, 1) * repeats * repeats);
@@ -177,6 +187,9 @@ static const Effort rough_effort = {.tolerance = 2e-2, .sweeps = 40, .most_fill 
 static const double most_joint_turn = 0.25;
 static const double most_spring_phase = 0.25;
 static const double most_tension_phase = 1.25;
+
+// The share of its energy by which a leg may be off, since the next ones give that back.
+static const double most_leg_gain = 0x1p-8;
 
 // As shares of a step. A stiffer spring is still stable, and keeps its energy.
 static const double shortest_spring_leg = 0x1p-4;

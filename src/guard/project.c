@@ -72,7 +72,7 @@ static void scale_inertias(Cluster *cluster, double factor) {
 
 // A taut chain seems cheapest to shorten by turning its light links, which overshoot. So while a
 // correction does not help, turning is made dearer.
-static void project_with_joints(Cluster *cluster, Twist *path, double time) {
+static bool project_with_joints(Cluster *cluster, Twist *path, double time) {
     const double tolerance = 1;
     Twist *first = cluster_twists(cluster, TWIST_SPARE);
     Twist *best = cluster_twists(cluster, TWIST_BEST);
@@ -106,6 +106,7 @@ static void project_with_joints(Cluster *cluster, Twist *path, double time) {
     if (inertia > 1) {
         scale_inertias(cluster, 1 / inertia);
     }
+    return least <= tolerance;
 }
 
 static void restore_joints(Cluster *cluster) {
@@ -118,20 +119,22 @@ static void restore_joints(Cluster *cluster) {
 }
 
 // Errors too small to matter are not worth a solve.
-static void solve_paths(Cluster *cluster, Twist *path, double time) {
+static bool solve_paths(Cluster *cluster, Twist *path, double time) {
     const double tolerance = path_tolerance(cluster->problem.scene, cluster->thinnest);
     const Effort effort = cluster->effort;
     cluster->effort.least_speed = tolerance / 4 / time;
+    bool whole = true;
     if (cluster->joints.count > 0) {
-        project_with_joints(cluster, path, time);
+        whole = project_with_joints(cluster, path, time);
         restore_joints(cluster);
     } else {
         cluster_solve(cluster, path);
     }
     cluster->effort = effort;
+    return whole;
 }
 
-void project_paths(Cluster *cluster, double time, bool closed) {
+bool project_paths(Cluster *cluster, double time, bool closed) {
     Twist *path = cluster_twists(cluster, PATH_AFTER);
     const double open = closed ? 0 : allowed_joint_error(cluster->problem.scene, cluster->thinnest, cluster->joints.count + cluster->contacts) / 2;
     cluster->joint_tolerance = dmax(path_tolerance(cluster->problem.scene, cluster->thinnest), open / 2);
@@ -146,7 +149,7 @@ void project_paths(Cluster *cluster, double time, bool closed) {
         }
     }
     aim_contacts(cluster, time, closed);
-    solve_paths(cluster, path, time);
+    return solve_paths(cluster, path, time);
 }
 
 // Returns the farthest that it asks any contact to go. In a closed cluster all that touch go the

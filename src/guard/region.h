@@ -83,6 +83,7 @@ typedef struct Commons {
     ARRAY(IslandPlan) islands;
     IndexArray trajectory_of;       // by body
     IndexArray first_edge, cover_of; // by piece
+    ARRAY(Box) leg_boxes;           // by piece: what its leg covers, if that is not the solver's
     ARRAY(Edge) edges;              // by pair
     uint32_t region_count;
     DVec axis;               // along which the world is divided among the regions
@@ -172,6 +173,13 @@ static inline float solver_laxity(const Commons *commons, uint32_t body) {
 static inline float body_laxity(const Region *region, uint32_t body) {
     const Trajectory *trajectory = find_trajectory(region, body);
     return trajectory ? trajectory->laxity : solver_laxity(region->commons, body);
+}
+
+// Holds a piece, and half the contact margin, for as long as its present leg lasts.
+static inline Box leg_box(const Region *region, uint32_t piece, uint32_t body) {
+    const Trajectory *trajectory = find_trajectory(region, body);
+    return trajectory && trajectory->version > 0 ? region->commons->leg_boxes.at[piece]
+                                                 : region->scene->placements.at[piece].fat;
 }
 
 static inline bool is_held(const Region *region, uint32_t body) {

@@ -26,14 +26,6 @@ typedef struct Repair {
     bool abandoned;
 } Repair;
 
-static double body_budget(const Scene *scene, uint32_t body) {
-    double budget = BODY_BUDGET;
-    FOR_EACH_PIECE (scene, body, piece) {
-        budget += PIECE_BUDGET;
-    }
-    return budget;
-}
-
 // Counts the event against its bodies. Returns the largest share of its budget that either has
 // spent, or infinity if one is in a zone that moves.
 static double count_event(Repair *repair) {
@@ -50,7 +42,7 @@ static double count_event(Repair *repair) {
         if (!trajectory) {
             continue;
         }
-        const double share = trajectory->spent > BODY_BUDGET / 4.0F ? trajectory->spent / body_budget(scene, body) : 0;
+        const double share = trajectory->spent / BODY_BUDGET;
         most = dmax(trajectory->zone != NONE ? INFINITY : share, most);
         if (impact) {
             const double since = region->now - trajectory->last_event;
@@ -87,7 +79,7 @@ static bool needs_integrating(const Repair *repair) {
         }
     }
     return cluster_joint_spin(cluster, cluster_twists(cluster, VELOCITY_AFTER)) * repair->time >
-           TUNE(COASTTURN, 1.5);
+           TUNE(COASTTURN, 1);
 }
 
 static void set_effort(const Repair *repair) {
@@ -106,29 +98,39 @@ static void set_effort(const Repair *repair) {
     }
 }
 
+// For a leg of `time` at most. False if its joints turn too far in that to be kept whole.
+static bool find_paths(Repair *repair, bool warm) {
+    Cluster *cluster = repair->cluster;
+    Twist *end = cluster_twists(cluster, VELOCITY_AT_END);
+    repair->integrated = needs_integrating(repair);
+    if (repair->integrated) {
+        repair->time = integrate_first_half(cluster, repair->time, warm);
+    } else {
+        cluster_copy(cluster, end, cluster_twists(cluster, VELOCITY_AFTER));
+    }
+    for (uint32_t member = 0; member < cluster->members.count; member++) {
+        const Twist path = twist_add_scaled(cluster_twists(cluster, PATH_BEFORE)[member], 1 / repair->time, cluster_twists(cluster, LAG)[member]);
+        cluster_twists(cluster, PATH_AFTER)[member] = twist_add(
+            path, twist_sub(end[member], cluster_twists(cluster, VELOCITY_BEFORE)[member]));
+    }
+    return project_paths(cluster, repair->time, repair->closed) ||
+           cluster_joint_spin(cluster, cluster_twists(cluster, PATH_BEFORE)) * repair->time < most_joint_turn / 4;
+}
+
 // Finds the velocities after the impact, and the paths that keep the rows.
 static void plan_paths(Repair *repair) {
     Cluster *cluster = repair->cluster;
     const Twist *before = cluster_twists(cluster, VELOCITY_BEFORE);
     Twist *after = cluster_twists(cluster, VELOCITY_AFTER);
-    Twist *end = cluster_twists(cluster, VELOCITY_AT_END);
     set_effort(repair);
     recall_velocities(repair->region);
     cluster_copy(cluster, after, before);
     const bool struck = resolve_cluster_impact(cluster, after, repair->bouncing);
     repair->time = time_ahead(repair);
-    repair->integrated = needs_integrating(repair);
-    if (repair->integrated) {
-        repair->time = integrate_first_half(cluster, repair->time, repair->closed && (!struck || repair->event->piece[0] == NONE));
-    } else {
-        cluster_copy(cluster, end, after);
+    const bool warm = repair->closed && (!struck || repair->event->piece[0] == NONE);
+    for (int attempt = 0; !find_paths(repair, warm) && attempt < TUNE(RETRY, 2); attempt++) {
+        repair->time /= 4;
     }
-    for (uint32_t member = 0; member < cluster->members.count; member++) {
-        const Twist path = twist_add_scaled(cluster_twists(cluster, PATH_BEFORE)[member], 1 / repair->time, cluster_twists(cluster, LAG)[member]);
-        cluster_twists(cluster, PATH_AFTER)[member] =
-            twist_add(path, twist_sub(end[member], before[member]));
-    }
-    project_paths(cluster, repair->time, repair->closed);
 }
 
 // The member that a kinematic body has sunk well into and leaves no room, or NULL.
@@ -284,7 +286,7 @@ static const RowMeaning *solve_event(Repair *repair) {
         }
         plan_paths(repair);
         stats[2]++;
-    } while (!repair->closed && cluster->problem.work < repair->most_work && (round + TUNE(W0, 4)) * TUNE(W1, 2) <= repair->repeats && widen_cluster(region, round++));
+    } while (!repair->closed && cluster->problem.work < repair->most_work && widen_cluster(region, round++));
     const RowMeaning *crushed = find_crushed(repair);
     if (crushed) {
         return crushed;
@@ -306,6 +308,7 @@ static const RowMeaning *solve_event(Repair *repair) {
     report_hits(repair);
     stats[repair->closed]++; stats[3 + repair->closed] += cluster->members.count - 1; stats[5] += repair->event->piece[0] == NONE; stats[6] += cluster->residual > 0; stats[7] += repair->end < 1; stats[8] += repair->integrated;
     if (TUNE(TRACE, 0)) fprintf(stderr, "E t %.9f b %u %u p %d %d closed %d int %d n %u rows %u end %.9f res %g stalls %u rounds %u\n", region->now, repair->event->body[0] - 1, repair->event->body[1] - 1, repair->event->piece[0], repair->event->piece[1], repair->closed, repair->integrated, cluster->members.count, cluster->meanings.count, repair->end, cluster->residual, repair->stalls, round);
+    if (TUNE(TRACE, 0) > 1) { double e[3] = {0}; for (uint32_t m = 1; m < cluster->members.count; m++) for (int k = 0; k < 3; k++) { Twist v = cluster_twists(cluster, k)[m], w = cluster->problem.weights.at[m]; if (w.x > 0) e[k] += (v.x * v.x + v.y * v.y) / w.x / 2 + (w.angle > 0 ? v.angle * v.angle / w.angle / 2 : 0); } fprintf(stderr, "   KE %g %g %g\n", e[0], e[1], e[2]); }
     if (TUNE(TRACE, 0) > 1) for (uint32_t i = 0; i < cluster->meanings.count; i++) { const RowMeaning *m = &cluster->meanings.at[i]; fprintf(stderr, "   role %d gap %g imp %g rate %g path %g", m->role, m->gap, m->impulse, constraint_rate(&cluster->problem.rows.at[i], cluster_twists(cluster, VELOCITY_AFTER)), constraint_rate(&cluster->problem.rows.at[i], cluster_twists(cluster, PATH_PUSHED))); if (m->role == 0) fprintf(stderr, " p %u %u deep %g allowed %g n %.3f %.3f", m->contact.piece[0], m->contact.piece[1], m->contact.deep, m->contact.allowed, m->contact.direction.x, m->contact.direction.y); fprintf(stderr, "\n"); }
     return NULL;
 }
@@ -335,7 +338,7 @@ static void sweep_cluster(Region *region) {
     for (uint32_t member = 1; member < cluster->members.count && count > 0; member++) {
         const Member *own = &cluster->members.at[member];
         if (own->redirected) {
-            region->trajectories.at[own->trajectory].spent += (float)work / (float)count;
+            region->trajectories.at[own->trajectory].spent += budget_charge((float)work / (float)count);
         }
     }
 }
@@ -400,7 +403,7 @@ void redo_island(Region *region, uint32_t index) {
     }
     const Event event = {.body = {bodies[0], bodies[0]}, .piece = {NONE, NONE}};
     Repair repair = {.region = region, .cluster = &region->cluster, .event = &event, .since = 1,
-                     .most_work = rigid_allowance(island->body_count)};
+                     .most_work = rigid_allowance(island)};
     region->cluster.problem.work = 0;
     region->counts[PHYSIM_COUNT_SUBSTEPS]++;
     const bool done = !solve_event(&repair) && !repair.abandoned && !region_has_stopped(region);

@@ -83,7 +83,9 @@ void cover_leg(Region *region, uint32_t body) {
     FOR_EACH_PIECE (scene, body, piece) {
         if (!piece_has(scene, piece, PIECE_SENSOR)) {
             const Mover mover = piece_mover(scene, piece, leg->glide);
-            cover_piece(region, piece, box_grown(mover_box(&mover, region->now, leg->end), margin));
+            const Box box = box_grown(mover_box(&mover, region->now, leg->end), margin);
+            region->commons->leg_boxes.at[piece] = box;
+            cover_piece(region, piece, box);
         }
     }
 }
@@ -106,7 +108,9 @@ void sweep_leg(Region *region, uint32_t body) {
             if (body_is_dynamic(&scene->bodies.at[other]) && !region_owns(region, other)) {
                 return;
             }
-            if (!is_settled(region, own, other)) {
+            region->cluster.problem.work++;
+            if (box_overlaps(region->commons->leg_boxes.at[piece], leg_box(region, edge_other(edge, piece), other)) &&
+                !is_settled(region, own, other)) {
                 sweep_edge(region, edge);
             }
         }

@@ -27,8 +27,8 @@ typedef struct ContactLanes {
     Wide start_separation[2];
     Wide total_impulse[2];
     Wide start_rate[2], restitution;
-    Wide cushion, cushioned[2], half_turn, first_impulse, strain; // guarded
-    bool anchored, bouncy, turning, measured;
+    Wide buried[2], cushion, cushioned[2], half_turn, first_impulse, strain; // guarded
+    bool anchored, bouncy, turning, measured, has_buried;
 } ContactLanes;
 
 // The rows of four floats at the start of a Contact.
@@ -149,6 +149,18 @@ KERNEL void follow_common_turn(ContactLanes *c, const MotionPair *v, float inver
     }
 }
 
+// Only being put there takes a piece into another's core. A spring would fire it out, so for
+// velocities it is just touching, and a pass of its own moves it.
+KERNEL void set_aside_burial(View *view, ContactLanes *c, Wide deep) {
+    const Mask buried = c->points[0].separation < -deep;
+    c->has_buried = mask_bits(buried) != 0;
+    for (int i = 0; i < 2 && c->has_buried; i++) {
+        c->buried[i] = wide_select(buried, wide_min(c->points[i].separation, WIDE_ZERO), WIDE_ZERO);
+        c->points[i].separation = c->start_separation[i] -= c->buried[i];
+        atomic_store_explicit(&view->buried, true, memory_order_relaxed);
+    }
+}
+
 KERNEL void prepare_contacts(View *view, uint32_t batch, ContactLanes *c) {
     const Records records = contact_records(view, batch);
     const Wide4 normal = load_record_row(&records, ROW_NORMAL);
@@ -177,6 +189,7 @@ KERNEL void prepare_contacts(View *view, uint32_t batch, ContactLanes *c) {
     c->relief = c->points[1].mass * coupling(&c->bodies, c->points[0].arms, c->points[1].arms);
     c->tangent_impulse = warm * forces.at[2];
     if (view->tuning.guarded) {
+        set_aside_burial(view, c, separations.at[2]);
         c->cushion = view->tuning.alarms.cushion * separations.at[2];
         c->first_impulse = c->points[0].impulse + c->points[1].impulse;
         follow_common_turn(c, &v, view->tuning.inverse_dt);
@@ -352,6 +365,19 @@ KERNEL void cushion_contacts(View *view, const Tuning *tuning, ContactLanes *c) 
     atomic_store_explicit(&view->unsettled, true, memory_order_relaxed);
 }
 
+KERNEL void unbury_contacts(const View *view, const Tuning *tuning, ContactLanes *c) {
+    const MotionPair before = gather(view->shifts, &c->bodies);
+    MotionPair shifts = before;
+    for (int i = 0; i < 2; i++) {
+        const Wide wanted = wide_min(-c->buried[i], wide_of(tuning->push_speed / tuning->inverse_dt));
+        const Wide missing = wanted - rate_along(&shifts, c->normal, c->points[i].arms);
+        const Wide impulse = wide_select(wanted > 0.0F, c->points[i].mass * wide_max(missing, WIDE_ZERO), WIDE_ZERO);
+        push_along(&shifts, &c->bodies, c->normal, impulse, arms_scale(impulse, c->points[i].arms));
+        c->start_separation[i] += c->buried[i];
+    }
+    scatter(view->shifts, &c->bodies, select_motions(c->buried[0] < 0.0F, shifts, before));
+}
+
 // A rebound's impulse is not kept: the next step must not start from it.
 KERNEL void bounce_contacts(const View *view, const Tuning *tuning, const ContactLanes *kept) {
     ContactLanes c = *kept;
@@ -482,6 +508,10 @@ static void run_contacts(View *view, Pass pass, uint32_t begin, uint32_t end, Wo
             warm_contacts(view, c);
         } else if (pass == PASS_PROJECT) {
             project_contacts(view, batch, c);
+        } else if (pass == PASS_UNBURY) {
+            if (c->has_buried) {
+                unbury_contacts(view, &tuning, c);
+            }
         } else if (pass == PASS_MEASURE) {
             if (c->measured) {
                 measure_contacts(view, c);

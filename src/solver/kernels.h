@@ -12,6 +12,7 @@ typedef enum Pass {
     PASS_RELAX,   // velocities at new poses, with no feedback
     PASS_CUSHION, // guarded: velocities, of contacts that would sink too deep in this sub-step
     PASS_CONFINE, // guarded: poses, of joints that are past their limits
+    PASS_UNBURY, // guarded: poses, of pieces that were put inside each other
     PASS_BOUNCE,  // restitution
     PASS_PROJECT, // poses, leaving velocities alone
     PASS_STORE,   // from lanes back to the scene
@@ -88,6 +89,7 @@ typedef struct View {
     const uint32_t *batches[CONSTRAINT_KINDS];
     void *lanes[CONSTRAINT_KINDS];
     _Atomic bool bouncy; // some contact has restitution to apply
+    _Atomic bool buried; // some piece is inside another
     _Atomic bool unsettled; // the last cushioning or confining pass changed something
     uint32_t passes_done;
     float overrelaxation;

@@ -206,6 +206,10 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
         sweep_kind(job, PASS_PROJECT, CONTACTS);
         sweep_kind(job, PASS_PROJECT, JOINTS);
     }
+    if (job->view.buried) {
+        sweep_kind(job, PASS_UNBURY, CONTACTS);
+        job->view.tuning.projected = true;
+    }
     if (tuning->guarded && settle(job, PASS_CONFINE, JOINTS, tuning->alarms.confining_passes)) {
         job->view.tuning.projected = true;
     }

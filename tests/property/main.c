@@ -23,13 +23,13 @@ typedef enum Fault {
     FAULT_ESCAPE,
     FAULT_ENERGY,
     FAULT_BROKE_DOWN,
-    FAULT_LOST_TIME, // shown, since stopping bodies would pass the rest, but allowed in a wedge
+    FAULT_LOST_TIME, // since stopping bodies would pass the rest
     FAULT_COUNT,
 } Fault;
 
 static const char *const fault_names[FAULT_COUNT] = {
     "tunneling",   "ghosts",     "limit violations",      "escapes",
-    "energy gain", "broke down", "lost time (no failure)"};
+    "energy gain", "broke down", "lost time"};
 
 enum {
     SEEDS_SHOWN = 10,
@@ -37,7 +37,7 @@ enum {
 
 typedef struct Options {
     uint64_t count, seed;
-    uint64_t crowd; // more loose bodies in each room
+    uint64_t crowd; // more loose bodies in each room, or UINT64_MAX for what its seed draws
     const char *method;
     bool verbose, write;
 } Options;
@@ -79,7 +79,7 @@ static double first_energy(const Trial *trial) {
 }
 
 static bool prepare(Trial *trial, uint64_t seed, const Options *options, Error *error) {
-    room_generate(&trial->room, seed, (uint32_t)options->crowd);
+    room_generate(&trial->room, seed, options->crowd == UINT64_MAX ? room_crowd(seed) : (uint32_t)options->crowd);
     room_write(&trial->room, seed, 0, &trial->text);
     if (!text_check(&trial->text, error) ||
         !scenario_from_text("room", trial->text.at, &(ScenarioOverrides){.method = options->method},
@@ -143,7 +143,7 @@ static void record(Tally *tally, const Trial *trial, uint64_t seed, bool verbose
             tally->seeds[fault][tally->rooms[fault]] = seed;
         }
         tally->rooms[fault]++;
-        failed |= fault != FAULT_LOST_TIME;
+        failed = true;
         if (verbose) {
             printf("seed %" PRIu64 ": %s %.3g (%u bodies, %u joints, %.0f m/s, %u Hz%s)\n", seed,
                    fault_names[fault], trial->faults[fault], room->body_count, room->joint_count,
@@ -183,7 +183,7 @@ static bool read_options(Options *options, int count, char **arguments) {
         } else if (strcmp(name, "--method") == 0) {
             options->method = arguments[i];
         } else if (strcmp(name, "--crowd") == 0) {
-            ok = number_parse_count(arguments[i], ROOM_MOST_SPOTS, &options->crowd);
+            ok = number_parse_count(arguments[i], ROOM_MOST_CROWD, &options->crowd);
         } else if (strcmp(name, "--count") == 0) {
             ok =
                 number_parse_count(arguments[i], UINT32_MAX, &options->count) && options->count > 0;
@@ -197,7 +197,7 @@ static bool read_options(Options *options, int count, char **arguments) {
 }
 
 int main(int count, char **arguments) {
-    Options options = {.count = 300, .seed = 1};
+    Options options = {.count = 300, .seed = 1, .crowd = UINT64_MAX};
     if (!read_options(&options, count, arguments)) {
         fputs(usage, stderr);
         return ERROR_INPUT;
@@ -226,6 +226,7 @@ int main(int count, char **arguments) {
         }
         record(&tally, &trial, seed, options.verbose);
         discard(&trial);
+        fflush(stdout);
     }
     print_tally(&tally, options.count);
     return tally.failed > 0 ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -2,12 +2,14 @@
 
 #include <inttypes.h>
 
-// Shares of the room's size.
+// Shares of the room's unit.
 static const double largest_body = 0.1; // radius
 static const double largest_link = 0.05;
 static const double start_gap = 0.005;
 // Kinematic bodies keep this clear of all that is fixed: more than any loose thing is long.
 static const double passage = 0.3;
+
+static const double crowd_that_doubles_area = 60;
 
 static const double fastest_turn = 4; // rad a step
 
@@ -25,14 +27,14 @@ static bool fits(const Room *room, const Spot *spot) {
     const bool kinematic = spot->freedom == FREEDOM_KINEMATIC;
     bool free =
         room_clearance(room, spot->center) - room->margin >
-        (kinematic ? spot->reach + passage * room->size : spot->radius + start_gap * room->size);
+        (kinematic ? spot->reach + passage * room->unit : spot->radius + start_gap * room->unit);
     for (uint32_t i = 0; free && i < room->spot_count; i++) {
         const Spot *other = &room->spots[i];
         const bool pinches = (kinematic || other->freedom == FREEDOM_KINEMATIC) &&
                              spot->freedom != FREEDOM_LOOSE && other->freedom != FREEDOM_LOOSE;
         free = dvec_distance(spot->center, other->center) >
-               (pinches ? spot->reach + other->reach + passage * room->size
-                        : spot->radius + other->radius + start_gap * room->size);
+               (pinches ? spot->reach + other->reach + passage * room->unit
+                        : spot->radius + other->radius + start_gap * room->unit);
     }
     return free;
 }
@@ -89,7 +91,7 @@ static double pick_speed(Room *room) {
 }
 
 static void add_obstacle(Room *room) {
-    const double radius = room->size * pick(room, 0.03, 0.25);
+    const double radius = room->unit * pick(room, 0.03, 0.25);
     Spot spot = {.radius = radius, .reach = radius, .freedom = FREEDOM_FIXED};
     if (place(room, &spot)) {
         begin_body(room, "static", spot.center);
@@ -101,8 +103,8 @@ static void add_obstacle(Room *room) {
 
 // It spins, or shuttles to and fro, or both.
 static void add_kinematic(Room *room) {
-    const double radius = room->size * pick(room, 0.05, 0.2);
-    const double stroke = chance(room, 0.5) ? room->size * pick(room, 0.05, 0.15) : 0;
+    const double radius = room->unit * pick(room, 0.05, 0.2);
+    const double stroke = chance(room, 0.5) ? room->unit * pick(room, 0.05, 0.15) : 0;
     Spot spot = {.radius = radius, .reach = radius + stroke, .freedom = FREEDOM_KINEMATIC};
     if (!place(room, &spot)) {
         return;
@@ -190,7 +192,7 @@ static void add_link(Room *room, uint32_t a, uint32_t b, DVec from, DVec to, dou
 static void add_linkage(Room *room) {
     const bool hung = chance(room, 0.5);
     const uint32_t count = (hung ? 1 : 2) + random_below(&room->random, 3 + hung);
-    const double radius = room->size * largest_link * pick(room, 0.3, 1) * dmin(1, 1.8 / count);
+    const double radius = room->unit * largest_link * pick(room, 0.3, 1) * dmin(1, 1.8 / count);
     const double pitch = 2.1 * radius;
     Spot spot = {.radius = pitch * (count + hung) / 2,
                  .reach = 2 * (pitch + radius) * count,
@@ -212,7 +214,7 @@ static void add_linkage(Room *room) {
 
 // Two bodies side by side, on a pulley or on geared hinges.
 static void add_machine(Room *room) {
-    const double radius = room->size * largest_link * pick(room, 0.3, 1);
+    const double radius = room->unit * largest_link * pick(room, 0.3, 1);
     const bool geared = chance(room, 0.5);
     Spot spot = {
         .radius = 2.1 * radius, .reach = (geared ? 2.1 : 12) * radius, .freedom = FREEDOM_FIXED};
@@ -246,11 +248,25 @@ static void add_machine(Room *room) {
 }
 
 static void add_loose_body(Room *room, bool fastest) {
-    Spot spot = {.radius = room->size * largest_body * pick_scale(room, 0.1, 1)};
+    Spot spot = {.radius = room->unit * largest_body * pick_scale(room, 0.1, 1)};
     if (place(room, &spot)) {
         add_dynamic(room, spot.center, spot.radius, fastest ? room->speed : pick_speed(room),
                     false);
     }
+}
+
+uint32_t room_crowd(uint64_t seed) {
+    Room room = {.random = {~seed}};
+    room.random.state = random_next(&room.random);
+    if (chance(&room, 0.5)) {
+        return 0;
+    }
+    // The least of three draws, since a room's cost grows faster than its crowd.
+    double crowd = ROOM_MOST_CROWD + 1;
+    for (int i = chance(&room, 0.1) ? 2 : 0; i < 3; i++) {
+        crowd = dmin(crowd, pick_scale(&room, 1, ROOM_MOST_CROWD + 1));
+    }
+    return (uint32_t)crowd;
 }
 
 void room_generate(Room *room, uint64_t seed, uint32_t crowd) {
@@ -259,7 +275,8 @@ void room_generate(Room *room, uint64_t seed, uint32_t crowd) {
     room->random.state = random_next(&room->random);
     room->hz = rates[random_below(&room->random, sizeof rates / sizeof *rates)];
     room->steps = 30 + random_below(&room->random, 31);
-    room->size = pick_scale(room, 1.5, 15);
+    room->unit = pick_scale(room, 1.5, 15);
+    room->size = room->unit * sqrt(1 + crowd / crowd_that_doubles_area);
     room->speed = chance(room, 0.5) ? pick_scale(room, 1, 500) : pick_scale(room, 30, 500);
     room->gravity = chance(room, 0.7) ? 10 : 0;
     room->driven = chance(room, 0.4);
@@ -281,12 +298,16 @@ void room_generate(Room *room, uint64_t seed, uint32_t crowd) {
     for (uint32_t i = 0; i < crowd; i++) {
         add_loose_body(room, false);
     }
+    room->skin = chance(room, 0.1) ? pick(room, 0, start_gap * room->unit / 2) : 0;
 }
 
 void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text) {
     text_printf(text,
                 "{\"name\": \"room-%" PRIu64 "\", \"hz\": %u, \"steps\": %u, \"gravity\": [0, %g],",
                 seed, room->hz, room->steps, 0 - room->gravity);
+    if (room->skin > 0) {
+        text_printf(text, "\n\"method\": {\"preset\": \"guarded\", \"skin\": %.3g},", room->skin);
+    }
     const char *const keys[] = {"bodies", "joints", "events"};
     const Text *const lists[] = {&room->bodies, &room->joints, &room->events};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
@@ -298,6 +319,7 @@ void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text)
                 "\n\"expect\": [\n  {\"metric\": \"tunneling\", \"max\": 0},"
                 "\n  {\"metric\": \"ghosts\", \"max\": 0},"
                 "\n  {\"metric\": \"limit_violations\", \"max\": 0},"
+                "\n  {\"metric\": \"lost_time\", \"max\": 0},"
                 "\n  {\"metric\": \"energy_gain\", \"max\": %.6g},"
                 "\n  {\"body\": \"*\", \"step\": \"all\", \"distance\": [0, %.6g]}]}\n",
                 energy_gain, 1.1 * room->size);

@@ -7,7 +7,8 @@
 
 enum {
     ROOM_MOST_SIDES = 8,
-    ROOM_MOST_SPOTS = 256,
+    ROOM_MOST_CROWD = 1000,
+    ROOM_MOST_SPOTS = ROOM_MOST_CROWD + 32,
 };
 
 typedef enum Freedom {
@@ -28,6 +29,8 @@ typedef struct Room {
     Text bodies, joints, events; // the entries of those lists, each followed by a comma
     uint32_t body_count, joint_count, steps, hz;
     double size;  // the radius of the circle through its corners
+    double unit;  // what that would be with no crowd, by which the things in it are sized
+    double skin;  // of the method
     double speed; // of the fastest thing in it
     double gravity, most_restitution;
     bool driven;                   // it may have motors, springs and moving kinematic bodies
@@ -37,6 +40,9 @@ typedef struct Room {
     Spot spots[ROOM_MOST_SPOTS];
     uint32_t spot_count;
 } Room;
+
+// The crowd of a seed: none in half of the rooms, and up to ROOM_MOST_CROWD in the rest.
+uint32_t room_crowd(uint64_t seed);
 
 // The same on every machine. Free it with room_free().
 void room_generate(Room *room, uint64_t seed, uint32_t crowd);
