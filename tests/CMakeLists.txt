@@ -27,7 +27,8 @@ add_executable(physim_faulty cli/faults.c $<TARGET_OBJECTS:physim_cli>)
 add_dependencies(physim_faulty physim_cli)
 target_link_libraries(physim_faulty PRIVATE physim_tool)
 foreach(function malloc calloc realloc aligned_alloc strdup physim_world_create physim_world_load
-                 physim_world_rewind physim_world_step physim_world_read_moved)
+                 physim_world_rewind physim_world_step physim_world_read_moved
+                 physim_physics_revision)
   target_link_options(physim_faulty PRIVATE LINKER:--wrap=${function})
 endforeach()
 

@@ -79,7 +79,9 @@ static void classify_exactly(const Comparison *comparison, Finding *finding) {
     const Golden *then = comparison->then;
     const Golden *now = comparison->now;
     const bool metrics_hold = same_metrics(comparison, 0, &finding->details);
-    if (then->physics != now->physics) {
+    const bool hashes_hold = finding->step == NO_STEP && then->hash == now->hash;
+    // A new revision leaves most methods as they were, and their files then still hold.
+    if (then->physics != now->physics && !(hashes_hold && metrics_hold)) {
         finding->status = STATUS_PHYSICS_CHANGED;
         text_printf(&finding->message, "the physics revision changed from %u to %u", then->physics,
                     now->physics);

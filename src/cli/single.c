@@ -167,8 +167,9 @@ static bool perform(Single *single, Error *error) {
 static bool print_summary(Single *single, FILE *stream, Error *error) {
     const uint32_t saved_by = single->result.resumed_physics;
     if (saved_by != 0 && saved_by != physim_physics_revision()) {
-        cli_warn("%s: it was saved under physics revision %u, and went on under %u",
-                 single->options.resume, saved_by, physim_physics_revision());
+        cli_warn(
+            "%s: the physics has changed: it was saved under revision %u, and went on under %u",
+            single->options.resume, saved_by, physim_physics_revision());
     }
     Output *page = &single->page;
     if (argument_given(single->arguments, &option_json) ||

@@ -92,7 +92,8 @@ static bool update_golden(Comparison comparison, Finding *finding, Error *error)
         change.status = STATUS_OK;
         mismatch_classify(&comparison, &change);
     }
-    finding->status = change.status == STATUS_OK ? STATUS_OK : STATUS_WRITTEN;
+    const bool unchanged = change.status == STATUS_OK && then.physics == comparison.now->physics;
+    finding->status = unchanged ? STATUS_OK : STATUS_WRITTEN;
     finding->message = change.message;
     finding->details = change.details;
     golden_free(&then);

@@ -5,6 +5,7 @@
 //   FLIP_STEP=N         body 1 has the lowest bit of its y flipped at step N
 //   FLIP_WHEN=threads   only on several threads
 //   FLIP_WHEN=snapshot, FLIP_WHEN=rollback   at the step after that kind of restore instead
+//   PHYSICS_REVISION=N  it claims that revision
 #include "physim/physim.h"
 
 #include <errno.h>
@@ -58,6 +59,11 @@ WRAP(void *, aligned_alloc, size_t alignment, size_t size) {
 
 WRAP(char *, strdup, const char *text) {
     return allocation_fails() ? NULL : __real_strdup(text);
+}
+
+WRAP(uint32_t, physim_physics_revision, void) {
+    const long claimed = setting("PHYSICS_REVISION");
+    return claimed < 0 ? __real_physim_physics_revision() : (uint32_t)claimed;
 }
 
 // Of the world that this thread made last. The bit is flipped while it is 0.
