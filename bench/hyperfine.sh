@@ -30,4 +30,11 @@ for scenario in "${scenarios[@]}"; do
         "--command-name=$name: step" "$run --no-referee"
         "--command-name=$name: step and referee" "$run")
 done
-hyperfine --shell=none --warmup 1 "${@:2}" "${commands[@]}"
+
+# hyperfine refuses an option that is given twice, so a default gives way to the user's own.
+shell=(--shell=none) warmup=(--warmup 1)
+for word in "${@:2}"; do
+    [[ ! $word =~ ^(--shell(=|$)|-[iN]*[NS]) ]] || shell=()
+    [[ ! $word =~ ^(--warmup(=|$)|-[iN]*w) ]] || warmup=()
+done
+hyperfine "${shell[@]}" "${warmup[@]}" "${@:2}" "${commands[@]}"

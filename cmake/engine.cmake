@@ -11,5 +11,10 @@ target_include_directories(physim_engine PUBLIC include src)
 target_include_directories(physim_engine SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(physim_engine PRIVATE PHYSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(physim_engine PUBLIC Threads::Threads m)
+# A project that takes physim in and names no build type would otherwise get it unoptimised.
+if(NOT top_level AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+  separate_arguments(release_flags UNIX_COMMAND "${CMAKE_C_FLAGS_RELEASE}")
+  target_compile_options(physim_engine PRIVATE "$<$<STREQUAL:$<CONFIG>,>:${release_flags}>")
+endif()
 set_target_properties(physim_engine PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                C_VISIBILITY_PRESET hidden)

@@ -103,6 +103,11 @@ void bench_baseline_judge(const Bench *before, double threshold, Bench *bench) {
     bench->baseline_ms = before->step_ms;
     bench->change = (bench->step_ms.median - median) / median;
     bench->noise = spread_noise(&before->step_ms, &bench->step_ms) / median;
-    bench->slower = bench->change > threshold && bench->change > bench->noise;
-    bench->faster = -bench->change > threshold && -bench->change > bench->noise;
+    const double size = fabs(bench->change);
+    if (size > threshold && size > bench->noise) {
+        bench->verdict = bench->change > 0 ? BENCH_SLOWER : BENCH_FASTER;
+    } else {
+        bench->verdict =
+            size <= threshold && bench->noise <= threshold ? BENCH_SAME : BENCH_INCONCLUSIVE;
+    }
 }

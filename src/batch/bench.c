@@ -40,23 +40,42 @@ static void release_metered(void *context, void *memory) {
     memory_release(&default_allocator, block);
 }
 
-// Profiling and metering take time, so they have a run of their own.
-static bool profile(const Scenario *scenario, RunOptions options, Bench *bench, Error *error) {
+// Metering takes time, so it has a run of its own.
+static bool measure_memory(const Scenario *scenario, RunOptions options, Bench *bench,
+                           Error *error) {
     Meter meter = {0};
-    options.profile = true;
     options.allocator = (PhysimAllocator){allocate_metered, release_metered, &meter};
     RunResult run = {0};
     const bool ok = options.engine || run_scenario(scenario, &options, &run, error);
-    const double scale = run.timing.step_ms > 0 ? bench->step_ms.median / run.timing.step_ms : NAN;
-    bench->phase_ms[PHASE_COUNT] = scale * run.timing.step_ms;
-    for (int i = 0; i < PHASE_COUNT; i++) {
-        bench->phase_ms[i] = scale * run.timing.phase_ms[i];
-        bench->phase_ms[PHASE_COUNT] -= bench->phase_ms[i];
-    }
     bench->peak_bytes = run.built_in ? (double)atomic_load(&meter.peak) : NAN;
     bench->threads = run.built_in ? (double)run.threads : NAN;
     bench->simd = run.built_in ? simd_names[run.simd] : NULL;
     run_result_free(&run);
+    return ok;
+}
+
+// So does profiling. There are as many such runs as counted ones, since a single one that is
+// disturbed would give its delay to whichever phase it fell in.
+static bool measure_phases(const Scenario *scenario, RunOptions options, Bench *bench,
+                           Error *error) {
+    options.profile = true;
+    RunTiming sum = {0};
+    bool ok = true;
+    for (size_t k = 0; ok && !options.engine && k < bench->step_ms.count; k++) {
+        RunResult run;
+        ok = run_scenario(scenario, &options, &run, error);
+        sum.step_ms += run.timing.step_ms;
+        for (int i = 0; i < PHASE_COUNT; i++) {
+            sum.phase_ms[i] += run.timing.phase_ms[i];
+        }
+        run_result_free(&run);
+    }
+    const double scale = sum.step_ms > 0 ? bench->step_ms.median / sum.step_ms : NAN;
+    bench->phase_ms[PHASE_COUNT] = scale * sum.step_ms;
+    for (int i = 0; i < PHASE_COUNT; i++) {
+        bench->phase_ms[i] = scale * sum.phase_ms[i];
+        bench->phase_ms[PHASE_COUNT] -= bench->phase_ms[i];
+    }
     return ok;
 }
 
@@ -135,5 +154,6 @@ bool bench_measure(const Trial *trial, const Scenario *scenario, BenchPlan plan,
     ARRAY_FREE(&default_allocator, timings.total);
     ARRAY_FREE(&default_allocator, timings.p99);
     ARRAY_FREE(&default_allocator, timings.worst);
-    return ok && profile(scenario, options, bench, error);
+    return ok && measure_phases(scenario, options, bench, error) &&
+           measure_memory(scenario, options, bench, error);
 }

@@ -9,6 +9,13 @@ typedef struct BenchPlan {
     uint32_t repeat; // 0: at least 5, and up to 100 until they have taken half a second
 } BenchPlan;
 
+typedef enum BenchVerdict {
+    BENCH_SAME,   // both the change and the noise are within the threshold
+    BENCH_SLOWER, // beyond both the threshold and the noise
+    BENCH_FASTER,
+    BENCH_INCONCLUSIVE, // the noise could hide a change that counts, or there is no time
+} BenchVerdict;
+
 // What an outside engine cannot tell is NaN.
 typedef struct Bench {
     const char *file; // as a baseline knows it
@@ -26,7 +33,7 @@ typedef struct Bench {
     bool has_baseline;
     Spread baseline_ms;
     double change, noise; // as shares of the baseline's median
-    bool slower, faster;  // beyond both the threshold and the noise
+    BenchVerdict verdict;
 } Bench;
 
 // Fills in all but `file` and what comes from a baseline.

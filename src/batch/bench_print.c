@@ -16,10 +16,8 @@ static double steps_a_second(const Bench *bench) {
 }
 
 static const char *verdict_of(const Bench *bench) {
-    return !bench->has_baseline ? NULL
-           : bench->slower      ? "slower"
-           : bench->faster      ? "faster"
-                                : "same";
+    static const char *const names[] = {"same", "slower", "faster", "inconclusive"};
+    return bench->has_baseline ? names[bench->verdict] : NULL;
 }
 
 static double against_baseline(const Bench *bench, double value) {
@@ -92,9 +90,8 @@ static void put_change(Row row, const Bench *bench) {
     put_number(row, "change %", against_baseline(bench, percent(bench->change)));
     put_number(row, "noise %", against_baseline(bench, percent(bench->noise)));
     put_text(row, "verdict", bench->has_baseline ? verdict_of(bench) : "new");
-    table_colour(row.table, bench->slower   ? COLOUR_RED
-                            : bench->faster ? COLOUR_GREEN
-                                            : COLOUR_NONE);
+    static const Colour colours[] = {COLOUR_NONE, COLOUR_RED, COLOUR_GREEN, COLOUR_YELLOW};
+    table_colour(row.table, colours[bench->verdict]);
 }
 
 static Table tabulate(const Bench *benches, size_t count, void (*put)(Row, const Bench *)) {

@@ -50,11 +50,8 @@ bool trial_first_failure(const Scenario *scenario, const RunResult *run, char *m
                          size_t size) {
     for (uint32_t i = 0; i < run->outcomes.count; i++) {
         if (run->outcomes.at[i].grade == GRADE_FAILED) {
-            const Expectation *expectation = &scenario->expectations.at[i];
-            char expected[DESCRIPTION_SIZE], found[DESCRIPTION_SIZE];
-            snprintf(message, size, "expected %.500s, but %.500s",
-                     describe_expectation(scenario, expectation, expected),
-                     describe_outcome(scenario, expectation, &run->outcomes.at[i], found));
+            char words[FAILURE_SIZE];
+            copy_text(message, size, describe_failure(scenario, run, i, words));
             return true;
         }
     }
@@ -66,6 +63,7 @@ bool trial_time(const Scenario *scenario, const RunOptions *options, uint32_t re
     const RunOptions bare = {.threads = options->threads,
                              .simd = options->simd,
                              .engine = options->engine,
+                             .engine_limits = options->engine_limits,
                              .no_referee = true};
     double *samples = calloc(repeat, sizeof *samples);
     if (!samples) {

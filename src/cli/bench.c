@@ -102,7 +102,17 @@ static bool judge(Session *session, const char *path, bool *passed, Error *error
             cli_warn("%s under %s: %s has changed since the baseline", bench->file, bench->method,
                      difference(before, bench));
         }
-        if (bench->slower) {
+        if (isnan(bench->step_ms.median)) {
+            return error_set(error, ERROR_INPUT,
+                             "%s under %s: the engine reported no step_ms to compare", bench->file,
+                             bench->method);
+        }
+        if (bench->verdict == BENCH_INCONCLUSIVE) {
+            cli_warn("%s under %s is inconclusive: it changed by %s %%, and the noise is %s %%; "
+                     "raise --repeat, or use a quieter machine",
+                     bench->file, bench->method, BRIEF(100 * bench->change, 3),
+                     BRIEF(100 * bench->noise, 3));
+        } else if (bench->verdict == BENCH_SLOWER) {
             *passed = false;
             terminal_note(COLOUR_RED, "slower", "%s under %s, by %s %%", bench->file, bench->method,
                           BRIEF(100 * bench->change, 3));
@@ -152,16 +162,17 @@ const Command command_bench = {
     .fewest = 1,
     .most = ANY_NUMBER,
     .summary = "time scenarios carefully, against a saved baseline",
-    .about = "Runs each scenario several times, one at a time and without the referee. It prints "
-             "the median time in steps and its spread, the slowest steps, the time by phase, the "
-             "world's peak memory and the hash.\n"
-             "Against a baseline, a slowdown counts when it is beyond both the threshold and the "
-             "noise of the two measurements.",
+    .about =
+        "Runs each scenario several times, one at a time and without the referee. It prints "
+        "the median time in steps and its spread, the slowest steps, the time by phase, the "
+        "world's peak memory and the hash.\n"
+        "Against a baseline, a slowdown counts when it is beyond both the threshold and the "
+        "noise of the two measurements. Noise above the threshold makes the rest inconclusive.",
     .examples = "physim bench scenarios/drawer.json -o baseline.json\n"
                 "physim bench scenarios/drawer.json --baseline baseline.json --threshold 5",
     .options =
-        (const Option *const[]){METHODS_OPTIONS, &option_engine, &option_warmup, &option_counted,
+        (const Option *const[]){METHODS_OPTIONS, ENGINE_OPTIONS, &option_warmup, &option_counted,
                                 &option_baseline, &option_threshold, &option_no_referee,
-                                &option_no_expect, TABLE_OPTIONS, MACHINE_OPTIONS, NULL},
+                                &option_no_expect_implied, TABLE_OPTIONS, MACHINE_OPTIONS, NULL},
     .run = bench,
 };

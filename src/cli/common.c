@@ -136,6 +136,8 @@ bool cli_run_options(const Arguments *arguments, RunOptions *options, Error *err
         .no_referee = argument_given(arguments, &option_no_referee),
         .reference = argument_text(arguments, &option_reference, NULL),
         .engine = engine_command(arguments, method),
+        .engine_limits = {argument_number(arguments, &option_engine_timeout, 0),
+                          argument_number(arguments, &option_engine_disk, 0)},
     };
     Contender unused;
     return cli_contender(arguments, NULL, &unused, error) && cli_check_simd(options->simd, error);

@@ -32,7 +32,8 @@ void cli_contenders_free(Contenders *contenders);
 // --set, --steps, --hz, and --method unless it names an engine.
 ScenarioOverrides cli_overrides(const Arguments *arguments);
 
-// --threads, --simd, --no-referee, --reference, and --method if it names an engine.
+// --threads, --simd, --no-referee, --reference, an engine's limits, and --method if it names an
+// engine.
 bool cli_run_options(const Arguments *arguments, RunOptions *options, Error *error);
 
 bool cli_check_simd(PhysimSimd simd, Error *error);

@@ -47,8 +47,8 @@ const Command command_compare = {
         "physim compare scenarios/drawer.json --methods discrete,discrete+limits=predictive\n"
         "physim compare scenarios --totals -o methods.md",
     .options =
-        (const Option *const[]){METHODS_OPTIONS, &option_engine, &option_totals, &option_reference,
-                                &option_repeat, &option_no_referee, &option_no_expect,
+        (const Option *const[]){METHODS_OPTIONS, ENGINE_OPTIONS, &option_totals, &option_reference,
+                                &option_repeat, &option_no_referee, &option_no_expect_implied,
                                 TABLE_OPTIONS, &option_jobs, MACHINE_OPTIONS, NULL},
     .run = compare,
 };

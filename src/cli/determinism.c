@@ -214,7 +214,8 @@ static bool determinism(const Arguments *arguments, bool *passed, Error *error) 
     bool ok =
         plan_machines(&plan, error) && cli_contenders(arguments, NULL, &plan.contenders, error) &&
         path_find_scenarios(arguments->operands, arguments->operand_count, &plan.scenarios, error);
-    const Checks checks = {"determinism", plan.scenarios.count, check, &plan};
+    const Checks checks = {
+        .name = "determinism", .count = plan.scenarios.count, .check = check, .context = &plan};
     ok = ok && checks_run(&checks, arguments, passed, error);
     found_files_free(&plan.scenarios);
     cli_contenders_free(&plan.contenders);
@@ -237,6 +238,6 @@ const Command command_determinism = {
     .options = (const Option *const[]){&option_thread_list, &option_simd_list, &option_restores,
                                        &option_seed, SCENARIO_OPTIONS, &option_methods,
                                        &option_jobs, &option_json, &option_junit,
-                                       &option_no_referee, &option_no_expect, NULL},
+                                       &option_no_referee, &option_no_expect_implied, NULL},
     .run = determinism,
 };

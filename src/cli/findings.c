@@ -26,6 +26,8 @@ static const char *const status_names[STATUS_COUNT] = {
     [STATUS_SKIPPED] = "skipped",
     [STATUS_MISSING] = "missing",
     [STATUS_ORPHANED] = "orphaned",
+    [STATUS_UNMET] = "expectation_failed",
+    [STATUS_UNCHECKED] = "nothing_checked",
     [STATUS_SCENARIO_CHANGED] = "scenario_changed",
     [STATUS_METHOD_CHANGED] = "method_changed",
     [STATUS_PHYSICS_CHANGED] = "physics_changed",
@@ -36,10 +38,11 @@ static const char *const status_names[STATUS_COUNT] = {
 
 typedef struct Session {
     const Checks *checks;
-    Findings *pieces; // for each piece of work
+    Findings *pieces; // for each piece of work, and then for the conclusion
     FILE *text;       // where to print findings as they come, or NULL
     Progress progress;
     uint32_t totals[GRADE_COUNT];
+    uint32_t expectations[GRADE_COUNT];
     uint32_t errors;
     ErrorKind worst;
 } Session;
@@ -111,6 +114,9 @@ static bool deliver(void *context, uint64_t index, const void *result, Error *er
             return error_no_memory(error);
         }
         session->totals[grade_of(finding)]++;
+        for (int grade = 0; grade < GRADE_COUNT; grade++) {
+            session->expectations[grade] += finding->expectations[grade];
+        }
         if (finding->status == STATUS_ERROR) {
             session->errors++;
             session->worst = finding->error > session->worst ? finding->error : session->worst;
@@ -143,7 +149,7 @@ static void add_finding(Json *json, const Finding *finding) {
     }
     if (finding->golden.length > 0) {
         add_text(json, "golden", &finding->golden);
-        json_integer(json, "failed_expectations", finding->failed_expectations);
+        json_integer(json, "failed_expectations", finding->expectations[GRADE_FAILED]);
     }
     add_text(json, "message", &finding->message);
     add_text(json, "details", &finding->details);
@@ -158,8 +164,15 @@ static void print_json(const Session *session, FILE *stream) {
     for (int i = 0; i < GRADE_COUNT; i++) {
         json_integer(&json, grade_names[i], session->totals[i]);
     }
+    if (session->checks->counts_expectations) {
+        json_object(&json, "expectations");
+        for (int i = 0; i < GRADE_COUNT; i++) {
+            json_integer(&json, grade_names[i], session->expectations[i]);
+        }
+        json_end(&json);
+    }
     json_array(&json, "results");
-    for (size_t i = 0; i < session->checks->count; i++) {
+    for (size_t i = 0; i <= session->checks->count; i++) {
         for (uint32_t k = 0; k < session->pieces[i].count; k++) {
             add_finding(&json, &session->pieces[i].at[k]);
         }
@@ -207,7 +220,7 @@ static void print_junit(const Session *session, FILE *stream) {
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n"
             "  <testsuite name=\"physim %s\" %s skipped=\"%u\">\n",
             counts, session->checks->name, counts, totals[GRADE_SKIPPED]);
-    for (size_t i = 0; i < session->checks->count; i++) {
+    for (size_t i = 0; i <= session->checks->count; i++) {
         for (uint32_t k = 0; k < session->pieces[i].count; k++) {
             print_test_case(&session->pieces[i].at[k], stream);
         }
@@ -215,25 +228,39 @@ static void print_junit(const Session *session, FILE *stream) {
     fputs("  </testsuite>\n</testsuites>\n", stream);
 }
 
+static void print_totals(const char *label, const uint32_t totals[GRADE_COUNT], FILE *stream) {
+    fprintf(stream, "%s%u passed, %u failed", label, totals[GRADE_PASSED], totals[GRADE_FAILED]);
+    if (totals[GRADE_SKIPPED] > 0) {
+        fprintf(stream, ", %u skipped", totals[GRADE_SKIPPED]);
+    }
+    fputc('\n', stream);
+}
+
+static bool conclude(Session *session, Error *error) {
+    const Checks *checks = session->checks;
+    const bool done = !checks->conclude || checks->conclude(checks->context, session->pieces,
+                                                            &session->pieces[checks->count]);
+    return deliver(session, checks->count, &done, error);
+}
+
 static bool run_session(Session *session, const Arguments *arguments, Output *junit, Error *error) {
     FILE *stream = junit->stream == stdout ? stderr : stdout;
     session->text = argument_given(arguments, &option_json) ? NULL : stream;
-    session->progress = progress_start("scenarios", 0, session->checks->count);
+    session->progress = progress_start("scenarios", 0, session->checks->count + 1);
     const Jobs jobs = {
         session->checks->count, cli_jobs(arguments), sizeof(bool), work, deliver, session};
-    const bool ok = jobs_run(&jobs, error);
+    const bool ok = jobs_run(&jobs, error) && conclude(session, error);
     progress_clear(&session->progress);
     if (!ok) {
         return false;
     }
-    const uint32_t *totals = session->totals;
     if (!session->text) {
         print_json(session, stream);
-    } else if (totals[GRADE_SKIPPED] > 0) {
-        fprintf(stream, "%u passed, %u failed, %u skipped\n", totals[GRADE_PASSED],
-                totals[GRADE_FAILED], totals[GRADE_SKIPPED]);
     } else {
-        fprintf(stream, "%u passed, %u failed\n", totals[GRADE_PASSED], totals[GRADE_FAILED]);
+        if (session->checks->counts_expectations) {
+            print_totals("expectations: ", session->expectations, stream);
+        }
+        print_totals("", session->totals, stream);
     }
     if (junit->stream) {
         print_junit(session, junit->stream);
@@ -244,7 +271,7 @@ static bool run_session(Session *session, const Arguments *arguments, Output *ju
 }
 
 bool checks_run(const Checks *checks, const Arguments *arguments, bool *passed, Error *error) {
-    Session session = {.checks = checks, .pieces = calloc(checks->count, sizeof(Findings))};
+    Session session = {.checks = checks, .pieces = calloc(checks->count + 1, sizeof(Findings))};
     if (!session.pieces) {
         return error_no_memory(error);
     }
@@ -255,7 +282,7 @@ bool checks_run(const Checks *checks, const Arguments *arguments, bool *passed, 
         run_session(&session, arguments, &junit, error);
     *passed = session.totals[GRADE_FAILED] == 0;
     output_discard(&junit);
-    for (size_t i = 0; i < checks->count; i++) {
+    for (size_t i = 0; i <= checks->count; i++) {
         findings_free(&session.pieces[i]);
     }
     free(session.pieces);

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "cli/options.h"
+#include "run/result.h"
 #include "support/terminal.h"
 #include "support/text.h"
 
@@ -15,6 +16,8 @@ typedef enum Status {
     STATUS_SKIPPED,
     STATUS_MISSING, // this one and the rest are failures
     STATUS_ORPHANED,
+    STATUS_UNMET,     // an expectation failed, and was asked to count
+    STATUS_UNCHECKED, // what was asked for was skipped every time
     STATUS_SCENARIO_CHANGED,
     STATUS_METHOD_CHANGED,
     STATUS_PHYSICS_CHANGED,
@@ -36,7 +39,8 @@ typedef struct Finding {
     uint32_t step;   // the first that differs, or NO_STEP
     bool ran;        // so the next two hold
     uint64_t hash;
-    uint32_t failed_expectations;
+    uint32_t expectations[GRADE_COUNT];
+    bool refused; // it was skipped because its engine cannot express the scenario
     double seconds;
 } Finding;
 
@@ -53,6 +57,9 @@ typedef struct Checks {
     // Called on several threads at once. False means no memory.
     bool (*check)(const void *context, size_t index, Findings *findings);
     const void *context;
+    // May be NULL. Adds to `more` what shows only once all `count` pieces are done.
+    bool (*conclude)(const void *context, const Findings *pieces, Findings *more);
+    bool counts_expectations;
 } Checks;
 
 // Runs them with --jobs, reports them with --json and --junit, and ends as a command does.

@@ -109,7 +109,15 @@ void mismatch_classify(const Comparison *comparison, Finding *finding) {
     Text changes = {0};
     if (then->scenario != now->scenario) {
         finding->status = STATUS_SCENARIO_CHANGED;
+        if (then->hashes.count != now->hashes.count) {
+            text_printf(&changes, "steps %u, now %u", then->hashes.count - 1,
+                        now->hashes.count - 1);
+        }
+        golden_inputs_compare(&then->inputs, comparison->scenario, &changes);
         text_add(&finding->message, "the scenario changed");
+        if (changes.length > 0) {
+            text_printf(&finding->message, " (%s)", changes.at);
+        }
         add_first_step(finding);
         same_metrics(comparison, 0, &finding->details);
     } else if (!golden_same_method(then, now, &changes)) {
@@ -195,7 +203,7 @@ static void start_command(Text *line, const Comparison *comparison, const char *
 }
 
 static void add_run_command(const Comparison *comparison, Finding *finding, bool this_machine) {
-    static const Option *const engine[] = {&option_engine, NULL};
+    static const Option *const engine[] = {ENGINE_OPTIONS, NULL};
     static const Option *const machine[] = {MACHINE_OPTIONS, NULL};
     Text *line = &finding->details;
     start_command(line, comparison, "run");

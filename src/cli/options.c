@@ -34,6 +34,23 @@ const Option option_engine = {
     .repeatable = true,
     .help = "define an outside engine, whose name can then stand for a method",
 };
+const Option option_engine_timeout = {
+    .name = "engine-timeout",
+    .kind = OPTION_NUMBER,
+    .value = "SECONDS",
+    .low = 0.001,
+    .high = INFINITY,
+    .help = "stop an outside engine whose run takes longer (default 3600)",
+};
+const Option option_engine_disk = {
+    .name = "engine-disk",
+    .kind = OPTION_NUMBER,
+    .value = "MB",
+    .low = 0.001,
+    .high = INFINITY,
+    .help = "stop an outside engine whose run writes more (default 256, plus 1 kB for each body at "
+            "each step)",
+};
 const Option option_set = {
     .name = "set",
     .kind = OPTION_TEXT,
@@ -92,6 +109,10 @@ const Option option_no_referee = {
 const Option option_no_expect = {
     .name = "no-expect",
     .help = "do not let expectations set the exit status",
+};
+const Option option_no_expect_implied = {
+    .name = "no-expect",
+    .help = "changes nothing: here a failed expectation is data, and no failure",
 };
 const Option option_reference = {
     .name = "reference",

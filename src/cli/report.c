@@ -164,9 +164,9 @@ const Command command_report = {
         "physim report scenarios/drawer.json --methods discrete,predictive -o drawer.html\n"
         "physim report scenarios/drawer.json --trace other.csv --method guarded -o drawer.svg\n"
         "physim report speeds.csv -o speeds.html",
-    .options = (const Option *const[]){&option_output, METHODS_OPTIONS, &option_engine,
+    .options = (const Option *const[]){&option_output, METHODS_OPTIONS, ENGINE_OPTIONS,
                                        &option_outside_trace, &option_sweep, &option_view,
-                                       &option_reference, &option_no_referee, &option_no_expect,
-                                       MACHINE_OPTIONS, NULL},
+                                       &option_reference, &option_no_referee,
+                                       &option_no_expect_implied, MACHINE_OPTIONS, NULL},
     .run = report,
 };

@@ -18,7 +18,7 @@ const Command command_run = {
                 "physim run scenarios/drawer.json --set limits=discrete --log steps.csv\n"
                 "physim run scenarios/drawer.json --steps 10 --save ten.snapshot\n"
                 "physim run scenarios/drawer.json --resume ten.snapshot --json",
-    .options = (const Option *const[]){SCENARIO_OPTIONS, &option_engine, MACHINE_OPTIONS,
+    .options = (const Option *const[]){SCENARIO_OPTIONS, ENGINE_OPTIONS, MACHINE_OPTIONS,
                                        &option_json, &option_output, &option_log, &option_trace,
                                        &option_reference, &option_no_referee, &option_no_expect,
                                        &option_save, &option_save_at, &option_resume, NULL},

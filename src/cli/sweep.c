@@ -191,9 +191,9 @@ const Command command_sweep = {
     .examples =
         "physim sweep scenarios/drawer.json --methods discrete,predictive --vary hz=30,60,120\n"
         "physim sweep scenarios/drawer.json --vary drawer.velocity.x=1..100:9:log -o speeds.csv",
-    .options = (const Option *const[]){&option_vary, METHODS_OPTIONS, &option_engine,
+    .options = (const Option *const[]){&option_vary, METHODS_OPTIONS, ENGINE_OPTIONS,
                                        &option_reference, &option_repeat, &option_no_referee,
-                                       &option_no_expect, &option_shard, &option_restart,
+                                       &option_no_expect_implied, &option_shard, &option_restart,
                                        TABLE_OPTIONS, &option_jobs, MACHINE_OPTIONS, NULL},
     .run = sweep,
 };

@@ -2,7 +2,9 @@
 #include "cli/command.h"
 #include "cli/mismatch.h"
 #include "import/open.h"
+#include "run/describe.h"
 #include "run/golden_store.h"
+#include "support/escape.h"
 #include "support/output.h"
 
 #include <errno.h>
@@ -24,6 +26,14 @@ static const Option option_prune = {
     .name = "prune",
     .help = "with --update, delete golden files whose scenario is gone",
 };
+static const Option option_expect = {
+    .name = "expect",
+    .help = "also fail when a scenario's expectation does",
+};
+static const Option option_expect_off = {
+    .name = "no-expect",
+    .help = "only count the expectations that fail, which is the default",
+};
 
 typedef struct Verification {
     const Arguments *arguments;
@@ -31,7 +41,7 @@ typedef struct Verification {
     Contenders contenders;
     FoundFiles scenarios;
     GoldenStore store;
-    bool update;
+    bool update, expect;
 } Verification;
 
 // One scenario file, under each of its methods.
@@ -92,7 +102,8 @@ static bool update_golden(Comparison comparison, Finding *finding, Error *error)
         change.status = STATUS_OK;
         mismatch_classify(&comparison, &change);
     }
-    const bool unchanged = change.status == STATUS_OK && then.physics == comparison.now->physics;
+    const bool unchanged =
+        change.status == STATUS_OK && then.physics == comparison.now->physics && then.inputs.known;
     finding->status = unchanged ? STATUS_OK : STATUS_WRITTEN;
     finding->message = change.message;
     finding->details = change.details;
@@ -104,6 +115,24 @@ static bool update_golden(Comparison comparison, Finding *finding, Error *error)
     }
     golden_write(comparison.now, output.stream);
     return output_commit(&output, error);
+}
+
+// A mismatch with the golden file keeps its status, and gains the details.
+static void report_unmet(const Scenario *scenario, const RunResult *result, Finding *finding) {
+    const uint32_t failed = result->grades[GRADE_FAILED];
+    if (failed > 0 && finding->status < STATUS_MISSING) {
+        finding->status = STATUS_UNMET;
+        text_printf(&finding->message, "%s%u of %u expectations failed",
+                    finding->message.length > 0 ? "; " : "", failed, result->outcomes.count);
+    }
+    for (uint32_t i = 0; i < result->outcomes.count; i++) {
+        if (result->outcomes.at[i].grade == GRADE_FAILED) {
+            char words[FAILURE_SIZE];
+            escape_add(&finding->details, ESCAPE_TERMINAL,
+                       describe_failure(scenario, result, i, words));
+            text_add_char(&finding->details, '\n');
+        }
+    }
 }
 
 static bool run_and_compare(const Subject *subject, const Contender *contender,
@@ -121,15 +150,19 @@ static bool run_and_compare(const Subject *subject, const Contender *contender,
     bool ok = finding->ran = run_scenario(scenario, &options, &result, error);
     if (ok) {
         finding->hash = result.hash;
-        finding->failed_expectations = result.grades[GRADE_FAILED];
+        memcpy(finding->expectations, result.grades, sizeof result.grades);
         Golden now = golden_of_run(scenario, contender->engine ? contender->name : NULL, &result);
         const Comparison comparison = {verification->arguments, scenario, &options,
                                        subject->key.at,         NULL,     &now};
         ok = verification->update ? update_golden(comparison, finding, error)
                                   : check_golden(subject, comparison, finding, error);
         golden_free(&now);
+        if (verification->expect) {
+            report_unmet(scenario, &result, finding);
+        }
     } else if (result.refused && access(finding->golden.at, F_OK) != 0) {
         finding->status = STATUS_SKIPPED;
+        finding->refused = true;
         text_add(&finding->message, error->message);
         ok = true;
     }
@@ -274,6 +307,73 @@ static bool check(const void *context, size_t index, Findings *findings) {
                : check_orphans(verification, findings);
 }
 
+// The first refusal of an engine that refused every scenario, or else NULL.
+static const Finding *refused_throughout(const Findings *pieces, size_t count, const char *engine) {
+    const Finding *first = NULL;
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t k = 0; k < pieces[i].count; k++) {
+            const Finding *finding = &pieces[i].at[k];
+            if (strcmp(text_string(&finding->method), engine) != 0) {
+                continue;
+            }
+            if (!finding->refused) {
+                return NULL;
+            }
+            first = first ? first : finding;
+        }
+    }
+    return first;
+}
+
+static bool any_expectation_checked(const Findings *pieces, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t k = 0; k < pieces[i].count; k++) {
+            const uint32_t *grades = pieces[i].at[k].expectations;
+            if (grades[GRADE_PASSED] + grades[GRADE_FAILED] > 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static Finding *add_unchecked(const Verification *verification, Findings *findings) {
+    Finding *finding = findings_add(findings, verification->arguments->operands[0]);
+    if (finding) {
+        finding->status = STATUS_UNCHECKED;
+    }
+    return finding;
+}
+
+// A check that never ran must not pass. Many programs exit with a refusal's status when they
+// cannot even start, as Python does without its script.
+static bool conclude(const void *context, const Findings *pieces, Findings *more) {
+    const Verification *verification = context;
+    const size_t count = verification->scenarios.count;
+    for (size_t i = 0; i < verification->contenders.count; i++) {
+        const Contender *contender = &verification->contenders.at[i];
+        const Finding *refusal =
+            contender->engine ? refused_throughout(pieces, count, contender->name) : NULL;
+        if (refusal) {
+            Finding *finding = add_unchecked(verification, more);
+            if (!finding) {
+                return false;
+            }
+            text_add(&finding->method, contender->name);
+            text_printf(&finding->message, "nothing ran: it refused every scenario, first %s",
+                        text_string(&refusal->message));
+        }
+    }
+    if (!verification->expect || more->count > 0 || any_expectation_checked(pieces, count)) {
+        return true;
+    }
+    Finding *finding = add_unchecked(verification, more);
+    if (finding) {
+        text_add(&finding->message, "--expect found no expectation that it could check");
+    }
+    return finding != NULL;
+}
+
 static bool check_usage(const Arguments *arguments, bool update, Error *error) {
     for (size_t i = 0; i < arguments->operand_count; i++) {
         if (strcmp(arguments->operands[i], "-") == 0) {
@@ -285,19 +385,31 @@ static bool check_usage(const Arguments *arguments, bool update, Error *error) {
         return error_set(error, ERROR_INPUT, "--prune needs --update");
     }
     const bool no_referee = argument_given(arguments, &option_no_referee);
+    if (argument_given(arguments, &option_expect) &&
+        (no_referee || argument_given(arguments, &option_expect_off))) {
+        return error_set(error, ERROR_INPUT, "--expect cannot go with --%s",
+                         no_referee ? option_no_referee.name : option_expect_off.name);
+    }
     return !argument_given(arguments, &option_metric_tolerance) || !(update || no_referee) ||
            error_set(error, ERROR_INPUT, "--tolerance cannot go with --%s",
                      update ? option_update.name : option_no_referee.name);
 }
 
 static bool verify(const Arguments *arguments, bool *passed, Error *error) {
-    Verification v = {.arguments = arguments, .update = argument_given(arguments, &option_update)};
+    Verification v = {.arguments = arguments,
+                      .update = argument_given(arguments, &option_update),
+                      .expect = argument_given(arguments, &option_expect)};
     bool ok =
         check_usage(arguments, v.update, error) && cli_run_options(arguments, &v.options, error) &&
         cli_contenders(arguments, NULL, &v.contenders, error) &&
         path_find_scenarios(arguments->operands, arguments->operand_count, &v.scenarios, error) &&
         golden_store_open(argument_text(arguments, &option_golden, "golden"), &v.store, error);
-    const Checks checks = {"verify", v.scenarios.count + 1, check, &v};
+    const Checks checks = {.name = "verify",
+                           .count = v.scenarios.count + 1,
+                           .check = check,
+                           .context = &v,
+                           .conclude = conclude,
+                           .counts_expectations = true};
     ok = ok && checks_run(&checks, arguments, passed, error);
     golden_store_free(&v.store);
     found_files_free(&v.scenarios);
@@ -311,19 +423,20 @@ const Command command_verify = {
     .fewest = 1,
     .most = ANY_NUMBER,
     .summary = "compare runs with their golden files, or write those",
-    .about = "Runs scenarios, given as files or folders, and compares the hash of every step and "
-             "the metrics with their golden files. On a mismatch it says what changed and from "
-             "which step. It exits with 1 then, and also for a missing golden file or, under a "
-             "folder, an orphaned one.\n"
-             "With no method named, it checks the scenario's own and every other that has a golden "
-             "file.",
+    .about =
+        "Runs scenarios, given as files or folders, and compares the hash of every step and "
+        "the metrics with their golden files. On a mismatch it says what changed and from "
+        "which step. It exits with 1 then, and also for a missing golden file or, under a "
+        "folder, an orphaned one. A failed expectation is only counted, unless --expect is given.\n"
+        "With no method named, it checks the scenario's own and every other that has a golden "
+        "file.",
     .examples = "physim verify scenarios --update\n"
-                "physim verify scenarios --junit verify.xml --artifacts failures\n"
+                "physim verify scenarios --expect --junit verify.xml --artifacts failures\n"
                 "physim verify scenarios --tolerance 0.05",
     .options = (const Option *const[]){&option_golden, &option_update, &option_prune,
-                                       &option_metric_tolerance, &option_junit, &option_artifacts,
-                                       SCENARIO_OPTIONS, &option_methods, &option_engine,
-                                       MACHINE_OPTIONS, &option_jobs, &option_json,
-                                       &option_no_referee, &option_no_expect, NULL},
+                                       &option_expect, &option_metric_tolerance, &option_junit,
+                                       &option_artifacts, SCENARIO_OPTIONS, &option_methods,
+                                       ENGINE_OPTIONS, MACHINE_OPTIONS, &option_jobs, &option_json,
+                                       &option_no_referee, &option_expect_off, NULL},
     .run = verify,
 };

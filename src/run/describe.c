@@ -128,3 +128,13 @@ const char *describe_outcome(const Scenario *scenario, const Expectation *expect
     }
     return add(text, " at step %u", outcome->step);
 }
+
+const char *describe_failure(const Scenario *scenario, const RunResult *result, uint32_t index,
+                             char text[FAILURE_SIZE]) {
+    const Expectation *expectation = &scenario->expectations.at[index];
+    char expected[DESCRIPTION_SIZE], found[DESCRIPTION_SIZE];
+    snprintf(text, FAILURE_SIZE, "expected %s, but %s",
+             describe_expectation(scenario, expectation, expected),
+             describe_outcome(scenario, expectation, &result->outcomes.at[index], found));
+    return text;
+}

@@ -6,6 +6,7 @@
 
 enum {
     DESCRIPTION_SIZE = 512,
+    FAILURE_SIZE = 2 * DESCRIPTION_SIZE + 16,
 };
 
 // Its name, or "body 3" or "joint 3".
@@ -23,3 +24,7 @@ const char *describe_expectation(const Scenario *scenario, const Expectation *ex
 // What was found, as in "x is 0.83 at step 30", or why it was skipped. Empty for a pass.
 const char *describe_outcome(const Scenario *scenario, const Expectation *expectation,
                              const Outcome *outcome, char text[DESCRIPTION_SIZE]);
+
+// Both, of the expectation with that index, as in "expected tunneling at most 0, but it is 2".
+const char *describe_failure(const Scenario *scenario, const RunResult *result, uint32_t index,
+                             char text[FAILURE_SIZE]);

@@ -2,18 +2,21 @@
 
 #include "support/input.h"
 #include "support/number.h"
+#include "support/spelling.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    GOLDEN_FORMAT = 1,
+    GOLDEN_FORMAT = 2,
+    FIRST_METRICS = 11, // that every file has; a later one may be missing
     MOST_WORDS = 3,
 };
 
 Golden golden_of_run(const Scenario *scenario, const char *engine, RunResult *result) {
     Golden golden = {.physics = physim_physics_revision(),
                      .scenario = scenario_fingerprint(scenario),
+                     .inputs = golden_inputs_of(scenario),
                      .method = scenario->method,
                      .metrics = result->metrics,
                      .hash = result->hash,
@@ -40,8 +43,10 @@ static void write_method(const Method *method, FILE *stream) {
 
 void golden_write(const Golden *golden, FILE *stream) {
     char hash[HASH_TEXT_SIZE];
-    fprintf(stream, GOLDEN_TITLE "\nformat %d\nphysics %u\nscenario %s\n\n", GOLDEN_FORMAT,
+    fprintf(stream, GOLDEN_TITLE "\nformat %d\nphysics %u\nscenario %s\n", GOLDEN_FORMAT,
             golden->physics, hash_text(golden->scenario, hash));
+    golden_inputs_write(&golden->inputs, stream);
+    fputc('\n', stream);
     if (*golden->engine) {
         fprintf(stream, "engine %s\n", golden->engine);
     } else {
@@ -78,11 +83,23 @@ typedef struct Parser {
     Golden *golden;
     Part next;
     uint64_t steps;
+    bool has_metric[METRIC_COUNT];
     const char *words[MOST_WORDS + 1]; // of the line; those that it lacks are empty
 } Parser;
 
 static bool unexpected(const char *wanted, Error *error) {
     return error_set(error, ERROR_INPUT, "expected %s", wanted);
+}
+
+// A figure that is left out would never be compared.
+static bool check_metrics(const Parser *parser, Error *error) {
+    for (int i = 0; i < FIRST_METRICS; i++) {
+        if (!parser->has_metric[i]) {
+            return error_set(error, ERROR_INPUT, "expected the line \"metric %s\" before this",
+                             metric_names[i]);
+        }
+    }
+    return true;
 }
 
 static bool parse_part(Parser *parser, Error *error) {
@@ -108,25 +125,34 @@ static bool parse_part(Parser *parser, Error *error) {
         snprintf(golden->engine, sizeof golden->engine, "%s", engine ? value : "");
         return engine || method_parse(value, &golden->method, error);
     case PART_HASH:
-        return hash_parse(value, &golden->hash) || unexpected("a hash", error);
+        return check_metrics(parser, error) &&
+               (hash_parse(value, &golden->hash) || unexpected("a hash", error));
     default:
         parser->steps = number;
         return counted || unexpected("a number of steps", error);
     }
 }
 
-// A figure that this release does not know is passed over.
 static bool parse_metric(Parser *parser, Error *error) {
     double value = NAN;
     if (strcmp(parser->words[2], "null") != 0 && !number_parse(parser->words[2], &value)) {
         return unexpected("a number or null", error);
     }
+    const char *name = parser->words[1];
+    Spelling spelling = {.word = name};
     for (int i = 0; i < METRIC_COUNT; i++) {
-        if (strcmp(parser->words[1], metric_names[i]) == 0) {
+        if (strcmp(name, metric_names[i]) == 0) {
+            const bool first = !parser->has_metric[i];
+            parser->has_metric[i] = true;
             parser->golden->metrics.values[i] = value;
+            return first || error_set(error, ERROR_INPUT, "the metric %s is given twice", name);
         }
+        spelling_offer(&spelling, metric_names[i]);
     }
-    return true;
+    return spelling.nearest
+               ? error_set(error, ERROR_INPUT, "unknown metric \"%s\"; did you mean %s?", name,
+                           spelling.nearest)
+               : error_set(error, ERROR_INPUT, "unknown metric \"%s\"", name);
 }
 
 static bool parse_step(Parser *parser, Error *error) {
@@ -154,6 +180,14 @@ static bool parse_line(Parser *parser, char *line, Error *error) {
     }
     if (strncmp(first, "<<<<<<<", 7) == 0) {
         return error_set(error, ERROR_INPUT, "it holds an unresolved merge");
+    }
+    if (*parser->words[MOST_WORDS]) {
+        return error_set(error, ERROR_INPUT, "expected the end of the line, not \"%s\"",
+                         parser->words[MOST_WORDS]);
+    }
+    if (parser->next == PART_METHOD && strcmp(first, "input") == 0) {
+        return golden_inputs_set(&parser->golden->inputs, parser->words[1], parser->words[2],
+                                 error);
     }
     if (parser->next == PART_HASH && strcmp(first, "set") == 0) {
         return method_set(&parser->golden->method, parser->words[1], parser->words[2], error);

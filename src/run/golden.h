@@ -1,6 +1,7 @@
 // Golden files: what a run gave, as text that reads well in a diff. docs/determinism.md shows one.
 #pragma once
 
+#include "run/golden_inputs.h"
 #include "run/result.h"
 #include "support/text.h"
 
@@ -11,7 +12,8 @@
 typedef struct Golden {
     uint32_t physics;
     uint64_t scenario; // its fingerprint
-    char engine[128];  // the name of an outside engine, or empty where `method` holds
+    GoldenInputs inputs;
+    char engine[128]; // the name of an outside engine, or empty where `method` holds
     Method method;
     Metrics metrics;
     uint64_t hash;

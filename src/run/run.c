@@ -231,8 +231,8 @@ bool run_create(const Scenario *scenario, const RunOptions *options, Run **creat
     if (options->resume && (options->engine || options->trace)) {
         return error_set(error, ERROR_INPUT, "only physim's own engine can resume a run");
     }
-    if (options->engine &&
-        !engine_run(options->engine, scenario, &run->engine_trace, &run->result, error)) {
+    if (options->engine && !engine_run(options->engine, options->engine_limits, scenario,
+                                       &run->engine_trace, &run->result, error)) {
         return false;
     }
     const double start = clock_seconds();

@@ -3,6 +3,7 @@
 // go on at once, and a scenario, which they only read, may serve several.
 #pragma once
 
+#include "run/engine.h"
 #include "run/result.h"
 
 #include <stdio.h>
@@ -36,6 +37,7 @@ typedef struct RunOptions {
     const char *engine;        // the command of an outside engine, in place of physim's
     const char *reference;     // the path of a trace to measure the error against, or "auto"
     PhysimAllocator allocator; // for the world
+    EngineLimits engine_limits;
     const RunObserver *observers;
     size_t observer_count;
 } RunOptions;

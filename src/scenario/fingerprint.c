@@ -68,6 +68,36 @@ static void add_event(XXH3_state_t *hash, const ScenarioEvent *e) {
         XY(e->gravity));
 }
 
+static void add_entries(XXH3_state_t *hash, const Scenario *s, ScenarioList list, uint32_t first,
+                        uint32_t end) {
+    for (uint32_t i = first; i < end; i++) {
+        if (list == LIST_BODIES) {
+            add_body(hash, &s->bodies.at[i].def);
+        } else if (list == LIST_SHAPES) {
+            add_shape(hash, &s->shapes.at[i]);
+        } else if (list == LIST_JOINTS) {
+            add_joint(hash, &s->joints.at[i]);
+        } else {
+            add_event(hash, &s->events.at[i]);
+        }
+    }
+}
+
+uint32_t scenario_list_length(const Scenario *s, ScenarioList list) {
+    const uint32_t lengths[LIST_COUNT] = {s->bodies.count, s->shapes.count, s->joints.count,
+                                          s->events.count};
+    return lengths[list];
+}
+
+uint64_t scenario_list_fingerprint(const Scenario *s, ScenarioList list, uint32_t first,
+                                   uint32_t end) {
+    XXH3_state_t hash;
+    XXH3_INITSTATE(&hash);
+    XXH3_64bits_reset(&hash);
+    add_entries(&hash, s, list, first, end);
+    return XXH3_64bits_digest(&hash);
+}
+
 uint64_t scenario_fingerprint(const Scenario *s) {
     XXH3_state_t hash;
     XXH3_INITSTATE(&hash);
@@ -76,17 +106,8 @@ uint64_t scenario_fingerprint(const Scenario *s) {
     ADD(&hash, s->tolerances.depth, s->tolerances.ghost_speed, s->tolerances.ghost_distance,
         s->tolerances.limit_linear, s->tolerances.limit_angular);
     ADD(&hash, s->bodies.count, s->shapes.count, s->joints.count, s->events.count);
-    for (uint32_t i = 0; i < s->bodies.count; i++) {
-        add_body(&hash, &s->bodies.at[i].def);
-    }
-    for (uint32_t i = 0; i < s->shapes.count; i++) {
-        add_shape(&hash, &s->shapes.at[i]);
-    }
-    for (uint32_t i = 0; i < s->joints.count; i++) {
-        add_joint(&hash, &s->joints.at[i]);
-    }
-    for (uint32_t i = 0; i < s->events.count; i++) {
-        add_event(&hash, &s->events.at[i]);
+    for (ScenarioList list = 0; list < LIST_COUNT; list++) {
+        add_entries(&hash, s, list, 0, scenario_list_length(s, list));
     }
     return XXH3_64bits_digest(&hash);
 }

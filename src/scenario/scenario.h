@@ -148,3 +148,16 @@ bool scenario_set_hz(Scenario *scenario, double hz, Error *error);
 // A hash of all that affects the states or the metrics, apart from the method. Names, descriptions
 // and expectations are no part of it. It is the same on every machine.
 uint64_t scenario_fingerprint(const Scenario *scenario);
+
+typedef enum ScenarioList {
+    LIST_BODIES,
+    LIST_SHAPES,
+    LIST_JOINTS,
+    LIST_EVENTS,
+    LIST_COUNT,
+} ScenarioList;
+
+uint32_t scenario_list_length(const Scenario *scenario, ScenarioList list);
+// The same kind of hash, of the entries of one list from `first` to before `end`.
+uint64_t scenario_list_fingerprint(const Scenario *scenario, ScenarioList list, uint32_t first,
+                                   uint32_t end);

@@ -34,7 +34,14 @@ holds '.benchmarks[0] | .verdict == "slower" and .change == 0.3'
 has "$err" "by 30 %"
 timed 0 "1 130 131 129 130 130" --baseline base.json --threshold 40
 timed 0 "1 130 90 170 100 160" --baseline base.json # within the noise
+holds '.benchmarks[0].verdict == "inconclusive"'
+has "$err" "inconclusive: it changed by 30 %"
+timed 0 "1 100 60 140 70 130" --baseline base.json # the noise could hide a slowdown
+holds '.benchmarks[0].verdict == "inconclusive"'
+timed 0 "1 103 104 102 103 103" --baseline base.json
 holds '.benchmarks[0].verdict == "same"'
+timed 2 "null null null null null null" --baseline base.json
+has "$err" "reported no step_ms"
 timed 0 "1 50 50 50 50 50" --baseline base.json
 holds '.benchmarks[0].verdict == "faster"'
 

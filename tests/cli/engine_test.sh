@@ -29,9 +29,18 @@ has "$out" "from step 2" "1 passed, 1 failed"
 has kept/*@mirror.csv "step,body"
 
 # What an engine cannot express is passed over, unless it once could.
-exits 0 physim verify "$wall" --engine "picky=exit 2 #"
-has "$out" "skipped $wall picky"
+jq '.steps = 3' "$wall" >brief.json
+picky=(--engine 'picky=grep -q "\"steps\": 3" "$1" || exit 2; ./engine discrete')
+exits 0 physim verify "$wall" brief.json "${picky[@]}" --update
+exits 0 physim verify "$wall" brief.json "${picky[@]}"
+has "$out" "skipped $wall picky" "gave no reason"
 exits 2 physim verify "$wall" --engine "mirror=exit 2 #"
+
+# An engine that refuses everything has not been checked.
+for options in "--method toy" "" --update; do
+    exits 1 physim verify "$wall" --engine "toy=echo no such script; exit 2 #" $options
+    has "$out" "FAILED  $wall toy: nothing ran: it refused every scenario, first" "cannot run it: no such script"
+done
 
 as_engine() {
     physim run "$wall" --engine "e=$1" --method e
@@ -47,6 +56,38 @@ has "$err" "wrote no trace"
 exits 2 as_engine 'echo nonsense >"$2" #'
 has "$err" "the engine's trace"
 same "$(ls -A scratch)" ""
+
+# This one starts a child that ignores SIGTERM, and leaves a file of its own. Both hold a lock for
+# as long as they live.
+cat >stubborn <<'END'
+exec 9>lock
+flock 9
+mkdir "${2%/*}/own" && touch "${2%/*}/own/file"
+(trap '' TERM && echo >started && exec sleep 500) &
+wait
+END
+is_cleared_up() {
+    flock --timeout 60 lock true || fail "the engine is still running"
+    timeout 60 sh -c 'while [ -n "$(ls -A scratch)" ]; do sleep 0.05; done' || fail "its folder is left"
+}
+mkfifo started
+for signal in TERM KILL; do
+    "$program" run "$wall" --engine 'e=sh stubborn' --method e &
+    read -r <started
+    kill -s $signal $!
+    wait $! || same $? $((128 + $(kill -l $signal)))
+    is_cleared_up
+done
+rm started
+exits 3 physim run "$wall" --engine 'e=sh stubborn' --method e --engine-timeout 0.2
+has "$err" "stopped after 0.2 s; --engine-timeout"
+is_cleared_up
+for greed in 'head -c 2000000 /dev/zero >"$2"' 'head -c 2000000 /dev/zero; sleep 500' \
+    'head -c 2000000 /dev/zero >"$2.part"; sleep 500'; do
+    exits 3 physim run "$wall" --engine "e=$greed #" --method e --engine-disk 1
+    has "$err" "wrote more than 1 MB; --engine-disk"
+    is_cleared_up
+done
 
 refuses "NAME=COMMAND" run "$wall" --engine ./engine
 refuses "is a preset" run "$wall" --engine toi=./engine --method toi

@@ -33,6 +33,24 @@ has $golden "$(physim run scenes/wall.json --json | jq -r .hash)" "set solver so
 exits 0 physim verify scenes --update
 diff -r golden "$tmp/clean/golden"
 
+# It is always counted, and --expect makes it a failure.
+exits 0 physim verify scenes/wall.json --method toi
+has "$out" "expectations: 2 passed, 0 failed"
+exits 0 physim verify scenes/wall.json --method toi --expect
+missed=(verify scenes/wall.json --method discrete+limits=predictive)
+exits 0 physim "${missed[@]}"
+has "$out" "expectations: 0 passed, 2 failed" "1 passed, 0 failed"
+exits 1 physim "${missed[@]}" --expect --json --junit "$tmp/junit.xml"
+holds '.expectations.failed == 2 and .results[0].status == "expectation_failed"'
+has "$tmp/junit.xml" "expected tunneling at most 0, but it is 1" "expected ball: x at most 9"
+exits 1 physim "${missed[@]}" --expect --update
+refuses "--expect cannot go with --no-referee" "${missed[@]}" --expect --no-referee
+refuses "--expect cannot go with --no-expect" "${missed[@]}" --expect --no-expect
+jq 'del(.expect)' "$tmp/clean/scenes/wall.json" >scenes/wall.json
+exits 1 physim verify scenes/wall.json --expect
+has "$out" "--expect found no expectation"
+cp "$tmp/clean/scenes/wall.json" scenes
+
 # The name does not depend on how the scenario is reached, or on where the golden files lie.
 exits 0 physim verify ./scenes/deep/../wall.json "$PWD/scenes/deep"
 (cd scenes && exits 0 physim verify wall.json --golden ../golden/)
@@ -47,7 +65,15 @@ exits 0 physim verify scenes
 
 sed -i 's/360/350/' scenes/wall.json
 finds scenario_changed
-has "$out" "the scenario changed; the result differs from step 0"
+has "$out" "the scenario changed (body ball); the result differs from step 0"
+finds scenario_changed --set 'gravity=[0,-1]' --steps 12 --set ball.friction=0.125
+has "$out" "(steps 10, now 12; gravity [0,0], now [0,-1]; a shape of ball)"
+jq '.bodies += [{}]' "$tmp/clean/scenes/wall.json" >scenes/wall.json
+finds scenario_changed
+has "$out" "(2 bodies, now 3)"
+jq '.events[1].impulse = [0, 2] | .joints[0].limits = [-2, 2]' "$tmp/clean/scenes/deep/"* >scenes/deep/a\ \<b\>@c.json
+finds scenario_changed
+has "$out" "(joint hinge; an event of step 20)"
 
 sed -i 's/"steps"/"method": "lite", &/' scenes/wall.json
 finds method_changed
@@ -91,11 +117,20 @@ exits 0 physim verify scenes
 has "$out" "3 passed, 0 failed"
 
 # A damaged golden file is bad input, and the others are still checked.
-for damage in '$d' '5,$d' '1d' 's/^3 .*/3 xyz/' 's/^format 1/format 2/' 's/^hash/<<<<<<< HEAD\n&/'; do
+for damage in '$d' '5,$d' '1d' 's/^3 .*/3 xyz/' 's/^format 2/format 3/' 's/^hash/<<<<<<< HEAD\n&/' \
+    '/^metric ghosts/d' '/^metric ghosts/p' 's/^metric ghosts 0/& 7/' 's/^input hz/input rate/' \
+    's/^metric tunneling 0/&\nmetric tunnelling 7/'; do
     sed "$damage" "$tmp/clean/$golden" >$golden
     refuses $golden verify scenes
     has "$out" "2 passed, 1 failed"
 done
+has "$err" 'unknown metric "tunnelling"; did you mean tunneling?'
+
+# In a long list, a change is placed among its neighbours.
+echo '{"steps": 0, "bodies": [{"name": "b", "repeat": {"count": 100, "spacing": [1, 0]}}]}' >row.json
+exits 0 physim verify row.json --golden rows --update
+exits 1 physim verify row.json --golden rows --set b42.angle=1
+has "$out" "(among bodies 40 to 43)"
 
 # A write that fails leaves the old file whole, and nothing beside it.
 exits 0 physim verify scenes --update

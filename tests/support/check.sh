@@ -42,11 +42,19 @@ lacks() {
 }
 
 # holds FILTER [FILE]: the jq filter is true of the file, or of the last command's output.
+# To jq a missing value is null, which is less than any number and equal to another missing one. So
+# what stands beside <, <=, > or >= is first multiplied by 1, which is an error for null, and a path
+# after == must lead to something. Write these operators with a space on each side.
 holds() {
-    [[ $(jq "$1" "${2:-$out}") == true ]] || fail "not true: $1"
+    local strict
+    strict=$(sed -E 's/ ([<>]=?) / * 1 \1 1 * /g
+        s/ == (\.[][A-Za-z0-9_.]+)/ == (\1 | if . == null then error("missing") else . end)/g' <<<"$1")
+    [[ $(jq "$strict" "${2:-$out}") == true ]] || fail "not true: $1"
 }
 
+# Two values that jq did not find are not the same.
 same() {
+    [[ $1 != null ]] || fail "the value is missing"
     [[ $1 == "$2" ]] || fail "'$1' is not '$2'"
 }
 
