@@ -55,3 +55,11 @@ static inline PhysimShapeDef physim_shape_def(PhysimShapeType type) {
 PHYSIM_API PhysimStatus physim_shape_create(PhysimWorld *world, PhysimBodyId body,
                                             const PhysimShapeDef *def, PhysimShapeId *shape);
 PHYSIM_API PhysimStatus physim_shape_destroy(PhysimWorld *world, PhysimShapeId shape);
+
+// Adds `count` shapes, as if in turn, apart from rounding in a spinning body's velocity. The body
+// is measured once and not after each, so the time grows with the count and not with its square. It
+// stops at the first that fails, and sets `*added` to how many came before. `shapes` and `added`
+// may be NULL.
+PHYSIM_API PhysimStatus physim_shapes_create(PhysimWorld *world, PhysimBodyId body,
+                                             const PhysimShapeDef *const *defs, size_t count,
+                                             PhysimShapeId *shapes, size_t *added);

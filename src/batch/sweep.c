@@ -9,6 +9,8 @@
 #include <math.h>
 #include <string.h>
 
+static const TrialResult no_result; // for naming the columns
+
 uint64_t sweep_rows(const Sweep *sweep) {
     return (grid_size(sweep->grid) + sweep->shards - sweep->shard) / sweep->shards;
 }
@@ -41,12 +43,16 @@ static void put_result(Row row, const Sweep *sweep, const TrialResult *result) {
     put_number(row, "format", SWEEP_FORMAT);
 }
 
+void sweep_result_columns(Table *table) {
+    static const Grid no_keys;
+    put_result((Row){table, true}, &(Sweep){.grid = &no_keys}, &no_result);
+}
+
 SweepWriter sweep_writer(const Sweep *sweep, TableFormat format) {
-    static const TrialResult none;
     SweepWriter writer = {.format = format, .leading = 1 + sweep->grid->axes.count};
     Table others = {0};
     table_column(&others, "run");
-    put_result((Row){&others, true}, sweep, &none);
+    put_result((Row){&others, true}, sweep, &no_result);
     table_column(&writer.table, "run");
     for (uint32_t i = 0; i < sweep->grid->axes.count; i++) {
         // A scenario's parameter may have the name of a figure.
@@ -57,7 +63,7 @@ SweepWriter sweep_writer(const Sweep *sweep, TableFormat format) {
         writer.table.failed |= name.failed || others.failed;
         text_free(&name);
     }
-    put_result((Row){&writer.table, true}, sweep, &none);
+    put_result((Row){&writer.table, true}, sweep, &no_result);
     table_free(&others);
     return writer;
 }

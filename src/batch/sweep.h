@@ -31,6 +31,8 @@ uint64_t sweep_run_of(const Sweep *sweep, uint64_t row);
 // The trial at a point of the grid, whose other settings it adds to `settings`.
 const Trial *sweep_trial(const Sweep *sweep, uint64_t point, Text *settings);
 
+// Adds the columns from `status` on, as they are when neither `hz` nor `steps` varies.
+void sweep_result_columns(Table *table);
 // A writer with the sweep's columns and no stream. The caller frees its table.
 SweepWriter sweep_writer(const Sweep *sweep, TableFormat format);
 // Writes the rows from `first_row` on, and flushes each. `path` stands in messages.

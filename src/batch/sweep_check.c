@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -92,6 +93,12 @@ static bool note_reference(Checking *checking, const char *reference, Error *err
     if (!reference || strcmp(reference, "auto") == 0) {
         note_text(checking, reference);
         return true;
+    }
+    struct stat status;
+    if (stat(reference, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return error_set(error, ERROR_INPUT,
+                         "%s: every run reads the reference, so it must be a plain file",
+                         reference);
     }
     FILE *stream = fopen(reference, "rb");
     if (!stream) {

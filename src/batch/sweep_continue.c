@@ -2,6 +2,7 @@
 #include "batch/sweep.h"
 
 #include "batch/sweep_file.h"
+#include "support/input.h"
 #include "support/output.h"
 
 #include <errno.h>
@@ -10,30 +11,60 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+typedef struct Tail {
+    off_t filled; // the length without the zero bytes that a power cut can leave at the end
+    off_t lines;  // and without a line that has no end
+} Tail;
+
+static bool measure_tail(const char *path, Tail *tail, Error *error) {
+    FILE *stream = fopen(path, "re");
+    if (!stream) {
+        return input_failed(path, error);
+    }
+    *tail = (Tail){0};
+    tail->lines = fseeko(stream, 0, SEEK_END) == 0 ? ftello(stream) : 0;
+    for (; tail->lines > 0 && fseeko(stream, tail->lines - 1, SEEK_SET) == 0; tail->lines--) {
+        const int byte = fgetc(stream);
+        tail->filled = tail->filled == 0 && byte != 0 ? tail->lines : tail->filled;
+        if (byte == '\n' || byte == '\r') {
+            break;
+        }
+    }
+    const bool ok = !ferror(stream) || input_failed(path, error);
+    fclose(stream);
+    return ok;
+}
+
 // Counts the rows that are done, and finds the length of the file without whatever follows them.
 static bool count_done(const Sweep *sweep, const SweepWriter *writer, const char *path,
                        uint64_t *rows, off_t *length, Error *error) {
-    SweepFile file;
-    bool ok = sweep_file_open(&file, path, error);
+    SweepFile file = {0};
+    Tail tail = {0};
+    bool ok = measure_tail(path, &tail, error) &&
+              (tail.filled == 0 || sweep_file_open_part(&file, path, (uint64_t)tail.filled, error));
     *rows = 0;
     *length = 0;
     while (ok && file.run > 0) {
         if (file.sweep != sweep->identity || file.format != writer->format ||
-            file.separator != ',' || !table_same_columns(&file.table, &writer->table)) {
+            !table_same_columns(&file.table, &writer->table)) {
             ok = error_set(error, ERROR_INPUT,
                            "%s: it holds another sweep, whose scenario, options or release differ",
                            path);
+        } else if (!sweep_file_is_as_written(&file)) {
+            ok = error_set(
+                error, ERROR_INPUT,
+                "%s: another program has saved it in a form that rows cannot be added to", path);
         } else if (*rows == sweep_rows(sweep) || file.run != sweep_run_of(sweep, *rows)) {
             ok =
                 error_set(error, ERROR_INPUT,
                           "%s:%" PRIu64 ": run %" PRIu64 " is out of place: the file holds another "
                           "shard, or was edited",
-                          path, file.line, file.run);
+                          path, file.csv.lines.number, file.run);
         } else if (file.torn) {
             break;
         } else {
             ++*rows;
-            *length = file.length;
+            *length = tail.lines;
             ok = sweep_file_next(&file, error);
         }
     }

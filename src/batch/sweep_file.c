@@ -1,57 +1,70 @@
 #include "batch/sweep_file.h"
 
 #include "batch/grid.h"
+#include "batch/sweep_columns.h"
 #include "run/result.h"
 #include "support/input.h"
+#include "support/number.h"
 
 #include <cjson/cJSON.h>
-#include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+
+static const char *const needed[] = {"run", "status", "runs", "sweep", "format"};
+static const char not_a_table[] = "not a sweep's table, as CSV or JSON Lines";
 
 static bool refuse(const SweepFile *file, const char *cause, Error *error) {
-    return error_set(error, ERROR_INPUT, "%s:%" PRIu64 ": %s", file->name, file->line, cause);
+    return csv_fail(&file->csv, error, "%s", cause);
 }
 
-// Ends the field at *cursor in place and moves past it, to NULL after the last. NULL if malformed.
-static char *take_field(char **cursor, char separator, bool *quoted) {
-    char *start = *cursor, *read = start, *write = start;
-    *quoted = *read == '"';
-    if (*quoted) {
-        for (read++; *read && (*read != '"' || read[1] == '"'); read++) {
-            read += *read == '"';
-            *write++ = *read;
-        }
-        if (*read++ != '"' || (*read && *read != separator)) {
-            return NULL;
-        }
-    } else {
-        write = read += strcspn(read, (char[]){separator, 0});
+static bool is_among(const char *word, const char *const *words) {
+    while (*words && strcasecmp(word, *words) != 0) {
+        words++;
     }
-    *cursor = *read ? read + 1 : NULL;
-    *write = '\0';
-    // Undoes the guard against formulas.
-    return start + (*start == '\'' && strspn(start + 1 + strspn(start + 1, " "), "=+-@") > 0);
+    return *words != NULL;
 }
 
-static bool read_csv(Table *table, char *cursor, char separator, bool header) {
-    while (cursor) {
-        bool quoted;
-        char *field = take_field(&cursor, separator, &quoted);
-        if (!field) {
+// Undoes the guard against formulas.
+static char *unguarded(char *field) {
+    return field + (*field == '\'' && strspn(field + 1 + strspn(field + 1, " "), "=+-@") > 0);
+}
+
+// Quotes tell nothing, since a spreadsheet puts them around every field or around none.
+static bool read_cell(SweepFile *file, size_t column, char *field, Error *error) {
+    static const char *const texts[] = {"status", "scenario", "hash", "message", "sweep", NULL};
+    static const char *const nulls[] = {"NA", "N/A", "#N/A", "NaN", "null", "None", NULL};
+    Table *table = &file->table;
+    const char *name = table_column_name(table, column);
+    const bool key = column < file->leading;
+    double number = NAN;
+    if ((key || !is_among(name, texts)) && !csv_number(&file->csv, field, &number, error)) {
+        return false;
+    }
+    if (!isnan(number)) {
+        table_number(table, number);
+    } else if (!*field || (!key && strcmp(name, "scenario") != 0 && is_among(field, nulls))) {
+        table_null(table);
+    } else if (key && is_among(field, (const char *const[]){"true", "false", NULL})) {
+        table_bool(table, strcasecmp(field, "true") == 0);
+    } else {
+        table_text(table, field);
+    }
+    return true;
+}
+
+static bool read_csv(SweepFile *file, Error *error) {
+    const Csv *csv = &file->csv;
+    if (csv->fields.count > file->width) {
+        return refuse(file, "the row is damaged: it has too many fields", error);
+    }
+    for (uint32_t column = 0; column < file->places.count; column++) {
+        const uint32_t place = file->places.at[column];
+        char nothing[] = "";
+        if (!read_cell(file, column,
+                       place < csv->fields.count ? unguarded(csv->fields.at[place]) : nothing,
+                       error)) {
             return false;
-        }
-        if (header) {
-            table_column(table, field);
-        } else if (!quoted && *field) {
-            char *comma = strchr(field, ','); // after semicolons, a spreadsheet's decimal mark
-            if (comma && !field[strspn(field, "0123456789,+-eE")]) {
-                *comma = '.';
-            }
-            table_value(table, field);
-        } else {
-            table_text(table, quoted ? field : NULL);
         }
     }
     return true;
@@ -87,10 +100,9 @@ static uint64_t count_in(const Table *table, const char *name) {
 }
 
 static bool check_columns(SweepFile *file, Error *error) {
-    static const char *const needed[] = {"run", "status", "runs", "sweep", "format"};
     for (size_t i = 0; i < COUNT_OF(needed); i++) {
         if (table_find_column(&file->table, needed[i]) == SIZE_MAX) {
-            return refuse(file, "not a sweep's table, as CSV or JSON Lines", error);
+            return refuse(file, not_a_table, error);
         }
     }
     file->leading = table_find_column(&file->table, "status");
@@ -98,16 +110,24 @@ static bool check_columns(SweepFile *file, Error *error) {
            refuse(file, "the columns are out of order", error);
 }
 
-// A spreadsheet may have turned a number into text, such as "2,126", which would plot as nothing.
+// A spreadsheet may have turned a number into text, such as "2 126", which would plot as nothing,
+// or grouped its thousands, so that 2126 would read as 2.126.
 static bool check_figures(const SweepFile *file, Error *error) {
     const Table *table = &file->table;
     const size_t first = table_find_column(table, "expectations_failed"),
                  end = table_find_column(table, "hash");
     for (size_t column = first; column < end && column < table->columns.count; column++) {
-        const char *text = table_cell_text(table, table_cell(table, 0, column));
+        const Cell *cell = table_cell(table, 0, column);
+        const char *name = table_column_name(table, column), *text = table_cell_text(table, cell);
         if (text) {
-            return error_set(error, ERROR_INPUT, "%s:%" PRIu64 ": %s must be a number, not \"%s\"",
-                             file->name, file->line, table_column_name(table, column), text);
+            return csv_fail(&file->csv, error, "%s must be a number, not \"%s\"", name, text);
+        }
+        if (cell->kind == CELL_NUMBER && cell->number != floor(cell->number) &&
+            strncmp(name, "work", 4) == 0 && !strstr(name, "_per_s")) {
+            return csv_fail(
+                &file->csv, error,
+                "%s must be a whole number, not %s; save it with no grouping of thousands", name,
+                NUMBER(cell->number));
         }
     }
     return true;
@@ -132,73 +152,130 @@ static bool check_row(SweepFile *file, Error *error) {
     return check_figures(file, error);
 }
 
-// Without its line end. NULL at the end of the file, or on failure.
-static char *next_line(SweepFile *file) {
-    ssize_t length = getline(&file->text, &file->capacity, file->stream);
-    if (length <= 0) {
-        return NULL;
-    }
-    file->torn = file->text[length - 1] != '\n';
-    file->length += length;
-    while (length > 0 && (file->text[length - 1] == '\n' || file->text[length - 1] == '\r')) {
-        file->text[--length] = '\0';
-    }
-    return file->text + (file->line++ == 0 && strncmp(file->text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+static bool take_json_row(SweepFile *file, const char *line, Error *error) {
+    const bool first = file->table.columns.count == 0;
+    const bool read = read_json(&file->table, line);
+    return table_check(&file->table, error) && (!first || check_columns(file, error)) &&
+           (read || refuse(file, "the row is damaged", error)) && check_row(file, error);
 }
 
-// The header or a row.
-static bool read_line(SweepFile *file, char *line, Error *error) {
-    Table *table = &file->table;
-    const bool first = table->columns.count == 0;
-    if (first) {
-        file->format = *line == '{' ? TABLE_JSON_LINES : TABLE_CSV;
-        file->separator = line[strcspn(line, ",;\t")];
+// A kill may have left half a line.
+static bool excuse_torn(SweepFile *file, const Error *error) {
+    file->run = 0;
+    return file->torn && error->kind == ERROR_INPUT;
+}
+
+// Shards that were joined end to end have the header more than once.
+static bool is_filler(const SweepFile *file) {
+    const Csv *csv = &file->csv;
+    const uint32_t run = file->places.at[0];
+    return (run < csv->fields.count && strcasecmp(csv->fields.at[run], "run") == 0) ||
+           (csv->fields.count == 1 && strchr("#`\x1a", csv->fields.at[0][0]));
+}
+
+bool sweep_file_next(SweepFile *file, Error *error) {
+    Csv *csv = &file->csv;
+    const bool json = file->format == TABLE_JSON_LINES;
+    char *line = NULL;
+    table_clear(&file->table);
+    file->run = 0;
+    do {
+        if (!(json ? lines_next_filled(&csv->lines, &line, error) : csv_next(csv, error))) {
+            return false;
+        }
+        file->torn = csv->lines.unfinished;
+        if (json ? !line : csv->fields.count == 0) {
+            return true;
+        }
+    } while (!json && is_filler(file));
+    return (json ? take_json_row(file, line, error)
+                 : read_csv(file, error) && table_check(&file->table, error) &&
+                       check_row(file, error)) ||
+           excuse_torn(file, error);
+}
+
+static bool take_header(SweepFile *file, Error *error) {
+    Csv *csv = &file->csv;
+    for (uint32_t i = 0; i < csv->fields.count; i++) {
+        csv->fields.at[i] = unguarded(csv->fields.at[i]);
     }
-    const bool csv = file->format == TABLE_CSV;
-    const bool read = csv ? read_csv(table, line, file->separator, first) : read_json(table, line);
-    return table_check(table, error) && (!first || check_columns(file, error)) &&
-           (read || refuse(file, "the row is damaged", error)) &&
-           ((csv && first) || check_row(file, error));
+    for (size_t i = 0; i < COUNT_OF(needed); i++) {
+        if (csv_find_field(csv, needed[i]) == CSV_NO_COLUMN) {
+            return csv_fail(csv, error, "not a sweep's table: it has no column \"%s\"", needed[i]);
+        }
+    }
+    file->width = csv->fields.count;
+    return sweep_columns_restore(csv, &file->table, &file->places, error) &&
+           check_columns(file, error);
 }
 
 static bool starts_like(const char *text, const char *start) {
     return *text && strncmp(text, start, strnlen(text, strlen(start))) == 0;
 }
 
-bool sweep_file_next(SweepFile *file, Error *error) {
-    table_clear(&file->table);
-    file->run = 0;
-    while (file->run == 0) {
-        char *line = next_line(file);
-        if (!line) {
-            return feof(file->stream) || input_failed(file->name, error);
-        }
-        const bool headed = file->table.columns.count > 0;
-        const bool ours = !strchr(line, '\r') &&
-                          (headed || starts_like(line, "run,") || starts_like(line, "{\"run\":"));
-        const bool blank = !line[strspn(line, " \t,;")];
-        if (!blank && !read_line(file, line, error)) {
-            file->run = 0;
-            if (!headed) {
-                table_free(&file->table);
-            }
-            return file->torn && ours && error->kind == ERROR_INPUT; // a kill left half a line
-        }
+// Takes a line that could be the first row of JSON Lines, or the header of CSV.
+static bool take_start(SweepFile *file, char *line, bool *found, Error *error) {
+    const bool ours = starts_like(line, "run,") || starts_like(line, "{\"run\":");
+    file->torn = file->csv.lines.unfinished;
+    file->format = line[strspn(line, " \t")] == '{' ? TABLE_JSON_LINES : TABLE_CSV;
+    *found = file->format == TABLE_JSON_LINES;
+    if (*found
+            ? take_json_row(file, line, error)
+            : csv_try_header(&file->csv, line, needed, COUNT_OF(needed), found, error) &&
+                  (*found ? take_header(file, error) : !ours || refuse(file, not_a_table, error))) {
+        return true;
     }
-    return true;
+    table_free(&file->table);
+    *found = true;
+    return excuse_torn(file, error) && ours;
+}
+
+bool sweep_file_open_part(SweepFile *file, const char *path, uint64_t length, Error *error) {
+    *file = (SweepFile){.name = input_name(path)};
+    file->stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
+    if (!file->stream) {
+        return input_failed(path, error);
+    }
+    Lines *lines = &file->csv.lines;
+    *lines = (Lines){.stream = file->stream, .name = file->name, .limit = length};
+    bool found = false, empty = true;
+    while (!found && lines->number < CSV_MOST_TITLE_LINES) {
+        char *line = NULL;
+        if (!lines_next_filled(lines, &line, error) ||
+            (line && !take_start(file, line, &found, error))) {
+            return false;
+        }
+        if (!line) {
+            break;
+        }
+        empty = false;
+    }
+    if (!found) {
+        return empty || error_set(error, ERROR_INPUT, "%s: %s", file->name, not_a_table);
+    }
+    return file->format == TABLE_JSON_LINES || file->torn || sweep_file_next(file, error);
 }
 
 bool sweep_file_open(SweepFile *file, const char *path, Error *error) {
-    *file = (SweepFile){.name = input_name(path)};
-    file->stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
-    return file->stream ? sweep_file_next(file, error) : input_failed(path, error);
+    return sweep_file_open_part(file, path, 0, error);
+}
+
+bool sweep_file_is_as_written(const SweepFile *file) {
+    const Csv *csv = &file->csv;
+    bool same =
+        lines_are_utf8(&csv->lines) && !csv->has_mark[1] && file->width == file->places.count;
+    for (uint32_t i = 0; i < file->places.count; i++) {
+        same &= file->places.at[i] == i && csv->separator == ',';
+    }
+    return same;
 }
 
 void sweep_file_close(SweepFile *file) {
     if (file->stream && file->stream != stdin) {
         fclose(file->stream);
     }
+    csv_free(&file->csv);
     table_free(&file->table);
-    free(file->text);
+    ARRAY_FREE(&default_allocator, file->places);
     *file = (SweepFile){0};
 }

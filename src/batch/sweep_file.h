@@ -4,9 +4,8 @@
 // with `runs`, the size of the whole sweep, `sweep`, a hash of its definition, and `format`.
 #pragma once
 
+#include "support/csv.h"
 #include "support/table.h"
-
-#include <sys/types.h>
 
 enum {
     SWEEP_FORMAT = 1,
@@ -15,20 +14,22 @@ enum {
 typedef struct SweepFile {
     const char *name; // for messages
     FILE *stream;
+    Csv csv; // its lines serve JSON Lines too
     TableFormat format;
-    char separator;
+    IndexArray places;         // in CSV, the field that each column is in
+    uint32_t width;            // and the header's number of fields
     Table table;               // the columns, once they are known, and the latest row
     size_t leading;            // columns, before `status`
     uint64_t run, runs, sweep; // of the latest row; `run` is 0 before the first and at the end
-    uint64_t line;
-    off_t length; // of the lines so far
-    bool torn;    // the last line has no line end; unless its row is whole, it is passed over
-    char *text;
-    size_t capacity;
+    bool torn; // the last line has no line end; unless its row is whole, it is passed over
 } SweepFile;
 
 // Opens it and reads the first row. "-" is standard input. Close it whether or not this succeeds.
 bool sweep_file_open(SweepFile *file, const char *path, Error *error);
+// The same, as if it ended after `length` bytes, unless that is 0.
+bool sweep_file_open_part(SweepFile *file, const char *path, uint64_t length, Error *error);
+// Whether rows written as a sweep writes them can be added to it.
+bool sweep_file_is_as_written(const SweepFile *file);
 // The end is no failure.
 bool sweep_file_next(SweepFile *file, Error *error);
 void sweep_file_close(SweepFile *file);

@@ -112,8 +112,8 @@ const Command command_validate = {
         "Checks files, or every scenario in a folder, and lists all of their mistakes at once. "
         "Any mistake gives exit status 2.\n"
         "It also warns of likely ones: pixels for metres, degrees for radians, bodies that "
-        "start overlapped, joints that start apart or outside their limits, and extreme mass "
-        "ratios.",
+        "start overlapped, joints that start apart or outside their limits, extreme mass "
+        "ratios, and bouncy bodies that are too slow to bounce.",
     .examples = "physim validate scenarios\nphysim validate --strict --json level.json",
     .options = (const Option *const[]){SCENARIO_OPTIONS, &option_strict, &option_json, NULL},
     .run = validate,

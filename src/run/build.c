@@ -19,7 +19,27 @@ bool engine_error(const Simulation *simulation, PhysimStatus status, Error *erro
                      simulation->scenario->name, place, cause);
 }
 
-static bool build_body(Simulation *simulation, uint32_t index, Error *error) {
+typedef ARRAY(const PhysimShapeDef *) ShapeDefs;
+
+static bool build_shapes(Simulation *simulation, uint32_t index, ShapeDefs *defs, Error *error) {
+    const Scenario *scenario = simulation->scenario;
+    const ScenarioBody *body = &scenario->bodies.at[index];
+    defs->count = 0;
+    for (uint32_t i = 0; i < body->shape_count; i++) {
+        if (!ARRAY_PUSH(&default_allocator, *defs,
+                        &scenario->shapes.at[body->first_shape + i].def)) {
+            return error_no_memory(error);
+        }
+    }
+    size_t added = 0;
+    const PhysimStatus status = physim_shapes_create(
+        simulation->world, simulation->bodies.at[index], defs->at, defs->count, NULL, &added);
+    char name[DESCRIPTION_SIZE];
+    return status == PHYSIM_OK || engine_error(simulation, status, error, "%s, shape %zu",
+                                               describe_body(scenario, index, name), added);
+}
+
+static bool build_body(Simulation *simulation, uint32_t index, ShapeDefs *defs, Error *error) {
     const Scenario *scenario = simulation->scenario;
     const ScenarioBody *body = &scenario->bodies.at[index];
     PhysimWorld *world = simulation->world;
@@ -27,13 +47,8 @@ static bool build_body(Simulation *simulation, uint32_t index, Error *error) {
     char name[DESCRIPTION_SIZE];
 
     PhysimStatus status = physim_body_create(world, &body->def, id);
-    for (uint32_t i = 0; status == PHYSIM_OK && i < body->shape_count; i++) {
-        status =
-            physim_shape_create(world, *id, &scenario->shapes.at[body->first_shape + i].def, NULL);
-        if (status != PHYSIM_OK) {
-            return engine_error(simulation, status, error, "%s, shape %u",
-                                describe_body(scenario, index, name), i);
-        }
+    if (status == PHYSIM_OK && !build_shapes(simulation, index, defs, error)) {
+        return false;
     }
     // The shapes have moved the centre of mass, and with it the velocity of a body that spins.
     const PhysimBodyState *start = &body->def.state;
@@ -87,13 +102,14 @@ bool build_world(Simulation *simulation, Machine machine, Error *error) {
     if (status != PHYSIM_OK) {
         return engine_error(simulation, status, error, "making the world");
     }
-    for (uint32_t i = 0; i < scenario->bodies.count; i++) {
-        if (!build_body(simulation, i, error)) {
-            return false;
-        }
+    ShapeDefs defs = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < scenario->bodies.count; i++) {
+        ok = build_body(simulation, i, &defs, error);
     }
+    ARRAY_FREE(&default_allocator, defs);
     // A gear may stand before the joints that it couples.
-    return build_joints(simulation, false, error) && build_joints(simulation, true, error);
+    return ok && build_joints(simulation, false, error) && build_joints(simulation, true, error);
 }
 
 // Makes the call if the event asks for it and nothing has failed.

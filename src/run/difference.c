@@ -1,8 +1,8 @@
 #include "run/difference.h"
 
 #include "support/input.h"
+#include "support/lines.h"
 #include "support/output.h"
-#include "trace/lines.h"
 
 #include <ctype.h>
 #include <string.h>

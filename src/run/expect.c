@@ -1,6 +1,7 @@
 #include "run/expect.h"
 
 #include "base/dvec.h"
+#include "base/sort.h"
 #include "physim/results.h"
 
 #include <stdlib.h>
@@ -13,6 +14,7 @@ bool checker_create(const Scenario *scenario, Checker *checker, Error *error) {
     }
     for (uint32_t i = 0; i < checker->tallies.count; i++) {
         checker->tallies.at[i] = (Tally){.outcome = {GRADE_PASSED, .body = SCENARIO_NONE}};
+        checker->counts_overlaps |= scenario->expectations.at[i].kind == EXPECT_SENSOR;
     }
     for (uint32_t i = 0; i < checker->disabled.count; i++) {
         checker->disabled.at[i] = !scenario->bodies.at[i].def.enabled;
@@ -23,6 +25,8 @@ bool checker_create(const Scenario *scenario, Checker *checker, Error *error) {
 void checker_free(Checker *checker) {
     ARRAY_FREE(&default_allocator, checker->tallies);
     ARRAY_FREE(&default_allocator, checker->disabled);
+    ARRAY_FREE(&default_allocator, checker->begins);
+    ARRAY_FREE(&default_allocator, checker->ends);
 }
 
 // Tests a value against one bound. NaN stands for a value that this run cannot tell.
@@ -79,30 +83,52 @@ static void check_body(Tally *tally, const Expectation *expectation, const RunSt
     }
 }
 
-static int compare_indices(const void *a, const void *b) {
-    const uint32_t left = *(const uint32_t *)a;
-    const uint32_t right = *(const uint32_t *)b;
+static int compare_keys(const void *a, const void *b) {
+    const uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
     return (left > right) - (left < right);
 }
 
-static bool among(uint32_t index, const uint32_t *indices, uint32_t count) {
-    return count > 0 && bsearch(&index, indices, count, sizeof index, compare_indices);
-}
-
-static void count_overlaps(Tally *tally, const Expectation *expectation, const PhysimWorld *world) {
+// A body with several shapes may be there more than once.
+static bool list_overlaps(const PhysimWorld *world, PhysimEventType type, KeyArray *overlaps) {
     size_t count = 0;
     const PhysimEvent *events = physim_world_events(world, &count);
+    overlaps->count = 0;
     for (size_t i = 0; i < count; i++) {
-        const PhysimEvent *event = &events[i];
-        const bool begins = event->type == PHYSIM_EVENT_SENSOR_BEGIN;
-        if ((begins || event->type == PHYSIM_EVENT_SENSOR_END) &&
-            among(event->shape_a.index, expectation->shapes, expectation->shape_count) &&
-            (expectation->body_count == 0 ||
-             among(event->body_b.index, expectation->bodies, expectation->body_count))) {
-            tally->begins += begins;
-            tally->ends += !begins;
+        if (events[i].type == type &&
+            !ARRAY_PUSH(&default_allocator, *overlaps,
+                        key_of(events[i].shape_a.index, events[i].body_b.index))) {
+            return false;
         }
     }
+    if (overlaps->count > 1) {
+        qsort(overlaps->at, overlaps->count, sizeof *overlaps->at, compare_keys);
+    }
+    return true;
+}
+
+static uint32_t count_between(const KeyArray *keys, uint64_t first, uint64_t end) {
+    return keys_lower_bound(keys, end) - keys_lower_bound(keys, first);
+}
+
+static uint64_t count_overlaps(const KeyArray *overlaps, const Expectation *expectation) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; overlaps->count > 0 && i < expectation->shape_count; i++) {
+        const uint32_t shape = expectation->shapes[i];
+        const uint32_t with_any = count_between(overlaps, key_of(shape, 0), key_of(shape + 1, 0));
+        count += expectation->body_count == 0 ? with_any : 0;
+        if (with_any < expectation->body_count) { // either list may be long
+            const uint64_t *keys = overlaps->at + keys_lower_bound(overlaps, key_of(shape, 0));
+            for (uint32_t k = 0; k < with_any; k++) {
+                count += expectation_has_body(expectation, key_low(keys[k]));
+            }
+            continue;
+        }
+        for (uint32_t k = 0; k < expectation->body_count; k++) {
+            const uint64_t key = key_of(shape, expectation->bodies[k]);
+            count += count_between(overlaps, key, key + 1);
+        }
+    }
+    return count;
 }
 
 // For the kinds of expectation that are about no one body. `values` is by quantity.
@@ -138,7 +164,8 @@ static void check(Checker *checker, uint32_t index, const RunStep *step, const P
         if (!step->world) {
             tally->incomplete = true;
         } else if (step->frame.step > checker->first_step) {
-            count_overlaps(tally, expectation, step->world);
+            tally->begins += count_overlaps(&checker->begins, expectation);
+            tally->ends += count_overlaps(&checker->ends, expectation);
         }
         break;
     case EXPECT_METRIC:
@@ -160,9 +187,14 @@ static void follow_events(Checker *checker, uint32_t step) {
     }
 }
 
-void checker_step(Checker *checker, const RunStep *step, const PhysimBodyId *bodies) {
+bool checker_step(Checker *checker, const RunStep *step, const PhysimBodyId *bodies) {
     const uint32_t now = step->frame.step;
     follow_events(checker, now);
+    if (step->world && checker->counts_overlaps &&
+        !(list_overlaps(step->world, PHYSIM_EVENT_SENSOR_BEGIN, &checker->begins) &&
+          list_overlaps(step->world, PHYSIM_EVENT_SENSOR_END, &checker->ends))) {
+        return false;
+    }
     for (uint32_t i = 0; i < checker->tallies.count; i++) {
         const Expectation *expectation = &checker->scenario->expectations.at[i];
         if (!expectation->cut_off && expectation->first_step <= now &&
@@ -170,6 +202,7 @@ void checker_step(Checker *checker, const RunStep *step, const PhysimBodyId *bod
             check(checker, i, step, bodies);
         }
     }
+    return true;
 }
 
 static Outcome grade(Tally tally, const Expectation *expectation, const RunResult *result,

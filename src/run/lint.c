@@ -26,6 +26,7 @@ typedef enum Suspicion {
     SUSPECT_ANCHORS,
     SUSPECT_MASS,
     SUSPECT_BOUNCE,
+    SUSPECT_THRESHOLD,
     SUSPICION_COUNT,
 } Suspicion;
 
@@ -106,6 +107,62 @@ static void check_bodies(Lint *lint) {
                         "%s has a restitution of %g, so it gains energy with each bounce",
                         BODY(lint, i), def->restitution);
             }
+        }
+    }
+}
+
+// Whether anything but the start and gravity sets bodies moving.
+static bool is_driven(const Scenario *scenario) {
+    bool driven = scenario->events.count > 0;
+    for (uint32_t i = 0; i < scenario->joints.count; i++) {
+        const PhysimJointDef *def = &scenario->joints.at[i].def;
+        driven |= def->has_motor || def->has_spring || def->type == PHYSIM_JOINT_MOTOR;
+    }
+    return driven;
+}
+
+// The two greatest speeds at the start, and a fall from the highest point to the lowest.
+static double fastest_impact(const Lint *lint) {
+    const Scenario *scenario = lint->scenario;
+    double speeds[2] = {0, 0}, high = -INFINITY, low = INFINITY; // the last two in J/kg
+    for (uint32_t i = 0; i < scenario->bodies.count; i++) {
+        const PhysimBodyState state = scenario->bodies.at[i].def.state;
+        const Solid *solid = &lint->model.solids.at[i];
+        const DVec up = dvec_unrotate(trig_cos_sin(state.angle), dvec_scale(-1, scenario->gravity));
+        const double level =
+            -dvec_dot(scenario->gravity, state_to_world(state, solid->mass.center));
+        double reach = 0;
+        for (uint32_t k = 0; k < solid->piece_count; k++) {
+            const Piece *piece = &lint->model.pieces.at[solid->first_piece + k];
+            const double middle = level + dvec_dot(up, piece->box_center);
+            const double half = fabs(up.x) * piece->box_half.x + fabs(up.y) * piece->box_half.y;
+            high = piece->dynamic ? dmax(high, middle + half) : high;
+            low = dmin(low, middle - half);
+            reach = dmax(reach, piece->arm);
+        }
+        const double speed = dvec_length(state.velocity) + fabs(state.angular_velocity) * reach;
+        speeds[1] = dmax(speeds[1], dmin(speeds[0], speed));
+        speeds[0] = dmax(speeds[0], speed);
+    }
+    const double closing = speeds[0] + speeds[1];
+    return sqrt(closing * closing + 2 * dmax(high - low, 0));
+}
+
+static void check_threshold(Lint *lint) {
+    const Scenario *scenario = lint->scenario;
+    const double speed = fastest_impact(lint);
+    if (speed == 0 || speed > scenario->restitution_threshold || is_driven(scenario)) {
+        return;
+    }
+    for (uint32_t i = 0; i < scenario->shapes.count; i++) {
+        const ScenarioShape *shape = &scenario->shapes.at[i];
+        if (shape->def.restitution > 0 && !shape->def.sensor) {
+            suspect(lint, SUSPECT_THRESHOLD, scenario->bodies.at[shape->body].line,
+                    "%s has a restitution of %g, but will stop dead: nothing meets faster than "
+                    "about %.3g m/s, and only impacts above restitution_threshold, %g m/s, bounce",
+                    BODY(lint, shape->body), shape->def.restitution, speed,
+                    scenario->restitution_threshold);
+            return;
         }
     }
 }
@@ -264,6 +321,7 @@ bool lint_scenario(Scenario *scenario, const char *path, Error *error) {
         [SUSPECT_ANCHORS] = "joints that start apart",
         [SUSPECT_MASS] = "extreme mass ratios",
         [SUSPECT_BOUNCE] = "shapes with a restitution above 1",
+        [SUSPECT_THRESHOLD] = "bodies that are too slow to bounce",
     };
     Lint lint = {.scenario = scenario, .path = path};
     lint.failed = !model_build(&lint.model, scenario);
@@ -274,6 +332,7 @@ bool lint_scenario(Scenario *scenario, const char *path, Error *error) {
             check_joint(&lint, i);
         }
         check_masses(&lint);
+        check_threshold(&lint);
         check_overlaps(&lint);
     }
     for (Suspicion kind = 0; kind < SUSPICION_COUNT; kind++) {

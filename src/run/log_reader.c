@@ -35,7 +35,7 @@ static bool read_golden(LogReader *reader, Error *error) {
     Text text = {0};
     char *line = NULL;
     bool ok = true;
-    while ((ok = lines_next(&reader->rows.lines, false, &line, error)) && line) {
+    while ((ok = lines_next(&reader->csv.lines, false, &line, error)) && line) {
         text_printf(&text, "%s\n", line);
     }
     text_add(&text, "\n");
@@ -46,46 +46,38 @@ static bool read_golden(LogReader *reader, Error *error) {
 }
 
 static bool read_header(LogReader *reader, Error *error) {
-    Rows *rows = &reader->rows;
-    while (figure_index(reader, "step") == reader->figure_count ||
-           figure_index(reader, "hash") == reader->figure_count) {
+    static const char *const needed[] = {"step", "hash"};
+    Csv *csv = &reader->csv;
+    for (bool found = false; !found;) {
         char *line = NULL;
-        if (!lines_next(&rows->lines, false, &line, error)) {
+        if (!lines_next(&csv->lines, false, &line, error)) {
             return false;
         }
         if (!line) {
-            return rows_fail(rows, error, "no header with the columns step and hash");
+            return csv_fail(csv, error, "no header with the columns step and hash");
         }
-        const char *separator = strpbrk(line, ",;\t|");
-        rows->separator = *(separator ? separator : ",");
-        if (!rows_split(rows, line)) {
-            return error_no_memory(error);
+        if (!csv_try_header(csv, line, needed, COUNT_OF(needed), &found, error)) {
+            return false;
         }
-        reader->figure_count = 0;
-        for (uint32_t i = 0; i < rows->fields.count; i++) {
-            add_figure(reader, rows->fields.at[i], NAN);
-        }
+    }
+    for (uint32_t i = 0; i < csv->fields.count; i++) {
+        add_figure(reader, csv->fields.at[i], NAN);
     }
     return true;
 }
 
-static bool parse_csv_row(LogReader *reader, char *line, Error *error) {
-    Rows *rows = &reader->rows;
-    if (!rows_split(rows, line)) {
-        return error_no_memory(error);
-    }
+static bool parse_csv_row(LogReader *reader, Error *error) {
+    Csv *csv = &reader->csv;
     const uint32_t hash = figure_index(reader, "hash");
-    if (hash >= rows->fields.count || !hash_parse(rows->fields.at[hash], &reader->hash)) {
-        return rows_fail(rows, error, "expected a hash of 16 hexadecimal digits");
+    if (hash >= csv->fields.count || !hash_parse(csv->fields.at[hash], &reader->hash)) {
+        return csv_fail(csv, error, "expected a hash of 16 hexadecimal digits");
     }
     for (uint32_t i = 0; i < reader->figure_count; i++) {
-        char *field = i < rows->fields.count && i != hash ? rows->fields.at[i] : NULL;
-        char *comma = field ? strchr(field, ',') : NULL;
-        if (comma) {
-            *comma = '.';
-        }
-        if (!field || !number_parse(field, &reader->figures[i].value)) {
-            reader->figures[i].value = NAN;
+        double *value = &reader->figures[i].value;
+        *value = NAN;
+        if (i < csv->fields.count && i != hash &&
+            !csv_number(csv, csv->fields.at[i], value, error)) {
+            return false;
         }
     }
     return true;
@@ -100,29 +92,28 @@ static bool parse_json_row(LogReader *reader, const char *line, Error *error) {
         add_figure(reader, item->string, cJSON_IsNumber(item) ? item->valuedouble : NAN);
     }
     cJSON_Delete(row);
-    return ok || rows_fail(&reader->rows, error,
-                           "expected a row of a step log: a JSON object with step and hash");
+    return ok || csv_fail(&reader->csv, error,
+                          "expected a row of a step log: a JSON object with step and hash");
 }
 
 static bool read_row(LogReader *reader, Error *error) {
-    char *line = NULL;
-    do {
-        if (!lines_next(&reader->rows.lines, false, &line, error)) {
-            return false;
-        }
-    } while (line && !line[strspn(line, " \t,;")]);
-    if (!line) {
-        reader->ended = true;
-        return reader->count > 0 || rows_fail(&reader->rows, error, "the log has no rows");
-    }
     const bool json = reader->record->kind == RECORD_JSON_LOG;
-    if (!(json ? parse_json_row(reader, line, error) : parse_csv_row(reader, line, error))) {
+    char *line = NULL;
+    if (!(json ? lines_next_filled(&reader->csv.lines, &line, error)
+               : csv_next(&reader->csv, error))) {
+        return false;
+    }
+    if (json ? !line : reader->csv.fields.count == 0) {
+        reader->ended = true;
+        return reader->count > 0 || csv_fail(&reader->csv, error, "the log has no rows");
+    }
+    if (!(json ? parse_json_row(reader, line, error) : parse_csv_row(reader, error))) {
         return false;
     }
     const double step = log_figure(reader, "step");
     if (!(step >= 0 && step < UINT32_MAX && step == floor(step)) ||
         (reader->count > 0 && step <= reader->step)) {
-        return rows_fail(&reader->rows, error, "expected a step, whole and after the last");
+        return csv_fail(&reader->csv, error, "expected a step, whole and after the last");
     }
     reader->step = (uint32_t)step;
     reader->count++;
@@ -143,13 +134,13 @@ bool log_reader_next(LogReader *reader, Error *error) {
 
 bool log_reader_open(const Record *record, LogReader *reader, Error *error) {
     *reader = (LogReader){.record = record,
-                          .rows.lines = {.stream = record->stream, .name = record->name}};
+                          .csv.lines = {.stream = record->stream, .name = record->name}};
     return (record->kind != RECORD_GOLDEN || read_golden(reader, error)) &&
            (record->kind != RECORD_CSV_LOG || read_header(reader, error)) &&
            log_reader_next(reader, error);
 }
 
 void log_reader_free(LogReader *reader) {
-    rows_free(&reader->rows);
+    csv_free(&reader->csv);
     golden_free(&reader->golden);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "run/difference.h"
-#include "trace/rows.h"
+#include "support/csv.h"
 
 enum {
     MOST_FIGURES = 128,
@@ -16,7 +16,7 @@ typedef struct LogFigure {
 
 typedef struct LogReader {
     const Record *record;
-    Rows rows;      // of a log
+    Csv csv;        // of a log
     Golden golden;  // of a golden file
     uint64_t count; // of the rows read
     bool ended;

@@ -19,9 +19,13 @@ static bool damaged(const char *path, Error *error) {
     return error_set(error, ERROR_INPUT, "%s: the snapshot is damaged", path);
 }
 
+static bool starts_as_snapshot(const char *bytes, size_t size) {
+    return size > 0 && memcmp(bytes, snapshot_mark, size < 10 ? size : 10) == 0;
+}
+
 static bool take_apart(const char *path, Span file, Header *header, Span blocks[BLOCK_COUNT],
                        Error *error) {
-    if (file.size == 0 || memcmp(file.at, snapshot_mark, file.size < 10 ? file.size : 10) != 0) {
+    if (!starts_as_snapshot((const char *)file.at, file.size)) {
         return error_set(error, ERROR_INPUT, "%s: not a snapshot; `physim run --save` writes one",
                          path);
     }
@@ -132,14 +136,19 @@ static bool restore_incidents(Run *run, Span block, Error *error) {
     return true;
 }
 
-// An expectation that began earlier, and that the saved run did not have, cannot pass.
-static Tally restored_tally(const Expectation *expectation, uint32_t step, Span block) {
+// An expectation that began earlier, and that the saved run did not have, cannot pass. The
+// search starts at `*next`, after the last that was found, since their order seldom changes.
+static Tally restored_tally(const Expectation *expectation, uint32_t step, Span block,
+                            size_t *next) {
     Tally tally = {.outcome = {GRADE_PASSED, .body = SCENARIO_NONE}};
     const uint64_t key = snapshot_expectation_key(expectation, step);
-    for (size_t i = 0; i < block.size / sizeof(SavedTally); i++) {
+    const size_t count = block.size / sizeof(SavedTally);
+    for (size_t tried = 0; tried < count; tried++) {
+        const size_t i = (*next + tried) % count;
         SavedTally s;
         memcpy(&s, block.at + i * sizeof s, sizeof s);
         if (s.key == key && s.bound < expectation->bound_count) {
+            *next = i + 1;
             return (Tally){{s.failed ? GRADE_FAILED : GRADE_PASSED, (uint32_t)s.bound,
                             (uint32_t)s.step, (uint32_t)s.body, s.value},
                            s.begins,
@@ -194,17 +203,19 @@ static bool restore(Run *run, Span file, Error *error) {
     run->latest.frame = run->simulation.frame;
     run->result.resumed_physics = (uint32_t)header.physics;
     run->checker.first_step = step;
+    size_t next = 0;
     for (uint32_t i = 0; i < run->checker.tallies.count; i++) {
         run->checker.tallies.at[i] =
-            restored_tally(&run->scenario->expectations.at[i], step, blocks[BLOCK_TALLIES]);
+            restored_tally(&run->scenario->expectations.at[i], step, blocks[BLOCK_TALLIES], &next);
     }
     return restore_hashes(run, blocks[BLOCK_HASHES], error) && restore_verdicts(run, blocks, error);
 }
 
 bool run_restore(Run *run, Error *error) {
     Text file = {0};
-    const bool ok = input_read_bytes(run->options.resume, UINT32_MAX, &file, error) &&
-                    restore(run, (Span){(const uint8_t *)file.at, file.length}, error);
+    const bool ok =
+        input_read_likely(run->options.resume, UINT32_MAX, starts_as_snapshot, &file, error) &&
+        restore(run, (Span){(const uint8_t *)file.at, file.length}, error);
     text_free(&file);
     return ok;
 }

@@ -104,7 +104,9 @@ static void read_counts(Run *run) {
 static bool announce(Run *run, Error *error) {
     const RunStep *step = &run->latest;
     run->result.steps = step->frame.step;
-    checker_step(&run->checker, step, run->simulation.bodies.at);
+    if (!checker_step(&run->checker, step, run->simulation.bodies.at)) {
+        return error_no_memory(error);
+    }
     if (run->options.reference && !yardstick_measure(&run->yardstick, &step->frame, error)) {
         return false;
     }

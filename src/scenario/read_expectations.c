@@ -4,6 +4,7 @@
 #include "scenario/forms.h"
 #include "scenario/words.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -50,8 +51,29 @@ static const char *keep_text(Reader *reader, const Reference *reference) {
     return text;
 }
 
+static int compare_indices(const void *a, const void *b) {
+    const uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+bool expectation_has_body(const Expectation *expectation, uint32_t body) {
+    return expectation->body_count > 0 &&
+           bsearch(&body, expectation->bodies, expectation->body_count, sizeof body,
+                   compare_indices);
+}
+
+// In ascending order, and each once.
 static const uint32_t *keep_indices(Reader *reader, uint32_t *count) {
-    *count = reader->indices.count;
+    uint32_t *indices = reader->indices.at;
+    if (reader->indices.count > 1) {
+        qsort(indices, reader->indices.count, sizeof *indices, compare_indices);
+    }
+    *count = 0;
+    for (uint32_t i = 0; i < reader->indices.count; i++) {
+        if (*count == 0 || indices[i] != indices[*count - 1]) {
+            indices[(*count)++] = indices[i];
+        }
+    }
     const uint32_t *kept =
         arena_copy(&reader->scenario->storage->arena, reader->indices.at, *count * sizeof *kept);
     allocated(reader, kept);
@@ -63,22 +85,64 @@ static bool is_pattern(const Reader *reader, const Reference *reference) {
            find_body(reader, NULL, reference) == SCENARIO_NONE;
 }
 
+static void add_matches(Reader *reader, const NameSearch *search, const Reference *pattern,
+                        uint32_t except) {
+    if (reader->stopped) {
+        return;
+    }
+    const NameRange range = name_search_candidates(search, pattern->name);
+    if (!spend(reader, pattern->node, (uint64_t)MATCH_WORK * range.count)) {
+        return;
+    }
+    for (uint32_t i = 0; i < range.count; i++) {
+        if (range.at[i].index != except && pattern_matches(pattern->name, range.at[i].name)) {
+            READER_PUSH(reader, reader->indices, range.at[i].index);
+        }
+    }
+}
+
+static const NameSearch *body_search(Reader *reader) {
+    NameSearch *search = &reader->body_search;
+    if (!search->sorted) {
+        for (uint32_t i = 0; i < reader->scenario->bodies.count; i++) {
+            allocated(reader, name_search_add(search, reader->scenario->bodies.at[i].name, i));
+        }
+        name_search_sort(search);
+    }
+    return search;
+}
+
+// A sensor answers to its own name and to its body's.
+static const NameSearch *sensor_search(Reader *reader) {
+    const Scenario *scenario = reader->scenario;
+    NameSearch *search = &reader->sensor_search;
+    if (!search->sorted) {
+        for (uint32_t i = 0; i < scenario->shapes.count; i++) {
+            const ScenarioShape *shape = &scenario->shapes.at[i];
+            allocated(reader,
+                      !shape->def.sensor ||
+                          (name_search_add(search, shape->name, i) &&
+                           name_search_add(search, scenario->bodies.at[shape->body].name, i)));
+        }
+        name_search_sort(search);
+    }
+    return search;
+}
+
 static void match_bodies(Reader *reader, const Reference *pattern, Expectation *e) {
     const Scenario *scenario = reader->scenario;
     const bool all = strcmp(pattern->name, "*") == 0;
-    if (!spend(reader, pattern->node, (uint64_t)MATCH_WORK * scenario->bodies.count)) {
-        return;
-    }
-    for (uint32_t i = 0; i < scenario->bodies.count; i++) {
-        const ScenarioBody *body = &scenario->bodies.at[i];
-        if (i != e->relative_to &&
-            (all ? body->def.type == PHYSIM_BODY_DYNAMIC
-                 : body->name && pattern_matches(pattern->name, body->name))) {
-            READER_PUSH(reader, reader->indices, i);
+    if (!all) {
+        add_matches(reader, body_search(reader), pattern, e->relative_to);
+    } else if (spend(reader, pattern->node, (uint64_t)MATCH_WORK * scenario->bodies.count)) {
+        for (uint32_t i = 0; i < scenario->bodies.count; i++) {
+            if (i != e->relative_to && scenario->bodies.at[i].def.type == PHYSIM_BODY_DYNAMIC) {
+                READER_PUSH(reader, reader->indices, i);
+            }
         }
     }
     e->only_enabled = all;
-    if (reader->indices.count == 0 && !reader->incomplete) {
+    if (reader->indices.count == 0 && !reader->incomplete && !reader->stopped) {
         mistake(reader, pattern->node, "\"%.100s\" matches no %sbody", pattern->name,
                 all ? "dynamic " : "");
     }
@@ -103,21 +167,18 @@ static void select_sensors(Reader *reader, const Reference *reference, Expectati
     const Scenario *scenario = reader->scenario;
     const uint32_t body = find_body(reader, NULL, reference);
     reader->indices.count = 0;
-    if (!spend(reader, reference->node, (uint64_t)MATCH_WORK * scenario->shapes.count)) {
-        return;
+    if (reference->name) {
+        add_matches(reader, sensor_search(reader), reference, SCENARIO_NONE);
     }
-    for (uint32_t i = 0; i < scenario->shapes.count; i++) {
-        const ScenarioShape *shape = &scenario->shapes.at[i];
-        const char *names[] = {shape->name, scenario->bodies.at[shape->body].name};
-        bool named = shape->body == body;
-        for (size_t k = 0; k < COUNT_OF(names) && reference->name; k++) {
-            named |= names[k] && pattern_matches(reference->name, names[k]);
-        }
-        if (named && shape->def.sensor) {
-            READER_PUSH(reader, reader->indices, i);
+    const ScenarioBody *owner = body == SCENARIO_NONE ? NULL : &scenario->bodies.at[body];
+    if (owner && spend(reader, reference->node, (uint64_t)MATCH_WORK * owner->shape_count)) {
+        for (uint32_t i = owner->first_shape; i < owner->first_shape + owner->shape_count; i++) {
+            if (scenario->shapes.at[i].def.sensor) {
+                READER_PUSH(reader, reader->indices, i);
+            }
         }
     }
-    if (reader->indices.count == 0 && !reader->incomplete) {
+    if (reader->indices.count == 0 && !reader->incomplete && !reader->stopped) {
         mistake(reader, reference->node, "\"%.100s\" is neither a sensor nor a body that has one",
                 e->subject);
     }

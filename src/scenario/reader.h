@@ -4,6 +4,7 @@
 
 #include "base/dvec.h"
 #include "scenario/document.h"
+#include "scenario/name_search.h"
 #include "scenario/source.h"
 #include "scenario/storage.h"
 
@@ -107,7 +108,8 @@ typedef struct Reader {
     uint64_t work, points;
     ARRAY(DVec) vertices; // of the shape that is being read
     ARRAY(double) heights;
-    IndexArray indices; // its triangles, or an expectation's bodies
+    IndexArray indices;                    // its triangles, or an expectation's bodies
+    NameSearch body_search, sensor_search; // filled when an expectation first needs them
 } Reader;
 
 // Both name the place of `node`. The first returns false.

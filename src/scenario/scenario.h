@@ -107,6 +107,8 @@ typedef struct Expectation {
     uint32_t body_count, shape_count;
 } Expectation;
 
+bool expectation_has_body(const Expectation *expectation, uint32_t body);
+
 // The referee's, for worlds much smaller or larger than a metre.
 typedef struct ScenarioTolerances {
     double depth;          // 0.02 m: an overlap that is deep

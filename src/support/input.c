@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     CHUNK = 1 << 16,
@@ -19,7 +20,18 @@ bool input_failed(const char *path, Error *error) {
                      input_name(path), strerror(errno));
 }
 
-static bool read_stream(FILE *stream, const char *path, size_t limit, Text *text, Error *error) {
+static bool too_large(const char *path, size_t limit, Error *error) {
+    return error_set(error, ERROR_INPUT, "%s: larger than the limit of %zu bytes", input_name(path),
+                     limit);
+}
+
+static bool read_stream(FILE *stream, const char *path, size_t limit, InputTest *likely, Text *text,
+                        Error *error) {
+    struct stat status;
+    if (fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode) &&
+        status.st_size - ftello(stream) > (off_t)limit) {
+        return too_large(path, limit, error);
+    }
     for (size_t count = CHUNK; count == CHUNK;) {
         if (!text_reserve(text, CHUNK)) {
             return error_no_memory(error);
@@ -28,19 +40,26 @@ static bool read_stream(FILE *stream, const char *path, size_t limit, Text *text
         text->length += count;
         text->at[text->length] = '\0';
         if (text->length > limit) {
-            return error_set(error, ERROR_INPUT, "%s: larger than the limit of %zu bytes",
-                             input_name(path), limit);
+            return too_large(path, limit, error);
+        }
+        if (likely && text->length == CHUNK && !likely(text->at, text->length)) {
+            break;
         }
     }
     return !ferror(stream) || input_failed(path, error);
 }
 
 bool input_read_bytes(const char *path, size_t limit, Text *text, Error *error) {
+    return input_read_likely(path, limit, NULL, text, error);
+}
+
+bool input_read_likely(const char *path, size_t limit, InputTest *likely, Text *text,
+                       Error *error) {
     FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (!stream) {
         return input_failed(path, error);
     }
-    const bool ok = read_stream(stream, path, limit, text, error);
+    const bool ok = read_stream(stream, path, limit, likely, text, error);
     if (stream != stdin) {
         fclose(stream);
     }
@@ -50,8 +69,19 @@ bool input_read_bytes(const char *path, size_t limit, Text *text, Error *error) 
     return ok;
 }
 
+// Two zero bytes at an even offset are a zero character in every encoding, which decoding refuses.
+static bool could_be_text(const char *bytes, size_t size) {
+    for (size_t i = 0; i + 1 < size; i += 2) {
+        if (!bytes[i] && !bytes[i + 1]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool input_read_text(const char *path, size_t limit, Text *text, Error *error) {
-    if (input_read_bytes(path, limit, text, error) && input_decode(path, text, error)) {
+    if (input_read_likely(path, limit, could_be_text, text, error) &&
+        input_decode(path, text, error)) {
         return true;
     }
     text_free(text);

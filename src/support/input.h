@@ -6,6 +6,9 @@
 // Both fill an empty `text`, whose `at` is then never NULL, and leave it empty on failure. More
 // than `limit` bytes is an error.
 bool input_read_bytes(const char *path, size_t limit, Text *text, Error *error);
+// The same, but it stops early, with what it has, if `likely` is false of the file's start.
+typedef bool InputTest(const char *bytes, size_t size);
+bool input_read_likely(const char *path, size_t limit, InputTest *likely, Text *text, Error *error);
 // Also applies input_decode().
 bool input_read_text(const char *path, size_t limit, Text *text, Error *error);
 

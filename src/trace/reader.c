@@ -64,8 +64,8 @@ bool trace_open_stream(FILE *stream, const char *name, const Scenario *scenario,
         return false;
     }
     made->scenario = scenario;
-    made->rows.lines = (Lines){.stream = stream, .name = arena_text(&made->arena, name)};
-    bool ok = made->rows.lines.name != NULL;
+    made->rows.csv.lines = (Lines){.stream = stream, .name = arena_text(&made->arena, name)};
+    bool ok = made->rows.csv.lines.name != NULL;
     for (uint32_t i = 0; ok && scenario && i < scenario->bodies.count; i++) {
         ok = add_body(made, &scenario->bodies.at[i].def, scenario->bodies.at[i].name);
     }
@@ -100,7 +100,7 @@ void trace_close(TraceReader *reader) {
     if (reader->own_stream) {
         fclose(reader->own_stream);
     }
-    rows_free(&reader->rows);
+    csv_free(&reader->rows.csv);
     ARRAY_FREE(&default_allocator, reader->states);
     ARRAY_FREE(&default_allocator, reader->tracks);
     ARRAY_FREE(&default_allocator, reader->changed);
@@ -123,8 +123,8 @@ static bool meet_body(TraceReader *reader, uint32_t *body, Error *error) {
         }
     }
     if (*body >= PHYSIM_MAX_BODIES) {
-        return rows_fail(&reader->rows, error, "body %.60s is past the limit of %d bodies",
-                         row->body, PHYSIM_MAX_BODIES);
+        return csv_fail(&reader->rows.csv, error, "body %.60s is past the limit of %d bodies",
+                        row->body, PHYSIM_MAX_BODIES);
     }
     while (reader->states.count <= *body) {
         if (!add_body(reader, &(PhysimBodyDef){0}, name)) {
@@ -144,24 +144,23 @@ static bool find_body(TraceReader *reader, uint32_t *body, Error *error) {
                 ? (uint32_t)row->index
                 : scenario_find_body(reader->scenario, row->body);
     return *body != SCENARIO_NONE ||
-           rows_fail(&reader->rows, error,
-                     "the scenario has no body \"%.60s\"; give a name, or an index below %u",
-                     row->body, reader->states.count);
+           csv_fail(&reader->rows.csv, error,
+                    "the scenario has no body \"%.60s\"; give a name, or an index below %u",
+                    row->body, reader->states.count);
 }
 
 // Shows the angles still to come to `wrapping`. A mistake among them waits for its turn.
 static bool preview_angles(TraceReader *reader, Error *error) {
     Rows ahead = reader->rows;
-    ahead.fields.raw = (RawArray){0};
     off_t place = 0;
-    bool ok = lines_fork(&reader->rows.lines, &ahead.lines, &place, error);
+    bool ok = csv_fork(&reader->rows.csv, &ahead.csv, &place, error);
     Row row;
     Error ignored;
     while (ok && rows_next(&ahead, &row, &ignored) && row.body &&
            wrapping_admits(&reader->wrapping, row.state.angle)) {
     }
-    rows_free(&ahead);
-    return ok && lines_return(&reader->rows.lines, place, error);
+    csv_free(&ahead.csv);
+    return ok && lines_return(&reader->rows.csv.lines, place, error);
 }
 
 // Angles should never be wrapped, so they are taken as written unless the whole trace could be.
@@ -188,18 +187,18 @@ static bool unwrap(TraceReader *reader, Track *track, Error *error) {
     track->whole_turns += turns;
     row->state.angle += 2 * TRIG_PI * track->whole_turns;
     return !isnan(turns) ||
-           rows_fail(&reader->rows, error,
-                     "the angle of body %.60s looks wrapped, and its omega does not tell by how "
-                     "many turns; write angles that are never wrapped",
-                     row->body);
+           csv_fail(&reader->rows.csv, error,
+                    "the angle of body %.60s looks wrapped, and its omega does not tell by how "
+                    "many turns; write angles that are never wrapped",
+                    row->body);
 }
 
 static bool take_row(TraceReader *reader, Error *error) {
     const Row *row = &reader->row;
     const double step = reader->next_step;
     if (row->step <= step - 1 || row->step < 0) {
-        return rows_fail(&reader->rows, error, "step %s is out of order: steps ascend from 0",
-                         NUMBER(row->step));
+        return csv_fail(&reader->rows.csv, error, "step %s is out of order: steps ascend from 0",
+                        NUMBER(row->step));
     }
     uint32_t body = 0;
     if (!find_body(reader, &body, error)) {
@@ -207,9 +206,9 @@ static bool take_row(TraceReader *reader, Error *error) {
     }
     Track *track = &reader->tracks.at[body];
     if (row->step <= track->step) {
-        return rows_fail(&reader->rows, error,
-                         "body %.60s already has a row at step %s; each body's rows must ascend",
-                         row->body, NUMBER(track->step));
+        return csv_fail(&reader->rows.csv, error,
+                        "body %.60s already has a row at step %s; each body's rows must ascend",
+                        row->body, NUMBER(track->step));
     }
     if (reader->scenario && !unwrap(reader, track, error)) {
         return false;
@@ -264,7 +263,7 @@ static bool check_rest(const TraceReader *reader, Error *error) {
             return error_set(error, ERROR_INPUT,
                              "%s: the trace ends early, at step %u of %u, with body %.60s still "
                              "moving",
-                             reader->rows.lines.name, reader->next_step - 1,
+                             reader->rows.csv.lines.name, reader->next_step - 1,
                              reader->scenario->steps, name ? name : NUMBER(body));
         }
     }
@@ -274,8 +273,8 @@ static bool check_rest(const TraceReader *reader, Error *error) {
 static bool read_ahead(TraceReader *reader, Error *error) {
     return rows_next(&reader->rows, &reader->row, error) &&
            (reader->row.step <= MOST_STEPS ||
-            rows_fail(&reader->rows, error, "step %s is past the limit of %d",
-                      NUMBER(reader->row.step), MOST_STEPS));
+            csv_fail(&reader->rows.csv, error, "step %s is past the limit of %d",
+                     NUMBER(reader->row.step), MOST_STEPS));
 }
 
 static bool read_frame(TraceReader *reader, Error *error) {
@@ -285,7 +284,7 @@ static bool read_frame(TraceReader *reader, Error *error) {
         }
         if (!reader->row.body && (!reader->scenario || reader->states.count > 0)) {
             return error_set(error, ERROR_INPUT, "%s: the trace has no rows",
-                             reader->rows.lines.name);
+                             reader->rows.csv.lines.name);
         }
     } else {
         reader->changed.count = reader->waypoints.count = 0;

@@ -117,14 +117,10 @@ static void finish_reshaping(Scene *scene, uint32_t body) {
     }
 }
 
-PhysimStatus physim_shape_create(PhysimWorld *world, PhysimBodyId body, const PhysimShapeDef *def,
-                                 PhysimShapeId *shape) {
-    STANDARD_FLOAT_MODE;
+// Leaves the body's mass, and the order of its pieces, to the caller.
+static PhysimStatus add_shape(PhysimWorld *world, uint32_t owner, const PhysimShapeDef *def,
+                              PhysimShapeId *shape) {
     Scene *scene = &world->scene;
-    const uint32_t owner = body_index(scene, body);
-    if (owner == NONE) {
-        return refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_BODY);
-    }
     PhysimShapeDef own = physim_shape_def(PHYSIM_SHAPE_CIRCLE);
     const char *problem = read_sized(&own, sizeof own, def) ? shape_problem(&own) : UNREADABLE_DEF;
     if (problem) {
@@ -150,20 +146,46 @@ PhysimStatus physim_shape_create(PhysimWorld *world, PhysimBodyId body, const Ph
     scene->shapes.at[index] =
         (Shape){true, unused ? 1 : scene->shapes.at[index].generation + 1, owner, *link, mass};
     *link = index;
-    const bool reuses_slots = scene->free_pieces.count > 0;
     for (uint32_t i = 0; i < pieces->count; i++) {
         if (!add_piece(world, index, &own, &pieces->at[i])) {
             return world_outcome(world);
         }
     }
-    if (reuses_slots) {
-        order_pieces(scene, owner);
-    }
-    finish_reshaping(scene, owner);
     if (shape) {
         *shape = shape_id(scene, index);
     }
     return world_outcome(world);
+}
+
+PhysimStatus physim_shapes_create(PhysimWorld *world, PhysimBodyId body,
+                                  const PhysimShapeDef *const *defs, size_t count,
+                                  PhysimShapeId *shapes, size_t *added) {
+    STANDARD_FLOAT_MODE;
+    Scene *scene = &world->scene;
+    const uint32_t owner = body_index(scene, body);
+    const bool reuses_slots = scene->free_pieces.count > 0;
+    PhysimStatus status =
+        owner == NONE ? refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_BODY) : PHYSIM_OK;
+    size_t done = 0;
+    while (status == PHYSIM_OK && done < count) {
+        status = add_shape(world, owner, defs ? defs[done] : NULL, shapes ? &shapes[done] : NULL);
+        done += status == PHYSIM_OK;
+    }
+    if (done > 0 && scene->failure != PHYSIM_NO_MEMORY) {
+        if (reuses_slots) {
+            order_pieces(scene, owner);
+        }
+        finish_reshaping(scene, owner);
+    }
+    if (added) {
+        *added = done;
+    }
+    return status == PHYSIM_OK ? world_outcome(world) : status;
+}
+
+PhysimStatus physim_shape_create(PhysimWorld *world, PhysimBodyId body, const PhysimShapeDef *def,
+                                 PhysimShapeId *shape) {
+    return physim_shapes_create(world, body, &def, 1, shape, NULL);
 }
 
 static void release_piece(Scene *scene, uint32_t piece) {

@@ -44,6 +44,10 @@ for format in csv jsonl; do
     done
     same "$(head -n 20 "cut.$format")" "$(head -n 20 "whole.$format")"
 done
+{ head -n 30 whole.csv && head -c 5000 /dev/zero; } >cut.csv # as after a power cut
+exits 0 physim "${sweep[@]}" -o cut.csv
+has "$err" "already has 29 of"
+same "$(untimed cut.csv)" "$rows"
 cp whole.csv before.csv
 exits 0 physim "${sweep[@]}" -o whole.csv
 has "$err" "already has 200 of its 200 rows"
@@ -90,6 +94,31 @@ refuses "torn.csv ends within a row" merge 1.csv 2.jsonl torn.csv -o merged.csv
 sed '2s/,1$/,2/' 1.csv >later.csv
 refuses "later release" merge later.csv
 [[ ! -e merged.csv ]]
+
+# A table that another program has saved again gives the clean one.
+physim sweep shot.json --methods discrete,toi --vary hz=30,60 --vary ball.bullet=false,true \
+    --set speed=6.5 -o clean.csv
+physim sweep shot.json --method toi --vary speed=0.5,1200.25 -o fixed-rate.csv
+for clean in clean.csv fixed-rate.csv; do
+    saved() {
+        tr -d '"' <$clean | "$@" >saved.csv
+        physim merge saved.csv | cmp - $clean || fail "saved again by: $*"
+    }
+    saved sh -c 'read -r header; echo "$header"; sort -rn'
+    saved sed 's/[^,]*/"&"/g'
+    saved awk '{ print (NR > 1 ? NR - 2 : "") "," $0 }'
+    saved sed '1s/run,method/Run,METHOD/; 1s/status.*/\U&/; s/true/True/; s/false/FALSE/; s/,,/,NA,/g'
+    saved sed '1i Sweep of the shot, 3 May\n'
+    saved iconv -t UTF-16
+    saved awk -F, -v OFS=';' '{ line = ""; for (i = NF - 8; i <= NF; i++) line = line $i OFS
+        for (i = 1; i < NF - 8; i++) line = line $i OFS; print line }'
+done
+refuses "saved it in a form" sweep shot.json --method toi --vary speed=0.5,1200.25 -o saved.csv
+sed 's/,/;/g; s/\([0-9]\)\.\([0-9]\)/\1,\2/g; s/1200,25/1.200/' fixed-rate.csv >grouped.csv
+refuses '"1.200" on line 3 is ambiguous' merge grouped.csv
+work=$(physim merge fixed-rate.csv --json | jq '.rows[0].work')
+sed "2s/,$work,/,1.586,/" fixed-rate.csv >grouped.csv
+refuses "grouped.csv:2: work must be a whole number, not 1.586" merge grouped.csv
 
 # Names survive as text, and a parameter may be called what a figure is.
 awkward_scene | sed 's/"speed"/"work"/' >awkward.json

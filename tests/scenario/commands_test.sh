@@ -68,3 +68,37 @@ exits 1 physim validate --strict "$tmp/scenes/doubts.json"
 
 exits 0 physim validate - <<<'{"bodies": [{"repeat": 300, "shapes": [{"type": "circle", "radius": 1}]}]}'
 has "$err" "44845 more pairs of bodies that start overlapped"
+
+# A ball that is too slow to bounce.
+cushion='{"gravity": [0, 0], "bodies": [{"type": "static", "shapes": [{"type": "segment", "a": [1, -1], "b": [1, 1]}]},
+    {"name": "cue", "velocity": [0.9, 0], "shapes": [{"type": "circle", "radius": 0.03, "restitution": 0.95}]}]}'
+exits 1 physim validate --strict - <<<"$cushion"
+has "$err" "cue has a restitution of 0.95, but will stop dead" "about 0.9 m/s" "restitution_threshold, 1 m/s"
+for cure in restitution_threshold=0.1 cue.velocity.x=1.1 cue.restitution=0 gravity=0,-10; do
+    exits 0 physim validate --strict - --set $cure <<<"$cushion"
+done
+
+# As many expectations as the limit allows, by name and by either kind of pattern. Only the balls
+# of even number start in their sensors.
+cat >"$tmp/many.json" <<'END'
+{"steps": 1, "gravity": [0, 0],
+ "bodies": [{"name": "s{i}", "type": "static", "repeat": {"count": 25000, "spacing": [2, 0]},
+             "shapes": [{"name": "gate{i}/eye", "type": "circle", "radius": 0.5, "sensor": true}]},
+            {"name": "b{i}.", "repeat": {"count": 25000, "spacing": [2, 0]}, "position": [0, "9 * (i - 2 * floor(i / 2))"],
+             "shapes": [{"type": "circle", "radius": 0.5}]}],
+ "expect": [{"repeat": 25000, "sensor": "s{i}", "body": "b{i}.", "begins": [1, 1]},
+            {"repeat": 25000, "sensor": "gate{i}/*", "begins": [1, 1]},
+            {"repeat": 25000, "body": "b{i}.*", "x": ["2 * i", "2 * i"]},
+            {"repeat": 25000, "body": "*b{i}.", "x": ["2 * i", "2 * i"]}]}
+END
+exits 1 physim run "$tmp/many.json" --no-referee
+has "$out" "expectations: 75000 passed, 25000 failed"
+
+# Neither an endless file nor an oversized one is read.
+truncate -s 5G "$tmp/huge.json"
+refuses "larger than the limit" validate "$tmp/huge.json"
+refuses "larger than the limit" run "$scene" --resume "$tmp/huge.json"
+refuses "not a text file" validate /dev/zero
+refuses "not a snapshot" run "$scene" --resume /dev/zero
+refuses "not a text file" merge /dev/zero
+refuses "must be a plain file" sweep "$scene" --reference /dev/zero

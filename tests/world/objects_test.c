@@ -207,6 +207,38 @@ TEST(a_heap_on_one_spot_is_too_large) {
     physim_world_destroy(world);
 }
 
+TEST(shapes_added_together_give_the_bits_of_shapes_added_in_turn) {
+    PhysimShapeDef boxes[7];
+    const PhysimShapeDef *defs[COUNT_OF(boxes)];
+    for (size_t i = 0; i < COUNT_OF(boxes); i++) {
+        boxes[i] = stage_box(0.3, 0.1 * (double)(i + 1));
+        boxes[i].center = (PhysimVec2){0.3 * (double)i, 0.07};
+        defs[i] = &boxes[i];
+    }
+    boxes[6].density = -1;
+    PhysimBodyState ends[2];
+    for (int together = 0; together < 2; together++) {
+        PhysimWorld *world = stage_world(PHYSIM_PRESET_CLAMP, 10);
+        stage_floor(world);
+        const PhysimBodyId body = stage_body(world, PHYSIM_BODY_DYNAMIC, 0, 1, stage_circle(0.1));
+        PhysimShapeId ids[COUNT_OF(boxes)];
+        size_t added = 0;
+        if (together) {
+            assert_invalid(physim_shapes_create(world, body, defs, COUNT_OF(defs), ids, &added));
+        }
+        for (; !together && added < 6; added++) {
+            assert_ok(physim_shape_create(world, body, defs[added], &ids[added]));
+        }
+        assert_int_equal(added, 6);
+        assert_int_equal(ids[5].index, 7);
+        stage_steps(world, 60);
+        ends[together] = stage_state(world, body);
+        physim_world_destroy(world);
+    }
+    assert_between(ends[0].position.y, 0, 0.5);
+    assert_memory_equal(&ends[0], &ends[1], sizeof *ends);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_destroyed_objects_id_is_refused_though_its_slot_is_used_again),
@@ -215,6 +247,7 @@ int main(void) {
         cmocka_unit_test(a_later_releases_definition_is_taken_if_it_uses_nothing_new),
         cmocka_unit_test(an_overflow_names_its_body_and_can_be_undone),
         cmocka_unit_test(a_heap_on_one_spot_is_too_large),
+        cmocka_unit_test(shapes_added_together_give_the_bits_of_shapes_added_in_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-#include "trace/lines.h"
+#include "support/lines.h"
 
 #include "support/input.h"
 #include "support/output.h"
@@ -60,7 +60,10 @@ static bool read_more(Lines *lines, Error *error) {
     if (!text_reserve(raw, CHUNK)) {
         return error_no_memory(error);
     }
-    const size_t count = fread(raw->at + raw->length, 1, CHUNK, lines->stream);
+    const uint64_t left = lines->limit > 0 ? lines->limit - lines->taken : CHUNK;
+    const size_t count =
+        fread(raw->at + raw->length, 1, left < CHUNK ? left : CHUNK, lines->stream);
+    lines->taken += count;
     raw->length += count;
     raw->at[raw->length] = '\0';
     if (ferror(lines->stream)) {
@@ -106,6 +109,7 @@ bool lines_next(Lines *lines, bool quoting, char **line, Error *error) {
             if (*end || (lines->ended && end > start)) {
                 lines->next += (size_t)(end - start) + (*end != '\0');
                 lines->after_return = *end == '\r';
+                lines->unfinished = *end == '\0';
                 lines->number++;
                 *end = '\0';
                 *line = start;
@@ -119,6 +123,18 @@ bool lines_next(Lines *lines, bool quoting, char **line, Error *error) {
             return false;
         }
     }
+}
+
+bool lines_next_filled(Lines *lines, char **line, Error *error) {
+    bool ok = true;
+    do {
+        ok = lines_next(lines, false, line, error);
+    } while (ok && *line && !(*line)[strspn(*line, " \t,;")]);
+    return ok;
+}
+
+bool lines_are_utf8(const Lines *lines) {
+    return lines->mark == utf8_mark;
 }
 
 static bool spool(Lines *lines, Error *error) {
