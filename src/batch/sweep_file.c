@@ -1,6 +1,6 @@
 #include "batch/sweep_file.h"
 
-#include "batch/grid.h"
+#include "batch/sweep.h"
 #include "batch/sweep_columns.h"
 #include "run/result.h"
 #include "support/input.h"
@@ -12,6 +12,7 @@
 #include <strings.h>
 
 static const char *const needed[] = {"run", "status", "runs", "sweep", "format"};
+static const char *const text_columns[] = {"status", "scenario", "hash", "message", "sweep", NULL};
 static const char not_a_table[] = "not a sweep's table, as CSV or JSON Lines";
 
 static bool refuse(const SweepFile *file, const char *cause, Error *error) {
@@ -32,13 +33,12 @@ static char *unguarded(char *field) {
 
 // Quotes tell nothing, since a spreadsheet puts them around every field or around none.
 static bool read_cell(SweepFile *file, size_t column, char *field, Error *error) {
-    static const char *const texts[] = {"status", "scenario", "hash", "message", "sweep", NULL};
     static const char *const nulls[] = {"NA", "N/A", "#N/A", "NaN", "null", "None", NULL};
     Table *table = &file->table;
     const char *name = table_column_name(table, column);
     const bool key = column < file->leading;
     double number = NAN;
-    if ((key || !is_among(name, texts)) && !csv_number(&file->csv, field, &number, error)) {
+    if ((key || !is_among(name, text_columns)) && !csv_number(&file->csv, field, &number, error)) {
         return false;
     }
     if (!isnan(number)) {
@@ -114,12 +114,12 @@ static bool check_columns(SweepFile *file, Error *error) {
 // or grouped its thousands, so that 2126 would read as 2.126.
 static bool check_figures(const SweepFile *file, Error *error) {
     const Table *table = &file->table;
-    const size_t first = table_find_column(table, "expectations_failed"),
-                 end = table_find_column(table, "hash");
-    for (size_t column = first; column < end && column < table->columns.count; column++) {
+    const size_t end = table_find_column(table, "runs");
+    for (size_t column = file->leading; column < end; column++) {
         const Cell *cell = table_cell(table, 0, column);
         const char *name = table_column_name(table, column), *text = table_cell_text(table, cell);
-        if (text) {
+        if (text && !is_among(name, text_columns) &&
+            table_find_column(&file->written, name) != SIZE_MAX) {
             return csv_fail(&file->csv, error, "%s must be a number, not \"%s\"", name, text);
         }
         if (cell->kind == CELL_NUMBER && cell->number != floor(cell->number) &&
@@ -236,6 +236,10 @@ bool sweep_file_open_part(SweepFile *file, const char *path, uint64_t length, Er
     if (!file->stream) {
         return input_failed(path, error);
     }
+    sweep_result_columns(&file->written);
+    if (!table_check(&file->written, error)) {
+        return false;
+    }
     Lines *lines = &file->csv.lines;
     *lines = (Lines){.stream = file->stream, .name = file->name, .limit = length};
     bool found = false, empty = true;
@@ -275,6 +279,7 @@ void sweep_file_close(SweepFile *file) {
         fclose(file->stream);
     }
     csv_free(&file->csv);
+    table_free(&file->written);
     table_free(&file->table);
     ARRAY_FREE(&default_allocator, file->places);
     *file = (SweepFile){0};

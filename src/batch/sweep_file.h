@@ -16,10 +16,11 @@ typedef struct SweepFile {
     FILE *stream;
     Csv csv; // its lines serve JSON Lines too
     TableFormat format;
-    IndexArray places;         // in CSV, the field that each column is in
-    uint32_t width;            // and the header's number of fields
-    Table table;               // the columns, once they are known, and the latest row
-    size_t leading;            // columns, before `status`
+    IndexArray places; // in CSV, the field that each column is in
+    uint32_t width;    // and the header's number of fields
+    Table table;       // the columns, once they are known, and the latest row
+    Table written;     // the columns that a sweep writes from `status` on; any others are a user's
+    size_t leading;    // columns, before `status`
     uint64_t run, runs, sweep; // of the latest row; `run` is 0 before the first and at the end
     bool torn; // the last line has no line end; unless its row is whole, it is passed over
 } SweepFile;

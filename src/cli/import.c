@@ -11,6 +11,10 @@ static const Option option_layer = {
     "layer", .kind = OPTION_TEXT, .value = "NAME",
     .help = "a map's layer whose contents are all solid, and no others; * matches any text",
     .repeatable = true};
+static const Option option_class = {
+    "class", .kind = OPTION_TEXT, .value = "NAME",
+    .help = "the class of a map's solid layers, objects and tiles; * matches any text",
+    .repeatable = true};
 static const Option option_property = {
     "property", .kind = OPTION_TEXT, .value = "NAME",
     .help = "the property that marks a map's solid layers, objects and tiles"};
@@ -42,6 +46,7 @@ static bool read_options(const Arguments *arguments, ImportOptions *options, Err
         .seed = argument_count(arguments, &option_seed, 0),
     };
     options->layers = argument_list(arguments, &option_layer, &options->layer_count);
+    options->classes = argument_list(arguments, &option_class, &options->class_count);
     const Option *const of_probes[] = {&option_speed, &option_size, &option_seed, NULL};
     for (size_t i = 0; of_probes[i]; i++) {
         if (options->probes == 0 && argument_given(arguments, of_probes[i])) {
@@ -87,8 +92,8 @@ const Command command_import = {
         "physim import car.json -o car-scenario.json\n"
         "physim import level.tmj --layer walls --probes 200 --probe-speed 80 -o probed.json",
     .options =
-        (const Option *const[]){&option_output, &option_scale, &option_layer, &option_property,
-                                &option_tiles, &option_probes, &option_speed, &option_size,
-                                &option_seed, SCENARIO_OPTIONS, NULL},
+        (const Option *const[]){&option_output, &option_scale, &option_layer, &option_class,
+                                &option_property, &option_tiles, &option_probes, &option_speed,
+                                &option_size, &option_seed, SCENARIO_OPTIONS, NULL},
     .run = import,
 };

@@ -72,7 +72,7 @@ bool convert_spend(Conversion *c, const cJSON *node, uint64_t work) {
     return !c->failed;
 }
 
-const cJSON *get_member(Conversion *c, const cJSON *object, const char *key) {
+static const cJSON *find_member(Conversion *c, const cJSON *object, const char *key) {
     if (!object || c->failed) {
         return NULL;
     }
@@ -90,7 +90,21 @@ const cJSON *get_member(Conversion *c, const cJSON *object, const char *key) {
             found = member;
         }
     }
-    return cJSON_IsNull(found) ? NULL : found;
+    return found;
+}
+
+const cJSON *get_member(Conversion *c, const cJSON *object, const char *key) {
+    const cJSON *member = find_member(c, object, key);
+    return cJSON_IsNull(member) ? NULL : member;
+}
+
+const cJSON *get_value(Conversion *c, const cJSON *object, const char *key) {
+    const cJSON *member = find_member(c, object, key);
+    if (cJSON_IsNull(member)) {
+        convert_warn(c, member, "this is null, so it takes its default");
+        return NULL;
+    }
+    return member;
 }
 
 const cJSON *get_list(Conversion *c, const cJSON *object, const char *key) {
@@ -132,12 +146,12 @@ double number_within(Conversion *c, const cJSON *node, double limit, double fall
 }
 
 double get_number(Conversion *c, const cJSON *object, const char *key, double fallback) {
-    return number_within(c, get_member(c, object, key), SCENARIO_MAX_MAGNITUDE, fallback);
+    return number_within(c, get_value(c, object, key), SCENARIO_MAX_MAGNITUDE, fallback);
 }
 
 double get_whole(Conversion *c, const cJSON *object, const char *key, double low, double high,
                  double fallback) {
-    const cJSON *node = get_member(c, object, key);
+    const cJSON *node = get_value(c, object, key);
     const bool hex_floats = c->hex_floats;
     c->hex_floats = false;
     const double value = number_within(c, node, SCENARIO_MAX_MAGNITUDE, fallback);
@@ -152,7 +166,7 @@ double get_whole(Conversion *c, const cJSON *object, const char *key, double low
 
 bool get_switch(Conversion *c, const cJSON *object, const char *key, bool fallback) {
     static const char *const words[] = {"false", "true", "0", "1", NULL};
-    const cJSON *node = get_member(c, object, key);
+    const cJSON *node = get_value(c, object, key);
     const int word = cJSON_IsString(node) ? words_find(node->valuestring, words) : -1;
     if (node && word < 0 && !cJSON_IsBool(node) && !cJSON_IsNumber(node)) {
         convert_fail(c, node, "expected true or false");

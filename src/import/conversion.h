@@ -32,6 +32,8 @@ bool convert_spend(Conversion *c, const cJSON *node, uint64_t work);
 
 // `object` may be NULL, and has no members then. A key that is there twice is a failure.
 const cJSON *get_member(Conversion *c, const cJSON *object, const char *key);
+// For a number, a vector or a switch. Writers put null for one that was not finite, so it warns.
+const cJSON *get_value(Conversion *c, const cJSON *object, const char *key);
 const cJSON *get_list(Conversion *c, const cJSON *object, const char *key);
 // Finite, and within `limit` either way. `node` may be NULL.
 double number_within(Conversion *c, const cJSON *node, double limit, double fallback);

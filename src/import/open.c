@@ -50,8 +50,8 @@ static bool import(const Document *document, bool is_map, const ImportOptions *o
 }
 
 static bool asks_for_a_map(const ImportOptions *options) {
-    return options->pixels_per_metre != 0 || options->layer_count > 0 || options->property ||
-           options->merge_tiles || options->probes > 0;
+    return options->pixels_per_metre != 0 || options->layer_count > 0 || options->class_count > 0 ||
+           options->property || options->merge_tiles || options->probes > 0;
 }
 
 bool scenario_source_parse(const char *path, Text *text, const ImportOptions *options,
@@ -68,7 +68,7 @@ bool scenario_source_parse(const char *path, Text *text, const ImportOptions *op
     bool opened;
     if (!is_map && asks_for_a_map(options)) {
         opened = error_set(error, ERROR_INPUT,
-                           "%s: layers, scale, tiles and probes are choices "
+                           "%s: layers, classes, scale, tiles and probes are choices "
                            "for a Tiled map, which this is not",
                            path);
     } else if (is_map || (foreign && rube_recognise(document.root))) {

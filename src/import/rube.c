@@ -47,7 +47,7 @@ void rube_warn_of_unknown_keys(Conversion *c, const cJSON *object, const char *c
 }
 
 DVec rube_vector(Conversion *c, const cJSON *object, const char *key) {
-    const cJSON *node = get_member(c, object, key);
+    const cJSON *node = get_value(c, object, key);
     if (node && !cJSON_IsObject(node)) {
         if (number_within(c, node, DBL_MAX, 0) != 0) {
             convert_fail(c, node, "expected a vector {\"x\": ..., \"y\": ...}, or 0");
@@ -59,7 +59,7 @@ DVec rube_vector(Conversion *c, const cJSON *object, const char *key) {
 }
 
 double rube_amount(Conversion *c, const cJSON *object, const char *key) {
-    const cJSON *node = get_member(c, object, key);
+    const cJSON *node = get_value(c, object, key);
     const double value = number_within(c, node, DBL_MAX, 0);
     if (value < 0) {
         convert_fail(c, node, "expected a number that is not negative, found %g", value);
@@ -112,6 +112,11 @@ static bool read_geometry(Conversion *c, const cJSON *fixture, PhysimShapeDef *d
         def->type = polygon ? PHYSIM_SHAPE_POLYGON : PHYSIM_SHAPE_CHAIN;
         def->loop = !polygon && !chain;
         read_vertices(c, polygon ? polygon : chain ? chain : loop);
+        if (polygon && rube_make_convex(c)) {
+            convert_warn(c, polygon,
+                         "these vertices are not convex in their order, so their convex hull is "
+                         "taken, as Box2D does");
+        }
         const uint32_t count = c->points.count;
         const bool open = count > 1 && dvec_distance(c->points.at[0], c->points.at[count - 1]) > 0;
         if (open && (get_switch(c, chain, "hasPrevVertex", false) ||
@@ -157,7 +162,7 @@ static void convert_fixture(Conversion *c, const cJSON *fixture) {
 // Box2D gives the inertia about the body's origin, and a dynamic body with no mass 1 kg.
 static void read_mass(Conversion *c, const cJSON *body, PhysimBodyDef *def) {
     if (def->type != PHYSIM_BODY_DYNAMIC ||
-        !(get_member(c, body, "massData-mass") || get_member(c, body, "massData-I"))) {
+        !(get_value(c, body, "massData-mass") || get_value(c, body, "massData-I"))) {
         return;
     }
     PhysimMass *mass = &def->mass;
@@ -165,11 +170,16 @@ static void read_mass(Conversion *c, const cJSON *body, PhysimBodyDef *def) {
     mass->mass = given > 0 ? given : 1;
     mass->center = rube_vector(c, body, "massData-center");
     const double about_origin =
-        number_within(c, get_member(c, body, "massData-I"), SCENARIO_MAX_FORCE, 0);
+        number_within(c, get_value(c, body, "massData-I"), SCENARIO_MAX_FORCE, 0);
     const double inertia = about_origin - mass->mass * dvec_dot(mass->center, mass->center);
     mass->inertia = def->fixed_rotation ? 0 : dmax(inertia, 0);
     def->has_mass = def->has_center = true;
     def->has_inertia = !def->fixed_rotation;
+    // The loader gives the velocity to the origin, and only then moves the centre of mass.
+    PhysimBodyState *state = &def->state;
+    const DVec arm = dvec_rotate(trig_cos_sin(state->angle), mass->center);
+    state->velocity =
+        dvec_add_scaled(state->velocity, state->angular_velocity, (DVec){-arm.y, arm.x});
 }
 
 static void convert_body(Conversion *c, const cJSON *body) {
@@ -250,6 +260,25 @@ static void warn_of_solver_settings(Conversion *c, const cJSON *root) {
     }
 }
 
+static bool starts_asleep(const PhysimBodyDef *def) {
+    return def->type == PHYSIM_BODY_DYNAMIC && !def->awake && def->state.angular_velocity == 0 &&
+           dvec_length(def->state.velocity) == 0;
+}
+
+// In Box2D, to forbid sleep only keeps bodies from falling asleep: one that starts so stays so
+// until it is woken. In physim it wakes them, so it is forbidden to each of the others instead.
+static void keep_sleepers(Scenario *scenario) {
+    const bool forbidden = !scenario->sleep;
+    for (uint32_t i = 0; i < scenario->bodies.count; i++) {
+        scenario->sleep |= starts_asleep(&scenario->bodies.at[i].def);
+    }
+    for (uint32_t i = 0; scenario->sleep && i < scenario->bodies.count; i++) {
+        PhysimBodyDef *def = &scenario->bodies.at[i].def;
+        def->can_sleep = starts_asleep(def) ||
+                         (def->can_sleep && !(forbidden && def->type != PHYSIM_BODY_STATIC));
+    }
+}
+
 void rube_convert(Conversion *c) {
     const cJSON *root = c->document->root;
     Scenario *scenario = c->scenario;
@@ -271,6 +300,7 @@ void rube_convert(Conversion *c) {
     JSON_EACH(body, bodies) {
         convert_body(c, body);
     }
+    keep_sleepers(scenario);
     rube_convert_joints(c, get_list(c, root, "joint"));
     const uint32_t images = count_members(root, "image");
     const uint32_t properties = count_members(root, "customProperties");

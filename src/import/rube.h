@@ -13,3 +13,6 @@ DVec rube_vector(Conversion *c, const cJSON *object, const char *key);
 double rube_amount(Conversion *c, const cJSON *object, const char *key);
 // `known` ends with NULL.
 void rube_warn_of_unknown_keys(Conversion *c, const cJSON *object, const char *const *known);
+
+// Replaces `c->points` with their convex hull, if that is another shape, and says whether it did.
+bool rube_make_convex(Conversion *c);

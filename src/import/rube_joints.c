@@ -14,8 +14,8 @@ static void read_limits(Conversion *c, const cJSON *node, PhysimJointDef *def) {
     }
     // Box2D's users write the largest float for "no limit on this side".
     const double most = SCENARIO_MAX_MAGNITUDE;
-    const double lower = number_within(c, get_member(c, node, "lowerLimit"), INFINITY, 0);
-    const double upper = number_within(c, get_member(c, node, "upperLimit"), INFINITY, 0);
+    const double lower = number_within(c, get_value(c, node, "lowerLimit"), INFINITY, 0);
+    const double upper = number_within(c, get_value(c, node, "upperLimit"), INFINITY, 0);
     if (lower > upper) {
         convert_warn(c, node, "the lower limit is above the upper, so they are swapped");
     }
@@ -89,9 +89,12 @@ static void read_wheel(Conversion *c, const cJSON *node, ScenarioJoint *joint) {
 static void read_distance(Conversion *c, const cJSON *node, ScenarioJoint *joint) {
     PhysimJointDef *def = &joint->def;
     def->length = def->spring_target = rube_amount(c, node, "length");
-    read_spring(c, node, "frequency", "dampingRatio", joint);
     const double lower = rube_amount(c, node, "minLength");
     const double upper = dmin(rube_amount(c, node, "maxLength"), SCENARIO_MAX_MAGNITUDE);
+    if (upper > 0 && lower >= upper) {
+        return; // with no room to move it is a rod, whatever its stiffness
+    }
+    read_spring(c, node, "frequency", "dampingRatio", joint);
     if (lower < upper) {
         def->has_limits = true;
         def->lower = lower;

@@ -3,9 +3,6 @@
 
 #include "scenario/words.h"
 
-#include <string.h>
-#include <strings.h>
-
 enum {
     MOST_CELLS_ACROSS = 1 << 20
 };
@@ -15,6 +12,7 @@ typedef struct Inherited {
     DVec offset;
     Mark mark;
     bool chosen;
+    bool passable; // it looks like scenery, so no guess takes it
 } Inherited;
 
 // For the note that says what was guessed.
@@ -28,24 +26,14 @@ bool tiled_recognise(const cJSON *root) {
            (type && (words_match(type, "map") || words_match(type, "template")));
 }
 
-static bool sounds_solid(const char *name) {
-    static const char *const stems[] = {"collis", "collid", "solid", "obstacle"};
-    static const char *const denials[] = {"no", "not", "non"};
-    for (const char *at = name; *at != '\0'; at++) {
-        for (size_t i = 0; i < COUNT_OF(stems); i++) {
-            if (strncasecmp(at, stems[i], strlen(stems[i])) != 0) {
-                continue;
-            }
-            const size_t before = (size_t)(at - name) - (at > name && strchr(" _-", at[-1]));
-            for (size_t k = 0; k < COUNT_OF(denials); k++) {
-                if (before == strlen(denials[k]) && strncasecmp(name, denials[k], before) == 0) {
-                    return false;
-                }
-            }
-            return true;
-        }
+static bool is_guessed(Tiled *map, const cJSON *layer) {
+    const char *name = get_text(map->c, layer, "name");
+    if (map->guess == GUESS_PLATFORMS) {
+        return tiled_sounds_like_platforms(name) || tiled_sounds_like_ground(name);
     }
-    return words_match(name, "walls") || words_match(name, "wall");
+    return !get_member(map->c, layer, "layers") &&
+           map->guess ==
+               (get_member(map->c, layer, "objects") ? GUESS_ALL_OBJECTS : GUESS_ALL_TILES);
 }
 
 static Inherited inherit(Tiled *map, const cJSON *layer, Inherited outer) {
@@ -56,19 +44,21 @@ static Inherited inherit(Tiled *map, const cJSON *layer, Inherited outer) {
     own.offset.x += get_number(c, layer, "offsetx", 0);
     own.offset.y += get_number(c, layer, "offsety", 0);
     for (size_t i = 0; i < options->layer_count; i++) {
-        own.chosen |=
-            pattern_matches(options->layers[i], name) || strcasecmp(options->layers[i], name) == 0;
+        own.chosen |= tiled_name_matches(options->layers[i], name);
     }
-    const Mark mark = tiled_mark(map, get_member(c, layer, "properties"));
-    const bool by_name =
-        !options->property && (sounds_solid(name) || sounds_solid(get_text(c, layer, "class")));
-    const bool by_guess =
-        map->guess == (get_member(c, layer, "objects") ? GUESS_ALL_OBJECTS : GUESS_ALL_TILES);
+    const char *class = get_text(c, layer, "class");
+    const bool chosen_marks = tiled_marks_are_chosen(options);
+    Mark mark = tiled_property_mark(map, get_member(c, layer, "properties"));
+    mark = mark == MARK_NONE && chosen_marks ? tiled_class_mark(map, class) : mark;
+    const bool by_name = !chosen_marks && (tiled_sounds_solid(name) || tiled_sounds_solid(class));
+    own.passable |= tiled_sounds_passable(name) || tiled_sounds_passable(class) ||
+                    get_number(c, layer, "parallaxx", 1) != 1 ||
+                    get_number(c, layer, "parallaxy", 1) != 1;
     if (options->layer_count > 0) {
-        own.mark = !own.chosen ? MARK_NOT_SOLID : options->property ? mark : MARK_SOLID;
+        own.mark = !own.chosen ? MARK_NOT_SOLID : chosen_marks ? mark : MARK_SOLID;
     } else if (mark != MARK_NONE) {
         own.mark = mark;
-    } else if (by_name || (by_guess && own.mark == MARK_NONE && !get_member(c, layer, "layers"))) {
+    } else if (by_name || (own.mark == MARK_NONE && !own.passable && is_guessed(map, layer))) {
         own.mark = MARK_SOLID;
     }
     return own;
@@ -147,8 +137,7 @@ static void convert_layers(Tiled *map, const cJSON *parent, Inherited outer, Tal
 static bool has_layer(const cJSON *parent, const char *pattern) {
     JSON_EACH(layer, json_member(parent, "layers")) {
         const char *name = cJSON_GetStringValue(json_member(layer, "name"));
-        if ((name && (pattern_matches(pattern, name) || strcasecmp(pattern, name) == 0)) ||
-            has_layer(layer, pattern)) {
+        if ((name && tiled_name_matches(pattern, name)) || has_layer(layer, pattern)) {
             return true;
         }
     }
@@ -158,8 +147,9 @@ static bool has_layer(const cJSON *parent, const char *pattern) {
 static void report_choice(Tiled *map, const Tally *tally) {
     static const char *const reasons[] = {
         [GUESS_MARKED] = "going by names, properties and tile shapes",
-        [GUESS_ALL_OBJECTS] = "nothing is marked, so every object is taken",
-        [GUESS_ALL_TILES] = "nothing is marked, so every tile is taken",
+        [GUESS_ALL_OBJECTS] = "nothing is marked, so every object is taken, scenery aside",
+        [GUESS_ALL_TILES] = "nothing is marked, so every tile is taken, scenery aside",
+        [GUESS_PLATFORMS] = "no layer is marked, so platforms and ground are taken",
     };
     Conversion *c = map->c;
     const ImportOptions *options = map->options;
@@ -174,7 +164,7 @@ static void report_choice(Tiled *map, const Tally *tally) {
     }
     if (tally->used.length == 0) {
         convert_warn(c, NULL, "nothing in it is solid");
-    } else if (options->layer_count == 0) {
+    } else if (options->layer_count == 0 && options->class_count == 0) {
         convert_warn(c, NULL, "guessed what is solid (%s): %s", reasons[map->guess],
                      tally->used.at);
     }
@@ -182,19 +172,41 @@ static void report_choice(Tiled *map, const Tally *tally) {
         convert_warn(c, NULL, "layers left out (physim import --layer chooses): %s",
                      tally->unused.at);
     }
+    if (map->passable > 0) {
+        convert_warn(c, NULL,
+                     "objects whose class sounds like a trigger or scenery are left out (%u; "
+                     "physim import --class chooses)",
+                     map->passable);
+    }
     if (map->shapeless > 0) {
         convert_warn(c, NULL, "points and text have no shape, and are left out (%u)",
                      map->shapeless);
     }
 }
 
+// Ground is solid in a view from the side, which platforms are the sign of, but not from above.
+static void survey(Tiled *map, const cJSON *parent, Inherited outer, bool *marked,
+                   bool *platforms) {
+    const cJSON *layers = get_list(map->c, parent, "layers");
+    JSON_EACH(layer, layers) {
+        const Inherited own = inherit(map, layer, outer);
+        *marked |= own.mark == MARK_SOLID;
+        *platforms |= own.mark == MARK_NONE && !own.passable &&
+                      tiled_sounds_like_platforms(get_text(map->c, layer, "name"));
+        survey(map, layer, own, marked, platforms);
+    }
+}
+
 static void convert_level(Tiled *map) {
     Conversion *c = map->c;
-    const bool may_widen = map->options->layer_count == 0 && !map->options->property;
+    const bool may_widen = map->options->layer_count == 0 && !tiled_marks_are_chosen(map->options);
+    bool marked = false, platforms = false;
+    survey(map, c->document->root, (Inherited){0}, &marked, &platforms);
+    map->guess = may_widen && platforms && !marked ? GUESS_PLATFORMS : GUESS_MARKED;
     Tally tally = {0};
-    for (;; map->guess++) {
+    for (;; map->guess = map->guess == GUESS_ALL_OBJECTS ? GUESS_ALL_TILES : GUESS_ALL_OBJECTS) {
         text_cut(&tally.unused, 0);
-        map->cells_read = map->shapeless = 0;
+        map->cells_read = map->shapeless = map->passable = 0;
         convert_layers(map, c->document->root, (Inherited){0}, &tally);
         if (!may_widen || map->guess == GUESS_ALL_TILES || c->scenario->shapes.count > 0) {
             break;

@@ -19,7 +19,7 @@ bool parse_json_or_xml(const char *path, Text *text, Document *document, Error *
 #define GID_FLIP_DIAGONAL 0x20000000U
 #define GID_NUMBER 0x0fffffffU
 
-// What the properties of a layer, object or tile say.
+// What the properties, class or name of a layer, object or tile say.
 typedef enum Mark {
     MARK_NONE,
     MARK_SOLID,
@@ -39,6 +39,7 @@ typedef struct Tileset {
     DVec tile_size, offset;
     DVec alignment; // of a tile object: the share of its width and height before its (x, y)
     bool fills_cell;
+    bool keeps_aspect; // a tile shrinks to the middle of its box instead of stretching
     ARRAY(Tile) tiles; // those that are listed, by id
 } Tileset;
 
@@ -61,6 +62,7 @@ typedef enum Guess {
     GUESS_MARKED,
     GUESS_ALL_OBJECTS,
     GUESS_ALL_TILES,
+    GUESS_PLATFORMS, // in place of the first, where no layer is marked but one holds platforms
 } Guess;
 
 typedef struct Tiled {
@@ -79,6 +81,7 @@ typedef struct Tiled {
     ARRAY(DVec) probes;
     IndexArray gids; // of the layer or chunk that is being read
     uint64_t cells_read;
+    uint32_t passable;  // objects that are left out for their class
     uint32_t shapeless; // solid objects that are points or text
 } Tiled;
 
@@ -87,7 +90,21 @@ typedef struct Affine {
     DVec origin, across, down;
 } Affine;
 
-Mark tiled_mark(Tiled *map, const cJSON *properties);
+// Whether the user has said what marks a thing as solid.
+bool tiled_marks_are_chosen(const ImportOptions *options);
+bool tiled_name_matches(const char *pattern, const char *name);
+Mark tiled_property_mark(Tiled *map, const cJSON *properties);
+Mark tiled_class_mark(Tiled *map, const char *name);
+// The class of an object or a tile, or "".
+const char *tiled_class_of(const cJSON *node);
+// Of one of those: by its properties, or else by its class.
+Mark tiled_mark(Tiled *map, const cJSON *node, bool is_tile);
+bool tiled_sounds_solid(const char *name);
+bool tiled_sounds_like_platforms(const char *name);
+bool tiled_sounds_like_ground(const char *name);
+// Scenery, and things that are only touched.
+bool tiled_sounds_passable(const char *name);
+
 void tiled_load_tilesets(Tiled *map);
 void tiled_free_tilesets(Tiled *map);
 // NULL, with a warning, if the file is missing. `name` is a string in the current document.

@@ -121,6 +121,18 @@ static const cJSON *object_member(const Object *object, const char *key) {
     return cJSON_IsFalse(member) ? NULL : member;
 }
 
+// An instance that names a kind of shape has none of its template's.
+static bool is_kind(const Object *object, const char *kind) {
+    static const char *const kinds[] = {"point",    "text",    "polygon",
+                                        "polyline", "ellipse", "capsule"};
+    const Object own = {.own = object->own};
+    bool overridden = false;
+    for (size_t i = 0; object->base && i < COUNT_OF(kinds); i++) {
+        overridden |= object_member(&own, kinds[i]) != NULL;
+    }
+    return object_member(overridden ? &own : object, kind) != NULL;
+}
+
 static void add_points(Tiled *map, const Object *object, const char *key, Affine frame) {
     Conversion *c = map->c;
     const Document *document = c->document;
@@ -147,21 +159,21 @@ static DVec size_of(Tiled *map, const Object *object) {
 }
 
 static void add_plain_object(Tiled *map, const Object *object, Affine outer) {
-    if (object_member(object, "point") || object_member(object, "text")) {
+    if (is_kind(object, "point") || is_kind(object, "text")) {
         map->shapeless++;
         return;
     }
     const Affine frame = frame_of(map, object, outer);
     const Affine unit = compose(frame, stretch((DVec){0, 0}, size_of(map, object)));
-    const bool polygon = object_member(object, "polygon");
+    const bool polygon = is_kind(object, "polygon");
     PhysimShapeDef def = physim_shape_def(polygon ? PHYSIM_SHAPE_POLYGON : PHYSIM_SHAPE_CHAIN);
     map->c->points.count = 0;
-    if (polygon || object_member(object, "polyline")) {
+    if (polygon || is_kind(object, "polyline")) {
         add_points(map, object, polygon ? "polygon" : "polyline", frame);
     } else {
-        def = object_member(object, "ellipse")   ? ellipse(map, unit)
-              : object_member(object, "capsule") ? capsule(map, unit)
-                                                 : rectangle(map, unit);
+        def = is_kind(object, "ellipse")   ? ellipse(map, unit)
+              : is_kind(object, "capsule") ? capsule(map, unit)
+                                           : rectangle(map, unit);
     }
     const char *name = cJSON_GetStringValue(object_member(object, "name"));
     convert_add_shape(map->c, object->own, name ? name : "", def);
@@ -177,24 +189,48 @@ static Affine flipped(DVec size, uint32_t gid) {
     return compose(stretch(flips, (DVec){1 - 2 * flips.x, 1 - 2 * flips.y}), f);
 }
 
-static void add_tile_shapes(Tiled *map, const Tileset *set, Tile tile, uint32_t gid, Affine unit) {
+// The most particular mark decides. A tile's own shapes are a mark too, unless one was named.
+static Mark decide(const Tiled *map, Mark own, Tile tile, Mark layer) {
+    const Mark mark = own != MARK_NONE ? own : tile.mark != MARK_NONE ? tile.mark : layer;
+    return mark == MARK_NONE && tile.objects && !tiled_marks_are_chosen(map->options) ? MARK_SOLID
+                                                                                      : mark;
+}
+
+// Of a tile that is not solid as a whole, some shapes may have a class that was chosen.
+static bool has_solid_part(const Tiled *map, Tile tile, Mark mark) {
+    return mark == MARK_SOLID ||
+           (mark == MARK_NONE && tile.objects && map->options->class_count > 0);
+}
+
+static void add_tile_shapes(Tiled *map, const Tileset *set, Tile tile, uint32_t gid, Affine unit,
+                            Mark whole) {
     Conversion *c = map->c;
     const Document *document = c->document;
     const Affine frame = compose(unit, flipped(tile.size, gid));
     c->document = set->document;
     JSON_EACH(node, tile.objects) {
-        if (convert_spend(c, node, OBJECT_WORK) &&
-            tiled_mark(map, get_member(c, node, "properties")) != MARK_NOT_SOLID) {
+        const Mark own =
+            convert_spend(c, node, OBJECT_WORK) ? tiled_mark(map, node, false) : MARK_NOT_SOLID;
+        if ((own == MARK_NONE ? whole : own) == MARK_SOLID) {
             add_plain_object(map, &(Object){.own = node}, frame);
         }
     }
     c->document = document;
 }
 
-// The most particular mark decides. A tile's own shapes are a mark too, unless one was named.
-static bool is_solid(const Tiled *map, Mark own, Tile tile, Mark layer) {
-    const Mark mark = own != MARK_NONE ? own : tile.mark != MARK_NONE ? tile.mark : layer;
-    return mark == MARK_SOLID || (mark == MARK_NONE && tile.objects && !map->options->property);
+// Where a tile is drawn, from the top left of the box that it is given. The tileset's offset is
+// scaled with it. A diagonal flip turns the box on its side.
+static Affine drawn_in(const Tileset *set, Tile tile, DVec box, bool diagonal) {
+    const DVec own = {dmax(tile.size.x, 1), dmax(tile.size.y, 1)};
+    const double fit = dmin(box.x / own.x, box.y / own.y);
+    const DVec size = set->keeps_aspect ? dvec_scale(fit, own) : box;
+    const DVec offset = {size.x * (set->offset.x / own.x), size.y * (set->offset.y / own.y)};
+    const DVec margin = dvec_scale(0.5, dvec_sub(box, size));
+    if (!diagonal) {
+        return stretch(dvec_add(offset, margin), size);
+    }
+    return stretch(dvec_add(offset, (DVec){margin.y, margin.x + box.y - box.x}),
+                   (DVec){size.y, size.x});
 }
 
 static void add_tile_object(Tiled *map, const Object *object, Affine outer, Mark own, Mark layer) {
@@ -202,16 +238,18 @@ static void add_tile_object(Tiled *map, const Object *object, Affine outer, Mark
     const Tileset *set;
     const Tile tile = tiled_find_tile(
         map, json_member(object->own, "gid") ? NULL : object->base_tileset, gid, &set);
-    if (!is_solid(map, own, tile, layer)) {
+    const Mark mark = decide(map, own, tile, layer);
+    if (!has_solid_part(map, tile, mark)) {
         return;
     }
     DVec size = size_of(map, object);
     size = size.x == 0 && size.y == 0 ? tile.size : size;
-    const DVec corner = {size.x * (set->offset.x / dmax(tile.size.x, 1) - set->alignment.x),
-                         size.y * (set->offset.y / dmax(tile.size.y, 1) - set->alignment.y)};
-    const Affine unit = compose(frame_of(map, object, outer), stretch(corner, size));
+    Affine drawn = drawn_in(set, tile, size, false);
+    drawn.origin =
+        dvec_sub(drawn.origin, (DVec){size.x * set->alignment.x, size.y * set->alignment.y});
+    const Affine unit = compose(frame_of(map, object, outer), drawn);
     if (tile.objects) {
-        add_tile_shapes(map, set, tile, gid, unit);
+        add_tile_shapes(map, set, tile, gid, unit, mark);
     } else {
         const char *name = cJSON_GetStringValue(object_member(object, "name"));
         map->c->points.count = 0;
@@ -229,11 +267,16 @@ void tiled_add_object(Tiled *map, const cJSON *node, DVec offset, Mark layer_mar
         object = (Object){node, json_member(from->document.root, "object"), &from->document,
                           from->tileset};
     }
-    Mark mark = tiled_mark(map, get_member(c, node, "properties"));
+    Mark mark = tiled_property_mark(map, get_member(c, node, "properties"));
     if (from && mark == MARK_NONE) {
         c->document = &from->document;
-        mark = tiled_mark(map, json_member(object.base, "properties"));
+        mark = tiled_property_mark(map, json_member(object.base, "properties"));
         c->document = document;
+    }
+    if (mark == MARK_NONE) {
+        mark = tiled_class_mark(map, tiled_class_of(*tiled_class_of(node) ? node : object.base));
+        map->passable +=
+            mark == MARK_NOT_SOLID && (layer_mark == MARK_SOLID || object_member(&object, "gid"));
     }
     if (!convert_spend(c, node, OBJECT_WORK + 20 * (uint64_t)cJSON_GetArraySize(object.base))) {
         return;
@@ -241,7 +284,7 @@ void tiled_add_object(Tiled *map, const cJSON *node, DVec offset, Mark layer_mar
     const Affine outer = stretch(offset, (DVec){1, 1});
     if (object_member(&object, "gid")) {
         add_tile_object(map, &object, outer, mark, layer_mark);
-    } else if (is_solid(map, mark, (Tile){0}, layer_mark)) {
+    } else if (decide(map, mark, (Tile){0}, layer_mark) == MARK_SOLID) {
         add_plain_object(map, &object, outer);
     }
 }
@@ -257,19 +300,20 @@ void tiled_add_tile(Tiled *map, const cJSON *layer, uint32_t gid, Block block, M
     Conversion *c = map->c;
     const Tileset *set;
     const Tile tile = tiled_find_tile(map, NULL, gid, &set);
-    if (!convert_spend(c, layer, 10) || !is_solid(map, MARK_NONE, tile, layer_mark)) {
+    const Mark mark = decide(map, MARK_NONE, tile, layer_mark);
+    if (!convert_spend(c, layer, 10) || !has_solid_part(map, tile, mark)) {
         return;
     }
     const DVec corner = apply(stretch(block.origin, map->cell), (DVec){block.x, block.y});
     const PhysimShapeDef cell = rectangle(map, stretch(corner, map->cell));
     block.shape = c->scenario->shapes.count;
+    const DVec box = set->fills_cell ? map->cell : tile.size;
+    Affine unit = drawn_in(set, tile, box, gid & GID_FLIP_DIAGONAL);
+    unit.origin = dvec_add(unit.origin, (DVec){corner.x, corner.y + map->cell.y - box.y});
     if (tile.objects) {
-        const DVec turned = gid & GID_FLIP_DIAGONAL ? (DVec){tile.size.y, tile.size.x} : tile.size;
-        const DVec size = set->fills_cell ? map->cell : turned;
-        const DVec top_left = {corner.x, corner.y + map->cell.y - size.y};
-        add_tile_shapes(map, set, tile, gid, stretch(dvec_add(top_left, set->offset), size));
+        add_tile_shapes(map, set, tile, gid, unit, mark);
     } else {
-        convert_add_shape(c, layer, "", cell);
+        convert_add_shape(c, layer, "", rectangle(map, unit));
     }
     if (c->scenario->shapes.count == block.shape + 1 &&
         fills_cell(&c->scenario->shapes.at[block.shape].def, &cell)) {

@@ -15,29 +15,6 @@ enum {
     MOST_FILE_BYTES = 64 << 20,
 };
 
-static Mark mark_of_value(const cJSON *value) {
-    static const char *const denials[] = {"false", "no", "0", "none", NULL};
-    const bool denied = cJSON_IsFalse(value) ||
-                        (cJSON_IsNumber(value) && value->valuedouble == 0) ||
-                        (cJSON_IsString(value) && words_find(value->valuestring, denials) >= 0);
-    return denied ? MARK_NOT_SOLID : MARK_SOLID;
-}
-
-// Properties are a list of objects or, before Tiled 1.2, one object.
-Mark tiled_mark(Tiled *map, const cJSON *properties) {
-    static const char *const usual[] = {"collides", "collide", "collidable", "collision",
-                                        "collider", "solid",   "is_solid",   NULL};
-    const char *const chosen[] = {map->options->property, NULL};
-    JSON_EACH(property, properties) {
-        const char *name = property->string ? property->string : get_text(map->c, property, "name");
-        map->c->work += 10;
-        if (words_find(name, *chosen ? chosen : usual) >= 0) {
-            return mark_of_value(property->string ? property : json_member(property, "value"));
-        }
-    }
-    return MARK_NONE;
-}
-
 static void read_external(Tiled *map, const char *path, const cJSON *name, External *external) {
     Conversion *c = map->c;
     struct stat status;
@@ -105,7 +82,7 @@ static void read_tiles(Tiled *map, const cJSON *tiles, bool only_properties, Til
             convert_fail(c, node, "expected a tile's id as the key");
         }
         Tile tile = {.id = (uint32_t)id, .size = set->tile_size};
-        tile.mark = tiled_mark(map, only_properties ? node : get_member(c, node, "properties"));
+        tile.mark = only_properties ? tiled_property_mark(map, node) : tiled_mark(map, node, true);
         if (!only_properties) {
             const cJSON *objects = get_list(c, get_member(c, node, "objectgroup"), "objects");
             tile.objects = objects && objects->child ? objects : NULL;
@@ -158,6 +135,7 @@ static Tileset *load_tileset(Tiled *map, const cJSON *reference) {
     set->offset.y = get_number(c, get_member(c, node, "tileoffset"), "y", 0);
     set->alignment = read_alignment(c, node);
     set->fills_cell = words_match(get_text(c, node, "tilerendersize"), "grid");
+    set->keeps_aspect = strcmp(get_text(c, node, "fillmode"), "preserve-aspect-fit") == 0;
     read_tiles(map, get_member(c, node, "tiles"), false, set);
     read_tiles(map, get_member(c, node, "tileproperties"), true, set);
     c->document = outer;

@@ -2,10 +2,10 @@
 
 #include "support/number.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 bool csv_fail(const Csv *csv, Error *error, const char *format, ...) {
     char cause[sizeof error->message];
@@ -65,13 +65,20 @@ static bool split(Csv *csv, char *line) {
     return true;
 }
 
+static bool same_words(const char *field, const char *name) {
+    for (; *field && (*field == ' ' ? '_' : tolower((unsigned char)*field)) == *name; field++) {
+        name++;
+    }
+    return !*field && !*name;
+}
+
 uint32_t csv_find_field(const Csv *csv, const char *name) {
     uint32_t found = CSV_NO_COLUMN;
     for (uint32_t i = 0; i < csv->fields.count; i++) {
         if (strcmp(csv->fields.at[i], name) == 0) {
             return i;
         }
-        found = found == CSV_NO_COLUMN && strcasecmp(csv->fields.at[i], name) == 0 ? i : found;
+        found = found == CSV_NO_COLUMN && same_words(csv->fields.at[i], name) ? i : found;
     }
     return found;
 }

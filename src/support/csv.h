@@ -24,7 +24,8 @@ typedef struct Csv {
 // fields are then the header's.
 bool csv_try_header(Csv *csv, char *line, const char *const *names, size_t count, bool *found,
                     Error *error);
-// The field that is this name, exactly or else in another letter case.
+// The field that is this lower-case name: exactly, or else with capitals or with spaces for its
+// underscores.
 uint32_t csv_find_field(const Csv *csv, const char *name);
 
 // Reads on to the next line that has any fields. There are none after the last.

@@ -107,12 +107,15 @@ for clean in clean.csv fixed-rate.csv; do
     saved sh -c 'read -r header; echo "$header"; sort -rn'
     saved sed 's/[^,]*/"&"/g'
     saved awk '{ print (NR > 1 ? NR - 2 : "") "," $0 }'
-    saved sed '1s/run,method/Run,METHOD/; 1s/status.*/\U&/; s/true/True/; s/false/FALSE/; s/,,/,NA,/g'
+    saved sed '1s/run,method/Run,METHOD/; 1s/status.*/\U&/; 1s/_/ /g; s/true/True/; s/false/FALSE/; s/,,/,NA,/g'
     saved sed '1i Sweep of the shot, 3 May\n'
     saved iconv -t UTF-16
     saved awk -F, -v OFS=';' '{ line = ""; for (i = NF - 8; i <= NF; i++) line = line $i OFS
         for (i = 1; i < NF - 8; i++) line = line $i OFS; print line }'
 done
+cut -d , -f 1-38,40- fixed-rate.csv >hashless.csv
+exits 0 physim merge hashless.csv --json
+holds '.rows[1] | .speed == 1200.25 and (has("hash") | not)'
 refuses "saved it in a form" sweep shot.json --method toi --vary speed=0.5,1200.25 -o saved.csv
 sed 's/,/;/g; s/\([0-9]\)\.\([0-9]\)/\1,\2/g; s/1200,25/1.200/' fixed-rate.csv >grouped.csv
 refuses '"1.200" on line 3 is ambiguous' merge grouped.csv

@@ -24,6 +24,21 @@ refuses 'no layer is named "floor"; it has "ground", "things"' import "$level" -
 refuses "needs --probes" import "$level" --probe-speed 5
 refuses "no open space" import "$level" --probes 1 --probe-size 9
 
+# An instance may replace its template's kind of shape and class.
+echo '<template><object type="Rock"><polygon points="0,0 32,0 32,32"/></object></template>' >"$tmp/wedge.tx"
+echo '<template><object type="Rock" width="32" height="32"/></template>' >"$tmp/box.tx"
+cat >"$tmp/instances.tmx" <<'END'
+<map tilewidth="16" tileheight="16"><objectgroup name="things">
+ <object template="wedge.tx"/>
+ <object template="wedge.tx"><polyline points="0,0 64,0 64,64"/></object>
+ <object template="wedge.tx" width="16" height="16"><ellipse/></object>
+ <object template="box.tx"/>
+ <object template="box.tx" type="Mist"/>
+</objectgroup></map>
+END
+exits 0 physim import "$tmp/instances.tmx" --class rock
+holds '.bodies[0].shapes | map(.type) == ["polygon", "chain", "circle", "box"] and .[3].size == [2, 2]'
+
 # Two commands say whether anything gets through the level.
 exits 0 physim import "$level" --probes 10 --probe-speed 100 --steps 20 -o "$tmp/probed.json"
 exits 1 physim run "$tmp/probed.json" --method discrete --json

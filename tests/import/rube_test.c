@@ -11,7 +11,7 @@
 TEST(what_is_missing_is_zero_or_false_with_a_few_exceptions) {
     assert_same_scenario(
         LOAD("{'body': [{'type': 2, 'fixture': [{'circle': {'center': 0, 'radius': 1}}]}]}"),
-        LOAD("{'gravity': [0, 0], 'sleep': false, 'bodies': [{'awake': false, 'shapes': ["
+        LOAD("{'gravity': [0, 0], 'bodies': [{'awake': false, 'shapes': ["
              "{'type': 'circle', 'radius': 1, 'density': 0, 'friction': 0, 'mask': 65535}]}]}"));
     Scenario *s = LOAD(
         "// old\n{'gravity': {'x': 0, 'y': 'C1200000'}, 'allowSleep': true, 'stepsPerSecond': 30}");
@@ -95,6 +95,60 @@ TEST(joints) {
     scenario_destroy(s);
 }
 
+TEST(a_spinning_body_gains_the_velocity_of_its_centre) {
+    Scenario *s = LOAD("{'body': [{'type': 2, 'angle': 1.5707963, 'angularVelocity': 2, "
+                       "'linearVelocity': {'y': 1},"
+                       " 'massData-mass': 1, 'massData-center': {'x': 1}, 'massData-I': 1.125}]}");
+    assert_near(s->bodies.at[0].def.state.velocity.x, -2, 1e-6);
+    assert_near(s->bodies.at[0].def.state.velocity.y, 1, 1e-6);
+    scenario_destroy(s);
+}
+
+TEST(equal_lengths_make_a_rod) {
+    Scenario *s = LOAD(JOINTS("{'type': 'distance', 'bodyB': 1, 'length': 3, 'minLength': 3, "
+                              "'maxLength': 3, 'stiffness': 10},"
+                              "{'type': 'distance', 'bodyB': 1, 'length': 3, 'minLength': 2, "
+                              "'maxLength': 3, 'stiffness': 10}"));
+    const ScenarioJoint *j = s->joints.at;
+    assert_true(!j[0].def.has_spring && !j[0].def.has_limits && j[0].def.length == 3);
+    assert_true(j[1].def.has_spring && j[1].def.has_limits);
+    scenario_destroy(s);
+}
+
+TEST(a_polygon_is_the_hull_of_its_vertices) {
+    Scenario *s =
+        LOAD(FIXTURE("{'polygon': {'vertices': {'x': [0, 2, 2, 0], 'y': [0, 2, 0, 2]}}},"
+                     "{'polygon': {'vertices': {'x': [0, 2, 2, 1, 0], 'y': [0, 0, 2, 1, 2]}}},"
+                     "{'polygon': {'vertices': {'x': [2, 0, 0, 2], 'y': [2, 2, 0, 0]}}}"));
+    for (uint32_t i = 0; i < 3; i++) {
+        const PhysimShapeDef *def = &s->shapes.at[i].def;
+        assert_true(def->type == PHYSIM_SHAPE_POLYGON && def->vertex_count == 4);
+        assert_vector(def->vertices[1], i < 2 ? 2 : 0,
+                      i < 2 ? 0 : 2); // a convex one keeps its order
+    }
+    assert_true(s->warnings.count == 2 && has_warning(s, "fixture[1].polygon: these vertices"));
+    scenario_destroy(s);
+}
+
+TEST(a_sleeper_stays_asleep_where_sleep_is_forbidden) {
+    assert_same_scenario(
+        LOAD("{'body': [{'type': 2, 'allowSleep': false}, {'type': 2, 'awake': true}, {}]}"),
+        LOAD("{'gravity': [0, 0], 'bodies': [{'awake': false}, {'can_sleep': false}, {'type': "
+             "'static'}]}"));
+    assert_same_scenario(LOAD("{'body': [{'type': 2, 'awake': true}]}"),
+                         LOAD("{'gravity': [0, 0], 'sleep': false, 'bodies': [{}]}"));
+}
+
+TEST(a_null_number_earns_a_warning) {
+    Scenario *s =
+        LOAD("{'joint': null, 'body': [{'type': 2, 'angle': null, 'position': {'x': null},"
+             " 'linearVelocity': null, 'linearDamping': null, 'massData-mass': null, 'fixture': "
+             "null}]}");
+    assert_int_equal(s->warnings.count, 5);
+    assert_true(has_warning(s, "body[0].position.x: this is null, so it takes its default"));
+    scenario_destroy(s);
+}
+
 TEST(bad_files) {
     assert_refused("export the scene", "{'metaworld': {}}");
     assert_refused("test.json:1: joint[0].bodyB: bodyB is 2",
@@ -112,6 +166,11 @@ int main(void) {
         cmocka_unit_test(bodies),
         cmocka_unit_test(fixtures),
         cmocka_unit_test(joints),
+        cmocka_unit_test(a_spinning_body_gains_the_velocity_of_its_centre),
+        cmocka_unit_test(equal_lengths_make_a_rod),
+        cmocka_unit_test(a_polygon_is_the_hull_of_its_vertices),
+        cmocka_unit_test(a_sleeper_stays_asleep_where_sleep_is_forbidden),
+        cmocka_unit_test(a_null_number_earns_a_warning),
         cmocka_unit_test(bad_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -122,6 +122,80 @@ TEST(what_is_solid_is_guessed_or_chosen) {
     scenario_destroy(s);
 }
 
+#define ONE_TILE(gid, tileset)                                                                     \
+    MAP("{'name': 'walls', 'width': 1, 'height': 1, 'data': [" gid "]}", "{" tileset "}")
+
+static void assert_box(const char *map, DVec center, DVec size) {
+    Scenario *s = LOAD(map);
+    assert_int_equal(s->shapes.count, 1);
+    assert_vector(shape(s, 0)->center, center.x, center.y);
+    assert_vector(shape(s, 0)->extent, size.x, size.y);
+    scenario_destroy(s);
+}
+
+TEST(a_tile_is_solid_where_it_is_drawn) {
+#define WIDE "'tilewidth': 40, 'tileheight': 10, "
+#define FITTED "'tilerendersize': 'grid', 'fillmode': 'preserve-aspect-fit'"
+    assert_box(ONE_TILE("1", WIDE FITTED), (DVec){0.5, -0.5}, (DVec){1, 0.25});
+    assert_box(ONE_TILE("536870913", WIDE FITTED), (DVec){0.5, -0.5}, (DVec){0.25, 1});
+    assert_box(ONE_TILE("536870913", WIDE "'name': 'turned'"), (DVec){0.5, 1}, (DVec){1, 4});
+    assert_box(MAP("{'name': 'walls', 'objects': [{'gid': 1, 'width': 20, 'height': 20}]}",
+                   "{" WIDE FITTED "}"),
+               (DVec){1, 1}, (DVec){2, 0.5});
+    assert_box(
+        ONE_TILE(
+            "1",
+            "'tilewidth': 40, 'tileheight': 40, 'tilerendersize': 'grid', 'tileoffset': {'y': 20},"
+            " 'tiles': [{'objectgroup': {'objects': [{'width': 40, 'height': 40}]}}]"),
+        (DVec){0.5, -1}, (DVec){1, 1});
+    assert_box(ONE_TILE("1", "'tilewidth': 30, 'tileheight': 30, 'tileoffset': {'y': 5}"),
+               (DVec){1.5, 0}, (DVec){3, 3});
+}
+
+TEST(classes_are_guessed_at_or_chosen) {
+    const char *map = MAP(
+        "{'name': 'things', 'objects': [{'name': 'a', 'type': 'Solid', 'width': 9, 'height': 9},"
+        " {'name': 'b', 'class': 'Ice', 'width': 9, 'height': 9}]},"
+        "{'name': 'collision', 'objects': [{'name': 'c', 'width': 9, 'height': 9},"
+        " {'name': 'd', 'type': 'ExitTrigger', 'width': 9, 'height': 9}]},"
+        "{'name': 'art', 'width': 1, 'height': 1, 'data': [1]}",
+        "{'tiles': [{'objectgroup': {'objects': [{'name': 'e', 'width': 9, 'height': 9},"
+        " {'name': 'f', 'type': 'ice', 'width': 9, 'height': 9}]}}]}");
+    static const char *const cases[][2] = {{NULL, "acef"}, {"ICE", "bf"}, {"*Trigger", "d"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Scenario *s = IMPORT((&(ImportOptions){.classes = cases[i], .class_count = i > 0}), map);
+        char taken[8] = "";
+        for (uint32_t k = 0; k < s->shapes.count; k++) {
+            taken[k] = *s->shapes.at[k].name;
+        }
+        assert_string_equal(taken, cases[i][1]);
+        assert_true(has_warning(s, "sounds like a trigger") == (i == 0));
+        scenario_destroy(s);
+    }
+}
+
+#define TILES(name) "{'name': '" name "', 'width': 1, 'height': 1, 'data': [1]},"
+#define SCENERY                                                                                    \
+    TILES("Background")                                                                            \
+    "{'name': 'FarClouds', 'objects': [{'width': 9, 'height': 9}]},"                               \
+    "{'name': 'hills', 'parallaxx': 0.5, 'width': 1, 'height': 1, 'data': [1]}"
+
+TEST(the_guess_takes_platforms_and_no_scenery) {
+    static const char *const cases[][2] = {
+        {MAP(TILES("platforms") TILES("plants") SCENERY, ""), ": \"platforms\" (1 shapes)"},
+        {MAP(TILES("Ground") TILES("platforms") SCENERY, ""),
+         ": \"Ground\" (1 shapes), \"platforms"},
+        {MAP(TILES("platforms") TILES("walls") SCENERY, ""), ": \"walls\" (1 shapes)"},
+        {MAP(TILES("level") SCENERY, ""), ": \"level\" (1 shapes)"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Scenario *s = LOAD(cases[i][0]);
+        assert_true(has_warning(s, cases[i][1]));
+        assert_int_equal(s->bodies.count, i == 1 ? 2 : 1);
+        scenario_destroy(s);
+    }
+}
+
 TEST(tilesets_from_before_tiled_1_2) {
     Scenario *s = LOAD(MAP(
         "{'width': 3, 'height': 1, 'data': [5, 6, 7]}",
@@ -192,6 +266,9 @@ int main(void) {
         cmocka_unit_test(the_diagonal_flip_comes_first),
         cmocka_unit_test(every_encoding_gives_the_same_tiles),
         cmocka_unit_test(what_is_solid_is_guessed_or_chosen),
+        cmocka_unit_test(a_tile_is_solid_where_it_is_drawn),
+        cmocka_unit_test(classes_are_guessed_at_or_chosen),
+        cmocka_unit_test(the_guess_takes_platforms_and_no_scenery),
         cmocka_unit_test(tilesets_from_before_tiled_1_2),
         cmocka_unit_test(merged_outlines_enclose_the_same_area),
         cmocka_unit_test(probes_start_in_the_open_at_the_given_speed),
