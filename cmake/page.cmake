@@ -14,7 +14,7 @@ endfunction()
 set(page_source "#include \"report/page.h\"\n")
 embed_page_files(page_html page.html)
 embed_page_files(page_style style.css)
-embed_page_files(page_script dom.js chart.js data.js scene.js plots.js timeline.js replay.js
-                 heatmap.js scatter.js sweep.js main.js)
+embed_page_files(page_script dom.js chart.js data.js gestures.js scene.js plots.js timeline.js
+                 replay.js heatmap.js scatter.js sweep.js main.js)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/page_files.c CONTENT "@page_source@" @ONLY)
 target_sources(physim_tool PRIVATE ${PROJECT_BINARY_DIR}/page_files.c)

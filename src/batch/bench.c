@@ -1,5 +1,7 @@
 #include "batch/bench.h"
 
+#include "support/utf8.h"
+
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -139,6 +141,7 @@ bool bench_measure(const Trial *trial, const Scenario *scenario, BenchPlan plan,
                      .bodies = scenario->bodies.count};
     char own[METHOD_TEXT_SIZE];
     snprintf(bench->scenario, sizeof bench->scenario, "%s", scenario->name);
+    utf8_mend_cut(bench->scenario);
     snprintf(bench->method, sizeof bench->method, "%s",
              trial->name ? trial->name : method_name(&scenario->method, own));
     RunOptions options = trial->options;

@@ -1,5 +1,7 @@
 #include "batch/trial.h"
 
+#include "support/utf8.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,6 +46,7 @@ static void copy_text(char *to, size_t size, const char *from) {
     const size_t length = strnlen(from, size - 1);
     memcpy(to, from, length);
     to[length] = '\0';
+    utf8_mend_cut(to);
 }
 
 bool trial_first_failure(const Scenario *scenario, const RunResult *run, char *message,
@@ -123,6 +126,7 @@ static bool measure(const Trial *trial, const Scenario *scenario, TrialResult *r
     Spread step_ms = {.median = run.timing.step_ms, .deviation = NAN};
     ok = ok && (trial->repeat == 0 ||
                 trial_time(scenario, &trial->options, trial->repeat, &step_ms, error));
+    ok = ok && (!trial->review || trial->review(trial->reviewer, scenario, &run, error));
     if (ok) {
         sum_up(scenario, &run, result);
         result->step_ms = step_ms.median;

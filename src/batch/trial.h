@@ -12,6 +12,9 @@ typedef struct Trial {
     ScenarioOverrides overrides;
     RunOptions options;
     uint32_t repeat; // further runs that only time it
+    // If it is not NULL, this is shown the whole result of a run that finished.
+    bool (*review)(void *reviewer, const Scenario *scenario, const RunResult *run, Error *error);
+    void *reviewer;
 } Trial;
 
 typedef enum TrialStatus {

@@ -13,8 +13,8 @@ enum {
 
 typedef struct Packed {
     Text text;
-    IndexArray steps; // of the frames that it holds
-    uint32_t stride;  // between those that are not pinned
+    KeyArray steps;  // of the frames that it holds
+    uint32_t stride; // between those that are not pinned
 } Packed;
 
 // Leaves out as few frames as it can to fit `budget` bytes. Free it whether or not this succeeds.

@@ -21,7 +21,8 @@ static bool write_data(const Replay *replay, const char *table, FILE *stream, Er
     }
     json_end(&json);
     if ((replay && !page_write_replay(replay, budget, &json, error)) ||
-        (table && !page_write_sweep(table, budget, &json, error))) {
+        (table &&
+         !page_write_sweep(table, replay ? replay->scenario->name : NULL, budget, &json, error))) {
         return false;
     }
     json_end(&json);

@@ -10,7 +10,9 @@ bool page_write(const Replay *replay, const char *table, FILE *stream, Error *er
 
 // Its two parts. Each budget is in bytes, for the poses and for the rows.
 bool page_write_replay(const Replay *replay, size_t budget, Json *json, Error *error);
-bool page_write_sweep(const char *table, size_t budget, Json *json, Error *error);
+// It warns if the table is not of the `scenario` with that name, unless that is NULL.
+bool page_write_sweep(const char *table, const char *scenario, size_t budget, Json *json,
+                      Error *error);
 
 // From page/, by cmake/page.cmake. The script is all of its .js files.
 extern const unsigned char page_html[], page_style[], page_script[];

@@ -1,9 +1,12 @@
 // A replay as JSON, which page/data.js reads.
 #include "report/page.h"
 
+#include "base/sort.h"
 #include "batch/figures.h"
 #include "report/packing.h"
 #include "support/number.h"
+
+#include <string.h>
 
 static void write_point(Json *json, const Artwork *artwork, DVec point) {
     json_number(json, NULL, round(point.x * artwork->scale) / artwork->scale + 0.0);
@@ -90,7 +93,32 @@ static void write_incident(Json *json, const Replay *replay, const Incident *inc
     json_end(json);
 }
 
-static void write_incidents(Json *json, const Replay *replay, const Recording *run) {
+// In its own run, and in each other that reached the step and could be made to keep it.
+static bool has_frames(const Replay *replay, const Packed *packed, const Recording *own,
+                       uint32_t step) {
+    for (uint32_t i = 0; i < replay->run_count; i++) {
+        const Recording *run = &replay->runs[i];
+        const uint32_t frames = run->frames.count;
+        const bool needed = run == own || (run->repeatable && frames > 0 &&
+                                           run->frames.at[frames - 1].step >= step);
+        if (needed && !keys_contain(&packed[i].steps, step)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void write_expectations(Json *json, const Recording *run) {
+    json_number(json, "skipped", run->skipped_expectations);
+    json_array(json, "failures");
+    for (size_t at = 0; at < run->failures.length; at += strlen(run->failures.at + at) + 1) {
+        json_string(json, NULL, run->failures.at + at);
+    }
+    json_end(json);
+}
+
+static void write_incidents(Json *json, const Replay *replay, const Packed *packed,
+                            const Recording *run) {
     json_array(json, "incidentCounts");
     for (int kind = 0; kind < INCIDENT_KIND_COUNT; kind++) {
         json_number(json, NULL, (double)run->incident_counts[kind]);
@@ -98,7 +126,9 @@ static void write_incidents(Json *json, const Replay *replay, const Recording *r
     json_end(json);
     json_array(json, "incidents");
     for (uint32_t i = 0; i < run->incidents.count; i++) {
-        write_incident(json, replay, &run->incidents.at[i]);
+        if (has_frames(replay, packed, run, run->incidents.at[i].step)) {
+            write_incident(json, replay, &run->incidents.at[i]);
+        }
     }
     json_end(json);
 }
@@ -120,17 +150,14 @@ static void write_plots(Json *json, const Recording *run) {
     json_end(json);
 }
 
-static bool write_motion(Json *json, const Recording *run, size_t budget, Error *error) {
-    Packed packed;
-    const bool ok = packed_create(run, budget, &packed, error);
-    json_number(json, "stride", packed.stride);
+static void write_motion(Json *json, const Recording *run, const Packed *packed) {
+    json_number(json, "stride", packed->stride);
     json_array(json, "steps");
-    for (uint32_t i = 0; i < packed.steps.count; i++) {
-        json_number(json, NULL, packed.steps.at[i]);
+    for (uint32_t i = 0; i < packed->steps.count; i++) {
+        json_number(json, NULL, (double)packed->steps.at[i]);
     }
     json_end(json);
-    json_string(json, "poses", text_string(&packed.text));
-    packed_free(&packed);
+    json_string(json, "poses", text_string(&packed->text));
     json_bool(json, "turnsDropped", run->turns_dropped);
     json_array(json, "turns"); // [figure, step, x, y, angle]
     for (uint32_t i = 0; i < run->turns.count; i++) {
@@ -141,7 +168,6 @@ static bool write_motion(Json *json, const Recording *run, size_t budget, Error 
         json_end(json);
     }
     json_end(json);
-    return ok;
 }
 
 static void put_result(Row row, const TrialResult *result) {
@@ -184,17 +210,25 @@ bool page_write_replay(const Replay *replay, size_t budget, Json *json, Error *e
     write_figures(json, scenario, artwork);
     write_links(json, artwork);
     bool ok = write_results(json, replay, error);
+    Packed packed[MOST_REPLAYED] = {0};
+    for (uint32_t i = 0; ok && i < replay->run_count; i++) {
+        ok = packed_create(&replay->runs[i], budget / replay->run_count, &packed[i], error);
+    }
     json_array(json, "runs");
     for (uint32_t i = 0; ok && i < replay->run_count; i++) {
         const Recording *run = &replay->runs[i];
         json_object(json, NULL);
         json_bool(json, "approximate", run->approximate && run->frames.count > 0);
-        write_incidents(json, replay, run);
+        write_expectations(json, run);
+        write_incidents(json, replay, packed, run);
         write_plots(json, run);
-        ok = write_motion(json, run, budget / replay->run_count, error);
+        write_motion(json, run, &packed[i]);
         json_end(json);
     }
     json_end(json);
     json_end(json);
+    for (uint32_t i = 0; i < replay->run_count; i++) {
+        packed_free(&packed[i]);
+    }
     return ok;
 }

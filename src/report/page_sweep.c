@@ -84,16 +84,37 @@ static bool add_row(Sample *sample, const SweepFile *file, const IndexArray *col
     return true;
 }
 
+// NULL in the row of a run whose scenario could not be made.
+static const char *scenario_of(const SweepFile *file) {
+    const size_t column = table_find_column(&file->table, "scenario");
+    return column == SIZE_MAX ? NULL
+                              : table_cell_text(&file->table, table_cell(&file->table, 0, column));
+}
+
+// A table holds only the start of a very long name.
+static bool is_same_name(const char *stored, const char *name) {
+    const size_t length = strlen(stored);
+    return strncmp(stored, name, length) == 0 &&
+           (!name[length] || length + 4 >= sizeof((TrialResult *)NULL)->scenario);
+}
+
+static void write_scenario(const SweepFile *file, const char *expected, Json *json) {
+    const char *name = scenario_of(file);
+    json_string(json, "scenario", name);
+    const bool foreign = expected && !is_same_name(name, expected);
+    json_bool(json, "foreign", foreign);
+    if (foreign) {
+        terminal_note(COLOUR_YELLOW, "warning",
+                      "%s is a sweep of the scenario \"%s\", not of \"%s\"", file->name, name,
+                      expected);
+    }
+}
+
 static bool write_head(const SweepFile *file, IndexArray *columns, Json *json, Error *error) {
     if (file->run == 0) {
         return error_set(error, ERROR_INPUT, "%s: it holds no rows of a sweep", file->name);
     }
-    const size_t scenario = table_find_column(&file->table, "scenario");
     json_object(json, "sweep");
-    json_string(json, "scenario",
-                scenario == SIZE_MAX
-                    ? NULL
-                    : table_cell_text(&file->table, table_cell(&file->table, 0, scenario)));
     json_number(json, "runs", (double)file->runs);
     json_array(json, "columns");
     for (uint32_t column = 0; column < file->table.columns.count; column++) {
@@ -108,12 +129,17 @@ static bool write_head(const SweepFile *file, IndexArray *columns, Json *json, E
     return true;
 }
 
-bool page_write_sweep(const char *table, size_t budget, Json *json, Error *error) {
+bool page_write_sweep(const char *table, const char *scenario, size_t budget, Json *json,
+                      Error *error) {
     SweepFile file;
     IndexArray columns = {0};
     Sample sample = {.share = 1};
     bool ok = sweep_file_open(&file, table, error) && write_head(&file, &columns, json, error);
-    while (ok && file.run > 0) {
+    for (bool named = false; ok && file.run > 0;) {
+        if (!named && scenario_of(&file)) {
+            write_scenario(&file, scenario, json);
+            named = true;
+        }
         ok = (add_row(&sample, &file, &columns, budget) || error_no_memory(error)) &&
              sweep_file_next(&file, error);
     }

@@ -1,8 +1,12 @@
 #include "report/recording.h"
 
+#include "base/sort.h"
+
+#include <string.h>
+
 enum {
     MOST_FRAMES = 20000,
-    MOST_PINS = 16,
+    MOST_FAILURE_BYTES = 200000,
     MOST_TURNS = 2000,
     FIRST_INCIDENTS = 100, // of each kind
     LATER_INCIDENTS = 150,
@@ -12,13 +16,12 @@ void recording_start(Recording *recording, const Artwork *artwork, uint32_t step
                      size_t most_poses) {
     size_t frames = most_poses / (artwork->moving + 1) + 1;
     frames = frames < MOST_FRAMES ? frames : MOST_FRAMES;
-    *recording =
-        (Recording){.artwork = artwork,
-                    .steps = steps,
-                    .stride = (uint32_t)(steps / (frames + 1) + 1),
-                    .bucket = steps / MOST_PLOT_POINTS + 1,
-                    .pins_left = (uint32_t)(frames / 8 < MOST_PINS ? frames / 8 : MOST_PINS),
-                    .approximate = true};
+    *recording = (Recording){.artwork = artwork,
+                             .steps = steps,
+                             .stride = (uint32_t)(steps / (frames + 1) + 1),
+                             .bucket = steps / MOST_PLOT_POINTS + 1,
+                             .most_extra = (uint32_t)(frames / 2),
+                             .approximate = true};
 }
 
 static Pose pose_of(const PhysimBodyState *state) {
@@ -27,13 +30,15 @@ static Pose pose_of(const PhysimBodyState *state) {
 
 static bool keep_frame(Recording *recording, const RunStep *step) {
     const uint32_t number = step->frame.step;
-    bool pinned = number == 0 || number == recording->steps;
-    if (step->verdict.incident_count > 0 && recording->pins_left > 0) {
-        recording->pins_left--;
-        pinned = true;
-    }
+    const bool pinned = number == 0 || number == recording->steps ||
+                        (recording->wanted && keys_contain(recording->wanted, number));
     if (!pinned && number % recording->stride != 0) {
-        return true;
+        const uint32_t kept = recording->incidents.count;
+        if (kept == 0 || recording->incidents.at[kept - 1].step != number ||
+            recording->most_extra == 0) {
+            return true;
+        }
+        recording->most_extra--;
     }
     const Artwork *artwork = recording->artwork;
     bool ok = true;
@@ -97,12 +102,27 @@ static bool keep_incidents(Recording *recording, const Verdict *verdict) {
 bool recording_observe(void *context, const RunStep *step, Error *error) {
     Recording *recording = context;
     recording->approximate &= !step->world && step->frame.waypoint_count == 0;
-    return (keep_frame(recording, step) && keep_turns(recording, &step->frame) &&
-            keep_plot_point(recording, step) && keep_incidents(recording, &step->verdict)) ||
+    return (keep_incidents(recording, &step->verdict) && keep_frame(recording, step) &&
+            keep_turns(recording, &step->frame) && keep_plot_point(recording, step)) ||
            error_no_memory(error);
 }
 
+bool recording_review(void *context, const Scenario *scenario, const RunResult *run, Error *error) {
+    Recording *recording = context;
+    recording->skipped_expectations = run->grades[GRADE_SKIPPED];
+    for (uint32_t i = 0; i < run->outcomes.count && recording->failures.length < MOST_FAILURE_BYTES;
+         i++) {
+        if (run->outcomes.at[i].grade == GRADE_FAILED) {
+            char words[FAILURE_SIZE];
+            describe_failure(scenario, run, i, words);
+            text_add_bytes(&recording->failures, words, strlen(words) + 1);
+        }
+    }
+    return text_check(&recording->failures, error);
+}
+
 void recording_free(Recording *recording) {
+    text_free(&recording->failures);
     ARRAY_FREE(&default_allocator, recording->frames);
     ARRAY_FREE(&default_allocator, recording->poses);
     ARRAY_FREE(&default_allocator, recording->turns);

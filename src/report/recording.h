@@ -25,7 +25,7 @@ typedef struct PlotPoint {
 
 typedef struct Keyframe {
     uint32_t step;
-    bool pinned; // it is the first, the last or that of an early incident, and is never thinned
+    bool pinned; // it is the first, the last or one that is wanted, and is never thinned
 } Keyframe;
 
 // A waypoint of a moving figure.
@@ -37,10 +37,11 @@ typedef struct Turn {
 
 typedef struct Recording {
     const Artwork *artwork;
-    uint32_t steps;  // of the scenario
-    uint32_t stride; // a frame is kept every so many steps
-    uint32_t bucket; // steps a plot point
-    uint32_t pins_left;
+    uint32_t steps;         // of the scenario
+    uint32_t stride;        // a frame is kept every so many steps
+    uint32_t bucket;        // steps a plot point
+    uint32_t most_extra;    // frames, between those, that it may keep for its own incidents
+    const KeyArray *wanted; // further steps to keep, sorted; or NULL
     ARRAY(Keyframe) frames;
     ARRAY(Pose) poses; // for each frame, those of the moving figures
     ARRAY(Turn) turns; // in order of step; none unless every frame is kept
@@ -51,14 +52,19 @@ typedef struct Recording {
     uint64_t incident_counts[INCIDENT_KIND_COUNT];
     uint32_t next_marks[INCIDENT_KIND_COUNT]; // the step from which another is kept
     bool approximate;                         // a trace with no waypoints
+    bool repeatable;                          // the run can be made again
     TrialResult result;
+    Text failures; // the failed expectations in words, each ended by a zero byte
+    uint32_t skipped_expectations;
 } Recording;
 
-// It keeps about `most_poses`.
+// It keeps about `most_poses`, and half as many again for incidents.
 void recording_start(Recording *recording, const Artwork *artwork, uint32_t steps,
                      size_t most_poses);
 // For a RunObserver, whose context is the recording.
 bool recording_observe(void *context, const RunStep *step, Error *error);
+// For Trial.review, likewise.
+bool recording_review(void *context, const Scenario *scenario, const RunResult *run, Error *error);
 void recording_free(Recording *recording);
 
 // Of any figure, moving or not.

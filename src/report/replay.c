@@ -1,11 +1,15 @@
 #include "report/replay.h"
 
+#include "report/moments.h"
 #include "support/terminal.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 enum {
-    MOST_POSES = 5000000, // over all runs; a browser holds them all, at 24 bytes each
+    MOST_POSES = 5000000,       // over all runs; a browser holds them all, at 24 bytes each
+    MOST_MOMENT_POSES = 600000, // of those, for incidents: about half of what a page holds
 };
 
 const char *replay_colour(uint32_t run) {
@@ -77,6 +81,24 @@ static bool show_progress(void *context, const RunStep *step,
     return true;
 }
 
+static void record_run(const ScenarioSource *source, Trial trial, const Replay *replay,
+                       const KeyArray *wanted, Watched *watched, Recording *run) {
+    recording_start(run, &replay->artwork, replay->scenario->steps, MOST_POSES / replay->run_count);
+    run->wanted = wanted;
+    run->most_extra = wanted ? 0 : run->most_extra;
+    const char *trace = trial.options.trace;
+    struct stat status;
+    run->repeatable =
+        !trace || (strcmp(trace, "-") != 0 && stat(trace, &status) == 0 && S_ISREG(status.st_mode));
+    const RunObserver observers[] = {{recording_observe, run}, {show_progress, watched}};
+    trial.options.observers = observers;
+    trial.options.observer_count = COUNT_OF(observers);
+    trial.review = recording_review;
+    trial.reviewer = run;
+    trial_run(&trial, source, NULL, &run->result);
+    run->wanted = NULL;
+}
+
 static bool record_runs(const ScenarioSource *source, const Trial *trials, Replay *replay,
                         Error *error) {
     const uint32_t steps = replay->scenario->steps;
@@ -84,20 +106,35 @@ static bool record_runs(const ScenarioSource *source, const Trial *trials, Repla
     bool ok = true;
     for (uint32_t i = 0; ok && i < replay->run_count; i++, watched.steps_before += steps) {
         Recording *run = &replay->runs[i];
-        recording_start(run, &replay->artwork, steps, MOST_POSES / replay->run_count);
-        const RunObserver observers[] = {{recording_observe, run}, {show_progress, &watched}};
-        Trial trial = trials[i];
-        trial.options.observers = observers;
-        trial.options.observer_count = COUNT_OF(observers);
-        trial_run(&trial, source, NULL, &run->result);
+        record_run(source, trials[i], replay, NULL, &watched, run);
         const bool nothing_to_show = replay->run_count == 1 && run->frames.count == 0;
-        if (!trial_finished(&run->result) && (trial.options.trace || nothing_to_show)) {
+        if (!trial_finished(&run->result) && (trials[i].options.trace || nothing_to_show)) {
             ok = error_set(error, run->result.status == TRIAL_REFUSED ? ERROR_INPUT : ERROR_RUN,
                            "%s", run->result.message);
         }
     }
     progress_clear(&watched.progress);
     return ok;
+}
+
+// A run cannot know the steps of the others' incidents, so one that left them out is made again.
+static bool record_moments(const ScenarioSource *source, const Trial *trials, Replay *replay,
+                           Error *error) {
+    const uint32_t most = MOST_MOMENT_POSES / replay->run_count / (replay->artwork.moving + 1) + 1;
+    KeyArray steps = {0};
+    const bool ok = moments_choose(replay, most, &steps);
+    for (uint32_t i = 0; ok && i < replay->run_count; i++) {
+        Recording *run = &replay->runs[i];
+        if (moments_pin(run, &steps) || !run->repeatable) {
+            continue;
+        }
+        Watched watched = {progress_start("steps", 0, replay->scenario->steps), 0};
+        recording_free(run);
+        record_run(source, trials[i], replay, &steps, &watched, run);
+        progress_clear(&watched.progress);
+    }
+    ARRAY_FREE(&default_allocator, steps);
+    return ok || error_no_memory(error);
 }
 
 bool replay_record(const ScenarioSource *source, const Trial *trials, uint32_t count, ReplayUse use,
@@ -118,7 +155,8 @@ bool replay_record(const ScenarioSource *source, const Trial *trials, uint32_t c
                                      : (ArtworkBudget){4000000, 40 + 8 * (size_t)count};
     if (!trial_scenario(trials, source, NULL, &replay->scenario, error) ||
         !artwork_create(replay->scenario, budget, &replay->artwork, error) ||
-        !record_runs(source, trials, replay, error)) {
+        !record_runs(source, trials, replay, error) ||
+        (use == REPLAY_PAGE && !record_moments(source, trials, replay, error))) {
         return false;
     }
     replay->view = choose_view(replay);

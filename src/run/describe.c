@@ -1,9 +1,15 @@
 #include "run/describe.h"
 
+#include "support/utf8.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+enum {
+    LONGEST_NAME = 200, // bytes
+};
 
 // Appends as much as fits.
 __attribute__((format(printf, 2, 3))) static const char *add(char text[DESCRIPTION_SIZE],
@@ -13,13 +19,19 @@ __attribute__((format(printf, 2, 3))) static const char *add(char text[DESCRIPTI
     va_start(arguments, format);
     vsnprintf(text + used, DESCRIPTION_SIZE - used, format, arguments);
     va_end(arguments);
+    utf8_mend_cut(text + used);
     return text;
+}
+
+static const char *add_name(char text[DESCRIPTION_SIZE], const char *name) {
+    add(text, "%.*s", LONGEST_NAME, name);
+    return add(text, "%s", strlen(name) > LONGEST_NAME ? "…" : "");
 }
 
 static const char *describe(const char *kind, uint32_t index, const char *name,
                             char text[DESCRIPTION_SIZE]) {
     *text = '\0';
-    return name ? add(text, "%.200s", name) : add(text, "%s %u", kind, index);
+    return name ? add_name(text, name) : add(text, "%s %u", kind, index);
 }
 
 const char *describe_body(const Scenario *scenario, uint32_t body, char text[DESCRIPTION_SIZE]) {
@@ -28,7 +40,14 @@ const char *describe_body(const Scenario *scenario, uint32_t body, char text[DES
 }
 
 const char *describe_joint(const Scenario *scenario, uint32_t joint, char text[DESCRIPTION_SIZE]) {
-    return describe("joint", joint, scenario->joints.at[joint].name, text);
+    const ScenarioJoint *own = &scenario->joints.at[joint];
+    describe("joint", joint, own->name, text);
+    if (own->name || own->b == SCENARIO_NONE) {
+        return text;
+    }
+    char a[DESCRIPTION_SIZE], b[DESCRIPTION_SIZE];
+    return add(text, " (%s to %s)", describe_body(scenario, own->b, b),
+               describe_body(scenario, own->a, a));
 }
 
 const char *describe_incident(const Scenario *scenario, const Incident *incident,
@@ -84,7 +103,7 @@ static void add_bound(char text[DESCRIPTION_SIZE], const Bound *bound) {
 const char *describe_expectation(const Scenario *scenario, const Expectation *expectation,
                                  char text[DESCRIPTION_SIZE]) {
     *text = '\0';
-    add(text, "%.200s", expectation->subject);
+    add_name(text, expectation->subject);
     if (expectation->kind == EXPECT_BODY && expectation->relative_to != SCENARIO_NONE) {
         char other[DESCRIPTION_SIZE];
         add(text, ", relative to %s", describe_body(scenario, expectation->relative_to, other));

@@ -9,7 +9,7 @@ enum {
     FAILURE_SIZE = 2 * DESCRIPTION_SIZE + 16,
 };
 
-// Its name, or "body 3" or "joint 3".
+// Its name, or "body 3" or "joint 3 (door to frame)".
 const char *describe_body(const Scenario *scenario, uint32_t body, char text[DESCRIPTION_SIZE]);
 const char *describe_joint(const Scenario *scenario, uint32_t joint, char text[DESCRIPTION_SIZE]);
 

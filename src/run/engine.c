@@ -4,6 +4,7 @@
 #include "scenario/document.h"
 #include "scenario/write.h"
 #include "support/number.h"
+#include "support/utf8.h"
 
 #include <errno.h>
 #include <math.h>
@@ -93,6 +94,7 @@ static void read_report(const char *path, RunResult *result) {
     const cJSON *name = json_member(report.root, "engine");
     if (cJSON_IsString(name)) {
         snprintf(result->engine, sizeof result->engine, "%s", name->valuestring);
+        utf8_mend_cut(result->engine);
     }
     const cJSON *time = json_member(report.root, "step_ms");
     if (cJSON_IsNumber(time) && isfinite(time->valuedouble) && time->valuedouble >= 0) {

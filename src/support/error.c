@@ -1,5 +1,7 @@
 #include "support/error.h"
 
+#include "support/utf8.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -8,6 +10,7 @@ bool error_set(Error *error, ErrorKind kind, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    utf8_mend_cut(error->message);
     error->kind = kind;
     return false;
 }

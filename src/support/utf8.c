@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 uint32_t utf8_next(const char **cursor) {
     static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
     const uint8_t *bytes = (const uint8_t *)(*cursor)++;
@@ -35,6 +37,17 @@ size_t utf8_valid_length(const char *text, size_t length) {
         }
     }
     return length;
+}
+
+void utf8_mend_cut(char *text) {
+    const size_t length = strlen(text);
+    size_t start = length;
+    while (start > 0 && length - start < 3 && (text[start - 1] & 0xc0) == 0x80) {
+        start--;
+    }
+    if (start > 0 && (text[start - 1] & 0xc0) == 0xc0) {
+        text[start - 1 + utf8_valid_length(text + start - 1, length - start + 1)] = '\0';
+    }
 }
 
 void utf8_add(Text *text, uint32_t character) {

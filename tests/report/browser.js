@@ -1,22 +1,5 @@
-// Runs at the end of the page that browser_test.sh made, and leaves its verdict on the body.
+// A shot under two methods, and its sweep, in a wide window.
 
-function check(condition, what) {
-  if (!condition) throw new Error(what);
-}
-
-function colourAt(canvas, [x, y]) {
-  const copy = element('canvas', {width: 1, height: 1}).getContext('2d');
-  copy.drawImage(canvas, -Math.floor(x * devicePixelRatio), -Math.floor(y * devicePixelRatio));
-  return [...copy.getImageData(0, 0, 1, 1).data];
-}
-
-function point(target, type, [x, y], properties = {}) {
-  const box = target.getBoundingClientRect(), Kind = type === 'wheel' ? WheelEvent : PointerEvent;
-  target.dispatchEvent(
-      new Kind(type, {clientX: box.left + x, clientY: box.top + y, ...properties}));
-}
-
-const shows = step => byId('clock').textContent.startsWith(`step ${step} of 60`);
 const [through, stopped] = player.scenes.map(scene => scene.canvas);
 const pixels = place => player.camera.lens(through).toPixels(place);
 const isInked = (canvas, place) =>
@@ -115,7 +98,53 @@ function checkSweep() {
       'each run is a point');
 }
 
-for (const part
-         of [checkNames, checkStepping, checkPlaying, checkIncidents, checkCamera, checkSweep])
-  part();
-document.body.dataset.verdict = 'passed';
+function checkSelection() {
+  press('n');
+  check(shows(2) && player.selected, 'N finds the incident');
+  const before = pixels([player.selected.x, player.selected.y]);
+  for (let i = 0; i < 8; i++) press('+');
+  const after = pixels([player.selected.x, player.selected.y]);
+  check(
+      player.camera.zoom > 20 && Math.hypot(after[0] - before[0], after[1] - before[1]) < 0.01,
+      'zooming keeps it in place');
+  press('Escape');
+  check(!player.selected && !byId('selected').textContent.includes('wall'), 'Escape clears it');
+  for (const id of ['fit', 'speed', 'trails']) {
+    check(press(' ', byId(id)) && player.playing, `Space plays from ${id}`);
+    player.play(false);
+  }
+  press('0');
+}
+
+function checkTooltip() {
+  player.seek(0);
+  point(through, 'pointermove', pixels([0, 0]));
+  check(byId('tooltip').textContent.includes('ball'), 'the ball is named');
+  press('ArrowRight');
+  check(byId('tooltip').hidden, 'but not once it has gone');
+}
+
+function checkScatter() {
+  const {scatter} = charts, {sweep} = scatter, chosen = () => byId('scatter-chosen').textContent;
+  check(sweep.columns[scatter.error] === 'tunneling', 'the error is the fault that happened');
+  const work = sweep.columns.indexOf('work'),
+        clean = sweep.rows.filter(row => row[scatter.error] === 0);
+  const named = sweep.rows[byId('cheapest').textContent.match(/is run (\d+):/)[1] - 1];
+  check(
+      clean.length < 12 && clean.includes(named) && clean.every(row => row[work] >= named[work]),
+      'the cheapest clean run is named');
+  player.seek(5);
+  const visited =
+      new Set(scatter.points.map(() => press('ArrowRight', scatter.canvas) && chosen()));
+  check(
+      visited.size === 12 && shows(5),
+      'the arrow keys reach every run, and leave the replay alone');
+  press('Escape', scatter.canvas);
+  check(chosen() === '', 'Escape clears the run');
+  point(scatter.canvas, 'click', [scatter.points[0].x - 15, scatter.points[0].y]);
+  check(chosen().startsWith(`run ${scatter.points[0].row[0]}:`), 'a tap nearby chooses one');
+}
+
+runChecks(
+    checkNames, checkStepping, checkPlaying, checkIncidents, checkCamera, checkTooltip,
+    checkSelection, checkSweep, checkScatter);

@@ -1,25 +1,28 @@
 # Opens a report from disk in headless Chromium, with no network, and works its controls.
 source tests/support/check.sh
 source tests/batch/scenes.sh
+source tests/support/browser.sh
 command -v chromium >/dev/null || exit 77
+scripts=$PWD/tests/report
+cd "$tmp"
 
-awkward_scene >"$tmp/shot.json"
-physim sweep "$tmp/shot.json" --methods discrete,toi --vary hz=60,120 --vary speed=3,6,120 -o "$tmp/sweep.csv"
-physim report "$tmp/shot.json" --methods discrete,toi --sweep "$tmp/sweep.csv" -o "$tmp/page.html"
-{
-    echo '<script>'
-    cat tests/report/browser.js
-    echo '</script>'
-} >>"$tmp/page.html"
+awkward_scene >shot.json
+physim sweep shot.json --methods discrete,toi --vary hz=60,120 --vary speed=3,6,120 -o sweep.csv
+physim report shot.json --methods discrete,toi --sweep sweep.csv -o desktop.html
+add_scripts desktop.html "$scripts"/{browser_tools,browser}.js
+same "$(in_browser "$tmp/desktop.html")" passed
 
-# Chromium's sandbox does not start for root, which CI often is.
-sandbox=()
-((EUID != 0)) || sandbox=(--no-sandbox)
-export DBUS_SYSTEM_BUS_ADDRESS=disabled: DBUS_SESSION_BUS_ADDRESS=disabled:
-exits 0 chromium --headless "${sandbox[@]}" --disable-gpu --user-data-dir="$tmp/profile" \
-    --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
-    --window-size=1200,900 --enable-logging=stderr --dump-dom "file://$tmp/page.html"
-grep -F ':CONSOLE' "$err" >"$tmp/console" || true
-grep -o 'data-verdict="[^"]*"' "$out" >"$tmp/verdict" || true
-truncate --size=0 "$out" "$err"
-same "$(cat "$tmp/console" "$tmp/verdict")" 'data-verdict="passed"'
+# Under `discrete` the drawer passes its stop in step 1, and the ball the wall in step 2.
+shot_scene | jq '.bodies += [{name: "drawer", position: [0, 1], velocity: [40, 0], mass: 1}]
+    | .joints = [{type: "prismatic", b: "drawer", limits: [0, 0.5]}]
+    | .expect = [{metric: "tunneling", max: 0}, {metric: "limit_violations", max: 0}, {body: "wall", x: [3, 3]}]' >mixed.json
+physim report mixed.json --methods predictive,toi,clamp,discrete -o phone.html
+add_scripts phone.html "$scripts"/{browser_tools,browser_phone}.js
+# Chromium's window cannot be this narrow, but a frame can.
+echo '<iframe src="phone.html" width="390" height="700" style="border: 0"></iframe>' >frame.html
+same "$(in_browser "$tmp/frame.html")" passed
+
+physim report mixed.json --no-referee -o unchecked.html
+echo 'const cell = byId("totals").rows[1].cells[1]; console.log(`${cell.className}: ${cell.textContent}`);' >cell.js
+add_scripts unchecked.html cell.js
+same "$(in_browser "$tmp/unchecked.html")" "quiet: 2 of 3 skipped"

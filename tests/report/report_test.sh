@@ -36,6 +36,17 @@ data_of long.html
 holds '.replay.runs[0] | .stride == 3 and .steps[:3] == [0, 2, 3] and .steps[-1] == 50001 and
     (.series.energy | length) <= 1200'
 
+# Every run keeps the step of any run's incident, even one that a later run finds.
+exits 0 physim report shot.json --methods toi,discrete --steps 50001 -o long.html
+data_of long.html
+holds '[.replay.runs[].steps[:3]] == [[0, 2, 3], [0, 2, 3]] and .replay.runs[1].incidents[0][0] == 2'
+
+# A long name is cut between characters.
+jq '.bodies[1].name = "x" + "é" * 300' shot.json >long-name.json
+exits 0 physim report long-name.json --method discrete -o long.html
+data_of long.html
+holds '.replay.runs[0].incidents[0][2] | startswith("x" + "é" * 99 + "… went through wall")'
+
 awkward_scene >awkward.json
 exits 0 physim report awkward.json --methods discrete,toi -o still.svg
 same "$(xpath 'count(//*[local-name()="circle"])' still.svg)" 1
@@ -54,6 +65,11 @@ physim sweep shot.json --method discrete --vary speed=6,120 -o sweep.csv
 exits 0 physim report sweep.csv -o sweep.html
 data_of sweep.html
 holds '.sweep | (.columns | index("tunneling")) as $at | [.rows[] | [.[2], .[$at]]] == [[6, 0], [120, 1]]'
+
+exits 0 physim report shot.json --sweep sweep.csv -o sweep.html
+lacks "$err" "sweep of"
+exits 0 physim report bare.json --sweep sweep.csv -o sweep.html
+has "$err" 'sweep.csv is a sweep of the scenario "shot", not of "bare"'
 
 refuses "only as .html" report sweep.csv -o sweep.svg
 refuses "not a sweep's table" report outside.csv -o sweep.html

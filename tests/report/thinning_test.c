@@ -1,5 +1,6 @@
 // What a report does with more than fits, tried with small budgets.
 #include "import/open.h"
+#include "report/moments.h"
 #include "report/packing.h"
 #include "support/check.h"
 
@@ -56,10 +57,29 @@ TEST(frames_are_thinned_to_the_budget) {
     scenario_destroy(scenario);
 }
 
+TEST(moments_take_each_kind_first_and_are_then_spread) {
+    Recording runs[2] = {0};
+    for (uint32_t step = 10; step < 74; step++) {
+        const Incident incident = {.step = step, .kind = INCIDENT_LIMIT_VIOLATION};
+        assert_true(ARRAY_PUSH(&default_allocator, runs[0].incidents, incident));
+    }
+    const Incident rare = {.step = 99, .kind = INCIDENT_TUNNELING};
+    assert_true(ARRAY_PUSH(&default_allocator, runs[1].incidents, rare));
+    KeyArray steps = {0};
+    assert_true(moments_choose(&(Replay){.runs = runs, .run_count = 2}, 5, &steps));
+    static const uint64_t expected[] = {10, 26, 42, 58, 99};
+    assert_int_equal(steps.count, COUNT_OF(expected));
+    assert_memory_equal(steps.at, expected, sizeof expected);
+    ARRAY_FREE(&default_allocator, steps);
+    recording_free(&runs[0]);
+    recording_free(&runs[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_share_looks_and_are_thinned_to_the_budget),
         cmocka_unit_test(frames_are_thinned_to_the_budget),
+        cmocka_unit_test(moments_take_each_kind_first_and_are_then_spread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -65,19 +65,51 @@ function pointerAt(event) {
   return [event.clientX - box.left, event.clientY - box.top];
 }
 
-// `describe` gives the text for a place in the target, or nothing.
+// A button that stays in or out.
+const isPressed = button => button.getAttribute('aria-pressed') === 'true';
+
+function makeToggle(button, changed) {
+  button.setAttribute('aria-pressed', true);
+  button.onclick = () => {
+    button.setAttribute('aria-pressed', !isPressed(button));
+    changed();
+  };
+  return button;
+}
+
+let pointed = null;  // where the pointer is, and what gives the text for that place
+
+// Call it when what is under a pointer that stays still may have changed.
+function refreshTooltip() {
+  const tooltip = byId('tooltip'), text = pointed?.describe();
+  tooltip.hidden = !text;
+  tooltip.textContent = text || '';
+  if (!text) return;
+  tooltip.style.left = 0;  // so that it is measured with room to spread
+  const left = clamp(innerWidth - tooltip.offsetWidth - 20, 0, pointed.x + 14);
+  const top = Math.min(pointed.y + 14, innerHeight - tooltip.offsetHeight - 6);
+  Object.assign(tooltip.style, {left: `${left}px`, top: `${top}px`});
+}
+
+function hideTooltip() {
+  pointed = null;
+  refreshTooltip();
+}
+
+addEventListener('scroll', hideTooltip);
+addEventListener('pointerdown', hideTooltip, {capture: true});
+
+// `describe` gives the text for a place in the target, or nothing. After a tap it stays.
 function addTooltip(target, describe) {
-  const tooltip = byId('tooltip');
-  target.addEventListener('pointerleave', () => {
-    tooltip.hidden = true;
-  });
-  target.addEventListener('pointermove', event => {
-    const text = describe(...pointerAt(event));
-    tooltip.hidden = !text;
-    tooltip.textContent = text || '';
-    const left = Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 20);
-    const top = Math.min(event.clientY + 14, innerHeight - tooltip.offsetHeight - 6);
-    Object.assign(tooltip.style, {left: `${left}px`, top: `${top}px`});
+  const show = event => {
+    const place = pointerAt(event);
+    pointed = {x: event.clientX, y: event.clientY, describe: () => describe(...place)};
+    refreshTooltip();
+  };
+  target.addEventListener('pointermove', show);
+  target.addEventListener('pointerup', show);
+  target.addEventListener('pointerleave', event => {
+    if (event.pointerType !== 'touch') hideTooltip();
   });
 }
 

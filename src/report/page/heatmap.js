@@ -33,13 +33,8 @@ class HeatMap {
         null;
     const [x = null, y = null] =
         sweep.keys.filter(key => key !== panel).sort((a, b) => b.values.length - a.values.length);
-    Object.assign(this, {
-      sweep,
-      x,
-      y,
-      panel,
-      figure: sweep.firstTelling(['tunneling', 'ghosts', 'limit_violations', 'expectations_failed'])
-    });
+    Object.assign(
+        this, {sweep, x, y, panel, figure: sweep.firstTelling([...FAULTS, 'expectations_failed'])});
     byId('map-controls')
         .append(
             chartMenu(this, 'figure', 'Colour', sweep.figureOptions()),

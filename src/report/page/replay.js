@@ -2,6 +2,7 @@
 
 const SPEEDS = [0.01, 0.03, 0.1, 0.25, 0.5, 1, 2, 4, 16];
 const PANEL_HEADING = 47, LEAST_PANEL = 130;  // pixels
+const PHONE = '(max-width: 720px)';           // as in the style sheet
 
 class Player {
   constructor(replay) {
@@ -11,32 +12,31 @@ class Player {
     this.scenes = replay.runs.map(run => new Scene(run, this.camera, () => this.draw()));
     this.plots = PLOTS.map(kind => new Plot(kind, replay, step => this.seek(step)))
                      .filter(plot => plot.isWorthShowing);
-    // Every step that some run has a frame or an incident for.
-    const steps =
-        replay.runs.flatMap(run => [...run.steps, ...run.incidents.map(incident => incident.step)]);
-    this.stops = [...new Set(steps)].sort((a, b) => a - b);
+    // Every step that some run has a frame for.
+    this.stops = [...new Set(replay.runs.flatMap(run => run.steps))].sort((a, b) => a - b);
     this.build();
     this.listen();
     this.layOut();
   }
 
   build() {
-    const {replay} = this, select = incident => this.select(incident);
+    const {replay} = this;
     for (const {run, canvas} of this.scenes) {
       const summary = summarise(run),
-            faulty = run.incidents.length || run.result.status !== 'passed';
+            faulty = run.incidentCounts.some(Boolean) || run.result.status !== 'passed';
+      const className = faulty ? 'bad' : run.result.tunneling === null ? 'quiet' : 'good';
       byId('panels').append(element(
           'div', {className: 'card panel'},
           element(
               'div', {className: 'controls'},
               element('h3', {title: run.name}, swatch(run.colour), run.name),
               element('span', {className: 'spacer'}),
-              element('p', {className: faulty ? 'bad' : 'good', title: summary}, summary)),
+              element('p', {className, title: summary}, summary)),
           canvas));
-      addLane(run, replay.steps, select);
-      addIncidentList(run, select);
     }
-    addKindsLegend(replay.runs);
+    this.listings = replay.runs.map(run => ({run, lane: addLane(run), list: addIncidentList(run)}));
+    this.isShown = addKindFilter(replay.runs, () => this.listIncidents());
+    this.listIncidents();
     addTotals(replay);
     byId('plots').append(...this.plots.map(plot => plot.card));
     byId('plots').style.setProperty('--columns', this.plots.length === 4 ? 4 : 3);
@@ -49,9 +49,36 @@ class Player {
         ...SPEEDS.map(value => element('option', {value, selected: value === usual}, `${value}×`)));
   }
 
+  listIncidents() {
+    const select = incident => this.select(incident);
+    for (const {run, lane, list} of this.listings) {
+      const incidents = run.incidents.filter(this.isShown);
+      fillLane(lane, incidents, this.replay.steps, select);
+      fillIncidentList(list, incidents, select);
+    }
+    this.shownIncidents = this.replay.runs.flatMap(run => run.incidents.filter(this.isShown))
+                              .sort((a, b) => a.step - b.step);
+  }
+
+  // Goes on from the selected incident, if that is the one on show, or else from the step.
+  findIncident(direction) {
+    const ordered = direction > 0 ? this.shownIncidents : [...this.shownIncidents].reverse();
+    const place = this.selected?.step === this.step ? ordered.indexOf(this.selected) : -1;
+    const found = place >= 0 ? ordered[place + 1] :
+                               ordered.find(({step}) => direction * (step - this.step) >= 0);
+    if (found) this.select(found);
+  }
+
+  zoom(factor) {
+    const {camera, selected} = this;
+    if (selected) this.bringIntoView(selected);
+    camera.zoomAbout(selected ? [selected.x, selected.y] : [camera.x, camera.y], factor);
+    this.draw();
+  }
+
   listen() {
-    const zoom = factor => () => {
-      this.camera.zoomAbout([this.camera.x, this.camera.y], factor);
+    const clear = () => {
+      this.selected = null;
       this.draw();
     };
     const actions = [
@@ -63,8 +90,11 @@ class Player {
         'forward', 'ArrowRight',
         () => this.seek(this.stops.find(step => step > this.step) ?? this.step)
       ],
-      ['zoom-in', '+', zoom(1.5)],
-      ['zoom-out', '-', zoom(1 / 1.5)],
+      ['zoom-in', '+', () => this.zoom(1.5)],
+      ['zoom-out', '-', () => this.zoom(1 / 1.5)],
+      ['next', 'n', () => this.findIncident(1)],
+      ['previous', 'p', () => this.findIncident(-1)],
+      ['selected', 'Escape', clear],
       [
         'fit', '0',
         () => {
@@ -75,20 +105,38 @@ class Player {
     ];
     for (const [id, , action] of actions) byId(id).onclick = action;
     addEventListener('keydown', event => {
-      const found = actions.find(([, key]) => key === event.key);
+      const found = actions.find(([, key]) => key.toLowerCase() === event.key.toLowerCase());
       const taken =
-          event.target.matches?.(event.key === ' ' ? 'button, select, #trails' : 'select');
+          event.defaultPrevented || (event.key !== ' ' && event.target.matches?.('select'));
       if (!found || taken || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       found[2]();
     });
+    // Some browsers press a focused button as the space bar comes up.
+    addEventListener('keyup', event => {
+      if (event.key === ' ') event.preventDefault();
+    });
     byId('scrub').oninput = event => this.seek(Number(event.target.value));
-    byId('trails').onchange = () => this.draw();
+    makeToggle(byId('trails'), () => this.draw());
     redrawOnChange(() => this.layOut());
   }
 
-  // Chooses the grid that shows the scene largest, with the controls still on the screen.
   layOut() {
+    const panels = byId('panels'), {width, height} = this.camera.home;
+    const stacked = {
+      columns: 1,
+      height:
+          clamp(panels.clientWidth * height / width, LEAST_PANEL, innerHeight / 2 - PANEL_HEADING)
+    };
+    const grid = matchMedia(PHONE).matches ? stacked : this.largestGrid();
+    panels.style.setProperty('--columns', grid.columns);
+    panels.style.setProperty('--height', `${Math.floor(Math.max(grid.height, LEAST_PANEL))}px`);
+    for (const plot of this.plots) plot.drawLines();
+    this.draw();
+  }
+
+  // The grid that shows the scene largest, with the controls still on the screen.
+  largestGrid() {
     const panels = byId('panels'), count = this.scenes.length, {width, height} = this.camera.home;
     const room =
         Math.min(innerHeight - panels.offsetTop - byId('transport').offsetHeight - 24, 760);
@@ -96,17 +144,9 @@ class Player {
       const rows = Math.ceil(count / columns), tall = room / rows - PANEL_HEADING;
       const scale = Math.min(panels.clientWidth / columns / width, tall / height);
       const merit = scale * count / (rows * columns) * (tall < LEAST_PANEL ? 1e-3 : 1);
-      return {
-        columns,
-        merit,
-        height: Math.max(Math.min(Math.max(1.3 * scale * height, 220), tall), LEAST_PANEL)
-      };
+      return {columns, merit, height: Math.min(Math.max(1.3 * scale * height, 220), tall)};
     });
-    const best = grids.reduce((a, b) => (b.merit > a.merit ? b : a));
-    panels.style.setProperty('--columns', best.columns);
-    panels.style.setProperty('--height', `${Math.floor(best.height)}px`);
-    for (const plot of this.plots) plot.drawLines();
-    this.draw();
+    return grids.reduce((a, b) => (b.merit > a.merit ? b : a));
   }
 
   draw() {
@@ -118,8 +158,10 @@ class Player {
     byId('selected').textContent =
         selected ? `${selected.run.name}, step ${selected.step}: ${selected.words}` : this.hint;
     byId('selected').classList.toggle('bad', selected !== null);
-    for (const scene of this.scenes) scene.draw({step, selected, trails: byId('trails').checked});
+    for (const scene of this.scenes)
+      scene.draw({step, selected, trails: isPressed(byId('trails'))});
     for (const plot of this.plots) plot.moveCursor(step);
+    refreshTooltip();
   }
 
   seek(step) {
@@ -128,18 +170,26 @@ class Player {
     this.draw();
   }
 
-  // Brings the place into view, and comes close enough to see the body.
+  bringIntoView({x, y}) {
+    const lens = this.camera.lens(this.scenes[0].canvas), [left, top] = lens.toPixels([x, y]);
+    if (left < 0 || top < 0 || left > lens.width || top > lens.height)
+      Object.assign(this.camera, {x, y});
+  }
+
+  // Shows its place, close enough to see the body, and its panel.
   select(incident) {
     const {camera} = this, lens = camera.lens(this.scenes[0].canvas);
-    const [x, y] = lens.toPixels([incident.x, incident.y]);
     const radius = (this.replay.figures[incident.figures[0]]?.look.radius ?? 0) * lens.scale;
-    const closer = this.replay.moving > MOST_TRAILS && radius > 0 && radius < 8;
-    if (closer) camera.zoom *= 16 / radius;
-    if (closer || x < 0 || y < 0 || x > lens.width || y > lens.height) {
-      Object.assign(camera, {x: incident.x, y: incident.y});
+    if (this.replay.moving > MOST_TRAILS && radius > 0 && radius < 8) {
+      Object.assign(camera, {x: incident.x, y: incident.y, zoom: camera.zoom * 16 / radius});
     }
+    this.bringIntoView(incident);
     this.selected = incident;
     this.seek(incident.step);
+    byId('panels').style.setProperty('--transport', `${byId('transport').offsetHeight + 10}px`);
+    this.scenes.find(({run}) => run === incident.run).canvas.parentNode.scrollIntoView({
+      block: 'nearest'
+    });
   }
 
   play(playing) {
@@ -175,7 +225,7 @@ function noteThinning(replay) {
     drawn < replay.bodies &&
         `${formatValue(drawn)} of the ${formatValue(replay.bodies)} bodies are drawn`,
     replay.simplified && 'large shapes are drawn with some parts left out',
-    stride > 1 && `the replay keeps one step in ${stride}, and those of the first incidents`,
+    stride > 1 && `the replay keeps one step in ${stride}, and those of the listed incidents`,
     bucket > 1 && `each point of a plot is the greatest of ${bucket} steps`,
     listed < happened &&
         `${formatValue(listed)} of the ${formatValue(happened)} incidents are listed`,

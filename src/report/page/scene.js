@@ -39,28 +39,8 @@ class Scene {
   constructor(run, camera, moved) {
     Object.assign(this, {run, camera, canvas: element('canvas'), frame: 0});
     this.canvas.setAttribute('aria-label', `The scene under ${run.name}`);
-    this.canvas.onpointermove = event => {
-      if (!event.buttons || !this.grip) return;
-      const [x, y] = camera.lens(this.canvas).toWorld(pointerAt(event));
-      camera.x += this.grip[0] - x;
-      camera.y += this.grip[1] - y;
-      moved();
-    };
-    this.canvas.onpointerdown = event => {
-      this.grip = camera.lens(this.canvas).toWorld(pointerAt(event));
-      if (event.isTrusted)
-        this.canvas.setPointerCapture(event.pointerId);  // a scripted one has no pointer
-    };
-    this.canvas.onpointerup = this.canvas.onpointercancel = () => {
-      this.grip = null;
-    };
-    this.canvas.onwheel = event => {
-      event.preventDefault();
-      const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-      camera.zoomAbout(camera.lens(this.canvas).toWorld(pointerAt(event)), Math.exp(-pixels / 500));
-      moved();
-    };
-    addTooltip(this.canvas, (x, y) => !this.grip && this.describe(x, y));
+    const gestures = new Gestures(this.canvas, camera, moved);
+    addTooltip(this.canvas, (x, y) => !gestures.isHolding && this.describe(x, y));
   }
 
   // The smallest figure whose box is under the pointer.

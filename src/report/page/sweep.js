@@ -1,9 +1,13 @@
 // The table that page_sweep.c wrote. A row is its run's number, the keys, the status and the
 // figures.
 
+const FAULTS = ['tunneling', 'ghosts', 'limit_violations'];
+
 class SweepTable {
   constructor(written) {
     Object.assign(this, written);
+    this.rows.sort((a, b) => a[0] - b[0]);
+    this.faults = FAULTS.map(name => this.columns.lastIndexOf(name));
     this.status = this.columns.indexOf('status');
     const keys = this.columns.slice(1, this.status).map((name, i) => {
       const values = [...new Set(this.rows.map(row => row[i + 1]))];
@@ -24,6 +28,11 @@ class SweepTable {
 
   passed(row) {
     return row[this.status] === 'passed';
+  }
+
+  // Without the referee no run is known to be.
+  isClean(row) {
+    return this.passed(row) && this.faults.every(column => row[column] === 0);
   }
 
   finished(row) {
@@ -63,6 +72,7 @@ class SweepTable {
 
 function showSweep(written, colours) {
   const sweep = new SweepTable(written);
+  if (sweep.foreign) addNote(`The sweep is of another scenario: ${sweep.scenario}.`);
   if (sweep.written < sweep.runs) {
     addNote(`The table holds ${formatValue(sweep.written)} of the sweep's ${
         formatValue(sweep.runs)} runs.`);

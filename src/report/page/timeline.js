@@ -2,28 +2,42 @@
 
 const LANE_PLACES = 300;  // marks that would fall on one place are shown by the gravest
 
-function addLane(run, steps, select) {
+// Returns the lane, for fillLane().
+function addLane(run) {
+  const lane = element('div', {className: 'lane'});
+  byId('timeline').append(legendEntry(run.colour, run.name), lane);
+  return lane;
+}
+
+function fillLane(lane, incidents, steps, select) {
+  const gravity = incident => INCIDENT_KINDS.length - INCIDENT_KINDS.indexOf(incident.kind);
   const places = new Map();
-  for (const incident of run.incidents) {
+  for (const incident of incidents) {
     const place = Math.round(LANE_PLACES * incident.step / (steps || 1)), held = places.get(place);
-    if (!held || INCIDENT_KINDS.indexOf(incident.kind) < INCIDENT_KINDS.indexOf(held.kind)) {
-      places.set(place, incident);
-    }
+    if (!held || gravity(incident) > gravity(held)) places.set(place, incident);
   }
-  const marks = [...places.values()].map(incident => {
+  lane.replaceChildren(...[...places.values()].map(incident => {
     const title = `Step ${incident.step}: ${incident.words}`;
     const mark = element('button', {className: 'mark', title, onclick: () => select(incident)});
     mark.style.left = `${100 * incident.step / (steps || 1)}%`;
     mark.style.setProperty('--colour', incident.kind.colour);
+    mark.style.setProperty('--gravity', gravity(incident));
     return mark;
-  });
-  byId('timeline')
-      .append(legendEntry(run.colour, run.name), element('div', {className: 'lane'}, ...marks));
+  }));
 }
 
-function addKindsLegend(runs) {
+// A button for each kind that happened. Returns a test of whether an incident's kind is switched
+// on.
+function addKindFilter(runs, changed) {
   const seen = INCIDENT_KINDS.filter((kind, i) => runs.some(run => run.incidentCounts[i] > 0));
-  byId('kinds').append(...seen.map(kind => legendEntry(kind.colour, kind.noun)));
+  const buttons = new Map(seen.map(kind => {
+    const button =
+        element('button', {title: 'Show or hide this kind'}, swatch(kind.colour), kind.noun);
+    return [kind, makeToggle(button, changed)];
+  }));
+  byId('finder').append(...buttons.values());
+  byId('finder').hidden = seen.length === 0;
+  return incident => isPressed(buttons.get(incident.kind));
 }
 
 function summarise(run) {
@@ -38,23 +52,39 @@ function summarise(run) {
                                'no incidents';
 }
 
-function addIncidentList(run, select) {
-  const items = run.incidents.map(incident => {
-    const show = () => {
-      select(incident);
-      byId('panels').scrollIntoView({behavior: 'smooth', block: 'nearest'});
-    };
-    const step = element(
-        'span', {className: 'quiet'}, swatch(incident.kind.colour), `step ${incident.step}`);
-    return element('li', {}, element('button', {onclick: show}, step, incident.words));
-  });
+// Returns the list, for fillIncidentList().
+function addIncidentList(run) {
+  const unlisted = run.result.expectations_failed - run.failures.length;
+  const failures =
+      [...run.failures, ...(unlisted > 0 ? [`and ${formatValue(unlisted)} more`] : [])];
+  const list = element('ol', {className: 'scroll'});
   byId('incidents')
       .append(element(
           'div', {className: 'card'}, element('h3', {}, swatch(run.colour), run.name),
           element('p', {className: 'quiet'}, summarise(run)),
           element(
-              'p', {className: 'bad'}, run.result.status === 'failed' ? run.result.message : ''),
-          element('ol', {className: 'scroll'}, ...items)));
+              'ul', {className: 'bad scroll'}, ...failures.map(words => element('li', {}, words))),
+          list));
+  return list;
+}
+
+function fillIncidentList(list, incidents, select) {
+  list.replaceChildren(...incidents.map(incident => {
+    const step = element(
+        'span', {className: 'quiet'}, swatch(incident.kind.colour), `step ${incident.step}`);
+    return element(
+        'li', {}, element('button', {onclick: () => select(incident)}, step, incident.words));
+  }));
+}
+
+// The words and the class for them. Only expectations that were all checked are met.
+function expectationsOutcome({result, skipped}, count) {
+  const failed = result.expectations_failed;
+  if (failed === null) return [result.status, 'bad'];
+  if (failed)
+    return [`${failed} of ${count} failed${skipped ? `, ${skipped} skipped` : ''}`, 'bad'];
+  if (skipped) return [`${skipped} of ${count} skipped`, 'quiet'];
+  return count ? ['met', 'good'] : ['none', 'quiet'];
 }
 
 function addTotals(replay) {
@@ -64,18 +94,13 @@ function addTotals(replay) {
           (always.includes(column) || replay.runs.some(run => run.result[column] >= 1e-6)));
   const headings = ['method', 'expectations', ...columns.map(figureLabel), 'hash'];
   byId('totals').append(element('tr', {}, ...headings.map(heading => element('th', {}, heading))));
-  for (const {result, colour, name} of replay.runs) {
-    const failures = result.expectations_failed;
-    const outcome = failures ? `${failures} of ${replay.expectations} failed` :
-        failures === null   ? result.status :
-        replay.expectations ? 'met' :
-                              'none';
+  for (const run of replay.runs) {
+    const {result, colour, name} = run,
+                           [outcome, className] = expectationsOutcome(run, replay.expectations);
     const shown = value => formatValue(value !== null && value < 1e-6 ? 0 : value);
     byId('totals').append(element(
         'tr', {}, element('td', {}, swatch(colour), name),
-        element(
-            'td', {className: result.status === 'passed' ? 'good' : 'bad', title: result.message},
-            outcome),
+        element('td', {className, title: result.message}, outcome),
         ...columns.map(
             column => element(
                 'td', {className: always.includes(column) && result[column] ? 'bad' : ''},
