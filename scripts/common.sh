@@ -8,6 +8,11 @@ jobs=$(nproc)
 libraries=(libcjson-dev libexpat1-dev libzstd-dev zlib1g-dev)
 build_packages=(cc=gcc make=make cmake=cmake libc6-dev libxxhash-dev "${libraries[@]}")
 
+# Each release of LLVM lays code out in its own way and finds new things, so only one can be the
+# rule for the lint. CI has it. Another, such as a newer system's, only advises.
+# shellcheck disable=SC2034
+ruling_llvm=14
+
 say() {
     echo "== $*" >&2
 }

@@ -45,17 +45,17 @@ typedef struct Recording {
     ARRAY(Keyframe) frames;
     ARRAY(Pose) poses; // for each frame, those of the moving figures
     ARRAY(Turn) turns; // in order of step; none unless every frame is kept
-    bool turns_dropped;
     ARRAY(PlotPoint) plot;
     // The first of each kind, and then enough to show when the rest happened.
     ARRAY(Incident) incidents;
     uint64_t incident_counts[INCIDENT_KIND_COUNT];
     uint32_t next_marks[INCIDENT_KIND_COUNT]; // the step from which another is kept
-    bool approximate;                         // a trace with no waypoints
-    bool repeatable;                          // the run can be made again
     TrialResult result;
     Text failures; // the failed expectations in words, each ended by a zero byte
     uint32_t skipped_expectations;
+    bool turns_dropped;
+    bool approximate; // a trace with no waypoints
+    bool repeatable;  // the run can be made again
 } Recording;
 
 // It keeps about `most_poses`, and half as many again for incidents.

@@ -26,6 +26,7 @@ static bool build_shapes(Simulation *simulation, uint32_t index, ShapeDefs *defs
     const ScenarioBody *body = &scenario->bodies.at[index];
     defs->count = 0;
     for (uint32_t i = 0; i < body->shape_count; i++) {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers.
         if (!ARRAY_PUSH(&default_allocator, *defs,
                         &scenario->shapes.at[body->first_shape + i].def)) {
             return error_no_memory(error);

@@ -44,8 +44,14 @@ static bool tell_kind(char *line, RecordKind *kind) {
     return header && (*kind == RECORD_CSV_LOG || strstr(line, "body"));
 }
 
+static bool go_to_start(const Record *record, Error *error) {
+    return fseek(record->stream, 0, SEEK_SET) == 0 || input_failed(record->name, error);
+}
+
 static bool sniff(Record *record, Error *error) {
-    rewind(record->stream);
+    if (!go_to_start(record, error)) {
+        return false;
+    }
     Lines lines = {.stream = record->stream, .name = record->name};
     bool ok = true;
     bool told = false;
@@ -57,9 +63,9 @@ static bool sniff(Record *record, Error *error) {
         told = tell_kind(line, &record->kind);
     }
     lines_free(&lines);
-    rewind(record->stream);
-    return ok && (told || error_set(error, ERROR_INPUT,
-                                    "%s: not a trace, a step log or a golden file", record->name));
+    return ok && go_to_start(record, error) &&
+           (told || error_set(error, ERROR_INPUT, "%s: not a trace, a step log or a golden file",
+                              record->name));
 }
 
 bool record_open(const char *path, Record *record, Error *error) {
