@@ -15,7 +15,7 @@ typedef struct Sink {
 } Sink;
 
 static void put(Sink sink, const char *bytes, size_t count) {
-    if (sink.text) {
+    if (!sink.stream) {
         text_add_bytes(sink.text, bytes, count);
     } else if (count > 0) {
         fwrite(bytes, 1, count, sink.stream);
