@@ -11,6 +11,8 @@ function refuse(what) {
   throw new Refusal(`Rapier cannot express ${what}`);
 }
 
+const SPEED_CAP = 400; // length units a second, which its JavaScript API cannot change
+
 const vec = ([x, y] = [0, 0]) => ({ x, y });
 const minus = (a, b) => ({ x: a.x - b.x, y: a.y - b.y });
 const flatten = (points) => new Float32Array(points.flatMap((p) => [p.x, p.y]));
@@ -80,6 +82,23 @@ function describeShape(shape, local, firstAngle) {
   }
 }
 
+// Its spring takes a stiffness, so the frequency is turned into one for the mass that the joint
+// feels at the start. Each end is a body and its anchor.
+function describeSpring({ spring, length }, ...ends) {
+  const [from, to] = ends.map(([{ position }, { x, y }]) => ({ x: position.x + x, y: position.y + y }));
+  const span = minus(to, from);
+  const distance = Math.hypot(span.x, span.y);
+  const [inverseA, inverseB] = ends.map(([{ body }, anchor]) => {
+    const arm = minus(anchor, body.localCom());
+    const lever = distance && (arm.x * span.y - arm.y * span.x) / distance;
+    return body.isDynamic() ? body.invMass() + lever ** 2 * body.effectiveWorldInvInertia() : 0;
+  });
+  const mass = 1 / (inverseA + inverseB || 1);
+  const rate = 2 * Math.PI * spring.hz;
+  return RAPIER.JointData.spring(spring.target ?? length ?? distance, mass * rate * rate,
+    2 * mass * (spring.damping ?? 0) * rate, ends[0][1], ends[1][1]);
+}
+
 function filtersAgree(a, b) {
   if (a.group && a.group === b.group) {
     return a.group > 0;
@@ -95,6 +114,8 @@ class Simulation {
     this.world = new RAPIER.World(vec(scenario.gravity ?? [0, -10]));
     this.world.timestep = this.dt;
     this.world.maxCcdSubsteps = options["no-ccd"] ? 0 : 1;
+    this.useLengthUnit(Number(options["length-unit"] ?? 1));
+    this.softCcd = options["soft-ccd"] ? SPEED_CAP * this.world.lengthUnit * this.dt : 0;
     this.shapes = new Map();
     // Its own filter has 16 bits and no groups; beyond that it takes a callback, which is slow.
     this.hooked = scenario.bodies.some((body) =>
@@ -102,6 +123,17 @@ class Simulation {
     this.bodies = scenario.bodies.map((def) => this.createBody(def));
     this.ground = this.createBody({ type: "static" });
     this.joints = (scenario.joints ?? []).map((def) => ({ def, joint: this.createJoint(def) }));
+  }
+
+  // A longer unit lifts the cap on speed. The two tolerances that can be set stay as they were.
+  useLengthUnit(unit) {
+    if (!(unit > 0)) {
+      throw new Refusal("--length-unit takes a number above 0");
+    }
+    const parameters = this.world.integrationParameters;
+    parameters.lengthUnit = unit;
+    parameters.normalizedAllowedLinearError /= unit;
+    parameters.normalizedPredictionDistance /= unit;
   }
 
   find(list, key) {
@@ -123,6 +155,7 @@ class Simulation {
       .setCanSleep((this.scenario.sleep ?? true) && (def.can_sleep ?? true))
       .setSleeping(def.awake === false)
       .setCcdEnabled(dynamic && Boolean(def.bullet || this.allBullets))
+      .setSoftCcdPrediction(dynamic ? this.softCcd : 0)
       .setEnabled(def.enabled ?? true);
     const body = this.world.createRigidBody(def.fixed_rotation ? desc.lockRotations() : desc);
     const local = (point) => turned(vec(point), angle);
@@ -188,16 +221,18 @@ class Simulation {
         ? refuse("a prismatic joint that starts twisted")
         : JointData.prismatic(onA, onB, a.local(def.axis ?? [1, 0]));
     } else if (def.type === "weld") {
-      data = def.spring ? refuse("a soft weld") : JointData.fixed(onA, twist, onB, 0);
+      data = def.spring ? JointData.revolute(onA, onB) : JointData.fixed(onA, twist, onB, 0);
+    } else if (def.spring) {
+      data = def.limits ? refuse("a distance spring with limits") : describeSpring(def, [a, onA], [b, onB]);
     } else {
-      data = def.spring || !(def.limits?.[0] <= 0)
-        ? refuse("a distance joint other than a plain rope")
-        : JointData.rope(def.limits[1], onA, onB);
+      data = def.limits?.[0] <= 0
+        ? JointData.rope(def.limits[1], onA, onB)
+        : refuse("a rod, or a rope with a least length");
     }
     const joint = this.world.createImpulseJoint(data, a.body, b.body, false);
     joint.setContactsEnabled(def.collide ?? false);
-    if (def.type === "revolute" || def.type === "prismatic") {
-      this.drive(def, joint, def.type === "revolute" ? twist : 0);
+    if (def.type === "revolute" || def.type === "prismatic" || (def.type === "weld" && def.spring)) {
+      this.drive(def, joint, def.type === "prismatic" ? 0 : twist);
     }
     return joint;
   }
@@ -313,10 +348,16 @@ class Simulation {
 }
 
 try {
-  const options = { "all-bullets": { type: "boolean" }, "no-ccd": { type: "boolean" } };
+  const options = {
+    "all-bullets": { type: "boolean" },
+    "no-ccd": { type: "boolean" },
+    "soft-ccd": { type: "boolean" },
+    "length-unit": { type: "string" },
+  };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   if (positionals.length < 1 || positionals.length > 2) {
-    throw new Refusal("usage: rapier.js [--all-bullets] [--no-ccd] FLAT.json [TRACE.csv]");
+    throw new Refusal(
+      "usage: rapier.js [--all-bullets] [--no-ccd] [--soft-ccd] [--length-unit N] FLAT.json [TRACE.csv]");
   }
   await RAPIER.init();
   const simulation = new Simulation(JSON.parse(readFileSync(positionals[0], "utf8")), values);
