@@ -1,5 +1,7 @@
 #include "batch/trial.h"
 
+#include "support/utf8.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,17 +46,15 @@ static void copy_text(char *to, size_t size, const char *from) {
     const size_t length = strnlen(from, size - 1);
     memcpy(to, from, length);
     to[length] = '\0';
+    utf8_mend_cut(to);
 }
 
 bool trial_first_failure(const Scenario *scenario, const RunResult *run, char *message,
                          size_t size) {
     for (uint32_t i = 0; i < run->outcomes.count; i++) {
         if (run->outcomes.at[i].grade == GRADE_FAILED) {
-            const Expectation *expectation = &scenario->expectations.at[i];
-            char expected[DESCRIPTION_SIZE], found[DESCRIPTION_SIZE];
-            snprintf(message, size, "expected %.500s, but %.500s",
-                     describe_expectation(scenario, expectation, expected),
-                     describe_outcome(scenario, expectation, &run->outcomes.at[i], found));
+            char words[FAILURE_SIZE];
+            copy_text(message, size, describe_failure(scenario, run, i, words));
             return true;
         }
     }
@@ -66,6 +66,7 @@ bool trial_time(const Scenario *scenario, const RunOptions *options, uint32_t re
     const RunOptions bare = {.threads = options->threads,
                              .simd = options->simd,
                              .engine = options->engine,
+                             .engine_limits = options->engine_limits,
                              .no_referee = true};
     double *samples = calloc(repeat, sizeof *samples);
     if (!samples) {
@@ -125,6 +126,7 @@ static bool measure(const Trial *trial, const Scenario *scenario, TrialResult *r
     Spread step_ms = {.median = run.timing.step_ms, .deviation = NAN};
     ok = ok && (trial->repeat == 0 ||
                 trial_time(scenario, &trial->options, trial->repeat, &step_ms, error));
+    ok = ok && (!trial->review || trial->review(trial->reviewer, scenario, &run, error));
     if (ok) {
         sum_up(scenario, &run, result);
         result->step_ms = step_ms.median;

@@ -79,7 +79,9 @@ static void classify_exactly(const Comparison *comparison, Finding *finding) {
     const Golden *then = comparison->then;
     const Golden *now = comparison->now;
     const bool metrics_hold = same_metrics(comparison, 0, &finding->details);
-    if (then->physics != now->physics) {
+    const bool hashes_hold = finding->step == NO_STEP && then->hash == now->hash;
+    // A new revision leaves most methods as they were, and their files then still hold.
+    if (then->physics != now->physics && !(hashes_hold && metrics_hold)) {
         finding->status = STATUS_PHYSICS_CHANGED;
         text_printf(&finding->message, "the physics revision changed from %u to %u", then->physics,
                     now->physics);
@@ -107,7 +109,15 @@ void mismatch_classify(const Comparison *comparison, Finding *finding) {
     Text changes = {0};
     if (then->scenario != now->scenario) {
         finding->status = STATUS_SCENARIO_CHANGED;
+        if (then->hashes.count != now->hashes.count) {
+            text_printf(&changes, "steps %u, now %u", then->hashes.count - 1,
+                        now->hashes.count - 1);
+        }
+        golden_inputs_compare(&then->inputs, comparison->scenario, &changes);
         text_add(&finding->message, "the scenario changed");
+        if (changes.length > 0) {
+            text_printf(&finding->message, " (%s)", changes.at);
+        }
         add_first_step(finding);
         same_metrics(comparison, 0, &finding->details);
     } else if (!golden_same_method(then, now, &changes)) {
@@ -193,7 +203,7 @@ static void start_command(Text *line, const Comparison *comparison, const char *
 }
 
 static void add_run_command(const Comparison *comparison, Finding *finding, bool this_machine) {
-    static const Option *const engine[] = {&option_engine, NULL};
+    static const Option *const engine[] = {ENGINE_OPTIONS, NULL};
     static const Option *const machine[] = {MACHINE_OPTIONS, NULL};
     Text *line = &finding->details;
     start_command(line, comparison, "run");

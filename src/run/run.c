@@ -105,7 +105,9 @@ static void read_counts(Run *run) {
 static bool announce(Run *run, Error *error) {
     const RunStep *step = &run->latest;
     run->result.steps = step->frame.step;
-    checker_step(&run->checker, step, run->simulation.bodies.at);
+    if (!checker_step(&run->checker, step, run->simulation.bodies.at)) {
+        return error_no_memory(error);
+    }
     if (run->options.reference && !yardstick_measure(&run->yardstick, &step->frame, error)) {
         return false;
     }
@@ -232,8 +234,8 @@ bool run_create(const Scenario *scenario, const RunOptions *options, Run **creat
     if (options->resume && (options->engine || options->trace)) {
         return error_set(error, ERROR_INPUT, "only physim's own engine can resume a run");
     }
-    if (options->engine &&
-        !engine_run(options->engine, scenario, &run->engine_trace, &run->result, error)) {
+    if (options->engine && !engine_run(options->engine, options->engine_limits, scenario,
+                                       &run->engine_trace, &run->result, error)) {
         return false;
     }
     const double start = clock_seconds();

@@ -107,6 +107,8 @@ typedef struct Expectation {
     uint32_t body_count, shape_count;
 } Expectation;
 
+bool expectation_has_body(const Expectation *expectation, uint32_t body);
+
 // The referee's, for worlds much smaller or larger than a metre.
 typedef struct ScenarioTolerances {
     double depth;          // 0.02 m: an overlap that is deep
@@ -148,3 +150,16 @@ bool scenario_set_hz(Scenario *scenario, double hz, Error *error);
 // A hash of all that affects the states or the metrics, apart from the method. Names, descriptions
 // and expectations are no part of it. It is the same on every machine.
 uint64_t scenario_fingerprint(const Scenario *scenario);
+
+typedef enum ScenarioList {
+    LIST_BODIES,
+    LIST_SHAPES,
+    LIST_JOINTS,
+    LIST_EVENTS,
+    LIST_COUNT,
+} ScenarioList;
+
+uint32_t scenario_list_length(const Scenario *scenario, ScenarioList list);
+// The same kind of hash, of the entries of one list from `first` to before `end`.
+uint64_t scenario_list_fingerprint(const Scenario *scenario, ScenarioList list, uint32_t first,
+                                   uint32_t end);
