@@ -106,7 +106,7 @@ static void examine_pair(Scene *scene, uint32_t index, const Foresight *foresigh
         return;
     }
     const PhysimMethod *method = &scene->settings.method;
-    const float margin = (float)method->contact_margin;
+    const float margin = contact_reach(scene);
     const bool guarded = method->ccd == PHYSIM_CCD_GUARDED;
     const bool foreseen = guarded && is_foreseen(scene, pair, foresight);
     const MeetingQuery query = {

@@ -5,6 +5,9 @@ enum {
     MOST_ADVANCES = 200,
 };
 
+// As a share of a barrier. Less would be lost in rounding, and hulls that part would seem to meet.
+static const float least_give = 0x1p-12F;
+
 static bool is_centered_circle(const Mover *mover) {
     return mover->hull->convex.count == 1 && mover->offset.x == 0 && mover->offset.y == 0;
 }
@@ -140,7 +143,7 @@ double sweep_impact(const Mover *a, const Mover *b, double from, double to, Swee
                 if (axis.separation <= -barrier) {
                     return NO_IMPACT;
                 }
-                depths.give = minf(depths.give, (barrier + axis.separation) / 4);
+                depths.give = minf(depths.give, maxf((barrier + axis.separation) / 4, least_give * barrier));
             }
             tolerance = depths.give / 4;
             meeting_level = minf(depths.touch, axis.separation - depths.give);

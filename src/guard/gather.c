@@ -109,7 +109,7 @@ static bool find_manifold(Region *region, const Edge *edge, const PlacedHull *ow
     const Scene *scene = region->scene;
     const uint32_t other = scene->pieces.at[pair->piece[SIDE_B]].body;
     const Mover mover = piece_mover(scene, pair->piece[SIDE_B], present_glide(region, other));
-    const float margin = (float)scene->settings.method.contact_margin;
+    const float margin = contact_reach(scene);
     pair->deep = core_depth(&own->hull->convex, &mover.hull->convex);
     MeetingQuery query = {{pair->piece[SIDE_A], pair->piece[SIDE_B]},
                           {*own, mover_at(&mover, region->now)},

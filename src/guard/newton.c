@@ -145,7 +145,7 @@ static double choose_active_set(Problem *problem, const Twist *velocities, doubl
         const double shortfall = constraint_shortfall(row, velocities);
         const double wanted = row->impulse + row->mass * shortfall;
         const double edge = first || unknown->stiffness > 0 ? row->mass * tolerance / 2 : 0;
-        const bool held = row->low < row->high && wanted > row->low - edge && wanted < row->high + edge;
+        const bool held = (first && problem->cold && row->presumed) || (row->low < row->high && wanted > row->low - edge && wanted < row->high + edge);
         unknown->stiffness = held ? rigid_stiffness(row) : 0;
         unknown->load = held ? unknown->stiffness * shortfall
                              : dclamp(wanted, row->low, row->high) - row->impulse;

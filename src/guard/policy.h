@@ -158,7 +158,7 @@ static inline double widening_factor(uint32_t repeats) {
 
 // What counts against a body's budget. Many light events are likely to end, and heavy ones are not.
 static inline float budget_charge(float work) {
-    return work * (1 + work / 10000);
+    return work * (1 + work / 50000);
 }
 
 static inline uint32_t struck_edges_followed(uint32_t repeats) {
@@ -190,6 +190,9 @@ static const double most_tension_phase = 1.25;
 
 // The share of its energy by which a leg may be off, since the next ones give that back.
 static const double most_leg_gain = 0x1p-8;
+
+// In radians a step, for a jointed body that is short of budget.
+static const double calmed_turn = 32;
 
 // As shares of a step. A stiffer spring is still stable, and keeps its energy.
 static const double shortest_spring_leg = 0x1p-4;

@@ -6,6 +6,7 @@ extern uint64_t stats[32];
 enum {
     FIRST_SWEEPS = 24, // at most, while they are on course to finish within that many
     MOST_WIDENINGS = 2,
+    TREE_FILL = 3, // the products of blocks for each body of a graph with no loops
 };
 
 // An interior point nears a row that is just touching only slowly, so it stops this much sooner.
@@ -62,12 +63,13 @@ void problem_weigh(Problem *problem) {
 }
 
 // Lists the rows to solve, and returns the largest residual that they have with no impulses.
-static double list_rows(Problem *problem, const Twist *velocities) {
+static double list_rows(Problem *problem, const Twist *velocities, double least_speed) {
+    bool guessed = false;
     double largest = 0;
     problem->solved.count = 0;
     for (uint32_t i = 0; i < problem->rows.count; i++) {
         Constraint *row = &problem->rows.at[i];
-        row->chosen = false;
+        row->chosen = row->presumed = false;
         row->active &= row->inverse_mass > 0;
         if (!row->active) {
             row->impulse = 0;
@@ -75,13 +77,19 @@ static double list_rows(Problem *problem, const Twist *velocities) {
         }
         problem->solved.at[problem->solved.count++] = row;
         row->mass = 1 / (row->inverse_mass + row->give);
-        if (row->normal_rows == 0) {
-            const double wanted = row->mass * (row->target - constraint_rate(row, velocities));
+        guessed |= row->impulse != 0 && row->impulse != row->low;
+        if (row->normal_rows > 0) {
+            row->presumed = row[-1].presumed || (row->normal_rows > 1 && row[-2].presumed);
+        } else {
+            const double shortfall = row->target - constraint_rate(row, velocities);
+            const double wanted = row->mass * shortfall;
+            row->presumed = row->low == 0 && row->high == INFINITY && shortfall > -least_speed;
             largest = dmax(fabs(dclamp(wanted, row->low, row->high)) *
                                (row->inverse_mass + row->give),
                            largest);
         }
     }
+    problem->cold = !guessed;
     problem->work += problem->rows.count;
     return largest;
 }
@@ -159,7 +167,7 @@ static double solve_directly(Problem *problem, Twist *velocities, double residua
         memcpy(problem->first_velocities.at, velocities, bodies * sizeof *velocities);
         stats[12]++;
         bool settled = solve_by_active_sets(problem, velocities, tolerance);
-        if (!settled && effort->thorough) {
+        if (!settled && (effort->thorough || problem->matrix.cost <= (uint64_t)TREE_FILL * bodies)) {
             go_back(problem, velocities);
             tolerance *= interior_slack;
             settled = solve_by_interior_point(problem, velocities, scale, tolerance);
@@ -171,6 +179,7 @@ static double solve_directly(Problem *problem, Twist *velocities, double residua
             break;
         }
         residual = reached;
+        problem->cold = false;
         if (!settled) {
             break;
         }
@@ -221,7 +230,7 @@ double problem_solve(Problem *problem, Twist *velocities, const Effort *effort) 
         return 0;
     }
     problem_weigh(problem);
-    const double scale = list_rows(problem, velocities);
+    const double scale = list_rows(problem, velocities, effort->least_speed);
     const double tolerance = dmax(effort->tolerance * scale, effort->least_speed);
     const bool needed = scale > effort->least_speed;
     for (uint32_t i = 0; i < problem->solved.count; i++) {

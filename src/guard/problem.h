@@ -25,6 +25,7 @@ typedef struct Constraint {
     double friction;      // if `normal_rows` is not 0, the bounds are this times their impulses
     uint8_t normal_rows;  // that come just before this one
     bool active;          // one that is not gets no impulse
+    bool presumed;        // to hold, for want of a guess
     bool chosen;          // for the direct methods, in this solve
     bool in_matrix;       // the matrix has room for it
     uint8_t end_count;
@@ -55,6 +56,7 @@ typedef struct Problem {
     ARRAY(Twist) step, first_velocities;
     KeyArray edges;
     SparseMatrix matrix;
+    bool cold; // this solve was given no guess
     bool weighed, analyzed, too_dear, factored;
 } Problem;
 

@@ -13,7 +13,7 @@ static double rest_depth(const RowMeaning *meaning, bool closed) {
 }
 
 bool is_sinking(const RowMeaning *meaning) {
-    return meaning->role == ROW_CONTACT && meaning->gap > -meaning->contact.deep &&
+    return meaning->role == ROW_CONTACT && meaning->gap > -2 * meaning->contact.deep &&
            -meaning->gap > (meaning->contact.allowed + meaning->contact.deep) / 2;
 }
 

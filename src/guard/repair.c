@@ -63,8 +63,8 @@ static double time_ahead(const Repair *repair) {
     const Cluster *cluster = repair->cluster;
     double share = dmax(1 - repair->region->now, 0x1p-20);
     for (uint32_t i = 0; i < cluster->meanings.count && repair->event->piece[0] != NONE; i++) {
-        if (is_sinking(&cluster->meanings.at[i])) {
-            share = dmin(share, dmax(TUNE(HURRY, 4) * repair->since, TUNE(HURRYMIN, 1)));
+        if (repair->repeats >= TUNE(HURRYAT, 3) && is_sinking(&cluster->meanings.at[i])) {
+            share = dmin(share, dmax(TUNE(HURRY, 4) * repair->since, TUNE(HURRYMIN, 0.001)));
         }
     }
     return share * repair->region->scene->exact_dt;
@@ -86,6 +86,7 @@ static void set_effort(const Repair *repair) {
     const Scene *scene = repair->region->scene;
     Cluster *cluster = repair->cluster;
     cluster->effort = repair->closed || repair->stalls > MOST_STALLS ? exact_effort : rough_effort;
+    cluster->effort.tolerance = dmax(cluster->effort.tolerance / cluster->members.count, exact_effort.tolerance);
     cluster->effort.least_speed = bending_tolerance(scene, cluster->thinnest) / scene->exact_dt / 4;
     cluster->residual = 0;
     cluster->coasting_time = repair->closed ? 0 : (1 - repair->region->now) * scene->exact_dt;
@@ -117,6 +118,18 @@ static bool find_paths(Repair *repair, bool warm) {
            cluster_joint_spin(cluster, cluster_twists(cluster, PATH_BEFORE)) * repair->time < most_joint_turn / 4;
 }
 
+// A link that whirls needs a leg for each quarter radian, which a body short of budget cannot have.
+static void calm_links(const Repair *repair, Twist *velocities) {
+    const Scene *scene = repair->region->scene;
+    const double most = calmed_turn / scene->exact_dt;
+    for (uint32_t member = 1; member < repair->cluster->members.count; member++) {
+        const Member *own = &repair->cluster->members.at[member];
+        if (own->trajectory != NONE && scene->bodies.at[own->body].jointed) {
+            velocities[member].angle = dclamp(velocities[member].angle, -most, most);
+        }
+    }
+}
+
 // Finds the velocities after the impact, and the paths that keep the rows.
 static void plan_paths(Repair *repair) {
     Cluster *cluster = repair->cluster;
@@ -125,6 +138,9 @@ static void plan_paths(Repair *repair) {
     set_effort(repair);
     recall_velocities(repair->region);
     cluster_copy(cluster, after, before);
+    if (repair->bouncing == BOUNCE_NONE) {
+        calm_links(repair, after);
+    }
     const bool struck = resolve_cluster_impact(cluster, after, repair->bouncing);
     repair->time = time_ahead(repair);
     const bool warm = repair->closed && (!struck || repair->event->piece[0] == NONE);
@@ -361,6 +377,11 @@ static void repair_event(Region *region, const Event *event) {
     repair.bouncing = spent > 0.25              ? BOUNCE_NONE
                       : repair.stalls > MOST_STALLS ? BOUNCE_TOGETHER
                                                     : BOUNCE_IN_TURN;
+    if (repair.bouncing == BOUNCE_NONE && spent <= 1) {
+        const uint32_t body = event->body[!body_is_dynamic(&scene->bodies.at[event->body[0]])];
+        const Glide glide = present_glide(region, body);
+        report_inexact(region, body, glide_center(&glide, region->now), dvec_length(glide.shift) * (1 - region->now));
+    }
     if (spent > 1) {
         stats[11]++;
         if (TUNE(TRACE, 0)) fprintf(stderr, "ZONE %u %u\n", event->body[0] - 1, event->body[1] - 1);

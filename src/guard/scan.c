@@ -23,7 +23,7 @@ typedef struct Scan {
 
 // The least separation that a contact may have had at the start of the step.
 static float least_separation(const Scene *scene, const Contact *contact) {
-    const float margin = (float)scene->settings.method.contact_margin;
+    const float margin = contact_reach(scene);
     return minf(contact->separation[0] - contact_parting(scene, contact, 0),
                 contact->separation[1] - contact_parting(scene, contact, 1)) -
            minf(RECYCLED_SHARE * contact->deep, 0.5F * margin);
@@ -69,7 +69,7 @@ static bool is_harmless(const Scan *scan, const Pair *pair, float gap, float app
 static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Scan *scan = context;
     const Scene *scene = scan->commons->scene;
-    const float margin = (float)scene->settings.method.contact_margin;
+    const float margin = contact_reach(scene);
     for (uint32_t first = begin; first < end; first += LANES) {
         const PairLanes pairs = load_pairs(scene, first, end);
         const Quad gap =

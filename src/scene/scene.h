@@ -165,6 +165,14 @@ static inline bool body_is_dynamic(const Body *body) {
     return body->type == PHYSIM_BODY_DYNAMIC;
 }
 
+// The gap between pieces within which they have a contact. Under `guarded` skins take up part of
+// the method's margin, so that nothing is pushed from farther away than that.
+static inline float contact_reach(const Scene *scene) {
+    const PhysimMethod *method = &scene->settings.method;
+    const double margin = method->contact_margin;
+    return (float)(method->ccd == PHYSIM_CCD_GUARDED ? dmax(margin - 2 * method->skin, margin / 8) : margin);
+}
+
 static inline bool quad_is_zero(Quad motion) {
     return motion[LINEAR_X] == 0 && motion[LINEAR_Y] == 0 && motion[ANGULAR] == 0;
 }

@@ -11,6 +11,7 @@ static const double passage = 0.3;
 
 static const double crowd_that_doubles_area = 60;
 
+static const double largest_skin = 0.01; // m, as imported R.U.B.E. scenes have
 static const double fastest_turn = 4; // rad a step
 
 double room_clearance(const Room *room, DVec point) {
@@ -298,7 +299,7 @@ void room_generate(Room *room, uint64_t seed, uint32_t crowd) {
     for (uint32_t i = 0; i < crowd; i++) {
         add_loose_body(room, false);
     }
-    room->skin = chance(room, 0.1) ? pick(room, 0, start_gap * room->unit / 2) : 0;
+    room->skin = chance(room, 0.1) ? dmin(largest_skin, start_gap * room->unit / 2) : 0;
 }
 
 void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text) {
