@@ -15,7 +15,7 @@ void cluster_clear(Cluster *cluster, Scene *scene) {
     cluster->problem.scene = scene;
     problem_clear(&cluster->problem);
     cluster->members.count = cluster->joints.count = cluster->meanings.count = 0;
-    cluster->contacts = 0;
+    cluster->contacts = cluster->motors = 0;
     cluster->residual = 0;
     cluster->thinnest = INFINITY;
     cluster_add_member(cluster, GROUND, (BodyPose){0});

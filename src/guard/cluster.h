@@ -96,6 +96,7 @@ typedef struct Cluster {
     double residual;   // the largest that a solve has left
     float thinnest;    // the least core depth of its members
     uint32_t contacts; // pairs of pieces
+    uint32_t motors;
 } Cluster;
 
 static inline Twist *cluster_twists(const Cluster *cluster, MemberTwist kind) {

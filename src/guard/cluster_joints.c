@@ -96,6 +96,7 @@ static void add_free_rows(Cluster *cluster, Joint *joint, const JointFrame *fram
                                                        : frame->motor_speed;
         motor.joint.strength = frame->motor_max;
         add_row(cluster, sets, motor);
+        cluster->motors++;
     }
     if (frame->lower > -NO_LIMIT) {
         add_row(cluster, sets,

@@ -282,6 +282,11 @@ static void search_needy(Region *region, bool closed) {
     }
 }
 
+static bool adds_no_member(Region *region, uint32_t piece) {
+    const uint32_t body = region->scene->pieces.at[piece].body;
+    return !body_is_dynamic(&region->scene->bodies.at[body]) || (region_owns(region, body) && find_member(region, body));
+}
+
 static void search_if_struck(Region *region, Edge *edge, uint32_t member, uint32_t piece) {
     if (edge->struck && edge->cluster != region->clusters) {
         const uint32_t known = region->cluster.members.count;
@@ -304,16 +309,17 @@ static void follow_struck_edges(Region *region, const Event *event) {
             search_if_struck(region, edge, member, event->piece[side]);
         }
     }
-    const uint32_t most = cluster->contacts + struck_edges_followed(region->repeats);
-    for (uint32_t member = 1; member < cluster->members.count && cluster->contacts < most; member++) {
+    const uint32_t most = cluster->members.count + struck_edges_followed(region->repeats);
+    for (uint32_t member = 1; member < cluster->members.count; member++) {
         const Trajectory *trajectory = member_trajectory(region, member);
         if (!trajectory || !trajectory->struck || cluster->members.at[member].searched) {
             continue;
         }
         FOR_EACH_PIECE (scene, cluster->members.at[member].body, piece) {
             FOR_EACH_EDGE (region, piece, index) {
-                if (cluster->contacts < most) {
-                    search_if_struck(region, edge_at(region, index), member, piece);
+                Edge *edge = edge_at(region, index);
+                if (edge->struck && (cluster->members.count < most || adds_no_member(region, edge_other(edge, piece)))) {
+                    search_if_struck(region, edge, member, piece);
                 }
             }
         }

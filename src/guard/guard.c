@@ -101,7 +101,7 @@ static void collect_first_events(Guard *guard) {
         for (uint32_t i = 0; i < scene->workers[w].noted_joints.count; i++) {
             const NotedJoint *noted = &scene->workers[w].noted_joints.at[i];
             const uint32_t body = joint_owner(scene, &scene->joints.at[noted->joint]);
-            const uint32_t cost = plan_island(guard->commons.plan, body)->constraint_count;
+            const uint32_t cost = guard->commons.islands.at[guard->commons.plan->nodes.at[body].island].size;
             if (noted->error > allowed_joint_error(scene, body_core_depth(scene, &scene->bodies.at[body]), cost)) {
                 SCENE_PUSH(scene, guard->first_events, (Event){.body = {body, body}, .piece = {NONE, NONE}});
             }

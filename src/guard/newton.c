@@ -45,6 +45,7 @@ bool newton_begin(Problem *problem, const Twist *velocities, double reach, uint3
     problem->unknowns.count = 0;
     for (uint32_t i = 0; i < problem->solved.count; i++) {
         Constraint *row = problem->solved.at[i];
+        row->first_impulse = row->impulse;
         row->chosen |= row->normal_rows > 0
                            ? row[-1].chosen || (row->normal_rows > 1 && row[-2].chosen)
                            : row->low != 0 || row->target >= 0 || row->impulse > 0 ||
@@ -53,7 +54,7 @@ bool newton_begin(Problem *problem, const Twist *velocities, double reach, uint3
         row->in_matrix |= row->chosen;
         if (row->chosen) {
             problem->unknowns.at[problem->unknowns.count++] =
-                (Unknown){.row = row, .first_impulse = row->impulse};
+                (Unknown){.row = row};
         }
     }
     // The factor may hold rows that are not solved now.

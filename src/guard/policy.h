@@ -41,6 +41,12 @@ static inline float pair_allowance(const Scene *scene, const uint32_t piece[2], 
     return allowed_overlap(scene, deep, laxity, mixed_restitution(&scene->placements.at[piece[0]], &scene->placements.at[piece[1]]));
 }
 
+// The size of a solve, in contacts. A motor or a damper is at its bound one moment and off it the
+// next, which takes many more rounds to settle.
+static inline uint32_t solve_size(uint32_t constraints, uint32_t drives) {
+    return constraints + (uint32_t)TUNE(DRV, 24) * drives;
+}
+
 static inline float laxity_of(uint32_t constraints, uint32_t repeats) {
     return (float)TUNE(LAX, 0.2) * sqrtf((float)constraints) + 0.25F * (float)repeats;
 }
@@ -50,7 +56,7 @@ static inline float laxity_of(uint32_t constraints, uint32_t repeats) {
 static const float quiet_motion = 0.25F;
 
 #define GUARD_ALARMS                                                                               \
-    { .least_give = 0.01F, .cushion = (float)TUNE(CUSH, 0.2), .cushion_slack = (float)TUNE(CSL, 0.1), .most_overrelaxation = (float)TUNE(SOR, 1.95), .ramp = (float)TUNE(RAMP, 2), .overturn = (float)TUNE(OT, 1), .cushion_passes = (uint32_t)TUNE(CP, 16), .confining_passes = (uint32_t)TUNE(FP, 16), .face_weight = 6, .bounce_weight = (float)TUNE(BW, 32), .depth = 0.3F, .joint_error = 0.2F, .limit_angle = 0x1p-8F, .limit_share = 0.1F }
+    { .least_give = 0.01F, .cushion = (float)TUNE(CUSH, 0.2), .cushion_slack = (float)TUNE(CSL, 0.05), .most_overrelaxation = (float)TUNE(SOR, 1.95), .ramp = (float)TUNE(RAMP, 2), .overturn = (float)TUNE(OT, 1), .cushion_passes = (uint32_t)TUNE(CP, 16), .confining_passes = (uint32_t)TUNE(FP, 16), .face_weight = 6, .bounce_weight = (float)TUNE(BW, 32), .depth = 0.3F, .joint_error = 0.2F, .limit_angle = 0x1p-8F, .limit_share = 0.1F }
 
 // Past this overlap a seam pushes like any other edge, and a kinematic body may be crushing.
 static const float deepest_weld = 0.8F;
@@ -85,8 +91,9 @@ static const double most_push_leverage = 8;
 
 // The cost of a rigid solve for each body, with a long chain's as one. Factoring a plane graph takes
 // about the 3/2 power of its loops (Lipton, Rose and Tarjan). A few bodies are cheap at any rate.
-static inline double rigid_cost(uint32_t bodies, uint32_t loops) {
-    const double few = bodies / (bodies + TUNE(N0, 6));
+static inline double rigid_cost(uint32_t bodies, uint32_t loops, uint32_t drives) {
+    loops += drives > 1 ? 2 * (drives - 1) : 0;
+    const double few = (bodies + 2) / (bodies + TUNE(N0, 8));
     return (1 + loops * sqrt(loops) / bodies) * few * few;
 }
 
@@ -95,11 +102,12 @@ static inline double rigid_cost(uint32_t bodies, uint32_t loops) {
 enum {
     CHAIN_WORK = 400,
     STEPS_PER_DOUBLING = 8,
+    MOST_DEARNESS = 96, // that of a solve that was given up
 };
 
 static inline uint8_t dearness_of(float work) {
     uint32_t dearness = 0;
-    for (uint32_t cost = 2 * CHAIN_WORK; (float)cost <= work && dearness < 64; cost *= 2) {
+    for (uint32_t cost = 2 * CHAIN_WORK; (float)cost <= work && dearness < MOST_DEARNESS; cost *= 2) {
         dearness += STEPS_PER_DOUBLING;
     }
     return (uint8_t)dearness;

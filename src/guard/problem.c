@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "guard/policy.h"
 extern uint64_t stats[32];
 enum {
     FIRST_SWEEPS = 24, // at most, while they are on course to finish within that many
@@ -124,13 +125,13 @@ static bool will_converge(double residual, double ratio, double tolerance, uint3
     return residual <= tolerance;
 }
 
-static double sweep_while_quick(Problem *problem, Twist *velocities, double tolerance) {
+static double sweep_while_quick(Problem *problem, Twist *velocities, double tolerance, uint32_t most) {
     double residual = INFINITY;
-    for (uint32_t done = 1; done <= FIRST_SWEEPS && residual > tolerance; done++) {
+    for (uint32_t done = 1; done <= most && residual > tolerance; done++) {
         const double before = residual;
         residual = sweep(problem, velocities);
         if (done > 2 &&
-            !will_converge(residual, residual / before, tolerance, FIRST_SWEEPS - done)) {
+            !will_converge(residual, residual / before, tolerance, most - done)) {
             break;
         }
     }
@@ -149,8 +150,8 @@ static double largest_residual(const Problem *problem, const Twist *velocities) 
 
 static void go_back(Problem *problem, Twist *velocities) {
     memcpy(velocities, problem->first_velocities.at, problem->weights.count * sizeof *velocities);
-    for (uint32_t i = 0; i < problem->unknowns.count; i++) {
-        problem->unknowns.at[i].row->impulse = problem->unknowns.at[i].first_impulse;
+    for (uint32_t i = 0; i < problem->solved.count; i++) {
+        problem->solved.at[i]->impulse = problem->solved.at[i]->first_impulse;
     }
 }
 
@@ -170,6 +171,10 @@ static double solve_directly(Problem *problem, Twist *velocities, double residua
         if (!settled && (effort->thorough || problem->matrix.cost <= (uint64_t)TREE_FILL * bodies)) {
             go_back(problem, velocities);
             tolerance *= interior_slack;
+            if (sweep_while_quick(problem, velocities, tolerance, (uint32_t)TUNE(SW2, 64)) <= tolerance) {
+                return 0;
+            }
+            go_back(problem, velocities);
             settled = solve_by_interior_point(problem, velocities, scale, tolerance);
  stats[13]++; stats[15] += !settled;
         }
@@ -244,7 +249,7 @@ double problem_solve(Problem *problem, Twist *velocities, const Effort *effort) 
     if (!needed) {
         return 0;
     }
-    double residual = sweep_while_quick(problem, velocities, tolerance);
+    double residual = sweep_while_quick(problem, velocities, tolerance, FIRST_SWEEPS);
     residual = solve_directly(problem, velocities, residual, scale, tolerance, effort);
     stats[16] += residual > tolerance;
     for (uint32_t done = 0; done < effort->sweeps && problem->work < problem->most_work && residual > tolerance;

@@ -29,6 +29,7 @@ typedef struct Constraint {
     bool chosen;          // for the direct methods, in this solve
     bool in_matrix;       // the matrix has room for it
     uint8_t end_count;
+    double first_impulse; // before the direct methods
     double stiffness; // with which it was last factored
     ConstraintEnd ends[CONSTRAINT_ENDS];
 } Constraint;
@@ -38,7 +39,6 @@ typedef struct Unknown {
     Constraint *row;
     double stiffness, load; // a Newton step gives it Δλ = load − stiffness·J·Δv
     double change;          // that Δλ
-    double first_impulse;
     double dual[2], dual_change[2]; // how far its rate is above its target, and below
 } Unknown;
 

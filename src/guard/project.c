@@ -136,7 +136,7 @@ static bool solve_paths(Cluster *cluster, Twist *path, double time) {
 
 bool project_paths(Cluster *cluster, double time, bool closed) {
     Twist *path = cluster_twists(cluster, PATH_AFTER);
-    const double open = closed ? 0 : allowed_joint_error(cluster->problem.scene, cluster->thinnest, cluster->joints.count + cluster->contacts) / 2;
+    const double open = closed ? 0 : allowed_joint_error(cluster->problem.scene, cluster->thinnest, solve_size(cluster->joints.count + cluster->contacts, cluster->motors)) / 2;
     cluster->joint_tolerance = dmax(path_tolerance(cluster->problem.scene, cluster->thinnest), open / 2);
     if (!closed) {
         cluster_bend_joints(cluster, cluster_twists(cluster, PATH_BEFORE), time);

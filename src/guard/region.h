@@ -67,6 +67,7 @@ typedef struct SavedForce {
 
 // What the review made of an island.
 typedef struct IslandPlan {
+    uint32_t size; // of a solve of it
     float laxity;
     float work;      // of redoing it, for each body
     float error;     // in metres, at `worst`

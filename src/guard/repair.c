@@ -17,7 +17,7 @@ typedef struct Repair {
     const Event *event;
     Bouncing bouncing;
     double since;    // its bodies' last event, as a share of the step
-    uint32_t repeats;
+    uint32_t repeats, rounds;
     uint32_t stalls; // the most that either has
     bool closed, integrated;
     double time; // the length of the new legs, in seconds
@@ -216,7 +216,7 @@ static Twist capped(const Scene *scene, Twist velocity) {
 static void give_legs(const Repair *repair) {
     Region *region = repair->region;
     Cluster *cluster = repair->cluster;
-    const float laxity = laxity_of(cluster->contacts + cluster->joints.count, 0);
+    const float laxity = laxity_of(solve_size(cluster->contacts + cluster->joints.count, cluster->motors), 0);
     find_cohorts(repair);
     for (uint32_t member = 1; member < cluster->members.count; member++) {
         Member *own = &cluster->members.at[member];
@@ -295,14 +295,13 @@ static const RowMeaning *solve_event(Repair *repair) {
     region->repeats = repair->repeats;
     repair->closed = gather_cluster(region, repair->event);
     cluster->problem.most_work = repair->most_work;
-    uint32_t round = 0;
     do {
         if (region_has_stopped(region)) {
             return NULL;
         }
         plan_paths(repair);
         stats[2]++;
-    } while (!repair->closed && cluster->problem.work < repair->most_work && widen_cluster(region, round++));
+    } while (!repair->closed && cluster->problem.work < repair->most_work && widen_cluster(region, repair->rounds++));
     const RowMeaning *crushed = find_crushed(repair);
     if (crushed) {
         return crushed;
@@ -323,7 +322,7 @@ static const RowMeaning *solve_event(Repair *repair) {
     keep_forces(repair);
     report_hits(repair);
     stats[repair->closed]++; stats[3 + repair->closed] += cluster->members.count - 1; stats[5] += repair->event->piece[0] == NONE; stats[6] += cluster->residual > 0; stats[7] += repair->end < 1; stats[8] += repair->integrated;
-    if (TUNE(TRACE, 0)) fprintf(stderr, "E t %.9f b %u %u p %d %d closed %d int %d n %u rows %u end %.9f res %g stalls %u rounds %u\n", region->now, repair->event->body[0] - 1, repair->event->body[1] - 1, repair->event->piece[0], repair->event->piece[1], repair->closed, repair->integrated, cluster->members.count, cluster->meanings.count, repair->end, cluster->residual, repair->stalls, round);
+    if (TUNE(TRACE, 0)) fprintf(stderr, "E t %.9f b %u %u p %d %d closed %d int %d n %u rows %u end %.9f res %g stalls %u rounds %u\n", region->now, repair->event->body[0] - 1, repair->event->body[1] - 1, repair->event->piece[0], repair->event->piece[1], repair->closed, repair->integrated, cluster->members.count, cluster->meanings.count, repair->end, cluster->residual, repair->stalls, repair->rounds);
     if (TUNE(TRACE, 0) > 1) { double e[3] = {0}; for (uint32_t m = 1; m < cluster->members.count; m++) for (int k = 0; k < 3; k++) { Twist v = cluster_twists(cluster, k)[m], w = cluster->problem.weights.at[m]; if (w.x > 0) e[k] += (v.x * v.x + v.y * v.y) / w.x / 2 + (w.angle > 0 ? v.angle * v.angle / w.angle / 2 : 0); } fprintf(stderr, "   KE %g %g %g\n", e[0], e[1], e[2]); }
     if (TUNE(TRACE, 0) > 1) for (uint32_t i = 0; i < cluster->meanings.count; i++) { const RowMeaning *m = &cluster->meanings.at[i]; fprintf(stderr, "   role %d gap %g imp %g rate %g path %g", m->role, m->gap, m->impulse, constraint_rate(&cluster->problem.rows.at[i], cluster_twists(cluster, VELOCITY_AFTER)), constraint_rate(&cluster->problem.rows.at[i], cluster_twists(cluster, PATH_PUSHED))); if (m->role == 0) fprintf(stderr, " p %u %u deep %g allowed %g n %.3f %.3f", m->contact.piece[0], m->contact.piece[1], m->contact.deep, m->contact.allowed, m->contact.direction.x, m->contact.direction.y); fprintf(stderr, "\n"); }
     return NULL;
@@ -428,7 +427,7 @@ void redo_island(Region *region, uint32_t index) {
     region->cluster.problem.work = 0;
     region->counts[PHYSIM_COUNT_SUBSTEPS]++;
     const bool done = !solve_event(&repair) && !repair.abandoned && !region_has_stopped(region);
-    plan->work = (float)region->cluster.problem.work / (float)island->body_count * (done ? 1 : (float)TUNE(ABN, 4));
+    plan->work = done ? (float)region->cluster.problem.work / (float)island->body_count : INFINITY;
     if (done) {
         sweep_cluster(region);
     }

@@ -33,7 +33,7 @@ static double island_load(const Scene *scene, const uint32_t *bodies, uint32_t c
 static IslandPlan review_island(const Review *review, const Island *island, Worker *worker) {
     Scene *scene = review->commons->scene;
     const uint32_t *bodies = review->commons->plan->slots.at + island->first_slot;
-    IslandPlan plan = {.laxity = laxity_of(island->constraint_count, 0)};
+    IslandPlan plan = {0};
     uint32_t dearness = 0;
     for (uint32_t i = 0; i < island->body_count; i++) {
         Body *body = &scene->bodies.at[bodies[i]];
@@ -54,6 +54,10 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
         sums += residuals[i];
         worst = residuals[i][RESIDUAL_STRAIN] > residuals[worst][RESIDUAL_STRAIN] ? i : worst;
     }
+    const uint32_t bare = (uint32_t)(sums[RESIDUAL_LOSSLESS] - sums[RESIDUAL_IDLE]);
+    const uint32_t drives = island->joint_count > bare ? island->joint_count - bare : 0;
+    plan.size = solve_size(island->constraint_count, drives);
+    plan.laxity = laxity_of(plan.size, 0);
     double error = sums[RESIDUAL_DRIFT] / (double)island->body_count;
     // Where nothing else takes energy, any that the solver loses will show.
     if (error > 0 && sums[RESIDUAL_LOSSLESS] == (float)island->constraint_count) {
@@ -65,9 +69,9 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     const uint32_t links =
         island->constraint_count - island->anchored_count - (uint32_t)sums[RESIDUAL_IDLE];
     const uint32_t loops = links >= island->body_count ? links + 1 - island->body_count : 0;
-    plan.redone = error > tolerated_error * rigid_cost(island->body_count, loops) * cost_of_dearness(dearness / island->body_count);
+    plan.redone = error > tolerated_error * rigid_cost(island->body_count, loops, drives) * cost_of_dearness(dearness / island->body_count);
     plan.rough = error > rough_error;
-    if (TUNE(DUMP, 0) && island->body_count >= TUNE(DUMP, 0)) fprintf(stderr, "I n %u c %u links %u loops %u err %.3f cost %.2f redo %d\n", island->body_count, island->constraint_count, links, loops, error, rigid_cost(island->body_count, loops), plan.redone);
+    if (TUNE(DUMP, 0) && island->body_count >= TUNE(DUMP, 0)) fprintf(stderr, "I n %u c %u links %u loops %u err %.3f cost %.2f redo %d\n", island->body_count, island->constraint_count, links, loops, error, rigid_cost(island->body_count, loops, drives), plan.redone);
     plan.worst = bodies[worst];
     plan.error = (float)error * body_core_depth(scene, &scene->bodies.at[plan.worst]);
     if (!plan.redone && error > reported_error) {

@@ -190,6 +190,9 @@ KERNEL void prepare_contacts(View *view, uint32_t batch, ContactLanes *c) {
     c->tangent_impulse = warm * forces.at[2];
     if (view->tuning.guarded) {
         set_aside_burial(view, c, separations.at[2]);
+        if (mask_bits(separations.at[2] < view->scene->settings.least_deep)) {
+            atomic_store_explicit(&view->sliver, true, memory_order_relaxed);
+        }
         c->cushion = view->tuning.alarms.cushion * separations.at[2];
         c->first_impulse = c->points[0].impulse + c->points[1].impulse;
         follow_common_turn(c, &v, view->tuning.inverse_dt);

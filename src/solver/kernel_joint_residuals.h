@@ -77,7 +77,7 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
         const Wide swing = wide_min(0.125F * phase * phase, wide_of(1)) *
                            wide_abs(row->error - j->start_error[rigid_row_count(kind)]);
         const Wide sagitta = row_sagitta(row, j->start_error[rigid_row_count(kind)], &shifts);
-        add_give(&give, j, row, stop, excess, tuning->contact_sag);
+        add_give(&give, j, row, stop, excess, tuning->alarms.face_weight * tuning->contact_sag);
         give.sagitta = wide_max(wide_max(give.sagitta, swing),
                                 wide_select(stop > 0.0F, sagitta, WIDE_ZERO));
         error = wide_select(wide_abs(excess) > limit_alarm(tuning, kind), wide_of(INFINITY), error);

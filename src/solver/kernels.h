@@ -90,6 +90,7 @@ typedef struct View {
     void *lanes[CONSTRAINT_KINDS];
     _Atomic bool bouncy; // some contact has restitution to apply
     _Atomic bool buried; // some piece is inside another
+    _Atomic bool sliver; // some contact is of two segments, and thinner than any solid
     _Atomic bool unsettled; // the last cushioning or confining pass changed something
     uint32_t passes_done;
     float overrelaxation;

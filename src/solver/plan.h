@@ -10,9 +10,9 @@
 typedef struct Island {
     uint32_t first_slot, body_count; // in the plan's `slots`
     uint32_t constraint_count;
+    uint32_t joint_count;    // of those
     uint32_t anchored_count; // of those, with a body that cannot be pushed
     uint32_t group;
-    bool jointed;
     bool driven; // by a kinematic body that moves; or it is that body
 } Island;
 

@@ -25,7 +25,7 @@ static inline void describe_islands(Plan *plan, const Scene *scene, ConstraintKi
             island->driven |= a->parent == NODE_DRIVER || b->parent == NODE_DRIVER;
         }
         if (kind == JOINTS) {
-            island->jointed = true;
+            island->joint_count++;
             bucket = bucket == OVERFLOW_COLOR
                          ? JOINT_BUCKETS - 1
                          : bucket * JOINT_KINDS + scene->joints.at[link->item].kind;
@@ -39,10 +39,10 @@ static void group_islands(Plan *plan, Scene *scene) {
     plan->groups.count = 0;
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         Island *island = &plan->islands.at[i];
-        uint32_t *index = &open[island->jointed];
+        uint32_t *index = &open[island->joint_count > 0];
         if (*index == NONE) {
             *index = plan->groups.count;
-            const Group group = {.jointed = island->jointed};
+            const Group group = {.jointed = island->joint_count > 0};
             if (!SCENE_PUSH(scene, plan->groups, group)) {
                 return;
             }

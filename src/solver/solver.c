@@ -44,7 +44,7 @@ static void load_slots(void *context, uint32_t begin, uint32_t end, uint32_t wor
         const Quad drag = {body->linear_damping, body->linear_damping, body->angular_damping, 0};
         job->view.velocities[slot] = job->unpushed[slot] = body->velocity;
         job->view.shifts[slot] = quad_of(0);
-        job->view.masses[slot] = (Quad){body->inverse_mass, body->inverse_inertia, body->inner_radius, 0};
+        job->view.masses[slot] = (Quad){body->inverse_mass, body->inverse_inertia, body->inner_radius, body->extent};
         job->kicks[slot] = h * body_acceleration(scene, body);
         job->dampings[slot] = 1 / (1 + h * drag);
     }
@@ -158,6 +158,19 @@ static void sweep(Job *job, Pass pass) {
     sweep_kind(job, pass, CONTACTS);
 }
 
+// False only if no contact can close fast enough for a cushioning pass to change anything.
+static bool is_stirring(const Job *job) {
+    const Tuning *tuning = &job->view.tuning;
+    const float calm = 0.4F * tuning->alarms.cushion * tuning->alarms.cushion_slack * tuning->inverse_h * job->view.scene->settings.least_deep;
+    for (uint32_t slot = 0; slot < job->group->slot_count; slot++) {
+        const Quad speed = quad_max(job->view.velocities[slot], -job->view.velocities[slot]);
+        if (speed[LINEAR_X] + speed[LINEAR_Y] + speed[ANGULAR] * job->view.masses[slot][3] > calm) {
+            return true;
+        }
+    }
+    return job->view.sliver;
+}
+
 // Repeats a pass until it changes nothing. Returns whether it changed anything.
 static bool settle(Job *job, Pass pass, ConstraintKind kind, uint32_t most) {
     for (uint32_t done = 0; done < most; done++) {
@@ -190,7 +203,7 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
         for (uint32_t iteration = 0; iteration < schedule->iterations; iteration++) {
             sweep(job, PASS_SOLVE);
         }
-        if (tuning->guarded) {
+        if (tuning->guarded && is_stirring(job)) {
             settle(job, PASS_CUSHION, CONTACTS, tuning->alarms.cushion_passes);
         }
         each_slot(job, cap_slots, capped ? slots : 0);
