@@ -147,11 +147,8 @@ enum {
     IMPACT_ROUNDS = 8,
     // After this many events of a body in a row, in next to no time, its bounces are simultaneous.
     MOST_STALLS = 8,
-    // Work for each body and step. Past a quarter of it nothing bounces, and past all of it the body
-    // joins an impact zone.
-    BODY_BUDGET = 4000000,
     // What the parts of an event cost.
-    SWEEP_WORK = 12,
+    SWEEP_WORK = 3,
     MANIFOLD_WORK = 16,
     MEMBER_WORK = 20,
     // The walls that an impact zone may slide along before it is held.
@@ -162,6 +159,13 @@ enum {
 // overlap that it is allowed. Less is left to further events, unless those keep coming.
 static inline double widening_factor(uint32_t repeats) {
     return 1 + TUNE(WF, 32) / (1 + (double)repeats * repeats / TUNE(WR, 16));
+}
+
+// A body's work in a step. Past a quarter of it nothing bounces, and past all of it the body joins
+// an impact zone. One in a tangle, with far more contacts than can ever be resolved, gets less.
+static inline float body_budget(const Island *island) {
+    const uint32_t contacts = island ? island->constraint_count / island->body_count : 0;
+    return 8e6F / (1 + (float)contacts / 8);
 }
 
 // What counts against a body's budget. Many light events are likely to end, and heavy ones are not.

@@ -32,7 +32,8 @@ typedef struct Trajectory {
     uint32_t zone, next_in_zone; // or NONE
     uint32_t repeats, stalls;    // its own events, and how many in a row took next to no time
     double last_event;
-    float spent, laxity;
+    float spent; // as a share of its budget
+    float laxity;
     bool coasting; // it has had all of this step's forces, and only impacts change its velocity
     bool struck;   // one of its edges is
     bool changed;  // its leg or its final velocity is not the solver's

@@ -42,7 +42,7 @@ static double count_event(Repair *repair) {
         if (!trajectory) {
             continue;
         }
-        const double share = trajectory->spent / BODY_BUDGET;
+        const double share = trajectory->spent;
         most = dmax(trajectory->zone != NONE ? INFINITY : share, most);
         if (impact) {
             const double since = region->now - trajectory->last_event;
@@ -331,6 +331,7 @@ static const RowMeaning *solve_event(Repair *repair) {
 // Sweeps the new legs, and shares the event's work among the bodies that have them.
 static void sweep_cluster(Region *region) {
     Cluster *cluster = &region->cluster;
+    const uint64_t solving = cluster->problem.work;
     uint32_t count = 0;
     for (int stage = 0; stage < 2; stage++) {
         for (uint32_t member = 1; member < cluster->members.count; member++) {
@@ -353,7 +354,7 @@ static void sweep_cluster(Region *region) {
     for (uint32_t member = 1; member < cluster->members.count && count > 0; member++) {
         const Member *own = &cluster->members.at[member];
         if (own->redirected) {
-            region->trajectories.at[own->trajectory].spent += budget_charge((float)work / (float)count);
+            region->trajectories.at[own->trajectory].spent += (budget_charge((float)solving / (float)count) + (float)(work - solving) / (float)count) / body_budget(plan_island(region->commons->plan, own->body));
         }
     }
 }

@@ -3,8 +3,9 @@
 #include "guard/neighbors.h"
 #include "guard/policy.h"
 
+#include <stdio.h>
 enum {
-    LOOKS_WHILE_PASSING = 256,
+    MOST_LOOKS = 16384, // at a piece that is passing, on one leg,
 };
 
 // When the pieces next touch with the one-sided one facing the other. What touches it from behind
@@ -14,10 +15,12 @@ static double sweep_to_front(const Scene *scene, const SweptPair *pair, float de
     const float near = touching_gap(scene, deep);
     const SweepDepths depths = {.touch = near, .give = near, .allowed = -near};
     const double speed = movers_top_speed(&movers[0], &movers[1]);
-    const double stride = dmax(deep / (speed + 1e-30), (pair->to - pair->from) / LOOKS_WHILE_PASSING);
     for (double time = pair->from; time < pair->to;) {
         const PlacedHull placed[2] = {mover_at(&movers[0], time), mover_at(&movers[1], time)};
         const float separation = hull_separation(&placed[0], &placed[1], 2 * near);
+        const double stride =
+            dmax(dmax(0.5F * deep, -separation) / (speed + 1e-30), (pair->to - pair->from) / MOST_LOOKS);
+if (TUNE(OS,0)) fprintf(stderr, "OS %u %u t %g sep %g deep %g behind %d\n", pair->piece[0], pair->piece[1], time, separation, deep, is_behind_one_sided(scene, pair->piece, placed));
         if (separation > 2 * near) {
             const double met = sweep_impact(&movers[0], &movers[1], time, pair->to, depths);
             time = met > time ? met : time + stride;

@@ -127,7 +127,7 @@ void merge_zones(Region *region, const Event *event, bool hold) {
         return;
     }
     Twist velocity;
-    zone.held |= mean_velocity(region, &velocity) > 2 * BODY_BUDGET;
+    zone.held |= mean_velocity(region, &velocity) > 2;
     for (Side side = SIDE_A; side <= SIDE_B && !zone.held; side++) {
         if (cluster->members.at[members[side]].trajectory == NONE) {
             zone.held = ++zone.slides > MOST_SLIDES;
