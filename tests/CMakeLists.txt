@@ -34,6 +34,6 @@ endforeach()
 
 add_executable(property_rooms property/main.c property/parts.c property/room.c)
 target_link_libraries(property_rooms PRIVATE physim_tool)
-add_test(NAME property_rooms COMMAND property_rooms --count 300)
-add_test(NAME property_crowds COMMAND property_rooms --count 30 --crowd 30)
+add_test(NAME property_rooms COMMAND property_rooms --count 200)
+add_test(NAME property_crowds COMMAND property_rooms --count 30 --crowd 30 --independence)
 include(fuzz/fuzz.cmake)

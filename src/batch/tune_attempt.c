@@ -73,7 +73,7 @@ static bool note_suspects(const RunResult *run, IndexArray *suspects) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < run->incidents.count; i++) {
         const Incident *incident = &run->incidents.at[i];
-        ok = incident->kind == INCIDENT_LIMIT_VIOLATION || incident->kind == INCIDENT_LOST_TIME ||
+        ok = incident->kind == INCIDENT_LIMIT_VIOLATION || incident->kind >= INCIDENT_LOST_TIME ||
              (ARRAY_PUSH(&default_allocator, *suspects, incident->body_a) &&
               ARRAY_PUSH(&default_allocator, *suspects, incident->body_b));
     }

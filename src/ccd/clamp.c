@@ -24,7 +24,8 @@ static Mover mover_at_rest(const Scene *scene, uint32_t piece) {
 static SweepDepths clamp_depths(const Scene *scene, const Convex *own, float separation) {
     const float slop = minf((float)scene->settings.method.slop, 0.1F * own->inner_radius) + 1e-5F;
     const float allowed = 0.5F * own->inner_radius;
-    return (SweepDepths){.touch = 0.2F * slop, .give = separation > slop ? slop : allowed, .allowed = allowed};
+    return (SweepDepths){
+        .touch = 0.2F * slop, .give = separation > slop ? slop : allowed, .allowed = allowed};
 }
 
 static bool cast_against(void *context, uint32_t other) {
@@ -85,7 +86,9 @@ static void resolve_hit(Cast *cast, ContactCluster *cluster) {
                          {mover_at(&mover, cast->time), piece_placed(scene, cast->hit[1])},
                          margin,
                          SEAMS_IGNORED,
-                         NO_FACE, false, 0},
+                         NO_FACE,
+                         false,
+                         0},
          &meeting);
     contact_cluster_clear(cluster);
     const BodyPose pose = {cast->glide.center, cast->glide.angle, cast->glide.rotation};

@@ -20,7 +20,8 @@ uint32_t contact_cluster_find(const ContactCluster *cluster, uint32_t body) {
     return NONE;
 }
 
-uint32_t contact_cluster_add_member(ContactCluster *cluster, const Scene *scene, uint32_t body, BodyPose pose) {
+uint32_t contact_cluster_add_member(ContactCluster *cluster, const Scene *scene, uint32_t body,
+                                    BodyPose pose) {
     const uint32_t member = cluster->member_count++;
     cluster->members[member] = (ContactMember){body, pose, false};
     cluster->system.inverse_mass[member] = scene->bodies.at[body].inverse_mass;
@@ -48,8 +49,7 @@ static SystemRow *add_point_row(ContactCluster *cluster, const ContactRow *meani
                                 const uint32_t member[2], DVec direction) {
     SystemRow *row = add_row(cluster, meaning);
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
-        const DVec arm =
-            dvec_sub(meaning->point, cluster->members[member[side]].pose.center);
+        const DVec arm = dvec_sub(meaning->point, cluster->members[member[side]].pose.center);
         const Twist jacobian = {direction.x, direction.y, dvec_cross(arm, direction)};
         add_end(cluster, row, member[side], twist_scale(side == SIDE_A ? -1 : 1, jacobian));
     }
@@ -60,22 +60,21 @@ static bool is_kinematic(const Scene *scene, uint32_t piece) {
     return scene->bodies.at[scene->pieces.at[piece].body].type == PHYSIM_BODY_KINEMATIC;
 }
 
-void contact_cluster_add_contact(ContactCluster *cluster, const Scene *scene, const uint32_t piece[2],
-                         const uint32_t member[2], const Manifold *manifold, float touching_gap) {
+void contact_cluster_add_contact(ContactCluster *cluster, const Scene *scene,
+                                 const uint32_t piece[2], const uint32_t member[2],
+                                 const Manifold *manifold, float touching_gap) {
     const Placement *a = &scene->placements.at[piece[SIDE_A]];
     const Placement *b = &scene->placements.at[piece[SIDE_B]];
     const DVec normal = dvec_from(manifold->normal);
-    ContactRow meaning = {
-        .role = ROLE_CONTACT,
-        .restitution = mixed_restitution(a, b),
-                    .deep = deep_overlap(&piece_hull(scene, piece[SIDE_A])->convex,
-                                         &piece_hull(scene, piece[SIDE_B])->convex),
-                    .piece = {piece[SIDE_A], piece[SIDE_B]}};
+    ContactRow meaning = {.role = ROLE_CONTACT,
+                          .restitution = mixed_restitution(a, b),
+                          .deep = deep_overlap(&piece_hull(scene, piece[SIDE_A])->convex,
+                                               &piece_hull(scene, piece[SIDE_B])->convex),
+                          .piece = {piece[SIDE_A], piece[SIDE_B]}};
     for (uint32_t i = manifold->count; i-- > 0;) { // the deeper last, for friction to share
         meaning.gap = manifold->points[i].separation;
         meaning.touching = meaning.gap <= touching_gap;
-        meaning.point =
-            dvec_add_scaled(manifold_point(manifold, i), meaning.gap / 2, normal);
+        meaning.point = dvec_add_scaled(manifold_point(manifold, i), meaning.gap / 2, normal);
         SystemRow *row = add_point_row(cluster, &meaning, member, normal);
         row->least_give = is_kinematic(scene, piece[SIDE_A]) || is_kinematic(scene, piece[SIDE_B])
                               ? kinematic_give * row->inverse_mass

@@ -43,15 +43,17 @@ void contact_cluster_clear(ContactCluster *cluster);
 uint32_t contact_cluster_find(const ContactCluster *cluster, uint32_t body);
 
 // Returns the new member. There must be room.
-uint32_t contact_cluster_add_member(ContactCluster *cluster, const Scene *scene, uint32_t body, BodyPose pose);
+uint32_t contact_cluster_add_member(ContactCluster *cluster, const Scene *scene, uint32_t body,
+                                    BodyPose pose);
 
 enum {
     ROWS_OF_CONTACT = 3,
 };
 
 // Points no farther apart than `touching_gap` count as touching. There must be room.
-void contact_cluster_add_contact(ContactCluster *cluster, const Scene *scene, const uint32_t piece[2],
-                         const uint32_t member[2], const Manifold *manifold, float touching_gap);
+void contact_cluster_add_contact(ContactCluster *cluster, const Scene *scene,
+                                 const uint32_t piece[2], const uint32_t member[2],
+                                 const Manifold *manifold, float touching_gap);
 
 static inline bool member_is_pushed(const ContactCluster *cluster, uint32_t member) {
     return cluster->system.inverse_mass[member] > 0;

@@ -26,7 +26,8 @@ static uint32_t enlist(Timeline *timeline, uint32_t body, uint32_t most) {
     const uint32_t member = contact_cluster_find(cluster, body);
     return member != NONE || cluster->member_count >= most
                ? member
-               : contact_cluster_add_member(cluster, timeline->scene, body, pose_now(timeline, body));
+               : contact_cluster_add_member(cluster, timeline->scene, body,
+                                            pose_now(timeline, body));
 }
 
 // A constraint between two members belongs to the one that is searched first.
@@ -35,8 +36,7 @@ static bool was_searched(const ContactCluster *cluster, uint32_t body, uint32_t 
     return other < member && member_is_pushed(cluster, other);
 }
 
-static void gather_contact(Timeline *timeline, uint32_t member,
-                           MeetingQuery *query) {
+static void gather_contact(Timeline *timeline, uint32_t member, MeetingQuery *query) {
     Scene *scene = timeline->scene;
     const uint32_t body = scene->pieces.at[query->piece[SIDE_B]].body;
     const Mover mover = piece_mover(scene, query->piece[SIDE_B], current_glide(timeline, body));
@@ -52,8 +52,8 @@ static void gather_contact(Timeline *timeline, uint32_t member,
     }
     const uint32_t members[2] = {member, enlist(timeline, body, MOST_MEMBERS)};
     if (members[SIDE_B] != NONE) {
-        contact_cluster_add_contact(timeline->cluster, scene, query->piece, members, &meeting.manifold,
-                            query->margin);
+        contact_cluster_add_contact(timeline->cluster, scene, query->piece, members,
+                                    &meeting.manifold, query->margin);
     }
 }
 

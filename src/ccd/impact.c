@@ -96,8 +96,7 @@ static void expand(Impact *impact) {
         linear += row->impulse * impact->rate[i];
         quadratic += row->impulse * (rate - impact->rate[i]) / 2;
         if (impact->bouncing[i]) {
-            most_restitution =
-                dmax(most_restitution, impact->cluster->meanings[i].restitution);
+            most_restitution = dmax(most_restitution, impact->cluster->meanings[i].restitution);
         }
     }
     // Friction or mixed restitutions can give back more than was taken. Then give back just that.

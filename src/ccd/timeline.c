@@ -48,7 +48,11 @@ Twist final_velocity(const Timeline *timeline, uint32_t body) {
 
 Track *body_track(Timeline *timeline, uint32_t body) {
     if (timeline->track_of.at[body] == NONE) {
-        const Track track = {.body = body, .first_tally = NONE, .glide = current_glide(timeline, body), .velocity = {twist_from(timeline->scene->bodies.at[body].velocity), final_velocity(timeline, body)}};
+        const Track track = {.body = body,
+                             .first_tally = NONE,
+                             .glide = current_glide(timeline, body),
+                             .velocity = {twist_from(timeline->scene->bodies.at[body].velocity),
+                                          final_velocity(timeline, body)}};
         if (!SCENE_PUSH(timeline->scene, timeline->tracks, track)) {
             return NULL;
         }
@@ -76,7 +80,8 @@ void begin_leg(Timeline *timeline, uint32_t member, Twist path_velocity, Twist v
         return;
     }
     const Twist shift = twist_scale(scene->exact_dt, path_velocity);
-    track->glide = (Glide){timeline->now, own->pose.center, own->pose.angle, own->pose.rotation, {shift.x, shift.y}, shift.angle};
+    track->glide = (Glide){timeline->now,      own->pose.center,   own->pose.angle,
+                           own->pose.rotation, {shift.x, shift.y}, shift.angle};
     track->velocity[0] = track->velocity[1] = velocity;
     track->version++;
     own->redirected = true;

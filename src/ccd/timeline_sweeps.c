@@ -90,7 +90,7 @@ static bool sweep_pieces(const Timeline *timeline, const uint32_t piece[2], Work
     SweepDepths depths;
     if (!(timeline->now < 1) ||
         !sweep_rule(timeline, event->body,
-                        deep_overlap(&movers[0].hull->convex, &movers[1].hull->convex), &depths)) {
+                    deep_overlap(&movers[0].hull->convex, &movers[1].hull->convex), &depths)) {
         return false;
     }
     worker->counts[PHYSIM_COUNT_CASTS]++;
@@ -129,8 +129,7 @@ void sweep_new_legs(Timeline *timeline) {
     for (uint32_t member = 0; member < cluster->member_count; member++) {
         if (cluster->members[member].redirected) {
             const Glide glide = current_glide(timeline, cluster->members[member].body);
-            cover_glide(scene, cluster->members[member].body, &glide, 1,
-                        &scene->workers[0]);
+            cover_glide(scene, cluster->members[member].body, &glide, 1, &scene->workers[0]);
         }
     }
     move_listed_pieces(scene);

@@ -31,7 +31,9 @@ typedef struct MeetingQuery {
 
 // The overlap that the scene's method takes for deep.
 static inline float method_deep(const Scene *scene, const Convex *a, const Convex *b) {
-    return scene->settings.method.ccd == PHYSIM_CCD_GUARDED ? core_depth(a, b) : deep_overlap(a, b);
+    return scene->settings.method.ccd == PHYSIM_CCD_GUARDED
+               ? core_depth(a, b, (float)scene->settings.method.skin)
+               : deep_overlap(a, b);
 }
 
 void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting);

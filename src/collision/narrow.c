@@ -6,8 +6,6 @@
 #include "scene/pair_lanes.h"
 #include "scene/sleep.h"
 
-#include "guard/policy.h"
-#define SWA (float)TUNE(SWA, 2)
 enum {
     PAIRS_PER_BLOCK = 256,
     PREFETCH_AHEAD = 4,
@@ -83,17 +81,16 @@ static bool is_passing_through(const Scene *scene, const Pair *pair, const Manif
 }
 
 static bool is_foreseen(const Scene *scene, const Pair *pair, const Foresight *foresight) {
-    return (scene->bodies.at[pair->body[SIDE_A]].crowded | scene->bodies.at[pair->body[SIDE_B]].crowded) &&
+    return (scene->bodies.at[pair->body[SIDE_A]].crowded |
+            scene->bodies.at[pair->body[SIDE_B]].crowded) &&
            mixed_restitution(&scene->placements.at[pair->piece[SIDE_A]],
-                             &scene->placements.at[pair->piece[SIDE_B]]) <= foresight->most_restitution;
+                             &scene->placements.at[pair->piece[SIDE_B]]) <=
+               foresight->most_restitution;
 }
 
-// How far a turn may bring a second point down within the step. It turns about the first.
-static float predicted_swing(const Scene *scene, const uint32_t body[2]) {
-    const Body *a = &scene->bodies.at[body[SIDE_A]];
-    const Body *b = &scene->bodies.at[body[SIDE_B]];
-    return minf(a->extent, b->extent) * SWA +
-           2 * scene->dt * minf(a->reach, b->reach) * fabsf(a->velocity[ANGULAR] - b->velocity[ANGULAR]);
+static float smaller_diameter(const Scene *scene, const Pair *pair) {
+    return 2 * minf(scene->bodies.at[pair->body[SIDE_A]].extent,
+                    scene->bodies.at[pair->body[SIDE_B]].extent);
 }
 
 static void examine_pair(Scene *scene, uint32_t index, const Foresight *foresight, Worker *worker) {
@@ -113,10 +110,10 @@ static void examine_pair(Scene *scene, uint32_t index, const Foresight *foresigh
         {a, b},
         {piece_placed(scene, a), piece_placed(scene, b)},
         margin,
-        method->ccd == PHYSIM_CCD_GUARDED ? SEAMS_WELDED : SEAMS_REPORTED,
+        guarded ? SEAMS_WELDED : SEAMS_REPORTED,
         contact ? contact->open_face : NO_FACE,
         pair->engaged,
-        foreseen ? predicted_swing(scene, pair->body) : 0,
+        foreseen ? smaller_diameter(scene, pair) : 0,
     };
     Meeting meeting;
     if (method->ccd == PHYSIM_CCD_SPECULATIVE) {
@@ -150,9 +147,11 @@ static void examine_pair(Scene *scene, uint32_t index, const Foresight *foresigh
     contact = contact ? contact : begin_contact(scene, index, worker);
     if (contact) {
         refresh_contact(scene, contact, &meeting);
-        pair->engaged = guarded && !ahead &&
-                        (piece_has(scene, a, PIECE_ONE_SIDED) | piece_has(scene, b, PIECE_ONE_SIDED));
-        pair->slack = ahead ? (guarded ? -meeting.separation : 0) : minf(RECYCLED_SHARE * contact->deep, 0.5F * margin);
+        pair->engaged =
+            guarded && !ahead &&
+            (piece_has(scene, a, PIECE_ONE_SIDED) | piece_has(scene, b, PIECE_ONE_SIDED));
+        pair->slack = ahead ? (guarded ? -meeting.separation : 0)
+                            : minf(RECYCLED_SHARE * contact->deep, 0.5F * margin);
     }
 }
 
@@ -178,7 +177,8 @@ static uint32_t charge_motion(Scene *scene, uint32_t begin, uint32_t end, uint32
             pair_approach(&pairs, quad_select(pairs.touching, quad_of(0.625F), quad_of(0.125F)));
         const uint32_t lanes = end - first < LANES ? end - first : LANES;
         // Under `guarded` a gap is taken to close in this step as fast as it did in the last.
-        Quad coming = guarded ? quad_select(pairs.touching, WIDE_ZERO, pairs.slack - slack) : WIDE_ZERO;
+        Quad coming =
+            guarded ? quad_select(pairs.touching, WIDE_ZERO, pairs.slack - slack) : WIDE_ZERO;
         for (uint32_t lane = 0; speculative && lane < lanes; lane++) {
             coming[lane] = predicted_motion(scene, scene->pairs.at[first + lane].body);
         }
@@ -233,7 +233,8 @@ static void adopt_contact(Scene *scene, const NewContact *fresh) {
 }
 
 void update_contacts(Scene *scene, const Foresight *foresight) {
-    pool_run(scene->pool, examine_pairs, &(Examination){scene, foresight}, scene->pairs.count, PAIRS_PER_BLOCK);
+    pool_run(scene->pool, examine_pairs, &(Examination){scene, foresight}, scene->pairs.count,
+             PAIRS_PER_BLOCK);
     for (uint32_t w = 0; w < scene->threads; w++) {
         Worker *worker = &scene->workers[w];
         for (uint32_t i = 0; i < worker->indices.count; i++) {

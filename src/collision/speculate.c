@@ -106,7 +106,8 @@ Meeting meet_ahead(const Scene *scene, const MeetingQuery *query, Worker *worker
         if (welded) {
             const float deep =
                 deep_overlap(&movers[SIDE_A].hull->convex, &movers[SIDE_B].hull->convex);
-            meeting = meet_along_sweep(scene, wide, movers, (SweepDepths){.give = minf(1e-3F, 0.1F * deep)}, worker);
+            meeting = meet_along_sweep(scene, wide, movers,
+                                       (SweepDepths){.give = minf(1e-3F, 0.1F * deep)}, worker);
         } else {
             meet(scene, &wide, &meeting);
         }
@@ -120,7 +121,8 @@ void anticipate(const Scene *scene, const MeetingQuery *query, float allowed, Me
                 Worker *worker) {
     const uint32_t body[2] = {scene->pieces.at[query->piece[SIDE_A]].body,
                               scene->pieces.at[query->piece[SIDE_B]].body};
-    const Quad shifts[2] = {predicted_shift(scene, body[SIDE_A]), predicted_shift(scene, body[SIDE_B])};
+    const Quad shifts[2] = {predicted_shift(scene, body[SIDE_A]),
+                            predicted_shift(scene, body[SIDE_B])};
     const float approach = vec_dot(quad_linear(shifts[SIDE_A] - shifts[SIDE_B]), meeting->axis) +
                            (shifts[SIDE_A][SWING] + shifts[SIDE_B][SWING]);
     if (approach < meeting->separation + allowed) {
@@ -133,7 +135,7 @@ void anticipate(const Scene *scene, const MeetingQuery *query, float allowed, Me
     }
     MeetingQuery wide = *query;
     wide.margin += approach;
-    meeting->manifold =
-        meet_along_sweep(scene, wide, movers, (SweepDepths){.give = allowed, .allowed = allowed}, worker)
-            .manifold;
+    meeting->manifold = meet_along_sweep(scene, wide, movers,
+                                         (SweepDepths){.give = allowed, .allowed = allowed}, worker)
+                            .manifold;
 }

@@ -108,10 +108,13 @@ static inline float deep_overlap(const Convex *a, const Convex *b) {
 }
 
 // The overlap at which a hull reaches the core of the other: half the thinner one's inner radius.
-// A segment has none, so the other's stands for both; two segments get a sliver of their length.
-static inline float core_depth(const Convex *a, const Convex *b) {
+// A segment has none but its skin, so the other's stands for both; two segments get a sliver of
+// their length.
+static inline float core_depth(const Convex *a, const Convex *b, float skin) {
     const float larger = maxf(a->inner_radius, b->inner_radius);
     const float smaller = minf(a->inner_radius, b->inner_radius);
     const float sliver = 0x1p-6F * minf(a->core_extent, b->core_extent);
-    return maxf(0.5F * (smaller > 0 ? smaller : larger > 0 ? larger : sliver), 1e-5F);
+    return maxf(smaller > skin ? 0.5F * smaller
+                               : 0.5F * (larger > skin ? larger : sliver) + smaller,
+                1e-5F);
 }

@@ -143,7 +143,8 @@ double sweep_impact(const Mover *a, const Mover *b, double from, double to, Swee
                 if (axis.separation <= -barrier) {
                     return NO_IMPACT;
                 }
-                depths.give = minf(depths.give, maxf((barrier + axis.separation) / 4, least_give * barrier));
+                depths.give =
+                    minf(depths.give, maxf((barrier + axis.separation) / 4, least_give * barrier));
             }
             tolerance = depths.give / 4;
             meeting_level = minf(depths.touch, axis.separation - depths.give);

@@ -3,6 +3,10 @@
 
 #include "guard/policy.h"
 
+uint32_t cluster_size(const Cluster *cluster) {
+    return solve_size(cluster->contacts + cluster->joints.count, cluster->motors);
+}
+
 void cluster_free(Cluster *cluster, const PhysimAllocator *allocator) {
     ARRAY_FREE(allocator, cluster->members);
     ARRAY_FREE(allocator, cluster->joints);
@@ -116,8 +120,8 @@ void cluster_turn_contacts(Cluster *cluster, const Twist *velocities, double tim
                                       cluster->members.at[row->ends[SIDE_A].body].pose.center);
         const double orbit = dvec_cross(between, (DVec){b.x - a.x, b.y - a.y}) /
                              (dvec_dot(between, between) + 1e-30);
-        const double turn = dclamp(time * minmod(minmod(a.angle, b.angle), orbit),
-                                   -most_joint_turn, most_joint_turn);
+        const double turn = dclamp(time * minmod(minmod(a.angle, b.angle), orbit), -most_joint_turn,
+                                   most_joint_turn);
         if (fabs(turn) > 0x1p-20) {
             const DVec direction =
                 dvec_rotate(trig_cos_sin(turn), cluster->meanings.at[i].contact.direction);

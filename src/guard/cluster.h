@@ -57,13 +57,15 @@ typedef struct Member {
     uint32_t body;
     uint32_t trajectory; // NONE if it cannot be pushed
     BodyPose pose;
-    uint32_t mate; // in the forest of members that exchange forces
-    bool searched; // all its contacts are among the rows
-    bool linked;   // and all its joints
-    bool touched;  // it touches a member that has been searched
-    bool bound;    // its leg ends early, so it cannot go on without its cohort
-    bool live;     // forces act on it from now on
-    bool principal, redirected;
+    uint32_t mate;   // in the forest of members that exchange forces
+    bool searched;   // all its contacts are among the rows
+    bool linked;     // and all its joints
+    bool touched;    // it touches a member that has been searched
+    bool bound;      // its leg ends early, so it cannot go on without its cohort
+    bool live;       // forces act on it from now on
+    bool principal;  // it is one of the event's two
+    bool disturbed;  // its path has changed by more than its neighbours have room for
+    bool redirected; // it has a new leg
 } Member;
 
 enum {
@@ -91,13 +93,18 @@ typedef struct Cluster {
     ARRAY(Twist) twists;
     Problem problem;
     Effort effort;
-    double coasting_time; // what is left of the step, in seconds, or 0 if it is closed
+    double coasting_time;   // what is left of the step, in seconds, or 0 if it is closed
     double joint_tolerance; // of a rigid row at the end of the leg
-    double residual;   // the largest that a solve has left
-    float thinnest;    // the least core depth of its members
-    uint32_t contacts; // pairs of pieces
+    double residual;        // the largest that a solve has left
+    float thinnest;         // the least core depth of its members
+    uint32_t contacts;      // pairs of pieces
     uint32_t motors;
 } Cluster;
+
+// The farthest that a change of pose moves any of a body's core.
+static inline double body_motion(const Body *body, Twist change) {
+    return fabs(change.x) + fabs(change.y) + body->reach * fabs(change.angle);
+}
 
 static inline Twist *cluster_twists(const Cluster *cluster, MemberTwist kind) {
     return cluster->twists.at + (size_t)kind * cluster->members.count;
@@ -111,6 +118,9 @@ static inline void cluster_solve(Cluster *cluster, Twist *velocities) {
     cluster->residual =
         dmax(problem_solve(&cluster->problem, velocities, &cluster->effort), cluster->residual);
 }
+
+// As solve_size().
+uint32_t cluster_size(const Cluster *cluster);
 
 void cluster_free(Cluster *cluster, const PhysimAllocator *allocator);
 
@@ -135,8 +145,8 @@ void cluster_turn_contacts(Cluster *cluster, const Twist *velocities, double tim
 void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
                        const BodyPose poses[4]);
 
-// Has a motor keep its present rate as far as its strength goes in `coasting_time`. That is for coasting
-// members, to which it will give no more force. One too weak to matter is left out.
+// Has a motor keep its present rate as far as its strength goes in `coasting_time`. That is for
+// coasting members, to which it will give no more force. One too weak to matter is left out.
 void cluster_hold_motor(Cluster *cluster, uint32_t row, const Twist *velocities);
 
 // Sets the joints' rows' curvatures for members that keep these velocities for a time. Returns the

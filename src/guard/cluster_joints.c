@@ -50,8 +50,9 @@ static void set_ends(const ClusterJoint *joint, const RowSets *sets, const RowMe
         const Row *source = row_in(&sets->of[end / 2], meaning->joint.row);
         const Motion part = end % 2 == SIDE_A ? source->a : source->b;
         if (joint->member[end] != FIXED_MEMBER) {
-            constraint_add_end(row, joint->member[end],
-                               twist_scale(meaning->joint.sign, (Twist){part.x, part.y, part.angle}));
+            constraint_add_end(
+                row, joint->member[end],
+                twist_scale(meaning->joint.sign, (Twist){part.x, part.y, part.angle}));
         }
     }
 }
@@ -229,10 +230,10 @@ double cluster_joint_spin(const Cluster *cluster, const Twist *velocities) {
         if (length > 0) {
             const Twist at_a = anchor_velocity(a, frame->arm_a);
             const Twist at_b = anchor_velocity(b, frame->arm_b);
-            const double speed = joint->kind == JOINT_PULLEY
-                                     ? dmax(sideways_speed(frame->rope_a, at_a),
-                                            sideways_speed(frame->rope_b, at_b))
-                                     : sideways_speed(frame->gap, twist_sub(at_b, at_a));
+            const double speed =
+                joint->kind == JOINT_PULLEY
+                    ? dmax(sideways_speed(frame->rope_a, at_a), sideways_speed(frame->rope_b, at_b))
+                    : sideways_speed(frame->gap, twist_sub(at_b, at_a));
             fastest = dmax(speed / dmax(length, cluster->thinnest), fastest);
         }
     }
@@ -253,7 +254,8 @@ double cluster_tension(const Cluster *cluster, double time) {
         double squares = 0;
         for (uint32_t i = joint->first_row; i < joint->first_row + joint->row_count; i++) {
             const double impulse = cluster->problem.rows.at[i].impulse;
-            squares += cluster->meanings.at[i].role == ROW_RIGID || length > 0 ? impulse * impulse : 0;
+            squares +=
+                cluster->meanings.at[i].role == ROW_RIGID || length > 0 ? impulse * impulse : 0;
         }
         const Twist a = cluster->problem.weights.at[joint->member[SIDE_A]];
         const Twist b = cluster->problem.weights.at[joint->member[SIDE_B]];

@@ -6,20 +6,12 @@
 // and the cluster reaches only as far as the impact is felt.
 #pragma once
 
-#include "guard/region.h"
+#include "guard/members.h"
 
-// Fills the region's cluster as things stand now. Returns whether it is closed.
-bool gather_cluster(Region *region, const Event *event);
+// Fills the region's cluster as things stand now. Returns whether it is closed. `repeats` is the
+// fewest events that one of this one's bodies has had.
+bool gather_cluster(Region *region, const Event *event, uint32_t repeats);
 
 // Takes in what is near the members whose paths have changed by more than their neighbours have
 // room for. From the second round on it doubles the cluster. False if there are no such members.
-bool widen_cluster(Region *region, uint32_t round);
-
-// Sets each member's velocity and path from before the event.
-void recall_velocities(Region *region);
-
-// The member that a body is or becomes.
-uint32_t enlist(Region *region, uint32_t body);
-
-// Lets the members go.
-void dismiss_cluster(Region *region);
+bool widen_cluster(Region *region, uint32_t round, uint32_t repeats);

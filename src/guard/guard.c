@@ -5,6 +5,7 @@
 #include "guard/guard.h"
 
 #include "collision/pairs.h"
+#include "guard/divide.h"
 #include "guard/neighbors.h"
 #include "guard/policy.h"
 #include "guard/repair.h"
@@ -13,33 +14,24 @@
 #include "scene/place.h"
 #include "scene/sleep.h"
 
-#include <stdlib.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
-    LEAST_SHARED_EVENTS = 16, // for each region
-    LONGEST_WAIT = 16,        // in steps, before dividing the world is tried again
+    LONGEST_WAIT = 16, // in steps, before dividing the world is tried again
 };
 
-Alarms guard_alarms(void) {
-    return (Alarms)GUARD_ALARMS;
+const Alarms *guard_alarms(void) {
+    return &alarm_policy;
 }
 
-Foresight guard_foresight(void) {
-    return (Foresight){(float)TUNE(FORE, 0.4), (float)slight_restitution};
+const Foresight *guard_foresight(void) {
+    return &foresight_policy;
 }
-
-// An island with events, for dividing the world.
-typedef struct Workload {
-    double place;
-    uint32_t events;
-} Workload;
 
 struct Guard {
     Commons commons;
     EventQueue first_events;
-    ARRAY(Workload) workloads;
+    WorkloadArray workloads;
     uint32_t wait, next_wait;
     Region regions[]; // one a thread
 };
@@ -49,10 +41,10 @@ void guard_free(Guard *guard, const Scene *scene) {
         return;
     }
     Commons *commons = &guard->commons;
-    RawArray *arrays[] = {&commons->islands.raw,  &commons->trajectory_of.raw,
-                          &commons->first_edge.raw, &commons->cover_of.raw,
-                          &commons->edges.raw,    &commons->borders.raw, &commons->leg_boxes.raw,
-                          &guard->first_events.raw, &guard->workloads.raw};
+    RawArray *arrays[] = {
+        &commons->islands.raw,   &commons->trajectory_of.raw, &commons->first_edge.raw,
+        &commons->cover_of.raw,  &commons->edges.raw,         &commons->borders.raw,
+        &commons->leg_boxes.raw, &guard->first_events.raw,    &guard->workloads.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(&scene->allocator, arrays[i]);
     }
@@ -101,88 +93,14 @@ static void collect_first_events(Guard *guard) {
         for (uint32_t i = 0; i < scene->workers[w].noted_joints.count; i++) {
             const NotedJoint *noted = &scene->workers[w].noted_joints.at[i];
             const uint32_t body = joint_owner(scene, &scene->joints.at[noted->joint]);
-            const uint32_t cost = guard->commons.islands.at[guard->commons.plan->nodes.at[body].island].size;
-            if (noted->error > allowed_joint_error(scene, body_core_depth(scene, &scene->bodies.at[body]), cost)) {
-                SCENE_PUSH(scene, guard->first_events, (Event){.body = {body, body}, .piece = {NONE, NONE}});
+            const uint32_t cost =
+                guard->commons.islands.at[guard->commons.plan->nodes.at[body].island].size;
+            if (noted->error >
+                allowed_joint_error(scene, body_core_depth(scene, &scene->bodies.at[body]), cost)) {
+                SCENE_PUSH(scene, guard->first_events,
+                           (Event){.body = {body, body}, .piece = {NONE, NONE}});
             }
         }
-    }
-}
-
-static DVec island_place(const Commons *commons, uint32_t island) {
-    const Plan *plan = commons->plan;
-    return commons->scene->bodies.at[plan->slots.at[plan->islands.at[island].first_slot]].center;
-}
-
-static int by_place(const void *a, const void *b) {
-    const double first = ((const Workload *)a)->place;
-    const double second = ((const Workload *)b)->place;
-    return (first > second) - (first < second);
-}
-
-// Counts each island's work in its `region`, and chooses the axis along which that is most spread.
-static uint64_t weigh_islands(Guard *guard) {
-    Commons *commons = &guard->commons;
-    const Plan *plan = commons->plan;
-    for (uint32_t i = 0; i < guard->first_events.count; i++) {
-        const uint32_t *body = guard->first_events.at[i].body;
-        if (node_is_dynamic(&plan->nodes.at[body[0]]) || node_is_dynamic(&plan->nodes.at[body[1]])) {
-            commons->islands.at[constraint_island(plan, body)].region++;
-        }
-    }
-    Box spread = EMPTY_BOX;
-    uint64_t total = 0;
-    for (uint32_t i = 0; i < commons->islands.count; i++) {
-        IslandPlan *island = &commons->islands.at[i];
-        island->region += island->redone ? plan->islands.at[i].body_count : 0;
-        total += island->region;
-        if (island->region > 0) {
-            spread = box_union(spread, box_at(island_place(commons, i), box_of_radius(0)));
-        }
-    }
-    const Vec size = vec_sub(spread.upper, spread.lower);
-    commons->axis = size.x >= size.y ? (DVec){1, 0} : (DVec){0, 1};
-    return total;
-}
-
-// Cuts the world into slabs of about equal work, at the widest gap near each even share.
-static void divide_world(Guard *guard) {
-    Commons *commons = &guard->commons;
-    Scene *scene = commons->scene;
-    const uint64_t total = weigh_islands(guard);
-    const uint64_t affordable = total / LEAST_SHARED_EVENTS;
-    const uint32_t wanted = affordable < scene->threads ? (uint32_t)affordable : scene->threads;
-    guard->workloads.count = commons->borders.count = 0;
-    for (uint32_t i = 0; i < commons->islands.count && wanted > 1; i++) {
-        if (commons->islands.at[i].region > 0) {
-            SCENE_PUSH(scene, guard->workloads,
-                       (Workload){dvec_dot(island_place(commons, i), commons->axis),
-                                  commons->islands.at[i].region});
-        }
-    }
-    const Workload *loads = guard->workloads.at;
-    if (guard->workloads.count > 1) {
-        qsort(guard->workloads.at, guard->workloads.count, sizeof *loads, by_place);
-    }
-    uint64_t done = 0;
-    uint64_t last_share = 0;
-    double widest = 0;
-    for (uint32_t i = 0; i + 1 < guard->workloads.count; i++) {
-        done += loads[i].events;
-        const uint64_t quarters = 4 * done * wanted / total;
-        const uint64_t share = (quarters + 1) / 4;
-        const double gap = loads[i + 1].place - loads[i].place;
-        if ((quarters + 1) % 4 < 2 && share > 0 && share < wanted &&
-            (share != last_share || gap > widest)) {
-            commons->borders.count -= share == last_share;
-            SCENE_PUSH(scene, commons->borders, loads[i].place + gap / 2);
-            last_share = share;
-            widest = gap;
-        }
-    }
-    commons->region_count = commons->borders.count + 1;
-    for (uint32_t i = 0; i < commons->islands.count; i++) {
-        commons->islands.at[i].region = region_at(commons, island_place(commons, i));
     }
 }
 
@@ -226,23 +144,20 @@ static void reset_regions(Guard *guard, bool undo) {
     commons->interfered = false;
 }
 
-extern uint64_t stats[32];
 static void repair_world(Guard *guard) {
     Commons *commons = &guard->commons;
     Scene *scene = commons->scene;
     if (guard->wait > 0) {
         guard->wait--;
     } else if (scene->threads > 1) {
-        divide_world(guard);
+        divide_world(commons, &guard->first_events, &guard->workloads);
     }
     if (commons->region_count > 1 && link_pairs(commons)) {
         pool_run(scene->pool, repair_regions, guard, commons->region_count, 1);
-        stats[17]++;
         if (!commons->interfered && !covers_meet(guard->regions, commons->region_count)) {
             guard->next_wait = 0;
             return;
         }
-        stats[18]++;
         reset_regions(guard, true);
         guard->wait = guard->next_wait;
         guard->next_wait = guard->wait < LONGEST_WAIT / 2 ? 2 * guard->wait + 1 : LONGEST_WAIT;
@@ -267,7 +182,8 @@ static void keep_engagements(Guard *guard) {
         for (uint32_t i = 0; i < region->edges.count; i++) {
             const Edge *edge = &region->edges.at[i];
             for (int side = 0; side < 2 && edge->engaged; side++) {
-                const Trajectory *own = find_trajectory(region, scene->pieces.at[edge->piece[side]].body);
+                const Trajectory *own =
+                    find_trajectory(region, scene->pieces.at[edge->piece[side]].body);
                 if (own) {
                     cover_glide(scene, own->body, &own->leg.glide, 1, &scene->workers[0]);
                     SCENE_PUSH(scene, *engaged, key_of(edge->piece[0], edge->piece[1]));
@@ -355,7 +271,6 @@ void guard_step(Guard **made, Scene *scene, const Solver *solver) {
     const uint32_t redone = review_islands(commons, solver);
     scan_paths(commons, guard->regions);
     collect_first_events(guard);
-    stats[19] += guard->first_events.count; if (TUNE(TRACE, 0)) fprintf(stderr, "S %u %u\n", guard->first_events.count, redone);
     if (redone + guard->first_events.count > 0 && !scene_failed(scene)) {
         repair_world(guard);
         if (!scene_failed(scene)) {

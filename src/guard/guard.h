@@ -6,9 +6,9 @@
 
 typedef struct Guard Guard;
 
-// What the solver must take note of.
-Alarms guard_alarms(void);
-Foresight guard_foresight(void);
+// What it asks of the solver and of the narrow phase.
+const Alarms *guard_alarms(void);
+const Foresight *guard_foresight(void);
 
 // Makes `*guard` if it is NULL. It is scratch memory, and no result depends on what it has seen.
 void guard_step(Guard **guard, Scene *scene, const Solver *solver);

@@ -6,14 +6,12 @@ typedef struct Round {
     bool closing, bouncing, orderly; // something is; and its order matters
 } Round;
 
-// Slower than this, a row does not close by anything to speak of within a step.
 static double least_closing(const Cluster *cluster) {
-    const Scene *scene = cluster->problem.scene;
-    return negligible_closing * touching_gap(scene, cluster->thinnest) / scene->exact_dt;
+    return least_impact(cluster->problem.scene, cluster->thinnest);
 }
 
 bool will_rebound(const Scene *scene, const RowMeaning *meaning, double rate) {
-    return meaning->contact.restitution > slight_restitution &&
+    return meaning->contact.restitution > SLIGHT_RESTITUTION &&
            rate < -scene->settings.restitution_threshold;
 }
 
@@ -35,8 +33,9 @@ static Round measure(Cluster *cluster, const Twist *velocities, Bouncing bouncin
             round.bouncing |= meaning->bouncing;
             round.orderly |= meaning->bouncing && !meaning->plastic;
         }
-        round.closing |= !row->active && meaning->role != ROW_FRICTION && meaning->role != ROW_MOTOR &&
-                         (meaning->role == ROW_RIGID ? fabs(meaning->rate) : -meaning->rate) > least;
+        round.closing |=
+            !row->active && meaning->role != ROW_FRICTION && meaning->role != ROW_MOTOR &&
+            (meaning->role == ROW_RIGID ? fabs(meaning->rate) : -meaning->rate) > least;
     }
     return round;
 }
@@ -67,8 +66,8 @@ static void compress(Cluster *cluster, Twist *velocities, bool bouncing) {
     }
 }
 
-// The work of the rows' impulses is the sum of each times its mean rate. Returns what they absorbed,
-// times the square of any restitution above one.
+// The work of the rows' impulses is the sum of each times its mean rate. Returns what they
+// absorbed, times the square of any restitution above one.
 static double begin_expansion(Cluster *cluster, const Twist *velocities) {
     double absorbed = 0;
     double most_restitution = 1;
@@ -123,7 +122,7 @@ bool resolve_cluster_impact(Cluster *cluster, Twist *velocities, Bouncing bounci
         if (meaning->role == ROW_CONTACT) {
             meaning->contact.hit_speed = 0;
             meaning->plastic =
-                bouncing != BOUNCE_IN_TURN || meaning->contact.restitution <= slight_restitution;
+                bouncing != BOUNCE_IN_TURN || meaning->contact.restitution <= SLIGHT_RESTITUTION;
         }
     }
     for (int done = 0;; done++) {

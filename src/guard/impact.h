@@ -1,4 +1,5 @@
-// An impact on a cluster: the jump in velocities that its touching contacts, limits and joints make.
+// An impact on a cluster: the jump in velocities that its touching contacts, limits and joints
+// make.
 //
 // Restitution is Poisson's: a bounce returns a share of the impulse that stopped it. So it holds
 // with friction and through joints, and it never returns more energy than was absorbed.

@@ -4,7 +4,7 @@
 #include "guard/policy.h"
 
 enum {
-    MOST_TRIES = 8,   // at a leg's length
+    MOST_TRIES = 8,    // at a leg's length
     MOST_BENDINGS = 8, // of its path onto the joints' arcs
 };
 
@@ -25,9 +25,10 @@ static void accelerate(const Cluster *cluster, Twist *velocities, double time) {
         if (cluster->members.at[member].live) {
             const Body *body = &scene->bodies.at[cluster->members.at[member].body];
             const double drag = 1 / (1 + time * body->linear_damping);
-            velocities[member] = twist_product(
-                twist_add_scaled(velocities[member], time, twist_from(body_acceleration(scene, body))),
-                (Twist){drag, drag, 1 / (1 + time * body->angular_damping)});
+            velocities[member] =
+                twist_product(twist_add_scaled(velocities[member], time,
+                                               twist_from(body_acceleration(scene, body))),
+                              (Twist){drag, drag, 1 / (1 + time * body->angular_damping)});
         }
     }
 }
@@ -119,7 +120,8 @@ static double longest_leg(const Cluster *cluster, const Twist *velocities, doubl
         const RowMeaning *meaning = &cluster->meanings.at[i];
         if (meaning->role == ROW_SPRING && is_live(cluster, &cluster->problem.rows.at[i])) {
             const double hz = cluster->joints.at[meaning->joint.index].frames[0].spring_hz;
-            time = dmin(time, dmax(most_spring_phase / (2 * TRIG_PI * hz), shortest_spring_leg * dt));
+            time =
+                dmin(time, dmax(most_spring_phase / (2 * TRIG_PI * hz), shortest_spring_leg * dt));
         }
     }
     const double spin = cluster_joint_spin(cluster, velocities);
@@ -183,7 +185,8 @@ static bool find_rest_frame(const Cluster *cluster, Twist *frame) {
     bool anchored = false;
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
-        if (meaning->role == ROW_SPRING || (meaning->role == ROW_MOTOR && meaning->joint.speed != 0)) {
+        if (meaning->role == ROW_SPRING ||
+            (meaning->role == ROW_MOTOR && meaning->joint.speed != 0)) {
             return false;
         }
         anchored |= meaning->role > ROW_FRICTION && cluster->problem.rows.at[i].end_count < 2;
@@ -198,7 +201,8 @@ static bool find_rest_frame(const Cluster *cluster, Twist *frame) {
         if (weight == 0) {
             return false;
         }
-        *frame = twist_add_scaled(*frame, 1 / weight, cluster_twists(cluster, VELOCITY_AT_END)[member]);
+        *frame =
+            twist_add_scaled(*frame, 1 / weight, cluster_twists(cluster, VELOCITY_AT_END)[member]);
         mass += 1 / weight;
     }
     *frame = anchored ? (Twist){0} : (Twist){frame->x / mass, frame->y / mass, 0};
@@ -218,15 +222,19 @@ static void take_back_gain(Cluster *cluster, const Twist *path, double time) {
     for (uint32_t member = 1; member < cluster->members.count; member++) {
         const Member *own = &cluster->members.at[member];
         const Twist weight = cluster->problem.weights.at[member];
-        const Twist fall = twist_scale(own->live ? time : 0, twist_from(body_acceleration(scene, &scene->bodies.at[own->body])));
+        const Twist fall =
+            twist_scale(own->live ? time : 0,
+                        twist_from(body_acceleration(scene, &scene->bodies.at[own->body])));
         // The forces' work, M·fall·path, by polarisation.
         const double work = (kinetic_energy(weight, twist_add(path[member], fall)) -
-                             kinetic_energy(weight, twist_sub(path[member], fall))) / 2;
+                             kinetic_energy(weight, twist_sub(path[member], fall))) /
+                            2;
         gain += kinetic_energy(weight, end[member]) - work -
                 kinetic_energy(weight, cluster_twists(cluster, VELOCITY_AFTER)[member]);
         inner += kinetic_energy(weight, twist_sub(end[member], frame));
     }
-    for (uint32_t member = 1; gain > most_leg_gain * inner && member < cluster->members.count; member++) {
+    for (uint32_t member = 1; gain > most_leg_gain * inner && member < cluster->members.count;
+         member++) {
         end[member] = twist_lerp(frame, end[member], sqrt(dmax(1 - gain / inner, 0)));
     }
 }
@@ -260,12 +268,14 @@ void integrate_second_half(Cluster *cluster, double time) {
         if (meaning->role == ROW_SPRING) { // the same impulse again, along its new direction
             constraint_push(&cluster->problem, &cluster->problem.rows.at[i], velocities,
                             meaning->impulse);
-            meaning->impulse *= 2;
         }
     }
     cluster_solve(cluster, velocities);
     take_back_gain(cluster, path, time);
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
-        cluster->meanings.at[i].impulse += cluster->problem.rows.at[i].impulse;
+        RowMeaning *meaning = &cluster->meanings.at[i];
+        Constraint *row = &cluster->problem.rows.at[i];
+        row->impulse = meaning->role == ROW_SPRING ? meaning->impulse : row->impulse;
+        meaning->impulse += row->impulse;
     }
 }

@@ -7,14 +7,17 @@
 // lift as it would under a convex cone.
 #include "guard/newton.h"
 
-#include "guard/policy.h"
-extern uint64_t stats[32];
 enum {
     MOST_STEPS = 40,
-    BOUNDS = 2, // the lower and the upper
+    FOLLOWING_STEPS = 12, // in which friction follows its normals closely
+    BOUNDS = 2,           // the lower and the upper
 };
 
 static const double to_boundary = 0.995; // the share of the way that a step may go
+
+// The shares by which a bound of friction may be off, in those steps and after them.
+static const double early_slack = 0.1;
+static const double late_slack = 0.6;
 
 static inline double slack_of(const Constraint *row, int bound) {
     return bound == 0 ? row->impulse - row->low : row->high - row->impulse;
@@ -41,7 +44,7 @@ static void start(Problem *problem, Twist *velocities, double scale) {
             row->high = friction_bound(row);
             row->low = -row->high;
         }
-        const double impulse = row->high < INFINITY    ? (row->low + row->high) / 2
+        const double impulse = row->high < INFINITY   ? (row->low + row->high) / 2
                                : row->low > -INFINITY ? row->low + scale * mass
                                                       : row->impulse;
         constraint_push(problem, row, velocities, impulse - row->impulse);
@@ -53,14 +56,14 @@ static void start(Problem *problem, Twist *velocities, double scale) {
     }
 }
 
-// Friction keeps its share of its bound.
+// Friction that is near its bound keeps its share of it.
 static void follow_normals(Problem *problem, Twist *velocities, double slack) {
     for (uint32_t i = 0; i < problem->unknowns.count; i++) {
         Constraint *row = problem->unknowns.at[i].row;
         if (row->normal_rows > 0 && row->high > 0) {
             const double before = row->high;
             follow_friction_bound(row, slack);
-            if (row->high != before && fabs(row->impulse) > TUNE(KEEPF, 0.5) * dmin(row->high, before)) {
+            if (row->high != before && fabs(row->impulse) > 0.5 * dmin(row->high, before)) {
                 constraint_push(problem, row, velocities, row->impulse * (row->high / before - 1));
             }
         }
@@ -135,7 +138,6 @@ bool solve_by_interior_point(Problem *problem, Twist *velocities, double scale, 
         if (step == MOST_STEPS || problem->work > problem->most_work) {
             return false;
         }
-        stats[14]++;
         const double predicted = mean_gap(problem, dmin(find_direction(problem), 1));
         const double gap = mean_gap(problem, 0);
         const double fall = gap > 0 ? dmin(predicted / gap, 1) : 0;
@@ -148,7 +150,7 @@ bool solve_by_interior_point(Problem *problem, Twist *velocities, double scale, 
                 unknown->dual[bound] += share * unknown->dual_change[bound];
             }
         }
-        follow_normals(problem, velocities, step < TUNE(FREEZE, 12) ? TUNE(IPF, 0.1) : TUNE(IPF2, 0.6));
+        follow_normals(problem, velocities, step < FOLLOWING_STEPS ? early_slack : late_slack);
     }
     return true;
 }

@@ -25,7 +25,9 @@ bool link_pairs(Commons *commons) {
     for (uint32_t i = scene->pairs.count; i-- > 0;) {
         const Pair *pair = &scene->pairs.at[i];
         Edge *edge = &commons->edges.at[i];
-        *edge = (Edge){.piece = {pair->piece[0], pair->piece[1]}, .contact = pair->contact, .engaged = pair->engaged};
+        *edge = (Edge){.piece = {pair->piece[0], pair->piece[1]},
+                       .contact = pair->contact,
+                       .engaged = pair->engaged};
         bool listed[2];
         for (int side = 0; side < 2; side++) {
             listed[side] = pair->contact != PAIR_ENDED &&
@@ -103,7 +105,8 @@ void cover_piece(Region *region, uint32_t piece, Box needed) {
         const uint32_t other = key_low(region->keys.at[i]);
         const bool dynamic = is_dynamic_piece(scene, other);
         const bool first = piece < other;
-        const Edge edge = {.piece = {first ? piece : other, first ? other : piece}, .contact = NONE};
+        const Edge edge = {.piece = {first ? piece : other, first ? other : piece},
+                           .contact = NONE};
         if ((dynamic && !region_owns(region, scene->pieces.at[other].body)) ||
             !SCENE_PUSH(scene, region->edges, edge)) {
             return;
@@ -119,7 +122,8 @@ bool covers_meet(const Region *regions, uint32_t count) {
         for (uint32_t b = 0; b < a; b++) {
             for (uint32_t i = 0; i < regions[a].covers.count; i++) {
                 for (uint32_t k = 0; k < regions[b].covers.count; k++) {
-                    if (box_overlaps(regions[a].covers.at[i].visited, regions[b].covers.at[k].visited)) {
+                    if (box_overlaps(regions[a].covers.at[i].visited,
+                                     regions[b].covers.at[k].visited)) {
                         return true;
                     }
                 }

@@ -1,12 +1,15 @@
 #include "guard/newton.h"
 
 #include <string.h>
-#include <stdio.h>
-#include "guard/policy.h"
 
 enum {
     MOST_ACTIVE_SETS = 8,
 };
+
+// The share by which a bound of friction may be off, and the growth of the residual that shows
+// that the active sets are lost.
+static const double friction_slack = 0.02;
+static const double divergence = 100;
 
 static bool is_movable(const Problem *problem, uint32_t body) {
     const Twist weight = problem->weights.at[body];
@@ -53,8 +56,7 @@ bool newton_begin(Problem *problem, const Twist *velocities, double reach, uint3
         problem->analyzed &= row->in_matrix || !row->chosen;
         row->in_matrix |= row->chosen;
         if (row->chosen) {
-            problem->unknowns.at[problem->unknowns.count++] =
-                (Unknown){.row = row};
+            problem->unknowns.at[problem->unknowns.count++] = (Unknown){.row = row};
         }
     }
     // The factor may hold rows that are not solved now.
@@ -141,12 +143,14 @@ static double choose_active_set(Problem *problem, const Twist *velocities, doubl
         Unknown *unknown = &problem->unknowns.at[i];
         Constraint *row = unknown->row;
         if (row->normal_rows > 0) {
-            follow_friction_bound(row, TUNE(ASF, 0.02));
+            follow_friction_bound(row, friction_slack);
         }
         const double shortfall = constraint_shortfall(row, velocities);
         const double wanted = row->impulse + row->mass * shortfall;
         const double edge = first || unknown->stiffness > 0 ? row->mass * tolerance / 2 : 0;
-        const bool held = (first && problem->cold && row->presumed) || (row->low < row->high && wanted > row->low - edge && wanted < row->high + edge);
+        const bool held =
+            (first && problem->cold && row->presumed) ||
+            (row->low < row->high && wanted > row->low - edge && wanted < row->high + edge);
         unknown->stiffness = held ? rigid_stiffness(row) : 0;
         unknown->load = held ? unknown->stiffness * shortfall
                              : dclamp(wanted, row->low, row->high) - row->impulse;
@@ -159,11 +163,12 @@ static double choose_active_set(Problem *problem, const Twist *velocities, doubl
 // guess, but can cycle.
 bool solve_by_active_sets(Problem *problem, Twist *velocities, double tolerance) {
     const double first = choose_active_set(problem, velocities, tolerance, true);
-    for (double residual = first, round = 0; residual > tolerance; round++) {
-        if (round == TUNE(ASN, 8) || problem->work > problem->most_work || (round > 1 && residual > TUNE(BLOW, 100) * first)) {
+    double residual = first;
+    for (int round = 0; residual > tolerance; round++) {
+        if (round == MOST_ACTIVE_SETS || problem->work > problem->most_work ||
+            (round > 1 && residual > divergence * first)) {
             return false;
         }
-        if (TUNE(ASD, 0)) { unsigned h[3] = {0}, n[3] = {0}, bad[3]={0}; double r[3] = {0}; for (uint32_t i = 0; i < problem->unknowns.count; i++) { const Unknown *u = &problem->unknowns.at[i]; int k = u->row->normal_rows > 0 ? 1 : u->row->target < 0 ? 2 : 0; n[k]++; h[k] += u->stiffness > 0; double e = constraint_residual(u->row, constraint_shortfall(u->row, velocities)); r[k] = dmax(r[k], e); bad[k] += e > tolerance; } fprintf(stderr, "AS %d tol %.2g normal %u/%u bad %u %.2g fric %u/%u bad %u %.2g gap %u/%u bad %u %.2g\n", (int)round, tolerance, h[0], n[0], bad[0], r[0], h[1], n[1], bad[1], r[1], h[2], n[2], bad[2], r[2]); }
         newton_direction(problem);
         newton_advance(problem, velocities, 1);
         residual = choose_active_set(problem, velocities, tolerance, false);

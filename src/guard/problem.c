@@ -2,10 +2,9 @@
 
 #include <string.h>
 
-#include "guard/policy.h"
-extern uint64_t stats[32];
 enum {
-    FIRST_SWEEPS = 24, // at most, while they are on course to finish within that many
+    FIRST_SWEEPS = 24,  // at most, while they are on course to finish within that many
+    SECOND_SWEEPS = 64, // the same, before the interior point method, which costs as much as 150
     MOST_WIDENINGS = 2,
     TREE_FILL = 3, // the products of blocks for each body of a graph with no loops
 };
@@ -20,10 +19,10 @@ void problem_clear(Problem *problem) {
 }
 
 void problem_free(Problem *problem, const PhysimAllocator *allocator) {
-    RawArray *arrays[] = {&problem->weights.raw,  &problem->rows.raw,
-                          &problem->solved.raw,   &problem->unknowns.raw,
-                          &problem->roots.raw,    &problem->step.raw,
-                          &problem->edges.raw,    &problem->first_velocities.raw};
+    RawArray *arrays[] = {&problem->weights.raw, &problem->rows.raw,
+                          &problem->solved.raw,  &problem->unknowns.raw,
+                          &problem->roots.raw,   &problem->step.raw,
+                          &problem->edges.raw,   &problem->first_velocities.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(allocator, arrays[i]);
     }
@@ -85,9 +84,9 @@ static double list_rows(Problem *problem, const Twist *velocities, double least_
             const double shortfall = row->target - constraint_rate(row, velocities);
             const double wanted = row->mass * shortfall;
             row->presumed = row->low == 0 && row->high == INFINITY && shortfall > -least_speed;
-            largest = dmax(fabs(dclamp(wanted, row->low, row->high)) *
-                               (row->inverse_mass + row->give),
-                           largest);
+            largest =
+                dmax(fabs(dclamp(wanted, row->low, row->high)) * (row->inverse_mass + row->give),
+                     largest);
         }
     }
     problem->cold = !guessed;
@@ -125,13 +124,13 @@ static bool will_converge(double residual, double ratio, double tolerance, uint3
     return residual <= tolerance;
 }
 
-static double sweep_while_quick(Problem *problem, Twist *velocities, double tolerance, uint32_t most) {
+static double sweep_while_quick(Problem *problem, Twist *velocities, double tolerance,
+                                uint32_t most) {
     double residual = INFINITY;
     for (uint32_t done = 1; done <= most && residual > tolerance; done++) {
         const double before = residual;
         residual = sweep(problem, velocities);
-        if (done > 2 &&
-            !will_converge(residual, residual / before, tolerance, most - done)) {
+        if (done > 2 && !will_converge(residual, residual / before, tolerance, most - done)) {
             break;
         }
     }
@@ -159,24 +158,28 @@ static void go_back(Problem *problem, Twist *velocities) {
 static double solve_directly(Problem *problem, Twist *velocities, double residual, double scale,
                              double tolerance, const Effort *effort) {
     const uint32_t bodies = problem->weights.count;
-    for (int round = 0; round <= MOST_WIDENINGS && residual > tolerance && problem->work < problem->most_work; round++) {
-        if (!newton_begin(problem, velocities, round == 0 ? tolerance : round < MOST_WIDENINGS ? residual : INFINITY,
+    for (int round = 0;
+         round <= MOST_WIDENINGS && residual > tolerance && problem->work < problem->most_work;
+         round++) {
+        if (!newton_begin(problem, velocities,
+                          round == 0               ? tolerance
+                          : round < MOST_WIDENINGS ? residual
+                                                   : INFINITY,
                           effort->most_fill) ||
             !SCENE_RESIZE(problem->scene, problem->first_velocities, bodies)) {
             break;
         }
         memcpy(problem->first_velocities.at, velocities, bodies * sizeof *velocities);
-        stats[12]++;
         bool settled = solve_by_active_sets(problem, velocities, tolerance);
-        if (!settled && (effort->thorough || problem->matrix.cost <= (uint64_t)TREE_FILL * bodies)) {
+        if (!settled &&
+            (effort->thorough || problem->matrix.cost <= (uint64_t)TREE_FILL * bodies)) {
             go_back(problem, velocities);
             tolerance *= interior_slack;
-            if (sweep_while_quick(problem, velocities, tolerance, (uint32_t)TUNE(SW2, 64)) <= tolerance) {
+            if (sweep_while_quick(problem, velocities, tolerance, SECOND_SWEEPS) <= tolerance) {
                 return 0;
             }
             go_back(problem, velocities);
             settled = solve_by_interior_point(problem, velocities, scale, tolerance);
- stats[13]++; stats[15] += !settled;
         }
         const double reached = largest_residual(problem, velocities);
         if (!settled && !(reached < residual)) {
@@ -251,8 +254,8 @@ double problem_solve(Problem *problem, Twist *velocities, const Effort *effort) 
     }
     double residual = sweep_while_quick(problem, velocities, tolerance, FIRST_SWEEPS);
     residual = solve_directly(problem, velocities, residual, scale, tolerance, effort);
-    stats[16] += residual > tolerance;
-    for (uint32_t done = 0; done < effort->sweeps && problem->work < problem->most_work && residual > tolerance;
+    for (uint32_t done = 0;
+         done < effort->sweeps && problem->work < problem->most_work && residual > tolerance;
          done++) {
         residual = sweep(problem, velocities);
     }

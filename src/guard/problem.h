@@ -19,26 +19,26 @@ typedef struct ConstraintEnd {
 
 typedef struct Constraint {
     double target, give, low, high;
-    double impulse;       // a guess on the way in
-    double inverse_mass;  // J·M⁻¹·Jᵀ
-    double mass;          // with the give
-    double friction;      // if `normal_rows` is not 0, the bounds are this times their impulses
-    uint8_t normal_rows;  // that come just before this one
-    bool active;          // one that is not gets no impulse
-    bool presumed;        // to hold, for want of a guess
-    bool chosen;          // for the direct methods, in this solve
-    bool in_matrix;       // the matrix has room for it
+    double impulse;      // a guess on the way in
+    double inverse_mass; // J·M⁻¹·Jᵀ
+    double mass;         // with the give
+    double friction;     // if `normal_rows` is not 0, the bounds are this times their impulses
+    uint8_t normal_rows; // that come just before this one
+    bool active;         // one that is not gets no impulse
+    bool presumed;       // to hold, for want of a guess
+    bool chosen;         // for the direct methods, in this solve
+    bool in_matrix;      // the matrix has room for it
     uint8_t end_count;
     double first_impulse; // before the direct methods
-    double stiffness; // with which it was last factored
+    double stiffness;     // with which it was last factored
     ConstraintEnd ends[CONSTRAINT_ENDS];
 } Constraint;
 
 // What the direct methods keep for each row that they solve.
 typedef struct Unknown {
     Constraint *row;
-    double stiffness, load; // a Newton step gives it Δλ = load − stiffness·J·Δv
-    double change;          // that Δλ
+    double stiffness, load;         // a Newton step gives it Δλ = load − stiffness·J·Δv
+    double change;                  // that Δλ
     double dual[2], dual_change[2]; // how far its rate is above its target, and below
 } Unknown;
 
@@ -46,9 +46,9 @@ typedef struct Problem {
     Scene *scene;
     ARRAY(Twist) weights; // by body: the diagonal of M⁻¹
     ARRAY(Constraint) rows;
-    uint64_t work;   // grows by about one for each pass over a row
+    uint64_t work;      // grows by about one for each pass over a row
     uint64_t most_work; // past it, a solve returns what it has
-    uint64_t passes; // over a row
+    uint64_t passes;    // over a row
 
     ARRAY(Constraint *) solved;
     ARRAY(Unknown) unknowns;

@@ -9,7 +9,7 @@ enum {
 };
 
 static double rest_depth(const RowMeaning *meaning, bool closed) {
-    return closed ? 0 : TUNE(REST, 0.5) * meaning->contact.allowed;
+    return closed ? 0 : resting_share * meaning->contact.allowed;
 }
 
 bool is_sinking(const RowMeaning *meaning) {
@@ -32,15 +32,16 @@ static void aim_contacts(Cluster *cluster, double time, bool closed) {
         }
         const double rate = meaning->touching ? 0 : constraint_rate(row, velocities);
         if (!will_rebound(cluster->problem.scene, meaning, rate) &&
-            !(closed && -rate * time > meaning->gap + meaning->contact.allowed && !meaning->touching)) {
+            !(closed && -rate * time > meaning->gap + meaning->contact.allowed &&
+              !meaning->touching)) {
             constraint_set(row, -dmax(meaning->gap + rest_depth(meaning, closed), 0) / time, 0,
                            INFINITY);
         }
     }
 }
 
-// Returns the most that any joint would end from where it should, over its tolerance. Joints give a little, so that
-// where they cannot all be closed it is not the contacts that yield.
+// Returns the most that any joint would end from where it should, over its tolerance. Joints give a
+// little, so that where they cannot all be closed it is not the contacts that yield.
 static double aim_joints(Cluster *cluster, const Twist *path, double time) {
     double largest = 0;
     for (uint32_t i = 0; i < cluster->meanings.count && cluster->joints.count > 0; i++) {
@@ -57,7 +58,11 @@ static double aim_joints(Cluster *cluster, const Twist *path, double time) {
         const double miss = change - time * constraint_rate(row, path);
         constraint_set(row, change / time, rigid ? -INFINITY : 0, INFINITY);
         row->give = joint_give * row->inverse_mass;
-        largest = dmax(rigid ? fabs(miss) / cluster->joint_tolerance : miss / limit_tolerance(cluster->problem.scene, cluster->joints.at[meaning->joint.index].kind), largest);
+        largest =
+            dmax(rigid ? fabs(miss) / cluster->joint_tolerance
+                       : miss / limit_tolerance(cluster->problem.scene,
+                                                cluster->joints.at[meaning->joint.index].kind),
+                 largest);
     }
     return largest;
 }
@@ -136,16 +141,22 @@ static bool solve_paths(Cluster *cluster, Twist *path, double time) {
 
 bool project_paths(Cluster *cluster, double time, bool closed) {
     Twist *path = cluster_twists(cluster, PATH_AFTER);
-    const double open = closed ? 0 : allowed_joint_error(cluster->problem.scene, cluster->thinnest, solve_size(cluster->joints.count + cluster->contacts, cluster->motors)) / 2;
-    cluster->joint_tolerance = dmax(path_tolerance(cluster->problem.scene, cluster->thinnest), open / 2);
+    const double open = closed ? 0
+                               : allowed_joint_error(cluster->problem.scene, cluster->thinnest,
+                                                     cluster_size(cluster)) /
+                                     2;
+    cluster->joint_tolerance =
+        dmax(path_tolerance(cluster->problem.scene, cluster->thinnest), open / 2);
     if (!closed) {
         cluster_bend_joints(cluster, cluster_twists(cluster, PATH_BEFORE), time);
     }
     for (uint32_t i = 0; i < cluster->meanings.count && cluster->joints.count > 0; i++) {
         RowMeaning *meaning = &cluster->meanings.at[i];
         if (meaning->role == ROW_RIGID) {
-            const double rate = constraint_rate(&cluster->problem.rows.at[i], cluster_twists(cluster, PATH_BEFORE));
-            meaning->joint.rest = dclamp(meaning->gap + time * rate + meaning->curvature, -open, open);
+            const double rate =
+                constraint_rate(&cluster->problem.rows.at[i], cluster_twists(cluster, PATH_BEFORE));
+            meaning->joint.rest =
+                dclamp(meaning->gap + time * rate + meaning->curvature, -open, open);
         }
     }
     aim_contacts(cluster, time, closed);

@@ -3,9 +3,9 @@
 
 #include "guard/cluster.h"
 
-// Bends PATH_AFTER so that after `time` the joints are whole and within their limits, and no contact
-// has sunk past its rest. In a closed cluster that is zero, and otherwise half its allowance.
-// False if the joints would still be astray.
+// Bends PATH_AFTER so that after `time` the joints are whole and within their limits, and no
+// contact has sunk past its rest. In a closed cluster that is zero, and otherwise half its
+// allowance. False if the joints would still be astray.
 bool project_paths(Cluster *cluster, double time, bool closed);
 
 // Whether a contact is so near its cores that it must be pushed out at once.

@@ -4,10 +4,10 @@
 
 void region_free(Region *region, const PhysimAllocator *allocator) {
     RawArray *arrays[] = {
-        &region->queue.raw,      &region->trajectories.raw, &region->edges.raw,
-        &region->covers.raw,     &region->zones.raw,        &region->postponed.raw,
-        &region->drivers.raw,    &region->keys.raw,         &region->known_keys.raw,
-        &region->spare_keys.raw, &region->waypoints.raw,    &region->events.raw,
+        &region->queue.raw,       &region->trajectories.raw, &region->edges.raw,
+        &region->covers.raw,      &region->zones.raw,        &region->postponed.raw,
+        &region->drivers.raw,     &region->keys.raw,         &region->known_keys.raw,
+        &region->spare_keys.raw,  &region->waypoints.raw,    &region->events.raw,
         &region->saved_forces.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(allocator, arrays[i]);
@@ -81,7 +81,7 @@ Trajectory *body_trajectory(Region *region, uint32_t body) {
         .leg = {glide,
                 1,
                 {twist_from(record->velocity), end},
-{0},
+                {0},
                 twist_sub(glide_velocity(&glide, scene->exact_dt), end)},
         .body = body,
         .member = NONE,
@@ -123,10 +123,9 @@ void set_force(Region *region, float *place, double value) {
     }
 }
 
-void report_inexact(Region *region, uint32_t body, DVec place, double error) {
-    SCENE_PUSH(region->scene, region->events,
-               (PhysimEvent){.type = PHYSIM_EVENT_INEXACT,
-                             .body_b = body_id(region->scene, body),
-                             .point = place,
-                             .size = error});
+PhysimEvent inexact_event(const Scene *scene, uint32_t body, DVec place, double error) {
+    return (PhysimEvent){.type = PHYSIM_EVENT_INEXACT,
+                         .body_b = body_id(scene, body),
+                         .point = place,
+                         .size = error};
 }

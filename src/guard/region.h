@@ -70,8 +70,8 @@ typedef struct SavedForce {
 typedef struct IslandPlan {
     uint32_t size; // of a solve of it
     float laxity;
-    float work;      // of redoing it, for each body
-    float error;     // in metres, at `worst`
+    float work;  // of redoing it, for each body
+    float error; // in metres, at `worst`
     uint32_t worst;
     uint32_t region; // that owns it
     bool rough;      // its velocities within the step are unknown
@@ -83,10 +83,10 @@ typedef struct Commons {
     Scene *scene;
     const Plan *plan;
     ARRAY(IslandPlan) islands;
-    IndexArray trajectory_of;       // by body
+    IndexArray trajectory_of;        // by body
     IndexArray first_edge, cover_of; // by piece
-    ARRAY(Box) leg_boxes;           // by piece: what its leg covers, if that is not the solver's
-    ARRAY(Edge) edges;              // by pair
+    ARRAY(Box) leg_boxes;            // by piece: what its leg covers, if that is not the solver's
+    ARRAY(Edge) edges;               // by pair
     uint32_t region_count;
     DVec axis;               // along which the world is divided among the regions
     ARRAY(double) borders;   // between them
@@ -104,7 +104,6 @@ typedef struct Region {
     ARRAY(Cover) covers;
     ARRAY(Zone) zones;
     uint32_t cohorts, clusters; // how many there have been
-    uint32_t repeats; // the fewest events that a body of the present one has had
     Cluster cluster;
     ARRAY(NearPair) postponed;
     IndexArray drivers; // the cluster's kinematic members
@@ -196,5 +195,7 @@ void start_leg(Region *region, Trajectory *trajectory, BodyPose pose, Twist path
 // Queues the event that is to give a body its next leg.
 void queue_new_leg(Region *region, const Trajectory *trajectory, double time);
 
+// Changes one of the scene's forces, in a way that can be undone.
 void set_force(Region *region, float *place, double value);
-void report_inexact(Region *region, uint32_t body, DVec place, double error);
+
+PhysimEvent inexact_event(const Scene *scene, uint32_t body, DVec place, double error);

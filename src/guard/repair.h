@@ -3,8 +3,8 @@
 
 #include "guard/region.h"
 
-// Throws away the solver's answer for an island and solves it rigidly, unless that turns out to cost
-// too much. It must come before any event.
+// Throws away the solver's answer for an island and solves it rigidly, unless that turns out to
+// cost too much. It must come before any event.
 void redo_island(Region *region, uint32_t index);
 
 void repair_region(Region *region);

@@ -1,7 +1,6 @@
 #include "guard/review.h"
 
 #include "guard/policy.h"
-#include <stdio.h>
 
 enum {
     ISLANDS_PER_BLOCK = 256,
@@ -13,8 +12,8 @@ typedef struct Review {
     _Atomic uint32_t redone;
 } Review;
 
-// The impulses that constraints gave the bodies, each body's summed before its size is taken. Strain
-// over this is the give along the load's whole path.
+// The impulses that constraints gave the bodies, each body's summed before its size is taken.
+// Strain over this is the give along the load's whole path.
 static double island_load(const Scene *scene, const uint32_t *bodies, uint32_t count) {
     double load = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -30,10 +29,8 @@ static double island_load(const Scene *scene, const uint32_t *bodies, uint32_t c
     return load;
 }
 
-static IslandPlan review_island(const Review *review, const Island *island, Worker *worker) {
-    Scene *scene = review->commons->scene;
-    const uint32_t *bodies = review->commons->plan->slots.at + island->first_slot;
-    IslandPlan plan = {0};
+// Tells them whether they are in a crowd, and lets their dearness fade. Returns its mean.
+static uint32_t update_bodies(Scene *scene, const Island *island, const uint32_t *bodies) {
     uint32_t dearness = 0;
     for (uint32_t i = 0; i < island->body_count; i++) {
         Body *body = &scene->bodies.at[bodies[i]];
@@ -44,6 +41,14 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
             body->crowded = crowded;
         }
     }
+    return dearness / island->body_count;
+}
+
+static IslandPlan review_island(const Review *review, const Island *island, Worker *worker) {
+    Scene *scene = review->commons->scene;
+    const uint32_t *bodies = review->commons->plan->slots.at + island->first_slot;
+    IslandPlan plan = {0};
+    const uint32_t dearness = update_bodies(scene, island, bodies);
     if (island->constraint_count == 0) {
         return plan;
     }
@@ -69,18 +74,15 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     const uint32_t links =
         island->constraint_count - island->anchored_count - (uint32_t)sums[RESIDUAL_IDLE];
     const uint32_t loops = links >= island->body_count ? links + 1 - island->body_count : 0;
-    plan.redone = error > tolerated_error * rigid_cost(island->body_count, loops, drives) * cost_of_dearness(dearness / island->body_count);
+    plan.redone = error > tolerated_error * rigid_cost(island->body_count, loops, drives) *
+                              cost_of_dearness(dearness);
     plan.rough = error > rough_error;
-    if (TUNE(DUMP, 0) && island->body_count >= TUNE(DUMP, 0)) fprintf(stderr, "I n %u c %u links %u loops %u err %.3f cost %.2f redo %d\n", island->body_count, island->constraint_count, links, loops, error, rigid_cost(island->body_count, loops, drives), plan.redone);
     plan.worst = bodies[worst];
     plan.error = (float)error * body_core_depth(scene, &scene->bodies.at[plan.worst]);
     if (!plan.redone && error > reported_error) {
-        const Body *body = &scene->bodies.at[bodies[worst]];
-        SCENE_PUSH(scene, worker->events,
-                   (PhysimEvent){.type = PHYSIM_EVENT_INEXACT,
-                                 .body_b = body_id(scene, bodies[worst]),
-                                 .point = body->center,
-                                 .size = error * body_core_depth(scene, body)});
+        SCENE_PUSH(
+            scene, worker->events,
+            inexact_event(scene, plan.worst, scene->bodies.at[plan.worst].center, plan.error));
     }
     return plan;
 }
@@ -90,7 +92,8 @@ static void review_range(void *context, uint32_t begin, uint32_t end, uint32_t w
     uint32_t redone = 0;
     for (uint32_t i = begin; i < end; i++) {
         review->commons->islands.at[i] =
-            review_island(review, &review->commons->plan->islands.at[i], &review->commons->scene->workers[worker]);
+            review_island(review, &review->commons->plan->islands.at[i],
+                          &review->commons->scene->workers[worker]);
         redone += review->commons->islands.at[i].redone;
     }
     review->redone += redone;
@@ -108,7 +111,8 @@ void remember_costs(const Commons *commons) {
         const Island *island = &commons->plan->islands.at[i];
         const uint8_t dearness = dearness_of(commons->islands.at[i].work);
         for (uint32_t k = 0; k < island->body_count && commons->islands.at[i].redone; k++) {
-            commons->scene->bodies.at[commons->plan->slots.at[island->first_slot + k]].dearness = dearness;
+            commons->scene->bodies.at[commons->plan->slots.at[island->first_slot + k]].dearness =
+                dearness;
         }
     }
 }

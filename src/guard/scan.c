@@ -6,7 +6,6 @@
 #include "scene/pair_lanes.h"
 #include "scene/place.h"
 
-#include <stdio.h>
 enum {
     PAIRS_PER_BLOCK = 512,
     CONTACTS_PER_BLOCK = 256,
@@ -57,13 +56,14 @@ static void sweep_solved(const Scan *scan, const uint32_t piece[2], const uint32
 static bool is_harmless(const Scan *scan, const Pair *pair, float gap, float approach) {
     const Scene *scene = scan->commons->scene;
     if (pair->contact != NONE) {
-        gap = pair->slack < 0 ? -pair->slack : least_separation(scene, &scene->contacts.at[pair->contact]);
+        gap = pair->slack < 0 ? -pair->slack
+                              : least_separation(scene, &scene->contacts.at[pair->contact]);
     } else if (gap == 0 || piece_has(scene, pair->piece[0], PIECE_ONE_SIDED) ||
                piece_has(scene, pair->piece[1], PIECE_ONE_SIDED)) {
         return false;
     }
-    return approach <
-           gap + pair_allowance(scene, pair->piece, pair->deep, pair_laxity(scan->commons, pair->body));
+    return approach < gap + pair_allowance(scene, pair->piece, pair->deep,
+                                           pair_laxity(scan->commons, pair->body));
 }
 
 static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -81,9 +81,7 @@ static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
             const uint32_t lane = lowest_bit(lanes);
             const Pair *pair = &scene->pairs.at[first + lane];
             if (!is_harmless(scan, pair, gap[lane], approach[lane])) {
-uint32_t n0 = scan->regions[worker].queue.count;
                 sweep_solved(scan, pair->piece, pair->body, pair->engaged, worker);
-if (TUNE(TRACE, 0)) fprintf(stderr, "C %s-crowd%d-hit%d\n", pair->deep == 0 ? "new" : pair->contact == NONE ? "apart" : pair->slack < 0 ? "ahead" : "touch", scene->bodies.at[pair->body[0]].crowded + scene->bodies.at[pair->body[1]].crowded, scan->regions[worker].queue.count == n0 ? 0 : 1 + scan->regions[worker].queue.at[n0].engaging);
             }
         }
     }
@@ -97,9 +95,11 @@ static void scan_deep_contacts(void *context, uint32_t begin, uint32_t end, uint
         const Contact *contact = &scene->contacts.at[scan->noted->at[i]];
         const float motion =
             relative_motion(scene->shifts.at[contact->body[0]], scene->shifts.at[contact->body[1]]);
-        const float allowed = allowed_overlap(scene, contact->deep, pair_laxity(scan->commons, contact->body), contact->restitution);
+        const float allowed = allowed_overlap(
+            scene, contact->deep, pair_laxity(scan->commons, contact->body), contact->restitution);
         if (minf(contact->separation[0], contact->separation[1]) < -allowed ||
-            least_separation(scene, contact) - minf(motion, quiet_motion * contact->deep) < -contact->deep) {
+            least_separation(scene, contact) - minf(motion, quiet_motion * contact->deep) <
+                -contact->deep) {
             sweep_solved(scan, contact->piece, contact->body, true, worker);
         }
     }

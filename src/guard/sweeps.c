@@ -1,41 +1,13 @@
 #include "guard/sweeps.h"
 
 #include "guard/neighbors.h"
+#include "guard/one_sided.h"
 #include "guard/policy.h"
-
-#include <stdio.h>
-enum {
-    MOST_LOOKS = 16384, // at a piece that is passing, on one leg,
-};
-
-// When the pieces next touch with the one-sided one facing the other. What touches it from behind
-// is let be, until it is clear and could come back.
-static double sweep_to_front(const Scene *scene, const SweptPair *pair, float deep) {
-    const Mover *movers = pair->movers;
-    const float near = touching_gap(scene, deep);
-    const SweepDepths depths = {.touch = near, .give = near, .allowed = -near};
-    const double speed = movers_top_speed(&movers[0], &movers[1]);
-    for (double time = pair->from; time < pair->to;) {
-        const PlacedHull placed[2] = {mover_at(&movers[0], time), mover_at(&movers[1], time)};
-        const float separation = hull_separation(&placed[0], &placed[1], 2 * near);
-        const double stride =
-            dmax(dmax(0.5F * deep, -separation) / (speed + 1e-30), (pair->to - pair->from) / MOST_LOOKS);
-if (TUNE(OS,0)) fprintf(stderr, "OS %u %u t %g sep %g deep %g behind %d\n", pair->piece[0], pair->piece[1], time, separation, deep, is_behind_one_sided(scene, pair->piece, placed));
-        if (separation > 2 * near) {
-            const double met = sweep_impact(&movers[0], &movers[1], time, pair->to, depths);
-            time = met > time ? met : time + stride;
-        } else if (separation > -deep && !is_behind_one_sided(scene, pair->piece, placed)) {
-            return time;
-        } else {
-            time += stride;
-        }
-    }
-    return NO_IMPACT;
-}
 
 bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event) {
     const uint32_t *piece = pair->piece;
-    const float deep = core_depth(&pair->movers[0].hull->convex, &pair->movers[1].hull->convex);
+    const float deep =
+        method_deep(scene, &pair->movers[0].hull->convex, &pair->movers[1].hull->convex);
     event->piece[0] = piece[0];
     event->piece[1] = piece[1];
     event->engaging = !pair->engaged && (piece_has(scene, piece[0], PIECE_ONE_SIDED) |
@@ -44,7 +16,7 @@ bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event) {
         event->time = sweep_to_front(scene, pair, deep);
     } else {
         const float allowed = pair_allowance(scene, piece, deep, pair->laxity);
-        const SweepDepths depths = {.touch = -(float)TUNE(LATE, 0) * allowed, .give = allowed * (float)TUNE(GIVE, 0.25),
+        const SweepDepths depths = {.give = sinking_share * allowed,
                                     .allowed = allowed,
                                     .barriers = {deep, can_crush(scene, piece) ? deep : 2 * deep}};
         event->time =
@@ -96,9 +68,9 @@ void cover_leg(Region *region, uint32_t body) {
 // Whether the other's own sweep has taken the pair, or they move as one.
 static bool is_settled(const Region *region, const Trajectory *own, uint32_t other_body) {
     const Trajectory *other = find_trajectory(region, other_body);
-    return other && ((other->member < own->member &&
-                      region->cluster.members.at[other->member].redirected) ||
-                     (other->zone == own->zone && own->zone != NONE));
+    return other &&
+           ((other->member < own->member && region->cluster.members.at[other->member].redirected) ||
+            (other->zone == own->zone && own->zone != NONE));
 }
 
 void sweep_leg(Region *region, uint32_t body) {
@@ -112,7 +84,8 @@ void sweep_leg(Region *region, uint32_t body) {
                 return;
             }
             region->cluster.problem.work++;
-            if (box_overlaps(region->commons->leg_boxes.at[piece], leg_box(region, edge_other(edge, piece), other)) &&
+            if (box_overlaps(region->commons->leg_boxes.at[piece],
+                             leg_box(region, edge_other(edge, piece), other)) &&
                 !is_settled(region, own, other)) {
                 sweep_edge(region, edge);
             }

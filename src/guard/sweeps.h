@@ -18,7 +18,7 @@ typedef struct SweptPair {
 // Fills in the time and pieces of their next event, if they have one.
 bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event);
 
-// Sweeps a body's new leg. Those of `fellows` that have new legs, and come before it, have done so.
+// Sweeps a body's new leg. Members before it that have new legs must have been swept.
 void sweep_leg(Region *region, uint32_t body);
 
 // Call it for every body with a new leg before any is swept.

@@ -1,8 +1,7 @@
 #include "guard/zones.h"
 
-#include "guard/gather.h"
+#include "guard/members.h"
 #include "guard/policy.h"
-#include "guard/sweeps.h"
 
 // Takes in all that the members cannot move without. Returns false if some are jointed to a body
 // that cannot be pushed.
@@ -17,7 +16,8 @@ static bool enlist_fellows(Region *region, uint32_t *slides) {
         }
         const uint32_t zone = region->trajectories.at[own.trajectory].zone;
         if (zone != NONE) {
-            *slides = region->zones.at[zone].slides > *slides ? region->zones.at[zone].slides : *slides;
+            *slides =
+                region->zones.at[zone].slides > *slides ? region->zones.at[zone].slides : *slides;
             enlist(region, region->trajectories.at[own.trajectory].next_in_zone);
         }
         region->keys.count = 0;
@@ -71,13 +71,15 @@ static Twist slide_along(const Region *region, const Event *event, Side wall, Tw
                          INFINITY,
                          SEAMS_KEPT,
                          NO_FACE,
-                         true, 0},
+                         true,
+                         0},
          &meeting);
     const DVec normal = dvec_from(meeting.manifold.normal);
     const DVec arm =
         dvec_sub(manifold_point(&meeting.manifold, 0), glide_center(&fixed.glide, region->now));
     const Twist surface = glide_velocity(&fixed.glide, scene->exact_dt);
-    const double closing = (surface.x - velocity.x) * normal.x + (surface.y - velocity.y) * normal.y +
+    const double closing = (surface.x - velocity.x) * normal.x +
+                           (surface.y - velocity.y) * normal.y +
                            surface.angle * dvec_cross(arm, normal);
     return twist_add_scaled(velocity, dmax(closing, 0), (Twist){normal.x, normal.y, 0});
 }
@@ -115,8 +117,7 @@ static void start_zone(Region *region, Zone zone, Twist velocity) {
 
 void merge_zones(Region *region, const Event *event, bool hold) {
     Cluster *cluster = &region->cluster;
-    cluster_clear(cluster, region->scene);
-    region->drivers.count = 0;
+    begin_cluster(region);
     const uint32_t members[2] = {enlist(region, event->body[0]), enlist(region, event->body[1])};
     Zone zone = {0};
     if (region_has_stopped(region)) {
@@ -127,7 +128,7 @@ void merge_zones(Region *region, const Event *event, bool hold) {
         return;
     }
     Twist velocity;
-    zone.held |= mean_velocity(region, &velocity) > 2;
+    zone.held |= mean_velocity(region, &velocity) > holding_share;
     for (Side side = SIDE_A; side <= SIDE_B && !zone.held; side++) {
         if (cluster->members.at[members[side]].trajectory == NONE) {
             zone.held = ++zone.slides > MOST_SLIDES;

@@ -39,10 +39,10 @@ typedef struct Body {
     PhysimBodyType type;
     bool awake, enabled, can_sleep, bullet, welding, ccd_active;
     bool jointed;
-    bool off_center; // its centre of mass is not its origin
-    bool crowded;    // guarded: its impacts are too dear to time, and get contacts ahead of them
+    bool off_center;  // its centre of mass is not its origin
+    bool crowded;     // guarded: its impacts are too dear to time, and get contacts ahead of them
     uint8_t dearness; // guarded: how much its last rigid solves cost, fading by one a step
-    bool displaced;  // it has moved since its profile's origin was set
+    bool displaced;   // it has moved since its profile's origin was set
 } Body;
 
 // The rest of a body.
@@ -100,11 +100,13 @@ typedef struct Placement {
 typedef struct Pair {
     uint32_t piece[2], body[2];
     uint32_t contact; // or NONE, or PAIR_ENDED
-    float slack;      // how much more the pieces may move against each other unexamined; for a contact ahead under `guarded`, minus their gap
-    float deep;       // as in Contact, or 0 until the pair is first examined
-    int8_t axis[2];   // along which they were last found apart, times AXIS_SCALE; or zero
-    uint8_t color;    // one more than the colour that its contact was last solved in, or 0
-    bool engaged; // guarded: it met a one-sided piece from the front, and has not left it since
+    // How much more the pieces may move against each other unexamined. For a contact that `guarded`
+    // has made ahead of an impact, it is minus their gap.
+    float slack;
+    float deep;     // as in Contact, or 0 until the pair is first examined
+    int8_t axis[2]; // along which they were last found apart, times AXIS_SCALE; or zero
+    uint8_t color;  // one more than the colour that its contact was last solved in, or 0
+    bool engaged;   // guarded: it met a one-sided piece from the front, and has not left it since
 } Pair;
 
 #define PAIR_ENDED (NONE - 1)

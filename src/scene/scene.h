@@ -170,7 +170,8 @@ static inline bool body_is_dynamic(const Body *body) {
 static inline float contact_reach(const Scene *scene) {
     const PhysimMethod *method = &scene->settings.method;
     const double margin = method->contact_margin;
-    return (float)(method->ccd == PHYSIM_CCD_GUARDED ? dmax(margin - 2 * method->skin, margin / 8) : margin);
+    return (float)(method->ccd == PHYSIM_CCD_GUARDED ? dmax(margin - 2 * method->skin, margin / 8)
+                                                     : margin);
 }
 
 static inline bool quad_is_zero(Quad motion) {

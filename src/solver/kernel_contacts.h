@@ -27,8 +27,12 @@ typedef struct ContactLanes {
     Wide start_separation[2];
     Wide total_impulse[2];
     Wide start_rate[2], restitution;
-    Wide buried[2], cushion, cushioned[2], half_turn, first_impulse, strain; // guarded
-    bool anchored, bouncy, turning, measured, has_buried;
+    bool anchored, bouncy;
+    // For `guarded`.
+    bool turning, has_buried, measured;
+    Wide deep, half_turn, first_impulse, strain;
+    Wide buried[2];    // the overlap that is hidden from the velocities
+    Wide cushioned[2]; // the cushion's part of the impulse, in this sub-step
 } ContactLanes;
 
 // The rows of four floats at the start of a Contact.
@@ -118,49 +122,6 @@ KERNEL Mask bounces(const ContactLanes *c, int point, const Tuning *tuning) {
     return (c->restitution > 0.0F) & (c->start_rate[point] < -tuning->restitution_threshold);
 }
 
-// The one of least size if all have the same sign, and otherwise zero.
-KERNEL Wide wide_minmod(Wide a, Wide b) {
-    return wide_max(wide_min(a, b), wide_min(wide_max(a, b), WIDE_ZERO));
-}
-
-KERNEL void turn_normal(ContactLanes *c) {
-    const Mask turns = c->half_turn != 0.0F;
-    const WideVec turned = wvec_rotate(small_rotation(c->half_turn), c->normal);
-    c->normal = (WideVec){wide_select(turns, turned.x, c->normal.x),
-                          wide_select(turns, turned.y, c->normal.y)};
-}
-
-// Bodies that turn as one keep their arms, and their normal turns with them. Solving along the
-// normal of mid-step keeps a rider from creeping outwards.
-KERNEL void follow_common_turn(ContactLanes *c, const MotionPair *v, float inverse_dt) {
-    const WideVec between = {c->tangent_arms.a - c->tangent_arms.b,
-                             c->points[0].arms.b - c->points[0].arms.a};
-    const WideVec drift = {v->b.x - v->a.x, v->b.y - v->a.y};
-    const Wide orbit =
-        (between.x * wvec_cross(c->normal, drift) - between.y * wvec_dot(c->normal, drift)) /
-        (wvec_dot(between, between) + 1e-30F);
-    const Wide spin = wide_minmod(wide_minmod(v->a.angle, v->b.angle), orbit);
-    const Wide half_turn = wide_clamp(spin * (0.5F / inverse_dt), wide_of(-0.25F), wide_of(0.25F));
-    const Mask turns = wide_abs(half_turn) > 0x1p-20F;
-    c->half_turn = wide_select(turns, half_turn, WIDE_ZERO);
-    c->turning = mask_bits(turns) != 0;
-    if (c->turning) {
-        turn_normal(c);
-    }
-}
-
-// Only being put there takes a piece into another's core. A spring would fire it out, so for
-// velocities it is just touching, and a pass of its own moves it.
-KERNEL void set_aside_burial(View *view, ContactLanes *c, Wide deep) {
-    const Mask buried = c->points[0].separation < -deep;
-    c->has_buried = mask_bits(buried) != 0;
-    for (int i = 0; i < 2 && c->has_buried; i++) {
-        c->buried[i] = wide_select(buried, wide_min(c->points[i].separation, WIDE_ZERO), WIDE_ZERO);
-        c->points[i].separation = c->start_separation[i] -= c->buried[i];
-        atomic_store_explicit(&view->buried, true, memory_order_relaxed);
-    }
-}
-
 KERNEL void prepare_contacts(View *view, uint32_t batch, ContactLanes *c) {
     const Records records = contact_records(view, batch);
     const Wide4 normal = load_record_row(&records, ROW_NORMAL);
@@ -188,15 +149,6 @@ KERNEL void prepare_contacts(View *view, uint32_t batch, ContactLanes *c) {
     }
     c->relief = c->points[1].mass * coupling(&c->bodies, c->points[0].arms, c->points[1].arms);
     c->tangent_impulse = warm * forces.at[2];
-    if (view->tuning.guarded) {
-        set_aside_burial(view, c, separations.at[2]);
-        if (mask_bits(separations.at[2] < view->scene->settings.least_deep)) {
-            atomic_store_explicit(&view->sliver, true, memory_order_relaxed);
-        }
-        c->cushion = view->tuning.alarms.cushion * separations.at[2];
-        c->first_impulse = c->points[0].impulse + c->points[1].impulse;
-        follow_common_turn(c, &v, view->tuning.inverse_dt);
-    }
     c->anchored = mask_bits((c->bodies.a.mass == 0.0F) | (c->bodies.b.mass == 0.0F)) != 0;
     c->bouncy = mask_bits(bounces(c, 0, &view->tuning) | bounces(c, 1, &view->tuning)) != 0;
     if (c->bouncy) {
@@ -336,51 +288,6 @@ KERNEL void relax_contacts(const View *view, const Tuning *tuning, ContactLanes 
     scatter(view->velocities, &c->bodies, v);
 }
 
-// Stops what would sink past the cushion in this sub-step, or further into it, by a plastic impulse.
-// A contact that would not is left as it is, to the bit, so a pass costs nothing to other islands.
-KERNEL void cushion_contacts(View *view, const Tuning *tuning, ContactLanes *c) {
-    MotionPair v = gather(view->velocities, &c->bodies);
-    Wide excess[2];
-#pragma GCC unroll 2
-    for (int i = 0; i < 2; i++) {
-        const Wide room = wide_max(c->points[i].separation + c->cushion, WIDE_ZERO);
-        excess[i] = -rate_along(&v, c->normal, c->points[i].arms) - room * tuning->inverse_h;
-    }
-    if (view->passes_done == 0) {
-        c->cushioned[0] = c->cushioned[1] = WIDE_ZERO;
-    }
-    const Wide first = wide_max(view->overrelaxation * c->points[0].mass * excess[0], -c->cushioned[0]);
-    const Wide second = wide_max(view->overrelaxation * (c->points[1].mass * excess[1] - c->relief * first), -c->cushioned[1]);
-    const Wide slack = c->cushion * (tuning->alarms.cushion_slack * tuning->inverse_h * view->overrelaxation);
-    const Mask acts = (wide_abs(first) > slack * c->points[0].mass) | (wide_abs(second) > slack * c->points[1].mass);
-    if (mask_bits(acts) == 0) {
-        return;
-    }
-    MotionPair pushed = v;
-    push_points(&pushed, c, first, second);
-#pragma GCC unroll 2
-    for (int i = 0; i < 2; i++) {
-        const Wide change = wide_select(acts, i == 0 ? first : second, WIDE_ZERO);
-        c->points[i].impulse += change;
-        c->cushioned[i] += change;
-    }
-    scatter(view->velocities, &c->bodies, select_motions(acts, pushed, v));
-    atomic_store_explicit(&view->unsettled, true, memory_order_relaxed);
-}
-
-KERNEL void unbury_contacts(const View *view, const Tuning *tuning, ContactLanes *c) {
-    const MotionPair before = gather(view->shifts, &c->bodies);
-    MotionPair shifts = before;
-    for (int i = 0; i < 2; i++) {
-        const Wide wanted = wide_min(-c->buried[i], wide_of(tuning->push_speed / tuning->inverse_dt));
-        const Wide missing = wanted - rate_along(&shifts, c->normal, c->points[i].arms);
-        const Wide impulse = wide_select(wanted > 0.0F, c->points[i].mass * wide_max(missing, WIDE_ZERO), WIDE_ZERO);
-        push_along(&shifts, &c->bodies, c->normal, impulse, arms_scale(impulse, c->points[i].arms));
-        c->start_separation[i] += c->buried[i];
-    }
-    scatter(view->shifts, &c->bodies, select_motions(c->buried[0] < 0.0F, shifts, before));
-}
-
 // A rebound's impulse is not kept: the next step must not start from it.
 KERNEL void bounce_contacts(const View *view, const Tuning *tuning, const ContactLanes *kept) {
     ContactLanes c = *kept;
@@ -422,38 +329,6 @@ KERNEL void project_contacts(const View *view, uint32_t batch, const ContactLane
     scatter(view->shifts, &c->bodies, shifts);
 }
 
-// The give is the sag that the greatest impulse of a sub-step would cause in the end, or the
-// overlap if that is more. The solver sheds a load that the last step bore rigidly, so that counts.
-KERNEL void find_strain(const Tuning *tuning, ContactLanes *c, Wide deep) {
-    const Alarms *alarms = &tuning->alarms;
-    const PointLanes *p = c->points;
-    const Wide total = c->total_impulse[0] + c->total_impulse[1];
-    const Wide last = p[0].impulse + p[1].impulse;
-    const Wide peak = wide_max(wide_max(last, c->first_impulse), total - (tuning->substeps - 1) * last);
-    const Wide sag =
-        peak / (p[0].mass + p[1].mass) * (c->anchored ? tuning->contact_sag / 4 : tuning->contact_sag);
-    const Wide give = wide_max(sag, -wide_min(p[0].separation, p[1].separation)) / deep;
-    const Mask face = (c->total_impulse[0] > 0.0F) & (c->total_impulse[1] > 0.0F);
-    c->strain = total * wide_select(give > alarms->least_give,
-                                    wide_select(face, alarms->face_weight * give, give), WIDE_ZERO);
-    for (int i = 0; i < 2 && c->bouncy; i++) {
-        const Wide stopping = wide_max(-p[i].mass * c->start_rate[i], c->total_impulse[i]);
-        c->strain += wide_select(bounces(c, i, tuning) & (c->total_impulse[i] > 0.0F),
-                                 alarms->bounce_weight * c->restitution * c->restitution * stopping,
-                                 WIDE_ZERO);
-    }
-    c->measured = mask_bits((c->strain > 0.0F) | (total == 0.0F)) != 0;
-}
-
-KERNEL void measure_contacts(const View *view, const ContactLanes *c) {
-    const Mask idle = c->total_impulse[0] + c->total_impulse[1] == 0.0F;
-    add_residuals(view, &c->bodies,
-                  (Wide4){{[RESIDUAL_STRAIN] = c->strain,
-                           [RESIDUAL_IDLE] = c->anchored ? WIDE_ZERO : wide_count(idle),
-                           [RESIDUAL_DRIFT] = WIDE_ZERO,
-                           [RESIDUAL_LOSSLESS] = wide_count(idle)}});
-}
-
 KERNEL void store_contacts(View *view, uint32_t batch, ContactLanes *c, Worker *worker) {
     const Tuning *tuning = &view->tuning;
     if (tuning->projected) {
@@ -479,54 +354,11 @@ KERNEL void store_contacts(View *view, uint32_t batch, ContactLanes *c, Worker *
     }
     if (tuning->guarded) {
         noted |= wide_min(row.at[0], row.at[1]) < -tuning->alarms.depth * row.at[2];
-        find_strain(tuning, c, row.at[2]);
-        if (c->turning) {
-            turn_normal(c);
-            store_record_row(&records, ROW_NORMAL,
-                             (Wide4){{c->normal.x, c->normal.y, c->friction, c->restitution}});
-        }
     }
     const uint32_t *items = batch_list(view, CONTACTS, batch, BATCH_ITEMS);
     for (uint32_t lanes = own_lanes(noted, items); lanes; lanes &= lanes - 1) {
         const uint32_t lane = lowest_bit(lanes);
         view->scene->contacts.at[items[lane]].closing_speed = wide_lane(closing, lane);
         SCENE_PUSH(view->scene, worker->noted_contacts, items[lane]);
-    }
-}
-
-static void run_contacts(View *view, Pass pass, uint32_t begin, uint32_t end, Worker *worker) {
-    ContactLanes *lanes = view->lanes[CONTACTS];
-    const Tuning tuning = view->tuning; // a copy, which no store to a body can be taken to change
-    for (uint32_t batch = begin; batch < end; batch++) {
-        ContactLanes *c = &lanes[batch];
-        if (pass == PASS_RELAX) {
-            relax_contacts(view, &tuning, c);
-        } else if (pass == PASS_SOLVE && tuning.soft) {
-            solve_soft_contacts(view, &tuning, c);
-        } else if (pass == PASS_SOLVE) {
-            solve_whole_step_contacts(view, &tuning, c);
-        } else if (pass == PASS_CUSHION) {
-            cushion_contacts(view, &tuning, c);
-        } else if (pass == PASS_WARM) {
-            warm_contacts(view, c);
-        } else if (pass == PASS_PROJECT) {
-            project_contacts(view, batch, c);
-        } else if (pass == PASS_UNBURY) {
-            if (c->has_buried) {
-                unbury_contacts(view, &tuning, c);
-            }
-        } else if (pass == PASS_MEASURE) {
-            if (c->measured) {
-                measure_contacts(view, c);
-            }
-        } else if (pass == PASS_BOUNCE) {
-            if (c->bouncy) {
-                bounce_contacts(view, &tuning, c);
-            }
-        } else {
-            prefetch_contacts(view, batch + 2 < end ? batch + 2 : batch);
-            pass == PASS_PREPARE ? prepare_contacts(view, batch, c)
-                                 : store_contacts(view, batch, c, worker);
-        }
     }
 }

@@ -14,7 +14,7 @@ typedef struct JointLanes {
     FreeMass free[2];
     SpringLaw spring;
     Wide start_error[MOST_RIGID_ROWS + 1]; // of the rigid rows, and then of the first free one
-    Wide peak_stop; // the greatest impulse of a limit in a sub-step
+    Wide peak_stop;                        // the greatest impulse of a limit in a sub-step
     WideFrame frame;
 } JointLanes;
 
@@ -293,7 +293,8 @@ KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool r
                         tuning->inverse_h);
             solve_limit(&solve, &j->impulse[FORCE_UPPER], j->frame.upper - position, -1, stop,
                         tuning->inverse_h);
-            j->peak_stop = wide_max(j->impulse[FORCE_LOWER] + j->impulse[FORCE_UPPER], j->peak_stop);
+            j->peak_stop =
+                wide_max(j->impulse[FORCE_LOWER] + j->impulse[FORCE_UPPER], j->peak_stop);
         }
         push_free_row(&v, j, kind, row, solve.change, &j->impulse[FORCE_RIGID]);
     }
@@ -336,4 +337,3 @@ KERNEL void store_forces(const View *view, uint32_t batch, const JointLanes *j) 
         store_record_row(&records, row, forces);
     }
 }
-

@@ -12,7 +12,7 @@ typedef enum Pass {
     PASS_RELAX,   // velocities at new poses, with no feedback
     PASS_CUSHION, // guarded: velocities, of contacts that would sink too deep in this sub-step
     PASS_CONFINE, // guarded: poses, of joints that are past their limits
-    PASS_UNBURY, // guarded: poses, of pieces that were put inside each other
+    PASS_UNBURY,  // guarded: poses, of pieces that were put inside each other
     PASS_BOUNCE,  // restitution
     PASS_PROJECT, // poses, leaving velocities alone
     PASS_STORE,   // from lanes back to the scene
@@ -27,24 +27,27 @@ typedef struct Softness {
 // The lanes of a body's residuals. Each constraint adds to those of one of its dynamic bodies.
 // Lengths are shares of the constraint's core depth.
 typedef enum Residual {
-    RESIDUAL_STRAIN, // Σ impulse · the give that it causes, and what a bounce returns of it
-    RESIDUAL_IDLE,   // the constraints between dynamic bodies that bore no load
-    RESIDUAL_DRIFT,  // Σ of the joints' errors, and of their chords' distances from their arcs
+    RESIDUAL_STRAIN,   // Σ impulse · the give that it causes, and what a bounce returns of it
+    RESIDUAL_IDLE,     // the constraints between dynamic bodies that bore no load
+    RESIDUAL_DRIFT,    // Σ of the joints' errors, and of their chords' distances from their arcs
     RESIDUAL_LOSSLESS, // the constraints that dissipate nothing: idle contacts, and bare joints
 } Residual;
 
-// When the solver takes note of a constraint, for the guard to look at.
+// What the guard asks of the solver. Lengths are shares of a constraint's core depth.
 typedef struct Alarms {
-    float least_give;  // below this a contact adds no strain
-    float face_weight; // of the strain of a contact that bears load on two points
+    // How strain is measured.
+    float least_give;    // below this a contact adds none
+    float face_weight;   // of a contact that bears load on two points, and of a joint's stop
     float bounce_weight; // of the share of energy that a bounce returns
-    float cushion; // the overlap past which a contact is rigid
-    float cushion_slack, overturn, most_overrelaxation, ramp;
-    uint32_t cushion_passes, confining_passes; // at most, in a sub-step and in a step
+    // When it takes note of a constraint.
     float depth;       // a contact ends deeper than this
     float joint_error; // a joint ends open by more
     float limit_angle; // a hinge ends farther past a limit, in radians
     float limit_share; // the same of any other joint, as a share of the contact margin
+    // The passes that spare the guard most of its work.
+    float cushion;       // the overlap past which a contact is rigid
+    float cushion_slack; // the share of that by which it may still sink in a sub-step
+    uint32_t cushion_passes, confining_passes; // at most, in a sub-step and in a step
 } Alarms;
 
 typedef struct Tuning {
@@ -88,12 +91,11 @@ typedef struct View {
     Quad *residuals;
     const uint32_t *batches[CONSTRAINT_KINDS];
     void *lanes[CONSTRAINT_KINDS];
-    _Atomic bool bouncy; // some contact has restitution to apply
-    _Atomic bool buried; // some piece is inside another
-    _Atomic bool sliver; // some contact is of two segments, and thinner than any solid
+    _Atomic bool bouncy;    // some contact has restitution to apply
+    _Atomic bool buried;    // some piece is inside another
+    _Atomic bool sliver;    // some contact is of two segments, and thinner than any solid
     _Atomic bool unsettled; // the last cushioning or confining pass changed something
-    uint32_t passes_done;
-    float overrelaxation;
+    uint32_t passes_done;   // of those
 } View;
 
 typedef void KernelPass(View *view, Pass pass, uint32_t begin, uint32_t end, Worker *worker);

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-extern uint64_t stats[32];
 enum {
     SLOTS_PER_BLOCK = 512,
     LANES_PER_BLOCK = 192,
@@ -44,7 +43,8 @@ static void load_slots(void *context, uint32_t begin, uint32_t end, uint32_t wor
         const Quad drag = {body->linear_damping, body->linear_damping, body->angular_damping, 0};
         job->view.velocities[slot] = job->unpushed[slot] = body->velocity;
         job->view.shifts[slot] = quad_of(0);
-        job->view.masses[slot] = (Quad){body->inverse_mass, body->inverse_inertia, body->inner_radius, body->extent};
+        job->view.masses[slot] =
+            (Quad){body->inverse_mass, body->inverse_inertia, body->inner_radius, body->extent};
         job->kicks[slot] = h * body_acceleration(scene, body);
         job->dampings[slot] = 1 / (1 + h * drag);
     }
@@ -88,8 +88,9 @@ static void advance_slots(void *context, uint32_t begin, uint32_t end, uint32_t 
     }
 }
 
-// The same for `guarded`. A body that nothing has pushed in this sub-step goes at its mean velocity,
-// which is exact under a steady force; at its final velocity it would lose g·h/2 of height a second.
+// The same for `guarded`. A body that nothing has pushed in this sub-step goes at its mean
+// velocity, which is exact under a steady force; at its final velocity it would lose g·h/2 of
+// height a second.
 static void advance_slots_exactly(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const Job job = *(const Job *)context;
@@ -161,7 +162,8 @@ static void sweep(Job *job, Pass pass) {
 // False only if no contact can close fast enough for a cushioning pass to change anything.
 static bool is_stirring(const Job *job) {
     const Tuning *tuning = &job->view.tuning;
-    const float calm = 0.4F * tuning->alarms.cushion * tuning->alarms.cushion_slack * tuning->inverse_h * job->view.scene->settings.least_deep;
+    const float calm = 0.4F * tuning->alarms.cushion * tuning->alarms.cushion_slack *
+                       tuning->inverse_h * job->view.scene->settings.least_deep;
     for (uint32_t slot = 0; slot < job->group->slot_count; slot++) {
         const Quad speed = quad_max(job->view.velocities[slot], -job->view.velocities[slot]);
         if (speed[LINEAR_X] + speed[LINEAR_Y] + speed[ANGULAR] * job->view.masses[slot][3] > calm) {
@@ -174,10 +176,7 @@ static bool is_stirring(const Job *job) {
 // Repeats a pass until it changes nothing. Returns whether it changed anything.
 static bool settle(Job *job, Pass pass, ConstraintKind kind, uint32_t most) {
     for (uint32_t done = 0; done < most; done++) {
-        const Alarms *alarms = &job->view.tuning.alarms;
         job->view.passes_done = done;
-        job->view.overrelaxation = 1 + (alarms->most_overrelaxation - 1) * (float)done / ((float)done + alarms->ramp);
-        stats[20] += job->group->constraint_count;
         job->view.unsettled = false;
         sweep_kind(job, pass, kind);
         if (!job->view.unsettled) {
@@ -299,8 +298,7 @@ static uint32_t group_work(const Group *group) {
 
 // Threads that share a group meet after each colour, however often it is swept.
 static bool is_shared(const Sharing *sharing, const Group *group) {
-    return group_work(group) > sharing->shared_above &&
-           group_work(group) > LEAST_SHARED_WORK;
+    return group_work(group) > sharing->shared_above && group_work(group) > LEAST_SHARED_WORK;
 }
 
 static void solve_own_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -333,8 +331,7 @@ static void solve_plan(const Solver *solver, Scene *scene, const Alarms *alarms)
         scene->workers[i].largest_motion = 0;
     }
     if (plan->groups.count > 0) {
-        scene->counts[PHYSIM_COUNT_SUBSTEPS] +=
-            schedule.substeps;
+        scene->counts[PHYSIM_COUNT_SUBSTEPS] += schedule.substeps;
     }
 }
 
@@ -344,7 +341,8 @@ void solve(Solver *solver, Scene *scene, const Alarms *alarms) {
     }
     const bool guarded = scene->settings.method.ccd == PHYSIM_CCD_GUARDED;
     if (SCENE_RESIZE(scene, scene->end_velocities, scene->bodies.count) &&
-        SCENE_RESIZE(scene, solver->residuals, guarded ? solver->plan.slots.count : 0) && !scene_failed(scene)) {
+        SCENE_RESIZE(scene, solver->residuals, guarded ? solver->plan.slots.count : 0) &&
+        !scene_failed(scene)) {
         scene->largest_motion = 0;
         solve_plan(solver, scene, alarms);
     }

@@ -13,7 +13,7 @@ typedef struct Solver {
     const Kernels *kernels;
     Plan plan;
     ARRAY(Quad) residuals; // guarded: by slot of the plan, with lanes as in `Residual`
-    Workbench *benches; // one a thread
+    Workbench *benches;    // one a thread
 } Solver;
 
 // `alarms` and the residuals serve `guarded` alone.

@@ -42,10 +42,10 @@ Schedule schedule_for(const Scene *scene, const Alarms *alarms) {
                        .guarded = method->ccd == PHYSIM_CCD_GUARDED,
                        .projected = !soft,
                        .substeps = (float)schedule.substeps,
-.margin = (float)method->contact_margin,
-.alarms = *alarms,
-.contact_sag = sag_per_impulse(dmin(method->contact_hz, 0.125 / h), h),
-.joint_sag = sag_per_impulse(dmin(method->joint_hz, 0.25 / h), h)};
+                       .margin = (float)method->contact_margin,
+                       .alarms = *alarms,
+                       .contact_sag = sag_per_impulse(dmin(method->contact_hz, 0.125 / h), h),
+                       .joint_sag = sag_per_impulse(dmin(method->joint_hz, 0.25 / h), h)};
     if (soft) {
         const double hz = method->contact_hz;
         const double damping = method->contact_damping;

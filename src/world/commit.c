@@ -65,7 +65,11 @@ static inline void move_pieces(Scene *scene, uint32_t index, Worker *worker) {
         place_piece(scene, piece, body);
         const Box needed = piece_needed_box(scene, piece);
         // A crowded body's pairs must be known a step ahead.
-        if (refresh_fat_box(scene, piece, body->crowded ? box_swept(needed, vec_scale(scene->dt, quad_linear(body->velocity))) : needed, body->crowded ? vec_scale(0.5F, quad_linear(shift)) : quad_linear(shift))) {
+        if (refresh_fat_box(
+                scene, piece,
+                body->crowded ? box_swept(needed, vec_scale(scene->dt, quad_linear(body->velocity)))
+                              : needed,
+                body->crowded ? vec_scale(0.5F, quad_linear(shift)) : quad_linear(shift))) {
             SCENE_PUSH(scene, worker->indices, piece);
         }
     }

@@ -105,7 +105,8 @@ static void code_body(Codec *codec, Body *body) {
         code_flag(codec, flags[i]);
     }
     // Physics revision 1 kept a number below 256 here, which is dropped.
-    const uint32_t marks = code_index(codec, (uint32_t)(body->crowded << 16 | body->dearness << 8), 1U << 17);
+    const uint32_t marks =
+        code_index(codec, (uint32_t)(body->crowded << 16 | body->dearness << 8), 1U << 17);
     body->crowded = marks >> 16;
     body->dearness = (uint8_t)(marks >> 8);
 }

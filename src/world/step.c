@@ -21,14 +21,12 @@ static void broad_phase(PhysimWorld *world) {
 }
 
 static void narrow_phase(PhysimWorld *world) {
-    const Foresight foresight = guard_foresight();
-    update_contacts(&world->scene, &foresight);
+    update_contacts(&world->scene, guard_foresight());
     order_awake(&world->scene);
 }
 
 static void solve_phase(PhysimWorld *world) {
-    const Alarms alarms = guard_alarms();
-    solve(&world->solver, &world->scene, &alarms);
+    solve(&world->solver, &world->scene, guard_alarms());
     check_finite(world);
 }
 

@@ -10,8 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 static const char usage[] =
     "usage: property_rooms [--count N] [--seed FIRST] [--crowd N] [--method METHOD] [--verbose]\n"
+    "                      [--independence]\n"
     "       property_rooms --write SEED [--crowd N] > room.json\n";
 
 static const double energy_share = 0.01;
@@ -23,13 +27,14 @@ typedef enum Fault {
     FAULT_ESCAPE,
     FAULT_ENERGY,
     FAULT_BROKE_DOWN,
-    FAULT_LOST_TIME, // since stopping bodies would pass the rest
+    FAULT_LOST_TIME,  // since stopping bodies would pass the rest
+    FAULT_DEPENDENCE, // on a distant island, the threads or the instruction set
     FAULT_COUNT,
 } Fault;
 
-static const char *const fault_names[FAULT_COUNT] = {
-    "tunneling",   "ghosts",     "limit violations",      "escapes",
-    "energy gain", "broke down", "lost time"};
+static const char *const fault_names[FAULT_COUNT] = {"tunneling", "ghosts",      "limit violations",
+                                                     "escapes",   "energy gain", "broke down",
+                                                     "lost time", "dependence"};
 
 enum {
     SEEDS_SHOWN = 10,
@@ -39,7 +44,7 @@ typedef struct Options {
     uint64_t count, seed;
     uint64_t crowd; // more loose bodies in each room, or UINT64_MAX for what its seed draws
     const char *method;
-    bool verbose, write;
+    bool verbose, write, independence;
 } Options;
 
 typedef struct Trial {
@@ -49,6 +54,7 @@ typedef struct Trial {
     Model model;
     double energy; // that the bodies have at the start, above the room's lowest corner
     double faults[FAULT_COUNT];
+    uint64_t motion; // a hash of all states of the room's own bodies
 } Trial;
 
 typedef struct Tally {
@@ -78,8 +84,13 @@ static double first_energy(const Trial *trial) {
     return energy;
 }
 
-static bool prepare(Trial *trial, uint64_t seed, const Options *options, Error *error) {
-    room_generate(&trial->room, seed, options->crowd == UINT64_MAX ? room_crowd(seed) : (uint32_t)options->crowd);
+static bool prepare(Trial *trial, uint64_t seed, const Options *options, bool with_pile,
+                    Error *error) {
+    room_generate(&trial->room, seed,
+                  options->crowd == UINT64_MAX ? room_crowd(seed) : (uint32_t)options->crowd);
+    if (with_pile) {
+        room_add_distant_pile(&trial->room);
+    }
     room_write(&trial->room, seed, 0, &trial->text);
     if (!text_check(&trial->text, error) ||
         !scenario_from_text("room", trial->text.at, &(ScenarioOverrides){.method = options->method},
@@ -100,6 +111,13 @@ static void discard(Trial *trial) {
     room_free(&trial->room);
 }
 
+static bool hash_motion(void *context, const RunStep *step, __attribute__((unused)) Error *error) {
+    Trial *trial = context;
+    trial->motion = XXH3_64bits_withSeed(
+        step->frame.states, trial->room.body_count * sizeof *step->frame.states, trial->motion);
+    return true;
+}
+
 // A centre of mass may sink into a wall by no more than the referee lets pieces overlap.
 static bool watch_for_escape(void *context, const RunStep *step,
                              __attribute__((unused)) Error *error) {
@@ -114,10 +132,10 @@ static bool watch_for_escape(void *context, const RunStep *step,
 }
 
 static void judge(Trial *trial, uint64_t seed) {
-    const RunObserver observer = {watch_for_escape, trial};
+    const RunObserver observers[] = {{watch_for_escape, trial}, {hash_motion, trial}};
     RunResult result = {0};
     Error error = {0};
-    if (!run_scenario(trial->scenario, &(RunOptions){.observers = &observer, .observer_count = 1},
+    if (!run_scenario(trial->scenario, &(RunOptions){.observers = observers, .observer_count = 2},
                       &result, &error)) {
         printf("seed %" PRIu64 ": %s\n", seed, error.message);
         trial->faults[FAULT_BROKE_DOWN] = 1;
@@ -130,6 +148,27 @@ static void judge(Trial *trial, uint64_t seed) {
     trial->faults[FAULT_ENERGY] = gain > energy_share ? gain : 0;
     trial->faults[FAULT_LOST_TIME] = values[METRIC_LOST_TIME];
     run_result_free(&result);
+}
+
+// Runs the room again beside a distant pile, on more threads and with scalar kernels.
+static void judge_independence(Trial *trial, uint64_t seed, const Options *options) {
+    Trial again = {0};
+    const RunObserver observer = {hash_motion, &again};
+    const RunOptions run = {.threads = 3,
+                            .simd = PHYSIM_SIMD_SCALAR,
+                            .no_referee = true,
+                            .observers = &observer,
+                            .observer_count = 1};
+    RunResult result = {0};
+    Error error = {0};
+    const bool ran = prepare(&again, seed, options, true, &error) &&
+                     run_scenario(again.scenario, &run, &result, &error);
+    if (!ran) {
+        printf("seed %" PRIu64 " with a distant pile: %s\n", seed, error.message);
+    }
+    trial->faults[FAULT_DEPENDENCE] = !ran || again.motion != trial->motion;
+    run_result_free(&result);
+    discard(&again);
 }
 
 static void record(Tally *tally, const Trial *trial, uint64_t seed, bool verbose) {
@@ -158,8 +197,8 @@ static void record(Tally *tally, const Trial *trial, uint64_t seed, bool verbose
     }
 }
 
-static void print_tally(const Tally *tally, uint64_t count) {
-    for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
+static void print_tally(const Tally *tally, uint64_t count, Fault kinds) {
+    for (Fault fault = 0; fault < kinds; fault++) {
         printf("%-24s %6" PRIu64 " rooms%s", fault_names[fault], tally->rooms[fault],
                tally->rooms[fault] ? ", seeds" : "");
         for (uint64_t i = 0; i < tally->rooms[fault] && i < SEEDS_SHOWN; i++) {
@@ -178,6 +217,8 @@ static bool read_options(Options *options, int count, char **arguments) {
         const char *name = arguments[i];
         if (strcmp(name, "--verbose") == 0) {
             options->verbose = true;
+        } else if (strcmp(name, "--independence") == 0) {
+            options->independence = true;
         } else if (++i == count) {
             ok = false;
         } else if (strcmp(name, "--method") == 0) {
@@ -206,7 +247,7 @@ int main(int count, char **arguments) {
     for (uint64_t seed = options.seed; seed < options.seed + options.count; seed++) {
         Trial trial = {0};
         Error error = {0};
-        if (!prepare(&trial, seed, &options, &error)) {
+        if (!prepare(&trial, seed, &options, false, &error)) {
             fprintf(stderr, "seed %" PRIu64 ": %s\n", seed, error.message);
             discard(&trial);
             return (int)error.kind;
@@ -224,10 +265,13 @@ int main(int count, char **arguments) {
             tally.slowest = clock_seconds() - start;
             tally.slowest_seed = seed;
         }
+        if (options.independence) {
+            judge_independence(&trial, seed, &options);
+        }
         record(&tally, &trial, seed, options.verbose);
         discard(&trial);
         fflush(stdout);
     }
-    print_tally(&tally, options.count);
+    print_tally(&tally, options.count, options.independence ? FAULT_COUNT : FAULT_DEPENDENCE);
     return tally.failed > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -12,7 +12,7 @@ static const double passage = 0.3;
 static const double crowd_that_doubles_area = 60;
 
 static const double largest_skin = 0.01; // m, as imported R.U.B.E. scenes have
-static const double fastest_turn = 4; // rad a step
+static const double fastest_turn = 4;    // rad a step
 
 double room_clearance(const Room *room, DVec point) {
     double least = INFINITY;
@@ -300,6 +300,23 @@ void room_generate(Room *room, uint64_t seed, uint32_t crowd) {
         add_loose_body(room, false);
     }
     room->skin = chance(room, 0.1) ? dmin(largest_skin, start_gap * room->unit / 2) : 0;
+}
+
+void room_add_distant_pile(Room *room) {
+    // Beyond the reach of anything that might leave the room, or the pile.
+    const double x = 10 * (room->size + 500.0 * room->steps / room->hz);
+    const uint32_t side = 1 + random_below(&room->random, 9);
+    text_printf(&room->bodies,
+                "\n  {\"type\": \"static\", \"position\": [%.9g, -0.5], "
+                "\"shapes\": [{\"type\": \"box\", \"size\": [100, 1]}]},"
+                "\n  {\"repeat\": {\"grid\": [%u, %u], \"spacing\": [0.2, 0.2]}, \"position\": "
+                "[%.9g, 0.1], "
+                "\"shapes\": [{\"type\": \"box\", \"size\": [0.2, 0.2], \"restitution\": %.2g}]},",
+                x, side, side, x, pick(room, 0, 0.5));
+    text_printf(&room->bodies,
+                "\n  {\"position\": [%.9g, 0.15], \"velocity\": [%.4g, 0], \"mass\": 2, "
+                "\"shapes\": [{\"type\": \"circle\", \"radius\": 0.1}]},",
+                x - 2, pick_scale(room, 3, 200));
 }
 
 void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text) {

@@ -46,6 +46,8 @@ uint32_t room_crowd(uint64_t seed);
 
 // The same on every machine. Free it with room_free().
 void room_generate(Room *room, uint64_t seed, uint32_t crowd);
+// Adds, far from the room, a pile that a shot flies into. Nothing of the room changes.
+void room_add_distant_pile(Room *room);
 // Adds the scenario to `text`, with its expectations. `energy_gain` is what is allowed, in J.
 void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text);
 void room_free(Room *room);

@@ -10,6 +10,7 @@ const INCIDENT_KINDS = [
   {noun: 'snag', colour: '#ca8a04'},
   {noun: 'missed sensor', colour: '#0d9488'},
   {noun: 'early stop', colour: '#7c8aa5'},
+  {noun: 'inexact solve', colour: '#a8a29e'},
 ];
 
 // The columns of a sweep or a comparison that measure a run, from the gravest fault on.

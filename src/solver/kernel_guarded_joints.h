@@ -1,4 +1,5 @@
-// How far from rigid the solver has left each joint, for the guard.
+// What `guarded` adds to the solver's joints: confining hinges, and measuring how far from rigid
+// each is left.
 #pragma once
 
 #include "solver/kernel_joints.h"
@@ -28,7 +29,7 @@ KERNEL void confine_hinges(View *view, const JointLanes *j) {
         return;
     }
     MotionPair turned = shifts;
-    push_free_row(&turned, j, JOINT_REVOLUTE, 0, -view->tuning.alarms.overturn * j->free[0].mass * trusted(excess), NULL);
+    push_free_row(&turned, j, JOINT_REVOLUTE, 0, -j->free[0].mass * trusted(excess), NULL);
     scatter(view->shifts, &j->bodies, select_motions(acts, turned, shifts));
     atomic_store_explicit(&view->unsettled, true, memory_order_relaxed);
 }
@@ -39,8 +40,8 @@ typedef struct JointGive {
     Wide sagitta; // the greatest distance of a row's chord from its arc
 } JointGive;
 
-KERNEL void add_give(JointGive *give, const JointLanes *j, const Row *row, Wide impulse,
-                     Wide error, float compliance) {
+KERNEL void add_give(JointGive *give, const JointLanes *j, const Row *row, Wide impulse, Wide error,
+                     float compliance) {
     const Wide size = wide_abs(impulse);
     const Wide sag = compliance * size * row_coupling(&j->bodies, row, row);
     give->work += size * wide_max(sag, wide_abs(error));
@@ -78,8 +79,8 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
                            wide_abs(row->error - j->start_error[rigid_row_count(kind)]);
         const Wide sagitta = row_sagitta(row, j->start_error[rigid_row_count(kind)], &shifts);
         add_give(&give, j, row, stop, excess, tuning->alarms.face_weight * tuning->contact_sag);
-        give.sagitta = wide_max(wide_max(give.sagitta, swing),
-                                wide_select(stop > 0.0F, sagitta, WIDE_ZERO));
+        give.sagitta =
+            wide_max(wide_max(give.sagitta, swing), wide_select(stop > 0.0F, sagitta, WIDE_ZERO));
         error = wide_select(wide_abs(excess) > limit_alarm(tuning, kind), wide_of(INFINITY), error);
         lossless = wide_select((frame->motor_max > 0.0F) | (phase * frame->spring_damping > 0.0F),
                                WIDE_ZERO, lossless);
@@ -92,6 +93,7 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
     const Mask noted = error > tuning->alarms.joint_error * deep;
     const uint32_t *items = batch_list(view, JOINTS, batch, BATCH_ITEMS);
     for (uint32_t lanes = own_lanes(noted, items); lanes; lanes &= lanes - 1) {
-        SCENE_PUSH(view->scene, worker->noted_joints, (NotedJoint){items[lowest_bit(lanes)], wide_lane(error, lowest_bit(lanes))});
+        SCENE_PUSH(view->scene, worker->noted_joints,
+                   (NotedJoint){items[lowest_bit(lanes)], wide_lane(error, lowest_bit(lanes))});
     }
 }
