@@ -7,7 +7,7 @@
 #include "guard/sweeps.h"
 
 enum {
-    MOST_SHORTENINGS = 2,
+    MOST_SHORTENINGS = 5,
 };
 
 // A contact that curves sinks a little before each of its events. What a long leg pushes out it
@@ -71,7 +71,9 @@ static bool find_paths(Repair *repair, bool warm) {
             path, twist_sub(end[member], cluster_twists(cluster, VELOCITY_BEFORE)[member]));
     }
     return project_paths(cluster, repair->time, repair->closed) ||
-           cluster_joint_spin(cluster, cluster_twists(cluster, PATH_BEFORE)) * repair->time <
+           dmax(cluster_joint_spin(cluster, cluster_twists(cluster, PATH_BEFORE)),
+                cluster_joint_spin(cluster, cluster_twists(cluster, PATH_AFTER))) *
+                   repair->time <
                most_joint_turn / 4;
 }
 
@@ -106,19 +108,22 @@ static void plan_paths(Repair *repair) {
     }
 }
 
-// The body that a kinematic one has sunk well into and leaves no room, or NONE.
-static uint32_t find_crushed(const Repair *repair) {
+static void look_for_crushing(Repair *repair) {
+    const Scene *scene = repair->region->scene;
     const Cluster *cluster = repair->cluster;
-    for (uint32_t i = 0; i < cluster->meanings.count && repair->region->drivers.count > 0; i++) {
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
         const Constraint *row = &cluster->problem.rows.at[i];
-        if (meaning->role == ROW_CONTACT && -meaning->gap > crushed_depth * meaning->contact.deep &&
-            row->give * row->impulse * repair->time >
-                touching_gap(repair->region->scene, meaning->contact.deep)) {
-            return repair->region->scene->pieces.at[meaning->contact.piece[SIDE_A]].body;
+        if (meaning->role != ROW_CONTACT || row->give == 0 || !row->active) {
+            continue;
+        }
+        const double yield =
+            row->target - constraint_rate(row, cluster_twists(cluster, PATH_AFTER));
+        if (repair->crushed == NONE && -meaning->gap > crushed_depth * meaning->contact.deep &&
+            yield * repair->time > touching_gap(scene, meaning->contact.deep)) {
+            repair->crushed = scene->pieces.at[meaning->contact.piece[SIDE_A]].body;
         }
     }
-    return NONE;
 }
 
 bool plan_repair(Repair *repair) {
@@ -134,7 +139,7 @@ bool plan_repair(Repair *repair) {
         plan_paths(repair);
     } while (!repair->closed && cluster->problem.work < repair->most_work &&
              widen_cluster(region, round++, repair->repeats));
-    repair->crushed = find_crushed(repair);
+    look_for_crushing(repair);
     if (repair->crushed != NONE) {
         return false;
     }

@@ -82,13 +82,26 @@ static void give_leg(const Repair *repair, uint32_t member, Twist velocity, doub
     trajectory->laxity = own->live
                              ? laxity + laxity_of(0, trajectory->repeats)
                              : maxf(trajectory->laxity, laxity) + laxity_of(0, own->principal);
+    // A short leg's correction of its joints would overshoot if it went on after that leg.
+    const bool spent = end < 1 && (repair->integrated || cluster->joints.count > 0);
     const Twist lasting = cluster_twists(cluster, end < 1 ? PATH_AFTER : PATH_PUSHED)[member];
-    start_leg(
-        region, trajectory, own->pose, cluster_twists(cluster, PATH_PUSHED)[member],
-        (Leg){.end = end,
-              .velocity = {cluster_twists(cluster, VELOCITY_AFTER)[member], velocity},
-              .lag = cluster_twists(cluster, LAG)[member],
-              .pseudo = repair->integrated && end < 1 ? (Twist){0} : twist_sub(lasting, velocity)});
+    start_leg(region, trajectory, own->pose, cluster_twists(cluster, PATH_PUSHED)[member],
+              (Leg){.end = end,
+                    .velocity = {cluster_twists(cluster, VELOCITY_AFTER)[member], velocity},
+                    .lag = cluster_twists(cluster, LAG)[member],
+                    .pseudo = spent ? (Twist){0} : twist_sub(lasting, velocity)});
+}
+
+// Rows that contradict each other have to yield, and their forces then mean nothing.
+static bool is_jammed(const Cluster *cluster) {
+    const double least = least_impact(cluster->problem.scene, cluster->thinnest);
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        const Constraint *row = &cluster->problem.rows.at[i];
+        if (cluster->meanings.at[i].role != ROW_SPRING && row->give * fabs(row->impulse) > least) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // The solver starts the next step from those of the leg's second half. What it gave a contact in a
@@ -96,11 +109,12 @@ static void give_leg(const Repair *repair, uint32_t member, Twist velocity, doub
 static void keep_forces(const Repair *repair) {
     Region *region = repair->region;
     const Cluster *cluster = repair->cluster;
+    const bool jammed = repair->closed && is_jammed(cluster);
     for (uint32_t i = 0; i < cluster->meanings.count && repair->closed; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
         if (meaning->force) {
             set_force(region, meaning->force,
-                      2 * cluster->problem.rows.at[i].impulse / repair->time);
+                      jammed ? 0 : 2 * cluster->problem.rows.at[i].impulse / repair->time);
         }
         if (meaning->force && meaning->role == ROW_CONTACT && region->now == 0) {
             set_force(region, &region->scene->contacts.at[meaning->contact.index].impulse, 0);

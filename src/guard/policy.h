@@ -170,9 +170,11 @@ static inline uint8_t dearness_of(float work) {
     return (uint8_t)dearness;
 }
 
-static inline double cost_of_dearness(uint32_t dearness) {
-    return (1U << dearness / STEPS_PER_DOUBLING) *
-           (1 + (double)(dearness % STEPS_PER_DOUBLING) / STEPS_PER_DOUBLING);
+// One hard step among a few bodies says little of the next, and trying again risks little.
+static inline double cost_of_dearness(uint32_t dearness, uint32_t bodies) {
+    return dmin((1U << dearness / STEPS_PER_DOUBLING) *
+                    (1 + (double)(dearness % STEPS_PER_DOUBLING) / STEPS_PER_DOUBLING),
+                1 + (double)bodies * bodies / 8);
 }
 
 // --- Events
@@ -233,7 +235,10 @@ static inline float budget_charge(float work) {
     return work * (1 + work / 50000);
 }
 
-// Past these shares of it a body stops bouncing and whirling, and its zone is held.
+// A pair whose events have brought it this near a barrier joins a zone whatever it has spent.
+static const float last_room = 0x1p-6F;
+
+// Past these shares of its budget a body stops bouncing and whirling, and its zone is held.
 static const double calming_share = 0.25;
 static const double holding_share = 2;
 
@@ -262,3 +267,6 @@ static const double most_leg_gain = 0x1p-8;
 // The most of a joint's error that one leg takes out, in metres or radians, since its rows hold
 // only nearby.
 static const double most_correction = 0.25;
+
+// And the turn that it may add to a link in doing so.
+static const double most_corrected_turn = 1;

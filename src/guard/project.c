@@ -75,6 +75,26 @@ static void scale_inertias(Cluster *cluster, double factor) {
     problem_weigh(&cluster->problem);
 }
 
+// Rows hold only near the path that they were made for, so a correction may not set a jointed body
+// turning far. Returns false if it had to be cut short for that.
+static bool keep_to_trust_region(const Cluster *cluster, const Twist *first, Twist *path,
+                                 double time) {
+    double share = 1;
+    for (uint32_t member = 1; member < cluster->members.count; member++) {
+        const double most = fabs(first[member].angle) + most_corrected_turn / time;
+        if (fabs(path[member].angle) > most &&
+            cluster->problem.scene->bodies.at[cluster->members.at[member].body].jointed) {
+            share = dmin((copysign(most, path[member].angle) - first[member].angle) /
+                             (path[member].angle - first[member].angle),
+                         share);
+        }
+    }
+    for (uint32_t member = 1; share < 1 && member < cluster->members.count; member++) {
+        path[member] = twist_lerp(first[member], path[member], share);
+    }
+    return share == 1;
+}
+
 // A taut chain seems cheapest to shorten by turning its light links, which overshoot. So while a
 // correction does not help, turning is made dearer.
 static bool project_with_joints(Cluster *cluster, Twist *path, double time) {
@@ -111,7 +131,7 @@ static bool project_with_joints(Cluster *cluster, Twist *path, double time) {
     if (inertia > 1) {
         scale_inertias(cluster, 1 / inertia);
     }
-    return least <= tolerance;
+    return keep_to_trust_region(cluster, first, path, time) && least <= tolerance;
 }
 
 static void restore_joints(Cluster *cluster) {

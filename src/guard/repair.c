@@ -107,7 +107,7 @@ static void repair_event(Region *region, const Event *event) {
         repair.bouncing = BOUNCE_NONE;
         report_calming(region, event);
     }
-    if (spent > 1) {
+    if (spent > 1 || (repair.repeats > MOST_STALLS && is_at_barrier(region, event))) {
         merge_zones(region, event, false);
     } else if (plan_repair(&repair)) {
         give_legs(&repair);

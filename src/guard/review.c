@@ -75,7 +75,7 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
         island->constraint_count - island->anchored_count - (uint32_t)sums[RESIDUAL_IDLE];
     const uint32_t loops = links >= island->body_count ? links + 1 - island->body_count : 0;
     plan.redone = error > tolerated_error * rigid_cost(island->body_count, loops, drives) *
-                              cost_of_dearness(dearness);
+                              cost_of_dearness(dearness, island->body_count);
     plan.rough = error > rough_error;
     plan.worst = bodies[worst];
     plan.error = (float)error * body_core_depth(scene, &scene->bodies.at[plan.worst]);

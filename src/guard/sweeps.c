@@ -98,6 +98,15 @@ static Edge *event_edge(const Region *region, const Event *event) {
     return find_edge(region, event->piece[side], event->piece[!side]);
 }
 
+bool is_at_barrier(const Region *region, const Event *event) {
+    const Scene *scene = region->scene;
+    const Mover a = piece_mover(scene, event->piece[0], present_glide(region, event->body[0]));
+    const Mover b = piece_mover(scene, event->piece[1], present_glide(region, event->body[1]));
+    const float depth = -movers_separation(&a, &b, region->now) /
+                        method_deep(scene, &a.hull->convex, &b.hull->convex);
+    return (depth < 1 ? 1 : 2) - depth < last_room;
+}
+
 void sweep_again(Region *region, const Event *event) {
     sweep_edge(region, event_edge(region, event));
 }

@@ -24,6 +24,9 @@ void sweep_leg(Region *region, uint32_t body);
 // Call it for every body with a new leg before any is swept.
 void cover_leg(Region *region, uint32_t body);
 
+// Whether an event's pair has all but used up the room that sweeps leave it.
+bool is_at_barrier(const Region *region, const Event *event);
+
 // The pair of an event that has left both on their legs.
 void sweep_again(Region *region, const Event *event);
 

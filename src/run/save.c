@@ -104,8 +104,10 @@ static bool put_run(Writer *writer, const Run *run, Error *error) {
     Bytes engine = {0};
     const bool ok = (!run->referee || referee_save(run->referee, &referee, &size, error)) &&
                     simulation_save(&run->simulation, &engine, error);
-    put_block(writer, referee, size);
-    put_block(writer, engine.at, engine.count);
+    if (ok) {
+        put_block(writer, referee, size);
+        put_block(writer, engine.at, engine.count);
+    }
     free(referee);
     ARRAY_FREE(&default_allocator, engine);
     return ok && (!writer->failed || error_no_memory(error));

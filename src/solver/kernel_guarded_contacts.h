@@ -36,15 +36,29 @@ KERNEL void follow_common_turn(ContactLanes *c, const MotionPair *v, float inver
 }
 
 // Only being put there takes a piece into another's core. A spring would fire it out, so for
-// velocities it is just touching, and a pass of its own moves it.
-KERNEL void set_aside_burial(View *view, ContactLanes *c) {
+// velocities it is just touching, and a pass of its own moves it. A kinematic body that is driving
+// in further is crushing it, and does not touch it at all.
+KERNEL void set_aside_burial(View *view, ContactLanes *c, const MotionPair *v) {
     const Mask buried = c->points[0].separation < -c->deep;
     c->has_buried = mask_bits(buried) != 0;
-    for (int i = 0; i < 2 && c->has_buried; i++) {
-        c->buried[i] = wide_select(buried, wide_min(c->points[i].separation, WIDE_ZERO), WIDE_ZERO);
-        c->points[i].separation = c->start_separation[i] -= c->buried[i];
-        atomic_store_explicit(&view->buried, true, memory_order_relaxed);
+    if (!c->has_buried) {
+        return;
     }
+    const Motion still = {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
+    const MotionPair driven = {select_motion(c->bodies.a.mass == 0.0F, v->a, still),
+                               select_motion(c->bodies.b.mass == 0.0F, v->b, still)};
+    const Mask crushing = buried & (rate_along(&driven, c->normal, c->points[0].arms) < 0.0F) &
+                          (c->start_rate[0] < 0.0F);
+    for (int i = 0; i < 2; i++) {
+        const Wide separation = c->points[i].separation;
+        c->buried[i] = wide_select(crushing, WIDE_ZERO,
+                                   wide_select(buried, wide_min(separation, WIDE_ZERO), WIDE_ZERO));
+        c->points[i].separation = c->start_separation[i] =
+            wide_select(crushing, wide_of(NO_POINT), separation - c->buried[i]);
+        c->points[i].impulse = wide_select(crushing, WIDE_ZERO, c->points[i].impulse);
+    }
+    c->tangent_impulse = wide_select(crushing, WIDE_ZERO, c->tangent_impulse);
+    atomic_store_explicit(&view->buried, true, memory_order_relaxed);
 }
 
 KERNEL void prepare_guarded_contacts(View *view, uint32_t batch, ContactLanes *c) {
@@ -55,7 +69,7 @@ KERNEL void prepare_guarded_contacts(View *view, uint32_t batch, ContactLanes *c
     if (mask_bits(c->deep < view->scene->settings.least_deep)) {
         atomic_store_explicit(&view->sliver, true, memory_order_relaxed);
     }
-    set_aside_burial(view, c);
+    set_aside_burial(view, c, &v);
     follow_common_turn(c, &v, view->tuning.inverse_dt);
 }
 

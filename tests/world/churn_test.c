@@ -167,7 +167,7 @@ static uint32_t check_scene(PhysimWorld *world) {
         order_awake(&world->scene);
         awake = scene->awake.count;
         find_pairs(&world->scene);
-        update_contacts(&world->scene);
+        update_contacts(&world->scene, guard_foresight());
     }
     uint32_t overlaps = 0;
     for (uint32_t a = 0; a < scene->pieces.count; a++) {
