@@ -108,22 +108,31 @@ static void plan_paths(Repair *repair) {
     }
 }
 
-static void look_for_crushing(Repair *repair) {
+// A kinematic body that leaves no room has to yield. Returns the body that is then pressed deepest,
+// if that is well in, or NONE.
+static uint32_t find_crushed(const Repair *repair) {
     const Scene *scene = repair->region->scene;
     const Cluster *cluster = repair->cluster;
-    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+    const Twist *path = cluster_twists(cluster, PATH_AFTER);
+    bool yielding = false;
+    double deepest = crushed_depth;
+    uint32_t crushed = NONE;
+    for (uint32_t i = 0; i < cluster->meanings.count && repair->region->drivers.count > 0; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
         const Constraint *row = &cluster->problem.rows.at[i];
-        if (meaning->role != ROW_CONTACT || row->give == 0 || !row->active) {
+        if (meaning->role != ROW_CONTACT || !row->active) {
             continue;
         }
-        const double yield =
-            row->target - constraint_rate(row, cluster_twists(cluster, PATH_AFTER));
-        if (repair->crushed == NONE && -meaning->gap > crushed_depth * meaning->contact.deep &&
-            yield * repair->time > touching_gap(scene, meaning->contact.deep)) {
-            repair->crushed = scene->pieces.at[meaning->contact.piece[SIDE_A]].body;
+        yielding |= row->give > 0 && (row->target - constraint_rate(row, path)) * repair->time >
+                                         touching_gap(scene, meaning->contact.deep);
+        const uint32_t body = scene->pieces.at[meaning->contact.piece[SIDE_A]].body;
+        if (-meaning->gap > deepest * meaning->contact.deep &&
+            body_is_dynamic(&scene->bodies.at[body]) && !is_held(repair->region, body)) {
+            deepest = -meaning->gap / meaning->contact.deep;
+            crushed = body;
         }
     }
+    return yielding ? crushed : NONE;
 }
 
 bool plan_repair(Repair *repair) {
@@ -139,7 +148,7 @@ bool plan_repair(Repair *repair) {
         plan_paths(repair);
     } while (!repair->closed && cluster->problem.work < repair->most_work &&
              widen_cluster(region, round++, repair->repeats));
-    look_for_crushing(repair);
+    repair->crushed = find_crushed(repair);
     if (repair->crushed != NONE) {
         return false;
     }

@@ -118,8 +118,13 @@ static void repair_event(Region *region, const Event *event) {
     if (!region_has_stopped(region)) {
         sweep_cluster(region);
     }
-    if (!region_has_stopped(region) && event->piece[0] != NONE && is_current(region, event)) {
-        sweep_again(region, event);
+    // An event that has left its bodies on their legs still has to be dealt with.
+    if (!region_has_stopped(region) && is_current(region, event)) {
+        if (event->piece[0] != NONE) {
+            sweep_again(region, event);
+        } else if (repair.crushed != NONE) {
+            queue_push(region->scene, &region->queue, *event);
+        }
     }
     dismiss_cluster(region);
 }

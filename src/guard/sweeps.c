@@ -104,7 +104,7 @@ bool is_at_barrier(const Region *region, const Event *event) {
     const Mover b = piece_mover(scene, event->piece[1], present_glide(region, event->body[1]));
     const float depth = -movers_separation(&a, &b, region->now) /
                         method_deep(scene, &a.hull->convex, &b.hull->convex);
-    return (depth < 1 ? 1 : 2) - depth < last_room;
+    return depth > 2 - last_room;
 }
 
 void sweep_again(Region *region, const Event *event) {
