@@ -21,3 +21,18 @@ cat >"$tmp/press.json" <<'END'
 END
 exits 0 physim run "$tmp/press.json"
 exits 0 physim run "$tmp/press.json" --set side=15
+
+# A load that is too dear to bear rigidly is reported, and still crosses nothing.
+cat >"$tmp/heap.json" <<'END'
+{"parameters": {"density": 1}, "steps": 30,
+ "bodies": [
+   {"type": "static", "shapes": [{"type": "box", "size": [100, 1], "center": [0, -0.5]}]},
+   {"position": [0, 10.5], "shapes": [{"type": "box", "size": [10, 1], "density": "density"}]},
+   {"repeat": {"grid": [20, 20], "spacing": [0.5, 0.5], "align": [0.5, 0]}, "position": [0, 0.25],
+    "shapes": [{"type": "box", "size": [0.5, 0.5]}]}]}
+END
+exits 0 physim run "$tmp/heap.json" --json
+holds '.incident_count == 0'
+exits 0 physim run "$tmp/heap.json" --set density=1e5 --json
+holds '[.incidents[] | .kind] | unique == ["inexact"]'
+holds '.incidents[0] | .bodies == [1] and .size > 0 and .unit == "m"'
