@@ -237,7 +237,7 @@ static inline float budget_charge(float work) {
 
 // A pair whose events have brought it this near twice its core depth, where the thinner piece's
 // centre would enter the other, joins a zone whatever it has spent.
-static const float last_room = 0x1p-2F;
+static const float last_room = 0x1p-6F;
 
 // Past these shares of its budget a body stops bouncing and whirling, and its zone is held.
 static const double calming_share = 0.25;
