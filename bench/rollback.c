@@ -1,10 +1,10 @@
 // Times saving and restoring a world against stepping it, half-way through each scenario given.
-#include "base/clock.h"
-#include "base/dvec.h"
-#include "import/open.h"
-#include "run/build.h"
-#include "support/number.h"
-#include "support/table.h"
+#include "engine/common/clock.h"
+#include "engine/2d/math/dvec.h"
+#include "tool/import/open.h"
+#include "tool/run/build.h"
+#include "tool/support/number.h"
+#include "tool/support/table.h"
 
 enum {
     ROUNDS = 20,

@@ -1,6 +1,6 @@
 # The engine, as objects that the libraries, the program and the tests all share.
-layer_sources(engine_sources base geometry scene collision joints solver ccd guard world)
-set(avx2_source ${PROJECT_SOURCE_DIR}/src/solver/kernels_8_lanes.c)
+layer_sources(engine_sources engine/common engine/2d/*)
+set(avx2_source ${PROJECT_SOURCE_DIR}/src/engine/2d/solver/kernels_8_lanes.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_source_files_properties(${avx2_source} PROPERTIES COMPILE_OPTIONS -mavx2)
 else()

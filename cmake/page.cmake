@@ -2,7 +2,7 @@
 function(embed_page_files name)
   set(bytes "")
   foreach(file IN LISTS ARGN)
-    set(path ${PROJECT_SOURCE_DIR}/src/report/page/${file})
+    set(path ${PROJECT_SOURCE_DIR}/src/tool/report/page/${file})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
     file(READ ${path} hex HEX)
     string(REGEX REPLACE "(..)" "0x\\1," hex "${hex}")
@@ -11,7 +11,7 @@ function(embed_page_files name)
   set(page_source "${page_source}const unsigned char ${name}[] = {\n${bytes}0};\n" PARENT_SCOPE)
 endfunction()
 
-set(page_source "#include \"report/page.h\"\n")
+set(page_source "#include \"tool/report/page.h\"\n")
 embed_page_files(page_html page.html)
 embed_page_files(page_style style.css)
 embed_page_files(page_script dom.js chart.js data.js gestures.js scene.js plots.js timeline.js

@@ -1,11 +1,11 @@
 #include "peer.h"
 
-#include "base/clock.h"
-#include "import/open.h"
-#include "support/escape.h"
-#include "support/number.h"
-#include "support/output.h"
-#include "trace/writer.h"
+#include "engine/common/clock.h"
+#include "tool/import/open.h"
+#include "tool/support/escape.h"
+#include "tool/support/number.h"
+#include "tool/support/output.h"
+#include "tool/trace/writer.h"
 
 #include <stdlib.h>
 #include <string.h>

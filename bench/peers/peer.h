@@ -2,8 +2,8 @@
 // events, timing and the trace. docs/engines.md describes the protocol.
 #pragma once
 
-#include "referee/cores.h"
-#include "referee/model.h"
+#include "tool/referee/cores.h"
+#include "tool/referee/model.h"
 
 typedef struct PeerSetup {
     const Scenario *scenario;

@@ -1,7 +1,7 @@
 // The grid, the jobs and the statistics.
-#include "batch/grid.h"
-#include "batch/jobs.h"
-#include "batch/spread.h"
+#include "tool/batch/grid.h"
+#include "tool/batch/jobs.h"
+#include "tool/batch/spread.h"
 #include "support/check.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 // once broke it.
 #include "fuzz/targets.h"
 #include "support/check.h"
-#include "support/input.h"
+#include "tool/support/input.h"
 
 #include <glob.h>
 #include <stdio.h>

@@ -1,15 +1,15 @@
 #include "fuzz/targets.h"
 
-#include "import/open.h"
+#include "tool/import/open.h"
 #include "physim/snapshot.h"
-#include "run/golden.h"
-#include "run/hash.h"
-#include "run/lint.h"
-#include "run/run.h"
-#include "run/snapshot_file.h"
-#include "scenario/write.h"
-#include "support/input.h"
-#include "trace/reader.h"
+#include "tool/run/golden.h"
+#include "tool/run/hash.h"
+#include "tool/run/lint.h"
+#include "tool/run/run.h"
+#include "tool/run/snapshot_file.h"
+#include "tool/scenario/write.h"
+#include "tool/support/input.h"
+#include "tool/trace/reader.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "base/random.h"
-#include "guard/problem.h"
+#include "engine/common/random.h"
+#include "engine/2d/guard/problem.h"
 #include "support/check.h"
 
 #include <string.h>

@@ -1,10 +1,10 @@
 // Runs random closed rooms, and fails if the referee finds a fault in any.
-#include "base/clock.h"
-#include "import/open.h"
-#include "referee/model.h"
+#include "engine/common/clock.h"
+#include "tool/import/open.h"
+#include "tool/referee/model.h"
 #include "room.h"
-#include "run/run.h"
-#include "support/number.h"
+#include "tool/run/run.h"
+#include "tool/support/number.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // A random closed room, full of fast things, as a scenario's text.
 #pragma once
 
-#include "base/dvec.h"
-#include "base/random.h"
-#include "support/text.h"
+#include "engine/2d/math/dvec.h"
+#include "engine/common/random.h"
+#include "tool/support/text.h"
 
 enum {
     ROOM_MOST_SIDES = 8,

@@ -1,10 +1,10 @@
 // Random motions of random shapes, judged again by sampling every pair densely.
-#include "base/random.h"
-#include "import/open.h"
-#include "referee/overlap.h"
-#include "referee/referee.h"
+#include "engine/common/random.h"
+#include "tool/import/open.h"
+#include "tool/referee/overlap.h"
+#include "tool/referee/referee.h"
 #include "support/check.h"
-#include "support/text.h"
+#include "tool/support/text.h"
 
 #include <stdlib.h>
 #include <string.h>

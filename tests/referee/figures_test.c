@@ -1,13 +1,13 @@
 // Short traces whose figures are known.
-#include "base/trig.h"
-#include "import/open.h"
-#include "referee/model.h"
-#include "referee/referee.h"
-#include "referee/reference.h"
-#include "run/simulation.h"
+#include "engine/common/trig.h"
+#include "tool/import/open.h"
+#include "tool/referee/model.h"
+#include "tool/referee/referee.h"
+#include "tool/referee/reference.h"
+#include "tool/run/simulation.h"
 #include "support/check.h"
-#include "support/text.h"
-#include "trace/reader.h"
+#include "tool/support/text.h"
+#include "tool/trace/reader.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // What a report does with more than fits, tried with small budgets.
-#include "import/open.h"
-#include "report/moments.h"
-#include "report/packing.h"
+#include "tool/import/open.h"
+#include "tool/report/moments.h"
+#include "tool/report/packing.h"
 #include "support/check.h"
 
 static Error error;

@@ -1,6 +1,6 @@
-#include "import/open.h"
-#include "run/hash.h"
-#include "run/simulation.h"
+#include "tool/import/open.h"
+#include "tool/run/hash.h"
+#include "tool/run/simulation.h"
 #include "support/check.h"
 
 #include <fenv.h>

@@ -1,7 +1,7 @@
-#include "run/hash.h"
+#include "tool/run/hash.h"
 #include "support/check.h"
 
-#include "base/random.h"
+#include "engine/common/random.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

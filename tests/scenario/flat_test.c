@@ -1,4 +1,4 @@
-#include "scenario/forms.h"
+#include "tool/scenario/forms.h"
 #include "support/check.h"
 #include "support/scenarios.h"
 

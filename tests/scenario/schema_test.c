@@ -1,8 +1,8 @@
 // The schema is made from the tables that the reader uses. After changing those, write it again:
 //     build/tests/scenario_schema --print > schema/scenario.schema.json
-#include "scenario/forms.h"
+#include "tool/scenario/forms.h"
 #include "support/check.h"
-#include "support/input.h"
+#include "tool/support/input.h"
 
 #include <stdlib.h>
 #include <string.h>

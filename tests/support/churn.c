@@ -1,9 +1,9 @@
 #include "support/churn.h"
 
-#include "base/dvec.h"
-#include "base/float_mode.h"
-#include "base/memory.h"
-#include "run/hash.h"
+#include "engine/2d/math/dvec.h"
+#include "engine/common/float_mode.h"
+#include "engine/common/memory.h"
+#include "tool/run/hash.h"
 
 enum {
     OPENING_CHANGES = 60, // before the first step, to fill the room

@@ -1,7 +1,7 @@
 // A seeded user of the whole API, who makes, changes and destroys things between steps.
 #pragma once
 
-#include "base/random.h"
+#include "engine/common/random.h"
 #include "physim/physim.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "support/check.h"
-#include "support/input.h"
-#include "support/output.h"
-#include "support/path.h"
+#include "tool/support/input.h"
+#include "tool/support/output.h"
+#include "tool/support/path.h"
 
 #include <ftw.h>
 #include <stdlib.h>

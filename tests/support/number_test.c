@@ -1,7 +1,7 @@
-#include "support/number.h"
+#include "tool/support/number.h"
 
-#include "base/memory.h"
-#include "base/random.h"
+#include "engine/common/memory.h"
+#include "engine/common/random.h"
 #include "support/check.h"
 
 #include <float.h>

@@ -1,6 +1,6 @@
 #include "support/scenarios.h"
 
-#include "scenario/write.h"
+#include "tool/scenario/write.h"
 #include "support/check.h"
 
 #include <string.h>

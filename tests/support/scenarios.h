@@ -1,7 +1,7 @@
 // Scenarios from text, for tests. Single quotes stand for double ones, to spare the backslashes.
 #pragma once
 
-#include "import/open.h"
+#include "tool/import/open.h"
 
 // Each takes KEY=VALUE settings after the text.
 #define LOAD(...) load_scenario(NULL, (const char *const[]){__VA_ARGS__, NULL})

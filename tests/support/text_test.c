@@ -1,8 +1,8 @@
 // Escaping, tables, JSON and spelling.
 #include "support/check.h"
-#include "support/escape.h"
-#include "support/spelling.h"
-#include "support/table.h"
+#include "tool/support/escape.h"
+#include "tool/support/spelling.h"
+#include "tool/support/table.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
-#include "base/random.h"
-#include "base/trig.h"
-#include "import/open.h"
+#include "engine/common/random.h"
+#include "engine/common/trig.h"
+#include "tool/import/open.h"
 #include "support/check.h"
-#include "support/text.h"
-#include "trace/reader.h"
-#include "trace/writer.h"
+#include "tool/support/text.h"
+#include "tool/trace/reader.h"
+#include "tool/trace/writer.h"
 
 #include <stdlib.h>
 #include <string.h>

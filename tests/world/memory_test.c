@@ -1,5 +1,5 @@
 // The allocator hook: any allocation may fail, nothing leaks, and a steady step needs none.
-#include "base/memory.h"
+#include "engine/common/memory.h"
 #include "support/churn.h"
 #include "support/stage.h"
 

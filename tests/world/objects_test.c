@@ -1,5 +1,5 @@
 // Ids, and what the API refuses.
-#include "base/memory.h"
+#include "engine/common/memory.h"
 #include "support/stage.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 // Snapshots that are cut short, damaged or foreign. churn_test.c restores sound ones.
-#include "run/hash.h"
+#include "tool/run/hash.h"
 #include "support/churn.h"
 #include "support/stage.h"
 

@@ -1,0 +1,152 @@
+#include "engine/2d/ccd/clamp.h"
+
+#include "engine/2d/ccd/impact.h"
+#include "engine/2d/scene/sleep.h"
+
+typedef struct Cast {
+    Scene *scene;
+    Worker *worker;
+    uint32_t body;
+    Glide glide;
+    uint32_t piece; // being cast
+    Mover mover;
+    double time; // of the first impact so far
+    uint32_t hit[2];
+} Cast;
+
+static Mover mover_at_rest(const Scene *scene, uint32_t piece) {
+    return piece_mover(scene, piece,
+                       body_glide(&scene->bodies.at[scene->pieces.at[piece].body], quad_of(0)));
+}
+
+// A body is stopped just short, where the next step's contact is rigid. One that slides along a
+// surface sinks into it a little, and must not be stopped for that.
+static SweepDepths clamp_depths(const Scene *scene, const Convex *own, float separation) {
+    const float slop = minf((float)scene->settings.method.slop, 0.1F * own->inner_radius) + 1e-5F;
+    const float allowed = 0.5F * own->inner_radius;
+    return (SweepDepths){
+        .touch = 0.2F * slop, .give = separation > slop ? slop : allowed, .allowed = allowed};
+}
+
+static bool cast_against(void *context, uint32_t other) {
+    Cast *cast = context;
+    const Scene *scene = cast->scene;
+    const Body *target = &scene->bodies.at[scene->pieces.at[other].body];
+    if ((body_is_dynamic(target) && target->bullet) ||
+        !pieces_may_collide(scene, cast->piece, other)) {
+        return true;
+    }
+    const uint32_t pieces[2] = {cast->piece, other};
+    const PlacedHull placed[2] = {mover_at(&cast->mover, cast->glide.start),
+                                  piece_placed(scene, other)};
+    if (is_behind_one_sided(scene, pieces, placed)) {
+        return true;
+    }
+    const Mover still = mover_at_rest(scene, other);
+    const SweepDepths depths = clamp_depths(scene, &cast->mover.hull->convex,
+                                            hull_separation(&placed[0], &placed[1], 0.1F));
+    const double time = sweep_impact(&cast->mover, &still, cast->glide.start, 1, depths);
+    cast->worker->counts[PHYSIM_COUNT_CASTS]++;
+    if (time < cast->time || (time == cast->time && time != NO_IMPACT &&
+                              key_of(cast->piece, other) < key_of(cast->hit[0], cast->hit[1]))) {
+        cast->time = time;
+        cast->hit[0] = cast->piece;
+        cast->hit[1] = other;
+    }
+    return true;
+}
+
+static void find_first_impact(Cast *cast) {
+    const Scene *scene = cast->scene;
+    const int trees = scene->bodies.at[cast->body].bullet ? TREE_KINDS : TREE_STATIC + 1;
+    cast->time = NO_IMPACT;
+    FOR_EACH_PIECE (scene, cast->body, piece) {
+        if (piece_has(scene, piece, PIECE_TERRAIN) ||
+            piece_hull(scene, piece)->convex.inner_radius == 0) {
+            continue;
+        }
+        cast->piece = piece;
+        cast->mover = piece_mover(scene, piece, cast->glide);
+        const Box box = mover_box(&cast->mover, cast->glide.start, 1);
+        for (int kind = 0; kind < trees; kind++) {
+            tree_query(&scene->trees[kind], box, cast_against, cast);
+        }
+    }
+}
+
+// Solves the contact that the cast found, and sends the body on with its new velocity.
+static void resolve_hit(Cast *cast, ContactCluster *cluster) {
+    Scene *scene = cast->scene;
+    const uint32_t other = scene->pieces.at[cast->hit[1]].body;
+    const Mover mover = piece_mover(scene, cast->hit[0], cast->glide);
+    const float margin = (float)(scene->settings.method.slop + 1e-4);
+    Meeting meeting;
+    meet(scene,
+         &(MeetingQuery){{cast->hit[0], cast->hit[1]},
+                         {mover_at(&mover, cast->time), piece_placed(scene, cast->hit[1])},
+                         margin,
+                         SEAMS_IGNORED,
+                         NO_FACE,
+                         false,
+                         0},
+         &meeting);
+    contact_cluster_clear(cluster);
+    const BodyPose pose = {cast->glide.center, cast->glide.angle, cast->glide.rotation};
+    const uint32_t members[2] = {
+        contact_cluster_add_member(cluster, scene, cast->body, pose),
+        contact_cluster_add_member(cluster, scene, other, body_pose(&scene->bodies.at[other]))};
+    if (meeting.manifold.count > 0) {
+        contact_cluster_add_contact(cluster, scene, cast->hit, members, &meeting.manifold, margin);
+    }
+    Twist velocities[] = {{0},
+                          twist_from(scene->end_velocities.at[cast->body]),
+                          twist_from(scene->bodies.at[other].velocity)};
+    resolve_impact(cluster, scene, velocities, cast->worker);
+    if (member_is_pushed(cluster, members[1])) {
+        wake_body(scene, other);
+        scene->bodies.at[other].rest_time = 0;
+        scene->bodies.at[other].velocity = quad_from(velocities[members[1]]);
+    }
+    const Twist own = velocities[members[0]];
+    scene->end_velocities.at[cast->body] = quad_from(own);
+    cast->glide.shift = dvec_scale(scene->exact_dt, (DVec){own.x, own.y});
+    cast->glide.turn = scene->exact_dt * own.angle;
+    cast->worker->counts[PHYSIM_COUNT_SUBSTEPS]++;
+}
+
+void report_lost_time(Scene *scene, uint32_t body, DVec center, double time, Worker *worker) {
+    SCENE_PUSH(scene, worker->events,
+               (PhysimEvent){.type = PHYSIM_EVENT_LOST_TIME,
+                             .body_b = body_id(scene, body),
+                             .point = center,
+                             .size = (1 - time) * scene->exact_dt});
+}
+
+void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Worker *worker) {
+    const Body *record = &scene->bodies.at[body];
+    Cast cast = {.scene = scene,
+                 .worker = worker,
+                 .body = body,
+                 .glide = body_glide(record, scene->shifts.at[body])};
+    uint32_t impacts = 0;
+    for (find_first_impact(&cast); cast.time < 1; find_first_impact(&cast)) {
+        cast.glide = glide_from(&cast.glide, cast.time);
+        const bool last = ++impacts == scene->settings.method.ccd_substeps;
+        if (last) {
+            cast.glide.shift = (DVec){0, 0};
+            cast.glide.turn = 0;
+            report_lost_time(scene, body, cast.glide.center, cast.time, worker);
+        } else {
+            resolve_hit(&cast, cluster);
+        }
+        SCENE_PUSH(scene, worker->waypoints,
+                   (Waypoint){body, impacts, cast.time, cast.glide.center, cast.glide.angle,
+                              scene->end_velocities.at[body]});
+        if (last) {
+            break;
+        }
+    }
+    if (impacts > 0) {
+        scene->shifts.at[body] = redirected_shift(record, &cast.glide);
+    }
+}

@@ -1,0 +1,9 @@
+// An impact on a cluster: the jump in velocities that its touching contacts make.
+#pragma once
+
+#include "engine/2d/ccd/cluster.h"
+
+// Restitution is Poisson's, so it holds with friction, and it adds no energy.
+// A blow passes along a row of bouncy bodies one contact at a time, as in Newton's cradle.
+// `reporter` gets an event for each contact that pushed, when those are wanted.
+void resolve_impact(ContactCluster *cluster, Scene *scene, Twist *velocities, Worker *reporter);

@@ -1,0 +1,103 @@
+#include "engine/2d/collision/meeting.h"
+
+#include "engine/2d/collision/seam.h"
+
+static Vec front_normal(const PlacedHull *one_sided) {
+    return vec_rotate(one_sided->rotation, convex_normal(&one_sided->hull->convex, 0));
+}
+
+bool is_behind_one_sided(const Scene *scene, const uint32_t piece[2], const PlacedHull placed[2]) {
+    for (Side side = SIDE_A; side <= SIDE_B; side++) {
+        const DVec between = dvec_sub(placed[side_opposite(side)].center, placed[side].center);
+        if (piece_has(scene, piece[side], PIECE_ONE_SIDED) &&
+            dvec_dot(dvec_from(front_normal(&placed[side])), between) < 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void treat_seams(const Scene *scene, const MeetingQuery *query, const Facing *facing,
+                        const Axis *axis, Side side, Meeting *meeting) {
+    const uint8_t face = axis->on_face && axis->owner == side
+                             ? (uint8_t)(side * HULL_MAX_VERTICES + axis->feature)
+                             : NO_FACE;
+    if (face != NO_FACE && face == query->open_face) {
+        meeting->open_face = face;
+        return;
+    }
+    const uint32_t host = query->piece[side];
+    const bool among_shapes = query->seams != SEAMS_IGNORED && piece_has(scene, host, PIECE_STATIC);
+    SeamSite site = {scene,
+                     facing,
+                     side,
+                     host,
+                     query->piece[side_opposite(side)],
+                     query->placed[side].center,
+                     query->placed[side].rotation,
+                     among_shapes ? NEIGHBORS_STATIC : NEIGHBORS_IN_SHAPE};
+    if (!is_on_seam(&site, axis, &meeting->manifold)) {
+        meeting->open_face = face == NO_FACE ? meeting->open_face : face;
+        return;
+    }
+    if (among_shapes && query->seams == SEAMS_REPORTED) {
+        site.neighbors = NEIGHBORS_IN_SHAPE;
+        if (!piece_has(scene, host, PIECE_SMOOTH) || !is_on_seam(&site, axis, &meeting->manifold)) {
+            meeting->seam_sign = side == SIDE_A ? 1 : -1;
+            return;
+        }
+    }
+    const Manifold turned = manifold_off_seam(&site, axis, &meeting->manifold, query->margin);
+    // If no neighbour has stopped the visitor by this depth, a bad normal is better than none.
+    const float deep = method_deep(scene, facing->side[SIDE_A], facing->side[SIDE_B]);
+    if (turned.count > 0 || axis->separation > -0.5F * deep) {
+        meeting->manifold = turned;
+    }
+}
+
+void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting) {
+    Facing facing;
+    facing_init(&facing, &query->placed[SIDE_A], &query->placed[SIDE_B]);
+    const Axis axis = facing_axis(&facing, query->margin);
+    meeting->manifold.count = 0;
+    meeting->separation = axis.separation;
+    meeting->axis = axis_world_normal(&facing, &axis);
+    meeting->seam_sign = 0;
+    meeting->open_face = NO_FACE;
+    if (axis.separation > query->margin) {
+        return;
+    }
+    const uint32_t traits[2] = {scene->placements.at[query->piece[SIDE_A]].traits,
+                                scene->placements.at[query->piece[SIDE_B]].traits};
+    if (((traits[SIDE_A] | traits[SIDE_B]) & PIECE_ONE_SIDED) && !query->engaged &&
+        is_behind_one_sided(scene, query->piece, query->placed)) {
+        return;
+    }
+    manifold_make(&meeting->manifold, &facing, &axis, query->margin + query->swing);
+    const uint32_t seamed = PIECE_SMOOTH | (query->seams != SEAMS_IGNORED ? PIECE_STATIC : 0);
+    for (Side side = SIDE_A; side <= SIDE_B; side++) {
+        if ((traits[side] & seamed) && query->seams != SEAMS_KEPT && meeting->manifold.count > 0) {
+            treat_seams(scene, query, &facing, &axis, side, meeting);
+        }
+    }
+}
+
+void contact_set_geometry(Contact *contact, const Manifold *manifold, const Vec to_origin[2],
+                          const float radius[2]) {
+    const Vec normal = manifold->normal;
+    const ManifoldPoint *first = &manifold->points[0];
+    const ManifoldPoint *second = &manifold->points[manifold->count - 1];
+    contact->normal = normal;
+    contact->separation[0] = first->separation;
+    contact->separation[1] = manifold->count == 2 ? second->separation : NO_POINT;
+    for (Side side = SIDE_A; side <= SIDE_B; side++) {
+        const Vec arm = vec_add(to_origin[side], first->on_a);
+        const float surface = vec_dot(arm, normal) + (side == SIDE_B ? first->separation : 0);
+        const float outward = side == SIDE_A ? 1 : -1;
+        contact->normal_arm[0][side] = vec_cross(arm, normal);
+        contact->normal_arm[1][side] = vec_cross(vec_add(to_origin[side], second->on_a), normal);
+        // Friction acts on each surface across a gap, and midway through an overlap.
+        contact->tangent_arm[side] = surface + outward * 0.5F * minf(first->separation, 0);
+        contact->core_height[side] = surface - outward * radius[side];
+    }
+}

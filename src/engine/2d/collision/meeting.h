@@ -1,0 +1,55 @@
+// The manifold between two pieces at given poses, with one-sided chains and seams respected.
+#pragma once
+
+#include "engine/2d/geometry/manifold.h"
+#include "engine/2d/scene/scene.h"
+
+typedef enum SeamPolicy {
+    SEAMS_IGNORED,  // between shapes; within one shape they are always welded
+    SEAMS_REPORTED, // kept, and flagged
+    SEAMS_WELDED,
+    SEAMS_KEPT, // even within a shape
+} SeamPolicy;
+
+typedef struct Meeting {
+    Manifold manifold;
+    float separation; // a lower bound, also when the manifold is empty
+    Vec axis;         // from A to B, along which that holds; or zero
+    float seam_sign;  // as in Contact
+    uint8_t open_face;
+} Meeting;
+
+typedef struct MeetingQuery {
+    uint32_t piece[2];
+    PlacedHull placed[2];
+    float margin;
+    SeamPolicy seams;
+    uint8_t open_face; // from the pair's last meeting, which saves a search; or NO_FACE
+    bool engaged;      // they met from the front, so a one-sided piece is solid from any side
+    float swing;       // how much farther than the margin a second point may be
+} MeetingQuery;
+
+// The overlap that the scene's method takes for deep.
+static inline float method_deep(const Scene *scene, const Convex *a, const Convex *b) {
+    return scene->settings.method.ccd == PHYSIM_CCD_GUARDED
+               ? core_depth(a, b, (float)scene->settings.method.skin)
+               : deep_overlap(a, b);
+}
+
+void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting);
+
+// True if the second piece's centroid is behind the first, and that is one-sided; or the reverse.
+bool is_behind_one_sided(const Scene *scene, const uint32_t piece[2], const PlacedHull placed[2]);
+
+static inline float mixed_friction(const Placement *a, const Placement *b) {
+    return sqrtf(a->friction * b->friction);
+}
+
+static inline float mixed_restitution(const Placement *a, const Placement *b) {
+    return maxf(a->restitution, b->restitution);
+}
+
+// Fills in a contact's normal, arms and separations. `to_origin` is from each centre of mass to
+// the manifold's origin.
+void contact_set_geometry(Contact *contact, const Manifold *manifold, const Vec to_origin[2],
+                          const float radius[2]);

@@ -1,0 +1,31 @@
+// Seams: edges and corners that lie in, or flush with, neighbouring pieces. A contact on one has a
+// normal that the joined surface does not have.
+//
+// No adjacency is stored. A convex neighbour that touches a point hides a direction there exactly
+// when any of it rises above the plane through that point, so a search of the tree decides.
+#pragma once
+
+#include "engine/2d/geometry/manifold.h"
+#include "engine/2d/scene/scene.h"
+
+typedef enum Neighbors {
+    NEIGHBORS_IN_SHAPE, // the other pieces of a chain, a mesh or a split polygon
+    NEIGHBORS_STATIC,   // those, and all static pieces that the visitor may collide with
+} Neighbors;
+
+// One side of a meeting of two pieces: the host, whose seams are in question.
+typedef struct SeamSite {
+    const Scene *scene;
+    const Facing *facing;
+    Side side;
+    uint32_t host, visitor;
+    DVec center; // of the host, where the facing has it
+    Rot rotation;
+    Neighbors neighbors;
+} SeamSite;
+
+bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold);
+
+// In place of one on a seam, the manifold on an open face of the host. It may be empty.
+Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold,
+                           float margin);

@@ -1,0 +1,29 @@
+// Where two hulls touch: a normal and up to two points.
+#pragma once
+
+#include "engine/2d/geometry/facing.h"
+
+typedef struct ManifoldPoint {
+    Vec on_a; // on A's surface, from the manifold's origin; B's is `separation` along the normal
+    float separation;
+    uint8_t id; // the vertices of A and of B that made it, to find it again in the next step
+} ManifoldPoint;
+
+// Directions are the world's. The first point is the deeper.
+typedef struct Manifold {
+    DVec origin;
+    Vec normal; // from A to B
+    uint32_t count;
+    ManifoldPoint points[2];
+} Manifold;
+
+// The points within `margin` on an axis of the facing. A face that the other hull does not reach
+// over gives none.
+void manifold_on_axis(Manifold *manifold, const Facing *facing, const Axis *axis, float margin);
+
+// As that, for the best axis, which always gives a point if its separation is within `margin`.
+void manifold_make(Manifold *manifold, const Facing *facing, const Axis *best, float margin);
+
+static inline DVec manifold_point(const Manifold *manifold, uint32_t i) {
+    return dvec_add(manifold->origin, dvec_from(manifold->points[i].on_a));
+}

@@ -1,0 +1,47 @@
+// Checks a shape's definition, and splits it into convex pieces.
+#pragma once
+
+#include "engine/common/memory.h"
+#include "engine/2d/geometry/hull.h"
+#include "physim/body.h"
+#include "physim/shape.h"
+
+// Larger numbers would overflow single precision in the solver.
+#define LARGEST_INPUT 1e15
+
+static inline bool is_usable(double value) {
+    return fabs(value) <= LARGEST_INPUT;
+}
+
+static inline bool is_usable_size(double value) {
+    return value >= 0 && value <= LARGEST_INPUT;
+}
+
+static inline bool dvec_is_usable(DVec a) {
+    return is_usable(a.x) && is_usable(a.y);
+}
+
+// In the body's frame, counter-clockwise.
+typedef struct ShapePiece {
+    DVec vertices[HULL_MAX_VERTICES];
+    uint32_t count;
+    double radius;
+} ShapePiece;
+
+typedef ARRAY(ShapePiece) ShapePieces;
+
+// NULL, or static text that says what is wrong.
+const char *shape_problem(const PhysimShapeDef *def);
+
+// For a sound shape. It replaces what `pieces` held, and is false when memory runs out.
+bool shape_split(const PhysimAllocator *allocator, const PhysimShapeDef *def, ShapePieces *pieces);
+
+// False when memory runs out.
+bool shape_mass(const PhysimAllocator *allocator, const PhysimShapeDef *def,
+                const ShapePieces *pieces, PhysimMass *mass);
+
+// The mass of two parts together.
+PhysimMass mass_sum(PhysimMass a, PhysimMass b);
+
+// The piece as a hull with this much more radius, and where that hull's origin is.
+Hull shape_piece_hull(const ShapePiece *piece, double skin, DVec *centroid);

@@ -1,0 +1,176 @@
+#include "engine/2d/geometry/sweep.h"
+
+// Enough for a body that turns many times in a step. Running out reports an impact, which is safe.
+enum {
+    MOST_ADVANCES = 200,
+};
+
+// As a share of a barrier. Less would be lost in rounding, and hulls that part would seem to meet.
+static const float least_give = 0x1p-12F;
+
+static bool is_centered_circle(const Mover *mover) {
+    return mover->hull->convex.count == 1 && mover->offset.x == 0 && mover->offset.y == 0;
+}
+
+PlacedHull mover_at(const Mover *mover, double time) {
+    const DVec center = glide_center(&mover->glide, time);
+    if (is_centered_circle(mover)) {
+        return (PlacedHull){mover->hull, center, {1, 0}};
+    }
+    const CosSin rotation = glide_rotation(&mover->glide, time);
+    return (PlacedHull){mover->hull, dvec_add(center, dvec_rotate(rotation, mover->offset)),
+                        rot_from(rotation)};
+}
+
+float movers_separation(const Mover *a, const Mover *b, double time) {
+    const PlacedHull placed[2] = {mover_at(a, time), mover_at(b, time)};
+    return hull_separation(&placed[0], &placed[1], 0);
+}
+
+Box mover_box(const Mover *mover, double from, double to) {
+    const Convex *convex = &mover->hull->convex;
+    const float reach = (float)dvec_length(mover->offset) + convex->core_extent;
+    const float turn = (float)fabs((to - from) * mover->glide.turn);
+    const Vec shift = vec_from(dvec_scale(to - from, mover->glide.shift));
+    if (turn > 1) {
+        const Box disc = box_of_radius(reach + convex->radius);
+        return box_at(glide_center(&mover->glide, from), box_swept(disc, shift));
+    }
+    // No point strays from the chord of its arc by more than reach·turn²/8.
+    const PlacedHull start = mover_at(mover, from);
+    const PlacedHull end = mover_at(mover, to);
+    const Box both = box_union(box_at(start.center, convex_box(convex, start.rotation)),
+                               box_at(end.center, convex_box(convex, end.rotation)));
+    return box_grown(both, reach * turn * turn / 8);
+}
+
+// A mover at one instant, in a facing's frame.
+typedef struct Instant {
+    Vec center, velocity; // of the hull's centroid
+    float spin;           // of its outline: a circle's does not turn
+    float swing;          // the size of its centroid's acceleration
+    float swing_speed;    // how much of its centroid's speed is due to turning
+} Instant;
+
+static Instant instant_of(const Mover *mover, const PlacedHull *placed, const Facing *facing,
+                          double time) {
+    const Glide *glide = &mover->glide;
+    const DVec arm = dvec_sub(placed->center, glide_center(glide, time));
+    const DVec velocity = dvec_add_scaled(glide->shift, glide->turn, dvec_left(arm));
+    const float turn = (float)glide->turn;
+    const float swing_speed = fabsf(turn) * vec_length(vec_from(arm));
+    return (Instant){
+        vec_unrotate(facing->rotation, vec_from(dvec_sub(placed->center, facing->origin))),
+        vec_unrotate(facing->rotation, vec_from(velocity)),
+        mover->hull->convex.count > 1 ? turn : 0, fabsf(turn) * swing_speed, swing_speed};
+}
+
+// How long the axis, turning with its owner, is sure to lose less than `room` of its separation.
+// A vertex's height over it is at least h + ḣ·t − K·t²/2, where K bounds the second derivative.
+static float safe_time(const Facing *facing, const Axis *axis, const Instant instants[2],
+                       float room, float horizon) {
+    const Instant *own = &instants[axis->owner];
+    const Instant *other = &instants[side_opposite(axis->owner)];
+    const Convex *convex = facing->side[side_opposite(axis->owner)];
+    const Vec between = vec_sub(other->center, own->center);
+    const Vec drift = vec_sub(other->velocity, own->velocity);
+    const float top_speed = vec_length(drift) + 2 * (own->swing_speed + other->swing_speed);
+    const float spin = other->spin - own->spin;
+    const float bend = own->spin * own->spin * (vec_length(between) + top_speed * horizon) +
+                       2 * fabsf(own->spin) * top_speed + own->swing + other->swing +
+                       spin * spin * convex->core_extent;
+    const Vec n = axis->normal;
+    const float center_rate = vec_dot(n, drift) + own->spin * vec_cross(n, between);
+    const float lowest = convex_lowest(convex, n);
+    float shortest = INFINITY;
+    for (uint32_t quad = 0; 4 * quad < convex->count; quad++) {
+        const Quad x = convex->x.quad[quad];
+        const Quad y = convex->y.quad[quad];
+        const Quad height = (n.x * x + n.y * y - lowest) + room;
+        const Quad rate =
+            center_rate + spin * ((x - other->center.x) * n.y - (y - other->center.y) * n.x);
+        const Quad root = quad_sqrt(rate * rate + 2 * bend * height);
+        const Quad closing = 2 * height / quad_max(root - rate, quad_of(1e-30F));
+        const Quad parting = bend > 0 ? (root + rate) / bend : quad_of(INFINITY);
+        shortest = minf(quad_least(quad_select(rate < 0, closing, parting)), shortest);
+    }
+    return shortest;
+}
+
+// Bounds the distance from the centre of mass to the hull's core, without a square root.
+static float reach_of(const Mover *mover) {
+    return (float)(fabs(mover->offset.x) + fabs(mover->offset.y)) + mover->hull->convex.core_extent;
+}
+
+double movers_top_speed(const Mover *a, const Mover *b) {
+    return dvec_distance(a->glide.shift, b->glide.shift) + fabs(a->glide.turn) * reach_of(a) +
+           fabs(b->glide.turn) * reach_of(b);
+}
+
+// Whether circles about the centres of mass that hold the hulls come near each other.
+static bool may_meet(const Mover *a, const Mover *b, double from, double to, float touch) {
+    const DVec between = dvec_sub(glide_center(&b->glide, from), glide_center(&a->glide, from));
+    const DVec drift = dvec_scale(to - from, dvec_sub(b->glide.shift, a->glide.shift));
+    const double nearest =
+        dclamp(-dvec_dot(between, drift) / (dvec_dot(drift, drift) + 1e-30), 0, 1);
+    const DVec closest = dvec_add_scaled(between, nearest, drift);
+    const double reach =
+        1.001F * (reach_of(a) + reach_of(b) + a->hull->convex.radius + b->hull->convex.radius) +
+        maxf(touch, 0);
+    return dvec_dot(closest, closest) <= reach * reach;
+}
+
+double sweep_impact(const Mover *a, const Mover *b, double from, double to, SweepDepths depths) {
+    if (!may_meet(a, b, from, to, depths.touch)) {
+        return NO_IMPACT;
+    }
+    const Vec closing = vec_from(dvec_sub(a->glide.shift, b->glide.shift));
+    const float swing =
+        (float)fabs(a->glide.turn) * reach_of(a) + (float)fabs(b->glide.turn) * reach_of(b);
+    float tolerance = 0;
+    float meeting_level = 0;
+    float impact_level = 0;
+    double met = NO_IMPACT;
+    double time = from;
+    for (int advance = 0; advance < MOST_ADVANCES; advance++) {
+        const PlacedHull placed[2] = {mover_at(a, time), mover_at(b, time)};
+        Facing facing;
+        facing_init(&facing, &placed[SIDE_A], &placed[SIDE_B]);
+        const Axis axis = facing_axis(&facing, INFINITY);
+        if (advance == 0) {
+            if (depths.barriers[0] > 0) {
+                const float barrier = depths.barriers[axis.separation <= -depths.barriers[0]];
+                if (axis.separation <= -barrier) {
+                    return NO_IMPACT;
+                }
+                depths.give =
+                    minf(depths.give, maxf((barrier + axis.separation) / 4, least_give * barrier));
+            }
+            tolerance = depths.give / 4;
+            meeting_level = minf(depths.touch, axis.separation - depths.give);
+            impact_level = minf(-depths.allowed, meeting_level);
+        }
+        if (met == NO_IMPACT && axis.separation <= meeting_level + tolerance) {
+            met = time;
+        }
+        if (axis.separation <= impact_level + tolerance) {
+            return met;
+        }
+        const float horizon = (float)(to - time);
+        const float approach = maxf(vec_dot(closing, axis_world_normal(&facing, &axis)), 0) + swing;
+        if (approach * horizon < axis.separation - impact_level) {
+            return NO_IMPACT;
+        }
+        const Instant instants[2] = {instant_of(a, &placed[SIDE_A], &facing, time),
+                                     instant_of(b, &placed[SIDE_B], &facing, time)};
+        float safe = safe_time(&facing, &axis, instants, axis.separation - impact_level, horizon);
+        if (!(safe < horizon)) {
+            return NO_IMPACT;
+        }
+        if (met == NO_IMPACT && meeting_level > impact_level) {
+            safe = safe_time(&facing, &axis, instants, axis.separation - meeting_level, horizon);
+        }
+        time = dmin(time + safe, to);
+    }
+    return dmin(met, time);
+}

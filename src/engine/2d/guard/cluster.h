@@ -1,0 +1,164 @@
+// A cluster: some bodies at one moment inside the step, with their contacts and joints as the rows
+// of a Problem.
+#pragma once
+
+#include "engine/2d/collision/meeting.h"
+#include "engine/2d/guard/problem.h"
+#include "engine/2d/joints/frame.h"
+
+typedef enum RowRole {
+    ROW_CONTACT,
+    ROW_FRICTION,
+    ROW_RIGID,
+    ROW_LIMIT,
+    ROW_MOTOR,
+    ROW_SPRING,
+} RowRole;
+
+// What a row stands for.
+typedef struct RowMeaning {
+    RowRole role;
+    bool touching;    // a contact or a limit is closed, or all but
+    bool pending;     // it is left to a later event
+    bool plastic;     // in an impact: it takes part in every round
+    bool bouncing;    // in this round of an impact
+    double gap;       // C
+    double rate;      // Ċ, before this round of an impact
+    double curvature; // how much more C changes over a leg than its rate says
+    double impulse;   // over the leg
+    float *force;     // where the solver keeps its own, or NULL
+    union {
+        struct {
+            float restitution, deep, allowed;
+            float hit_speed; // the fastest that it was stopped from
+            uint32_t piece[2];
+            uint32_t index; // in the scene, or NONE
+            DVec point, direction;
+        } contact;
+        struct {
+            uint32_t index;         // in the cluster's joints
+            uint32_t row;           // in JointRows: the rigid rows, and then the free
+            double sign, origin;    // C is sign·(coordinate − origin)
+            double rest;            // the C that a rigid row is to end the leg with
+            double speed, strength; // of a motor
+        } joint;
+    };
+} RowMeaning;
+
+typedef struct ClusterJoint {
+    JointKind kind;
+    JointKind geared[2];
+    uint32_t member[4];
+    uint32_t first_row, row_count;
+    JointFrame frames[2]; // the second is a gear's
+} ClusterJoint;
+
+typedef struct Member {
+    uint32_t body;
+    uint32_t trajectory; // NONE if it cannot be pushed
+    BodyPose pose;
+    uint32_t mate;   // in the forest of members that exchange forces
+    bool searched;   // all its contacts are among the rows
+    bool linked;     // and all its joints
+    bool touched;    // it touches a member that has been searched
+    bool bound;      // its leg ends early, so it cannot go on without its cohort
+    bool live;       // forces act on it from now on
+    bool principal;  // it is one of the event's two
+    bool disturbed;  // its path has changed by more than its neighbours have room for
+    bool redirected; // it has a new leg
+} Member;
+
+enum {
+    FIXED_MEMBER = 0, // stands for every body that does not move
+};
+
+// What the cluster has for each member.
+typedef enum MemberTwist {
+    VELOCITY_BEFORE, // the impact
+    VELOCITY_AFTER,
+    VELOCITY_AT_END, // of the new leg
+    PATH_BEFORE,     // the velocity of its path, which adds a pseudo-velocity to the real one
+    PATH_AFTER,
+    PATH_PUSHED, // that, and what takes it out of overlaps
+    LAG,         // a change of pose that the new leg is to make up
+    TWIST_SPARE,
+    TWIST_BEST,
+    MEMBER_TWISTS,
+} MemberTwist;
+
+typedef struct Cluster {
+    ARRAY(Member) members;
+    ARRAY(ClusterJoint) joints;
+    ARRAY(RowMeaning) meanings;
+    ARRAY(Twist) twists;
+    Problem problem;
+    Effort effort;
+    double coasting_time;   // what is left of the step, in seconds, or 0 if it is closed
+    double joint_tolerance; // of a rigid row at the end of the leg
+    double residual;        // the largest that a solve has left
+    float thinnest;         // the least core depth of its members
+    uint32_t contacts;      // pairs of pieces
+    uint32_t motors;
+} Cluster;
+
+// The farthest that a change of pose moves any of a body's core.
+static inline double body_motion(const Body *body, Twist change) {
+    return fabs(change.x) + fabs(change.y) + body->reach * fabs(change.angle);
+}
+
+static inline Twist *cluster_twists(const Cluster *cluster, MemberTwist kind) {
+    return cluster->twists.at + (size_t)kind * cluster->members.count;
+}
+
+static inline void cluster_copy(const Cluster *cluster, Twist *to, const Twist *from) {
+    __builtin_memcpy(to, from, cluster->members.count * sizeof *to);
+}
+
+static inline void cluster_solve(Cluster *cluster, Twist *velocities) {
+    cluster->residual =
+        dmax(problem_solve(&cluster->problem, velocities, &cluster->effort), cluster->residual);
+}
+
+// As solve_size().
+uint32_t cluster_size(const Cluster *cluster);
+
+void cluster_free(Cluster *cluster, const PhysimAllocator *allocator);
+
+// These leave the cluster unusable if memory runs out, which the scene then says.
+void cluster_clear(Cluster *cluster, Scene *scene);
+uint32_t cluster_add_member(Cluster *cluster, uint32_t body, BodyPose pose);
+
+// Two pieces near each other.
+typedef struct NearPair {
+    uint32_t piece[2], member[2];
+    uint32_t contact; // the solver's, or NONE
+    float deep, allowed;
+    Manifold manifold;
+} NearPair;
+
+void cluster_add_contact(Cluster *cluster, const NearPair *pair);
+
+// Turns each contact's normal as far as its bodies turn together in a time.
+void cluster_turn_contacts(Cluster *cluster, const Twist *velocities, double time);
+
+// With a member and a pose for each of the joint's ends.
+void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
+                       const BodyPose poses[4]);
+
+// Has a motor keep its present rate as far as its strength goes in `coasting_time`. That is for
+// coasting members, to which it will give no more force. One too weak to matter is left out.
+void cluster_hold_motor(Cluster *cluster, uint32_t row, const Twist *velocities);
+
+// Sets the joints' rows' curvatures for members that keep these velocities for a time. Returns the
+// largest change in that of a row that is active and pushes, or would have to.
+double cluster_bend_joints(Cluster *cluster, const Twist *velocities, double time);
+
+// Gives the joints' rows the Jacobians that they have by then.
+void cluster_move_joints(Cluster *cluster, const Twist *velocities, double time);
+
+// The fastest that the Jacobian of a joint turns, in radians a second.
+double cluster_joint_spin(const Cluster *cluster, const Twist *velocities);
+
+// The square of the highest frequency at which links swing under their joints' forces, in radians
+// a second. Those are the rows' impulses over `time`.
+double cluster_tension(const Cluster *cluster, double time);

@@ -1,0 +1,268 @@
+// A cluster's joints, from the same rows as the solver's.
+#include "engine/2d/guard/cluster.h"
+
+#include "engine/2d/guard/policy.h"
+#include "engine/2d/joints/rows.h"
+
+#include <string.h>
+
+// A joint's rows after its ends have moved: one set, or a half each for a gear.
+typedef struct RowSets {
+    JointRows of[2];
+} RowSets;
+
+static const Row *row_in(const JointRows *rows, uint32_t index) {
+    return index < MOST_RIGID_ROWS ? &rows->rigid[index] : &rows->free[index - MOST_RIGID_ROWS];
+}
+
+static void evaluate(const ClusterJoint *joint, const Twist *velocities, double time,
+                     RowSets *sets) {
+    for (uint32_t half = 0; half < (joint->kind == JOINT_GEAR ? 2U : 1U); half++) {
+        Motion shifts[2];
+        for (Side side = SIDE_A; side <= SIDE_B; side++) {
+            const Twist shift = velocities
+                                    ? twist_scale(time, velocities[joint->member[2 * half + side]])
+                                    : (Twist){0};
+            shifts[side] = (Motion){(float)shift.x, (float)shift.y, (float)shift.angle};
+        }
+        WideFrame frame;
+        memcpy(&frame, &joint->frames[half], sizeof frame);
+        if (joint->kind == JOINT_GEAR) {
+            sets->of[half].rigid[0] =
+                gear_half_row(joint->geared[half], &frame, shifts[0], shifts[1]);
+        } else {
+            joint_rows(joint->kind, &frame, shifts[0], shifts[1], &sets->of[half]);
+        }
+    }
+}
+
+static double gap_of(const ClusterJoint *joint, const RowSets *sets, const RowMeaning *meaning) {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a gear fills both sets.
+    const double coordinate = (double)row_in(&sets->of[0], meaning->joint.row)->error +
+                              (joint->kind == JOINT_GEAR ? sets->of[1].rigid[0].error : 0);
+    return meaning->joint.sign * (coordinate - meaning->joint.origin);
+}
+
+static void set_ends(const ClusterJoint *joint, const RowSets *sets, const RowMeaning *meaning,
+                     Constraint *row) {
+    row->end_count = 0;
+    for (uint32_t end = 0; end < (joint->kind == JOINT_GEAR ? 4U : 2U); end++) {
+        const Row *source = row_in(&sets->of[end / 2], meaning->joint.row);
+        const Motion part = end % 2 == SIDE_A ? source->a : source->b;
+        if (joint->member[end] != FIXED_MEMBER) {
+            constraint_add_end(
+                row, joint->member[end],
+                twist_scale(meaning->joint.sign, (Twist){part.x, part.y, part.angle}));
+        }
+    }
+}
+
+// How far a joint's row may be from zero and still be whole.
+static double joint_tolerance(const Cluster *cluster) {
+    return 0.1 * touching_gap(cluster->problem.scene, cluster->thinnest);
+}
+
+static void add_row(Cluster *cluster, const RowSets *sets, RowMeaning meaning) {
+    ClusterJoint *joint = &cluster->joints.at[cluster->joints.count - 1];
+    meaning.joint.index = cluster->joints.count - 1;
+    meaning.gap = gap_of(joint, sets, &meaning);
+    meaning.touching = meaning.role != ROW_LIMIT || meaning.gap <= joint_tolerance(cluster);
+    Constraint *row = SCENE_PUSH(cluster->problem.scene, cluster->meanings, meaning)
+                          ? problem_add_row(&cluster->problem)
+                          : NULL;
+    if (row) {
+        set_ends(joint, sets, &meaning, row);
+        joint->row_count++;
+    }
+}
+
+static RowMeaning meaning_of(RowRole role, float *force, uint32_t row, double sign, double origin) {
+    return (RowMeaning){
+        .role = role, .force = force, .joint = {.row = row, .sign = sign, .origin = origin}};
+}
+
+static void add_free_rows(Cluster *cluster, Joint *joint, const JointFrame *frame,
+                          const RowSets *sets) {
+    const uint32_t coordinate = MOST_RIGID_ROWS;
+    float *force = joint->force;
+    if (joint->has_spring && frame->spring_hz > 0) {
+        add_row(cluster, sets,
+                meaning_of(ROW_SPRING, &force[FORCE_SPRING], coordinate, 1, frame->target));
+    }
+    if (joint->has_motor) {
+        RowMeaning motor =
+            meaning_of(ROW_MOTOR, &force[FORCE_MOTOR], coordinate + motor_row(joint->kind), 1, 0);
+        motor.joint.speed = joint->kind == JOINT_MOTOR ? frame->correction * frame->target /
+                                                             cluster->problem.scene->exact_dt
+                                                       : frame->motor_speed;
+        motor.joint.strength = frame->motor_max;
+        add_row(cluster, sets, motor);
+        cluster->motors++;
+    }
+    if (frame->lower > -NO_LIMIT) {
+        add_row(cluster, sets,
+                meaning_of(ROW_LIMIT, &force[FORCE_LOWER], coordinate, 1, frame->lower));
+    }
+    if (frame->upper < NO_LIMIT) {
+        add_row(cluster, sets,
+                meaning_of(ROW_LIMIT, &force[FORCE_UPPER], coordinate, -1, frame->upper));
+    }
+}
+
+void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
+                       const BodyPose poses[4]) {
+    Scene *scene = cluster->problem.scene;
+    if (!SCENE_RESIZE(scene, cluster->joints, cluster->joints.count + 1)) {
+        return;
+    }
+    ClusterJoint *own = &cluster->joints.at[cluster->joints.count - 1];
+    own->kind = joint->kind;
+    own->first_row = cluster->meanings.count;
+    own->row_count = 0;
+    memcpy(own->member, member, joint_end_count(joint) * sizeof *member);
+    for (uint32_t half = 0; half < 2 && joint->kind == JOINT_GEAR; half++) {
+        own->geared[half] = scene->joints.at[joint->geared[half]].kind;
+        own->frames[half] = gear_frame(scene, joint, half, poses);
+    }
+    if (joint->kind != JOINT_GEAR) {
+        own->frames[0] = joint_frame(joint, poses);
+    }
+    RowSets sets;
+    evaluate(own, NULL, 0, &sets);
+    for (uint32_t i = 0; i < rigid_row_count(joint->kind); i++) {
+        RowMeaning meaning = meaning_of(ROW_RIGID, &joint->force[FORCE_RIGID + i], i, 1, 0);
+        if (joint->kind == JOINT_MOTOR) {
+            meaning.role = ROW_MOTOR;
+            meaning.joint.speed =
+                -joint->correction * gap_of(own, &sets, &meaning) / scene->exact_dt;
+            meaning.joint.strength = joint->max_force;
+        }
+        add_row(cluster, &sets, meaning);
+    }
+    if (joint->kind != JOINT_GEAR) {
+        add_free_rows(cluster, joint, &own->frames[0], &sets);
+    }
+}
+
+void cluster_hold_motor(Cluster *cluster, uint32_t index, const Twist *velocities) {
+    Constraint *row = &cluster->problem.rows.at[index];
+    const double most = cluster->meanings.at[index].joint.strength * cluster->coasting_time;
+    constraint_set(row, constraint_rate(row, velocities), -most, most);
+    row->active = most * row->inverse_mass * cluster->coasting_time > most_joint_turn;
+}
+
+double cluster_bend_joints(Cluster *cluster, const Twist *velocities, double time) {
+    double largest = 0;
+    for (uint32_t index = 0; index < cluster->joints.count; index++) {
+        const ClusterJoint *joint = &cluster->joints.at[index];
+        RowSets sets;
+        evaluate(joint, velocities, time, &sets);
+        for (uint32_t i = joint->first_row; i < joint->first_row + joint->row_count; i++) {
+            RowMeaning *meaning = &cluster->meanings.at[i];
+            const Constraint *row = &cluster->problem.rows.at[i];
+            const double gap = gap_of(joint, &sets, meaning);
+            const double curvature = gap - meaning->gap - time * constraint_rate(row, velocities);
+            if (meaning->role != ROW_MOTOR &&
+                (meaning->role != ROW_LIMIT || row->impulse > 0 || gap < 0)) {
+                largest = dmax(fabs(curvature - meaning->curvature), largest);
+            }
+            meaning->curvature = curvature;
+        }
+    }
+    cluster->problem.work += 8 * cluster->joints.count;
+    return largest;
+}
+
+void cluster_move_joints(Cluster *cluster, const Twist *velocities, double time) {
+    for (uint32_t index = 0; index < cluster->joints.count; index++) {
+        const ClusterJoint *joint = &cluster->joints.at[index];
+        RowSets sets;
+        evaluate(joint, velocities, time, &sets);
+        for (uint32_t i = joint->first_row; i < joint->first_row + joint->row_count; i++) {
+            set_ends(joint, &sets, &cluster->meanings.at[i], &cluster->problem.rows.at[i]);
+        }
+        problem_changed(&cluster->problem);
+    }
+}
+
+static bool slides(JointKind kind) {
+    return kind == JOINT_PRISMATIC || kind == JOINT_WHEEL;
+}
+
+// The length over which the direction of a rod or a rope turns; 0 for other joints. A slack rope
+// can only pull at its full length.
+static double tether_length(const ClusterJoint *joint) {
+    const JointFrame *frame = &joint->frames[0];
+    if (joint->kind == JOINT_PULLEY) {
+        return dmin(vec_length(frame->rope_a), vec_length(frame->rope_b));
+    }
+    if (joint->kind == JOINT_ROPE && frame->spring_hz == 0 && frame->lower == -NO_LIMIT) {
+        return frame->upper;
+    }
+    return joint->kind == JOINT_ROD || joint->kind == JOINT_ROPE ? vec_length(frame->gap) : 0;
+}
+
+static double sideways_speed(Vec along, Twist velocity) {
+    return fabs(dvec_cross(dvec_unit(dvec_from(along)), (DVec){velocity.x, velocity.y}));
+}
+
+static Twist anchor_velocity(Twist velocity, Vec arm) {
+    return (Twist){velocity.x - velocity.angle * arm.y, velocity.y + velocity.angle * arm.x, 0};
+}
+
+double cluster_joint_spin(const Cluster *cluster, const Twist *velocities) {
+    double fastest = 0;
+    for (uint32_t index = 0; index < cluster->joints.count; index++) {
+        const ClusterJoint *joint = &cluster->joints.at[index];
+        const JointFrame *frame = &joint->frames[0];
+        const Twist a = velocities[joint->member[SIDE_A]];
+        const Twist b = velocities[joint->member[SIDE_B]];
+        if (joint->kind == JOINT_GEAR) {
+            continue;
+        }
+        if (slides(joint->kind) || vec_dot(frame->arm_a, frame->arm_a) > 0) {
+            fastest = dmax(fabs(a.angle), fastest);
+        }
+        if (vec_dot(frame->arm_b, frame->arm_b) > 0) {
+            fastest = dmax(fabs(b.angle), fastest);
+        }
+        const double length = tether_length(joint);
+        if (length > 0) {
+            const Twist at_a = anchor_velocity(a, frame->arm_a);
+            const Twist at_b = anchor_velocity(b, frame->arm_b);
+            const double speed =
+                joint->kind == JOINT_PULLEY
+                    ? dmax(sideways_speed(frame->rope_a, at_a), sideways_speed(frame->rope_b, at_b))
+                    : sideways_speed(frame->gap, twist_sub(at_b, at_a));
+            fastest = dmax(speed / dmax(length, cluster->thinnest), fastest);
+        }
+    }
+    return fastest;
+}
+
+// A force F on an arm r resists turning with a stiffness F·r, and one along a tether of length L
+// resists swinging with F/L. A link has such a joint at each end.
+double cluster_tension(const Cluster *cluster, double time) {
+    double highest = 0;
+    for (uint32_t index = 0; index < cluster->joints.count; index++) {
+        const ClusterJoint *joint = &cluster->joints.at[index];
+        const JointFrame *frame = &joint->frames[0];
+        const double length = tether_length(joint);
+        if (joint->kind != JOINT_REVOLUTE && length == 0) {
+            continue;
+        }
+        double squares = 0;
+        for (uint32_t i = joint->first_row; i < joint->first_row + joint->row_count; i++) {
+            const double impulse = cluster->problem.rows.at[i].impulse;
+            squares +=
+                cluster->meanings.at[i].role == ROW_RIGID || length > 0 ? impulse * impulse : 0;
+        }
+        const Twist a = cluster->problem.weights.at[joint->member[SIDE_A]];
+        const Twist b = cluster->problem.weights.at[joint->member[SIDE_B]];
+        const double turning =
+            dmax(a.angle * vec_length(frame->arm_a), b.angle * vec_length(frame->arm_b));
+        const double swinging = length > 0 ? (a.x + b.x) / dmax(length, cluster->thinnest) : 0;
+        highest = dmax(2 * sqrt(squares) / time * (turning + swinging), highest);
+    }
+    return highest;
+}

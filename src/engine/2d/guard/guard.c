@@ -1,0 +1,282 @@
+// A guarded step: review the islands, scan the paths, and repair the regions.
+//
+// A region that meets nothing of another does just what one region for the whole world would do. So
+// dividing the world is only a way to use threads, and is undone if regions do meet.
+#include "engine/2d/guard/guard.h"
+
+#include "engine/2d/collision/pairs.h"
+#include "engine/2d/guard/divide.h"
+#include "engine/2d/guard/neighbors.h"
+#include "engine/2d/guard/policy.h"
+#include "engine/2d/guard/repair.h"
+#include "engine/2d/guard/review.h"
+#include "engine/2d/guard/scan.h"
+#include "engine/2d/scene/place.h"
+#include "engine/2d/scene/sleep.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_WAIT = 16, // in steps, before dividing the world is tried again
+};
+
+const Alarms *guard_alarms(void) {
+    return &alarm_policy;
+}
+
+const Foresight *guard_foresight(void) {
+    return &foresight_policy;
+}
+
+struct Guard {
+    Commons commons;
+    EventQueue first_events;
+    WorkloadArray workloads;
+    uint32_t wait, next_wait;
+    Region regions[]; // one a thread
+};
+
+void guard_free(Guard *guard, const Scene *scene) {
+    if (!guard) {
+        return;
+    }
+    Commons *commons = &guard->commons;
+    RawArray *arrays[] = {
+        &commons->islands.raw,   &commons->trajectory_of.raw, &commons->first_edge.raw,
+        &commons->cover_of.raw,  &commons->edges.raw,         &commons->borders.raw,
+        &commons->leg_boxes.raw, &guard->first_events.raw,    &guard->workloads.raw};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        raw_array_free(&scene->allocator, arrays[i]);
+    }
+    for (uint32_t i = 0; i < scene->threads; i++) {
+        region_free(&guard->regions[i], &scene->allocator);
+    }
+    memory_release(&scene->allocator, guard);
+}
+
+static Guard *guard_create(Scene *scene) {
+    const size_t size = sizeof(Guard) + scene->threads * sizeof(Region);
+    Guard *guard = memory_allocate(&scene->allocator, size);
+    if (!scene_allocated(scene, guard != NULL)) {
+        return NULL;
+    }
+    memset(guard, 0, size);
+    guard->commons.scene = scene;
+    for (uint32_t i = 0; i < scene->threads; i++) {
+        guard->regions[i].commons = &guard->commons;
+        guard->regions[i].scene = scene;
+        guard->regions[i].index = i;
+    }
+    return guard;
+}
+
+static bool fill_with_none(Scene *scene, IndexArray *array, uint32_t count) {
+    if (!SCENE_RESERVE(scene, *array, count)) {
+        return false;
+    }
+    while (array->count < count) {
+        array->at[array->count++] = NONE;
+    }
+    return true;
+}
+
+// The scan's, and one for each joint that the solver has left astray.
+static void collect_first_events(Guard *guard) {
+    Scene *scene = guard->commons.scene;
+    guard->first_events.count = 0;
+    for (uint32_t w = 0; w < scene->threads; w++) {
+        EventQueue *found = &guard->regions[w].queue;
+        for (uint32_t i = 0; i < found->count; i++) {
+            SCENE_PUSH(scene, guard->first_events, found->at[i]);
+        }
+        found->count = 0;
+        for (uint32_t i = 0; i < scene->workers[w].noted_joints.count; i++) {
+            const NotedJoint *noted = &scene->workers[w].noted_joints.at[i];
+            const uint32_t body = joint_owner(scene, &scene->joints.at[noted->joint]);
+            const uint32_t cost =
+                guard->commons.islands.at[guard->commons.plan->nodes.at[body].island].size;
+            if (noted->error >
+                allowed_joint_error(scene, body_core_depth(scene, &scene->bodies.at[body]), cost)) {
+                SCENE_PUSH(scene, guard->first_events,
+                           (Event){.body = {body, body}, .piece = {NONE, NONE}});
+            }
+        }
+    }
+}
+
+static void begin_region(const Guard *guard, Region *region) {
+    const Commons *commons = &guard->commons;
+    const Scene *scene = region->scene;
+    for (uint32_t i = 0; i < commons->islands.count && !region_has_stopped(region); i++) {
+        const IslandPlan *island = &commons->islands.at[i];
+        if (island->redone && (commons->region_count == 1 || island->region == region->index)) {
+            redo_island(region, i);
+        }
+    }
+    for (uint32_t i = 0; i < guard->first_events.count; i++) {
+        const Event *event = &guard->first_events.at[i];
+        const bool dynamic[2] = {body_is_dynamic(&scene->bodies.at[event->body[0]]),
+                                 body_is_dynamic(&scene->bodies.at[event->body[1]])};
+        if (body_region(commons, event->body[!dynamic[0]]) == region->index &&
+            region_owns(region, event->body[dynamic[1]])) {
+            queue_push(region->scene, &region->queue, *event);
+        }
+    }
+}
+
+static void repair_regions(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    Guard *guard = context;
+    for (uint32_t i = begin; i < end; i++) {
+        begin_region(guard, &guard->regions[i]);
+        repair_region(&guard->regions[i]);
+    }
+}
+
+static void reset_regions(Guard *guard, bool undo) {
+    Commons *commons = &guard->commons;
+    unlink_edges(commons, commons->edges.at, commons->edges.count);
+    commons->edges.count = 0;
+    for (uint32_t i = 0; i < commons->region_count; i++) {
+        unlink_edges(commons, guard->regions[i].edges.at, guard->regions[i].edges.count);
+        region_reset(&guard->regions[i], undo);
+    }
+    commons->interfered = false;
+}
+
+static void repair_world(Guard *guard) {
+    Commons *commons = &guard->commons;
+    Scene *scene = commons->scene;
+    if (guard->wait > 0) {
+        guard->wait--;
+    } else if (scene->threads > 1) {
+        divide_world(commons, &guard->first_events, &guard->workloads);
+    }
+    if (commons->region_count > 1 && link_pairs(commons)) {
+        pool_run(scene->pool, repair_regions, guard, commons->region_count, 1);
+        if (!commons->interfered && !covers_meet(guard->regions, commons->region_count)) {
+            guard->next_wait = 0;
+            return;
+        }
+        reset_regions(guard, true);
+        guard->wait = guard->next_wait;
+        guard->next_wait = guard->wait < LONGEST_WAIT / 2 ? 2 * guard->wait + 1 : LONGEST_WAIT;
+    }
+    commons->region_count = 1;
+    if (link_pairs(commons)) {
+        repair_regions(guard, 0, 1, 0);
+    }
+}
+
+// A piece that has met a one-sided one from the front needs a pair to remember that by.
+static void keep_engagements(Guard *guard) {
+    const Commons *commons = &guard->commons;
+    Scene *scene = commons->scene;
+    for (uint32_t i = 0; i < commons->edges.count; i++) {
+        scene->pairs.at[i].engaged = commons->edges.at[i].engaged;
+    }
+    KeyArray *engaged = &guard->regions[0].keys;
+    engaged->count = 0;
+    for (uint32_t r = 0; r < commons->region_count; r++) {
+        const Region *region = &guard->regions[r];
+        for (uint32_t i = 0; i < region->edges.count; i++) {
+            const Edge *edge = &region->edges.at[i];
+            for (int side = 0; side < 2 && edge->engaged; side++) {
+                const Trajectory *own =
+                    find_trajectory(region, scene->pieces.at[edge->piece[side]].body);
+                if (own) {
+                    cover_glide(scene, own->body, &own->leg.glide, 1, &scene->workers[0]);
+                    SCENE_PUSH(scene, *engaged, key_of(edge->piece[0], edge->piece[1]));
+                }
+            }
+        }
+    }
+    if (engaged->count > 0 && scene_sort(scene, engaged)) {
+        move_listed_pieces(scene);
+        find_pairs(scene);
+        for (uint32_t i = 0; i < scene->pairs.count; i++) {
+            Pair *pair = &scene->pairs.at[i];
+            pair->engaged |= keys_contain(engaged, key_of(pair->piece[0], pair->piece[1]));
+        }
+    }
+}
+
+// The solver has passed those that wake now, so they stay where they are unless they were hit.
+static void wake_changed(Scene *scene, const Region *region) {
+    const uint32_t first = scene->awake.count;
+    for (uint32_t i = 0; i < region->trajectories.count; i++) {
+        const Trajectory *trajectory = &region->trajectories.at[i];
+        if (trajectory->changed && !scene->bodies.at[trajectory->body].awake) {
+            wake_body(scene, trajectory->body);
+        }
+    }
+    for (uint32_t i = first; i < scene->awake.count; i++) {
+        scene->end_velocities.at[scene->awake.at[i]] = quad_of(0);
+    }
+}
+
+static void commit_region(Scene *scene, const Region *region) {
+    for (uint32_t i = 0; i < region->trajectories.count; i++) {
+        const Trajectory *own = &region->trajectories.at[i];
+        if (own->version > 0) {
+            scene->shifts.at[own->body] =
+                redirected_shift(&scene->bodies.at[own->body], &own->leg.glide);
+        }
+        if (own->changed) {
+            scene->end_velocities.at[own->body] = quad_from(own->leg.velocity[1]);
+            const Quad sum = scene->shifts.at[own->body] + scene->end_velocities.at[own->body];
+            scene->largest_motion =
+                isfinite(sum[0] + sum[1] + sum[2]) ? scene->largest_motion : INFINITY;
+        }
+    }
+    for (uint32_t i = 0; i < region->waypoints.count; i++) {
+        SCENE_PUSH(scene, scene->waypoints, region->waypoints.at[i]);
+    }
+    for (uint32_t i = 0; i < region->events.count; i++) {
+        SCENE_PUSH(scene, scene->events, region->events.at[i]);
+    }
+    for (int counter = 0; counter < COUNTERS; counter++) {
+        scene->counts[counter] += region->counts[counter];
+    }
+}
+
+static void commit_world(Guard *guard) {
+    Scene *scene = guard->commons.scene;
+    keep_engagements(guard);
+    remember_costs(&guard->commons);
+    for (uint32_t i = 0; i < guard->commons.region_count; i++) {
+        wake_changed(scene, &guard->regions[i]);
+    }
+    for (uint32_t i = 0; i < guard->commons.region_count; i++) {
+        commit_region(scene, &guard->regions[i]);
+    }
+    order_awake(scene);
+}
+
+void guard_step(Guard **made, Scene *scene, const Solver *solver) {
+    Guard *guard = *made = *made ? *made : guard_create(scene);
+    if (!guard || scene->awake.count == 0) {
+        return;
+    }
+    Commons *commons = &guard->commons;
+    commons->plan = &solver->plan;
+    commons->region_count = 1;
+    if (!fill_with_none(scene, &commons->trajectory_of, scene->bodies.count) ||
+        !fill_with_none(scene, &commons->first_edge, scene->pieces.count) ||
+        !fill_with_none(scene, &commons->cover_of, scene->pieces.count) ||
+        !SCENE_RESIZE(scene, commons->leg_boxes, scene->pieces.count) ||
+        !SCENE_RESIZE(scene, commons->islands, solver->plan.islands.count)) {
+        return;
+    }
+    const uint32_t redone = review_islands(commons, solver);
+    scan_paths(commons, guard->regions);
+    collect_first_events(guard);
+    if (redone + guard->first_events.count > 0 && !scene_failed(scene)) {
+        repair_world(guard);
+        if (!scene_failed(scene)) {
+            commit_world(guard);
+        }
+        reset_regions(guard, false);
+    }
+    keep_motors_awake(scene);
+}

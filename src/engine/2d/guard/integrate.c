@@ -1,0 +1,281 @@
+#include "engine/2d/guard/integrate.h"
+
+#include "engine/2d/guard/impact.h"
+#include "engine/2d/guard/policy.h"
+
+enum {
+    MOST_TRIES = 8,    // at a leg's length
+    MOST_BENDINGS = 8, // of its path onto the joints' arcs
+};
+
+// Forces act on a row only if they act on all the bodies that it can push.
+static bool is_live(const Cluster *cluster, const Constraint *row) {
+    for (uint32_t end = 0; end < row->end_count; end++) {
+        const Member *member = &cluster->members.at[row->ends[end].body];
+        if (member->trajectory != NONE && !member->live) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void accelerate(const Cluster *cluster, Twist *velocities, double time) {
+    const Scene *scene = cluster->problem.scene;
+    for (uint32_t member = 1; member < cluster->members.count; member++) {
+        if (cluster->members.at[member].live) {
+            const Body *body = &scene->bodies.at[cluster->members.at[member].body];
+            const double drag = 1 / (1 + time * body->linear_damping);
+            velocities[member] =
+                twist_product(twist_add_scaled(velocities[member], time,
+                                               twist_from(body_acceleration(scene, body))),
+                              (Twist){drag, drag, 1 / (1 + time * body->angular_damping)});
+        }
+    }
+}
+
+// The implicit midpoint rule, which neither gains nor loses a spring's energy. The half impulse is
+// −h/2·(k·C + c·Ċ), with C and Ċ those of mid-leg.
+static void set_spring(const Cluster *cluster, Constraint *row, const RowMeaning *meaning,
+                       double time) {
+    const JointFrame *frame = &cluster->joints.at[meaning->joint.index].frames[0];
+    const double omega = 2 * TRIG_PI * frame->spring_hz;
+    const double drag = omega * (omega * time / 2 + 2 * frame->spring_damping);
+    constraint_set(row, -omega * omega * (meaning->gap + meaning->curvature / 2) / drag, -INFINITY,
+                   INFINITY);
+    row->give = 2 * row->inverse_mass / (time * drag);
+}
+
+// A gap may be used up within the leg, unless it closes fast or will bounce: a sweep times those.
+static bool is_anticipated(const Cluster *cluster, const RowMeaning *meaning, double rate,
+                           double time) {
+    return !meaning->pending &&
+           (meaning->touching || (!will_rebound(cluster->problem.scene, meaning, rate) &&
+                                  -rate * time < meaning->gap + meaning->contact.allowed));
+}
+
+static void aim_joints(Cluster *cluster, double time) {
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        const RowMeaning *meaning = &cluster->meanings.at[i];
+        Constraint *row = &cluster->problem.rows.at[i];
+        if (meaning->role == ROW_RIGID) {
+            constraint_set(row, -meaning->curvature / time, -INFINITY, INFINITY);
+        } else if (meaning->role == ROW_LIMIT) {
+            constraint_set(row, -(dmax(meaning->gap, 0) + meaning->curvature) / time, 0, INFINITY);
+        } else if (meaning->role == ROW_SPRING && is_live(cluster, row)) {
+            set_spring(cluster, row, meaning, time);
+        }
+    }
+}
+
+// A touching contact is taken as flush, or a load would choose among supports by their rounding.
+static void aim_rest(Cluster *cluster, double time) {
+    const Twist *velocities = cluster_twists(cluster, VELOCITY_AFTER);
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        const RowMeaning *meaning = &cluster->meanings.at[i];
+        Constraint *row = &cluster->problem.rows.at[i];
+        row->active = false;
+        if (meaning->role == ROW_MOTOR && is_live(cluster, row)) {
+            const double most = time / 2 * meaning->joint.strength;
+            constraint_set(row, meaning->joint.speed, -most, most);
+        } else if (meaning->role == ROW_CONTACT &&
+                   is_anticipated(cluster, meaning, constraint_rate(row, velocities), time)) {
+            constraint_set(row, meaning->touching ? 0 : -meaning->gap / time, 0, INFINITY);
+        } else if (meaning->role == ROW_FRICTION &&
+                   (row[-1].active || (row->normal_rows > 1 && row[-2].active))) {
+            constraint_set(row, 0, 0, 0);
+        }
+    }
+}
+
+// The joints' curvatures depend on the path, so it is found again until they settle.
+static bool find_path(Cluster *cluster, double time) {
+    Twist *path = cluster_twists(cluster, VELOCITY_AT_END);
+    Twist *free = cluster_twists(cluster, TWIST_BEST);
+    const double tolerance = bending_tolerance(cluster->problem.scene, cluster->thinnest);
+    cluster_copy(cluster, free, cluster_twists(cluster, VELOCITY_AFTER));
+    cluster_turn_contacts(cluster, free, time / 2);
+    problem_weigh(&cluster->problem);
+    aim_rest(cluster, time);
+    cluster_bend_joints(cluster, free, time);
+    accelerate(cluster, free, time / 2);
+    double miss = INFINITY;
+    for (int bending = 0; bending < MOST_BENDINGS; bending++) {
+        const double before = miss;
+        aim_joints(cluster, time);
+        cluster_copy(cluster, path, free);
+        cluster_solve(cluster, path);
+        miss = cluster_bend_joints(cluster, path, time);
+        if (miss <= tolerance || miss > before / 2) {
+            break;
+        }
+    }
+    return miss <= 64 * tolerance;
+}
+
+// The longest leg, up to `time`, that these velocities and the rows' impulses over `over` allow.
+static double longest_leg(const Cluster *cluster, const Twist *velocities, double over,
+                          double time) {
+    const double dt = cluster->problem.scene->exact_dt;
+    for (uint32_t i = 0; i < cluster->meanings.count && cluster->joints.count > 0; i++) {
+        const RowMeaning *meaning = &cluster->meanings.at[i];
+        if (meaning->role == ROW_SPRING && is_live(cluster, &cluster->problem.rows.at[i])) {
+            const double hz = cluster->joints.at[meaning->joint.index].frames[0].spring_hz;
+            time =
+                dmin(time, dmax(most_spring_phase / (2 * TRIG_PI * hz), shortest_spring_leg * dt));
+        }
+    }
+    const double spin = cluster_joint_spin(cluster, velocities);
+    const double swinging = sqrt(cluster_tension(cluster, over));
+    time = spin * time > most_joint_turn ? most_joint_turn / spin : time;
+    return swinging * time > most_tension_phase
+               ? dmin(time, dmax(most_tension_phase / swinging, shortest_tension_leg * dt))
+               : time;
+}
+
+static void scale_impulses(Cluster *cluster, double scale) {
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        cluster->problem.rows.at[i].impulse *= scale;
+    }
+}
+
+double integrate_first_half(Cluster *cluster, double time, bool warm) {
+    const double shortest = shortest_leg * cluster->problem.scene->exact_dt;
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        const float *force = cluster->meanings.at[i].force;
+        cluster->problem.rows.at[i].impulse = warm && force ? *force * time / 2 : 0;
+    }
+    double length = time;
+    double wanted = longest_leg(cluster, cluster_twists(cluster, VELOCITY_AFTER), time / 2, time);
+    for (int attempt = 0; attempt < MOST_TRIES; attempt++) {
+        const double before = length;
+        length = time / ceil(time / dmax(wanted, shortest) - 0x1p-10 * (time > shortest));
+        scale_impulses(cluster, length / before);
+        const bool found = find_path(cluster, length);
+        wanted = longest_leg(cluster, cluster_twists(cluster, VELOCITY_AT_END), length / 2,
+                             found ? length : length / 4);
+        if (dmax(wanted, shortest) > 0.7 * length) {
+            break;
+        }
+    }
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        cluster->meanings.at[i].impulse = cluster->problem.rows.at[i].impulse;
+    }
+    return length;
+}
+
+// A contact or a limit holds at the end if the path has closed it.
+static bool ends_closed(const Cluster *cluster, const RowMeaning *meaning, const Constraint *row,
+                        double time) {
+    const double rate = constraint_rate(row, cluster_twists(cluster, VELOCITY_AT_END));
+    return meaning->impulse > 0 ||
+           (meaning->touching && !meaning->pending &&
+            (meaning->role == ROW_CONTACT ? 0 : meaning->gap) + time * rate + meaning->curvature <=
+                bending_tolerance(cluster->problem.scene, cluster->thinnest));
+}
+
+static double kinetic_energy(Twist weight, Twist velocity) {
+    const Twist mass = {weight.x > 0 ? 1 / weight.x : 0, weight.y > 0 ? 1 / weight.y : 0,
+                        weight.angle > 0 ? 1 / weight.angle : 0};
+    return twist_dot(velocity, twist_product(mass, velocity)) / 2;
+}
+
+// The velocity against which energy may be taken without breaking a joint or losing momentum. False
+// if something drives the cluster.
+static bool find_rest_frame(const Cluster *cluster, Twist *frame) {
+    bool anchored = false;
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        const RowMeaning *meaning = &cluster->meanings.at[i];
+        if (meaning->role == ROW_SPRING ||
+            (meaning->role == ROW_MOTOR && meaning->joint.speed != 0)) {
+            return false;
+        }
+        anchored |= meaning->role > ROW_FRICTION && cluster->problem.rows.at[i].end_count < 2;
+    }
+    for (uint32_t i = 0; i < cluster->joints.count; i++) {
+        anchored |= cluster->joints.at[i].kind == JOINT_PULLEY;
+    }
+    double mass = 0;
+    *frame = (Twist){0};
+    for (uint32_t member = 1; member < cluster->members.count; member++) {
+        const double weight = cluster->problem.weights.at[member].x;
+        if (weight == 0) {
+            return false;
+        }
+        *frame =
+            twist_add_scaled(*frame, 1 / weight, cluster_twists(cluster, VELOCITY_AT_END)[member]);
+        mass += 1 / weight;
+    }
+    *frame = anchored ? (Twist){0} : (Twist){frame->x / mass, frame->y / mass, 0};
+    return true;
+}
+
+// Where a link whips round, one leg can be off by more than the next gives back.
+static void take_back_gain(Cluster *cluster, const Twist *path, double time) {
+    const Scene *scene = cluster->problem.scene;
+    Twist *end = cluster_twists(cluster, VELOCITY_AT_END);
+    Twist frame;
+    if (cluster->joints.count == 0 || !find_rest_frame(cluster, &frame)) {
+        return;
+    }
+    double gain = 0;
+    double inner = 0;
+    for (uint32_t member = 1; member < cluster->members.count; member++) {
+        const Member *own = &cluster->members.at[member];
+        const Twist weight = cluster->problem.weights.at[member];
+        const Twist fall =
+            twist_scale(own->live ? time : 0,
+                        twist_from(body_acceleration(scene, &scene->bodies.at[own->body])));
+        // The forces' work, M·fall·path, by polarisation.
+        const double work = (kinetic_energy(weight, twist_add(path[member], fall)) -
+                             kinetic_energy(weight, twist_sub(path[member], fall))) /
+                            2;
+        gain += kinetic_energy(weight, end[member]) - work -
+                kinetic_energy(weight, cluster_twists(cluster, VELOCITY_AFTER)[member]);
+        inner += kinetic_energy(weight, twist_sub(end[member], frame));
+    }
+    for (uint32_t member = 1; gain > most_leg_gain * inner && member < cluster->members.count;
+         member++) {
+        end[member] = twist_lerp(frame, end[member], sqrt(dmax(1 - gain / inner, 0)));
+    }
+}
+
+void integrate_second_half(Cluster *cluster, double time) {
+    Twist *velocities = cluster_twists(cluster, VELOCITY_AT_END);
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        const RowMeaning *meaning = &cluster->meanings.at[i];
+        Constraint *row = &cluster->problem.rows.at[i];
+        const double most = meaning->role == ROW_MOTOR ? time / 2 * meaning->joint.strength : 0;
+        row->active = false;
+        row->impulse = meaning->impulse;
+        if (meaning->role == ROW_RIGID) {
+            constraint_set(row, 0, -INFINITY, INFINITY);
+        } else if (meaning->role == ROW_MOTOR && is_live(cluster, row)) {
+            constraint_set(row, meaning->joint.speed, -most, most);
+        } else if (meaning->role == ROW_FRICTION) {
+            constraint_set(row, 0, 0, 0);
+            row->active = row[-1].active || (row->normal_rows > 1 && row[-2].active);
+        } else if (meaning->role <= ROW_LIMIT && ends_closed(cluster, meaning, row, time)) {
+            constraint_set(row, 0, 0, INFINITY);
+        }
+    }
+    Twist *path = cluster_twists(cluster, TWIST_BEST);
+    cluster_copy(cluster, path, velocities);
+    cluster_turn_contacts(cluster, velocities, time);
+    cluster_move_joints(cluster, cluster_twists(cluster, PATH_PUSHED), time);
+    accelerate(cluster, velocities, time / 2);
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        RowMeaning *meaning = &cluster->meanings.at[i];
+        if (meaning->role == ROW_SPRING) { // the same impulse again, along its new direction
+            constraint_push(&cluster->problem, &cluster->problem.rows.at[i], velocities,
+                            meaning->impulse);
+        }
+    }
+    cluster_solve(cluster, velocities);
+    take_back_gain(cluster, path, time);
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        RowMeaning *meaning = &cluster->meanings.at[i];
+        Constraint *row = &cluster->problem.rows.at[i];
+        row->impulse = meaning->role == ROW_SPRING ? meaning->impulse : row->impulse;
+        meaning->impulse += row->impulse;
+    }
+}

@@ -1,0 +1,168 @@
+#include "engine/2d/guard/legs.h"
+
+#include "engine/2d/guard/members.h"
+#include "engine/2d/guard/policy.h"
+
+static uint32_t cohort_root(Member *members, uint32_t member) {
+    while (members[member].mate != member) {
+        member = members[member].mate = members[members[member].mate].mate;
+    }
+    return member;
+}
+
+// Joins the members between which forces act during the leg.
+static void find_cohorts(const Repair *repair) {
+    const Cluster *cluster = repair->cluster;
+    Member *members = cluster->members.at;
+    for (uint32_t i = 0; i < cluster->meanings.count && repair->integrated; i++) {
+        const Constraint *row = &cluster->problem.rows.at[i];
+        uint32_t root = NONE;
+        for (uint32_t end = 0; end < row->end_count && cluster->meanings.at[i].impulse != 0;
+             end++) {
+            if (members[row->ends[end].body].trajectory != NONE) {
+                const uint32_t other = cohort_root(members, row->ends[end].body);
+                members[root > other && root != NONE ? root : other].mate =
+                    root < other ? root : other;
+                root = root < other ? root : other;
+            }
+        }
+    }
+}
+
+// A path that would shift by less than a hair is not worth sweeping again.
+static bool keeps_its_leg(const Repair *repair, uint32_t member) {
+    const Scene *scene = repair->region->scene;
+    const Cluster *cluster = repair->cluster;
+    const Member *own = &cluster->members.at[member];
+    const Body *body = &scene->bodies.at[own->body];
+    const Trajectory *trajectory = &repair->region->trajectories.at[own->trajectory];
+    const Twist change = twist_sub(cluster_twists(cluster, PATH_PUSHED)[member],
+                                   glide_velocity(&trajectory->leg.glide, scene->exact_dt));
+    if (own->principal && (repair->stalls > 0 || repair->event->piece[0] == NONE)) {
+        return false;
+    }
+    return !own->bound && !own->live && !repair->integrated &&
+           body_motion(body, change) * repair->time <
+               (body->jointed
+                    ? path_tolerance(scene, cluster->thinnest) / 4
+                    : negligible_change * allowed_overlap(scene, body_core_depth(scene, body),
+                                                          trajectory->laxity, 0));
+}
+
+static Twist capped(const Scene *scene, Twist velocity) {
+    const PhysimMethod *method = &scene->settings.method;
+    const double speed = method->max_speed > 0 ? dvec_length((DVec){velocity.x, velocity.y}) : 0;
+    const double scale = speed > method->max_speed ? method->max_speed / speed : 1;
+    const double spin =
+        method->max_rotation > 0 ? method->max_rotation / scene->exact_dt : INFINITY;
+    return (Twist){scale * velocity.x, scale * velocity.y, dclamp(velocity.angle, -spin, spin)};
+}
+
+static void change_final_velocity(Trajectory *trajectory, Twist velocity) {
+    const Twist change = twist_sub(velocity, trajectory->leg.velocity[1]);
+    trajectory->changed |= twist_dot(change, change) > 0;
+    trajectory->coasting |= twist_dot(change, change) > 0;
+    trajectory->leg.velocity[1] = velocity;
+    trajectory->leg.pseudo = twist_sub(trajectory->leg.pseudo, change);
+}
+
+// A leg that ends early has done its pushing out by then, and an integrated one its bending.
+static void give_leg(const Repair *repair, uint32_t member, Twist velocity, double end) {
+    Region *region = repair->region;
+    Cluster *cluster = repair->cluster;
+    const Member *own = &cluster->members.at[member];
+    Trajectory *trajectory = member_trajectory(region, member);
+    const uint32_t root = cohort_root(cluster->members.at, member);
+    Trajectory *first = member_trajectory(region, root);
+    trajectory->next_mate = root == member ? own->body : first->next_mate;
+    first->next_mate = own->body;
+    trajectory->cohort = region->cohorts + root;
+    trajectory->coasting = !own->live;
+    const float laxity = laxity_of(cluster_size(cluster), 0);
+    trajectory->laxity = own->live
+                             ? laxity + laxity_of(0, trajectory->repeats)
+                             : maxf(trajectory->laxity, laxity) + laxity_of(0, own->principal);
+    // A short leg's correction of its joints would overshoot if it went on after that leg.
+    const bool spent = end < 1 && (repair->integrated || cluster->joints.count > 0);
+    const Twist lasting = cluster_twists(cluster, end < 1 ? PATH_AFTER : PATH_PUSHED)[member];
+    start_leg(region, trajectory, own->pose, cluster_twists(cluster, PATH_PUSHED)[member],
+              (Leg){.end = end,
+                    .velocity = {cluster_twists(cluster, VELOCITY_AFTER)[member], velocity},
+                    .lag = cluster_twists(cluster, LAG)[member],
+                    .pseudo = spent ? (Twist){0} : twist_sub(lasting, velocity)});
+}
+
+// Rows that contradict each other have to yield, and their forces then mean nothing.
+static bool is_jammed(const Cluster *cluster) {
+    const double least = least_impact(cluster->problem.scene, cluster->thinnest);
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        const Constraint *row = &cluster->problem.rows.at[i];
+        if (cluster->meanings.at[i].role != ROW_SPRING && row->give * fabs(row->impulse) > least) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The solver starts the next step from those of the leg's second half. What it gave a contact in a
+// step that is redone from its start no longer counts.
+static void keep_forces(const Repair *repair) {
+    Region *region = repair->region;
+    const Cluster *cluster = repair->cluster;
+    const bool jammed = repair->closed && is_jammed(cluster);
+    for (uint32_t i = 0; i < cluster->meanings.count && repair->closed; i++) {
+        const RowMeaning *meaning = &cluster->meanings.at[i];
+        if (meaning->force) {
+            set_force(region, meaning->force,
+                      jammed ? 0 : 2 * cluster->problem.rows.at[i].impulse / repair->time);
+        }
+        if (meaning->force && meaning->role == ROW_CONTACT && region->now == 0) {
+            set_force(region, &region->scene->contacts.at[meaning->contact.index].impulse, 0);
+        }
+    }
+}
+
+static void report_hits(const Repair *repair) {
+    Region *region = repair->region;
+    Scene *scene = region->scene;
+    const Cluster *cluster = repair->cluster;
+    for (uint32_t i = 0; i < cluster->meanings.count && scene->settings.contact_events; i++) {
+        const RowMeaning *meaning = &cluster->meanings.at[i];
+        if (meaning->role != ROW_CONTACT ||
+            !(meaning->contact.hit_speed > 0 || meaning->impulse > 0)) {
+            continue;
+        }
+        const uint32_t a = scene->pieces.at[meaning->contact.piece[SIDE_A]].shape;
+        const uint32_t b = scene->pieces.at[meaning->contact.piece[SIDE_B]].shape;
+        PhysimEvent event =
+            shape_event(scene, PHYSIM_EVENT_CONTACT_BEGIN, a < b ? a : b, a < b ? b : a);
+        event.normal = dvec_scale(a < b ? 1 : -1, meaning->contact.direction);
+        event.point = meaning->contact.point;
+        event.size = meaning->contact.hit_speed;
+        SCENE_PUSH(scene, region->events, event);
+    }
+}
+
+void give_legs(const Repair *repair) {
+    Region *region = repair->region;
+    Cluster *cluster = repair->cluster;
+    const double end = region->now + repair->time / region->scene->exact_dt;
+    find_cohorts(repair);
+    for (uint32_t member = 1; member < cluster->members.count; member++) {
+        Member *own = &cluster->members.at[member];
+        if (own->trajectory == NONE) {
+            continue;
+        }
+        const Twist velocity =
+            capped(region->scene, cluster_twists(cluster, VELOCITY_AT_END)[member]);
+        own->redirected = !keeps_its_leg(repair, member);
+        if (own->redirected) {
+            give_leg(repair, member, velocity, end < 1 - shortest_leg / 2 ? end : 1);
+        } else {
+            change_final_velocity(member_trajectory(region, member), velocity);
+        }
+    }
+    region->cohorts += cluster->members.count;
+    keep_forces(repair);
+    report_hits(repair);
+}

@@ -1,0 +1,134 @@
+#include "engine/2d/guard/neighbors.h"
+
+#include "engine/2d/guard/policy.h"
+#include "engine/2d/scene/place.h"
+
+static void link_edge(Commons *commons, Edge *edge, uint32_t index, const bool listed[2]) {
+    for (int side = 0; side < 2; side++) {
+        if (listed[side]) {
+            edge->next[side] = commons->first_edge.at[edge->piece[side]];
+            commons->first_edge.at[edge->piece[side]] = index;
+        }
+    }
+}
+
+static bool is_dynamic_piece(const Scene *scene, uint32_t piece) {
+    return body_is_dynamic(&scene->bodies.at[scene->pieces.at[piece].body]);
+}
+
+bool link_pairs(Commons *commons) {
+    Scene *scene = commons->scene;
+    const PlanNode *nodes = commons->plan->nodes.at;
+    if (!SCENE_RESIZE(scene, commons->edges, scene->pairs.count)) {
+        return false;
+    }
+    for (uint32_t i = scene->pairs.count; i-- > 0;) {
+        const Pair *pair = &scene->pairs.at[i];
+        Edge *edge = &commons->edges.at[i];
+        *edge = (Edge){.piece = {pair->piece[0], pair->piece[1]},
+                       .contact = pair->contact,
+                       .engaged = pair->engaged};
+        bool listed[2];
+        for (int side = 0; side < 2; side++) {
+            listed[side] = pair->contact != PAIR_ENDED &&
+                           (node_is_dynamic(&nodes[pair->body[side]]) ||
+                            body_is_dynamic(&scene->bodies.at[pair->body[side]]));
+        }
+        link_edge(commons, edge, i, listed);
+    }
+    return true;
+}
+
+void unlink_edges(Commons *commons, const Edge *edges, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        commons->first_edge.at[edges[i].piece[0]] = NONE;
+        commons->first_edge.at[edges[i].piece[1]] = NONE;
+    }
+}
+
+typedef struct NeighborSearch {
+    Region *region;
+    uint32_t piece;
+} NeighborSearch;
+
+static bool note_neighbor(void *context, uint32_t other) {
+    const NeighborSearch *search = context;
+    Region *region = search->region;
+    return keys_contain(&region->known_keys, other) ||
+           !pieces_may_collide(region->scene, search->piece, other) ||
+           SCENE_PUSH(region->scene, region->keys, other);
+}
+
+// Lists in `keys` the pieces in a box to which it has no edge yet, in order.
+static bool find_new_neighbors(Region *region, uint32_t piece, Box box) {
+    Scene *scene = region->scene;
+    NeighborSearch search = {region, piece};
+    region->keys.count = region->known_keys.count = 0;
+    FOR_EACH_EDGE (region, piece, edge) {
+        SCENE_PUSH(scene, region->known_keys, edge_other(edge_at(region, edge), piece));
+    }
+    scene_allocated(scene,
+                    sort_unique_keys(&scene->allocator, &region->known_keys, &region->spare_keys));
+    region->cluster.problem.work += SWEEP_WORK + region->known_keys.count;
+    scene_query(scene, box, note_neighbor, &search);
+    for (uint32_t i = 0; i < region->covers.count; i++) {
+        if (box_overlaps(region->covers.at[i].box, box)) {
+            note_neighbor(&search, region->covers.at[i].piece);
+        }
+    }
+    return scene_allocated(scene,
+                           sort_unique_keys(&scene->allocator, &region->keys, &region->spare_keys));
+}
+
+void cover_piece(Region *region, uint32_t piece, Box needed) {
+    Scene *scene = region->scene;
+    Commons *commons = region->commons;
+    uint32_t *cover = &commons->cover_of.at[piece];
+    // A sleeper has pairs only with what is awake.
+    if (*cover != NONE ? box_contains(region->covers.at[*cover].box, needed)
+                       : box_contains(scene->placements.at[piece].fat, needed) &&
+                             scene->bodies.at[scene->pieces.at[piece].body].awake) {
+        return;
+    }
+    if (*cover == NONE) {
+        if (!SCENE_PUSH(scene, region->covers, (Cover){EMPTY_BOX, EMPTY_BOX, piece})) {
+            return;
+        }
+        *cover = region->covers.count - 1;
+    }
+    const Box box = region->covers.at[*cover].box = fatten(scene, piece, needed, (Vec){0});
+    region->covers.at[*cover].visited = box_union(region->covers.at[*cover].visited, box);
+    if (!find_new_neighbors(region, piece, box)) {
+        return;
+    }
+    for (uint32_t i = 0; i < region->keys.count; i++) {
+        const uint32_t other = key_low(region->keys.at[i]);
+        const bool dynamic = is_dynamic_piece(scene, other);
+        const bool first = piece < other;
+        const Edge edge = {.piece = {first ? piece : other, first ? other : piece},
+                           .contact = NONE};
+        if ((dynamic && !region_owns(region, scene->pieces.at[other].body)) ||
+            !SCENE_PUSH(scene, region->edges, edge)) {
+            return;
+        }
+        link_edge(commons, &region->edges.at[region->edges.count - 1],
+                  commons->edges.count + region->edges.count - 1,
+                  (bool[]){first || dynamic, !first || dynamic});
+    }
+}
+
+bool covers_meet(const Region *regions, uint32_t count) {
+    for (uint32_t a = 1; a < count; a++) {
+        for (uint32_t b = 0; b < a; b++) {
+            for (uint32_t i = 0; i < regions[a].covers.count; i++) {
+                for (uint32_t k = 0; k < regions[b].covers.count; k++) {
+                    if (box_overlaps(regions[a].covers.at[i].visited,
+                                     regions[b].covers.at[k].visited)) {
+                        return true;
+                    }
+                }
+            }
+        }
+    }
+    return false;
+}

@@ -1,0 +1,273 @@
+// All of the guard's choices: what is an error, what a remedy is worth, and when to give up.
+// docs/guarded.md explains how they fit together.
+//
+// Lengths are shares of a pair's core depth, `deep`, which is half its thinner piece's inner
+// radius. Work is counted in passes over a row, which take about 10 ns each.
+#pragma once
+
+#include "engine/2d/collision/meeting.h"
+#include "engine/2d/collision/narrow.h"
+#include "engine/2d/guard/problem.h"
+#include "engine/2d/solver/plan.h"
+
+// Bounces of less restitution return too little energy for their moment or their order to matter.
+#define SLIGHT_RESTITUTION 0.25F
+
+// --- What the solver does for the guard
+
+// An island with this many constraints is a crowd, whose impacts are too dear to time one by one.
+enum {
+    CROWDED_CONSTRAINTS = 8,
+};
+
+// A crowd's impact gets a contact ahead of it if it would go twice as deep as the cushion.
+static const Foresight foresight_policy = {.depth = 0.4F, .most_restitution = SLIGHT_RESTITUTION};
+
+static const Alarms alarm_policy = {
+    .least_give = 0.01F, // a stack of a few boxes has less
+    .face_weight = 6,    // faces and stops bear moments, so that their give makes things topple
+    .bounce_weight = 32, // enough for a restitution of a half to be solved rigidly
+    .depth = 0.3F,       // with `quiet_motion`, and a stale manifold's error, short of the core
+    .joint_error = 0.2F,
+    .limit_angle = 0x1p-8F, // a fifth of a degree
+    .limit_share = 0.1F,
+    .cushion = 0.2F, // well short of an event, which costs as much as 5,000 contacts in a pass
+    .cushion_slack = 0.05F,
+    .cushion_passes = 16,
+    .confining_passes = 16,
+};
+
+// --- Overlap
+
+// That of a body with its like. One with no thickness goes by the contact margin.
+static inline float body_core_depth(const Scene *scene, const Body *body) {
+    return body->inner_radius > 0 ? 0.5F * body->inner_radius
+                                  : maxf((float)scene->settings.method.contact_margin, 1e-3F);
+}
+
+// Pieces this near are touching. The contact margin caps it, so that large ones still look closed.
+static inline float touching_gap(const Scene *scene, float deep) {
+    return clampf(0.125F * (float)scene->settings.method.contact_margin, 1e-3F * deep, 0.1F * deep);
+}
+
+// The size of a solve, in contacts. A motor or a damper is at its bound one moment and off it the
+// next, which takes many more rounds to settle.
+static inline uint32_t solve_size(uint32_t constraints, uint32_t drives) {
+    return constraints + 24 * drives;
+}
+
+// A body's laxity grows with the size of the last solve that it was part of, and with its events in
+// this step. So precision is bought where it is cheap.
+static inline float laxity_of(uint32_t size, uint32_t repeats) {
+    return 0.2F * sqrtf((float)size) + 0.25F * (float)repeats;
+}
+
+// The overlap that is no impact, for the sum of two laxities. A bounce that comes late puts bodies
+// out of place for good, so it is allowed less.
+static inline float allowed_overlap(const Scene *scene, float deep, float laxity,
+                                    float restitution) {
+    const float returned = minf(restitution * restitution, 1);
+    return minf(2 * touching_gap(scene, deep) * (1 + laxity) * (1 - 0.875F * returned),
+                0.7F * deep);
+}
+
+static inline float pair_allowance(const Scene *scene, const uint32_t piece[2], float deep,
+                                   float laxity) {
+    const Placement *placements = scene->placements.at;
+    return allowed_overlap(scene, deep, laxity,
+                           mixed_restitution(&placements[piece[0]], &placements[piece[1]]));
+}
+
+// As shares of that: how much deeper a pair that starts in touch may sink before an event, where an
+// open cluster lets a contact rest, and a change of path that is not worth sweeping again.
+static const float sinking_share = 0.25F;
+static const double resting_share = 0.5;
+static const double negligible_change = 0.125;
+
+// A contact that moves by less than this in a step, and raised no alarm, is not swept.
+static const float quiet_motion = 0.25F;
+
+// How far from touching the second point of a cluster's contact may be.
+static const float second_point_reach = 4;
+
+// Past these overlaps a kinematic body may be crushing, and a seam pushes like any other edge.
+static const float crushed_depth = 0.75F;
+static const float deepest_weld = 0.8F;
+
+// How much farther than any contact asks a body may be moved to take out overlaps.
+static const double most_push_leverage = 8;
+
+// --- Tolerances, as shares of the touching gap
+
+// How near a leg's end must come to its joints' arcs. Energy is kept no better than this.
+static inline double bending_tolerance(const Scene *scene, float deep) {
+    return 1e-3 * touching_gap(scene, deep);
+}
+
+// The speed at which a contact closes too slowly to be an impact.
+static inline double least_impact(const Scene *scene, float deep) {
+    return 0.02 * touching_gap(scene, deep) / scene->exact_dt;
+}
+
+// The error in a joint or a path that a closed cluster leaves alone.
+static inline double path_tolerance(const Scene *scene, float deep) {
+    return 0.1 * touching_gap(scene, deep);
+}
+
+// The error that is let stand in a joint of an island or an open cluster. Closing one means solving
+// its whole articulation, so this grows with the size of that, and without bound.
+static inline double allowed_joint_error(const Scene *scene, float deep, uint32_t size) {
+    return 2 * touching_gap(scene, deep) * (1 + size / 16.0);
+}
+
+// A limit is held at any size, to half of what raises an alarm.
+static inline double limit_tolerance(const Scene *scene, JointKind kind) {
+    const double margin = dmax(scene->settings.method.contact_margin, 1e-3);
+    return (kind == JOINT_REVOLUTE ? alarm_policy.limit_angle : alarm_policy.limit_share * margin) /
+           2;
+}
+
+// --- Islands
+
+// The solver's error in an island is the distance by which its load has moved. This much is let
+// stand for each unit of cost: a tower has about a third of it when it begins to buckle.
+static const double tolerated_error = 3;
+
+// Past these errors, the solver's velocities say little of those within the step; and an answer
+// that is left standing is reported.
+static const double rough_error = 0.25;
+static const double reported_error = 8;
+
+// The cost of a rigid solve for each body, with a long chain's as one. Factoring a plane graph
+// takes about the 3/2 power of its loops (Lipton, Rose and Tarjan), and drives count as loops do.
+// A few bodies are cheap at any rate.
+static inline double rigid_cost(uint32_t bodies, uint32_t loops, uint32_t drives) {
+    const double tangle = loops + (drives > 1 ? 2.0 * (drives - 1) : 0);
+    const double few = (bodies + 2.0) / (bodies + 8.0);
+    return (1 + tangle * sqrt(tangle) / bodies) * few * few;
+}
+
+// The work after which a rigid solve is given up: a few milliseconds, and some 50 times the
+// solver's own.
+static inline uint64_t rigid_allowance(const Island *island) {
+    return 500000 + UINT64_C(300) * (island->body_count + island->constraint_count);
+}
+
+// A rigid solve that turns out to cost more than a chain's is remembered by its bodies. Their
+// dearness counts the doublings of that cost, in the steps that it takes to fade.
+enum {
+    CHAIN_WORK = 400, // for each body
+    STEPS_PER_DOUBLING = 8,
+    MOST_DEARNESS = 96, // that of a solve that was given up
+};
+
+static inline uint8_t dearness_of(float work) {
+    uint32_t dearness = 0;
+    for (uint32_t cost = 2 * CHAIN_WORK; (float)cost <= work && dearness < MOST_DEARNESS;
+         cost *= 2) {
+        dearness += STEPS_PER_DOUBLING;
+    }
+    return (uint8_t)dearness;
+}
+
+// One hard step among a few bodies says little of the next, and trying again risks little.
+static inline double cost_of_dearness(uint32_t dearness, uint32_t bodies) {
+    return dmin((1U << dearness / STEPS_PER_DOUBLING) *
+                    (1 + (double)(dearness % STEPS_PER_DOUBLING) / STEPS_PER_DOUBLING),
+                1 + (double)bodies * bodies / 8);
+}
+
+// --- Events
+
+enum {
+    // The bodies and constraints that an event may take back to its own moment.
+    REWOUND_PARTS = 40,
+    // The contacts that a blow crosses one at a time in one event. The next goes on from there.
+    IMPACT_ROUNDS = 8,
+    // After this many events, a contact that is near its core is pushed out in short legs.
+    HURRIED_REPEATS = 3,
+    // After this many in a row in next to no time, bounces are simultaneous and solves exact.
+    MOST_STALLS = 8,
+    // The walls that an impact zone may slide along before it is held.
+    MOST_SLIDES = 4,
+    // What the parts of an event count as.
+    SWEEP_WORK = 3,
+    MANIFOLD_WORK = 16,
+    MEMBER_WORK = 20,
+};
+
+// As shares of a step: next to no time, and the shortest leg that pushes a contact out.
+static const double stalled_time = 0x1p-12;
+static const double shortest_hurry = 0x1p-10;
+
+// The members that an open cluster may gain by following contacts that have had events.
+static inline uint32_t struck_members(uint32_t repeats) {
+    return repeats < 1024 ? 4 + repeats * repeats : UINT32_MAX / 2;
+}
+
+// It also takes in the neighbours of a member whose path changes by this many times the overlap
+// that it is allowed. Less is left to further events, unless those keep coming.
+static inline double widening_factor(uint32_t repeats) {
+    return 1 + 32 / (1 + (double)repeats * repeats / 16);
+}
+
+// Of a closed cluster and of an open one, whose tolerance is shared among its members.
+static const Effort exact_effort = {
+    .tolerance = 1e-4, .sweeps = 200, .most_fill = 1000, .thorough = true};
+static const Effort rough_effort = {.tolerance = 2e-2, .sweeps = 40, .most_fill = 30};
+
+// Gives, as shares of a row's inverse mass, that decide what yields when rows contradict each
+// other: a kinematic body's contact first, then a joint, and any other contact last.
+static const double kinematic_give = 1e-6;
+static const double joint_give = 1e-7;
+
+// --- Giving up
+
+// A body's work in a step, after which it joins an impact zone. One in a tangle, with far more
+// contacts than can ever be resolved, gets less.
+static inline float body_budget(const Island *island) {
+    const uint32_t contacts = island ? island->constraint_count / island->body_count : 0;
+    return 8e6F / (1 + (float)contacts / 8);
+}
+
+// What a solve counts as against that. Many light ones are likely to end, and heavy ones are not.
+static inline float budget_charge(float work) {
+    return work * (1 + work / 50000);
+}
+
+// A pair whose events have brought it this near twice its core depth, where the thinner piece's
+// centre would enter the other, joins a zone whatever it has spent.
+static const float last_room = 0x1p-6F;
+
+// Past these shares of its budget a body stops bouncing and whirling, and its zone is held.
+static const double calming_share = 0.25;
+static const double holding_share = 2;
+
+// In radians a step: how fast a jointed body may still turn then.
+static const double calmed_turn = 32;
+
+// --- Legs
+
+// In radians for each leg. The chord of a joint's arc is then within 1 % of its radius, a spring's
+// period within 1 %, and the swinging of links under tension well short of unstable, which is 2.
+static const double most_joint_turn = 0.25;
+static const double most_spring_phase = 0.25;
+static const double most_tension_phase = 1.25;
+
+// Coasting joints are only kept whole, with their velocities left as they are, up to this turn.
+static const double most_coasting_turn = 1;
+
+// As shares of a step. A stiffer spring is still stable, and keeps its energy.
+static const double shortest_spring_leg = 0x1p-4;
+static const double shortest_tension_leg = 0x1p-8;
+static const double shortest_leg = 0x1p-16;
+
+// The share of its energy that a leg may gain, since the next ones give that back.
+static const double most_leg_gain = 0x1p-8;
+
+// The most of a joint's error that one leg takes out, in metres or radians, since its rows hold
+// only nearby.
+static const double most_correction = 0.25;
+
+// And the turn that it may add to a link in doing so.
+static const double most_corrected_turn = 1;

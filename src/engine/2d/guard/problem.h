@@ -1,0 +1,135 @@
+// A mixed complementarity problem over rows, in double precision and of any size.
+//
+// It seeks impulses λ and velocities v = v₀ + M⁻¹·Jᵀ·λ such that each row has
+//     J·v + give·λ = target,  or λ at its lower bound and more, or at its upper bound and less.
+// Each method is tried only while the residual that the last one left is too large: Gauss-Seidel
+// sweeps, Newton steps on the rows that are off their bounds, and an interior point method.
+#pragma once
+
+#include "engine/2d/guard/sparse.h"
+
+enum {
+    CONSTRAINT_ENDS = 4,
+};
+
+typedef struct ConstraintEnd {
+    uint32_t body;
+    Twist jacobian;
+} ConstraintEnd;
+
+typedef struct Constraint {
+    double target, give, low, high;
+    double impulse;      // a guess on the way in
+    double inverse_mass; // J·M⁻¹·Jᵀ
+    double mass;         // with the give
+    double friction;     // if `normal_rows` is not 0, the bounds are this times their impulses
+    uint8_t normal_rows; // that come just before this one
+    bool active;         // one that is not gets no impulse
+    bool presumed;       // to hold, for want of a guess
+    bool chosen;         // for the direct methods, in this solve
+    bool in_matrix;      // the matrix has room for it
+    uint8_t end_count;
+    double first_impulse; // before the direct methods
+    double stiffness;     // with which it was last factored
+    ConstraintEnd ends[CONSTRAINT_ENDS];
+} Constraint;
+
+// What the direct methods keep for each row that they solve.
+typedef struct Unknown {
+    Constraint *row;
+    double stiffness, load;         // a Newton step gives it Δλ = load − stiffness·J·Δv
+    double change;                  // that Δλ
+    double dual[2], dual_change[2]; // how far its rate is above its target, and below
+} Unknown;
+
+typedef struct Problem {
+    Scene *scene;
+    ARRAY(Twist) weights; // by body: the diagonal of M⁻¹
+    ARRAY(Constraint) rows;
+    uint64_t work;      // grows by about one for each pass over a row
+    uint64_t most_work; // past it, a solve returns what it has
+    uint64_t passes;    // over a row
+
+    ARRAY(Constraint *) solved;
+    ARRAY(Unknown) unknowns;
+    ARRAY(Twist) roots; // of the weights
+    ARRAY(Twist) step, first_velocities;
+    KeyArray edges;
+    SparseMatrix matrix;
+    bool cold; // this solve was given no guess
+    bool weighed, analyzed, too_dear, factored;
+} Problem;
+
+typedef struct Effort {
+    double tolerance;   // the residual that may be left, as a share of the first
+    double least_speed; // a residual that is always small enough
+    uint32_t sweeps;    // at most, where a direct solve would cost too much
+    uint32_t most_fill; // the products of blocks that a factorisation may take for each body
+    bool thorough;      // it may take the interior point method
+} Effort;
+
+void problem_clear(Problem *problem);
+void problem_free(Problem *problem, const PhysimAllocator *allocator);
+
+// It is not active, and has no ends. NULL if memory runs out.
+Constraint *problem_add_row(Problem *problem);
+
+// Adds a body's part to a row. The same body may be given twice.
+void constraint_add_end(Constraint *row, uint32_t body, Twist jacobian);
+
+// Call it after changing a weight or a Jacobian.
+static inline void problem_changed(Problem *problem) {
+    problem->weighed = problem->factored = false;
+}
+
+// Brings each row's `inverse_mass` up to date.
+void problem_weigh(Problem *problem);
+
+static inline void constraint_set(Constraint *row, double target, double low, double high) {
+    row->active = true;
+    row->target = target;
+    row->low = low;
+    row->high = high;
+}
+
+static inline double constraint_rate(const Constraint *row, const Twist *velocities) {
+    double rate = 0;
+    for (uint32_t end = 0; end < row->end_count; end++) {
+        rate += twist_dot(row->ends[end].jacobian, velocities[row->ends[end].body]);
+    }
+    return rate;
+}
+
+static inline double constraint_shortfall(const Constraint *row, const Twist *velocities) {
+    return row->target - constraint_rate(row, velocities) - row->give * row->impulse;
+}
+
+static inline void constraint_push(const Problem *problem, Constraint *row, Twist *velocities,
+                                   double change) {
+    row->impulse += change;
+    for (uint32_t end = 0; end < row->end_count; end++) {
+        const uint32_t body = row->ends[end].body;
+        velocities[body] =
+            twist_add_scaled(velocities[body], change,
+                             twist_product(problem->weights.at[body], row->ends[end].jacobian));
+    }
+}
+
+static inline double friction_bound(const Constraint *row) {
+    const double load = row[-1].impulse + (row->normal_rows > 1 ? row[-2].impulse : 0);
+    return row->friction * dmax(load, 0);
+}
+
+// Moves friction's bounds to those of its normals, if they are off by more than this share. A
+// direct method would never settle if they followed every change.
+static inline void follow_friction_bound(Constraint *row, double share) {
+    const double bound = friction_bound(row);
+    if (fabs(bound - row->high) > share * row->high) {
+        row->high = bound;
+        row->low = -bound;
+    }
+}
+
+// Adds the impulses to `velocities`, and leaves them in the rows. Returns the residual if that is
+// too large, and otherwise 0. An answer that falls short still adds no energy of its own.
+double problem_solve(Problem *problem, Twist *velocities, const Effort *effort);

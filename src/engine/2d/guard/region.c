@@ -1,0 +1,131 @@
+#include "engine/2d/guard/region.h"
+
+#include <string.h>
+
+void region_free(Region *region, const PhysimAllocator *allocator) {
+    RawArray *arrays[] = {
+        &region->queue.raw,       &region->trajectories.raw, &region->edges.raw,
+        &region->covers.raw,      &region->zones.raw,        &region->postponed.raw,
+        &region->drivers.raw,     &region->keys.raw,         &region->known_keys.raw,
+        &region->spare_keys.raw,  &region->waypoints.raw,    &region->events.raw,
+        &region->saved_forces.raw};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        raw_array_free(allocator, arrays[i]);
+    }
+    cluster_free(&region->cluster, allocator);
+}
+
+void region_reset(Region *region, bool undo) {
+    Commons *commons = region->commons;
+    for (uint32_t i = region->saved_forces.count; undo && i-- > 0;) {
+        *region->saved_forces.at[i].place = region->saved_forces.at[i].value;
+    }
+    for (uint32_t i = 0; i < region->trajectories.count; i++) {
+        commons->trajectory_of.at[region->trajectories.at[i].body] = NONE;
+    }
+    for (uint32_t i = 0; i < region->covers.count; i++) {
+        commons->cover_of.at[region->covers.at[i].piece] = NONE;
+    }
+    region->now = 0;
+    region->cohorts = region->clusters = 0;
+    region->queue.count = region->trajectories.count = region->edges.count = 0;
+    region->covers.count = region->zones.count = region->saved_forces.count = 0;
+    region->waypoints.count = region->events.count = 0;
+    region->cluster.problem.passes = 0;
+    memset(region->counts, 0, sizeof region->counts);
+}
+
+uint32_t region_at(const Commons *commons, DVec point) {
+    uint32_t region = 0;
+    while (region + 1 < commons->region_count &&
+           dvec_dot(point, commons->axis) > commons->borders.at[region]) {
+        region++;
+    }
+    return region;
+}
+
+uint32_t body_region(const Commons *commons, uint32_t body) {
+    if (commons->region_count == 1) {
+        return 0;
+    }
+    const PlanNode *node = &commons->plan->nodes.at[body];
+    return node_is_dynamic(node) ? commons->islands.at[node->island].region
+                                 : region_at(commons, commons->scene->bodies.at[body].center);
+}
+
+bool region_owns(Region *region, uint32_t body) {
+    Commons *commons = region->commons;
+    const uint32_t owner = body_region(commons, body);
+    if (owner != region->index) {
+        atomic_store_explicit(&commons->interfered, true, memory_order_relaxed);
+    }
+    return owner == region->index;
+}
+
+Trajectory *body_trajectory(Region *region, uint32_t body) {
+    Commons *commons = region->commons;
+    Scene *scene = region->scene;
+    if (commons->trajectory_of.at[body] != NONE) {
+        return find_trajectory(region, body);
+    }
+    if (!SCENE_RESIZE(scene, region->trajectories, region->trajectories.count + 1)) {
+        return NULL;
+    }
+    const Body *record = &scene->bodies.at[body];
+    const PlanNode *node = &commons->plan->nodes.at[body];
+    const Glide glide = body_glide(record, scene->shifts.at[body]);
+    const Twist end = record->awake ? twist_from(scene->end_velocities.at[body]) : (Twist){0};
+    commons->trajectory_of.at[body] = region->trajectories.count - 1;
+    Trajectory *trajectory = find_trajectory(region, body);
+    *trajectory = (Trajectory){
+        .leg = {glide,
+                1,
+                {twist_from(record->velocity), end},
+                {0},
+                twist_sub(glide_velocity(&glide, scene->exact_dt), end)},
+        .body = body,
+        .member = NONE,
+        .cohort = NONE,
+        .zone = NONE,
+        .laxity = solver_laxity(commons, body),
+        .coasting = node_is_dynamic(node) && commons->islands.at[node->island].rough,
+    };
+    return trajectory;
+}
+
+void start_leg(Region *region, Trajectory *trajectory, BodyPose pose, Twist path, Leg leg) {
+    const Twist shift = twist_scale(region->scene->exact_dt, path);
+    leg.glide = (Glide){region->now,   pose.center,        pose.angle,
+                        pose.rotation, {shift.x, shift.y}, shift.angle};
+    trajectory->leg = leg;
+    trajectory->version++;
+    trajectory->changed = true;
+    SCENE_PUSH(region->scene, region->waypoints,
+               (Waypoint){trajectory->body, trajectory->version, region->now, pose.center,
+                          pose.angle, quad_from(leg.velocity[0])});
+    if (leg.end < 1) {
+        queue_new_leg(region, trajectory, leg.end);
+    }
+}
+
+void queue_new_leg(Region *region, const Trajectory *trajectory, double time) {
+    queue_push(region->scene, &region->queue,
+               (Event){.time = time,
+                       .body = {trajectory->body, trajectory->body},
+                       .version = {trajectory->version, trajectory->version},
+                       .piece = {NONE, NONE}});
+}
+
+void set_force(Region *region, float *place, double value) {
+    if (region->commons->region_count == 1 ||
+        SCENE_PUSH(region->scene, region->saved_forces, (SavedForce){place, *place})) {
+        *place = (float)value;
+    }
+}
+
+PhysimEvent inexact_event(const Scene *scene, uint32_t body, DVec place, double error) {
+    return (PhysimEvent){.type = PHYSIM_EVENT_INEXACT,
+                         .body_b = body_id(scene, body),
+                         .point = place,
+                         .size = error};
+}

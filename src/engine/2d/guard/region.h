@@ -1,0 +1,201 @@
+// The inside of a step, from event to event, for some of the world's islands.
+//
+// Every body is on a straight leg, at first the one that the solver gave it. Each pair of legs that
+// might meet is swept, and the impact queued. Taking the earliest event gives some bodies new legs,
+// which are swept in turn. So time only moves forward, and all paths up to now have been checked.
+//
+// A region changes nothing of the scene but forces, which it can restore. Regions therefore run on
+// separate threads, and one that comes near a body of another gives up.
+#pragma once
+
+#include "engine/2d/ccd/queue.h"
+#include "engine/2d/guard/cluster.h"
+#include "engine/2d/solver/plan.h"
+
+typedef struct Leg {
+    Glide glide;
+    double end;
+    Twist velocity[2]; // at its start and its end
+    Twist lag;         // how far its true path starts from its chord
+    Twist pseudo;      // what the path's velocity has over the real one, push-out aside
+} Leg;
+
+// What a region knows of a body that has been part of an event.
+typedef struct Trajectory {
+    Leg leg;
+    uint32_t body;
+    uint32_t version; // counts its legs
+    uint32_t member;  // of the present cluster, or NONE
+    // Bodies whose legs were planned with forces between them are a cohort, and a ring. Momentum
+    // balances only if all of them leave those legs at once. The solver's islands have NONE.
+    uint32_t cohort, next_mate;
+    uint32_t zone, next_in_zone; // or NONE
+    uint32_t repeats, stalls;    // its own events, and how many in a row took next to no time
+    double last_event;
+    float spent; // as a share of its budget
+    float laxity;
+    bool coasting; // it has had all of this step's forces, and only impacts change its velocity
+    bool struck;   // one of its edges is
+    bool changed;  // its leg or its final velocity is not the solver's
+} Trajectory;
+
+// Two pieces that may meet, in a list for each.
+typedef struct Edge {
+    uint32_t piece[2], next[2];
+    uint32_t contact; // the solver's, or NONE
+    bool engaged;     // as in Pair
+    bool struck;      // it has had an event in this step
+    uint32_t cluster; // the last that has looked at it
+} Edge;
+
+// The box in which all of a piece's neighbours have edges, where that is not its fat box.
+typedef struct Cover {
+    Box box;
+    Box visited; // all the boxes that it has had
+    uint32_t piece;
+} Cover;
+
+// Bodies that have given up moving against each other.
+typedef struct Zone {
+    uint32_t slides;
+    bool held;
+} Zone;
+
+typedef struct SavedForce {
+    float *place;
+    float value;
+} SavedForce;
+
+// What the review made of an island.
+typedef struct IslandPlan {
+    uint32_t size; // of a solve of it
+    float laxity;
+    float work;  // of redoing it, for each body
+    float error; // in metres, at `worst`
+    uint32_t worst;
+    uint32_t region; // that owns it
+    bool rough;      // its velocities within the step are unknown
+    bool redone;     // the solver's answer is to be thrown away
+} IslandPlan;
+
+// What all regions share. Each writes only the entries of its own bodies and pieces.
+typedef struct Commons {
+    Scene *scene;
+    const Plan *plan;
+    ARRAY(IslandPlan) islands;
+    IndexArray trajectory_of;        // by body
+    IndexArray first_edge, cover_of; // by piece
+    ARRAY(Box) leg_boxes;            // by piece: what its leg covers, if that is not the solver's
+    ARRAY(Edge) edges;               // by pair
+    uint32_t region_count;
+    DVec axis;               // along which the world is divided among the regions
+    ARRAY(double) borders;   // between them
+    _Atomic bool interfered; // some region has come near a body of another
+} Commons;
+
+typedef struct Region {
+    _Alignas(64) Commons *commons;
+    Scene *scene;
+    uint32_t index;
+    double now;
+    EventQueue queue;
+    ARRAY(Trajectory) trajectories;
+    ARRAY(Edge) edges; // numbered after the common ones
+    ARRAY(Cover) covers;
+    ARRAY(Zone) zones;
+    uint32_t cohorts, clusters; // how many there have been
+    Cluster cluster;
+    ARRAY(NearPair) postponed;
+    IndexArray drivers; // the cluster's kinematic members
+    KeyArray keys, known_keys, spare_keys;
+
+    WaypointArray waypoints;
+    EventArray events;
+    ARRAY(SavedForce) saved_forces;
+    uint64_t counts[COUNTERS];
+} Region;
+
+void region_free(Region *region, const PhysimAllocator *allocator);
+
+// Forgets its step, and with `undo` restores the forces that it changed.
+void region_reset(Region *region, bool undo);
+
+static inline bool region_has_stopped(const Region *region) {
+    return scene_failed(region->scene) ||
+           atomic_load_explicit(&region->commons->interfered, memory_order_relaxed);
+}
+
+uint32_t region_at(const Commons *commons, DVec point);
+
+// Of a dynamic body.
+uint32_t body_region(const Commons *commons, uint32_t body);
+
+// For a dynamic body. If it is another region's, all of them stop.
+bool region_owns(Region *region, uint32_t body);
+
+// NULL if the body has none.
+static inline Trajectory *find_trajectory(const Region *region, uint32_t body) {
+    const uint32_t index = region->commons->trajectory_of.at[body];
+    return index == NONE ? NULL : &region->trajectories.at[index];
+}
+
+// Makes one if need be; NULL if memory runs out. It lasts until the next is made.
+Trajectory *body_trajectory(Region *region, uint32_t body);
+
+static inline Glide present_glide(const Region *region, uint32_t body) {
+    const Trajectory *trajectory = find_trajectory(region, body);
+    const Scene *scene = region->scene;
+    return trajectory ? trajectory->leg.glide
+                      : body_glide(&scene->bodies.at[body], scene->shifts.at[body]);
+}
+
+static inline BodyPose present_pose(const Region *region, uint32_t body) {
+    const Glide glide = present_glide(region, body);
+    return (BodyPose){glide_center(&glide, region->now), glide_angle(&glide, region->now),
+                      glide_rotation(&glide, region->now)};
+}
+
+static inline Twist glide_velocity(const Glide *glide, double dt) {
+    return twist_scale(1 / dt, (Twist){glide->shift.x, glide->shift.y, glide->turn});
+}
+
+static inline Twist leg_velocity(const Leg *leg, double time) {
+    const double length = leg->end - leg->glide.start;
+    return twist_lerp(leg->velocity[0], leg->velocity[1],
+                      length > 0 ? (time - leg->glide.start) / length : 1);
+}
+
+// Of a body that has no trajectory.
+static inline float solver_laxity(const Commons *commons, uint32_t body) {
+    const PlanNode *node = &commons->plan->nodes.at[body];
+    return node_is_dynamic(node) ? commons->islands.at[node->island].laxity : 0;
+}
+
+static inline float body_laxity(const Region *region, uint32_t body) {
+    const Trajectory *trajectory = find_trajectory(region, body);
+    return trajectory ? trajectory->laxity : solver_laxity(region->commons, body);
+}
+
+// Holds a piece, and half the contact margin, for as long as its present leg lasts.
+static inline Box leg_box(const Region *region, uint32_t piece, uint32_t body) {
+    const Trajectory *trajectory = find_trajectory(region, body);
+    return trajectory && trajectory->version > 0 ? region->commons->leg_boxes.at[piece]
+                                                 : region->scene->placements.at[piece].fat;
+}
+
+static inline bool is_held(const Region *region, uint32_t body) {
+    const Trajectory *trajectory = find_trajectory(region, body);
+    return trajectory && trajectory->zone != NONE && region->zones.at[trajectory->zone].held;
+}
+
+// Puts a body on a leg from its pose now, whose path has the velocity `path`. The leg must then be
+// swept.
+void start_leg(Region *region, Trajectory *trajectory, BodyPose pose, Twist path, Leg leg);
+
+// Queues the event that is to give a body its next leg.
+void queue_new_leg(Region *region, const Trajectory *trajectory, double time);
+
+// Changes one of the scene's forces, in a way that can be undone.
+void set_force(Region *region, float *place, double value);
+
+PhysimEvent inexact_event(const Scene *scene, uint32_t body, DVec place, double error);

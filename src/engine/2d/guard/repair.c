@@ -1,0 +1,187 @@
+#include "engine/2d/guard/repair.h"
+
+#include "engine/2d/guard/legs.h"
+#include "engine/2d/guard/members.h"
+#include "engine/2d/guard/policy.h"
+#include "engine/2d/guard/sweeps.h"
+#include "engine/2d/guard/zones.h"
+
+static Repair repair_of(Region *region, const Event *event, uint64_t most_work) {
+    region->cluster.problem.work = 0;
+    region->counts[PHYSIM_COUNT_SUBSTEPS]++;
+    return (Repair){.region = region,
+                    .cluster = &region->cluster,
+                    .event = event,
+                    .since = 1,
+                    .most_work = most_work,
+                    .crushed = NONE};
+}
+
+// Counts the event against its bodies. Returns the largest share of its budget that either has
+// spent, or infinity if one is in a zone that moves.
+static double count_event(Repair *repair) {
+    Region *region = repair->region;
+    const Scene *scene = region->scene;
+    const bool impact = repair->event->piece[0] != NONE;
+    double most = 0;
+    for (int i = 0; i < 1 + impact; i++) {
+        const uint32_t body = repair->event->body[i];
+        Trajectory *trajectory = body_is_dynamic(&scene->bodies.at[body]) &&
+                                         region_owns(region, body) && !is_held(region, body)
+                                     ? body_trajectory(region, body)
+                                     : NULL;
+        if (!trajectory) {
+            continue;
+        }
+        most = dmax(trajectory->zone != NONE ? INFINITY : trajectory->spent, most);
+        if (impact) {
+            const double since = region->now - trajectory->last_event;
+            trajectory->stalls = since < stalled_time ? trajectory->stalls + 1 : 0;
+            trajectory->repeats++;
+            trajectory->last_event = region->now;
+            repair->repeats = !repair->repeats || trajectory->repeats < repair->repeats
+                                  ? trajectory->repeats
+                                  : repair->repeats;
+            repair->since = dmin(since, repair->since);
+            repair->stalls =
+                trajectory->stalls > repair->stalls ? trajectory->stalls : repair->stalls;
+        }
+    }
+    return most;
+}
+
+// Sweeps the new legs, and shares the event's work among the bodies that have them and its own.
+static void sweep_cluster(Region *region) {
+    Cluster *cluster = &region->cluster;
+    const Member *members = cluster->members.at;
+    const uint64_t solving = cluster->problem.work;
+    uint32_t payers = 0;
+    for (uint32_t i = 1; i < cluster->members.count && !region_has_stopped(region); i++) {
+        payers += members[i].redirected || (members[i].principal && members[i].trajectory != NONE);
+        if (members[i].redirected) {
+            cover_leg(region, members[i].body);
+        }
+    }
+    for (uint32_t i = 1; i < cluster->members.count && !region_has_stopped(region); i++) {
+        if (members[i].redirected) {
+            sweep_leg(region, members[i].body);
+        }
+    }
+    const uint64_t rest = cluster->problem.work - solving + MEMBER_WORK * cluster->members.count;
+    for (uint32_t i = 1; i < cluster->members.count && payers > 0; i++) {
+        if (members[i].redirected || (members[i].principal && members[i].trajectory != NONE)) {
+            member_trajectory(region, i)->spent +=
+                (budget_charge((float)solving / (float)payers) + (float)rest / (float)payers) /
+                body_budget(plan_island(region->commons->plan, members[i].body));
+        }
+    }
+}
+
+// What is left of the step by then moves nothing by more than a float's rounding.
+static const double last_moment = 1 - 0x1p-30;
+
+static bool is_current(const Region *region, const Event *event) {
+    for (int i = 0; i < 2; i++) {
+        const Trajectory *trajectory = find_trajectory(region, event->body[i]);
+        if (event->version[i] != (trajectory ? trajectory->version : 0)) {
+            return false;
+        }
+    }
+    return event->time < last_moment;
+}
+
+// It may be wrong by all that is left of its path.
+static void report_calming(Region *region, const Event *event) {
+    const uint32_t body = event->body[!body_is_dynamic(&region->scene->bodies.at[event->body[0]])];
+    const Glide glide = present_glide(region, body);
+    SCENE_PUSH(region->scene, region->events,
+               inexact_event(region->scene, body, glide_center(&glide, region->now),
+                             dvec_length(glide.shift) * (1 - region->now)));
+}
+
+static void repair_event(Region *region, const Event *event) {
+    Repair repair = repair_of(region, event, UINT64_MAX);
+    const double spent = count_event(&repair);
+    repair.bouncing = repair.stalls > MOST_STALLS ? BOUNCE_TOGETHER : BOUNCE_IN_TURN;
+    if (spent > calming_share && spent <= 1) {
+        repair.bouncing = BOUNCE_NONE;
+        report_calming(region, event);
+    }
+    if (spent > 1 || (repair.repeats > MOST_STALLS && is_at_barrier(region, event))) {
+        merge_zones(region, event, false);
+    } else if (plan_repair(&repair)) {
+        give_legs(&repair);
+    } else if (repair.crushed != NONE) {
+        dismiss_cluster(region);
+        merge_zones(region, &(Event){.body = {repair.crushed, repair.crushed}}, true);
+    }
+    if (!region_has_stopped(region)) {
+        sweep_cluster(region);
+    }
+    // An event that has left its bodies on their legs still has to be dealt with.
+    if (!region_has_stopped(region) && is_current(region, event)) {
+        if (event->piece[0] != NONE) {
+            sweep_again(region, event);
+        } else if (repair.crushed != NONE) {
+            queue_push(region->scene, &region->queue, *event);
+        }
+    }
+    dismiss_cluster(region);
+}
+
+void redo_island(Region *region, uint32_t index) {
+    const Island *island = &region->commons->plan->islands.at[index];
+    IslandPlan *plan = &region->commons->islands.at[index];
+    const uint32_t *bodies = region->commons->plan->slots.at + island->first_slot;
+    for (uint32_t i = 0; i < island->body_count; i++) {
+        if (find_trajectory(region, bodies[i]) && find_trajectory(region, bodies[i])->changed) {
+            return; // it has been solved with a neighbour
+        }
+    }
+    for (uint32_t i = 0; i < island->body_count; i++) {
+        Trajectory *trajectory = body_trajectory(region, bodies[i]);
+        if (!trajectory) {
+            return;
+        }
+        trajectory->leg.end = 0;
+        trajectory->leg.velocity[1] = trajectory->leg.velocity[0];
+        trajectory->coasting = false;
+        trajectory->next_mate = bodies[(i + 1) % island->body_count];
+    }
+    const Event event = {.body = {bodies[0], bodies[0]}, .piece = {NONE, NONE}};
+    Repair repair = repair_of(region, &event, rigid_allowance(island));
+    const bool done = plan_repair(&repair);
+    plan->work = done ? (float)region->cluster.problem.work / (float)island->body_count : INFINITY;
+    if (done) {
+        give_legs(&repair);
+        sweep_cluster(region);
+    }
+    dismiss_cluster(region);
+    for (uint32_t i = 0; i < island->body_count && !done; i++) {
+        Trajectory *trajectory = find_trajectory(region, bodies[i]);
+        trajectory->leg.end = 1;
+        trajectory->leg.velocity[1] = twist_from(region->scene->end_velocities.at[bodies[i]]);
+        trajectory->coasting = true;
+    }
+    if (!done) {
+        SCENE_PUSH(region->scene, region->events,
+                   inexact_event(region->scene, plan->worst,
+                                 region->scene->bodies.at[plan->worst].center, plan->error));
+    }
+}
+
+void repair_region(Region *region) {
+    while (region->queue.count > 0 && !region_has_stopped(region)) {
+        const Event event = queue_pop(&region->queue);
+        if (!is_current(region, &event)) {
+            continue;
+        }
+        region->now = event.time;
+        if (event.engaging) {
+            engage(region, &event);
+        } else {
+            repair_event(region, &event);
+        }
+    }
+    region->counts[PHYSIM_COUNT_SOLVES] += region->cluster.problem.passes;
+}

@@ -1,0 +1,129 @@
+#include "engine/2d/guard/review.h"
+
+#include "engine/2d/guard/policy.h"
+
+enum {
+    ISLANDS_PER_BLOCK = 256,
+};
+
+typedef struct Review {
+    Commons *commons;
+    const Quad *residuals;
+    _Atomic uint32_t redone;
+} Review;
+
+// The impulses that constraints gave the bodies, each body's summed before its size is taken.
+// Strain over this is the give along the load's whole path.
+static double island_load(const Scene *scene, const uint32_t *bodies, uint32_t count) {
+    double load = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Body *body = &scene->bodies.at[bodies[i]];
+        const Quad fall = scene->dt * body_acceleration(scene, body);
+        const Quad change = scene->end_velocities.at[bodies[i]] - body->velocity - fall;
+        const Quad size = quad_max(quad_max(change, -change), 0x1p-4F * quad_max(fall, -fall));
+        load += (size[LINEAR_X] + size[LINEAR_Y]) / body->inverse_mass;
+        if (body->inverse_inertia > 0 && body->extent > 0) {
+            load += size[ANGULAR] / (body->inverse_inertia * body->extent);
+        }
+    }
+    return load;
+}
+
+// Tells them whether they are in a crowd, and lets their dearness fade. Returns its mean.
+static uint32_t update_bodies(Scene *scene, const Island *island, const uint32_t *bodies) {
+    uint32_t dearness = 0;
+    for (uint32_t i = 0; i < island->body_count; i++) {
+        Body *body = &scene->bodies.at[bodies[i]];
+        const bool crowded = island->constraint_count >= CROWDED_CONSTRAINTS;
+        dearness += body->dearness;
+        if (body->dearness > 0 || body->crowded != crowded) {
+            body->dearness = (uint8_t)(body->dearness - (body->dearness > 0));
+            body->crowded = crowded;
+        }
+    }
+    return dearness / island->body_count;
+}
+
+static IslandPlan review_island(const Review *review, const Island *island, Worker *worker) {
+    Scene *scene = review->commons->scene;
+    const uint32_t *bodies = review->commons->plan->slots.at + island->first_slot;
+    IslandPlan plan = {0};
+    const uint32_t dearness = update_bodies(scene, island, bodies);
+    if (island->constraint_count == 0) {
+        return plan;
+    }
+    Quad sums = quad_of(0);
+    const Quad *residuals = review->residuals + island->first_slot;
+    uint32_t worst = 0;
+    for (uint32_t i = 0; i < island->body_count; i++) {
+        sums += residuals[i];
+        worst = residuals[i][RESIDUAL_STRAIN] > residuals[worst][RESIDUAL_STRAIN] ? i : worst;
+    }
+    const uint32_t bare = (uint32_t)(sums[RESIDUAL_LOSSLESS] - sums[RESIDUAL_IDLE]);
+    const uint32_t drives = island->joint_count > bare ? island->joint_count - bare : 0;
+    plan.size = solve_size(island->constraint_count, drives);
+    plan.laxity = laxity_of(plan.size, 0);
+    double error = sums[RESIDUAL_DRIFT] / (double)island->body_count;
+    // Where nothing else takes energy, any that the solver loses will show.
+    if (error > 0 && sums[RESIDUAL_LOSSLESS] == (float)island->constraint_count) {
+        error = dmax(error, 2 * tolerated_error);
+    }
+    if (sums[RESIDUAL_STRAIN] > 0) {
+        error += sums[RESIDUAL_STRAIN] / (island_load(scene, bodies, island->body_count) + 1e-30);
+    }
+    const uint32_t links =
+        island->constraint_count - island->anchored_count - (uint32_t)sums[RESIDUAL_IDLE];
+    const uint32_t loops = links >= island->body_count ? links + 1 - island->body_count : 0;
+    plan.redone = error > tolerated_error * rigid_cost(island->body_count, loops, drives) *
+                              cost_of_dearness(dearness, island->body_count);
+    plan.rough = error > rough_error;
+    plan.worst = bodies[worst];
+    plan.error = (float)error * body_core_depth(scene, &scene->bodies.at[plan.worst]);
+    if (!plan.redone && error > reported_error) {
+        SCENE_PUSH(
+            scene, worker->events,
+            inexact_event(scene, plan.worst, scene->bodies.at[plan.worst].center, plan.error));
+    }
+    return plan;
+}
+
+static void review_range(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    Review *review = context;
+    uint32_t redone = 0;
+    for (uint32_t i = begin; i < end; i++) {
+        review->commons->islands.at[i] =
+            review_island(review, &review->commons->plan->islands.at[i],
+                          &review->commons->scene->workers[worker]);
+        redone += review->commons->islands.at[i].redone;
+    }
+    review->redone += redone;
+}
+
+uint32_t review_islands(Commons *commons, const Solver *solver) {
+    Review review = {commons, solver->residuals.at, 0};
+    pool_run(commons->scene->pool, review_range, &review, commons->islands.count,
+             ISLANDS_PER_BLOCK);
+    return review.redone;
+}
+
+void remember_costs(const Commons *commons) {
+    for (uint32_t i = 0; i < commons->islands.count; i++) {
+        const Island *island = &commons->plan->islands.at[i];
+        const uint8_t dearness = dearness_of(commons->islands.at[i].work);
+        for (uint32_t k = 0; k < island->body_count && commons->islands.at[i].redone; k++) {
+            commons->scene->bodies.at[commons->plan->slots.at[island->first_slot + k]].dearness =
+                dearness;
+        }
+    }
+}
+
+// One that is stalled has all the force that it may have.
+void keep_motors_awake(Scene *scene) {
+    for (uint32_t i = 0; i < scene->active_joints.count && scene->settings.sleep; i++) {
+        const Joint *joint = &scene->joints.at[scene->active_joints.at[i]];
+        if (joint->has_motor && joint->motor_speed != 0 &&
+            fabsf(joint->force[FORCE_MOTOR]) < 0.999F * joint->motor_max) {
+            scene->bodies.at[joint_owner(scene, joint)].rest_time = 0;
+        }
+    }
+}

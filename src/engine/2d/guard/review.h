@@ -1,0 +1,14 @@
+// Weighs the error that the solver has left in each island against the cost of a rigid solve.
+#pragma once
+
+#include "engine/2d/guard/region.h"
+#include "engine/2d/solver/solver.h"
+
+// Fills in the islands' plans. Returns how many are to be redone.
+uint32_t review_islands(Commons *commons, const Solver *solver);
+
+// Has bodies remember what their rigid solves cost.
+void remember_costs(const Commons *commons);
+
+// A motor that is turning keeps its bodies awake, however slow it is.
+void keep_motors_awake(Scene *scene);

@@ -1,0 +1,164 @@
+// A = L·Lᵀ, a column of blocks at a time.
+#include "engine/2d/guard/sparse.h"
+
+#include <string.h>
+
+// A Twist, with its parts by number.
+typedef union Freedoms {
+    Twist twist;
+    double at[FREEDOMS];
+} Freedoms;
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a variable.
+#define EACH_FREEDOM(i) _Pragma("GCC unroll 6") for (int i = 0; i < FREEDOMS; i++)
+
+static inline double freedoms_dot(const double a[FREEDOMS], const double b[FREEDOMS]) {
+    double sum = a[0] * b[0];
+    for (int i = 1; i < FREEDOMS; i++) {
+        sum += a[i] * b[i];
+    }
+    return sum;
+}
+
+// a·bᵀ
+static inline SparseBlock times_transposed(const SparseBlock *a, const SparseBlock *b) {
+    SparseBlock product;
+    EACH_FREEDOM (i) {
+        EACH_FREEDOM (j) {
+            product.at[i][j] = freedoms_dot(a->at[i], b->at[j]);
+        }
+    }
+    return product;
+}
+
+static inline Twist block_times(const SparseBlock *block, Twist twist) {
+    const Freedoms in = {twist};
+    Freedoms out;
+    EACH_FREEDOM (i) {
+        out.at[i] = freedoms_dot(block->at[i], in.at);
+    }
+    return out.twist;
+}
+
+static inline Twist transposed_times(const SparseBlock *block, Twist twist) {
+    const Freedoms in = {twist};
+    Freedoms out = {{0}};
+    EACH_FREEDOM (i) {
+        EACH_FREEDOM (j) {
+            out.at[j] += block->at[i][j] * in.at[i];
+        }
+    }
+    return out.twist;
+}
+
+void sparse_set_identity(SparseMatrix *matrix) {
+    memset(matrix->blocks.at, 0, matrix->blocks.count * sizeof *matrix->blocks.at);
+    for (uint32_t rank = 0; rank < matrix->nodes.count; rank++) {
+        EACH_FREEDOM (i) {
+            matrix->blocks.at[matrix->starts.at[rank]].at[i][i] = 1;
+        }
+    }
+}
+
+void sparse_add_outer(SparseMatrix *matrix, double scale, const uint32_t *nodes, const Twist *parts,
+                      uint32_t count) {
+    for (uint32_t a = 0; a < count; a++) {
+        const uint32_t column = matrix->nodes.at[nodes[a]].rank;
+        const Freedoms right = {twist_scale(scale, parts[a])};
+        for (uint32_t b = 0; b < count; b++) {
+            const uint32_t row = matrix->nodes.at[nodes[b]].rank;
+            if (row < column) {
+                continue;
+            }
+            uint32_t place = matrix->starts.at[column];
+            while (matrix->ranks.at[place] != row) {
+                place++;
+            }
+            const Freedoms left = {parts[b]};
+            EACH_FREEDOM (i) {
+                EACH_FREEDOM (j) {
+                    matrix->blocks.at[place].at[i][j] += left.at[i] * right.at[j];
+                }
+            }
+        }
+    }
+}
+
+// The inverse of a block's own Cholesky factor. Only rounding can take a pivot below one.
+static inline SparseBlock inverse_factor(const SparseBlock *block) {
+    SparseBlock lower = {{{0}}};
+    SparseBlock inverse = {{{0}}};
+    EACH_FREEDOM (i) {
+        double pivot = block->at[i][i];
+        for (int j = 0; j < i; j++) {
+            double rest = block->at[i][j];
+            for (int k = 0; k < j; k++) {
+                rest -= lower.at[i][k] * lower.at[j][k];
+            }
+            lower.at[i][j] = rest * inverse.at[j][j];
+            pivot -= lower.at[i][j] * lower.at[i][j];
+        }
+        inverse.at[i][i] = 1 / sqrt(dmax(pivot, 1));
+        for (int j = 0; j < i; j++) {
+            double sum = 0;
+            for (int k = j; k < i; k++) {
+                sum += lower.at[i][k] * inverse.at[k][j];
+            }
+            inverse.at[i][j] = -sum * inverse.at[i][i];
+        }
+    }
+    return inverse;
+}
+
+void sparse_factor(SparseMatrix *matrix) {
+    SparseBlock *blocks = matrix->blocks.at;
+    const uint32_t *ranks = matrix->ranks.at;
+    const uint32_t *starts = matrix->starts.at;
+    for (uint32_t rank = 0; rank < matrix->nodes.count; rank++) {
+        const uint32_t end = starts[rank + 1];
+        const SparseBlock inverse = blocks[starts[rank]] = inverse_factor(&blocks[starts[rank]]);
+        for (uint32_t a = starts[rank] + 1; a < end; a++) {
+            blocks[a] = times_transposed(&blocks[a], &inverse);
+        }
+        // The rest of this column is part of each later column that it names.
+        for (uint32_t a = starts[rank] + 1; a < end; a++) {
+            const SparseBlock right = blocks[a];
+            uint32_t place = starts[ranks[a]];
+            for (uint32_t b = a; b < end; b++) {
+                while (ranks[place] != ranks[b]) {
+                    place++;
+                }
+                const SparseBlock product = times_transposed(&blocks[b], &right);
+                EACH_FREEDOM (i) {
+                    EACH_FREEDOM (j) {
+                        blocks[place].at[i][j] -= product.at[i][j];
+                    }
+                }
+            }
+        }
+    }
+}
+
+void sparse_solve(SparseMatrix *matrix, Twist *b) {
+    const SparseBlock *blocks = matrix->blocks.at;
+    const uint32_t *ranks = matrix->ranks.at;
+    const uint32_t *starts = matrix->starts.at;
+    const uint32_t count = matrix->nodes.count;
+    Twist *x = matrix->permuted.at;
+    for (uint32_t rank = 0; rank < count; rank++) {
+        x[rank] = b[matrix->order.at[rank]];
+    }
+    for (uint32_t rank = 0; rank < count; rank++) {
+        const Twist own = x[rank] = block_times(&blocks[starts[rank]], x[rank]);
+        for (uint32_t a = starts[rank] + 1; a < starts[rank + 1]; a++) {
+            x[ranks[a]] = twist_sub(x[ranks[a]], block_times(&blocks[a], own));
+        }
+    }
+    for (uint32_t rank = count; rank-- > 0;) {
+        Twist own = x[rank];
+        for (uint32_t a = starts[rank] + 1; a < starts[rank + 1]; a++) {
+            own = twist_sub(own, transposed_times(&blocks[a], x[ranks[a]]));
+        }
+        b[matrix->order.at[rank]] = x[rank] = transposed_times(&blocks[starts[rank]], own);
+    }
+}

@@ -1,0 +1,117 @@
+#include "engine/2d/guard/sweeps.h"
+
+#include "engine/2d/guard/neighbors.h"
+#include "engine/2d/guard/one_sided.h"
+#include "engine/2d/guard/policy.h"
+
+bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event) {
+    const uint32_t *piece = pair->piece;
+    const float deep =
+        method_deep(scene, &pair->movers[0].hull->convex, &pair->movers[1].hull->convex);
+    event->piece[0] = piece[0];
+    event->piece[1] = piece[1];
+    event->engaging = !pair->engaged && (piece_has(scene, piece[0], PIECE_ONE_SIDED) |
+                                         piece_has(scene, piece[1], PIECE_ONE_SIDED));
+    if (event->engaging) {
+        event->time = sweep_to_front(scene, pair, deep);
+    } else {
+        const float allowed = pair_allowance(scene, piece, deep, pair->laxity);
+        const SweepDepths depths = {.give = sinking_share * allowed,
+                                    .allowed = allowed,
+                                    .barriers = {deep, can_crush(scene, piece) ? deep : 2 * deep}};
+        event->time =
+            sweep_impact(&pair->movers[0], &pair->movers[1], pair->from, pair->to, depths);
+    }
+    return event->time != NO_IMPACT;
+}
+
+static void sweep_edge(Region *region, const Edge *edge) {
+    Scene *scene = region->scene;
+    SweptPair pair;
+    Event event;
+    pair.from = region->now;
+    pair.to = 1;
+    pair.laxity = 0;
+    pair.engaged = edge->engaged;
+    bool movable = false;
+    for (int i = 0; i < 2; i++) {
+        const uint32_t body = event.body[i] = scene->pieces.at[edge->piece[i]].body;
+        const Trajectory *trajectory = find_trajectory(region, body);
+        pair.piece[i] = edge->piece[i];
+        pair.movers[i] = piece_mover(scene, edge->piece[i], present_glide(region, body));
+        pair.to = trajectory ? dmin(pair.to, trajectory->leg.end) : pair.to;
+        pair.laxity += body_laxity(region, body);
+        event.version[i] = trajectory ? trajectory->version : 0;
+        movable |= body_is_dynamic(&scene->bodies.at[body]) && !is_held(region, body);
+    }
+    region->counts[PHYSIM_COUNT_CASTS]++;
+    region->cluster.problem.work += SWEEP_WORK;
+    if (movable && pair.to > pair.from && sweep_pair(scene, &pair, &event)) {
+        queue_push(scene, &region->queue, event);
+    }
+}
+
+void cover_leg(Region *region, uint32_t body) {
+    const Scene *scene = region->scene;
+    const Leg *leg = &find_trajectory(region, body)->leg;
+    const float margin = 0.5F * (float)scene->settings.method.contact_margin;
+    FOR_EACH_PIECE (scene, body, piece) {
+        if (!piece_has(scene, piece, PIECE_SENSOR)) {
+            const Mover mover = piece_mover(scene, piece, leg->glide);
+            const Box box = box_grown(mover_box(&mover, region->now, leg->end), margin);
+            region->commons->leg_boxes.at[piece] = box;
+            cover_piece(region, piece, box);
+        }
+    }
+}
+
+// Whether the other's own sweep has taken the pair, or they move as one.
+static bool is_settled(const Region *region, const Trajectory *own, uint32_t other_body) {
+    const Trajectory *other = find_trajectory(region, other_body);
+    return other &&
+           ((other->member < own->member && region->cluster.members.at[other->member].redirected) ||
+            (other->zone == own->zone && own->zone != NONE));
+}
+
+void sweep_leg(Region *region, uint32_t body) {
+    const Scene *scene = region->scene;
+    const Trajectory *own = find_trajectory(region, body);
+    FOR_EACH_PIECE (scene, body, piece) {
+        FOR_EACH_EDGE (region, piece, index) {
+            const Edge *edge = edge_at(region, index);
+            const uint32_t other = scene->pieces.at[edge_other(edge, piece)].body;
+            if (body_is_dynamic(&scene->bodies.at[other]) && !region_owns(region, other)) {
+                return;
+            }
+            region->cluster.problem.work++;
+            if (box_overlaps(region->commons->leg_boxes.at[piece],
+                             leg_box(region, edge_other(edge, piece), other)) &&
+                !is_settled(region, own, other)) {
+                sweep_edge(region, edge);
+            }
+        }
+    }
+}
+
+static Edge *event_edge(const Region *region, const Event *event) {
+    const uint32_t side = !body_is_dynamic(&region->scene->bodies.at[event->body[0]]);
+    return find_edge(region, event->piece[side], event->piece[!side]);
+}
+
+bool is_at_barrier(const Region *region, const Event *event) {
+    const Scene *scene = region->scene;
+    const Mover a = piece_mover(scene, event->piece[0], present_glide(region, event->body[0]));
+    const Mover b = piece_mover(scene, event->piece[1], present_glide(region, event->body[1]));
+    const float depth = -movers_separation(&a, &b, region->now) /
+                        method_deep(scene, &a.hull->convex, &b.hull->convex);
+    return depth > 2 - last_room;
+}
+
+void sweep_again(Region *region, const Event *event) {
+    sweep_edge(region, event_edge(region, event));
+}
+
+void engage(Region *region, const Event *event) {
+    event_edge(region, event)->engaged = true;
+    sweep_again(region, event);
+}

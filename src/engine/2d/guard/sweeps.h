@@ -1,0 +1,40 @@
+// Finding the impacts between legs.
+//
+// No sweep lets a pair sink more than a quarter of the way from where it is to its cores, so no
+// number of sweeps lets it reach them.
+#pragma once
+
+#include "engine/2d/guard/region.h"
+
+// Two pieces on their legs.
+typedef struct SweptPair {
+    uint32_t piece[2];
+    Mover movers[2];
+    double from, to;
+    float laxity; // of both bodies
+    bool engaged; // as in Pair
+} SweptPair;
+
+// Fills in the time and pieces of their next event, if they have one.
+bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event);
+
+// Sweeps a body's new leg. Members before it that have new legs must have been swept.
+void sweep_leg(Region *region, uint32_t body);
+
+// Call it for every body with a new leg before any is swept.
+void cover_leg(Region *region, uint32_t body);
+
+// Whether an event's pair has all but used up the room that sweeps leave it.
+bool is_at_barrier(const Region *region, const Event *event);
+
+// The pair of an event that has left both on their legs.
+void sweep_again(Region *region, const Event *event);
+
+// For an event in which a piece comes to the front of a one-sided one.
+void engage(Region *region, const Event *event);
+
+// A kinematic body that has reached another's core is crushing it, and is no longer stopped.
+static inline bool can_crush(const Scene *scene, const uint32_t piece[2]) {
+    return scene->bodies.at[scene->pieces.at[piece[0]].body].type == PHYSIM_BODY_KINEMATIC ||
+           scene->bodies.at[scene->pieces.at[piece[1]].body].type == PHYSIM_BODY_KINEMATIC;
+}

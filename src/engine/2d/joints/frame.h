@@ -1,0 +1,95 @@
+// A joint as single-precision numbers, relative to its bodies' poses at one moment.
+#pragma once
+
+#include "engine/2d/scene/scene.h"
+
+// Stands for a limit that is not there. Unlike infinity, it can be multiplied by zero.
+#define NO_LIMIT 1e15F
+
+// The fields, of type T, in rows of four. The solver keeps the same fields for each lane.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define JOINT_FRAME_FIELDS(T, Vector)                                                              \
+    Vector arm_a, arm_b; /* the anchors from the centres of mass */                                \
+    Vector gap;          /* from anchor a to anchor b */                                           \
+    T angle, length;                                                                               \
+    Vector axis;                                                                                   \
+    T ratio, max_force;                                                                            \
+    T lower, upper, motor_speed, motor_max;                                                        \
+    T target, spring_hz, spring_damping, correction;                                               \
+    Vector rope_a, rope_b /* a pulley's anchors from its ground points */
+// NOLINTEND(bugprone-macro-parentheses)
+
+enum {
+    FRAME_ROWS = 6,
+    FRAME_BASIC_ROWS = 2, // all that a plain revolute, rod or weld joint uses
+};
+
+typedef union JointFrame {
+    struct {
+        JOINT_FRAME_FIELDS(float, Vec);
+    };
+    Quad rows[FRAME_ROWS];
+} JointFrame;
+
+typedef struct BodyPose {
+    DVec center;
+    double angle;
+    CosSin rotation;
+} BodyPose;
+
+static inline BodyPose body_pose(const Body *body) {
+    return (BodyPose){body->center, body->angle, body->rotation};
+}
+
+// It needs only the basic rows of its frame.
+static inline bool joint_is_plain(const Joint *joint) {
+    return (joint->kind == JOINT_REVOLUTE || joint->kind == JOINT_ROD ||
+            joint->kind == JOINT_WELD) &&
+           !(joint->has_limits || joint->has_spring || joint->has_motor);
+}
+
+static inline void joint_frame_basics(const Joint *joint, const BodyPose poses[2],
+                                      JointFrame *frame) {
+    const DVec arm_a = dvec_rotate(poses[0].rotation, joint->arm[0]);
+    const DVec arm_b = dvec_rotate(poses[1].rotation, joint->arm[1]);
+    frame->arm_a = vec_from(arm_a);
+    frame->arm_b = vec_from(arm_b);
+    frame->gap =
+        vec_from(dvec_add(dvec_sub(poses[1].center, poses[0].center), dvec_sub(arm_b, arm_a)));
+    frame->angle = (float)(poses[1].angle - poses[0].angle - joint->reference_angle);
+    frame->length = (float)joint->length;
+}
+
+// For any joint but a gear.
+JointFrame joint_frame(const Joint *joint, const BodyPose poses[2]);
+
+// For half of a gear: its joint's frame, with the gear's ratio and error. `poses` are those of the
+// first joint's bodies and then the second's.
+JointFrame gear_frame(const Scene *scene, const Joint *gear, uint32_t half,
+                      const BodyPose poses[4]);
+
+// The angle, translation or length; for a pulley, length_a + ratio·length_b.
+double joint_position(const Joint *joint, const BodyPose poses[2]);
+
+// As that, at the bodies' present poses. For a gear, coordinate_a + ratio·coordinate_b.
+double joint_position_now(const Scene *scene, const Joint *joint);
+
+static inline bool joint_turns(JointKind kind) {
+    return kind == JOINT_REVOLUTE || kind == JOINT_SOFT_WELD || kind == JOINT_MOTOR;
+}
+
+// The body by which a gear holds on to one of its joints.
+static inline uint32_t gear_body(const Scene *scene, const Joint *geared) {
+    const uint32_t owner = joint_owner(scene, geared);
+    return owner != NONE ? owner : geared->body[SIDE_B];
+}
+
+// Body 0 to 3 of a gear, or 0 to 1 of another joint.
+static inline uint32_t joint_end(const Scene *scene, const Joint *joint, uint32_t end) {
+    return joint->kind == JOINT_GEAR ? scene->joints.at[joint->geared[end / 2]].body[end % 2]
+                                     : joint->body[end % 2];
+}
+
+static inline uint32_t joint_end_count(const Joint *joint) {
+    return joint->kind == JOINT_GEAR ? 4 : 2;
+}

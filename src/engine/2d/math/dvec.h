@@ -1,0 +1,90 @@
+// Double-precision vectors, for world positions and everything outside the solver.
+#pragma once
+
+#include "engine/common/trig.h"
+#include "physim/types.h"
+
+#include <math.h>
+
+typedef PhysimVec2 DVec;
+
+static inline DVec dvec_add(DVec a, DVec b) {
+    return (DVec){a.x + b.x, a.y + b.y};
+}
+
+static inline DVec dvec_sub(DVec a, DVec b) {
+    return (DVec){a.x - b.x, a.y - b.y};
+}
+
+static inline DVec dvec_scale(double s, DVec a) {
+    return (DVec){s * a.x, s * a.y};
+}
+
+static inline DVec dvec_neg(DVec a) {
+    return (DVec){-a.x, -a.y};
+}
+
+// a + s·b
+static inline DVec dvec_add_scaled(DVec a, double s, DVec b) {
+    return (DVec){a.x + s * b.x, a.y + s * b.y};
+}
+
+static inline DVec dvec_lerp(DVec a, DVec b, double t) {
+    return dvec_add_scaled(a, t, dvec_sub(b, a));
+}
+
+static inline double dvec_dot(DVec a, DVec b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+static inline double dvec_cross(DVec a, DVec b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+// A quarter turn counter-clockwise.
+static inline DVec dvec_left(DVec a) {
+    return (DVec){-a.y, a.x};
+}
+
+static inline DVec dvec_right(DVec a) {
+    return (DVec){a.y, -a.x};
+}
+
+static inline double dvec_length(DVec a) {
+    return sqrt(dvec_dot(a, a));
+}
+
+static inline double dvec_distance(DVec a, DVec b) {
+    return dvec_length(dvec_sub(b, a));
+}
+
+// Zero stays zero.
+static inline DVec dvec_unit(DVec a) {
+    const double length = dvec_length(a);
+    return length > 0 ? (DVec){a.x / length, a.y / length} : (DVec){0, 0};
+}
+
+static inline DVec dvec_rotate(CosSin q, DVec a) {
+    return (DVec){q.c * a.x - q.s * a.y, q.s * a.x + q.c * a.y};
+}
+
+static inline DVec dvec_unrotate(CosSin q, DVec a) {
+    return (DVec){q.c * a.x + q.s * a.y, q.c * a.y - q.s * a.x};
+}
+
+static inline bool dvec_is_finite(DVec a) {
+    return isfinite(a.x) && isfinite(a.y);
+}
+
+// Compare and select, because fmin and fmax treat signed zeros differently between processors.
+static inline double dmin(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double dmax(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline double dclamp(double value, double low, double high) {
+    return dmin(dmax(value, low), high);
+}

@@ -1,0 +1,89 @@
+#include "engine/2d/scene/place.h"
+
+enum {
+    BODIES_PER_BLOCK = 128,
+};
+
+static const float slight_swing = 0.03F; // m
+
+void move_listed_pieces(Scene *scene) {
+    for (uint32_t worker = 0; worker < scene->threads; worker++) {
+        IndexArray *pieces = &scene->workers[worker].indices;
+        for (uint32_t i = 0; i < pieces->count; i++) {
+            const uint32_t piece = pieces->at[i];
+            tree_move(&scene->trees[TREE_MOVING], piece, scene->placements.at[piece].fat);
+        }
+        pieces->count = 0;
+    }
+}
+
+static inline void cover_box(Scene *scene, uint32_t piece, Box needed, Vec shift, Worker *worker) {
+    Box *fat = &scene->placements.at[piece].fat;
+    if (!box_contains(*fat, needed)) {
+        *fat = fatten(scene, piece, needed, shift);
+        SCENE_PUSH(scene, worker->indices, piece);
+    }
+}
+
+void cover_glide(Scene *scene, uint32_t body, const Glide *glide, double end, Worker *worker) {
+    const float margin = 0.5F * (float)scene->settings.method.contact_margin;
+    FOR_EACH_PIECE (scene, body, piece) {
+        const Mover mover = piece_mover(scene, piece, *glide);
+        cover_box(scene, piece, box_grown(mover_box(&mover, glide->start, end), margin),
+                  vec_from(glide->shift), worker);
+    }
+}
+
+// A slight turn is covered by growing the box, which needs no new rotation.
+static void cover_shift(Scene *scene, uint32_t body, Quad shift, Worker *worker) {
+    if (shift[SWING] > slight_swing) {
+        const Glide glide = body_glide(&scene->bodies.at[body], shift);
+        cover_glide(scene, body, &glide, 1, worker);
+        return;
+    }
+    FOR_EACH_PIECE (scene, body, piece) {
+        const Box start = box_grown(piece_needed_box(scene, piece), shift[SWING]);
+        cover_box(scene, piece, box_swept(start, quad_linear(shift)), quad_linear(shift), worker);
+    }
+}
+
+// A fat box has half the contact margin to spare, which holds a shorter motion.
+static void cover_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    Scene *scene = context;
+    const float spare = 0.5F * (float)scene->settings.method.contact_margin;
+    for (uint32_t i = begin; i < end; i++) {
+        const uint32_t body = scene->awake.at[i];
+        const Quad shift = scene->shifts.at[body];
+        if (relative_motion(shift, quad_of(0)) > spare) {
+            cover_shift(scene, body, shift, &scene->workers[worker]);
+        }
+    }
+}
+
+void cover_solved_motion(Scene *scene) {
+    pool_run(scene->pool, cover_bodies, scene, scene->awake.count, BODIES_PER_BLOCK);
+    move_listed_pieces(scene);
+}
+
+static Box fresh_box(const Scene *scene, uint32_t piece) {
+    const Box needed = piece_needed_box(scene, piece);
+    return piece_has(scene, piece, PIECE_STATIC) ? needed : fatten(scene, piece, needed, (Vec){0});
+}
+
+void insert_piece(Scene *scene, uint32_t piece) {
+    place_piece(scene, piece, &scene->bodies.at[scene->pieces.at[piece].body]);
+    const Box box = scene->placements.at[piece].fat = fresh_box(scene, piece);
+    scene_allocated(scene, tree_insert(&scene->allocator, piece_tree(scene, piece), piece, box,
+                                       &scene->tree_scratch));
+}
+
+void replace_body(Scene *scene, uint32_t body) {
+    const Body *record = &scene->bodies.at[body];
+    FOR_EACH_PIECE (scene, body, piece) {
+        place_piece(scene, piece, record);
+        if (record->enabled) {
+            scene->placements.at[piece].fat = fresh_box(scene, piece);
+            tree_move(piece_tree(scene, piece), piece, scene->placements.at[piece].fat);
+        }
+    }
+}

@@ -1,0 +1,291 @@
+// All the state of a world, and the scratch memory that its stages share.
+//
+// Invariants between steps:
+// - `pairs` is sorted. It holds every two pieces that may collide, of which one is awake, and whose
+//   boxes overlapped when the trees last settled.
+// - A contact is either in one pair, or dormant with a sleeping body.
+// - A dynamic body shares contacts and joints only with dynamic bodies as awake as itself.
+// - No result depends on a contact's or a hull's index, or on the shape of a tree.
+#pragma once
+
+#include "engine/common/pool.h"
+#include "engine/common/sort.h"
+#include "engine/2d/geometry/sweep.h"
+#include "engine/2d/geometry/tree.h"
+#include "physim/results.h"
+#include "engine/2d/scene/parts.h"
+
+#include <stdatomic.h>
+
+enum {
+    COUNTERS = PHYSIM_COUNT_SUBSTEPS + 1,
+};
+
+typedef ARRAY(Pair) PairArray;
+typedef ARRAY(PhysimEvent) EventArray;
+
+typedef struct NewContact {
+    Contact contact;
+    uint32_t pair;
+} NewContact;
+
+// A corner in a body's path through the step.
+typedef struct Waypoint {
+    uint32_t body;
+    uint32_t order; // of recording, among the body's own
+    double time;
+    DVec center;
+    double angle;
+    Quad velocity;
+} Waypoint;
+
+typedef ARRAY(Waypoint) WaypointArray;
+
+typedef struct NotedJoint {
+    uint32_t joint;
+    float error; // how far it stands open; infinity if it is past a limit
+} NotedJoint;
+
+// What one thread finds in a parallel stage, for the caller to merge.
+typedef struct Worker {
+    _Alignas(64) KeyArray found;
+    IndexArray indices;
+    ARRAY(NewContact) new_contacts;
+    IndexArray noted_contacts; // by the solver
+    ARRAY(NotedJoint) noted_joints;
+    WaypointArray waypoints;
+    EventArray events;
+    uint64_t counts[COUNTERS];
+    uint64_t tree_visits;
+    float largest_motion;
+    bool saw_rest;
+} Worker;
+
+// The part of a scene that is neither an array nor scratch.
+typedef struct Settings {
+    PhysimMethod method;
+    DVec gravity;
+    float restitution_threshold;
+    bool sleep, contact_events;
+    bool stepped;
+    bool awake_stale; // `awake` may be out of order, and `active_joints` out of date
+    uint32_t contact_count;
+    float least_deep; // half the least inner radius that any solid piece has had
+} Settings;
+
+typedef enum TreeKind {
+    TREE_STATIC,
+    TREE_MOVING,
+    TREE_KINDS,
+} TreeKind;
+
+typedef struct SharedHull {
+    _Alignas(64) Hull hull;
+    uint32_t users;
+} SharedHull;
+
+typedef struct Scene {
+    Settings settings;
+
+    ARRAY(Body) bodies;
+    ARRAY(BodyProfile) profiles;
+    ARRAY(Quad) shifts; // by body: the change of pose that its pairs have not yet been charged
+    ARRAY(Shape) shapes;
+    ARRAY(Piece) pieces;
+    ARRAY(Placement) placements;
+    ARRAY(SharedHull) hulls;
+    ARRAY(Joint) joints;
+    ARRAY(Contact) contacts;
+    IndexArray free_bodies, free_shapes, free_pieces, free_hulls, free_joints, free_contacts;
+
+    Tree trees[TREE_KINDS];
+    PairArray pairs;
+    PairArray woken_pairs; // dormant contacts on their way back into `pairs`
+    IndexArray purged;     // bodies whose pairs must all be found anew
+    IndexArray awake;      // dynamic bodies, and kinematic ones that move
+    IndexArray active_joints;
+    IndexArray shifted; // the bodies whose `shifts` are not zero
+    IndexArray sensors; // pieces
+    KeyArray overlaps;  // sensor shape and visiting shape
+    KeyArray touches;   // the shapes whose contact has been reported
+
+    // One step's.
+    float dt;
+    double exact_dt;
+    ARRAY(Quad) end_velocities; // by body
+    WaypointArray waypoints;    // by body, then by time
+    EventArray events;
+    uint64_t counts[COUNTERS];
+    float largest_motion; // of any core vertex as solved, or infinity if a state is not finite
+    bool graph_changed;   // since the solver last made its plan
+
+    PhysimAllocator allocator;
+    Pool *pool;
+    Worker *workers;
+    uint32_t threads;
+    _Atomic PhysimStatus failure;
+    KeyArray keys, spare_keys;
+    PairArray new_pairs, spare_pairs;
+    TreeScratch tree_scratch;
+} Scene;
+
+// These note a lack of memory as the scene's failure, and may be used from any worker.
+#define SCENE_RESERVE(scene, array, wanted)                                                        \
+    scene_allocated(scene, ARRAY_RESERVE(&(scene)->allocator, array, wanted))
+#define SCENE_RESIZE(scene, array, wanted)                                                         \
+    scene_allocated(scene, ARRAY_RESIZE(&(scene)->allocator, array, wanted))
+#define SCENE_PUSH(scene, array, ...)                                                              \
+    scene_allocated(scene, ARRAY_PUSH(&(scene)->allocator, array, __VA_ARGS__))
+
+static inline bool scene_allocated(Scene *scene, bool succeeded) {
+    if (!succeeded) {
+        scene->failure = PHYSIM_NO_MEMORY;
+    }
+    return succeeded;
+}
+
+static inline bool scene_failed(const Scene *scene) {
+    return atomic_load_explicit(&scene->failure, memory_order_relaxed) != PHYSIM_OK;
+}
+
+static inline bool scene_sort(Scene *scene, KeyArray *keys) {
+    return scene_allocated(scene, sort_unique_keys(&scene->allocator, keys, &scene->spare_keys));
+}
+
+// Moves every worker's `found` into `keys`, sorted.
+bool scene_collect_found(Scene *scene);
+
+// Sorts indices and drops repeats. It uses `keys`.
+bool scene_sort_indices(Scene *scene, IndexArray *indices);
+
+// Calls `visit` for the pieces in both trees whose fat boxes overlap `box`.
+void scene_query(const Scene *scene, Box box, TreeVisitor *visit, void *context);
+
+static inline bool body_is_dynamic(const Body *body) {
+    return body->type == PHYSIM_BODY_DYNAMIC;
+}
+
+// The gap between pieces within which they have a contact. Under `guarded` skins take up part of
+// the method's margin, so that nothing is pushed from farther away than that.
+static inline float contact_reach(const Scene *scene) {
+    const PhysimMethod *method = &scene->settings.method;
+    const double margin = method->contact_margin;
+    return (float)(method->ccd == PHYSIM_CCD_GUARDED ? dmax(margin - 2 * method->skin, margin / 8)
+                                                     : margin);
+}
+
+static inline bool quad_is_zero(Quad motion) {
+    return motion[LINEAR_X] == 0 && motion[LINEAR_Y] == 0 && motion[ANGULAR] == 0;
+}
+
+static inline Vec quad_linear(Quad motion) {
+    return (Vec){motion[LINEAR_X], motion[LINEAR_Y]};
+}
+
+// From gravity and held forces.
+static inline Quad body_acceleration(const Scene *scene, const Body *body) {
+    const Vec fall = vec_scale(body->gravity_scale, vec_from(scene->settings.gravity));
+    const Vec linear = vec_add_scaled(fall, body->inverse_mass, body->force);
+    const Quad acceleration = {linear.x, linear.y, body->inverse_inertia * body->torque, 0};
+    return body_is_dynamic(body) ? acceleration : quad_of(0);
+}
+
+static inline Quad body_shift(const Body *body, Vec linear, float angular) {
+    return (Quad){linear.x, linear.y, angular, fabsf(angular) * body->reach};
+}
+
+// The most that any core vertex of one body moves against the other body.
+static inline float relative_motion(Quad shift_a, Quad shift_b) {
+    return vec_length(quad_linear(shift_a - shift_b)) + (shift_a[SWING] + shift_b[SWING]);
+}
+
+// What the step's shifts have added to the separation of one of a contact's points.
+static inline float contact_parting(const Scene *scene, const Contact *contact, uint32_t point) {
+    const Quad a = scene->shifts.at[contact->body[0]];
+    const Quad b = scene->shifts.at[contact->body[1]];
+    const float *arm = contact->normal_arm[point];
+    return vec_dot(quad_linear(b - a), contact->normal) +
+           (arm[1] * b[ANGULAR] - arm[0] * a[ANGULAR]);
+}
+
+static inline Glide body_glide(const Body *body, Quad shift) {
+    return (Glide){0,
+                   body->center,
+                   body->angle,
+                   body->rotation,
+                   dvec_from(quad_linear(shift)),
+                   shift[ANGULAR]};
+}
+
+// The shift of a body that ends the step on a glide which the solver did not give it. Its swing is
+// infinite, since the separations that the solver left in its contacts no longer hold.
+static inline Quad redirected_shift(const Body *body, const Glide *last) {
+    const Vec linear = vec_from(dvec_sub(glide_center(last, 1), body->center));
+    return (Quad){linear.x, linear.y, (float)(glide_angle(last, 1) - body->angle), INFINITY};
+}
+
+static inline const Hull *piece_hull(const Scene *scene, uint32_t piece) {
+    return &scene->hulls.at[scene->placements.at[piece].hull].hull;
+}
+
+static inline PlacedHull piece_placed(const Scene *scene, uint32_t piece) {
+    const Placement *placement = &scene->placements.at[piece];
+    return (PlacedHull){piece_hull(scene, piece), placement->center, placement->rotation};
+}
+
+static inline Mover piece_mover(const Scene *scene, uint32_t piece, Glide glide) {
+    return (Mover){piece_hull(scene, piece), scene->pieces.at[piece].offset, glide};
+}
+
+static inline bool piece_has(const Scene *scene, uint32_t piece, PieceTrait trait) {
+    return (scene->placements.at[piece].traits & trait) != 0;
+}
+
+static inline Tree *piece_tree(Scene *scene, uint32_t piece) {
+    return &scene->trees[piece_has(scene, piece, PIECE_STATIC) ? TREE_STATIC : TREE_MOVING];
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): they declare a variable.
+#define FOR_EACH_PIECE(scene, body, piece)                                                         \
+    for (uint32_t piece = (scene)->bodies.at[body].first_piece; piece != NONE;                     \
+         piece = (scene)->pieces.at[piece].next)
+
+#define FOR_EACH_JOINT(scene, body, joint)                                                         \
+    for (uint32_t joint = (scene)->profiles.at[body].first_joint; joint != NONE;                   \
+         joint = joint_next(&(scene)->joints.at[joint], body))
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline uint32_t joint_next(const Joint *joint, uint32_t body) {
+    return joint->next[joint->body[0] != body];
+}
+
+static inline uint32_t joint_other(const Joint *joint, uint32_t body) {
+    return joint->body[joint->body[0] == body];
+}
+
+// It is enabled, as are its bodies and a gear's joints.
+bool joint_is_on(const Scene *scene, const Joint *joint);
+
+// Of the joint's bodies, the one that answers for it; NONE if neither is dynamic.
+uint32_t joint_owner(const Scene *scene, const Joint *joint);
+
+static inline bool filters_agree(PhysimFilter a, PhysimFilter b) {
+    if (a.group == b.group && a.group != 0) {
+        return a.group > 0;
+    }
+    return (a.category & b.mask) != 0 && (b.category & a.mask) != 0;
+}
+
+// For pieces of enabled bodies.
+bool pieces_may_collide(const Scene *scene, uint32_t a, uint32_t b);
+
+static inline PhysimBodyId body_id(const Scene *scene, uint32_t body) {
+    return (PhysimBodyId){body - 1, scene->profiles.at[body].generation};
+}
+
+static inline PhysimShapeId shape_id(const Scene *scene, uint32_t shape) {
+    return (PhysimShapeId){shape, scene->shapes.at[shape].generation};
+}
+
+// An event between two shapes, with its other fields zero.
+PhysimEvent shape_event(const Scene *scene, PhysimEventType type, uint32_t a, uint32_t b);

@@ -1,0 +1,62 @@
+// Gears. A gear has one row over four bodies, of which any two may be the same, so it is solved
+// alone, as two batches that hold one half of the row each.
+#pragma once
+
+#include "engine/2d/solver/kernel_joints.h"
+
+KERNEL void refresh_gear(const View *view, JointLanes halves[2]) {
+    Wide inverse = WIDE_ZERO;
+    for (int i = 0; i < 2; i++) {
+        JointLanes *half = &halves[i];
+        const MotionPair shifts = gather(view->shifts, &half->bodies);
+        half->rows.rigid[0] = gear_half_row(half->geared, &half->frame, shifts.a, shifts.b);
+        inverse += row_coupling(&half->bodies, &half->rows.rigid[0], &half->rows.rigid[0]);
+    }
+    const Wide own = inverse;
+    const Row *first = &halves[0].rows.rigid[0];
+    const Row *second = &halves[1].rows.rigid[0];
+    for (Side i = SIDE_A; i <= SIDE_B; i++) {
+        for (Side k = SIDE_A; k <= SIDE_B; k++) {
+            if (halves[0].bodies.slots[i][0] == halves[1].bodies.slots[k][0]) {
+                inverse +=
+                    2.0F * inertia_product(i == SIDE_A ? halves[0].bodies.a : halves[0].bodies.b,
+                                           i == SIDE_A ? first->a : first->b,
+                                           k == SIDE_A ? second->a : second->b);
+            }
+        }
+    }
+    halves[0].block.mass[0] = wide_inverse(inverse, DEPENDENT_ROW * own);
+}
+
+// Each half is gathered afresh, so that a body in both gets both pushes.
+KERNEL void push_gear(Quad *motions, const JointLanes halves[2], Wide impulse) {
+    for (int i = 0; i < 2; i++) {
+        MotionPair pair = gather(motions, &halves[i].bodies);
+        push_row(&pair, &halves[i].bodies, &halves[i].rows.rigid[0], impulse);
+        scatter(motions, &halves[i].bodies, pair);
+    }
+}
+
+static void pass_gear(const View *view, Pass pass, JointLanes halves[2]) {
+    if (pass != PASS_SOLVE) {
+        refresh_gear(view, halves);
+    }
+    const Wide mass = halves[0].block.mass[0];
+    const Wide error = halves[0].rows.rigid[0].error + halves[1].rows.rigid[0].error;
+    Wide *impulse = &halves[0].impulse[FORCE_RIGID];
+    if (pass == PASS_WARM) {
+        push_gear(view->velocities, halves, *impulse);
+    } else if (pass == PASS_PROJECT) {
+        push_gear(view->shifts, halves, -mass * trusted(error));
+    } else {
+        const Softness softness = pass == PASS_RELAX ? (Softness){0, 1, 0} : view->tuning.joint;
+        Wide rate = softness.bias_rate * trusted(error);
+        for (int i = 0; i < 2; i++) {
+            const MotionPair v = gather(view->velocities, &halves[i].bodies);
+            rate += row_rate(&halves[i].rows.rigid[0], &v);
+        }
+        const Wide change = -softness.mass_scale * mass * rate - softness.impulse_scale * *impulse;
+        *impulse += change;
+        push_gear(view->velocities, halves, change);
+    }
+}

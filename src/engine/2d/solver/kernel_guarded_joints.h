@@ -1,0 +1,99 @@
+// What `guarded` adds to the solver's joints: confining hinges, and measuring how far from rigid
+// each is left.
+#pragma once
+
+#include "engine/2d/solver/kernel_joints.h"
+
+// Half the inner radius of the thinner dynamic body, as for a contact. A joint has no thickness of
+// its own, so the contact margin stands in for a body that has none.
+KERNEL Wide joint_core_depth(const View *view, const BodyLanes *bodies) {
+    const Wide a = gather_rows(view->masses, bodies->slots[SIDE_A]).at[2];
+    const Wide b = gather_rows(view->masses, bodies->slots[SIDE_B]).at[2];
+    const Wide least = wide_min(wide_select(bodies->a.mass > 0.0F, a, b),
+                                wide_select(bodies->b.mass > 0.0F, b, a));
+    return wide_select(least > 0.0F, 0.5F * least, wide_of(maxf(view->tuning.margin, 1e-3F)));
+}
+
+KERNEL float limit_alarm(const Tuning *tuning, JointKind kind) {
+    return kind == JOINT_REVOLUTE ? tuning->alarms.limit_angle
+                                  : tuning->alarms.limit_share * tuning->margin;
+}
+
+// Turns a hinge back to its limit, about its anchor. One that is within it is left as it is, to the
+// bit.
+KERNEL void confine_hinges(View *view, const JointLanes *j) {
+    const MotionPair shifts = gather(view->shifts, &j->bodies);
+    const Wide excess = limit_excess(j, j->frame.angle + (shifts.b.angle - shifts.a.angle));
+    const Mask acts = wide_abs(excess) > 0.5F * limit_alarm(&view->tuning, JOINT_REVOLUTE);
+    if (mask_bits(acts) == 0) {
+        return;
+    }
+    MotionPair turned = shifts;
+    push_free_row(&turned, j, JOINT_REVOLUTE, 0, -j->free[0].mass * trusted(excess), NULL);
+    scatter(view->shifts, &j->bodies, select_motions(acts, turned, shifts));
+    atomic_store_explicit(&view->unsettled, true, memory_order_relaxed);
+}
+
+typedef struct JointGive {
+    Wide work;    // Σ impulse · give
+    Wide error;   // the greatest
+    Wide sagitta; // the greatest distance of a row's chord from its arc
+} JointGive;
+
+KERNEL void add_give(JointGive *give, const JointLanes *j, const Row *row, Wide impulse, Wide error,
+                     float compliance) {
+    const Wide size = wide_abs(impulse);
+    const Wide sag = compliance * size * row_coupling(&j->bodies, row, row);
+    give->work += size * wide_max(sag, wide_abs(error));
+}
+
+// C(0) = C − Ċ + C̈/2 over one step, and the sagitta is C̈/8.
+KERNEL Wide row_sagitta(const Row *row, Wide start_error, const MotionPair *shifts) {
+    return 0.25F * wide_abs(row_rate(row, shifts) - (row->error - start_error));
+}
+
+KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind kind,
+                           Worker *worker) {
+    const Tuning *tuning = &view->tuning;
+    const MotionPair shifts = gather(view->shifts, &j->bodies);
+    if (tuning->projected) {
+        refresh_rows(j, kind, shifts);
+    }
+    JointGive give = {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
+    for (uint32_t i = 0; i < rigid_row_count(kind) && kind != JOINT_MOTOR; i++) {
+        const Row *row = &j->rows.rigid[i];
+        add_give(&give, j, row, j->impulse[FORCE_RIGID + i], row->error, tuning->joint_sag);
+        give.error = wide_max(give.error, wide_abs(row->error));
+        give.sagitta = wide_max(give.sagitta, row_sagitta(row, j->start_error[i], &shifts));
+    }
+    const Wide deep = joint_core_depth(view, &j->bodies);
+    Wide error = give.error;
+    Wide lossless = wide_of(kind != JOINT_MOTOR);
+    if (has_free_rows(j, kind)) {
+        const Row *row = &j->rows.free[0];
+        const WideFrame *frame = &j->frame;
+        const Wide excess = limit_excess(j, row->error);
+        const Wide stop = j->peak_stop;
+        const Wide phase = (2 * (float)TRIG_PI / tuning->inverse_dt) * frame->spring_hz;
+        const Wide swing = wide_min(0.125F * phase * phase, wide_of(1)) *
+                           wide_abs(row->error - j->start_error[rigid_row_count(kind)]);
+        const Wide sagitta = row_sagitta(row, j->start_error[rigid_row_count(kind)], &shifts);
+        add_give(&give, j, row, stop, excess, tuning->alarms.face_weight * tuning->contact_sag);
+        give.sagitta =
+            wide_max(wide_max(give.sagitta, swing), wide_select(stop > 0.0F, sagitta, WIDE_ZERO));
+        error = wide_select(wide_abs(excess) > limit_alarm(tuning, kind), wide_of(INFINITY), error);
+        lossless = wide_select((frame->motor_max > 0.0F) | (phase * frame->spring_damping > 0.0F),
+                               WIDE_ZERO, lossless);
+    }
+    add_residuals(view, &j->bodies,
+                  (Wide4){{[RESIDUAL_STRAIN] = tuning->substeps * give.work / deep,
+                           [RESIDUAL_IDLE] = WIDE_ZERO,
+                           [RESIDUAL_DRIFT] = (give.error + give.sagitta) / deep,
+                           [RESIDUAL_LOSSLESS] = lossless}});
+    const Mask noted = error > tuning->alarms.joint_error * deep;
+    const uint32_t *items = batch_list(view, JOINTS, batch, BATCH_ITEMS);
+    for (uint32_t lanes = own_lanes(noted, items); lanes; lanes &= lanes - 1) {
+        SCENE_PUSH(view->scene, worker->noted_joints,
+                   (NotedJoint){items[lowest_bit(lanes)], wide_lane(error, lowest_bit(lanes))});
+    }
+}

@@ -1,0 +1,360 @@
+#include "engine/2d/solver/solver.h"
+
+#include "engine/2d/solver/tuning.h"
+
+#include <string.h>
+
+enum {
+    SLOTS_PER_BLOCK = 512,
+    LANES_PER_BLOCK = 192,
+    LEAST_SHARED_WORK =
+        2000, // bodies and constraints, below which threads cost more than they save
+};
+
+// One group, as it is solved.
+typedef struct Job {
+    View view;
+    const Solver *solver;
+    const Plan *plan;
+    const Group *group;
+    Pool *pool; // NULL if one worker has the group to itself
+    uint32_t worker;
+    Quad *kicks, *dampings; // what free flight adds to a velocity in a sub-step, and its scale
+    Quad *unpushed;         // the velocities before this sub-step's constraints
+    bool fold;
+    float max_speed, max_spin;
+    Pass pass;
+    ConstraintKind kind;
+    uint32_t first_batch;
+} Job;
+
+static const uint32_t *job_bodies(const Job *job) {
+    return job->plan->slots.at + job->group->first_slot;
+}
+
+static void load_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job *job = context;
+    const Scene *scene = job->view.scene;
+    const uint32_t *bodies = job_bodies(job);
+    const float h = job->view.tuning.h;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        const Body *body = &scene->bodies.at[bodies[slot]];
+        const Quad drag = {body->linear_damping, body->linear_damping, body->angular_damping, 0};
+        job->view.velocities[slot] = job->unpushed[slot] = body->velocity;
+        job->view.shifts[slot] = quad_of(0);
+        job->view.masses[slot] =
+            (Quad){body->inverse_mass, body->inverse_inertia, body->inner_radius, body->extent};
+        job->kicks[slot] = h * body_acceleration(scene, body);
+        job->dampings[slot] = 1 / (1 + h * drag);
+    }
+}
+
+// A contact's arms are fixed for the step, so a warm start would add just what all contacts added
+// in the last sub-step. Without joints, whose arms turn, it is folded in here and saves a pass.
+static void accelerate_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job job = *(const Job *)context;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        const Quad velocity = job.view.velocities[slot];
+        const Quad free = (velocity + job.kicks[slot]) * job.dampings[slot];
+        job.view.velocities[slot] = job.fold ? free + (velocity - job.unpushed[slot]) : free;
+        job.unpushed[slot] = free;
+    }
+}
+
+static void cap_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job *job = context;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        Quad *velocity = &job->view.velocities[slot];
+        if (job->view.masses[slot][0] > 0) {
+            const float speed = vec_length(quad_linear(*velocity));
+            const float scale = speed > job->max_speed ? job->max_speed / speed : 1;
+            *velocity = (Quad){scale * (*velocity)[LINEAR_X], scale * (*velocity)[LINEAR_Y],
+                               clampf((*velocity)[ANGULAR], -job->max_spin, job->max_spin), 0};
+        }
+    }
+}
+
+static void advance_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job *job = context;
+    Quad *shifts = job->view.shifts;
+    const Quad *velocities = job->view.velocities;
+    const float h = job->view.tuning.h;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        shifts[slot] += h * velocities[slot];
+    }
+}
+
+// The same for `guarded`. A body that nothing has pushed in this sub-step goes at its mean
+// velocity, which is exact under a steady force; at its final velocity it would lose g·h/2 of
+// height a second.
+static void advance_slots_exactly(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job job = *(const Job *)context;
+    const float h = job.view.tuning.h;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        const Quad velocity = job.view.velocities[slot];
+        const Quad pushed = velocity - job.unpushed[slot];
+        const Quad kick = job.kicks[slot];
+        const bool free = quad_bits(pushed * pushed > 1e-4F * kick * kick + 1e-12F) == 0;
+        job.view.shifts[slot] += h * (velocity - (free ? 0.5F : 0.0F) * kick);
+    }
+}
+
+static void store_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const Job *job = context;
+    Scene *scene = job->view.scene;
+    const uint32_t *bodies = job_bodies(job);
+    float largest = 0;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        const Quad moved = job->view.shifts[slot];
+        const Quad shift =
+            body_shift(&scene->bodies.at[bodies[slot]], quad_linear(moved), moved[ANGULAR]);
+        scene->shifts.at[bodies[slot]] = shift;
+        const float motion = fabsf(shift[LINEAR_X]) + fabsf(shift[LINEAR_Y]) + shift[SWING];
+        const Quad velocity = job->view.velocities[slot];
+        scene->end_velocities.at[bodies[slot]] = velocity;
+        const bool finite =
+            isfinite(motion + (velocity[LINEAR_X] + velocity[LINEAR_Y] + velocity[ANGULAR]));
+        largest = finite ? maxf(motion, largest) : INFINITY;
+    }
+    Worker *own = &scene->workers[job->pool ? worker : job->worker];
+    own->largest_motion = maxf(own->largest_motion, largest);
+}
+
+static void each_slot(Job *job, PoolTask *task, uint32_t count) {
+    pool_run(job->pool, task, job, count, SLOTS_PER_BLOCK);
+}
+
+static void run_batches(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    Job *job = context;
+    job->solver->kernels->run[job->kind](
+        &job->view, job->pass, job->first_batch + begin, job->first_batch + end,
+        &job->view.scene->workers[job->pool ? worker : job->worker]);
+}
+
+static void sweep_kind(Job *job, Pass pass, ConstraintKind kind) {
+    const struct GroupPart *part = &job->group->parts[kind];
+    const uint32_t grain = LANES_PER_BLOCK / job->solver->kernels->lanes;
+    job->pass = pass;
+    job->kind = kind;
+    job->first_batch = 0;
+    // Colours lie one after another, so a single thread need not know where each ends.
+    if (!job->pool || pass == PASS_PREPARE || pass == PASS_STORE) {
+        pool_run(job->pool, run_batches, job, part->batch_count, grain);
+        return;
+    }
+    for (uint32_t i = 0; i < part->stretch_count; i++) {
+        const Stretch *stretch = &job->plan->stretches.at[part->first_stretch + i];
+        job->first_batch = stretch->first;
+        pool_run(job->pool, run_batches, job, stretch->count, stretch->serial ? UINT32_MAX : grain);
+    }
+}
+
+static void sweep(Job *job, Pass pass) {
+    sweep_kind(job, pass, JOINTS);
+    sweep_kind(job, pass, CONTACTS);
+}
+
+// False only if no contact can close fast enough for a cushioning pass to change anything.
+static bool is_stirring(const Job *job) {
+    const Tuning *tuning = &job->view.tuning;
+    const float calm = 0.4F * tuning->alarms.cushion * tuning->alarms.cushion_slack *
+                       tuning->inverse_h * job->view.scene->settings.least_deep;
+    for (uint32_t slot = 0; slot < job->group->slot_count; slot++) {
+        const Quad speed = quad_max(job->view.velocities[slot], -job->view.velocities[slot]);
+        if (speed[LINEAR_X] + speed[LINEAR_Y] + speed[ANGULAR] * job->view.masses[slot][3] > calm) {
+            return true;
+        }
+    }
+    return job->view.sliver;
+}
+
+// Repeats a pass until it changes nothing. Returns whether it changed anything.
+static bool settle(Job *job, Pass pass, ConstraintKind kind, uint32_t most) {
+    for (uint32_t done = 0; done < most; done++) {
+        job->view.passes_done = done;
+        job->view.unsettled = false;
+        sweep_kind(job, pass, kind);
+        if (!job->view.unsettled) {
+            return done > 0;
+        }
+    }
+    return most > 0;
+}
+
+// All three solvers. Returns the number of passes that solved something.
+static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
+    const Tuning *tuning = &schedule->tuning;
+    const uint32_t slots = job->group->slot_count;
+    const bool capped = job->max_speed < INFINITY || job->max_spin < INFINITY;
+    each_slot(job, load_slots, slots);
+    sweep(job, PASS_PREPARE);
+    for (uint32_t substep = 0; substep < schedule->substeps; substep++) {
+        job->fold = substep > 0 && !job->group->jointed && !capped;
+        each_slot(job, accelerate_slots, slots);
+        if (!job->fold) {
+            sweep(job, PASS_WARM);
+        }
+        for (uint32_t iteration = 0; iteration < schedule->iterations; iteration++) {
+            sweep(job, PASS_SOLVE);
+        }
+        if (tuning->guarded && is_stirring(job)) {
+            settle(job, PASS_CUSHION, CONTACTS, tuning->alarms.cushion_passes);
+        }
+        each_slot(job, cap_slots, capped ? slots : 0);
+        each_slot(job, tuning->guarded ? advance_slots_exactly : advance_slots, slots);
+        if (tuning->soft) {
+            sweep(job, PASS_RELAX);
+        }
+    }
+    if (job->view.bouncy) {
+        sweep_kind(job, PASS_BOUNCE, CONTACTS);
+    }
+    for (uint32_t projection = 0; projection < schedule->projections; projection++) {
+        sweep_kind(job, PASS_PROJECT, CONTACTS);
+        sweep_kind(job, PASS_PROJECT, JOINTS);
+    }
+    if (job->view.buried) {
+        sweep_kind(job, PASS_UNBURY, CONTACTS);
+        job->view.tuning.projected = true;
+    }
+    if (tuning->guarded && settle(job, PASS_CONFINE, JOINTS, tuning->alarms.confining_passes)) {
+        job->view.tuning.projected = true;
+    }
+    sweep(job, PASS_STORE);
+    if (tuning->guarded) {
+        memset(job->view.residuals, 0, slots * sizeof *job->view.residuals);
+        sweep(job, PASS_MEASURE);
+    }
+    each_slot(job, store_slots, job->group->body_count);
+    return schedule->substeps * (schedule->iterations + tuning->soft) + schedule->projections;
+}
+
+static bool furnish(Job *job, Scene *scene) {
+    Workbench *bench = &job->solver->benches[job->worker];
+    const Plan *plan = job->plan;
+    const Kernels *kernels = job->solver->kernels;
+    Quad **arrays[] = {&job->view.velocities, &job->view.shifts, &job->view.masses,
+                       &job->kicks,           &job->dampings,    &job->unpushed};
+    if (!SCENE_RESERVE(scene, bench->slots, COUNT_OF(arrays) * job->group->slot_count)) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        *arrays[i] = bench->slots.at + i * job->group->slot_count;
+    }
+    if (job->view.tuning.guarded) {
+        job->view.residuals = job->solver->residuals.at + job->group->first_slot;
+    }
+    for (int kind = 0; kind < CONSTRAINT_KINDS; kind++) {
+        const struct GroupPart *part = &job->group->parts[kind];
+        if (part->batch_count == 0) {
+            continue;
+        }
+        if (!SCENE_RESERVE(scene, bench->lanes[kind],
+                           part->batch_count * kernels->batch_size[kind])) {
+            return false;
+        }
+        job->view.lanes[kind] = bench->lanes[kind].at;
+        job->view.batches[kind] =
+            plan->batches[kind].at + (size_t)part->first_batch * BATCH_LISTS * kernels->lanes;
+    }
+    return true;
+}
+
+typedef struct Sharing {
+    const Solver *solver;
+    const Plan *plan;
+    Scene *scene;
+    const Schedule *schedule;
+    uint32_t shared_above; // a group with more work is solved by all threads together
+} Sharing;
+
+static void solve_group(const Sharing *sharing, const Group *group, Pool *pool, uint32_t worker) {
+    Scene *scene = sharing->scene;
+    const PhysimMethod *method = &scene->settings.method;
+    Job job = {.view = {.scene = scene, .tuning = sharing->schedule->tuning},
+               .solver = sharing->solver,
+               .plan = sharing->plan,
+               .group = group,
+               .pool = pool,
+               .worker = worker,
+               .max_speed = method->max_speed > 0 ? (float)method->max_speed : INFINITY,
+               .max_spin = method->max_rotation > 0
+                               ? (float)(method->max_rotation / scene->exact_dt)
+                               : INFINITY};
+    if (furnish(&job, scene)) {
+        const uint64_t passes = follow_schedule(&job, sharing->schedule);
+        scene->workers[worker].counts[PHYSIM_COUNT_SOLVES] += passes * group->constraint_count;
+    }
+}
+
+static uint32_t group_work(const Group *group) {
+    return group->body_count + group->constraint_count;
+}
+
+// Threads that share a group meet after each colour, however often it is swept.
+static bool is_shared(const Sharing *sharing, const Group *group) {
+    return group_work(group) > sharing->shared_above && group_work(group) > LEAST_SHARED_WORK;
+}
+
+static void solve_own_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const Sharing *sharing = context;
+    for (uint32_t i = begin; i < end; i++) {
+        if (!is_shared(sharing, &sharing->plan->groups.at[i])) {
+            solve_group(sharing, &sharing->plan->groups.at[i], NULL, worker);
+        }
+    }
+}
+
+static void solve_plan(const Solver *solver, Scene *scene, const Alarms *alarms) {
+    const Plan *plan = &solver->plan;
+    uint32_t work = 0;
+    for (uint32_t i = 0; i < plan->groups.count; i++) {
+        work += group_work(&plan->groups.at[i]);
+    }
+    const Schedule schedule = schedule_for(scene, alarms);
+    Sharing sharing = {solver, plan, scene, &schedule,
+                       scene->threads > 1 ? work / (2 * scene->threads) : UINT32_MAX};
+    pool_run(work > LEAST_SHARED_WORK / 4 ? scene->pool : NULL, solve_own_groups, &sharing,
+             plan->groups.count, 1);
+    for (uint32_t i = 0; i < plan->groups.count; i++) {
+        if (is_shared(&sharing, &plan->groups.at[i])) {
+            solve_group(&sharing, &plan->groups.at[i], scene->pool, 0);
+        }
+    }
+    for (uint32_t i = 0; i < scene->threads; i++) {
+        scene->largest_motion = maxf(scene->workers[i].largest_motion, scene->largest_motion);
+        scene->workers[i].largest_motion = 0;
+    }
+    if (plan->groups.count > 0) {
+        scene->counts[PHYSIM_COUNT_SUBSTEPS] += schedule.substeps;
+    }
+}
+
+void solve(Solver *solver, Scene *scene, const Alarms *alarms) {
+    if (scene->graph_changed) {
+        plan_make(&solver->plan, scene, solver->kernels->lanes);
+    }
+    const bool guarded = scene->settings.method.ccd == PHYSIM_CCD_GUARDED;
+    if (SCENE_RESIZE(scene, scene->end_velocities, scene->bodies.count) &&
+        SCENE_RESIZE(scene, solver->residuals, guarded ? solver->plan.slots.count : 0) &&
+        !scene_failed(scene)) {
+        scene->largest_motion = 0;
+        solve_plan(solver, scene, alarms);
+    }
+}
+
+void solver_free(Solver *solver, Scene *scene) {
+    plan_free(&scene->allocator, &solver->plan);
+    ARRAY_FREE(&scene->allocator, solver->residuals);
+    for (uint32_t i = 0; solver->benches && i < scene->threads; i++) {
+        ARRAY_FREE(&scene->allocator, solver->benches[i].slots);
+        ARRAY_FREE(&scene->allocator, solver->benches[i].lanes[JOINTS]);
+        ARRAY_FREE(&scene->allocator, solver->benches[i].lanes[CONTACTS]);
+    }
+    memory_release(&scene->allocator, solver->benches);
+}

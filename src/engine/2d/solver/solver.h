@@ -1,0 +1,22 @@
+// Solves one step for the awake bodies. It changes no body: it leaves each one's change of pose in
+// the scene's `shifts`, and its new velocity in `end_velocities`.
+#pragma once
+
+#include "engine/2d/solver/plan.h"
+
+typedef struct Workbench {
+    _Alignas(64) ARRAY(Quad) slots;
+    ARRAY(uint8_t) lanes[CONSTRAINT_KINDS];
+} Workbench;
+
+typedef struct Solver {
+    const Kernels *kernels;
+    Plan plan;
+    ARRAY(Quad) residuals; // guarded: by slot of the plan, with lanes as in `Residual`
+    Workbench *benches;    // one a thread
+} Solver;
+
+// `alarms` and the residuals serve `guarded` alone.
+void solve(Solver *solver, Scene *scene, const Alarms *alarms);
+
+void solver_free(Solver *solver, Scene *scene);

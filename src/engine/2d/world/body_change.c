@@ -1,0 +1,176 @@
+// Changing bodies between steps.
+#include "engine/2d/scene/place.h"
+#include "engine/2d/scene/sleep.h"
+#include "engine/2d/world/world.h"
+
+static void stir(Scene *scene, uint32_t body) {
+    wake_body(scene, body);
+    scene->bodies.at[body].rest_time = 0;
+}
+
+static void leave_awake(Scene *scene, uint32_t body) {
+    scene->bodies.at[body].awake = false;
+    scene->settings.awake_stale = true;
+}
+
+void set_enabled(Scene *scene, uint32_t body, bool enabled) {
+    Body *record = &scene->bodies.at[body];
+    if (record->enabled == enabled) {
+        return;
+    }
+    if (enabled) {
+        record->enabled = true;
+        FOR_EACH_PIECE (scene, body, piece) {
+            insert_piece(scene, piece);
+        }
+    }
+    if (scene->failure == PHYSIM_NO_MEMORY) {
+        return;
+    }
+    stir(scene, body);
+    wake_touching(scene, body);
+    wake_jointed(scene, body);
+    scene->settings.awake_stale = true;
+    if (!enabled) {
+        FOR_EACH_PIECE (scene, body, piece) {
+            tree_remove(piece_tree(scene, piece), piece);
+        }
+        record->enabled = false;
+        leave_awake(scene, body);
+        SCENE_PUSH(scene, scene->purged, body);
+    }
+}
+
+// Sets `*index` to the body that is to change, or says why it cannot.
+static PhysimStatus admit(PhysimWorld *world, PhysimBodyId body, bool usable, uint32_t *index) {
+    *index = body_index(&world->scene, body);
+    if (*index == NONE) {
+        return refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_BODY);
+    }
+    return usable ? world_outcome(world)
+                  : refuse(world, PHYSIM_INVALID, "a number is not finite, or is too large");
+}
+
+PhysimStatus physim_body_set_flag(PhysimWorld *world, PhysimBodyId body, PhysimBodyFlag flag,
+                                  bool value) {
+    STANDARD_FLOAT_MODE;
+    Scene *scene = &world->scene;
+    uint32_t index = NONE;
+    const PhysimStatus status = admit(world, body, true, &index);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    if (flag == PHYSIM_BODY_ENABLED) {
+        set_enabled(scene, index, value);
+    } else if (flag == PHYSIM_BODY_BULLET) {
+        scene->bodies.at[index].bullet = value;
+    } else if (flag == PHYSIM_BODY_WELDING) {
+        scene->bodies.at[index].welding = value;
+    } else if (flag != PHYSIM_BODY_AWAKE || !value) {
+        return refuse(world, PHYSIM_INVALID, "that flag cannot be given that value");
+    }
+    stir(scene, index);
+    return world_outcome(world);
+}
+
+PhysimStatus physim_body_teleport(PhysimWorld *world, PhysimBodyId body, PhysimVec2 position,
+                                  double angle) {
+    STANDARD_FLOAT_MODE;
+    Scene *scene = &world->scene;
+    uint32_t index = NONE;
+    const PhysimStatus status =
+        admit(world, body, dvec_is_usable(position) && is_usable(angle), &index);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    stir(scene, index);
+    wake_touching(scene, index);
+    wake_jointed(scene, index);
+    Body *record = &scene->bodies.at[index];
+    BodyProfile *profile = &scene->profiles.at[index];
+    profile->origin = position;
+    record->displaced = false;
+    record->angle = angle;
+    record->rotation = trig_cos_sin(angle);
+    record->center = dvec_add(position, dvec_rotate(record->rotation, profile->mass.center));
+    replace_body(scene, index);
+    note_disturbed(scene, index);
+    wake_touching(scene, index);
+    return world_outcome(world);
+}
+
+PhysimStatus physim_body_set_velocity(PhysimWorld *world, PhysimBodyId body, PhysimVec2 velocity,
+                                      double angular_velocity) {
+    STANDARD_FLOAT_MODE;
+    Scene *scene = &world->scene;
+    uint32_t index = NONE;
+    const PhysimStatus status =
+        admit(world, body, dvec_is_usable(velocity) && is_usable(angular_velocity), &index);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    const Body *record = &scene->bodies.at[index];
+    assign_velocity(scene, index, velocity, angular_velocity);
+    stir(scene, index);
+    if (record->type == PHYSIM_BODY_KINEMATIC && quad_is_zero(record->velocity)) {
+        leave_awake(scene, index);
+    }
+    return world_outcome(world);
+}
+
+// `point` may be NULL.
+static PhysimStatus kick(PhysimWorld *world, PhysimBodyId body, DVec impulse, const DVec *point,
+                         double angular_impulse) {
+    STANDARD_FLOAT_MODE;
+    Scene *scene = &world->scene;
+    const bool usable =
+        dvec_is_usable(impulse) && is_usable(angular_impulse) && (!point || dvec_is_usable(*point));
+    uint32_t index = NONE;
+    const PhysimStatus status = admit(world, body, usable, &index);
+    if (status != PHYSIM_OK || !body_is_dynamic(&scene->bodies.at[index])) {
+        return status;
+    }
+    Body *record = &scene->bodies.at[index];
+    const PhysimMass *mass = &scene->profiles.at[index].mass;
+    angular_impulse += point ? dvec_cross(dvec_sub(*point, record->center), impulse) : 0;
+    record->velocity += (Quad){(float)(impulse.x / mass->mass), (float)(impulse.y / mass->mass),
+                               mass->inertia > 0 ? (float)(angular_impulse / mass->inertia) : 0, 0};
+    stir(scene, index);
+    return world_outcome(world);
+}
+
+PhysimStatus physim_body_apply_impulse(PhysimWorld *world, PhysimBodyId body, PhysimVec2 impulse,
+                                       const PhysimVec2 *point) {
+    return kick(world, body, impulse, point, 0);
+}
+
+PhysimStatus physim_body_apply_angular_impulse(PhysimWorld *world, PhysimBodyId body,
+                                               double impulse) {
+    return kick(world, body, (DVec){0, 0}, NULL, impulse);
+}
+
+// Each of `force` and `torque` may be NULL, to leave it as it is.
+static PhysimStatus hold(PhysimWorld *world, PhysimBodyId body, const DVec *force,
+                         const double *torque) {
+    STANDARD_FLOAT_MODE;
+    Scene *scene = &world->scene;
+    uint32_t index = NONE;
+    const PhysimStatus status = admit(
+        world, body, (!force || dvec_is_usable(*force)) && (!torque || is_usable(*torque)), &index);
+    if (status != PHYSIM_OK || !body_is_dynamic(&scene->bodies.at[index])) {
+        return status;
+    }
+    Body *record = &scene->bodies.at[index];
+    record->force = force ? vec_from(*force) : record->force;
+    record->torque = torque ? (float)*torque : record->torque;
+    stir(scene, index);
+    return world_outcome(world);
+}
+
+PhysimStatus physim_body_set_force(PhysimWorld *world, PhysimBodyId body, PhysimVec2 force) {
+    return hold(world, body, &force, NULL);
+}
+
+PhysimStatus physim_body_set_torque(PhysimWorld *world, PhysimBodyId body, double torque) {
+    return hold(world, body, NULL, &torque);
+}

@@ -1,0 +1,217 @@
+#include "engine/2d/world/events.h"
+
+#include <stdlib.h>
+
+// Waypoints nearer in time than this could not be told apart once added to a step's number.
+static const double closest_waypoints = 0x1p-20;
+
+// A seam that changes a body's speed by less, in m/s, has not pushed it.
+static const float least_snag = 1e-3F;
+
+#define ORDER_BY(a, b)                                                                             \
+    if ((a) != (b)) {                                                                              \
+        return (a) < (b) ? -1 : 1;                                                                 \
+    }
+
+static int by_body_then_order(const void *first, const void *second) {
+    const Waypoint *a = first;
+    const Waypoint *b = second;
+    ORDER_BY(a->body, b->body)
+    ORDER_BY(a->order, b->order)
+    return 0;
+}
+
+static int by_time_then_body(const void *first, const void *second) {
+    const PhysimWaypoint *a = first;
+    const PhysimWaypoint *b = second;
+    ORDER_BY(a->fraction, b->fraction)
+    ORDER_BY(a->body.index, b->body.index)
+    return 0;
+}
+
+// Of waypoints too close together the first gives the time and pose, and the last the velocity.
+static void thin_waypoints(WaypointArray *waypoints) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < waypoints->count; i++) {
+        const Waypoint *next = &waypoints->at[i];
+        Waypoint *last = kept > 0 ? &waypoints->at[kept - 1] : NULL;
+        if (last && last->body == next->body && next->time - last->time < closest_waypoints) {
+            last->velocity = next->velocity;
+        } else if (next->time >= closest_waypoints && next->time <= 1 - closest_waypoints) {
+            waypoints->at[kept++] = *next;
+        }
+    }
+    waypoints->count = kept;
+}
+
+void publish_waypoints(PhysimWorld *world) {
+    Scene *scene = &world->scene;
+    WaypointArray *all = &scene->waypoints;
+    for (uint32_t w = 0; w < scene->threads; w++) {
+        for (uint32_t i = 0; i < scene->workers[w].waypoints.count; i++) {
+            SCENE_PUSH(scene, *all, scene->workers[w].waypoints.at[i]);
+        }
+    }
+    if (all->count == 0) {
+        return;
+    }
+    qsort(all->at, all->count, sizeof *all->at, by_body_then_order);
+    thin_waypoints(all);
+    if (all->count == 0 || !SCENE_RESIZE(scene, world->waypoints, all->count)) {
+        return;
+    }
+    for (uint32_t i = 0; i < all->count; i++) {
+        const Waypoint *waypoint = &all->at[i];
+        const BodyPose pose = {waypoint->center, waypoint->angle, trig_cos_sin(waypoint->angle)};
+        world->waypoints.at[i] =
+            (PhysimWaypoint){body_id(scene, waypoint->body), waypoint->time,
+                             state_at(scene, waypoint->body, pose, waypoint->velocity)};
+    }
+    qsort(world->waypoints.at, all->count, sizeof *world->waypoints.at, by_time_then_body);
+}
+
+void report_missing(Scene *scene, const KeyArray *from, const KeyArray *other,
+                    PhysimEventType type) {
+    for (uint32_t i = 0; i < from->count; i++) {
+        const uint64_t key = from->at[i];
+        if (!keys_contain(other, key)) {
+            SCENE_PUSH(scene, scene->events, shape_event(scene, type, key_high(key), key_low(key)));
+        }
+    }
+}
+
+void replace_known(Scene *scene, KeyArray *known, PhysimEventType end) {
+    report_missing(scene, known, &scene->keys, end);
+    const KeyArray before = *known;
+    *known = scene->keys;
+    scene->keys = before;
+}
+
+// An event at a contact's first point, from the side of `from`. Bodies have since moved, and the
+// point is taken along with a dynamic one.
+static PhysimEvent contact_event(const Scene *scene, PhysimEventType type, const Contact *contact,
+                                 Side from) {
+    const Side to = side_opposite(from);
+    PhysimEvent event = shape_event(scene, type, scene->pieces.at[contact->piece[from]].shape,
+                                    scene->pieces.at[contact->piece[to]].shape);
+    const Side side = body_is_dynamic(&scene->bodies.at[contact->body[to]]) ? to : from;
+    const Vec arm = vec_add_scaled(vec_scale(contact->tangent_arm[side], contact->normal),
+                                   -contact->normal_arm[0][side], vec_left(contact->normal));
+    event.point = dvec_add(scene->bodies.at[contact->body[side]].center, dvec_from(arm));
+    event.normal = dvec_from(from == SIDE_A ? contact->normal : vec_neg(contact->normal));
+    return event;
+}
+
+static void report_snags(Scene *scene, const Worker *worker) {
+    for (uint32_t i = 0; i < worker->noted_contacts.count; i++) {
+        const Contact *contact = &scene->contacts.at[worker->noted_contacts.at[i]];
+        const Side seam = contact->seam_sign > 0 ? SIDE_A : SIDE_B;
+        const float change =
+            contact->impulse * scene->bodies.at[contact->body[side_opposite(seam)]].inverse_mass;
+        if (contact->seam_sign != 0 && change > least_snag) {
+            PhysimEvent event = contact_event(scene, PHYSIM_EVENT_SNAG, contact, seam);
+            event.size = change;
+            SCENE_PUSH(scene, scene->events, event);
+        }
+    }
+}
+
+static bool is_idle(const Scene *scene, uint32_t shape) {
+    const Body *body = &scene->bodies.at[scene->shapes.at[shape].body];
+    return body->enabled && !body->awake;
+}
+
+// Shapes are in contact from when they first push each other until they are past the margin.
+static void report_contacts(Scene *scene, const Plan *plan) {
+    KeyArray *found = &scene->workers[0].found;
+    for (uint32_t i = 0; i < plan->links[CONTACTS].count; i++) {
+        const Contact *contact = &scene->contacts.at[plan->links[CONTACTS].at[i].item];
+        const uint32_t a = scene->pieces.at[contact->piece[SIDE_A]].shape;
+        const uint32_t b = scene->pieces.at[contact->piece[SIDE_B]].shape;
+        const uint64_t key = a < b ? key_of(a, b) : key_of(b, a);
+        if (keys_contain(&scene->touches, key)) {
+            SCENE_PUSH(scene, *found, key);
+        } else if (contact->impulse > 0) {
+            PhysimEvent event =
+                contact_event(scene, PHYSIM_EVENT_CONTACT_BEGIN, contact, a < b ? SIDE_A : SIDE_B);
+            event.size = maxf(contact->closing_speed, 0);
+            SCENE_PUSH(scene, scene->events, event);
+        }
+    }
+    for (uint32_t i = 0; i < scene->touches.count; i++) {
+        const uint64_t key = scene->touches.at[i];
+        if (is_idle(scene, key_high(key)) && is_idle(scene, key_low(key))) {
+            SCENE_PUSH(scene, *found, key);
+        }
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < scene->events.count; i++) {
+        const PhysimEvent event = scene->events.at[i];
+        const uint64_t key = key_of(event.shape_a.index, event.shape_b.index);
+        const bool begins = event.type == PHYSIM_EVENT_CONTACT_BEGIN;
+        if (begins) {
+            SCENE_PUSH(scene, *found, key);
+        }
+        if (!begins || !keys_contain(&scene->touches, key)) {
+            scene->events.at[kept++] = event;
+        }
+    }
+    scene->events.count = kept;
+    if (scene_collect_found(scene)) {
+        replace_known(scene, &scene->touches, PHYSIM_EVENT_CONTACT_END);
+    }
+}
+
+static bool is_once_a_body(const PhysimEvent *event) {
+    return event->type >= PHYSIM_EVENT_SNAG;
+}
+
+static int by_subject(const PhysimEvent *a, const PhysimEvent *b) {
+    ORDER_BY(a->type, b->type)
+    if (is_once_a_body(a)) {
+        ORDER_BY(a->body_b.index, b->body_b.index)
+        return 0;
+    }
+    ORDER_BY(a->shape_a.index, b->shape_a.index)
+    ORDER_BY(a->shape_b.index, b->shape_b.index)
+    return 0;
+}
+
+// The largest of a subject's events comes first. The rest only breaks ties.
+static int by_subject_then_size(const void *first, const void *second) {
+    const PhysimEvent *a = first;
+    const PhysimEvent *b = second;
+    ORDER_BY(by_subject(a, b), 0)
+    ORDER_BY(b->size, a->size)
+    ORDER_BY(a->point.x, b->point.x)
+    ORDER_BY(a->point.y, b->point.y)
+    ORDER_BY(a->normal.x, b->normal.x)
+    ORDER_BY(a->normal.y, b->normal.y)
+    ORDER_BY(a->shape_a.index, b->shape_a.index)
+    ORDER_BY(a->shape_b.index, b->shape_b.index)
+    return 0;
+}
+
+void publish_events(Scene *scene, const Plan *plan) {
+    EventArray *events = &scene->events;
+    for (uint32_t w = 0; w < scene->threads; w++) {
+        report_snags(scene, &scene->workers[w]);
+        for (uint32_t i = 0; i < scene->workers[w].events.count; i++) {
+            SCENE_PUSH(scene, *events, scene->workers[w].events.at[i]);
+        }
+    }
+    if (scene->settings.contact_events) {
+        report_contacts(scene, plan);
+    }
+    if (events->count == 0) {
+        return;
+    }
+    qsort(events->at, events->count, sizeof *events->at, by_subject_then_size);
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < events->count; i++) {
+        if (by_subject(&events->at[kept - 1], &events->at[i]) != 0) {
+            events->at[kept++] = events->at[i];
+        }
+    }
+    events->count = kept;
+}

@@ -1,0 +1,256 @@
+// Adding shapes to bodies, and taking them away.
+#include "engine/2d/scene/place.h"
+#include "engine/2d/scene/sleep.h"
+#include "engine/2d/world/world.h"
+
+#include <string.h>
+
+static bool same_hull(const Hull *a, const Hull *b) {
+    bool same = a->convex.count == b->convex.count && a->convex.radius == b->convex.radius;
+    for (uint32_t i = 0; same && i < a->convex.count; i++) {
+        same = a->exact[i].x == b->exact[i].x && a->exact[i].y == b->exact[i].y;
+    }
+    return same;
+}
+
+// A pile of equal boxes then reads one hull, which stays in the cache.
+uint32_t share_hull(PhysimWorld *world, const Hull *hull) {
+    Scene *scene = &world->scene;
+    const float sizes[] = {hull->convex.core_extent,
+                           hull->convex.inner_radius + hull->convex.x.at[0]};
+    uint64_t bits = 0;
+    memcpy(&bits, sizes, sizeof bits);
+    uint32_t *recent = &world->recent_hulls[(bits * 0x9e3779b97f4a7c15U) >> 56];
+    if (*recent >= scene->hulls.count || scene->hulls.at[*recent].users == 0 ||
+        !same_hull(&scene->hulls.at[*recent].hull, hull)) {
+        const uint32_t index = NEXT_SLOT(scene, scene->hulls, scene->free_hulls);
+        if (index == NONE) {
+            return NONE;
+        }
+        (void)TAKE_SLOT(scene->hulls, scene->free_hulls);
+        scene->hulls.at[index] = (SharedHull){.hull = *hull};
+        *recent = index;
+    }
+    scene->hulls.at[*recent].users++;
+    return *recent;
+}
+
+static uint32_t traits_of(const PhysimShapeDef *def, uint32_t pieces, const Body *body) {
+    const bool chain = def->type == PHYSIM_SHAPE_CHAIN;
+    const bool terrain =
+        chain || def->type == PHYSIM_SHAPE_HEIGHTFIELD || def->type == PHYSIM_SHAPE_MESH;
+    // A mesh is a heap of triangles, as tiles are: only welding hides the seams between them.
+    const bool smooth =
+        pieces > 1 && (def->type != PHYSIM_SHAPE_MESH || body->type != PHYSIM_BODY_STATIC);
+    return (def->sensor ? PIECE_SENSOR : 0U) | (chain && def->one_sided ? PIECE_ONE_SIDED : 0U) |
+           (smooth ? PIECE_SMOOTH : 0U) | (terrain ? PIECE_TERRAIN : 0U) |
+           (body->type == PHYSIM_BODY_STATIC ? PIECE_STATIC : 0U);
+}
+
+static bool add_piece(PhysimWorld *world, uint32_t shape, const PhysimShapeDef *def,
+                      const ShapePiece *outline) {
+    Scene *scene = &world->scene;
+    const uint32_t body = scene->shapes.at[shape].body;
+    Body *record = &scene->bodies.at[body];
+    const bool round = def->type == PHYSIM_SHAPE_CIRCLE || def->type == PHYSIM_SHAPE_CAPSULE;
+    DVec centroid;
+    const Hull hull = shape_piece_hull(
+        outline, round || def->sensor ? 0 : scene->settings.method.skin, &centroid);
+    const uint32_t index = NEXT_SLOT(scene, scene->pieces, scene->free_pieces);
+    const uint32_t shared = share_hull(world, &hull);
+    if (index == NONE || shared == NONE || !SCENE_RESERVE(scene, scene->placements, index + 1) ||
+        (def->sensor && !SCENE_PUSH(scene, scene->sensors, index))) {
+        return false;
+    }
+    (void)TAKE_SLOT(scene->pieces, scene->free_pieces);
+    scene->placements.count = scene->pieces.count;
+    scene->pieces.at[index] =
+        (Piece){.offset = dvec_sub(centroid, scene->profiles.at[body].mass.center),
+                .body = body,
+                .next = record->first_piece,
+                .shape = shape,
+                .filter = def->filter,
+                .centroid = centroid};
+    scene->placements.at[index] =
+        (Placement){.friction = (float)def->friction,
+                    .restitution = (float)def->restitution,
+                    .hull = shared,
+                    .traits = traits_of(def, world->shape_pieces.count, record)};
+    record->first_piece = index;
+    if (hull.convex.inner_radius > 0) {
+        scene->settings.least_deep =
+            minf(scene->settings.least_deep, 0.5F * hull.convex.inner_radius);
+    }
+    if (record->enabled) {
+        insert_piece(scene, index);
+    }
+    return !scene_failed(scene);
+}
+
+// Results depend on the order of a body's pieces, and a loaded snapshot has them by falling index.
+static void order_pieces(Scene *scene, uint32_t body) {
+    scene->keys.count = 0;
+    FOR_EACH_PIECE (scene, body, piece) {
+        SCENE_PUSH(scene, scene->keys, piece);
+    }
+    if (scene->failure == PHYSIM_NO_MEMORY || !scene_sort(scene, &scene->keys)) {
+        return;
+    }
+    uint32_t *first = &scene->bodies.at[body].first_piece;
+    *first = NONE;
+    for (uint32_t i = 0; i < scene->keys.count; i++) {
+        scene->pieces.at[scene->keys.at[i]].next = *first;
+        *first = key_low(scene->keys.at[i]);
+    }
+}
+
+// Before the first step, shapes are being set up and must leave sleepers asleep.
+static void finish_reshaping(Scene *scene, uint32_t body) {
+    update_mass(scene, body);
+    if (body_is_dynamic(&scene->bodies.at[body])) {
+        replace_body(scene, body);
+    }
+    note_disturbed(scene, body);
+    if (scene->settings.stepped) {
+        wake_body(scene, body);
+        wake_touching(scene, body);
+    }
+}
+
+// Leaves the body's mass, and the order of its pieces, to the caller.
+static PhysimStatus add_shape(PhysimWorld *world, uint32_t owner, const PhysimShapeDef *def,
+                              PhysimShapeId *shape) {
+    Scene *scene = &world->scene;
+    PhysimShapeDef own = physim_shape_def(PHYSIM_SHAPE_CIRCLE);
+    const char *problem = read_sized(&own, sizeof own, def) ? shape_problem(&own) : UNREADABLE_DEF;
+    if (problem) {
+        return refuse(world, PHYSIM_INVALID, problem);
+    }
+    ShapePieces *pieces = &world->shape_pieces;
+    const uint32_t index = NEXT_SLOT(scene, scene->shapes, scene->free_shapes);
+    PhysimMass mass = {0};
+    scene_allocated(scene, shape_split(&scene->allocator, &own, pieces) &&
+                               shape_mass(&scene->allocator, &own, pieces, &mass));
+    if (scene->failure == PHYSIM_NO_MEMORY) {
+        return world_outcome(world);
+    }
+    if ((uint64_t)scene->pieces.count - scene->free_pieces.count + pieces->count >
+        PHYSIM_MAX_PIECES) {
+        return refuse(world, PHYSIM_TOO_LARGE, "too many convex pieces and edges");
+    }
+    uint32_t *link = &scene->profiles.at[owner].first_shape;
+    while (*link != NONE && *link > index) {
+        link = &scene->shapes.at[*link].next;
+    }
+    const bool unused = TAKE_SLOT(scene->shapes, scene->free_shapes);
+    scene->shapes.at[index] =
+        (Shape){true, unused ? 1 : scene->shapes.at[index].generation + 1, owner, *link, mass};
+    *link = index;
+    for (uint32_t i = 0; i < pieces->count; i++) {
+        if (!add_piece(world, index, &own, &pieces->at[i])) {
+            return world_outcome(world);
+        }
+    }
+    if (shape) {
+        *shape = shape_id(scene, index);
+    }
+    return world_outcome(world);
+}
+
+PhysimStatus physim_shapes_create(PhysimWorld *world, PhysimBodyId body,
+                                  const PhysimShapeDef *const *defs, size_t count,
+                                  PhysimShapeId *shapes, size_t *added) {
+    STANDARD_FLOAT_MODE;
+    Scene *scene = &world->scene;
+    const uint32_t owner = body_index(scene, body);
+    const bool reuses_slots = scene->free_pieces.count > 0;
+    PhysimStatus status =
+        owner == NONE ? refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_BODY) : PHYSIM_OK;
+    size_t done = 0;
+    while (status == PHYSIM_OK && done < count) {
+        status = add_shape(world, owner, defs ? defs[done] : NULL, shapes ? &shapes[done] : NULL);
+        done += status == PHYSIM_OK;
+    }
+    if (done > 0 && scene->failure != PHYSIM_NO_MEMORY) {
+        if (reuses_slots) {
+            order_pieces(scene, owner);
+        }
+        finish_reshaping(scene, owner);
+    }
+    if (added) {
+        *added = done;
+    }
+    return status == PHYSIM_OK ? world_outcome(world) : status;
+}
+
+PhysimStatus physim_shape_create(PhysimWorld *world, PhysimBodyId body, const PhysimShapeDef *def,
+                                 PhysimShapeId *shape) {
+    return physim_shapes_create(world, body, &def, 1, shape, NULL);
+}
+
+static void release_piece(Scene *scene, uint32_t piece) {
+    const uint32_t hull = scene->placements.at[piece].hull;
+    if (scene->bodies.at[scene->pieces.at[piece].body].enabled) {
+        tree_remove(piece_tree(scene, piece), piece);
+    }
+    if (--scene->hulls.at[hull].users == 0) {
+        SCENE_PUSH(scene, scene->free_hulls, hull);
+    }
+    for (uint32_t i = 0; piece_has(scene, piece, PIECE_SENSOR) && i < scene->sensors.count; i++) {
+        if (scene->sensors.at[i] == piece) {
+            scene->sensors.at[i] = scene->sensors.at[--scene->sensors.count];
+        }
+    }
+    scene->pieces.at[piece].shape = NONE;
+    SCENE_PUSH(scene, scene->free_pieces, piece);
+}
+
+// No end is reported for a shape that is gone: its id would name nothing.
+static void forget_shape(KeyArray *pairs, uint32_t shape) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < pairs->count; i++) {
+        if (key_high(pairs->at[i]) != shape && key_low(pairs->at[i]) != shape) {
+            pairs->at[kept++] = pairs->at[i];
+        }
+    }
+    pairs->count = kept;
+}
+
+void destroy_shape(Scene *scene, uint32_t shape) {
+    const uint32_t body = scene->shapes.at[shape].body;
+    for (uint32_t *link = &scene->bodies.at[body].first_piece; *link != NONE;) {
+        const uint32_t piece = *link;
+        if (scene->pieces.at[piece].shape == shape) {
+            *link = scene->pieces.at[piece].next;
+            release_piece(scene, piece);
+        } else {
+            link = &scene->pieces.at[piece].next;
+        }
+    }
+    uint32_t *link = &scene->profiles.at[body].first_shape;
+    while (*link != shape) {
+        link = &scene->shapes.at[*link].next;
+    }
+    *link = scene->shapes.at[shape].next;
+    scene->shapes.at[shape].alive = false;
+    forget_shape(&scene->overlaps, shape);
+    forget_shape(&scene->touches, shape);
+    SCENE_PUSH(scene, scene->free_shapes, shape);
+    SCENE_PUSH(scene, scene->purged, body);
+}
+
+PhysimStatus physim_shape_destroy(PhysimWorld *world, PhysimShapeId shape) {
+    STANDARD_FLOAT_MODE;
+    Scene *scene = &world->scene;
+    if (shape.index >= scene->shapes.count || !scene->shapes.at[shape.index].alive ||
+        scene->shapes.at[shape.index].generation != shape.generation) {
+        return refuse(world, PHYSIM_UNKNOWN_ID, "no shape has that id");
+    }
+    if (scene->failure != PHYSIM_NO_MEMORY) {
+        const uint32_t body = scene->shapes.at[shape.index].body;
+        wake_touching(scene, body);
+        destroy_shape(scene, shape.index);
+        finish_reshaping(scene, body);
+    }
+    return world_outcome(world);
+}

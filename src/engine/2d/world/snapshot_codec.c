@@ -1,0 +1,323 @@
+#include "engine/2d/world/snapshot_codec.h"
+
+#include <string.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "code_bytes() must swap bytes on this processor"
+#endif
+
+void code_bytes(Codec *codec, void *bytes, size_t size) {
+    if (codec->in) {
+        codec->broken |= size > codec->size - codec->at;
+        if (codec->broken) {
+            memset(bytes, 0, size);
+            return;
+        }
+        memcpy(bytes, codec->in + codec->at, size);
+    } else if (codec->out) {
+        memcpy(codec->out + codec->at, bytes, size);
+    }
+    codec->at += size;
+}
+
+static void code_flag(Codec *codec, bool *flag) {
+    uint8_t byte = !codec->in && *flag;
+    CODE(codec, byte);
+    *flag = byte != 0;
+}
+
+static uint32_t code_index(Codec *codec, uint32_t index, size_t limit) {
+    CODE(codec, index);
+    codec->broken |= index >= limit;
+    return codec->broken ? 0 : index;
+}
+
+#define CODE_CHOICE(codec, field, last) ((field) = code_index(codec, field, (last) + 1))
+#define CODE_INDEX(codec, field, array) ((field) = code_index(codec, field, (array).count))
+
+// Codes an array's length, and on reading makes it that long and zeroed.
+static uint32_t code_length(Codec *codec, Scene *scene, RawArray *array, size_t item_size) {
+    const uint32_t count =
+        code_index(codec, array->count, codec->in ? (codec->size - codec->at) / 4 + 1 : SIZE_MAX);
+    if (codec->in) {
+        array->count = 0;
+        codec->broken |=
+            !scene_allocated(scene, raw_array_grow(&scene->allocator, array, item_size, count));
+        if (!codec->broken) {
+            array->count = count;
+            memset(array->at, 0, count * item_size);
+        }
+    }
+    return array->count;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a variable.
+#define CODE_EACH(codec, scene, array, i)                                                          \
+    for (uint32_t i = 0, length = code_length(codec, scene, &(array).raw, sizeof *(array).at);     \
+         i < length && !(codec)->broken; i++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static void code_settings(Codec *codec, Settings *settings) {
+    PhysimMethod *method = &settings->method;
+    CODE_CHOICE(codec, method->solver, PHYSIM_SOLVER_SOFT);
+    CODE_CHOICE(codec, method->limits, PHYSIM_LIMITS_PREDICTIVE);
+    CODE_CHOICE(codec, method->ccd, PHYSIM_CCD_GUARDED);
+    CODE_CHOICE(codec, method->welding, PHYSIM_WELDING_ALL);
+    uint32_t *counts[] = {&method->velocity_iterations, &method->position_iterations,
+                          &method->substeps, &method->ccd_substeps};
+    bool *flags[] = {&method->block_solver, &method->warm_start, &settings->sleep,
+                     &settings->contact_events, &settings->stepped};
+    double *numbers[] = {&method->skin,        &method->contact_margin, &method->ccd_threshold,
+                         &method->max_speed,   &method->max_rotation,   &method->slop,
+                         &method->correction,  &method->contact_hz,     &method->contact_damping,
+                         &method->joint_hz,    &method->joint_damping,  &method->push_speed,
+                         &method->sleep_speed, &method->sleep_time};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        CODE(codec, *counts[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        code_flag(codec, flags[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        CODE(codec, *numbers[i]);
+    }
+    CODE(codec, settings->gravity);
+    CODE(codec, settings->restitution_threshold);
+    CODE(codec, settings->least_deep);
+}
+
+static void code_body(Codec *codec, Body *body) {
+    CODE_CHOICE(codec, body->type, PHYSIM_BODY_DYNAMIC);
+    CODE(codec, body->center);
+    CODE(codec, body->angle);
+    CODE(codec, body->velocity);
+    CODE(codec, body->force);
+    float *numbers[] = {&body->inverse_mass,  &body->inverse_inertia, &body->torque,
+                        &body->gravity_scale, &body->linear_damping,  &body->angular_damping,
+                        &body->reach,         &body->extent,          &body->inner_radius,
+                        &body->rest_time};
+    bool *flags[] = {&body->awake,   &body->enabled,    &body->can_sleep, &body->bullet,
+                     &body->welding, &body->ccd_active, &body->displaced};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        CODE(codec, *numbers[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        code_flag(codec, flags[i]);
+    }
+    // Physics revision 1 kept a number below 256 here, which is dropped.
+    const uint32_t marks =
+        code_index(codec, (uint32_t)(body->crowded << 16 | body->dearness << 8), 1U << 17);
+    body->crowded = marks >> 16;
+    body->dearness = (uint8_t)(marks >> 8);
+}
+
+static void code_profile(Codec *codec, const Scene *scene, BodyProfile *profile) {
+    CODE(codec, profile->origin);
+    CODE(codec, profile->mass);
+    CODE(codec, profile->given);
+    CODE(codec, profile->generation);
+    CODE_INDEX(codec, profile->next_asleep, scene->bodies);
+    bool *flags[] = {&profile->has_mass, &profile->has_inertia, &profile->has_center,
+                     &profile->fixed_rotation, &profile->alive};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        code_flag(codec, flags[i]);
+    }
+}
+
+static void code_hull(Codec *codec, PhysimWorld *world, Placement *placement) {
+    Hull hull = codec->in ? (Hull){0} : world->scene.hulls.at[placement->hull].hull;
+    hull.convex.count = 1 + code_index(codec, hull.convex.count - 1, HULL_MAX_VERTICES);
+    CODE(codec, hull.convex.radius);
+    code_bytes(codec, hull.exact, hull.convex.count * sizeof *hull.exact);
+    if (codec->in && !codec->broken) {
+        hull = hull_make(hull.exact, hull.convex.count, hull.convex.radius);
+        placement->hull = share_hull(world, &hull);
+        codec->broken |= placement->hull == NONE;
+    }
+}
+
+static void code_piece(Codec *codec, PhysimWorld *world, uint32_t index, Box *settled) {
+    Scene *scene = &world->scene;
+    Piece *piece = &scene->pieces.at[index];
+    Placement *placement = &scene->placements.at[index];
+    piece->shape = code_index(codec, piece->shape + 1, (size_t)scene->shapes.count + 1) - 1;
+    if (piece->shape == NONE) {
+        return;
+    }
+    if (!codec->in) {
+        *settled = scene->bodies.at[piece->body].enabled
+                       ? tree_settled_box(piece_tree(scene, index), index)
+                       : EMPTY_BOX;
+    }
+    CODE(codec, *settled);
+    CODE(codec, piece->centroid);
+    CODE(codec, piece->filter);
+    CODE(codec, placement->fat);
+    CODE(codec, placement->friction);
+    CODE(codec, placement->restitution);
+    CODE(codec, placement->traits);
+    code_hull(codec, world, placement);
+}
+
+static void code_joint(Codec *codec, const Scene *scene, Joint *joint) {
+    CODE(codec, joint->generation);
+    code_flag(codec, &joint->alive);
+    if (!joint->alive) {
+        return;
+    }
+    CODE_CHOICE(codec, joint->kind, JOINT_KINDS - 1);
+    for (Side side = SIDE_A; side <= SIDE_B; side++) {
+        CODE_INDEX(codec, joint->body[side], scene->bodies);
+        CODE_INDEX(codec, joint->geared[side], scene->joints);
+    }
+    bool *flags[] = {&joint->has_limits, &joint->has_spring, &joint->has_motor, &joint->enabled,
+                     &joint->collide};
+    double *doubles[] = {&joint->reference_angle, &joint->lower, &joint->upper, &joint->target,
+                         &joint->length};
+    float *floats[] = {&joint->motor_speed, &joint->motor_max, &joint->ratio,
+                       &joint->max_force,   &joint->spring_hz, &joint->spring_damping,
+                       &joint->correction};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        code_flag(codec, flags[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(doubles); i++) {
+        CODE(codec, *doubles[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(floats); i++) {
+        CODE(codec, *floats[i]);
+    }
+    CODE(codec, joint->force);
+    CODE(codec, joint->axis);
+    CODE(codec, joint->anchor);
+    CODE(codec, joint->ground);
+}
+
+static void code_contact(Codec *codec, const Scene *scene, Contact *contact) {
+    CODE_INDEX(codec, contact->piece[SIDE_A], scene->pieces);
+    CODE_INDEX(codec, contact->piece[SIDE_B], scene->pieces);
+    CODE(codec, contact->normal);
+    CODE(codec, contact->friction);
+    CODE(codec, contact->restitution);
+    CODE(codec, contact->normal_arm);
+    CODE(codec, contact->tangent_arm);
+    CODE(codec, contact->core_height);
+    CODE(codec, contact->separation);
+    CODE(codec, contact->deep);
+    CODE(codec, contact->seam_sign);
+    CODE(codec, contact->normal_force);
+    CODE(codec, contact->tangent_force);
+    CODE(codec, contact->impulse);
+    CODE(codec, contact->closing_speed);
+    CODE(codec, contact->ids);
+    CODE(codec, contact->open_face);
+}
+
+// Codes whether `*index` is a contact, and then the contact. Reading numbers them as they come.
+static bool code_held_contact(Codec *codec, Scene *scene, uint32_t *index) {
+    bool held = !codec->in && *index < PAIR_ENDED;
+    code_flag(codec, &held);
+    if (codec->in) {
+        codec->broken |=
+            held && !SCENE_PUSH(scene, scene->contacts, (Contact){.next_dormant = NONE});
+        held = held && !codec->broken;
+        *index = held ? scene->contacts.count - 1 : NONE;
+    }
+    if (held) {
+        code_contact(codec, scene, &scene->contacts.at[*index]);
+    }
+    return held;
+}
+
+static void code_pair(Codec *codec, Scene *scene, Pair *pair) {
+    bool ended = pair->contact == PAIR_ENDED;
+    code_flag(codec, &ended);
+    CODE_INDEX(codec, pair->piece[SIDE_A], scene->pieces);
+    CODE_INDEX(codec, pair->piece[SIDE_B], scene->pieces);
+    CODE(codec, pair->slack);
+    CODE(codec, pair->deep);
+    CODE(codec, pair->axis);
+    uint8_t marks = (uint8_t)(pair->color | pair->engaged << 7);
+    CODE(codec, marks);
+    pair->color = marks & 0x7f;
+    pair->engaged = marks >> 7;
+    if (ended) {
+        pair->contact = PAIR_ENDED;
+    } else {
+        code_held_contact(codec, scene, &pair->contact);
+    }
+}
+
+static void code_dormant_contacts(Codec *codec, Scene *scene, BodyProfile *keeper) {
+    uint32_t index = keeper->first_dormant;
+    bool more = code_held_contact(codec, scene, &index);
+    keeper->first_dormant = index;
+    while (more) {
+        const uint32_t last = index;
+        index = scene->contacts.at[last].next_dormant;
+        more = code_held_contact(codec, scene, &index);
+        scene->contacts.at[last].next_dormant = index;
+    }
+}
+
+static void code_lists(Codec *codec, Scene *scene) {
+    IndexArray *free_lists[] = {&scene->free_bodies, &scene->free_shapes, &scene->free_pieces,
+                                &scene->free_joints};
+    const uint32_t limits[] = {scene->bodies.count, scene->shapes.count, scene->pieces.count,
+                               scene->joints.count};
+    for (size_t list = 0; list < COUNT_OF(free_lists); list++) {
+        CODE_EACH (codec, scene, *free_lists[list], i) {
+            free_lists[list]->at[i] = code_index(codec, free_lists[list]->at[i], limits[list]);
+        }
+    }
+    KeyArray *sets[] = {&scene->overlaps, &scene->touches};
+    for (size_t set = 0; set < COUNT_OF(sets); set++) {
+        CODE_EACH (codec, scene, *sets[set], i) {
+            const uint32_t a = code_index(codec, key_high(sets[set]->at[i]), scene->shapes.count);
+            sets[set]->at[i] =
+                key_of(a, code_index(codec, key_low(sets[set]->at[i]), scene->shapes.count));
+        }
+    }
+}
+
+void code_scene(Codec *codec, PhysimWorld *world) {
+    Scene *scene = &world->scene;
+    code_settings(codec, &scene->settings);
+    CODE_EACH (codec, scene, scene->bodies, i) {
+        code_body(codec, &scene->bodies.at[i]);
+    }
+    CODE_EACH (codec, scene, scene->profiles, i) {
+        code_profile(codec, scene, &scene->profiles.at[i]);
+    }
+    CODE_EACH (codec, scene, scene->shifts, i) {
+        CODE(codec, scene->shifts.at[i]);
+    }
+    CODE_EACH (codec, scene, scene->shapes, i) {
+        code_flag(codec, &scene->shapes.at[i].alive);
+        CODE(codec, scene->shapes.at[i].generation);
+        CODE_INDEX(codec, scene->shapes.at[i].body, scene->bodies);
+        CODE(codec, scene->shapes.at[i].mass);
+    }
+    ARRAY(Box) settled = {0};
+    const uint32_t pieces = code_length(codec, scene, &scene->placements.raw, sizeof(Placement));
+    codec->broken |= !SCENE_RESERVE(scene, settled, codec->in ? pieces + 1 : 1);
+    CODE_EACH (codec, scene, scene->pieces, i) {
+        codec->broken |= length != pieces;
+        if (!codec->broken) {
+            code_piece(codec, world, i, &settled.at[codec->in ? i : 0]);
+        }
+    }
+    CODE_EACH (codec, scene, scene->joints, i) {
+        code_joint(codec, scene, &scene->joints.at[i]);
+    }
+    CODE_EACH (codec, scene, scene->pairs, i) {
+        code_pair(codec, scene, &scene->pairs.at[i]);
+    }
+    for (uint32_t i = 0; i < scene->profiles.count && !codec->broken; i++) {
+        code_dormant_contacts(codec, scene, &scene->profiles.at[i]);
+    }
+    code_lists(codec, scene);
+    if (codec->in && !codec->broken) {
+        codec->broken = !complete_scene(scene, settled.at);
+    }
+    ARRAY_FREE(&scene->allocator, settled);
+}

@@ -1,0 +1,88 @@
+// One step, as a list of stages. No body changes until the commit.
+#include "engine/common/clock.h"
+#include "engine/2d/ccd/toi.h"
+#include "engine/2d/collision/narrow.h"
+#include "engine/2d/collision/pairs.h"
+#include "engine/2d/collision/speculate.h"
+#include "engine/2d/guard/guard.h"
+#include "engine/2d/scene/sleep.h"
+#include "engine/2d/world/commit.h"
+#include "engine/2d/world/events.h"
+#include "engine/2d/world/sensors.h"
+
+static void broad_phase(PhysimWorld *world) {
+    Scene *scene = &world->scene;
+    purge_pairs(scene);
+    order_awake(scene);
+    if (scene->settings.method.ccd == PHYSIM_CCD_SPECULATIVE) {
+        cover_predicted_motion(scene);
+    }
+    find_pairs(scene);
+}
+
+static void narrow_phase(PhysimWorld *world) {
+    update_contacts(&world->scene, guard_foresight());
+    order_awake(&world->scene);
+}
+
+static void solve_phase(PhysimWorld *world) {
+    solve(&world->solver, &world->scene, guard_alarms());
+    check_finite(world);
+}
+
+// `clamp` is not here: it needs only each body's own path, and is part of the commit.
+static void ccd_phase(PhysimWorld *world) {
+    Scene *scene = &world->scene;
+    if (scene->settings.method.ccd == PHYSIM_CCD_TOI) {
+        resolve_impacts(&world->timeline, scene);
+    } else if (scene->settings.method.ccd == PHYSIM_CCD_GUARDED) {
+        guard_step(&world->guard, scene, &world->solver);
+    }
+    check_finite(world);
+}
+
+static void commit_phase(PhysimWorld *world) {
+    Scene *scene = &world->scene;
+    commit_motion(world);
+    publish_waypoints(world);
+    update_sensors(scene);
+    publish_events(scene, &world->solver.plan);
+    commit_sleep(scene, &world->solver.plan);
+}
+
+static void (*const phases[PHASES])(PhysimWorld *) = {
+    [PHYSIM_PHASE_BROAD] = broad_phase,   [PHYSIM_PHASE_NARROW] = narrow_phase,
+    [PHYSIM_PHASE_SOLVE] = solve_phase,   [PHYSIM_PHASE_CCD] = ccd_phase,
+    [PHYSIM_PHASE_COMMIT] = commit_phase,
+};
+
+static const char *failure_text(PhysimStatus failure) {
+    return failure == PHYSIM_TOO_LARGE
+               ? "too many shapes are near each other at once; are many bodies on one spot?"
+               : physim_status_text(failure);
+}
+
+PhysimStatus physim_world_step(PhysimWorld *world, double dt) {
+    STANDARD_FLOAT_MODE;
+    Scene *scene = &world->scene;
+    if (!(dt >= 1e-12 && dt <= 1e12)) {
+        return refuse(world, PHYSIM_INVALID,
+                      "the time step must be between 1e-12 and 1e12 seconds");
+    }
+    forget_step(world);
+    scene->exact_dt = dt;
+    scene->dt = (float)dt;
+    scene->settings.stepped = true;
+    for (int phase = 0; phase < PHASES && !scene_failed(scene); phase++) {
+        const double start = world->profile ? clock_seconds() : 0;
+        phases[phase](world);
+        world->phase_seconds[phase] += world->profile ? clock_seconds() - start : 0;
+    }
+    for (uint32_t i = 0; i < scene->threads; i++) {
+        for (int counter = 0; counter < COUNTERS; counter++) {
+            scene->counts[counter] += scene->workers[i].counts[counter];
+        }
+    }
+    return scene_failed(scene) ? refuse(world, scene->failure, failure_text(scene->failure))
+                               : PHYSIM_OK;
+}

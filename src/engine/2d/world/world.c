@@ -1,0 +1,190 @@
+// Making and destroying a world.
+#include "engine/2d/world/world.h"
+
+#include "engine/2d/scene/sleep.h"
+#include "engine/2d/world/state_arrays.h"
+
+#include <string.h>
+
+bool read_sized(void *whole, size_t whole_size, const void *given) {
+    uint32_t size = 0;
+    if (given) {
+        memcpy(&size, given, sizeof size);
+    }
+    // No struct has grown yet. When one does, this must accept the sizes that it had before.
+    if (size < whole_size) {
+        return false;
+    }
+    for (size_t i = whole_size; i < size; i++) {
+        if (((const unsigned char *)given)[i] != 0) {
+            return false;
+        }
+    }
+    memcpy(whole, given, whole_size);
+    return true;
+}
+
+PhysimStatus world_outcome(PhysimWorld *world) {
+    return world->scene.failure == PHYSIM_NO_MEMORY
+               ? refuse(world, PHYSIM_NO_MEMORY, "out of memory")
+               : PHYSIM_OK;
+}
+
+static const Kernels *kernels_for(PhysimSimd simd) {
+    if (simd == PHYSIM_SIMD_SCALAR) {
+        return &kernels_1_lane;
+    }
+#if defined(__x86_64__)
+    if (simd == PHYSIM_SIMD_AVX2) {
+        return __builtin_cpu_supports("avx2") ? &kernels_8_lanes : NULL;
+    }
+    return simd == PHYSIM_SIMD_SSE2 ? &kernels_4_lanes : NULL;
+#else
+    return simd == PHYSIM_SIMD_NEON ? &kernels_4_lanes : NULL;
+#endif
+}
+
+static PhysimSimd resolve_simd(PhysimSimd simd) {
+    static const PhysimSimd best_first[] = {PHYSIM_SIMD_AVX2, PHYSIM_SIMD_SSE2, PHYSIM_SIMD_NEON};
+    for (size_t i = 0; i < COUNT_OF(best_first) && simd == PHYSIM_SIMD_AUTO; i++) {
+        simd = kernels_for(best_first[i]) ? best_first[i] : simd;
+    }
+    return simd;
+}
+
+bool physim_simd_available(PhysimSimd simd) {
+    return kernels_for(resolve_simd(simd)) != NULL;
+}
+
+static void *allocate_zeroed(const PhysimAllocator *allocator, size_t size) {
+    void *memory = memory_allocate(allocator, size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+static bool add_ground(Scene *scene) {
+    const Body body = {.rotation = {1, 0}, .first_piece = NONE, .enabled = true};
+    const BodyProfile profile = {
+        .alive = true, .first_shape = NONE, .first_joint = NONE, .first_dormant = NONE};
+    return SCENE_PUSH(scene, scene->bodies, body) && SCENE_PUSH(scene, scene->profiles, profile) &&
+           SCENE_PUSH(scene, scene->shifts, quad_of(0));
+}
+
+static bool equip(PhysimWorld *world, const PhysimWorldDef *def, const PhysimMethod *method) {
+    Scene *scene = &world->scene;
+    scene->allocator = def->allocator;
+    scene->threads = def->threads;
+    scene->settings = (Settings){.method = *method,
+                                 .gravity = def->gravity,
+                                 .restitution_threshold = (float)def->restitution_threshold,
+                                 .least_deep = INFINITY,
+                                 .sleep = def->sleep,
+                                 .contact_events = def->contact_events};
+    scene->settings.method.size = sizeof *method;
+    scene->graph_changed = true;
+    scene->workers = allocate_zeroed(&def->allocator, def->threads * sizeof(Worker));
+    scene->pool = def->threads > 1 ? pool_create(&def->allocator, def->threads) : NULL;
+    world->simd = resolve_simd(def->simd);
+    world->solver.kernels = kernels_for(world->simd);
+    world->solver.benches = allocate_zeroed(&def->allocator, def->threads * sizeof(Workbench));
+    world->profile = def->profile;
+    world->error = physim_status_text(PHYSIM_OK);
+    return scene->workers && world->solver.benches && (scene->pool || def->threads == 1) &&
+           add_ground(scene);
+}
+
+PhysimStatus physim_world_create(const PhysimWorldDef *def, PhysimWorld **world) {
+    STANDARD_FLOAT_MODE;
+    PhysimWorldDef own = physim_world_def();
+    PhysimMethod method = physim_method(PHYSIM_PRESET_GUARDED);
+    *world = NULL;
+    if (!read_sized(&own, sizeof own, def) ||
+        (own.method && !read_sized(&method, sizeof method, own.method)) ||
+        method_problem(&method) || own.threads < 1 || own.threads > PHYSIM_MAX_THREADS ||
+        !dvec_is_usable(own.gravity) || !is_usable_size(own.restitution_threshold) ||
+        !own.allocator.allocate != !own.allocator.release) {
+        return PHYSIM_INVALID;
+    }
+    if (!physim_simd_available(own.simd)) {
+        return PHYSIM_UNSUPPORTED;
+    }
+    PhysimWorld *made = allocate_zeroed(&own.allocator, sizeof *made);
+    if (!made || !equip(made, &own, &method)) {
+        physim_world_destroy(made);
+        return PHYSIM_NO_MEMORY;
+    }
+    *world = made;
+    return PHYSIM_OK;
+}
+
+// Does `action` to each array of a worker.
+#define EACH_WORKER_ARRAY(action)                                                                  \
+    action(found), action(indices), action(new_contacts), action(noted_contacts),                  \
+        action(noted_joints), action(waypoints), action(events)
+
+void forget_step(PhysimWorld *world) {
+    Scene *scene = &world->scene;
+    for (uint32_t i = 0; i < scene->threads; i++) {
+#define CLEAR(array) scene->workers[i].array.count = 0
+        EACH_WORKER_ARRAY(CLEAR);
+        memset(scene->workers[i].counts, 0, sizeof scene->workers[i].counts);
+        scene->workers[i].saw_rest = false;
+    }
+    memset(scene->counts, 0, sizeof scene->counts);
+    scene->waypoints.count = scene->events.count = world->waypoints.count = world->moved_count = 0;
+}
+
+void physim_world_destroy(PhysimWorld *world) {
+    if (!world) {
+        return;
+    }
+    Scene *scene = &world->scene;
+    const PhysimAllocator allocator = scene->allocator;
+    pool_destroy(scene->pool);
+    for (uint32_t i = 0; scene->workers && i < scene->threads; i++) {
+#define FREE(array) ARRAY_FREE(&allocator, scene->workers[i].array)
+        EACH_WORKER_ARRAY(FREE);
+    }
+    memory_release(&allocator, scene->workers);
+    solver_free(&world->solver, scene);
+    timeline_free(&allocator, &world->timeline);
+    guard_free(world->guard, scene);
+    free_state_arrays(scene);
+    RawArray *scratch[] = {&scene->end_velocities.raw, &scene->waypoints.raw,
+                           &scene->events.raw,         &scene->keys.raw,
+                           &scene->spare_keys.raw,     &scene->new_pairs.raw,
+                           &scene->spare_pairs.raw,    &scene->tree_scratch.raw,
+                           &world->waypoints.raw,      &world->shape_pieces.raw};
+    for (size_t i = 0; i < COUNT_OF(scratch); i++) {
+        raw_array_free(&allocator, scratch[i]);
+    }
+    memory_release(&allocator, world);
+}
+
+PhysimStatus physim_world_set_gravity(PhysimWorld *world, PhysimVec2 gravity) {
+    STANDARD_FLOAT_MODE;
+    if (!dvec_is_usable(gravity)) {
+        return refuse(world, PHYSIM_INVALID, "gravity is not finite, or is too large");
+    }
+    Scene *scene = &world->scene;
+    scene->settings.gravity = gravity;
+    for (uint32_t body = 0; body < scene->bodies.count; body++) {
+        wake_body(scene, body);
+        scene->bodies.at[body].rest_time = 0;
+    }
+    return world_outcome(world);
+}
+
+PhysimSimd physim_world_simd(const PhysimWorld *world) {
+    return world->simd;
+}
+
+const char *physim_world_error(const PhysimWorld *world) {
+    return world->error;
+}
+
+PhysimBodyId physim_world_failed_body(const PhysimWorld *world) {
+    return world->scene.failure == PHYSIM_NOT_FINITE &&
+                   world->failed_body < world->scene.bodies.count
+               ? body_id(&world->scene, world->failed_body)
+               : (PhysimBodyId){0};
+}

@@ -1,0 +1,107 @@
+// What is behind PhysimWorld, and what the files of this layer share.
+#pragma once
+
+#include "engine/common/float_mode.h"
+#include "engine/2d/ccd/timeline.h"
+#include "engine/2d/geometry/shape_pieces.h"
+#include "engine/2d/guard/guard.h"
+#include "physim/physim.h"
+#include "engine/2d/solver/solver.h"
+
+enum {
+    PHASES = PHYSIM_PHASE_COMMIT + 1,
+    RECENT_HULLS = 256,
+};
+
+struct PhysimWorld {
+    Scene scene;
+    Solver solver;
+    Timeline timeline;
+    Guard *guard; // NULL until it is needed
+
+    PhysimSimd simd;
+    bool profile;
+    double phase_seconds[PHASES];
+    const char *error;
+    uint32_t failed_body;
+
+    uint32_t moved_count; // how many of the scene's `shifted` the last step moved
+    ARRAY(PhysimWaypoint) waypoints;
+
+    ShapePieces shape_pieces;
+    uint32_t recent_hulls[RECENT_HULLS]; // by hash, so that equal pieces share one hull
+};
+
+static inline PhysimStatus refuse(PhysimWorld *world, PhysimStatus status, const char *why) {
+    world->error = why;
+    return status;
+}
+
+// What a change returns once it is made: whether memory held out.
+PhysimStatus world_outcome(PhysimWorld *world);
+
+// Copies a user's struct, which begins with its size, over one that holds the defaults. False if
+// it is NULL, smaller than the first release's, or from a later release with new fields set.
+bool read_sized(void *whole, size_t whole_size, const void *given);
+
+// NULL, or static text that says what is wrong.
+const char *method_problem(const PhysimMethod *method);
+
+// These give NONE for an id that names nothing.
+uint32_t body_index(const Scene *scene, PhysimBodyId id);
+uint32_t joint_index(const Scene *scene, PhysimJointId id);
+
+// A free slot, or the one past the end, for which it reserves room. NONE if memory runs out.
+#define NEXT_SLOT(scene, array, free_list)                                                         \
+    ((free_list).count > 0 ? (free_list).at[(free_list).count - 1]                                 \
+     : SCENE_RESERVE(scene, array, (size_t)(array).count + 1) ? (array).count                      \
+                                                              : NONE)
+
+// Takes the slot that NEXT_SLOT gave. True if it was never used before.
+#define TAKE_SLOT(array, free_list)                                                                \
+    ((free_list).count > 0 ? ((free_list).count--, false) : ((array).count++, true))
+
+#define UNREADABLE_DEF "the definition is NULL, or its `size` is not one that this library knows"
+#define UNKNOWN_BODY "no body has that id"
+
+static inline PhysimBodyState state_at(const Scene *scene, uint32_t body, BodyPose pose,
+                                       Quad velocity) {
+    const DVec origin =
+        scene->bodies.at[body].off_center
+            ? dvec_sub(pose.center,
+                       dvec_rotate(pose.rotation, scene->profiles.at[body].mass.center))
+            : pose.center;
+    return (PhysimBodyState){origin, pose.angle, dvec_from(quad_linear(velocity)),
+                             velocity[ANGULAR]};
+}
+
+// Until a body moves, its origin is exactly the one that it was given.
+static inline PhysimBodyState body_state(const Scene *scene, uint32_t body) {
+    const Body *record = &scene->bodies.at[body];
+    PhysimBodyState state = state_at(scene, body, body_pose(record), record->velocity);
+    if (record->off_center && !record->displaced) {
+        state.position = scene->profiles.at[body].origin;
+    }
+    return state;
+}
+
+void assign_velocity(Scene *scene, uint32_t body, DVec velocity, double angular_velocity);
+void set_enabled(Scene *scene, uint32_t body, bool enabled);
+
+// Recomputes mass, and all that is measured from the centre of mass, from the body's shapes.
+void update_mass(Scene *scene, uint32_t body);
+
+// Has the body's pairs examined afresh, after it moved or changed between steps.
+void note_disturbed(Scene *scene, uint32_t body);
+
+void destroy_shape(Scene *scene, uint32_t shape);
+void destroy_joint(Scene *scene, uint32_t joint);
+
+// Clears what the last step reported, and whatever a failed one left with the workers.
+void forget_step(PhysimWorld *world);
+
+// The index of a hull equal to this one, with one more user. NONE if memory runs out.
+uint32_t share_hull(PhysimWorld *world, const Hull *hull);
+
+// Enters a joint in its bodies' lists, and measures its arms.
+void link_joint(Scene *scene, uint32_t index);

@@ -1,0 +1,180 @@
+#include "engine/common/pool.h"
+
+#include "engine/common/float_mode.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+
+enum {
+    BLOCKS_PER_THREAD = 8,
+    SPINS_BEFORE_YIELD = 2000,
+    YIELDS_BEFORE_SLEEP = 400,
+};
+
+// Each worker has a share of the blocks, which it takes from the front while others steal from
+// the back. So the same thread meets the same data pass after pass, and finds it in its cache.
+typedef struct Worker {
+    alignas(64) _Atomic uint32_t share; // first block in the low half, end in the high half
+    Pool *pool;
+    pthread_t thread;
+} Worker;
+
+struct Pool {
+    alignas(64) _Atomic uint32_t job; // counts calls of pool_run
+    PoolTask *task;
+    void *context;
+    uint32_t count, blocks;
+    alignas(64) _Atomic uint32_t unfinished;
+    alignas(64) _Atomic uint32_t sleepers;
+    _Atomic bool closing;
+    pthread_mutex_t mutex;
+    pthread_cond_t wake;
+    PhysimAllocator allocator;
+    uint32_t threads, started;
+    Worker workers[];
+};
+
+static void pause_or_yield(uint32_t attempt) {
+    if (attempt >= SPINS_BEFORE_YIELD) {
+        sched_yield();
+        return;
+    }
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#else
+    __asm__ volatile("yield");
+#endif
+}
+
+static bool claim(Worker *owner, bool from_front, uint32_t *block) {
+    uint32_t share = atomic_load_explicit(&owner->share, memory_order_relaxed);
+    while ((share & 0xffffU) < (share >> 16)) {
+        const uint32_t rest = from_front ? share + 1 : share - 0x10000U;
+        if (atomic_compare_exchange_weak(&owner->share, &share, rest)) {
+            *block = from_front ? share & 0xffffU : rest >> 16;
+            return true;
+        }
+    }
+    return false;
+}
+
+// The job's description is read only while holding one of its blocks, when it cannot change.
+static void work(Pool *pool, uint32_t worker) {
+    uint32_t done = 0;
+    for (uint32_t offset = 0; offset < pool->threads; offset++) {
+        Worker *owner = &pool->workers[(worker + offset) % pool->threads];
+        for (uint32_t block = 0; claim(owner, offset == 0, &block); done++) {
+            const uint64_t count = pool->count;
+            pool->task(pool->context, (uint32_t)(count * block / pool->blocks),
+                       (uint32_t)(count * (block + 1) / pool->blocks), worker);
+        }
+    }
+    if (done > 0) {
+        atomic_fetch_sub(&pool->unfinished, done);
+    }
+}
+
+static void await_job(Pool *pool, uint32_t last_job) {
+    for (uint32_t attempt = 0; attempt < SPINS_BEFORE_YIELD + YIELDS_BEFORE_SLEEP; attempt++) {
+        if (atomic_load(&pool->job) != last_job) {
+            return;
+        }
+        pause_or_yield(attempt);
+    }
+    pthread_mutex_lock(&pool->mutex);
+    atomic_fetch_add(&pool->sleepers, 1);
+    while (atomic_load(&pool->job) == last_job) {
+        pthread_cond_wait(&pool->wake, &pool->mutex);
+    }
+    atomic_fetch_sub(&pool->sleepers, 1);
+    pthread_mutex_unlock(&pool->mutex);
+}
+
+static void *worker_main(void *argument) {
+    Worker *worker = argument;
+    Pool *pool = worker->pool;
+    STANDARD_FLOAT_MODE;
+    for (;;) {
+        const uint32_t job = atomic_load(&pool->job);
+        if (atomic_load(&pool->closing)) {
+            return NULL;
+        }
+        work(pool, (uint32_t)(worker - pool->workers));
+        await_job(pool, job);
+    }
+}
+
+static void announce(Pool *pool) {
+    atomic_fetch_add(&pool->job, 1);
+    if (atomic_load(&pool->sleepers) > 0) {
+        pthread_mutex_lock(&pool->mutex);
+        pthread_cond_broadcast(&pool->wake);
+        pthread_mutex_unlock(&pool->mutex);
+    }
+}
+
+Pool *pool_create(const PhysimAllocator *allocator, uint32_t threads) {
+    Pool *pool = memory_allocate(allocator, sizeof(Pool) + threads * sizeof(Worker));
+    if (!pool) {
+        return NULL;
+    }
+    *pool = (Pool){.mutex = PTHREAD_MUTEX_INITIALIZER,
+                   .wake = PTHREAD_COND_INITIALIZER,
+                   .allocator = *allocator,
+                   .threads = threads,
+                   .started = 1};
+    for (uint32_t i = 0; i < threads; i++) {
+        pool->workers[i] = (Worker){.pool = pool};
+    }
+    for (; pool->started < threads; pool->started++) {
+        Worker *worker = &pool->workers[pool->started];
+        if (pthread_create(&worker->thread, NULL, worker_main, worker) != 0) {
+            pool_destroy(pool);
+            return NULL;
+        }
+    }
+    return pool;
+}
+
+void pool_destroy(Pool *pool) {
+    if (!pool) {
+        return;
+    }
+    atomic_store(&pool->closing, true);
+    announce(pool);
+    for (uint32_t i = 1; i < pool->started; i++) {
+        pthread_join(pool->workers[i].thread, NULL);
+    }
+    pthread_cond_destroy(&pool->wake);
+    pthread_mutex_destroy(&pool->mutex);
+    const PhysimAllocator allocator = pool->allocator;
+    memory_release(&allocator, pool);
+}
+
+void pool_run(Pool *pool, PoolTask *task, void *context, uint32_t count, uint32_t grain) {
+    if (!pool || pool->threads == 1 || count / grain < 2) {
+        if (count > 0) {
+            task(context, 0, count, 0);
+        }
+        return;
+    }
+    const uint32_t most = pool->threads * BLOCKS_PER_THREAD;
+    const uint32_t blocks = count / grain < most ? count / grain : most;
+    pool->task = task;
+    pool->context = context;
+    pool->count = count;
+    pool->blocks = blocks;
+    atomic_store_explicit(&pool->unfinished, blocks, memory_order_relaxed);
+    for (uint32_t i = 0; i < pool->threads; i++) {
+        const uint32_t first = blocks * i / pool->threads;
+        const uint32_t end = blocks * (i + 1) / pool->threads;
+        atomic_store_explicit(&pool->workers[i].share, first | end << 16, memory_order_release);
+    }
+    announce(pool);
+    work(pool, 0);
+    for (uint32_t attempt = 0; atomic_load(&pool->unfinished) > 0; attempt++) {
+        pause_or_yield(attempt);
+    }
+}

@@ -1,0 +1,25 @@
+// A trial's figures as the columns of a table, and the cut of such a table that people see.
+#pragma once
+
+#include "tool/batch/trial.h"
+#include "tool/support/table.h"
+
+// One function can both name a table's columns and fill in its rows, so the two cannot disagree:
+// while `naming`, each put_ adds a column, and otherwise a cell.
+typedef struct Row {
+    Table *table;
+    bool naming;
+} Row;
+
+void put_text(Row row, const char *name, const char *text);
+void put_number(Row row, const char *name, double value);
+// To four digits, which is more than a clock can tell.
+void put_time(Row row, const char *name, double value);
+void put_status(Row row, TrialStatus status);
+// From the metrics to the hash.
+void put_figures(Row row, const TrialResult *result);
+
+// As table_print(), but text and Markdown leave out the columns of detail and the minor figures
+// that are zero throughout. The first `leading` columns always stay.
+bool figures_print(const Table *table, size_t leading, TableFormat format, FILE *stream,
+                   Error *error);

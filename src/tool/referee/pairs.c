@@ -1,0 +1,250 @@
+// The list of pairs whose boxes meet. Boxes have room to spare, so most steps change few of them,
+// and a pair is new exactly when its boxes meet now and did not before.
+#include "tool/referee/state.h"
+
+#include <float.h>
+
+enum {
+    SEARCHES_PER_BLOCK = 256,
+    WORK_PER_BUILD = 100, // nodes read, for each piece, before the tree is built again
+    PAIRS_PER_PIECE = 32,
+    PAIRS_ALWAYS_ALLOWED = 1 << 22,
+};
+
+static const double spare_share = 0.1; // of a piece's inner radius
+static const double loosest_fit = 2;   // a box's girth over what is needed
+
+typedef struct Bounds {
+    DVec low, high;
+} Bounds;
+
+static inline Bounds bounds_join(Bounds a, Bounds b) {
+    return (Bounds){{dmin(a.low.x, b.low.x), dmin(a.low.y, b.low.y)},
+                    {dmax(a.high.x, b.high.x), dmax(a.high.y, b.high.y)}};
+}
+
+static inline Bounds bounds_grow(Bounds bounds, double margin) {
+    return (Bounds){{bounds.low.x - margin, bounds.low.y - margin},
+                    {bounds.high.x + margin, bounds.high.y + margin}};
+}
+
+static inline Bounds bounds_drag(Bounds bounds, DVec shift) {
+    return bounds_join(bounds, (Bounds){dvec_add(bounds.low, shift), dvec_add(bounds.high, shift)});
+}
+
+static inline double bounds_girth(Bounds bounds) {
+    return bounds.high.x - bounds.low.x + bounds.high.y - bounds.low.y;
+}
+
+static inline Bounds core_bounds(const Piece *piece, const Pose *pose) {
+    const DVec center = pose_point(pose, piece->box_center);
+    const double c = fabs(pose->turn.c);
+    const double s = fabs(pose->turn.s);
+    const DVec half = {c * piece->box_half.x + s * piece->box_half.y,
+                       s * piece->box_half.x + c * piece->box_half.y};
+    return (Bounds){dvec_sub(center, half), dvec_add(center, half)};
+}
+
+// Around the core, over both its paths.
+static Bounds swept_bounds(const Piece *piece, const Actor *actor) {
+    const Path *path = &actor->path;
+    Bounds last = core_bounds(piece, &path->start);
+    Bounds all = bounds_grow(bounds_drag(last, actor->free_shift),
+                             piece->arm * dmin(fabs(actor->free_turn), 2));
+    double angle = path->start.angle;
+    for (uint32_t i = 0; i <= path->waypoint_count; i++) {
+        const Pose *pose = i < path->waypoint_count ? &path->waypoints[i].pose : &path->end;
+        const Bounds next = core_bounds(piece, pose);
+        all = bounds_join(
+            all, bounds_grow(bounds_join(last, next), arc_sag(piece->arm, pose->angle - angle)));
+        last = next;
+        angle = pose->angle;
+    }
+    return all;
+}
+
+// Rounds away from the box's inside, which `sign` points out of.
+static float outward(double value, double sign) {
+    return (float)dclamp(value + sign * 0x1p-22 * fabs(value), -FLT_MAX, FLT_MAX);
+}
+
+void pairs_cover(Referee *referee, uint32_t body, Desk *desk) {
+    const Solid *solid = &referee->model.solids.at[body];
+    const double reach = referee->scenario->tolerances.ghost_distance / 2;
+    const DVec ahead = referee->strides.at[body].shift; // room for another such step
+    for (uint32_t i = solid->first_piece; i < solid->first_piece + solid->piece_count; i++) {
+        const Piece *piece = &referee->model.pieces.at[i];
+        const Bounds needed =
+            bounds_grow(swept_bounds(piece, &referee->actors.at[body]), piece->radius + reach);
+        Box *box = &referee->boxes.at[i];
+        const Bounds held = {{box->low_x, box->low_y}, {box->high_x, box->high_y}};
+        if (held.low.x <= needed.low.x && held.low.y <= needed.low.y &&
+            held.high.x >= needed.high.x && held.high.y >= needed.high.y &&
+            bounds_girth(held) <= loosest_fit * bounds_girth(needed)) {
+            continue;
+        }
+        const double spare = piece->dynamic ? spare_share * piece->inner_radius : 0;
+        const Bounds roomy = bounds_grow(bounds_drag(needed, ahead), spare);
+        *box = (Box){outward(roomy.low.x, -1), outward(roomy.low.y, -1), outward(roomy.high.x, 1),
+                     outward(roomy.high.y, 1)};
+        referee->escaped.at[i] = true;
+        desk->out_of_memory |= !ARRAY_PUSH(&default_allocator, desk->escaped, i);
+    }
+}
+
+bool bodies_may_collide(const Referee *referee, uint32_t a, uint32_t b) {
+    const Actor *actors = referee->actors.at;
+    const uint32_t own = actors[a].link_count <= actors[b].link_count ? a : b;
+    const uint32_t other = a + b - own;
+    for (uint32_t i = 0; i < actors[own].link_count; i++) {
+        const uint32_t index = referee->links.at[actors[own].first_link + i];
+        const ScenarioJoint *joint = &referee->scenario->joints.at[index];
+        if ((joint->a == other || joint->b == other) && !joint->def.collide &&
+            referee->joints.at[index].enabled) {
+            return false;
+        }
+    }
+    return actors[a].enabled && actors[b].enabled;
+}
+
+static uint32_t most_pairs(const Referee *referee) {
+    const uint64_t ample = (uint64_t)PAIRS_PER_PIECE * referee->model.pieces.count;
+    return (uint32_t)dclamp((double)ample, PAIRS_ALWAYS_ALLOWED, PHYSIM_MAX_PAIRS);
+}
+
+static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    Referee *referee = context;
+    Desk *desk = referee_desk(referee, worker);
+    const Piece *pieces = referee->model.pieces.at;
+    const Box *old_boxes = referee->old_boxes.at;
+    const uint32_t limit = most_pairs(referee);
+    for (uint32_t i = begin; i < end && desk->new_pairs.count <= limit; i++) {
+        const uint32_t own = referee->desks[0].escaped.at[i];
+        if (!box_tree_search(&referee->tree, &referee->boxes.at[own], &desk->found,
+                             &desk->search_work)) {
+            desk->out_of_memory = true;
+            return;
+        }
+        uint32_t *found = desk->found.at;
+        uint32_t fresh = 0;
+        for (uint32_t k = 0; k < desk->found.count; k++) {
+            const uint32_t other = found[fresh] = found[k];
+            const bool is_theirs = referee->escaped.at[other] & (other <= own);
+            fresh += !(is_theirs | boxes_meet(&old_boxes[own], &old_boxes[other]));
+        }
+        for (uint32_t k = 0; k < fresh; k++) {
+            if (pieces_may_collide(&pieces[own], &pieces[found[k]])) {
+                desk->out_of_memory |= !ARRAY_PUSH(&default_allocator, desk->new_pairs,
+                                                   (uint64_t)own << 32 | found[k]);
+            }
+        }
+    }
+}
+
+static double deep_depth(const Referee *referee, const Piece *a, const Piece *b) {
+    const double larger = dmax(a->inner_radius, b->inner_radius);
+    const double smaller = dmin(a->inner_radius, b->inner_radius);
+    return dmax((smaller > 0 ? smaller : larger) / 2,
+                dmin(referee->scenario->tolerances.depth, larger / 2));
+}
+
+// In reach, not thickness: a thin wall is the frame for the box that hits it.
+static bool is_larger(const Piece *a, const Piece *b) {
+    return a->extent != b->extent ? a->extent > b->extent : a < b;
+}
+
+static void add_pair(Referee *referee, uint64_t key) {
+    const Piece *pieces = referee->model.pieces.at;
+    const Piece *first = &pieces[key >> 32];
+    const Piece *second = &pieces[key & UINT32_MAX];
+    const Piece *a = is_larger(first, second) ? first : second;
+    const Piece *b = a == first ? second : first;
+    const double deep = deep_depth(referee, a, b);
+    if (deep == 0) {
+        return; // two segments have no depth to speak of
+    }
+    const bool one_sided = a->one_sided || b->one_sided;
+    referee->pairs.at[referee->pairs.count++] = (Pair){
+        .a = (uint32_t)(a - pieces),
+        .b = (uint32_t)(b - pieces),
+        .body_a = a->body,
+        .body_b = b->body,
+        .state = !bodies_may_collide(referee, a->body, b->body) ? PAIR_OFF
+                 : one_sided                                    ? PAIR_APART
+                                                                : PAIR_SHALLOW,
+        .one_sided = one_sided,
+        .depth = -referee->scenario->tolerances.ghost_distance, // their boxes were apart
+        .normal = {1, 0},
+        .deep = deep,
+        .arm_a = a->arm,
+        .arm_b = b->arm,
+    };
+}
+
+static void drop_parted_pairs(Referee *referee) {
+    Pair *pairs = referee->pairs.at;
+    for (uint32_t i = referee->pairs.count; i-- > 0;) {
+        if (!boxes_meet(&referee->boxes.at[pairs[i].a], &referee->boxes.at[pairs[i].b])) {
+            pairs[i] = pairs[--referee->pairs.count];
+        }
+    }
+}
+
+// Brings the tree up to date, and leaves the list of all escaped pieces on the first desk.
+static bool update_tree(Referee *referee) {
+    IndexArray *escaped = &referee->desks[0].escaped;
+    for (uint32_t i = 0; i < referee->desk_count; i++) {
+        Desk *desk = &referee->desks[i];
+        if (desk->out_of_memory ||
+            (i > 0 && !array_take(&escaped->raw, &desk->escaped.raw, sizeof(uint32_t)))) {
+            return false;
+        }
+        referee->search_work += desk->search_work;
+        desk->search_work = 0;
+    }
+    const uint32_t count = referee->boxes.count;
+    if (referee->tree.nodes.count == 0 || referee->search_work > (uint64_t)WORK_PER_BUILD * count) {
+        referee->search_work = 0;
+        return box_tree_build(&referee->tree, referee->boxes.at, count);
+    }
+    box_tree_refit(&referee->tree, referee->boxes.at, escaped->at, escaped->count);
+    return true;
+}
+
+bool pairs_update(Referee *referee, Error *error) {
+    IndexArray *escaped = &referee->desks[0].escaped;
+    if (!update_tree(referee)) {
+        return error_no_memory(error);
+    }
+    if (escaped->count == 0) {
+        return true;
+    }
+    drop_parted_pairs(referee);
+    pool_run(referee->pool, search_task, referee, escaped->count, SEARCHES_PER_BLOCK);
+    for (; escaped->count > 0; escaped->count--) {
+        const uint32_t piece = escaped->at[escaped->count - 1];
+        referee->old_boxes.at[piece] = referee->boxes.at[piece];
+        referee->escaped.at[piece] = false;
+    }
+    size_t total = referee->pairs.count;
+    for (uint32_t i = 0; i < referee->desk_count; i++) {
+        total += referee->desks[i].new_pairs.count;
+    }
+    if (total > most_pairs(referee)) {
+        return error_set(error, ERROR_RUN,
+                         "step %u: more than %u pairs of shapes are near each other, which is too "
+                         "many to referee",
+                         referee->step, most_pairs(referee));
+    }
+    if (!ARRAY_RESERVE(&default_allocator, referee->pairs, total)) {
+        return error_no_memory(error);
+    }
+    for (uint32_t i = 0; i < referee->desk_count; i++) {
+        KeyArray *keys = &referee->desks[i].new_pairs;
+        for (uint32_t k = 0; k < keys->count; k++) {
+            add_pair(referee, keys->at[k]);
+        }
+        keys->count = 0;
+    }
+    return true;
+}

@@ -1,0 +1,44 @@
+// A body's path through one step: straight legs at a steady rate of turn, from knot to knot.
+#pragma once
+
+#include "engine/2d/math/dvec.h"
+
+typedef struct Pose {
+    DVec center; // of mass
+    CosSin turn;
+    double angle;
+} Pose;
+
+typedef struct Knot {
+    double time; // from 0 to 1
+    Pose pose;
+} Knot;
+
+typedef struct Path {
+    Pose start, end;
+    const Knot *waypoints;
+    uint32_t waypoint_count;
+} Path;
+
+// Knot 0 is the start, and the one after the last waypoint is the end.
+static inline Knot path_knot(const Path *path, uint32_t index) {
+    if (index == 0) {
+        return (Knot){0, path->start};
+    }
+    return index <= path->waypoint_count ? path->waypoints[index - 1] : (Knot){1, path->end};
+}
+
+static inline Pose pose_between(const Pose *from, const Pose *to, double share) {
+    const double angle = from->angle + share * (to->angle - from->angle);
+    return (Pose){dvec_lerp(from->center, to->center, share),
+                  angle == from->angle ? from->turn : trig_cos_sin(angle), angle};
+}
+
+static inline DVec pose_point(const Pose *pose, DVec local) {
+    return dvec_add(pose->center, dvec_rotate(pose->turn, local));
+}
+
+// The farthest that a point at the end of `arm` strays from its chord while it turns by `angle`.
+static inline double arc_sag(double arm, double angle) {
+    return arm * dmin(angle * angle / 8, 2);
+}

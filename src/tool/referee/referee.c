@@ -1,0 +1,281 @@
+#include "tool/referee/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const incident_names[INCIDENT_KIND_COUNT] = {
+    "tunneling", "ghost", "limit_violation", "snag", "missed_sensor", "lost_time", "inexact",
+};
+
+static const Metric counted_as[] = {
+    [INCIDENT_TUNNELING] = METRIC_TUNNELING,
+    [INCIDENT_GHOST] = METRIC_GHOSTS,
+    [INCIDENT_LIMIT_VIOLATION] = METRIC_LIMIT_VIOLATIONS,
+};
+
+void metrics_accumulate(Metrics *totals, const Metrics *step) {
+    for (int i = 0; i < METRIC_COUNT; i++) {
+        const bool greatest = i >= METRIC_MAX_LIMIT_LINEAR && i <= METRIC_ENERGY_GAIN;
+        const double value = step->values[i];
+        double *total = &totals->values[i];
+        if (!isnan(value)) {
+            *total = isnan(*total) ? value : greatest ? dmax(*total, value) : *total + value;
+        }
+    }
+}
+
+Desk *referee_desk(Referee *referee, uint32_t worker) {
+    uint32_t count = referee->desk_count;
+    while (count <= worker &&
+           !atomic_compare_exchange_weak(&referee->desk_count, &count, worker + 1)) {
+    }
+    return &referee->desks[worker];
+}
+
+void desk_report(Desk *desk, Incident incident) {
+    desk->out_of_memory |= !ARRAY_PUSH(&default_allocator, desk->incidents, incident);
+}
+
+static bool is_driven(const Scenario *scenario) {
+    bool driven = scenario->events.count > 0;
+    for (uint32_t i = 0; i < scenario->bodies.count; i++) {
+        const PhysimBodyDef *def = &scenario->bodies.at[i].def;
+        driven |= def->type == PHYSIM_BODY_KINEMATIC &&
+                  (dvec_length(def->state.velocity) > 0 || def->state.angular_velocity != 0);
+    }
+    for (uint32_t i = 0; i < scenario->joints.count; i++) {
+        const PhysimJointDef *def = &scenario->joints.at[i].def;
+        driven |= def->has_motor || def->has_spring || def->type == PHYSIM_JOINT_MOTOR;
+    }
+    return driven;
+}
+
+static Metrics clean_sheet(const Referee *referee) {
+    Metrics metrics = {0};
+    metrics.values[METRIC_ENERGY_GAIN] = referee->driven ? NAN : 0;
+    for (int i = METRIC_SNAGS; i < METRIC_COUNT; i++) {
+        metrics.values[i] = NAN;
+    }
+    return metrics;
+}
+
+static bool prepare(Referee *referee) {
+    const Scenario *scenario = referee->scenario;
+    if (!model_build(&referee->model, scenario)) {
+        return false;
+    }
+    const uint32_t pieces = referee->model.pieces.count;
+    if (!ARRAY_RESIZE(&default_allocator, referee->actors, scenario->bodies.count) ||
+        !ARRAY_RESIZE(&default_allocator, referee->strides, scenario->bodies.count) ||
+        !ARRAY_RESIZE(&default_allocator, referee->boxes, pieces) ||
+        !ARRAY_RESIZE(&default_allocator, referee->old_boxes, pieces) ||
+        !ARRAY_RESIZE(&default_allocator, referee->escaped, pieces)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < scenario->bodies.count; i++) {
+        referee->actors.at[i] = (Actor){.enabled = scenario->bodies.at[i].def.enabled};
+        referee->strides.at[i] = (Stride){0};
+    }
+    for (uint32_t i = 0; i < pieces; i++) {
+        referee->boxes.at[i] = referee->old_boxes.at[i] = box_nowhere;
+        referee->escaped.at[i] = false;
+    }
+    return joints_create(referee);
+}
+
+bool referee_create(const Scenario *scenario, Pool *pool, Referee **referee, Error *error) {
+    Referee *made = *referee = memory_allocate(&default_allocator, sizeof *made);
+    if (!made) {
+        return error_no_memory(error);
+    }
+    memset(made, 0, sizeof *made);
+    made->scenario = scenario;
+    made->pool = pool;
+    made->gravity = scenario->gravity;
+    made->driven = is_driven(scenario);
+    made->totals = clean_sheet(made);
+    if (!prepare(made)) {
+        referee_destroy(made);
+        *referee = NULL;
+        return error_no_memory(error);
+    }
+    return true;
+}
+
+void referee_destroy(Referee *referee) {
+    if (!referee) {
+        return;
+    }
+    for (uint32_t i = 0; i < referee->desk_count; i++) {
+        Desk *desk = &referee->desks[i];
+        ARRAY_FREE(&default_allocator, desk->incidents);
+        ARRAY_FREE(&default_allocator, desk->escaped);
+        ARRAY_FREE(&default_allocator, desk->found);
+        ARRAY_FREE(&default_allocator, desk->new_pairs);
+        ARRAY_FREE(&default_allocator, desk->visits);
+    }
+    ARRAY_FREE(&default_allocator, referee->actors);
+    ARRAY_FREE(&default_allocator, referee->strides);
+    ARRAY_FREE(&default_allocator, referee->waypoints);
+    ARRAY_FREE(&default_allocator, referee->joints);
+    ARRAY_FREE(&default_allocator, referee->links);
+    ARRAY_FREE(&default_allocator, referee->boxes);
+    ARRAY_FREE(&default_allocator, referee->old_boxes);
+    ARRAY_FREE(&default_allocator, referee->escaped);
+    ARRAY_FREE(&default_allocator, referee->pairs);
+    box_tree_free(&referee->tree);
+    model_free(&referee->model);
+    memory_release(&default_allocator, referee);
+}
+
+// Clears what held for one step only, and returns the energy, summed in a fixed order.
+static double close_step(Referee *referee) {
+    double energy = 0;
+    for (uint32_t body = 0; body < referee->actors.count; body++) {
+        Stride *stride = &referee->strides.at[body];
+        if (stride->disturbed || stride->has_waypoints) {
+            referee->actors.at[body].teleported = false;
+            referee->actors.at[body].path.waypoint_count = 0;
+            stride->disturbed = stride->has_waypoints = false;
+        }
+        energy += stride->energy;
+    }
+    referee->frame = NULL;
+    return energy;
+}
+
+bool referee_begin(Referee *referee, const Frame *frame, Error *error) {
+    referee->frame = frame;
+    referee->step = frame->step;
+    events_apply(referee, frame->step);
+    motion_begin(referee);
+    if (!pairs_update(referee, error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < referee->pairs.count; i++) {
+        crossings_settle(referee, &referee->pairs.at[i]);
+    }
+    referee->first_energy = close_step(referee);
+    return !referee->desks[0].out_of_memory || error_no_memory(error);
+}
+
+// The kind, then the joint or else the bodies in either order: what is counted once in a step.
+static uint64_t subject_of(const Incident *incident) {
+    const uint32_t a = incident->body_a;
+    const uint32_t b = incident->body_b;
+    const uint64_t bodies = (uint64_t)(a < b ? a : b) << 32 | (a < b ? b : a);
+    return (uint64_t)incident->kind << 60 |
+           (incident->joint != SCENARIO_NONE ? incident->joint : bodies);
+}
+
+static int by_subject(const void *left, const void *right) {
+    const Incident *a = left;
+    const Incident *b = right;
+    if (subject_of(a) != subject_of(b)) {
+        return subject_of(a) < subject_of(b) ? -1 : 1;
+    }
+    const double keys[][2] = {{b->size, a->size},
+                              {a->place.x, b->place.x},
+                              {a->place.y, b->place.y},
+                              {a->body_a, b->body_a}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (keys[i][0] != keys[i][1]) {
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+static void keep_one_per_subject(IncidentArray *incidents) {
+    uint32_t ordered = 1;
+    while (ordered < incidents->count &&
+           subject_of(&incidents->at[ordered - 1]) < subject_of(&incidents->at[ordered])) {
+        ordered++;
+    }
+    if (ordered >= incidents->count) {
+        return;
+    }
+    qsort(incidents->at, incidents->count, sizeof(Incident), by_subject);
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < incidents->count; i++) {
+        if (subject_of(&incidents->at[i]) != subject_of(&incidents->at[kept - 1])) {
+            incidents->at[kept++] = incidents->at[i];
+        }
+    }
+    incidents->count = kept;
+}
+
+static bool gather(Referee *referee, Verdict *verdict) {
+    IncidentArray *incidents = &referee_desk(referee, 0)->incidents;
+    for (uint32_t i = 0; i < referee->desk_count; i++) {
+        Desk *desk = &referee->desks[i];
+        if (desk->out_of_memory ||
+            (i > 0 && !array_take(&incidents->raw, &desk->incidents.raw, sizeof(Incident)))) {
+            return false;
+        }
+        for (int k = METRIC_MAX_LIMIT_LINEAR; k <= METRIC_MAX_JOINT_ERROR; k++) {
+            verdict->metrics.values[k] = dmax(desk->metrics.values[k], verdict->metrics.values[k]);
+        }
+        desk->metrics = (Metrics){0};
+    }
+    keep_one_per_subject(incidents);
+    for (uint32_t i = 0; i < incidents->count; i++) {
+        verdict->metrics.values[counted_as[incidents->at[i].kind]]++;
+    }
+    verdict->incidents = incidents->at;
+    verdict->incident_count = incidents->count;
+    incidents->count = 0;
+    return true;
+}
+
+bool array_take(RawArray *array, RawArray *from, size_t item_size) {
+    const size_t total = (size_t)array->count + from->count;
+    if (total > array->capacity && !raw_array_grow(&default_allocator, array, item_size, total)) {
+        return false;
+    }
+    if (from->count > 0) {
+        memcpy((char *)array->at + array->count * item_size, from->at, from->count * item_size);
+    }
+    array->count = (uint32_t)total;
+    from->count = 0;
+    return true;
+}
+
+bool referee_step(Referee *referee, const Frame *frame, Verdict *verdict, Error *error) {
+    *verdict = (Verdict){.metrics = clean_sheet(referee)};
+    if (frame->step == 0) {
+        const bool ok = referee_begin(referee, frame, error);
+        verdict->energy = referee->first_energy;
+        return ok;
+    }
+    referee->frame = frame;
+    referee->step = frame->step;
+    events_apply(referee, frame->step);
+    if (!motion_advance(referee)) {
+        return error_no_memory(error);
+    }
+    if (!pairs_update(referee, error)) {
+        return false;
+    }
+    crossings_judge(referee);
+    ghosts_judge(referee);
+    joints_judge(referee);
+    verdict->energy = close_step(referee);
+    if (!referee->driven) {
+        verdict->metrics.values[METRIC_ENERGY_GAIN] =
+            dmax(verdict->energy - referee->first_energy, 0);
+    }
+    if (!gather(referee, verdict)) {
+        return error_no_memory(error);
+    }
+    metrics_accumulate(&referee->totals, &verdict->metrics);
+    return true;
+}
+
+Metrics referee_totals(const Referee *referee) {
+    return referee->totals;
+}
+
+PhysimVec2 referee_center(const Referee *referee, uint32_t body, const PhysimBodyState *state) {
+    return motion_pose(referee, body, state).center;
+}

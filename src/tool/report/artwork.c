@@ -1,0 +1,241 @@
+#include "tool/report/artwork.h"
+
+#include "tool/report/pen.h"
+
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum {
+    STEPS_ACROSS_SMALLEST = 200, // how finely lengths are kept
+    BYTES_A_LOOK = 200,          // besides its paths
+};
+
+typedef struct Studio {
+    const Scenario *scenario;
+    Artwork *artwork;
+    ARRAY(Extent) extents; // of each body's shapes
+    // The ends of the joints on each body, as linked lists. Joint j has ends 2j (a) and 2j + 1 (b).
+    IndexArray first_end, next_end;
+    ARRAY(bool) moves;
+    IndexArray look_slots; // a hash table of looks
+    size_t name_bytes;
+} Studio;
+
+// The world comes after the bodies.
+static uint32_t slot_of(const Scenario *scenario, uint32_t body) {
+    return body == SCENARIO_NONE ? scenario->bodies.count : body;
+}
+
+static bool fill(IndexArray *array, size_t count) {
+    if (!ARRAY_RESIZE(&default_allocator, *array, count + 1)) {
+        return false;
+    }
+    memset(array->at, 0xff, array->count * sizeof *array->at);
+    return true;
+}
+
+static bool survey(Studio *studio) {
+    const Scenario *scenario = studio->scenario;
+    const uint32_t count = scenario->bodies.count;
+    if (!ARRAY_RESIZE(&default_allocator, studio->extents, count + 1) ||
+        !ARRAY_RESIZE(&default_allocator, studio->moves, count + 1) ||
+        !fill(&studio->first_end, count) ||
+        !fill(&studio->next_end, 2 * (size_t)scenario->joints.count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i <= count; i++) {
+        studio->extents.at[i] = extent_empty();
+        studio->moves.at[i] = i < count && scenario->bodies.at[i].def.type != PHYSIM_BODY_STATIC;
+    }
+    double smallest = 1;
+    for (uint32_t i = 0; i < scenario->shapes.count; i++) {
+        const ScenarioShape *shape = &scenario->shapes.at[i];
+        Pen pen = {.thin = 1, .extent = extent_empty()};
+        pen_shape(&pen, &shape->def);
+        studio->extents.at[shape->body] = extent_join(studio->extents.at[shape->body], pen.extent);
+        const DVec sides = extent_sides(pen.extent);
+        smallest = dmin(smallest, shape_is_solid(&shape->def) ? dmin(sides.x, sides.y)
+                                                              : extent_size(pen.extent));
+    }
+    double *scale = &studio->artwork->scale;
+    for (*scale = 1000; *scale * smallest < STEPS_ACROSS_SMALLEST && *scale < 1e9;) {
+        *scale *= 10;
+    }
+    for (uint32_t i = 0; i < scenario->events.count; i++) {
+        const ScenarioEvent *event = &scenario->events.at[i];
+        if (event->target == EVENT_BODY && (event->has_position || event->has_angle)) {
+            studio->moves.at[event->index] = true;
+        }
+    }
+    for (uint32_t end = 0; end < 2 * scenario->joints.count; end++) {
+        const ScenarioJoint *joint = &scenario->joints.at[end / 2];
+        if (joint->def.type != PHYSIM_JOINT_GEAR) {
+            uint32_t *first =
+                &studio->first_end.at[slot_of(scenario, end % 2 ? joint->b : joint->a)];
+            studio->next_end.at[end] = *first;
+            *first = end;
+        }
+    }
+    return true;
+}
+
+static Layer layer_of(const PhysimShapeDef *shape) {
+    return shape->sensor ? LAYER_SENSOR : shape_is_solid(shape) ? LAYER_SOLID : LAYER_LINE;
+}
+
+static void draw_layer(Studio *studio, uint32_t slot, Layer layer) {
+    const Scenario *scenario = studio->scenario;
+    Artwork *artwork = studio->artwork;
+    Pen pen = {.path = &artwork->paths, .scale = artwork->scale, .thin = artwork->thin};
+    const ScenarioBody *body = slot < scenario->bodies.count ? &scenario->bodies.at[slot] : NULL;
+    for (uint32_t i = 0; body && i < body->shape_count; i++) {
+        const PhysimShapeDef *shape = &scenario->shapes.at[body->first_shape + i].def;
+        if (!thinning_keeps(pen.thin, i)) {
+            pen.thinned = true;
+        } else if (layer_of(shape) == layer) {
+            pen_shape(&pen, shape);
+        }
+    }
+    uint32_t end = layer == LAYER_GUIDE ? studio->first_end.at[slot] : SCENARIO_NONE;
+    for (uint32_t i = 0; end != SCENARIO_NONE; i++, end = studio->next_end.at[end]) {
+        const ScenarioJoint *joint = &scenario->joints.at[end / 2];
+        if (thinning_keeps(pen.thin, i)) {
+            (end % 2 ? pen_joint_pin : pen_joint_base)(
+                &pen, &joint->def, studio->extents.at[slot_of(scenario, joint->b)]);
+        }
+    }
+    text_add_char(&artwork->paths, '\0');
+    artwork->simplified |= pen.thinned;
+}
+
+// SCENARIO_NONE for lack of memory.
+static uint32_t find_look(Studio *studio, uint32_t slot) {
+    Artwork *artwork = studio->artwork;
+    Look look = {.extent = studio->extents.at[slot]};
+    for (int layer = 0; layer < LAYER_COUNT; layer++) {
+        look.paths[layer] = artwork->paths.length;
+        draw_layer(studio, slot, (Layer)layer);
+    }
+    if (artwork->paths.failed) {
+        return SCENARIO_NONE;
+    }
+    const char *drawn = artwork->paths.at + look.paths[0];
+    const size_t length = artwork->paths.length - look.paths[0];
+    IndexArray *slots = &studio->look_slots;
+    size_t at = (size_t)(XXH64(drawn, length, 0) % slots->count);
+    for (; slots->at[at] != SCENARIO_NONE; at = (at + 1) % slots->count) {
+        if (memcmp(artwork->paths.at + artwork->looks.at[slots->at[at]].paths[0], drawn, length) ==
+            0) {
+            text_cut(&artwork->paths, look.paths[0]);
+            return slots->at[at];
+        }
+    }
+    slots->at[at] = artwork->looks.count;
+    return ARRAY_PUSH(&default_allocator, artwork->looks, look) ? slots->at[at] : SCENARIO_NONE;
+}
+
+static bool add_figure(Studio *studio, uint32_t slot) {
+    Artwork *artwork = studio->artwork;
+    Figure figure = {.body = SCENARIO_NONE, .look = find_look(studio, slot)};
+    if (slot < studio->scenario->bodies.count) {
+        const ScenarioBody *body = &studio->scenario->bodies.at[slot];
+        figure.body = slot;
+        figure.type = body->def.type;
+        figure.start = (Pose){body->def.state.position, body->def.state.angle};
+        studio->name_bytes += body->name ? strlen(body->name) : 0;
+    }
+    artwork->figure_of.at[slot] = artwork->figures.count;
+    return figure.look != SCENARIO_NONE && ARRAY_PUSH(&default_allocator, artwork->figures, figure);
+}
+
+static bool add_link(Studio *studio, uint32_t a, DVec on_a, uint32_t b, DVec on_b) {
+    const uint32_t *figure_of = studio->artwork->figure_of.at;
+    const Link link = {
+        {figure_of[slot_of(studio->scenario, a)], figure_of[slot_of(studio->scenario, b)]},
+        {on_a, on_b}};
+    return link.figures[0] == SCENARIO_NONE || link.figures[1] == SCENARIO_NONE ||
+           ARRAY_PUSH(&default_allocator, studio->artwork->links, link);
+}
+
+static bool add_links(Studio *studio) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < studio->scenario->joints.count; i++) {
+        const ScenarioJoint *joint = &studio->scenario->joints.at[i];
+        const PhysimJointDef *def = &joint->def;
+        if (def->type == PHYSIM_JOINT_DISTANCE && thinning_keeps(studio->artwork->thin, i)) {
+            ok = add_link(studio, joint->a, def->anchor_a, joint->b, def->anchor_b);
+        } else if (def->type == PHYSIM_JOINT_PULLEY && thinning_keeps(studio->artwork->thin, i)) {
+            ok = add_link(studio, joint->a, def->anchor_a, SCENARIO_NONE, def->ground_a) &&
+                 add_link(studio, SCENARIO_NONE, def->ground_a, SCENARIO_NONE, def->ground_b) &&
+                 add_link(studio, joint->b, def->anchor_b, SCENARIO_NONE, def->ground_b);
+        }
+    }
+    return ok;
+}
+
+static bool draw(Studio *studio) {
+    Artwork *artwork = studio->artwork;
+    const uint32_t count = studio->scenario->bodies.count;
+    text_cut(&artwork->paths, 0);
+    artwork->looks.count = artwork->figures.count = artwork->links.count = 0;
+    studio->name_bytes = 0;
+    bool ok = fill(&artwork->figure_of, count) && fill(&studio->look_slots, 2 * (size_t)count + 2);
+    for (int pass = 0; pass < 2; pass++) {
+        artwork->moving = artwork->figures.count;
+        for (uint32_t slot = 0, seen = 0; ok && slot <= count; slot++) {
+            if (studio->moves.at[slot] == (pass == 0) &&
+                (thinning_keeps(artwork->thin, seen++) || slot == count)) {
+                ok = add_figure(studio, slot);
+            }
+        }
+    }
+    return ok && add_links(studio);
+}
+
+static size_t cost(const Studio *studio, ArtworkBudget budget) {
+    const Artwork *artwork = studio->artwork;
+    return artwork->paths.length + (size_t)artwork->looks.count * BYTES_A_LOOK +
+           studio->name_bytes +
+           ((size_t)artwork->figures.count + artwork->links.count) * budget.bytes_a_figure;
+}
+
+bool artwork_create(const Scenario *scenario, ArtworkBudget budget, Artwork *artwork,
+                    Error *error) {
+    *artwork = (Artwork){.thin = 1};
+    Studio studio = {.scenario = scenario, .artwork = artwork};
+    bool ok = survey(&studio) && draw(&studio);
+    while (ok && cost(&studio, budget) > budget.bytes && artwork->thin < 1U << 16) {
+        artwork->thin += artwork->thin / 2 + 1;
+        ok = draw(&studio);
+    }
+    ARRAY_FREE(&default_allocator, studio.extents);
+    ARRAY_FREE(&default_allocator, studio.first_end);
+    ARRAY_FREE(&default_allocator, studio.next_end);
+    ARRAY_FREE(&default_allocator, studio.moves);
+    ARRAY_FREE(&default_allocator, studio.look_slots);
+    return ok || error_no_memory(error);
+}
+
+void artwork_free(Artwork *artwork) {
+    text_free(&artwork->paths);
+    ARRAY_FREE(&default_allocator, artwork->looks);
+    ARRAY_FREE(&default_allocator, artwork->figures);
+    ARRAY_FREE(&default_allocator, artwork->links);
+    ARRAY_FREE(&default_allocator, artwork->figure_of);
+}
+
+DVec pose_apply(Pose pose, DVec point) {
+    return dvec_add(pose.position, dvec_rotate(trig_cos_sin(pose.angle), point));
+}
+
+Extent figure_extent(const Artwork *artwork, uint32_t figure, Pose pose) {
+    const Extent own = artwork->looks.at[artwork->figures.at[figure].look].extent;
+    const CosSin turn = trig_cos_sin(pose.angle);
+    const DVec middle = dvec_add(pose.position, dvec_rotate(turn, extent_middle(own)));
+    const DVec half = dvec_scale(0.5, extent_sides(own));
+    const DVec reach = {fabs(turn.c) * half.x + fabs(turn.s) * half.y,
+                        fabs(turn.s) * half.x + fabs(turn.c) * half.y};
+    return (Extent){dvec_sub(middle, reach), dvec_add(middle, reach)};
+}

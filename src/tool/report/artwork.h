@@ -1,0 +1,64 @@
+// What a scenario looks like, for both the page and the still. It is thinned to fit a budget.
+#pragma once
+
+#include "tool/report/extent.h"
+#include "tool/scenario/scenario.h"
+#include "tool/support/text.h"
+
+typedef enum Layer {
+    LAYER_SOLID,
+    LAYER_LINE,
+    LAYER_SENSOR,
+    LAYER_GUIDE, // joints
+    LAYER_COUNT,
+} Layer;
+
+// Bodies that look alike share one.
+typedef struct Look {
+    size_t paths[LAYER_COUNT]; // where each layer's path data starts in Artwork.paths
+    Extent extent;             // of its shapes
+} Look;
+
+typedef struct Pose {
+    DVec position;
+    double angle;
+} Pose;
+
+// A body that is drawn, or the fixed world, which has joints too.
+typedef struct Figure {
+    uint32_t body; // SCENARIO_NONE for the world
+    uint32_t look;
+    PhysimBodyType type;
+    Pose start;
+} Figure;
+
+// A rod, spring or rope between a point on each of two figures.
+typedef struct Link {
+    uint32_t figures[2];
+    DVec points[2];
+} Link;
+
+typedef struct Artwork {
+    Text paths;
+    ARRAY(Look) looks;
+    ARRAY(Figure) figures; // those that can move come first
+    uint32_t moving;
+    ARRAY(Link) links;
+    IndexArray figure_of; // for each body and then the world; SCENARIO_NONE if it is not drawn
+    double scale;         // a power of ten: lengths are rounded to 1 / scale
+    uint32_t thin;        // see thinning_keeps()
+    bool simplified;      // some shapes or their vertices are left out
+} Artwork;
+
+typedef struct ArtworkBudget {
+    size_t bytes;
+    size_t bytes_a_figure; // or a link; besides its look and its name
+} ArtworkBudget;
+
+// Free it whether or not this succeeds.
+bool artwork_create(const Scenario *scenario, ArtworkBudget budget, Artwork *artwork, Error *error);
+void artwork_free(Artwork *artwork);
+
+DVec pose_apply(Pose pose, DVec point);
+// In the world.
+Extent figure_extent(const Artwork *artwork, uint32_t figure, Pose pose);

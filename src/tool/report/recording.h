@@ -1,0 +1,71 @@
+// What a report keeps of one run, in memory that is bounded however long or large the run is.
+#pragma once
+
+#include "tool/batch/trial.h"
+#include "tool/report/artwork.h"
+
+typedef enum Series {
+    SERIES_LIMIT_LINEAR,
+    SERIES_LIMIT_ANGULAR,
+    SERIES_PENETRATION,
+    SERIES_JOINT_ERROR,
+    SERIES_ENERGY,
+    SERIES_STEP_TIME,
+    SERIES_COUNT,
+} Series;
+
+enum {
+    MOST_PLOT_POINTS = 1200,
+};
+
+// The greatest of each series over `Recording.bucket` steps; NaN where it is not known.
+typedef struct PlotPoint {
+    double values[SERIES_COUNT];
+} PlotPoint;
+
+typedef struct Keyframe {
+    uint32_t step;
+    bool pinned; // it is the first, the last or one that is wanted, and is never thinned
+} Keyframe;
+
+// A waypoint of a moving figure.
+typedef struct Turn {
+    uint32_t figure;
+    double step;
+    Pose pose;
+} Turn;
+
+typedef struct Recording {
+    const Artwork *artwork;
+    uint32_t steps;         // of the scenario
+    uint32_t stride;        // a frame is kept every so many steps
+    uint32_t bucket;        // steps a plot point
+    uint32_t most_extra;    // frames, between those, that it may keep for its own incidents
+    const KeyArray *wanted; // further steps to keep, sorted; or NULL
+    ARRAY(Keyframe) frames;
+    ARRAY(Pose) poses; // for each frame, those of the moving figures
+    ARRAY(Turn) turns; // in order of step; none unless every frame is kept
+    ARRAY(PlotPoint) plot;
+    // The first of each kind, and then enough to show when the rest happened.
+    ARRAY(Incident) incidents;
+    uint64_t incident_counts[INCIDENT_KIND_COUNT];
+    uint32_t next_marks[INCIDENT_KIND_COUNT]; // the step from which another is kept
+    TrialResult result;
+    Text failures; // the failed expectations in words, each ended by a zero byte
+    uint32_t skipped_expectations;
+    bool turns_dropped;
+    bool approximate; // a trace with no waypoints
+    bool repeatable;  // the run can be made again
+} Recording;
+
+// It keeps about `most_poses`, and half as many again for incidents.
+void recording_start(Recording *recording, const Artwork *artwork, uint32_t steps,
+                     size_t most_poses);
+// For a RunObserver, whose context is the recording.
+bool recording_observe(void *context, const RunStep *step, Error *error);
+// For Trial.review, likewise.
+bool recording_review(void *context, const Scenario *scenario, const RunResult *run, Error *error);
+void recording_free(Recording *recording);
+
+// Of any figure, moving or not.
+Pose recording_pose(const Recording *recording, uint32_t frame, uint32_t figure);

@@ -1,0 +1,299 @@
+#include "tool/report/still.h"
+
+#include "tool/support/escape.h"
+#include "tool/support/number.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    WIDTH = 960, // all in pixels
+    GAP = 12,
+    CAPTION = 46,
+    FOOTER = 24,
+    MOST_TRAILS = 60,
+    TRAIL_POINTS = 400,
+    GHOSTS = 12, // earlier poses of each body
+    MOST_GHOSTED = 24,
+    MOST_MARKS = 40,
+    MARK_SPACING = 16, // pixels
+};
+
+static const char incident_colour[] = "#dc2626";
+
+typedef struct Panel {
+    const Replay *replay;
+    const Recording *run;
+    FILE *stream;
+    DVec size;    // pixels
+    double scale; // pixels a metre
+} Panel;
+
+// To a tenth of a pixel.
+static DVec to_panel(const Panel *panel, DVec point) {
+    const DVec offset =
+        dvec_scale(panel->scale, dvec_sub(point, extent_middle(panel->replay->view)));
+    return (DVec){round(10 * (panel->size.x / 2 + offset.x)) / 10 + 0.0,
+                  round(10 * (panel->size.y / 2 - offset.y)) / 10 + 0.0};
+}
+
+static void write_point(const Panel *panel, const char *before, DVec point) {
+    point = to_panel(panel, point);
+    fprintf(panel->stream, "%s%s %s", before, NUMBER(point.x), NUMBER(point.y));
+}
+
+// Each look is scaled to pixels, and takes its colour from where it is used.
+static void write_looks(const Panel *panel) {
+    static const struct {
+        const char *attributes;
+        double width;
+    } styles[LAYER_COUNT] = {[LAYER_SOLID] = {"", 1.2},
+                             [LAYER_LINE] = {" fill=\"none\"", 2},
+                             [LAYER_SENSOR] = {" fill-opacity=\".08\" stroke-opacity=\".5\"", 1},
+                             [LAYER_GUIDE] = {" fill=\"none\" stroke=\"#334155\"", 1}};
+    const Artwork *artwork = &panel->replay->artwork;
+    for (uint32_t i = 0; i < artwork->looks.count; i++) {
+        fprintf(panel->stream, "<g id=\"k%u\" transform=\"scale(%s -%s)\">", i,
+                NUMBER(panel->scale), NUMBER(panel->scale));
+        for (int layer = 0; layer < LAYER_COUNT; layer++) {
+            const char *path = artwork->paths.at + artwork->looks.at[i].paths[layer];
+            if (*path) {
+                fprintf(panel->stream, "<path d=\"%s\" stroke-width=\"%s\"%s/>", path,
+                        BRIEF(styles[layer].width / panel->scale, 3), styles[layer].attributes);
+            }
+        }
+        fputs("</g>\n", panel->stream);
+    }
+}
+
+static void write_figure(const Panel *panel, uint32_t figure, Pose pose) {
+    const Artwork *artwork = &panel->replay->artwork;
+    const Extent seen = extent_grown(panel->replay->view, WIDTH / panel->scale);
+    const bool world = artwork->figures.at[figure].body == SCENARIO_NONE;
+    if (world || !extent_is_empty(extent_overlap(figure_extent(artwork, figure, pose), seen))) {
+        fprintf(panel->stream, "<use xlink:href=\"#k%u\"", artwork->figures.at[figure].look);
+        write_point(panel, " transform=\"translate(", pose.position);
+        const double degrees = fmod(-pose.angle * 180 / TRIG_PI, 360);
+        fprintf(panel->stream, ") rotate(%s)\"/>\n", NUMBER(round(100 * degrees) / 100 + 0.0));
+    }
+}
+
+static DVec middle_of(const Artwork *artwork, uint32_t figure, Pose pose) {
+    return extent_middle(figure_extent(artwork, figure, pose));
+}
+
+static void write_trail(const Panel *panel, uint32_t figure) {
+    const Recording *run = panel->run;
+    const uint32_t last = run->frames.count - 1, stride = last / TRAIL_POINTS + 1;
+    uint32_t turn = 0;
+    fputs("<path d=\"", panel->stream);
+    for (uint32_t i = 0; i < last + stride; i += stride) {
+        const uint32_t frame = i < last ? i : last;
+        for (; turn < run->turns.count && run->turns.at[turn].step < run->frames.at[frame].step;
+             turn++) {
+            if (run->turns.at[turn].figure == figure) {
+                write_point(panel, "L", middle_of(run->artwork, figure, run->turns.at[turn].pose));
+            }
+        }
+        write_point(panel, i == 0 ? "M" : "L",
+                    middle_of(run->artwork, figure, recording_pose(run, frame, figure)));
+    }
+    fputs("\"/>\n", panel->stream);
+}
+
+// A ghost is left each time a body has moved far enough from its last, so that they show its path
+// however the time was spent.
+static void write_ghosts(const Panel *panel, uint32_t figure) {
+    const Recording *run = panel->run;
+    const Extent own = run->artwork->looks.at[run->artwork->figures.at[figure].look].extent;
+    const double size = extent_size(own),
+                 spacing = dmax(size, extent_size(panel->replay->view) / (2 * GHOSTS));
+    Pose latest = recording_pose(run, 0, figure);
+    write_figure(panel, figure, latest);
+    for (uint32_t frame = 1, left = 2 * GHOSTS; frame + 1 < run->frames.count && left > 0;
+         frame++) {
+        const Pose pose = recording_pose(run, frame, figure);
+        const double moved = dvec_distance(middle_of(run->artwork, figure, pose),
+                                           middle_of(run->artwork, figure, latest));
+        if (moved + 0.5 * size * dmin(fabs(pose.angle - latest.angle), 1) >= spacing) {
+            write_figure(panel, figure, latest = pose);
+            left--;
+        }
+    }
+}
+
+static void write_bodies(const Panel *panel, const char *colour) {
+    const Recording *run = panel->run;
+    const Artwork *artwork = run->artwork;
+    FILE *stream = panel->stream;
+    const uint32_t last = run->frames.count - 1;
+    fputs("<g fill=\"#d5dbe4\" stroke=\"#64748b\">\n", stream);
+    for (uint32_t i = artwork->moving; i < artwork->figures.count; i++) {
+        write_figure(panel, i, artwork->figures.at[i].start);
+    }
+    fprintf(
+        stream,
+        "</g>\n<g fill=\"%s\" stroke=\"%s\">\n<g fill-opacity=\".07\" stroke-opacity=\".35\">\n",
+        colour, colour);
+    for (uint32_t i = 0; i < artwork->moving && artwork->moving <= MOST_GHOSTED; i++) {
+        write_ghosts(panel, i);
+    }
+    fprintf(stream, "</g>\n<g fill=\"none\" stroke-opacity=\"%s\">\n",
+            artwork->moving <= MOST_GHOSTED ? ".6" : ".25");
+    for (uint32_t i = 0; i < artwork->moving; i += (artwork->moving - 1) / MOST_TRAILS + 1) {
+        write_trail(panel, i);
+    }
+    fputs("</g>\n<g fill-opacity=\".55\">\n", stream);
+    for (uint32_t i = 0; i < artwork->moving; i++) {
+        write_figure(panel, i, recording_pose(run, last, i));
+    }
+    fputs("</g>\n</g>\n", stream);
+    for (uint32_t i = 0; i < artwork->links.count; i++) {
+        const Link *link = &artwork->links.at[i];
+        for (int end = 0; end < 2; end++) {
+            write_point(
+                panel, end == 0 ? "<path stroke=\"#334155\" d=\"M" : "L",
+                pose_apply(recording_pose(run, last, link->figures[end]), link->points[end]));
+        }
+        fputs("\"/>\n", stream);
+    }
+}
+
+static void write_marks(const Panel *panel) {
+    const Recording *run = panel->run;
+    DVec marked[MOST_MARKS];
+    for (uint32_t i = 0, count = 0; i < run->incidents.count && count < MOST_MARKS; i++) {
+        const Incident *incident = &run->incidents.at[i];
+        const DVec place = to_panel(panel, incident->place);
+        uint32_t near = 0;
+        while (near < count && dvec_distance(marked[near], place) > MARK_SPACING) {
+            near++;
+        }
+        if (near < count) {
+            continue;
+        }
+        marked[count++] = place;
+        char words[DESCRIPTION_SIZE];
+        fprintf(panel->stream,
+                "<circle cx=\"%s\" cy=\"%s\" r=\"7\" fill=\"none\" stroke=\"%s\" "
+                "stroke-width=\"1.8\"><title>step %u: ",
+                NUMBER(place.x), NUMBER(place.y), incident_colour, incident->step);
+        escape_print(panel->stream, ESCAPE_XML,
+                     describe_incident(panel->replay->scenario, incident, words));
+        fputs("</title></circle>\n", panel->stream);
+    }
+}
+
+static void write_caption(const Panel *panel, const char *colour) {
+    static const char *const nouns[INCIDENT_KIND_COUNT] = {
+        "tunneling",     "ghost",      "limit violation", "snag",
+        "missed sensor", "early stop", "inexact solve"};
+    const Recording *run = panel->run;
+    FILE *stream = panel->stream;
+    fprintf(stream, "<text x=\"12\" y=\"20\" font-size=\"15\" font-weight=\"600\" fill=\"%s\">",
+            colour);
+    escape_print(stream, ESCAPE_XML, run->result.method);
+    const bool fault = run->incidents.count > 0 || run->result.status != TRIAL_PASSED;
+    fprintf(stream, "</text>\n<text x=\"12\" y=\"37\" fill=\"%s\">",
+            fault ? incident_colour : "#475569");
+    const char *separator = "";
+    for (int kind = 0; kind < INCIDENT_KIND_COUNT; kind++) {
+        const uint64_t count = run->incident_counts[kind];
+        if (count > 0) {
+            fprintf(stream, "%s%" PRIu64 " %s%s", separator, count, nouns[kind],
+                    count > 1 && kind != INCIDENT_TUNNELING ? "s" : "");
+            separator = ", ";
+        }
+    }
+    if (!trial_finished(&run->result)) {
+        fputs(separator, stream);
+        escape_print(stream, ESCAPE_XML, run->result.message);
+    } else if (!*separator) {
+        fputs(fault                                  ? "an expectation failed"
+              : isnan(run->result.metrics.values[0]) ? "not refereed"
+                                                     : "no incidents",
+              stream);
+    }
+    fputs("</text>\n", stream);
+}
+
+static void write_panel(const Panel *panel, DVec corner, const char *colour) {
+    FILE *stream = panel->stream;
+    const int width = (int)panel->size.x, height = (int)panel->size.y;
+    fprintf(stream, "<svg x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\">\n", (int)corner.x,
+            (int)corner.y, width, height + CAPTION);
+    fprintf(stream, "<rect width=\"%d\" height=\"%d\" rx=\"8\" fill=\"#f6f8fb\"/>\n", width,
+            height + CAPTION);
+    write_caption(panel, colour);
+    fprintf(stream, "<svg y=\"%d\" width=\"%d\" height=\"%d\">\n", CAPTION, width, height);
+    if (panel->run->frames.count > 0) {
+        write_bodies(panel, colour);
+        write_marks(panel);
+    }
+    fputs("</svg>\n</svg>\n", stream);
+}
+
+static void write_footer(const Panel *panel, int y) {
+    const Scenario *scenario = panel->replay->scenario;
+    const Artwork *artwork = &panel->replay->artwork;
+    FILE *stream = panel->stream;
+    fprintf(stream, "<text x=\"%d\" y=\"%d\" fill=\"#64748b\">", GAP, y);
+    escape_print(stream, ESCAPE_XML, scenario->name);
+    fprintf(stream, ": %u steps at %s Hz. Panels are %s m wide; red rings mark incidents.",
+            scenario->steps, BRIEF(scenario->hz, 6), BRIEF(panel->size.x / panel->scale, 2));
+    if (artwork->figures.count <= scenario->bodies.count) {
+        fprintf(stream, " Thinned to %u of %u bodies.", artwork->figures.count - 1,
+                scenario->bodies.count);
+    }
+    fputs(artwork->simplified ? " Large shapes are thinned." : "", stream);
+    fputs(artwork->moving > MOST_TRAILS ? " Trails are thinned to a sample." : "", stream);
+    fputs("</text>\n", stream);
+}
+
+// Aims at a full grid, about 440 pixels tall.
+static uint32_t choose_columns(uint32_t panels, double aspect) {
+    uint32_t best = 1;
+    double best_miss = INFINITY;
+    for (uint32_t columns = 1; columns <= panels && columns <= 4; columns++) {
+        const uint32_t rows = (panels + columns - 1) / columns;
+        const double height = rows * (aspect * WIDTH / columns + CAPTION);
+        const double miss =
+            dmax(height / 440, 440 / height) * (1 + 0.5 * (rows * columns - panels));
+        if (miss < best_miss) {
+            best = columns;
+            best_miss = miss;
+        }
+    }
+    return best;
+}
+
+void still_write(const Replay *replay, FILE *stream) {
+    const DVec sides = extent_sides(replay->view);
+    const double aspect = dclamp(sides.y / sides.x, 0.2, 1.6);
+    const uint32_t columns = choose_columns(replay->run_count, aspect);
+    const uint32_t rows = (replay->run_count + columns - 1) / columns;
+    Panel panel = {.replay = replay, .stream = stream};
+    panel.size.x = floor((double)(WIDTH - GAP) / columns) - GAP;
+    panel.size.y = round(dmin(aspect * panel.size.x, 640));
+    panel.scale = number_round(dmin(panel.size.x / sides.x, panel.size.y / sides.y), 4);
+    const DVec pitch = dvec_add(panel.size, (DVec){GAP, GAP + CAPTION});
+    const int height = (int)(rows * pitch.y) + GAP + FOOTER;
+    fprintf(
+        stream,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
+        "width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\" font-family=\"system-ui, Helvetica, "
+        "Arial, sans-serif\" font-size=\"12.5\" stroke-linejoin=\"round\">\n<title>",
+        WIDTH, height, WIDTH, height);
+    escape_print(stream, ESCAPE_XML, replay->scenario->name);
+    fputs("</title>\n<defs>\n", stream);
+    write_looks(&panel);
+    fprintf(stream, "</defs>\n<rect width=\"%d\" height=\"%d\" rx=\"10\" fill=\"#fff\"/>\n", WIDTH,
+            height);
+    for (uint32_t i = 0; i < replay->run_count; i++) {
+        const uint32_t row = i / columns, column = i % columns;
+        panel.run = &replay->runs[i];
+        write_panel(&panel, (DVec){GAP + column * pitch.x, GAP + row * pitch.y}, replay_colour(i));
+    }
+    write_footer(&panel, height - GAP - 2);
+    fputs("</svg>\n", stream);
+}

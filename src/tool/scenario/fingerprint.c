@@ -1,0 +1,113 @@
+// Golden files store the fingerprint, so what is hashed here, and in which order, never changes.
+// A key that the format gains must add nothing while it has its default.
+#include "tool/scenario/scenario.h"
+
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+// Every value goes in as a little-endian binary64, with −0 as +0.
+static void add_numbers(XXH3_state_t *hash, const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const double value = values[i] + 0.0;
+        uint64_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        unsigned char bytes[sizeof bits];
+        for (size_t k = 0; k < sizeof bytes; k++) {
+            bytes[k] = (unsigned char)(bits >> 8 * k);
+        }
+        XXH3_64bits_update(hash, bytes, sizeof bytes);
+    }
+}
+
+#define ADD(hash, ...)                                                                             \
+    add_numbers(hash, (const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__})))
+#define XY(vector) (vector).x, (vector).y
+
+static void add_body(XXH3_state_t *hash, const PhysimBodyDef *d) {
+    ADD(hash, d->type, XY(d->state.position), d->state.angle, XY(d->state.velocity),
+        d->state.angular_velocity, d->linear_damping, d->angular_damping, d->gravity_scale);
+    ADD(hash, d->fixed_rotation, d->bullet, d->welding, d->awake, d->can_sleep, d->enabled);
+    ADD(hash, d->has_mass, d->has_inertia, d->has_center, d->mass.mass, d->mass.inertia,
+        XY(d->mass.center));
+}
+
+static void add_shape(XXH3_state_t *hash, const ScenarioShape *shape) {
+    const PhysimShapeDef *d = &shape->def;
+    ADD(hash, shape->body, d->type, XY(d->center), XY(d->extent), XY(d->a), XY(d->b), d->angle,
+        d->radius, d->spacing, d->loop, d->one_sided);
+    ADD(hash, d->sensor, d->density, d->friction, d->restitution, d->filter.category,
+        d->filter.mask, d->filter.group, d->vertex_count, d->height_count, d->triangle_count);
+    for (uint32_t i = 0; i < d->vertex_count; i++) {
+        ADD(hash, XY(d->vertices[i]));
+    }
+    add_numbers(hash, d->heights, d->height_count);
+    for (size_t i = 0; i < 3 * (size_t)d->triangle_count; i++) {
+        ADD(hash, d->triangles[i]);
+    }
+}
+
+static void add_joint(XXH3_state_t *hash, const ScenarioJoint *joint) {
+    const PhysimJointDef *d = &joint->def;
+    ADD(hash, d->type, joint->a, joint->b, joint->joint_a, joint->joint_b, XY(d->anchor_a),
+        XY(d->anchor_b), XY(d->axis), d->reference_angle, d->length, d->collide);
+    ADD(hash, d->has_limits, d->lower, d->upper, d->has_spring, d->spring_hz, d->spring_damping,
+        d->spring_target, d->has_motor, d->motor_speed, d->motor_max);
+    ADD(hash, XY(d->linear_offset), d->angular_offset, d->max_force, d->max_torque, d->correction,
+        XY(d->ground_a), XY(d->ground_b), d->ratio);
+}
+
+static void add_event(XXH3_state_t *hash, const ScenarioEvent *e) {
+    ADD(hash, e->step, e->target, e->index, e->has_position, XY(e->position), e->has_angle,
+        e->angle, e->has_velocity, XY(e->velocity), e->has_angular_velocity, e->angular_velocity);
+    ADD(hash, e->has_impulse, XY(e->impulse), e->has_point, XY(e->point), e->has_angular_impulse,
+        e->angular_impulse, e->has_force, XY(e->force), e->has_torque, e->torque);
+    ADD(hash, e->has_enabled, e->enabled, e->has_bullet, e->bullet, e->has_welding, e->welding);
+    ADD(hash, e->has_motor_speed, e->motor_speed, e->has_limits, e->lower, e->upper, e->has_gravity,
+        XY(e->gravity));
+}
+
+static void add_entries(XXH3_state_t *hash, const Scenario *s, ScenarioList list, uint32_t first,
+                        uint32_t end) {
+    for (uint32_t i = first; i < end; i++) {
+        if (list == LIST_BODIES) {
+            add_body(hash, &s->bodies.at[i].def);
+        } else if (list == LIST_SHAPES) {
+            add_shape(hash, &s->shapes.at[i]);
+        } else if (list == LIST_JOINTS) {
+            add_joint(hash, &s->joints.at[i]);
+        } else {
+            add_event(hash, &s->events.at[i]);
+        }
+    }
+}
+
+uint32_t scenario_list_length(const Scenario *s, ScenarioList list) {
+    const uint32_t lengths[LIST_COUNT] = {s->bodies.count, s->shapes.count, s->joints.count,
+                                          s->events.count};
+    return lengths[list];
+}
+
+uint64_t scenario_list_fingerprint(const Scenario *s, ScenarioList list, uint32_t first,
+                                   uint32_t end) {
+    XXH3_state_t hash;
+    XXH3_INITSTATE(&hash);
+    XXH3_64bits_reset(&hash);
+    add_entries(&hash, s, list, first, end);
+    return XXH3_64bits_digest(&hash);
+}
+
+uint64_t scenario_fingerprint(const Scenario *s) {
+    XXH3_state_t hash;
+    XXH3_INITSTATE(&hash);
+    XXH3_64bits_reset(&hash);
+    ADD(&hash, s->hz, s->steps, XY(s->gravity), s->sleep, s->restitution_threshold);
+    ADD(&hash, s->tolerances.depth, s->tolerances.ghost_speed, s->tolerances.ghost_distance,
+        s->tolerances.limit_linear, s->tolerances.limit_angular);
+    ADD(&hash, s->bodies.count, s->shapes.count, s->joints.count, s->events.count);
+    for (ScenarioList list = 0; list < LIST_COUNT; list++) {
+        add_entries(&hash, s, list, 0, scenario_list_length(s, list));
+    }
+    return XXH3_64bits_digest(&hash);
+}

@@ -1,0 +1,69 @@
+// Every key of the scenario format, and the drafts that they are read into.
+#pragma once
+
+#include "tool/scenario/field.h"
+
+typedef struct BodyDraft {
+    ScenarioBody body;
+    const cJSON *shapes;
+} BodyDraft;
+
+typedef struct ShapeDraft {
+    ScenarioShape shape;
+    const cJSON *vertices, *heights, *triangles;
+} ShapeDraft;
+
+typedef struct JointDraft {
+    ScenarioJoint joint;
+    JointLinks links;
+} JointDraft;
+
+typedef struct EventDraft {
+    ScenarioEvent event;
+    Reference target;
+} EventDraft;
+
+typedef struct ExpectationDraft {
+    Metric metric;
+    Reference subject, other;
+    const cJSON *step;
+    const char *why;
+    Interval ranges[QUANTITY_COUNT];
+    bool bounded[QUANTITY_COUNT];
+    bool awake;
+} ExpectationDraft;
+
+typedef struct EntryDraft {
+    const cJSON *node; // the entry itself
+    const cJSON *repeat, *let, *condition;
+} EntryDraft;
+
+typedef enum Layout {
+    LAYOUT_ROW,
+    LAYOUT_GRID,
+    LAYOUT_PYRAMID,
+    LAYOUT_RING,
+} Layout;
+
+typedef struct RepeatDraft {
+    Layout layout;
+    uint32_t count, seed;
+    DVec grid, spacing, align, jitter;
+    double radius, start, angle_jitter;
+    bool turn, has_seed;
+    const cJSON *as;
+} RepeatDraft;
+
+typedef struct UseDraft {
+    const char *name;
+    Placement placement;
+    const cJSON *with;
+} UseDraft;
+
+extern const Form scenario_form; // reads into a Scenario
+extern const Form body_form, shape_form, joint_form;
+extern const Form event_form;       // its types are EventTarget's
+extern const Form expectation_form; // its types are ExpectationKind's
+
+// The shorthand's.
+extern const Form entry_form, repeat_form, value_form, group_form, use_form;

@@ -1,0 +1,146 @@
+#include "tool/scenario/storage.h"
+
+#include "engine/2d/math/dvec.h"
+
+#include <stdlib.h>
+
+const char *const quantity_names[QUANTITY_COUNT] = {
+    [QUANTITY_X] = "x",           [QUANTITY_Y] = "y",
+    [QUANTITY_ANGLE] = "angle",   [QUANTITY_VX] = "vx",
+    [QUANTITY_VY] = "vy",         [QUANTITY_OMEGA] = "omega",
+    [QUANTITY_SPEED] = "speed",   [QUANTITY_DISTANCE] = "distance",
+    [QUANTITY_AWAKE] = "awake",   [QUANTITY_COORDINATE] = "coordinate",
+    [QUANTITY_BEGINS] = "begins", [QUANTITY_ENDS] = "ends",
+    [QUANTITY_VALUE] = "value",
+};
+
+const Scenario scenario_defaults = {
+    .name = "",
+    .hz = 60,
+    .steps = 600,
+    .gravity = {0, -10},
+    .sleep = true,
+    .restitution_threshold = 1,
+    .tolerances = {.depth = 0.02,
+                   .ghost_speed = 0.05,
+                   .ghost_distance = 0.025,
+                   .limit_linear = 0.005,
+                   .limit_angular = 0.01},
+};
+
+Scenario *scenario_new(void) {
+    struct {
+        Scenario scenario;
+        ScenarioStorage storage;
+    } *both = malloc(sizeof *both);
+    if (!both) {
+        return NULL;
+    }
+    both->storage = (ScenarioStorage){0};
+    both->scenario = scenario_defaults;
+    both->scenario.method = method_default();
+    both->scenario.storage = &both->storage;
+    return &both->scenario;
+}
+
+void scenario_destroy(Scenario *scenario) {
+    if (!scenario) {
+        return;
+    }
+    ARRAY_FREE(&default_allocator, scenario->bodies);
+    ARRAY_FREE(&default_allocator, scenario->shapes);
+    ARRAY_FREE(&default_allocator, scenario->joints);
+    ARRAY_FREE(&default_allocator, scenario->events);
+    ARRAY_FREE(&default_allocator, scenario->expectations);
+    ARRAY_FREE(&default_allocator, scenario->warnings);
+    names_free(&scenario->storage->body_names);
+    names_free(&scenario->storage->joint_names);
+    arena_free(&scenario->storage->arena);
+    free(scenario);
+}
+
+bool scenario_warn(Scenario *scenario, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vformat(&scenario->storage->arena, format, arguments);
+    va_end(arguments);
+    return text && ARRAY_PUSH(&default_allocator, scenario->warnings, text);
+}
+
+uint32_t scenario_find_body(const Scenario *scenario, const char *name) {
+    return names_find(&scenario->storage->body_names, name);
+}
+
+static double steps_at(uint32_t steps, double old_hz, double hz) {
+    return floor((double)steps * hz / old_hz + 0.5);
+}
+
+// SCENARIO_NONE stands for the last step while a file is being read, and stays.
+static void rescale(uint32_t *step, double old_hz, double hz) {
+    if (*step != SCENARIO_NONE) {
+        *step = (uint32_t)dmin(steps_at(*step, old_hz, hz), SCENARIO_MAX_STEPS);
+    }
+}
+
+bool scenario_set_hz(Scenario *scenario, double hz, Error *error) {
+    if (!(hz >= SCENARIO_MIN_HZ && hz <= SCENARIO_MAX_HZ)) {
+        return error_set(error, ERROR_INPUT, "hz: expected a number from %g to %g, found %g",
+                         SCENARIO_MIN_HZ, SCENARIO_MAX_HZ, hz);
+    }
+    if (steps_at(scenario->steps, scenario->hz, hz) > SCENARIO_MAX_STEPS) {
+        return error_set(error, ERROR_INPUT, "hz: at %g the run is past the limit of %d steps", hz,
+                         SCENARIO_MAX_STEPS);
+    }
+    rescale(&scenario->steps, scenario->hz, hz);
+    for (uint32_t i = 0; i < scenario->events.count; i++) {
+        rescale(&scenario->events.at[i].step, scenario->hz, hz);
+    }
+    for (uint32_t i = 0; i < scenario->expectations.count; i++) {
+        rescale(&scenario->expectations.at[i].first_step, scenario->hz, hz);
+        rescale(&scenario->expectations.at[i].last_step, scenario->hz, hz);
+    }
+    scenario->hz = hz;
+    return true;
+}
+
+uint32_t vertices_drop_repeats(DVec *vertices, uint32_t count, bool closed) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (kept == 0 || dvec_distance(vertices[i], vertices[kept - 1]) >= SCENARIO_MIN_SIZE) {
+            vertices[kept++] = vertices[i];
+        }
+    }
+    while (closed && kept > 1 &&
+           dvec_distance(vertices[0], vertices[kept - 1]) < SCENARIO_MIN_SIZE) {
+        kept--;
+    }
+    return kept;
+}
+
+PhysimBodyState scenario_start(const Scenario *scenario, uint32_t body) {
+    return body == SCENARIO_NONE ? (PhysimBodyState){0} : scenario->bodies.at[body].def.state;
+}
+
+DVec state_to_world(PhysimBodyState state, DVec local) {
+    return dvec_add(state.position, dvec_rotate(trig_cos_sin(state.angle), local));
+}
+
+DVec state_to_local(PhysimBodyState state, DVec world) {
+    return dvec_unrotate(trig_cos_sin(state.angle), dvec_sub(world, state.position));
+}
+
+double scenario_joint_start(const Scenario *scenario, const ScenarioJoint *joint) {
+    const PhysimJointDef *def = &joint->def;
+    const PhysimBodyState a = scenario_start(scenario, joint->a);
+    const PhysimBodyState b = scenario_start(scenario, joint->b);
+    const DVec span = dvec_sub(state_to_world(b, def->anchor_b), state_to_world(a, def->anchor_a));
+    switch (def->type) {
+    case PHYSIM_JOINT_PRISMATIC:
+    case PHYSIM_JOINT_WHEEL:
+        return dvec_dot(span, dvec_rotate(trig_cos_sin(a.angle), dvec_unit(def->axis)));
+    case PHYSIM_JOINT_DISTANCE:
+        return dvec_length(span);
+    default:
+        return b.angle - a.angle - def->reference_angle;
+    }
+}

@@ -1,0 +1,165 @@
+// A flat scenario: plain definitions, checked, with every default resolved. Bodies, shapes and
+// joints refer to each other by index. scenario/source.h makes one.
+#pragma once
+
+#include "engine/common/memory.h"
+#include "physim/body.h"
+#include "physim/joint.h"
+#include "physim/shape.h"
+#include "tool/scenario/method.h"
+#include "tool/scenario/metric.h"
+
+#define SCENARIO_NONE UINT32_MAX // in place of an index: the fixed world, or nothing
+
+typedef ARRAY(const char *) TextList;
+
+// Everywhere below, a name is NULL where the file gave none, and a line is 0 if it is not known.
+typedef struct ScenarioBody {
+    const char *name;
+    PhysimBodyDef def; // `awake` is true if it has a velocity; a static body has no velocity
+    uint32_t first_shape, shape_count;
+    uint32_t line;
+} ScenarioBody;
+
+typedef struct ScenarioShape {
+    const char *name;
+    uint32_t body;
+    PhysimShapeDef def; // a loop or polygon never repeats its first vertex at its end
+} ScenarioShape;
+
+typedef struct ScenarioJoint {
+    const char *name;
+    uint32_t a, b;             // bodies; both SCENARIO_NONE for a gear
+    uint32_t joint_a, joint_b; // a gear's joints, which may come after it in the list
+    PhysimJointDef def;        // its ids are zeroed; `axis` is as written, of any length
+    uint32_t line;
+} ScenarioJoint;
+
+typedef enum EventTarget {
+    EVENT_BODY,
+    EVENT_JOINT,
+    EVENT_WORLD,
+} EventTarget;
+
+// Each `has_` says that the event gives the value of that name.
+typedef struct ScenarioEvent {
+    uint32_t step; // may lie past the end, and then never happens
+    EventTarget target;
+    uint32_t index; // of the body or joint
+    bool has_position, has_angle, has_velocity, has_angular_velocity;
+    bool has_impulse, has_point, has_angular_impulse, has_force, has_torque;
+    bool has_enabled, has_bullet, has_welding;
+    bool has_motor_speed, has_limits, has_gravity;
+    bool enabled, bullet, welding;
+    PhysimVec2 position, velocity, impulse, point, force, gravity;
+    double angle, angular_velocity, angular_impulse, torque;
+    double motor_speed, lower, upper;
+} ScenarioEvent;
+
+typedef enum ExpectationKind {
+    EXPECT_METRIC, // QUANTITY_VALUE of `metric`, over the whole run
+    EXPECT_BODY,   // each of `bodies`, at each of the steps
+    EXPECT_JOINT,  // QUANTITY_COORDINATE of `joint`, at each of the steps
+    EXPECT_SENSOR, // the events of `shapes` with `bodies` (any, if none), summed over the steps
+} ExpectationKind;
+
+// With `relative_to`, x to omega are this body's less the other's, along the world's axes, and
+// speed is the length of that velocity.
+typedef enum Quantity {
+    QUANTITY_X,
+    QUANTITY_Y,
+    QUANTITY_ANGLE,
+    QUANTITY_VX,
+    QUANTITY_VY,
+    QUANTITY_OMEGA,
+    QUANTITY_SPEED,
+    QUANTITY_DISTANCE, // the length of (x, y)
+    QUANTITY_AWAKE,    // 1 or 0; a trace cannot tell
+    QUANTITY_COORDINATE,
+    QUANTITY_BEGINS, // overlaps that began; a trace cannot tell
+    QUANTITY_ENDS,
+    QUANTITY_VALUE,
+    QUANTITY_COUNT,
+} Quantity;
+
+extern const char *const quantity_names[QUANTITY_COUNT];
+
+// Inclusive. An open end is an infinity.
+typedef struct Bound {
+    Quantity quantity;
+    double low, high;
+} Bound;
+
+typedef struct Expectation {
+    ExpectationKind kind;
+    const char *subject; // the metric, body, pattern, joint or sensor, as it was written
+    const char *other;   // the same for `relative_to`, or for a sensor's bodies; or NULL
+    const char *why;
+    Bound bounds[QUANTITY_COUNT]; // all must hold
+    uint32_t bound_count;
+    uint32_t first_step, last_step; // inclusive, and within the run unless `cut_off`
+    bool cut_off; // the run was shortened from outside to end before `first_step`: it is skipped
+    bool only_enabled; // "*": `bodies` are all the dynamic ones; pass over those that are disabled
+    Metric metric;
+    uint32_t joint;
+    uint32_t relative_to;            // a body or SCENARIO_NONE; never one of `bodies`
+    const uint32_t *bodies, *shapes; // ascending
+    uint32_t body_count, shape_count;
+} Expectation;
+
+bool expectation_has_body(const Expectation *expectation, uint32_t body);
+
+// The referee's, for worlds much smaller or larger than a metre.
+typedef struct ScenarioTolerances {
+    double depth;          // 0.02 m: an overlap that is deep
+    double ghost_speed;    // 0.05 m/s from free flight
+    double ghost_distance; // 0.025 m from free flight, and from anything that could deflect it
+    double limit_linear;   // 0.005 m outside a limit
+    double limit_angular;  // 0.01 rad outside a limit
+} ScenarioTolerances;
+
+// It owns all that it points to, and its owner may change any value in place.
+typedef struct Scenario {
+    const char *name; // never NULL
+    const char *description;
+    double hz;
+    uint32_t steps;
+    PhysimVec2 gravity;
+    bool sleep;
+    double restitution_threshold;
+    Method method;
+    ScenarioTolerances tolerances;
+    ARRAY(ScenarioBody) bodies;
+    ARRAY(ScenarioShape) shapes; // in order of body
+    ARRAY(ScenarioJoint) joints;
+    ARRAY(ScenarioEvent) events; // in order of step, then as in the file
+    ARRAY(Expectation) expectations;
+    TextList warnings; // for the command to print; they may hold users' text unescaped
+    struct ScenarioStorage *storage;
+} Scenario;
+
+// Accepts NULL.
+void scenario_destroy(Scenario *scenario);
+
+// SCENARIO_NONE if no body has that name. Takes constant time.
+uint32_t scenario_find_body(const Scenario *scenario, const char *name);
+
+// Keeps the duration and the times of events and expectations, to the nearest step.
+bool scenario_set_hz(Scenario *scenario, double hz, Error *error);
+
+// A hash of all that affects the states or the metrics, apart from the method. Names, descriptions
+// and expectations are no part of it. It is the same on every machine.
+uint64_t scenario_fingerprint(const Scenario *scenario);
+
+typedef enum ScenarioList {
+    LIST_BODIES,
+    LIST_SHAPES,
+    LIST_JOINTS,
+    LIST_EVENTS,
+    LIST_COUNT,
+} ScenarioList;
+
+uint32_t scenario_list_length(const Scenario *scenario, ScenarioList list);
+// The same kind of hash, of the entries of one list from `first` to before `end`.
+uint64_t scenario_list_fingerprint(const Scenario *scenario, ScenarioList list, uint32_t first,
+                                   uint32_t end);

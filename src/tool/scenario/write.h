@@ -1,0 +1,15 @@
+// Writing a scenario in the flat form.
+#pragma once
+
+#include "tool/scenario/scenario.h"
+
+#include <stdio.h>
+
+// What is written reads back to the same fingerprint. The caller checks the stream for errors.
+void scenario_write(const Scenario *scenario, FILE *stream);
+
+// Refuses to write over the file that a scenario comes from, whose shorthand or other contents
+// would be lost.
+bool scenario_may_save(const char *source_path, const char *path, Error *error);
+// Writes to a file, which appears whole or not at all, or to standard output for "-".
+bool scenario_save(const Scenario *scenario, const char *path, Error *error);

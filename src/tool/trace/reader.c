@@ -1,0 +1,331 @@
+#include "tool/trace/reader.h"
+
+#include "engine/common/trig.h"
+#include "tool/scenario/arena.h"
+#include "tool/scenario/names.h"
+#include "tool/support/input.h"
+#include "tool/support/number.h"
+#include "tool/trace/rows.h"
+#include "tool/trace/unwrap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_STEPS = 1000000000,
+};
+
+// What is known of a body from its rows and the scenario's events.
+typedef struct Track {
+    double step;        // of its last row, or −1
+    double angle, spin; // that its next turn starts from
+    double whole_turns; // that its angles, as written, are short of
+    const char *name;
+    bool enabled;
+    uint32_t listed_at; // the last step whose list of changed bodies has it
+} Track;
+
+struct TraceReader {
+    const Scenario *scenario;
+    Rows rows;
+    FILE *own_stream;
+    Row row; // read ahead, for the next frame or a later one
+    uint32_t next_step, next_event;
+    bool at_rest, has_waypoints;
+    Wrapping wrapping;
+    ARRAY(PhysimBodyState) states;
+    ARRAY(Track) tracks;
+    IndexArray changed;
+    ARRAY(Waypoint) waypoints;
+    Arena arena;
+    NameTable names; // of the bodies, with no scenario
+};
+
+static bool list_body(TraceReader *reader, uint32_t body) {
+    const bool listed = reader->tracks.at[body].listed_at == reader->next_step;
+    reader->tracks.at[body].listed_at = reader->next_step;
+    return listed || ARRAY_PUSH(&default_allocator, reader->changed, body);
+}
+
+static bool add_body(TraceReader *reader, const PhysimBodyDef *def, const char *name) {
+    const Track track = {-1,           def->state.angle, def->state.angular_velocity, 0, name,
+                         def->enabled, UINT32_MAX};
+    return ARRAY_PUSH(&default_allocator, reader->tracks, track) &&
+           ARRAY_PUSH(&default_allocator, reader->states, def->state) &&
+           list_body(reader, reader->states.count - 1);
+}
+
+bool trace_open_stream(FILE *stream, const char *name, const Scenario *scenario,
+                       TraceReader **reader, Error *error) {
+    TraceReader *made = calloc(1, sizeof *made);
+    *reader = NULL;
+    if (!made) {
+        error_no_memory(error);
+        return false;
+    }
+    made->scenario = scenario;
+    made->rows.csv.lines = (Lines){.stream = stream, .name = arena_text(&made->arena, name)};
+    bool ok = made->rows.csv.lines.name != NULL;
+    for (uint32_t i = 0; ok && scenario && i < scenario->bodies.count; i++) {
+        ok = add_body(made, &scenario->bodies.at[i].def, scenario->bodies.at[i].name);
+    }
+    if (!(ok || error_no_memory(error)) || !rows_read_header(&made->rows, error)) {
+        trace_close(made);
+        return false;
+    }
+    *reader = made;
+    return true;
+}
+
+bool trace_open(const char *path, const Scenario *scenario, TraceReader **reader, Error *error) {
+    FILE *own = strcmp(path, "-") == 0 ? NULL : fopen(path, "rb");
+    *reader = NULL;
+    if (!own && strcmp(path, "-") != 0) {
+        return input_failed(path, error);
+    }
+    if (trace_open_stream(own ? own : stdin, input_name(path), scenario, reader, error)) {
+        (*reader)->own_stream = own;
+        return true;
+    }
+    if (own) {
+        fclose(own);
+    }
+    return false;
+}
+
+void trace_close(TraceReader *reader) {
+    if (!reader) {
+        return;
+    }
+    if (reader->own_stream) {
+        fclose(reader->own_stream);
+    }
+    csv_free(&reader->rows.csv);
+    ARRAY_FREE(&default_allocator, reader->states);
+    ARRAY_FREE(&default_allocator, reader->tracks);
+    ARRAY_FREE(&default_allocator, reader->changed);
+    ARRAY_FREE(&default_allocator, reader->waypoints);
+    names_free(&reader->names);
+    arena_free(&reader->arena);
+    free(reader);
+}
+
+// With no scenario, a body exists once a row has named it.
+static bool meet_body(TraceReader *reader, uint32_t *body, Error *error) {
+    const Row *row = &reader->row;
+    const char *name = NULL;
+    *body = row->index >= 0 ? (uint32_t)row->index : names_find(&reader->names, row->body);
+    if (row->index < 0 && *body == SCENARIO_NONE) {
+        *body = reader->states.count;
+        name = arena_text(&reader->arena, row->body);
+        if (!name || !names_add(&reader->names, name, *body)) {
+            return error_no_memory(error);
+        }
+    }
+    if (*body >= PHYSIM_MAX_BODIES) {
+        return csv_fail(&reader->rows.csv, error, "body %.60s is past the limit of %d bodies",
+                        row->body, PHYSIM_MAX_BODIES);
+    }
+    while (reader->states.count <= *body) {
+        if (!add_body(reader, &(PhysimBodyDef){0}, name)) {
+            return error_no_memory(error);
+        }
+    }
+    return true;
+}
+
+// A whole number is an index before it is a name.
+static bool find_body(TraceReader *reader, uint32_t *body, Error *error) {
+    const Row *row = &reader->row;
+    if (!reader->scenario) {
+        return meet_body(reader, body, error);
+    }
+    *body = row->index >= 0 && row->index < reader->states.count
+                ? (uint32_t)row->index
+                : scenario_find_body(reader->scenario, row->body);
+    return *body != SCENARIO_NONE ||
+           csv_fail(&reader->rows.csv, error,
+                    "the scenario has no body \"%.60s\"; give a name, or an index below %u",
+                    row->body, reader->states.count);
+}
+
+// Shows the angles still to come to `wrapping`. A mistake among them waits for its turn.
+static bool preview_angles(TraceReader *reader, Error *error) {
+    Rows ahead = reader->rows;
+    off_t place = 0;
+    bool ok = csv_fork(&reader->rows.csv, &ahead.csv, &place, error);
+    Row row;
+    Error ignored;
+    while (ok && rows_next(&ahead, &row, &ignored) && row.body &&
+           wrapping_admits(&reader->wrapping, row.state.angle)) {
+    }
+    csv_free(&ahead.csv);
+    return ok && lines_return(&reader->rows.csv.lines, place, error);
+}
+
+// Angles should never be wrapped, so they are taken as written unless the whole trace could be.
+static bool unwrap(TraceReader *reader, Track *track, Error *error) {
+    Row *row = &reader->row;
+    Wrapping *wrapping = &reader->wrapping;
+    if (!wrapping_admits(wrapping, row->state.angle)) {
+        return true;
+    }
+    const double since = track->step > row->step - 1 ? track->step : row->step - 1;
+    const double time = row->step > 0 ? (row->step - since) / reader->scenario->hz : 0;
+    const Turn turn = {row->state.angle + 2 * TRIG_PI * track->whole_turns - track->angle,
+                       time * track->spin, time * row->state.angular_velocity};
+    const double turns = missing_turns(wrapping, turn);
+    if (turns != 0 && !wrapping->seen) {
+        if (!preview_angles(reader, error)) {
+            return false;
+        }
+        wrapping->seen = wrapping_admits(wrapping, row->state.angle);
+    }
+    if (!wrapping->seen) {
+        return true;
+    }
+    track->whole_turns += turns;
+    row->state.angle += 2 * TRIG_PI * track->whole_turns;
+    return !isnan(turns) ||
+           csv_fail(&reader->rows.csv, error,
+                    "the angle of body %.60s looks wrapped, and its omega does not tell by how "
+                    "many turns; write angles that are never wrapped",
+                    row->body);
+}
+
+static bool take_row(TraceReader *reader, Error *error) {
+    const Row *row = &reader->row;
+    const double step = reader->next_step;
+    if (row->step <= step - 1 || row->step < 0) {
+        return csv_fail(&reader->rows.csv, error, "step %s is out of order: steps ascend from 0",
+                        NUMBER(row->step));
+    }
+    uint32_t body = 0;
+    if (!find_body(reader, &body, error)) {
+        return false;
+    }
+    Track *track = &reader->tracks.at[body];
+    if (row->step <= track->step) {
+        return csv_fail(&reader->rows.csv, error,
+                        "body %.60s already has a row at step %s; each body's rows must ascend",
+                        row->body, NUMBER(track->step));
+    }
+    if (reader->scenario && !unwrap(reader, track, error)) {
+        return false;
+    }
+    track->step = row->step;
+    track->angle = row->state.angle;
+    track->spin = row->state.angular_velocity;
+    reader->states.at[body] = row->state;
+    reader->has_waypoints |= row->step < step;
+    const Waypoint waypoint = {body, row->step - (step - 1), row->state};
+    return (list_body(reader, body) &&
+            (row->step == step || ARRAY_PUSH(&default_allocator, reader->waypoints, waypoint))) ||
+           error_no_memory(error);
+}
+
+// Events move the angle that a turn starts from, and static bodies, which a trace may leave out.
+static bool follow_events(TraceReader *reader) {
+    const Scenario *scenario = reader->scenario;
+    for (; reader->next_event < scenario->events.count &&
+           scenario->events.at[reader->next_event].step < reader->next_step;
+         reader->next_event++) {
+        const ScenarioEvent *event = &scenario->events.at[reader->next_event];
+        if (event->target != EVENT_BODY) {
+            continue;
+        }
+        Track *track = &reader->tracks.at[event->index];
+        track->enabled = event->has_enabled ? event->enabled : track->enabled;
+        track->spin = event->has_angular_velocity ? event->angular_velocity : track->spin;
+        if (event->has_angle) {
+            track->angle = event->angle;
+            track->whole_turns = 0;
+        }
+        if (scenario->bodies.at[event->index].def.type == PHYSIM_BODY_STATIC) {
+            PhysimBodyState *state = &reader->states.at[event->index];
+            state->position = event->has_position ? event->position : state->position;
+            state->angle = event->has_angle ? event->angle : state->angle;
+            if (!list_body(reader, event->index)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// A trace may stop once all is at rest.
+static bool check_rest(const TraceReader *reader, Error *error) {
+    for (uint32_t body = 0; body < reader->states.count; body++) {
+        const PhysimBodyState *state = &reader->states.at[body];
+        const char *name = reader->tracks.at[body].name;
+        if (reader->tracks.at[body].enabled &&
+            (state->velocity.x != 0 || state->velocity.y != 0 || state->angular_velocity != 0)) {
+            return error_set(error, ERROR_INPUT,
+                             "%s: the trace ends early, at step %u of %u, with body %.60s still "
+                             "moving",
+                             reader->rows.csv.lines.name, reader->next_step - 1,
+                             reader->scenario->steps, name ? name : NUMBER(body));
+        }
+    }
+    return true;
+}
+
+static bool read_ahead(TraceReader *reader, Error *error) {
+    return rows_next(&reader->rows, &reader->row, error) &&
+           (reader->row.step <= MOST_STEPS ||
+            csv_fail(&reader->rows.csv, error, "step %s is past the limit of %d",
+                     NUMBER(reader->row.step), MOST_STEPS));
+}
+
+static bool read_frame(TraceReader *reader, Error *error) {
+    if (reader->next_step == 0) {
+        if (!read_ahead(reader, error)) {
+            return false;
+        }
+        if (!reader->row.body && (!reader->scenario || reader->states.count > 0)) {
+            return error_set(error, ERROR_INPUT, "%s: the trace has no rows",
+                             reader->rows.csv.lines.name);
+        }
+    } else {
+        reader->changed.count = reader->waypoints.count = 0;
+        if (!reader->row.body && !reader->at_rest && !check_rest(reader, error)) {
+            return false;
+        }
+        reader->at_rest = !reader->row.body;
+    }
+    if (reader->scenario && !follow_events(reader)) {
+        return error_no_memory(error);
+    }
+    while (reader->row.body && reader->row.step <= reader->next_step) {
+        if (!take_row(reader, error) || !read_ahead(reader, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+TraceStatus trace_next(TraceReader *reader, Frame *frame, Error *error) {
+    if (reader->scenario ? reader->next_step > reader->scenario->steps
+                         : reader->next_step > 0 && !reader->row.body) {
+        return TRACE_END;
+    }
+    if (!read_frame(reader, error)) {
+        return TRACE_FAILED;
+    }
+    *frame = (Frame){reader->next_step++,    reader->states.count,  reader->states.at,
+                     reader->changed.at,     reader->changed.count, reader->waypoints.at,
+                     reader->waypoints.count};
+    return TRACE_FRAME;
+}
+
+bool trace_has_waypoints(const TraceReader *reader) {
+    return reader->has_waypoints;
+}
+
+const char *trace_body_name(const TraceReader *reader, uint32_t body) {
+    return body < reader->tracks.count ? reader->tracks.at[body].name : NULL;
+}
+
+bool trace_has_body(const TraceReader *reader, uint32_t body) {
+    return body < reader->tracks.count && reader->tracks.at[body].step >= 0;
+}

@@ -1,0 +1,35 @@
+// The rows of a trace, among lines that are not rows.
+#pragma once
+
+#include "physim/body.h"
+#include "tool/support/csv.h"
+
+typedef enum Column {
+    COLUMN_STEP,
+    COLUMN_BODY,
+    COLUMN_X,
+    COLUMN_Y,
+    COLUMN_ANGLE,
+    COLUMN_VX,
+    COLUMN_VY,
+    COLUMN_OMEGA,
+    COLUMN_COUNT,
+} Column;
+
+typedef struct Row {
+    double step;
+    const char *body; // as written; NULL after the last row
+    double index;     // what `body` reads as, if it is a whole number; otherwise −1
+    PhysimBodyState state;
+} Row;
+
+// Set up, and free, `csv`; zero the rest.
+typedef struct Rows {
+    Csv csv;
+    uint32_t places[COLUMN_COUNT]; // of each column among a row's fields
+    uint32_t width;                // the header's number of fields
+} Rows;
+
+bool rows_read_header(Rows *rows, Error *error);
+// The row's text lasts until the next call.
+bool rows_next(Rows *rows, Row *row, Error *error);
