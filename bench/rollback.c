@@ -1,6 +1,6 @@
 // Times saving and restoring a world against stepping it, half-way through each scenario given.
-#include "engine/common/clock.h"
 #include "engine/2d/math/dvec.h"
+#include "engine/common/clock.h"
 #include "tool/import/open.h"
 #include "tool/run/build.h"
 #include "tool/support/number.h"

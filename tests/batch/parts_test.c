@@ -1,8 +1,8 @@
 // The grid, the jobs and the statistics.
+#include "support/check.h"
 #include "tool/batch/grid.h"
 #include "tool/batch/jobs.h"
 #include "tool/batch/spread.h"
-#include "support/check.h"
 
 #include <math.h>
 

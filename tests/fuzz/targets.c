@@ -1,7 +1,7 @@
 #include "fuzz/targets.h"
 
-#include "tool/import/open.h"
 #include "physim/snapshot.h"
+#include "tool/import/open.h"
 #include "tool/run/golden.h"
 #include "tool/run/hash.h"
 #include "tool/run/lint.h"

@@ -17,8 +17,8 @@ static void make_subject(Subject *subject, ShapePiece piece, DVec center, double
     subject->piece = piece;
     subject->hull = shape_piece_hull(&piece, 0, &subject->mover.offset);
     subject->mover.hull = &subject->hull;
-    subject->mover.glide =
-        (Glide){.center = center, .angle = angle, .rotation = trig_cos_sin(angle)};
+    subject->mover.sweep =
+        (BodySweep){.center = center, .angle = angle, .rotation = trig_cos_sin(angle)};
 }
 
 // Some pairs lie 50 km out, and in some the first is a thousand times the size of the second.
@@ -37,8 +37,8 @@ static void make_pair(Random *random, Subject pair[2]) {
 }
 
 static ShapePiece piece_at(const Subject *subject, double time) {
-    const Glide *glide = &subject->mover.glide;
-    return oracle_placed(subject->piece, glide_center(glide, time), glide_angle(glide, time));
+    const BodySweep *sweep = &subject->mover.sweep;
+    return oracle_placed(subject->piece, sweep_center(sweep, time), sweep_angle(sweep, time));
 }
 
 static double distance_at(const Subject pair[2], double time) {
@@ -103,8 +103,8 @@ TEST(manifolds_lie_on_both_surfaces) {
 
 static void set_moving(Random *random, Subject *subject) {
     if (subject->hull.convex.core_extent < 10) {
-        subject->mover.glide.shift = oracle_random_point(random, 3);
-        subject->mover.glide.turn = random_between(random, -6, 6) * random_below(random, 2);
+        subject->mover.sweep.shift = oracle_random_point(random, 3);
+        subject->mover.sweep.turn = random_between(random, -6, 6) * random_below(random, 2);
     }
 }
 

@@ -1,5 +1,5 @@
-#include "engine/common/random.h"
 #include "engine/2d/guard/sparse.h"
+#include "engine/common/random.h"
 #include "support/check.h"
 
 enum {

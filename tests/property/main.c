@@ -1,8 +1,8 @@
 // Runs random closed rooms, and fails if the referee finds a fault in any.
 #include "engine/common/clock.h"
+#include "room.h"
 #include "tool/import/open.h"
 #include "tool/referee/model.h"
-#include "room.h"
 #include "tool/run/run.h"
 #include "tool/support/number.h"
 

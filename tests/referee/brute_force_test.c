@@ -1,9 +1,9 @@
 // Random motions of random shapes, judged again by sampling every pair densely.
 #include "engine/common/random.h"
+#include "support/check.h"
 #include "tool/import/open.h"
 #include "tool/referee/overlap.h"
 #include "tool/referee/referee.h"
-#include "support/check.h"
 #include "tool/support/text.h"
 
 #include <stdlib.h>
@@ -95,7 +95,7 @@ static Pose pose_at(uint32_t body, double time) {
                   trig_cos_sin(angle), angle};
 }
 
-static double farthest(const Piece *piece, const Pose *pose, DVec direction) {
+static double farthest(const ModelPiece *piece, const Pose *pose, DVec direction) {
     double most = -INFINITY;
     for (uint32_t i = 0; i < piece->count; i++) {
         most = dmax(most, dvec_dot(direction, pose_point(pose, piece->corners[i].point)));
@@ -107,8 +107,8 @@ TEST(the_depth_is_the_least_overlap_in_any_direction) {
     for (uint64_t seed = 0; seed < 100; seed++) {
         begin_play(seed, FEW_BODIES);
         for (uint32_t pair = 0; pair < FEW_BODIES * FEW_BODIES; pair++) {
-            const Piece *a = &play.model.pieces.at[pair / FEW_BODIES];
-            const Piece *b = &play.model.pieces.at[pair % FEW_BODIES];
+            const ModelPiece *a = &play.model.pieces.at[pair / FEW_BODIES];
+            const ModelPiece *b = &play.model.pieces.at[pair % FEW_BODIES];
             const Pose pose_a = pose_at(a->body, 1);
             Pose pose_b = pose_at(b->body, 1);
             pose_b.center.x += a == b; // two capsules in one line, among others
@@ -134,7 +134,7 @@ typedef struct Sighting {
     double penetration, nearest;
 } Sighting;
 
-static Sighting sample_pair(const Piece *a, const Piece *b, Watch *watch,
+static Sighting sample_pair(const ModelPiece *a, const ModelPiece *b, Watch *watch,
                             Pose (*poses)[FEW_BODIES]) {
     const double larger = dmax(a->inner_radius, b->inner_radius);
     const double smaller = dmin(a->inner_radius, b->inner_radius);
@@ -169,7 +169,7 @@ static Metrics sample_step(Watch watches[FEW_BODIES][FEW_BODIES]) {
     bool near[FEW_BODIES] = {0};
     for (uint32_t i = 0; i < FEW_BODIES; i++) {
         for (uint32_t k = i + 1; k < FEW_BODIES; k++) {
-            const Piece *a = &play.model.pieces.at[i], *b = &play.model.pieces.at[k];
+            const ModelPiece *a = &play.model.pieces.at[i], *b = &play.model.pieces.at[k];
             const Sighting seen = a->extent >= b->extent ? sample_pair(a, b, &watches[i][k], poses)
                                                          : sample_pair(b, a, &watches[i][k], poses);
             metrics.values[METRIC_TUNNELING] += seen.crossed;

@@ -1,11 +1,11 @@
 // Short traces whose figures are known.
 #include "engine/common/trig.h"
+#include "support/check.h"
 #include "tool/import/open.h"
 #include "tool/referee/model.h"
 #include "tool/referee/referee.h"
 #include "tool/referee/reference.h"
 #include "tool/run/simulation.h"
-#include "support/check.h"
 #include "tool/support/text.h"
 #include "tool/trace/reader.h"
 

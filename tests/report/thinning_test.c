@@ -1,8 +1,8 @@
 // What a report does with more than fits, tried with small budgets.
+#include "support/check.h"
 #include "tool/import/open.h"
 #include "tool/report/moments.h"
 #include "tool/report/packing.h"
-#include "support/check.h"
 
 static Error error;
 

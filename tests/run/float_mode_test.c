@@ -1,7 +1,7 @@
+#include "support/check.h"
 #include "tool/import/open.h"
 #include "tool/run/hash.h"
 #include "tool/run/simulation.h"
-#include "support/check.h"
 
 #include <fenv.h>
 #include <float.h>

@@ -1,5 +1,5 @@
-#include "tool/run/hash.h"
 #include "support/check.h"
+#include "tool/run/hash.h"
 
 #include "engine/common/random.h"
 

@@ -1,6 +1,6 @@
-#include "tool/scenario/forms.h"
 #include "support/check.h"
 #include "support/scenarios.h"
+#include "tool/scenario/forms.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -98,7 +98,7 @@ TEST(the_flat_form_has_every_key_and_reads_back_the_same) {
     const Form *forms[] = {&body_form,  &shape_form,       &joint_form,
                            &event_form, &expectation_form, NULL};
     for (size_t i = 0; forms[i]; i++) {
-        for (const Field *f = forms[i]->fields; f < forms[i]->fields + forms[i]->count; f++) {
+        for (const FormField *f = forms[i]->fields; f < forms[i]->fields + forms[i]->count; f++) {
             char key[64];
             snprintf(key, sizeof key,
                      "\"%s\": ", field_parent(f) ? strchr(f->name, '.') + 1 : f->name);

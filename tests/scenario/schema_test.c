@@ -1,7 +1,7 @@
 // The schema is made from the tables that the reader uses. After changing those, write it again:
 //     build/tests/scenario_schema --print > schema/scenario.schema.json
-#include "tool/scenario/forms.h"
 #include "support/check.h"
+#include "tool/scenario/forms.h"
 #include "tool/support/input.h"
 
 #include <stdlib.h>
@@ -59,9 +59,9 @@ static void write_number(Json *json, bool whole, double low, double high) {
     }
 }
 
-static void write_object(Json *json, const Form *form, int type, const Field *parent);
+static void write_object(Json *json, const Form *form, int type, const FormField *parent);
 
-static void write_property(Json *json, const Form *form, int type, const Field *field) {
+static void write_property(Json *json, const Form *form, int type, const FormField *field) {
     static const char *const definitions[FIELD_NODE + 1] = {
         [FIELD_SWITCH] = "switch", [FIELD_VECTOR] = "vector",   [FIELD_LIMITS] = "limits",
         [FIELD_RANGE] = "range",   [FIELD_TEXT] = "text",       [FIELD_TEMPLATE] = "text",
@@ -87,12 +87,12 @@ static void write_property(Json *json, const Form *form, int type, const Field *
     json_end(json);
 }
 
-static void write_object(Json *json, const Form *form, int type, const Field *parent) {
+static void write_object(Json *json, const Form *form, int type, const FormField *parent) {
     const char *required[8] = {0};
     size_t required_count = 0;
     json_string(json, "type", "object");
     json_object(json, "properties");
-    for (const Field *field = form->fields; field < form->fields + form->count; field++) {
+    for (const FormField *field = form->fields; field < form->fields + form->count; field++) {
         if (field_applies(field, type) && field_parent(field) == parent) {
             write_property(json, form, type, field);
             required[required_count] = !field->required ? NULL

@@ -1,7 +1,7 @@
 #include "support/scenarios.h"
 
-#include "tool/scenario/write.h"
 #include "support/check.h"
+#include "tool/scenario/write.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "engine/common/random.h"
 #include "engine/common/trig.h"
-#include "tool/import/open.h"
 #include "support/check.h"
+#include "tool/import/open.h"
 #include "tool/support/text.h"
 #include "tool/trace/reader.h"
 #include "tool/trace/writer.h"
@@ -54,7 +54,7 @@ TEST(what_is_written_reads_back_exactly) {
     for (uint32_t step = 0; step < STEPS; step++) {
         states[step][1].position.x = random_between(&random, -1e5, 1e5);
         states[step][1].angular_velocity = random_between(&random, -1e-9, 1e-9);
-        const Waypoint waypoint = {1, step % 2 ? 0.25 : 1e-30, states[step][1]};
+        const FrameWaypoint waypoint = {1, step % 2 ? 0.25 : 1e-30, states[step][1]};
         const Frame frame = {step, 2, states[step], changed, step ? 1 : 2, &waypoint, step > 0};
         assert_true(trace_write(stream, &frame, &error));
     }

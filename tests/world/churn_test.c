@@ -2,9 +2,9 @@
 #include "engine/2d/collision/narrow.h"
 #include "engine/2d/collision/pairs.h"
 #include "engine/2d/scene/sleep.h"
+#include "engine/2d/world/world.h"
 #include "support/churn.h"
 #include "support/stage.h"
-#include "engine/2d/world/world.h"
 
 #include <fenv.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Snapshots that are cut short, damaged or foreign. churn_test.c restores sound ones.
-#include "tool/run/hash.h"
 #include "support/churn.h"
 #include "support/stage.h"
+#include "tool/run/hash.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "tool/batch/bench.h"
 
-#include "tool/batch/figures.h"
 #include "physim/physim.h"
+#include "tool/batch/figures.h"
 #include "tool/support/number.h"
 
 #include <math.h>
@@ -25,7 +25,7 @@ static double against_baseline(const Bench *bench, double value) {
 }
 
 // For programs.
-static void put_record(Row row, const Bench *bench) {
+static void put_record(TableRow row, const Bench *bench) {
     char hash[HASH_TEXT_SIZE];
     put_text(row, "scenario", bench->scenario);
     put_text(row, "method", bench->method);
@@ -63,7 +63,7 @@ static double percent(double share) {
 }
 
 // The three tables for people.
-static void put_speed(Row row, const Bench *bench) {
+static void put_speed(TableRow row, const Bench *bench) {
     char hash[HASH_TEXT_SIZE];
     put_number(row, "runs", (double)bench->step_ms.count);
     put_number(row, "step ms", bench->step_ms.median);
@@ -76,7 +76,7 @@ static void put_speed(Row row, const Bench *bench) {
     put_text(row, "hash", hash_text(bench->hash, hash));
 }
 
-static void put_phases(Row row, const Bench *bench) {
+static void put_phases(TableRow row, const Bench *bench) {
     for (int i = 0; i <= PHASE_COUNT; i++) {
         char name[32];
         snprintf(name, sizeof name, "%s %%", phase_name(i));
@@ -84,7 +84,7 @@ static void put_phases(Row row, const Bench *bench) {
     }
 }
 
-static void put_change(Row row, const Bench *bench) {
+static void put_change(TableRow row, const Bench *bench) {
     put_number(row, "baseline ms", against_baseline(bench, bench->baseline_ms.median));
     put_number(row, "now ms", bench->step_ms.median);
     put_number(row, "change %", against_baseline(bench, percent(bench->change)));
@@ -94,10 +94,10 @@ static void put_change(Row row, const Bench *bench) {
     table_colour(row.table, colours[bench->verdict]);
 }
 
-static Table tabulate(const Bench *benches, size_t count, void (*put)(Row, const Bench *)) {
+static Table tabulate(const Bench *benches, size_t count, void (*put)(TableRow, const Bench *)) {
     Table table = {0};
     for (size_t i = 0; i <= count; i++) {
-        const Row row = {&table, i == 0};
+        const TableRow row = {&table, i == 0};
         const Bench *bench = &benches[i > 0 ? i - 1 : 0];
         if (put != put_record) {
             put_text(row, "scenario", bench->scenario);
@@ -110,7 +110,7 @@ static Table tabulate(const Bench *benches, size_t count, void (*put)(Row, const
 
 static bool print_for_people(const Bench *benches, size_t count, TableFormat format, FILE *stream,
                              Error *error) {
-    void (*const parts[])(Row, const Bench *) = {put_speed, put_phases, put_change};
+    void (*const parts[])(TableRow, const Bench *) = {put_speed, put_phases, put_change};
     bool any_baseline = false, ok = true;
     for (size_t i = 0; i < count; i++) {
         any_baseline |= benches[i].has_baseline;

@@ -1,10 +1,10 @@
 #include "tool/batch/compare.h"
 
 #include "engine/common/random.h"
+#include "physim/physim.h"
 #include "tool/batch/figures.h"
 #include "tool/batch/jobs.h"
 #include "tool/import/open.h"
-#include "physim/physim.h"
 #include "tool/support/escape.h"
 
 #include <math.h>
@@ -23,7 +23,7 @@ typedef struct Heat {
     uint64_t runs_before;
 } Heat;
 
-static void put_run(Row row, const Comparison *comparison, const char *path,
+static void put_run(TableRow row, const Comparison *comparison, const char *path,
                     const TrialResult *result) {
     if (comparison->name_scenarios) {
         put_text(row, "scenario", result->scenario);
@@ -74,7 +74,7 @@ static bool take_result(void *context, uint64_t index, const void *outcome, Erro
     Heat *heat = context;
     Comparison *comparison = heat->comparison;
     const TrialResult *result = outcome;
-    put_run((Row){&comparison->rows, false}, comparison, heat->file->path, result);
+    put_run((TableRow){&comparison->rows, false}, comparison, heat->file->path, result);
     add_to_total(&comparison->totals[index], result);
     if (result->status == TRIAL_FAILED) {
         escape_add(&comparison->failures, ESCAPE_TERMINAL, result->method);
@@ -115,7 +115,7 @@ bool comparison_run(Comparison *comparison, const FoundFiles *files, Error *erro
     for (size_t i = 0; i < count; i++) {
         trial_give_up(&comparison->trials[i], &(Error){0}, &comparison->totals[i].sum);
     }
-    put_run((Row){&comparison->rows, true}, comparison, NULL, &comparison->totals[0].sum);
+    put_run((TableRow){&comparison->rows, true}, comparison, NULL, &comparison->totals[0].sum);
     Progress progress = progress_start("runs", 0, files->count * count);
     bool ok = true;
     for (uint32_t i = 0; ok && i < files->count; i++) {
@@ -137,7 +137,7 @@ bool comparison_run(Comparison *comparison, const FoundFiles *files, Error *erro
     return ok;
 }
 
-static void put_total(Row row, const MethodTotal *total) {
+static void put_total(TableRow row, const MethodTotal *total) {
     const uint32_t *statuses = total->statuses;
     put_text(row, "method", *total->sum.method ? total->sum.method : "(each scenario's own)");
     put_number(row, "passed", statuses[TRIAL_PASSED]);
@@ -162,10 +162,10 @@ static bool print_json(const Table *rows, const Table *totals, FILE *stream, Err
 bool comparison_print(const Comparison *comparison, bool rows, bool totals, TableFormat format,
                       FILE *stream, Error *error) {
     Table sums = {0};
-    put_total((Row){&sums, true}, comparison->totals);
+    put_total((TableRow){&sums, true}, comparison->totals);
     const size_t before_figures = table_find_column(&sums, "expectations_failed");
     for (size_t i = 0; i < comparison->trial_count; i++) {
-        put_total((Row){&sums, false}, &comparison->totals[i]);
+        put_total((TableRow){&sums, false}, &comparison->totals[i]);
     }
     bool ok = true;
     if (format == TABLE_JSON) {

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-void put_text(Row row, const char *name, const char *text) {
+void put_text(TableRow row, const char *name, const char *text) {
     if (row.naming) {
         table_column(row.table, name);
     } else {
@@ -13,7 +13,7 @@ void put_text(Row row, const char *name, const char *text) {
     }
 }
 
-void put_number(Row row, const char *name, double value) {
+void put_number(TableRow row, const char *name, double value) {
     if (row.naming) {
         table_column(row.table, name);
     } else {
@@ -21,18 +21,18 @@ void put_number(Row row, const char *name, double value) {
     }
 }
 
-void put_time(Row row, const char *name, double value) {
+void put_time(TableRow row, const char *name, double value) {
     put_number(row, name, number_round(value, 4));
 }
 
-void put_status(Row row, TrialStatus status) {
+void put_status(TableRow row, TrialStatus status) {
     static const Colour colours[] = {COLOUR_GREEN, COLOUR_RED, COLOUR_YELLOW, COLOUR_YELLOW};
     put_text(row, "status", trial_status_names[status]);
     table_colour(row.table, colours[status]);
 }
 
 // The name is joined only once, not for every row.
-static void put_compound(Row row, const char *prefix, const char *stem, const char *suffix,
+static void put_compound(TableRow row, const char *prefix, const char *stem, const char *suffix,
                          double value) {
     char name[64] = "";
     if (row.naming) {
@@ -41,14 +41,14 @@ static void put_compound(Row row, const char *prefix, const char *stem, const ch
     put_number(row, name, value);
 }
 
-static void put_work(Row row, const TrialResult *result, const char *suffix, double seconds) {
+static void put_work(TableRow row, const TrialResult *result, const char *suffix, double seconds) {
     put_compound(row, "", "work", suffix, result->work / seconds);
     for (int i = FIRST_WORK_COUNTER; i < COUNTER_COUNT; i++) {
         put_compound(row, "work_", counter_names[i], suffix, result->counts[i] / seconds);
     }
 }
 
-void put_figures(Row row, const TrialResult *result) {
+void put_figures(TableRow row, const TrialResult *result) {
     static const Metric counted[] = {METRIC_TUNNELING, METRIC_GHOSTS, METRIC_LIMIT_VIOLATIONS,
                                      METRIC_SNAGS, METRIC_MISSED_SENSORS};
     const double seconds = result->steps / result->hz;

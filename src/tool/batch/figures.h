@@ -6,18 +6,18 @@
 
 // One function can both name a table's columns and fill in its rows, so the two cannot disagree:
 // while `naming`, each put_ adds a column, and otherwise a cell.
-typedef struct Row {
+typedef struct TableRow {
     Table *table;
     bool naming;
-} Row;
+} TableRow;
 
-void put_text(Row row, const char *name, const char *text);
-void put_number(Row row, const char *name, double value);
+void put_text(TableRow row, const char *name, const char *text);
+void put_number(TableRow row, const char *name, double value);
 // To four digits, which is more than a clock can tell.
-void put_time(Row row, const char *name, double value);
-void put_status(Row row, TrialStatus status);
+void put_time(TableRow row, const char *name, double value);
+void put_status(TableRow row, TrialStatus status);
 // From the metrics to the hash.
-void put_figures(Row row, const TrialResult *result);
+void put_figures(TableRow row, const TrialResult *result);
 
 // As table_print(), but text and Markdown leave out the columns of detail and the minor figures
 // that are zero throughout. The first `leading` columns always stay.

@@ -26,7 +26,7 @@ const Trial *sweep_trial(const Sweep *sweep, uint64_t point, Text *settings) {
 }
 
 // From `status` on.
-static void put_result(Row row, const Sweep *sweep, const TrialResult *result) {
+static void put_result(TableRow row, const Sweep *sweep, const TrialResult *result) {
     char identity[HASH_TEXT_SIZE];
     put_status(row, result->status);
     put_text(row, "scenario", *result->scenario ? result->scenario : NULL);
@@ -45,14 +45,14 @@ static void put_result(Row row, const Sweep *sweep, const TrialResult *result) {
 
 void sweep_result_columns(Table *table) {
     static const Grid no_keys;
-    put_result((Row){table, true}, &(Sweep){.grid = &no_keys}, &no_result);
+    put_result((TableRow){table, true}, &(Sweep){.grid = &no_keys}, &no_result);
 }
 
 SweepWriter sweep_writer(const Sweep *sweep, TableFormat format) {
     SweepWriter writer = {.format = format, .leading = 1 + sweep->grid->axes.count};
     Table others = {0};
     table_column(&others, "run");
-    put_result((Row){&others, true}, sweep, &no_result);
+    put_result((TableRow){&others, true}, sweep, &no_result);
     table_column(&writer.table, "run");
     for (uint32_t i = 0; i < sweep->grid->axes.count; i++) {
         // A scenario's parameter may have the name of a figure.
@@ -63,7 +63,7 @@ SweepWriter sweep_writer(const Sweep *sweep, TableFormat format) {
         writer.table.failed |= name.failed || others.failed;
         text_free(&name);
     }
-    put_result((Row){&writer.table, true}, sweep, &no_result);
+    put_result((TableRow){&writer.table, true}, sweep, &no_result);
     table_free(&others);
     return writer;
 }
@@ -112,7 +112,7 @@ static bool write_row(void *context, uint64_t index, const void *result, Error *
     count_row(sweeping->tally, run, result);
     table_number(&writer->table, (double)run);
     add_values(sweeping->sweep->grid, run - 1, &writer->table);
-    put_result((Row){&writer->table, false}, sweeping->sweep, result);
+    put_result((TableRow){&writer->table, false}, sweeping->sweep, result);
     if (sweeping->on_terminal) {
         progress_clear(&sweeping->progress);
     }

@@ -48,7 +48,7 @@ static Text command_of(const Tuning *tuning, const Tuned *tuned) {
     return command;
 }
 
-static void put_flags(Row row, const Tuned *tuned, bool for_people) {
+static void put_flags(TableRow row, const Tuned *tuned, bool for_people) {
     Text list = {0};
     size_t unlisted = 0;
     for (const char *flag = NULL; (flag = next_flag(&tuned->flags, flag));) {
@@ -66,7 +66,7 @@ static void put_flags(Row row, const Tuned *tuned, bool for_people) {
     text_free(&list);
 }
 
-static void put_tuned(Row row, const Tuning *tuning, const Tuned *results, size_t rank,
+static void put_tuned(TableRow row, const Tuning *tuning, const Tuned *results, size_t rank,
                       bool for_people) {
     const Tuned *tuned = &results[rank];
     char name[METHOD_TEXT_SIZE];
@@ -187,9 +187,9 @@ bool tune_print(const Tuning *tuning, const Tuned *results, TableFormat format, 
                 Error *error) {
     const bool for_people = table_is_for_people(format);
     Table table = {0};
-    put_tuned((Row){&table, true}, tuning, results, 0, for_people);
+    put_tuned((TableRow){&table, true}, tuning, results, 0, for_people);
     for (size_t i = 0; i < tuning->trial_count && results[i].holds; i++) {
-        put_tuned((Row){&table, false}, tuning, results, i, for_people);
+        put_tuned((TableRow){&table, false}, tuning, results, i, for_people);
     }
     Text command = command_of(tuning, results);
     bool ok = text_check(&command, error) && table_check(&table, error);

@@ -16,26 +16,27 @@ void mass_apply_impulse(const PhysimMass *mass, DVec center, const ScenarioEvent
 static void apply_to_body(Referee *referee, const ScenarioEvent *event) {
     const uint32_t body = event->index;
     const PhysimBodyType type = referee->scenario->bodies.at[body].def.type;
-    Actor *actor = &referee->actors.at[body];
-    PhysimBodyState *state = &actor->state;
-    actor->at_rest = false;
+    TrackedBody *tracked = &referee->bodies.at[body];
+    PhysimBodyState *state = &tracked->state;
+    tracked->at_rest = false;
     if (event->has_position || event->has_angle) {
         state->position = event->has_position ? event->position : state->position;
         state->angle = event->has_angle ? event->angle : state->angle;
-        actor->path.end = motion_pose(referee, body, state);
-        actor->teleported = referee->strides.at[body].disturbed = true;
+        tracked->path.end = motion_pose(referee, body, state);
+        tracked->teleported = referee->motions.at[body].disturbed = true;
     }
     if (type != PHYSIM_BODY_STATIC) {
         state->velocity = event->has_velocity ? event->velocity : state->velocity;
         state->angular_velocity =
             event->has_angular_velocity ? event->angular_velocity : state->angular_velocity;
     }
-    mass_apply_impulse(&referee->model.solids.at[body].mass, actor->path.end.center, event, state);
-    actor->force = event->has_force ? event->force : actor->force;
-    actor->torque = event->has_torque ? event->torque : actor->torque;
+    mass_apply_impulse(&referee->model.solids.at[body].mass, tracked->path.end.center, event,
+                       state);
+    tracked->force = event->has_force ? event->force : tracked->force;
+    tracked->torque = event->has_torque ? event->torque : tracked->torque;
     if (event->has_enabled) {
-        actor->enabled = event->enabled;
-        referee->strides.at[body].disturbed = true;
+        tracked->enabled = event->enabled;
+        referee->motions.at[body].disturbed = true;
         joints_refresh(referee, body);
     }
 }
@@ -50,7 +51,7 @@ static void apply_to_joint(Referee *referee, const ScenarioEvent *event) {
     }
     if (event->has_enabled && body != SCENARIO_NONE) {
         joint->enabled = event->enabled;
-        referee->strides.at[body].disturbed = true;
+        referee->motions.at[body].disturbed = true;
         joints_refresh(referee, body);
     }
 }
@@ -68,8 +69,8 @@ void events_apply(Referee *referee, uint32_t step) {
             apply_to_joint(referee, event);
         } else if (event->has_gravity) {
             referee->gravity = event->gravity;
-            for (uint32_t i = 0; i < referee->actors.count; i++) {
-                referee->actors.at[i].at_rest = false;
+            for (uint32_t i = 0; i < referee->bodies.count; i++) {
+                referee->bodies.at[i].at_rest = false;
             }
         }
     }

@@ -25,8 +25,8 @@ static inline Anchor anchor_now(const Referee *referee, uint32_t body, DVec loca
     if (body == SCENARIO_NONE) {
         return anchor_at(NULL, local);
     }
-    const Actor *actor = &referee->actors.at[body];
-    return anchor_on(&actor->state, actor->path.end.turn, local);
+    const TrackedBody *tracked = &referee->bodies.at[body];
+    return anchor_on(&tracked->state, tracked->path.end.turn, local);
 }
 
 static double coordinate(const PhysimJointDef *def, DVec axis, const Anchor *a, const Anchor *b) {
@@ -76,12 +76,12 @@ static double drift(const PhysimJointDef *def, const JointState *joint, const An
     }
 }
 
-static void judge_joint(const Referee *referee, uint32_t index, Desk *desk) {
+static void judge_joint(const Referee *referee, uint32_t index, RefereeWorker *worker) {
     const ScenarioJoint *joint = &referee->scenario->joints.at[index];
     const JointState *state = &referee->joints.at[index];
     const Anchor a = anchor_now(referee, joint->a, joint->def.anchor_a);
     const Anchor b = anchor_now(referee, joint->b, joint->def.anchor_b);
-    double *values = desk->metrics.values;
+    double *values = worker->metrics.values;
     values[METRIC_MAX_JOINT_ERROR] =
         dmax(drift(&joint->def, state, &a, &b), values[METRIC_MAX_JOINT_ERROR]);
     if (!state->has_limits) {
@@ -94,17 +94,17 @@ static void judge_joint(const Referee *referee, uint32_t index, Desk *desk) {
     double *worst = &values[angular ? METRIC_MAX_LIMIT_ANGULAR : METRIC_MAX_LIMIT_LINEAR];
     *worst = dmax(excess, *worst);
     if (excess > (angular ? tolerances->limit_angular : tolerances->limit_linear)) {
-        desk_report(desk, (Incident){referee->step, INCIDENT_LIMIT_VIOLATION, joint->a, joint->b,
-                                     index, b.point, excess, angular ? "rad" : "m"});
+        worker_report(worker, (Incident){referee->step, INCIDENT_LIMIT_VIOLATION, joint->a,
+                                         joint->b, index, b.point, excess, angular ? "rad" : "m"});
     }
 }
 
-static void judge_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+static void judge_task(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
     Referee *referee = context;
-    Desk *desk = referee_desk(referee, worker);
+    RefereeWorker *worker = referee_worker(referee, worker_index);
     for (uint32_t i = begin; i < end; i++) {
         if (referee->joints.at[i].live) {
-            judge_joint(referee, i, desk);
+            judge_joint(referee, i, worker);
         }
     }
 }
@@ -114,18 +114,18 @@ void joints_judge(Referee *referee) {
 }
 
 void joints_refresh(Referee *referee, uint32_t body) {
-    Actor *actors = referee->actors.at;
-    for (uint32_t i = 0; i < actors[body].link_count; i++) {
-        const uint32_t index = referee->links.at[actors[body].first_link + i];
+    TrackedBody *bodies = referee->bodies.at;
+    for (uint32_t i = 0; i < bodies[body].link_count; i++) {
+        const uint32_t index = referee->links.at[bodies[body].first_link + i];
         const uint32_t ends[] = {referee->scenario->joints.at[index].a,
                                  referee->scenario->joints.at[index].b};
         JointState *joint = &referee->joints.at[index];
-        const bool live = joint->enabled && actors[ends[1]].enabled &&
-                          (ends[0] == SCENARIO_NONE || actors[ends[0]].enabled);
+        const bool live = joint->enabled && bodies[ends[1]].enabled &&
+                          (ends[0] == SCENARIO_NONE || bodies[ends[0]].enabled);
         for (size_t k = 0; k < COUNT_OF(ends); k++) {
             if (ends[k] != SCENARIO_NONE) {
-                actors[ends[k]].live_joints += (uint32_t)live - (uint32_t)joint->live;
-                actors[ends[k]].at_rest = false;
+                bodies[ends[k]].live_joints += (uint32_t)live - (uint32_t)joint->live;
+                bodies[ends[k]].at_rest = false;
             }
         }
         joint->live = live;
@@ -151,11 +151,11 @@ static void link_joints(Referee *referee, bool listing) {
         const ScenarioJoint *joint = &referee->scenario->joints.at[i / 2];
         const uint32_t body = i % 2 ? joint->b : joint->a;
         if (body != SCENARIO_NONE) {
-            Actor *actor = &referee->actors.at[body];
+            TrackedBody *tracked = &referee->bodies.at[body];
             if (listing) {
-                referee->links.at[actor->first_link + actor->link_count] = i / 2;
+                referee->links.at[tracked->first_link + tracked->link_count] = i / 2;
             }
-            actor->link_count++;
+            tracked->link_count++;
         }
     }
 }
@@ -170,14 +170,14 @@ bool joints_create(Referee *referee) {
         referee->joints.at[i] = first_state(scenario, &scenario->joints.at[i]);
     }
     link_joints(referee, false);
-    for (uint32_t body = 0, first = 0; body < referee->actors.count; body++) {
-        Actor *actor = &referee->actors.at[body];
-        actor->first_link = first;
-        first += actor->link_count;
-        actor->link_count = 0;
+    for (uint32_t body = 0, first = 0; body < referee->bodies.count; body++) {
+        TrackedBody *tracked = &referee->bodies.at[body];
+        tracked->first_link = first;
+        first += tracked->link_count;
+        tracked->link_count = 0;
     }
     link_joints(referee, true);
-    for (uint32_t body = 0; body < referee->actors.count; body++) {
+    for (uint32_t body = 0; body < referee->bodies.count; body++) {
         joints_refresh(referee, body);
     }
     return true;

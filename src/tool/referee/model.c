@@ -33,7 +33,7 @@ static bool add_core(void *context, const Core *core) {
         return true;
     }
     model->corners.count += core->count;
-    const Piece piece = {
+    const ModelPiece piece = {
         .count = core->count,
         .body = shape->body,
         .radius = core->radius,
@@ -79,7 +79,7 @@ static PhysimMass body_mass(const PhysimBodyDef *def, PhysimMass mass) {
 }
 
 // Moves a piece's coordinates to the centre of mass, and takes its measurements.
-static void finish_piece(Piece *piece, Corner *corners, DVec center) {
+static void finish_piece(ModelPiece *piece, Corner *corners, DVec center) {
     DVec low = {INFINITY, INFINITY};
     DVec high = dvec_neg(low);
     double inner = piece->count > 2 ? INFINITY : 0;
@@ -114,7 +114,7 @@ bool model_build(Model *model, const Scenario *scenario) {
             (Solid){body_mass(&body->def, builder.mass), first, model->pieces.count - first};
     }
     for (uint32_t i = 0, corner = 0; ok && i < model->pieces.count; i++) {
-        Piece *piece = &model->pieces.at[i];
+        ModelPiece *piece = &model->pieces.at[i];
         finish_piece(piece, model->corners.at + corner, model->solids.at[piece->body].mass.center);
         corner += piece->count;
     }

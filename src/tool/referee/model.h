@@ -11,7 +11,7 @@ typedef struct Corner {
 
 // A core of 1, 2 or more corners, counter-clockwise, rounded by `radius`. Coordinates are along the
 // body's axes, from its centre of mass.
-typedef struct Piece {
+typedef struct ModelPiece {
     const Corner *corners;
     uint32_t count, body;
     double radius;
@@ -24,7 +24,7 @@ typedef struct Piece {
     bool dynamic, one_sided;
     uint32_t shape;
     uint32_t before, after; // the neighbouring pieces in a chain, or SCENARIO_NONE
-} Piece;
+} ModelPiece;
 
 typedef struct Solid {
     PhysimMass mass; // zero unless the body is dynamic; no inertia if it cannot turn
@@ -34,7 +34,7 @@ typedef struct Solid {
 // Sensors add to the mass, and have no pieces. Zeroed, it is empty.
 typedef struct Model {
     ARRAY(Solid) solids; // one for each body
-    ARRAY(Piece) pieces;
+    ARRAY(ModelPiece) pieces;
     ARRAY(Corner) corners;
 } Model;
 
@@ -52,6 +52,6 @@ static inline bool filters_agree(PhysimFilter a, PhysimFilter b) {
 }
 
 // As far as no event can change it.
-static inline bool pieces_may_collide(const Piece *a, const Piece *b) {
+static inline bool pieces_may_collide(const ModelPiece *a, const ModelPiece *b) {
     return a->body != b->body && (a->dynamic || b->dynamic) && filters_agree(a->filter, b->filter);
 }

@@ -27,14 +27,14 @@ static bool stands_still(const PhysimBodyState *before, const PhysimBodyState *a
 }
 
 static double energy_of(const Referee *referee, uint32_t body) {
-    const Actor *actor = &referee->actors.at[body];
+    const TrackedBody *tracked = &referee->bodies.at[body];
     const PhysimMass *mass = &referee->model.solids.at[body].mass;
-    const PhysimBodyState *state = &actor->state;
-    if (!actor->enabled) {
+    const PhysimBodyState *state = &tracked->state;
+    if (!tracked->enabled) {
         return 0;
     }
     const double height = -referee->scenario->bodies.at[body].def.gravity_scale *
-                          dvec_dot(referee->gravity, actor->path.end.center);
+                          dvec_dot(referee->gravity, tracked->path.end.center);
     return mass->mass * (dvec_dot(state->velocity, state->velocity) / 2 + height) +
            mass->inertia * state->angular_velocity * state->angular_velocity / 2;
 }
@@ -56,47 +56,47 @@ static void compare_with_free_flight(const Referee *referee, uint32_t body,
     const ScenarioTolerances *tolerances = &scenario->tolerances;
     const PhysimBodyDef *def = &scenario->bodies.at[body].def;
     const PhysimMass *mass = &referee->model.solids.at[body].mass;
-    Actor *actor = &referee->actors.at[body];
+    TrackedBody *tracked = &referee->bodies.at[body];
     const double dt = 1 / scenario->hz;
-    const DVec first = actor->state.velocity;
+    const DVec first = tracked->state.velocity;
     const DVec gain = dvec_add_scaled(dvec_scale(dt * def->gravity_scale, referee->gravity),
-                                      dt / mass->mass, actor->force);
-    const double spin = actor->state.angular_velocity +
-                        (mass->inertia > 0 ? dt * actor->torque / mass->inertia : 0);
+                                      dt / mass->mass, tracked->force);
+    const double spin = tracked->state.angular_velocity +
+                        (mass->inertia > 0 ? dt * tracked->torque / mass->inertia : 0);
     const double drag = dt * def->linear_damping;
     const double kept = 1 / (1 + drag);
     const DVec last = dvec_scale(kept, dvec_add(first, gain));
-    actor->free_shift = dvec_scale(dt, last);
-    actor->free_turn = dt * spin / (1 + dt * def->angular_damping);
+    tracked->free_shift = dvec_scale(dt, last);
+    tracked->free_turn = dt * spin / (1 + dt * def->angular_damping);
 
     const double speed = dvec_length(first);
-    if (actor->live_joints > 0 || (scenario->sleep && def->can_sleep && is_stopped(end) &&
-                                   speed <= drowsy_factor * tolerances->ghost_speed)) {
+    if (tracked->live_joints > 0 || (scenario->sleep && def->can_sleep && is_stopped(end) &&
+                                     speed <= drowsy_factor * tolerances->ghost_speed)) {
         return;
     }
     const double leeway =
         drag > 0 ? speed * dmin(drag * drag / 2, kept) + dvec_length(gain) * drag * kept : 0;
     const double off_speed = dvec_distance(last, end->velocity) - leeway;
     if (off_speed > tolerances->ghost_speed + speed_share * dvec_length(last)) {
-        actor->deflection = off_speed;
-        actor->deflected_in_speed = true;
+        tracked->deflection = off_speed;
+        tracked->deflected_in_speed = true;
         return;
     }
     const double off_place =
-        sqrt(squared_distance_to_segment(referee->strides.at[body].shift, dvec_scale(dt, first),
-                                         actor->free_shift)) -
+        sqrt(squared_distance_to_segment(referee->motions.at[body].shift, dvec_scale(dt, first),
+                                         tracked->free_shift)) -
         dt * leeway;
-    actor->deflection = off_place > tolerances->ghost_distance ? off_place : 0;
-    actor->deflected_in_speed = false;
+    tracked->deflection = off_place > tolerances->ghost_distance ? off_place : 0;
+    tracked->deflected_in_speed = false;
 }
 
-static void advance(Referee *referee, uint32_t body, Desk *desk) {
+static void advance(Referee *referee, uint32_t body, RefereeWorker *worker) {
     const PhysimBodyState *state = &referee->frame->states[body];
-    Actor *actor = &referee->actors.at[body];
-    Stride *stride = &referee->strides.at[body];
-    Path *path = &actor->path;
-    const bool still = stands_still(&actor->state, state) && !stride->has_waypoints;
-    if (still && actor->at_rest) {
+    TrackedBody *tracked = &referee->bodies.at[body];
+    BodyMotion *motion = &referee->motions.at[body];
+    Path *path = &tracked->path;
+    const bool still = stands_still(&tracked->state, state) && !motion->has_waypoints;
+    if (still && tracked->at_rest) {
         return;
     }
     const PhysimMass *mass = &referee->model.solids.at[body].mass;
@@ -104,28 +104,28 @@ static void advance(Referee *referee, uint32_t body, Desk *desk) {
     path->end =
         pose_of(mass->center, state,
                 state->angle == path->start.angle ? path->start.turn : trig_cos_sin(state->angle));
-    stride->shift = dvec_sub(path->end.center, path->start.center);
-    stride->turn = fabs(path->end.angle - path->start.angle);
-    stride->moved = !still;
-    actor->deflection = 0;
-    actor->free_shift = stride->shift;
-    actor->free_turn = path->end.angle - path->start.angle;
-    if (mass->mass > 0 && actor->enabled) {
+    motion->shift = dvec_sub(path->end.center, path->start.center);
+    motion->turn = fabs(path->end.angle - path->start.angle);
+    motion->moved = !still;
+    tracked->deflection = 0;
+    tracked->free_shift = motion->shift;
+    tracked->free_turn = path->end.angle - path->start.angle;
+    if (mass->mass > 0 && tracked->enabled) {
         compare_with_free_flight(referee, body, state);
     }
-    actor->state = *state;
-    actor->at_rest = still;
-    stride->energy = energy_of(referee, body);
-    pairs_cover(referee, body, desk);
+    tracked->state = *state;
+    tracked->at_rest = still;
+    motion->energy = energy_of(referee, body);
+    pairs_cover(referee, body, worker);
 }
 
-static void advance_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+static void advance_task(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
     Referee *referee = context;
-    Desk *desk = referee_desk(referee, worker);
+    RefereeWorker *worker = referee_worker(referee, worker_index);
     for (uint32_t body = begin; body < end; body++) {
-        advance(referee, body, desk);
-        atomic_store_explicit(&referee->strides.at[body].unexplained,
-                              referee->actors.at[body].deflection > 0, memory_order_relaxed);
+        advance(referee, body, worker);
+        atomic_store_explicit(&referee->motions.at[body].unexplained,
+                              referee->bodies.at[body].deflection > 0, memory_order_relaxed);
     }
 }
 
@@ -136,15 +136,15 @@ static bool take_waypoints(Referee *referee) {
         return false;
     }
     for (uint32_t i = 0; i < frame->waypoint_count; i++) {
-        referee->actors.at[frame->waypoints[i].body].path.waypoint_count++;
+        referee->bodies.at[frame->waypoints[i].body].path.waypoint_count++;
     }
     Knot *unclaimed = referee->waypoints.at;
     for (uint32_t i = 0; i < frame->waypoint_count; i++) {
-        const Waypoint *waypoint = &frame->waypoints[i];
-        Path *path = &referee->actors.at[waypoint->body].path;
-        Stride *stride = &referee->strides.at[waypoint->body];
-        if (!stride->has_waypoints) {
-            stride->has_waypoints = true;
+        const FrameWaypoint *waypoint = &frame->waypoints[i];
+        Path *path = &referee->bodies.at[waypoint->body].path;
+        BodyMotion *motion = &referee->motions.at[waypoint->body];
+        if (!motion->has_waypoints) {
+            motion->has_waypoints = true;
             path->waypoints = unclaimed;
             unclaimed += path->waypoint_count;
             path->waypoint_count = 0;
@@ -160,16 +160,16 @@ bool motion_advance(Referee *referee) {
     if (!take_waypoints(referee)) {
         return false;
     }
-    pool_run(referee->pool, advance_task, referee, referee->actors.count, BODIES_PER_BLOCK);
+    pool_run(referee->pool, advance_task, referee, referee->bodies.count, BODIES_PER_BLOCK);
     return true;
 }
 
 void motion_begin(Referee *referee) {
-    for (uint32_t body = 0; body < referee->actors.count; body++) {
-        Actor *actor = &referee->actors.at[body];
-        actor->state = referee->frame->states[body];
-        actor->path.start = actor->path.end = motion_pose(referee, body, &actor->state);
-        referee->strides.at[body].energy = energy_of(referee, body);
-        pairs_cover(referee, body, referee_desk(referee, 0));
+    for (uint32_t body = 0; body < referee->bodies.count; body++) {
+        TrackedBody *tracked = &referee->bodies.at[body];
+        tracked->state = referee->frame->states[body];
+        tracked->path.start = tracked->path.end = motion_pose(referee, body, &tracked->state);
+        referee->motions.at[body].energy = energy_of(referee, body);
+        pairs_cover(referee, body, referee_worker(referee, 0));
     }
 }

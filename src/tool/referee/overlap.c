@@ -7,7 +7,7 @@ static const double touching = 1e-9;
 
 // One piece as seen from another's frame.
 typedef struct View {
-    const Piece *own, *other;
+    const ModelPiece *own, *other;
     DVec shift;
     CosSin turn;
 } View;
@@ -17,7 +17,7 @@ typedef struct Gap {
     DVec normal; // in the view's own frame, towards the other
 } Gap;
 
-static inline View view_from(const Piece *own, const Pose *here, const Piece *other,
+static inline View view_from(const ModelPiece *own, const Pose *here, const ModelPiece *other,
                              const Pose *there) {
     const DVec turn = dvec_unrotate(here->turn, (DVec){there->turn.c, there->turn.s});
     return (View){own, other, dvec_unrotate(here->turn, dvec_sub(there->center, here->center)),
@@ -28,7 +28,7 @@ static inline DVec seen_corner(const View *view, uint32_t index) {
     return dvec_add(view->shift, dvec_rotate(view->turn, view->other->corners[index].point));
 }
 
-static inline double lowest_along(const Piece *piece, DVec direction) {
+static inline double lowest_along(const ModelPiece *piece, DVec direction) {
     double lowest = dvec_dot(direction, piece->corners[0].point);
     for (uint32_t i = 1; i < piece->count; i++) {
         lowest = dmin(lowest, dvec_dot(direction, piece->corners[i].point));
@@ -53,7 +53,7 @@ static inline double widest_gap(const View *view, uint32_t *edge) {
 
 // From the nearest point of an edge to a point. Working across and along the edge keeps the
 // precision of a short gap to a very long edge.
-static inline DVec offset_from_edge(const Piece *piece, uint32_t edge, DVec point) {
+static inline DVec offset_from_edge(const ModelPiece *piece, uint32_t edge, DVec point) {
     const Corner *from = &piece->corners[edge];
     const DVec to = piece->corners[edge + 1 < piece->count ? edge + 1 : 0].point;
     const DVec along = dvec_left(from->normal);
@@ -92,7 +92,7 @@ static Gap gap_of(DVec offset, Gap otherwise) {
     return size > touching ? (Gap){size, dvec_scale(1 / size, offset)} : otherwise;
 }
 
-static Overlap measure_to_circle(const Piece *a, const Pose *pose_a, const Piece *circle,
+static Overlap measure_to_circle(const ModelPiece *a, const Pose *pose_a, const ModelPiece *circle,
                                  const Pose *pose_circle) {
     const DVec apart = dvec_add(dvec_sub(pose_circle->center, pose_a->center),
                                 dvec_rotate(pose_circle->turn, circle->corners[0].point));
@@ -117,8 +117,8 @@ static Overlap measure_to_circle(const Piece *a, const Pose *pose_a, const Piece
     return (Overlap){radii - gap.size, dvec_rotate(pose_a->turn, gap.normal), true};
 }
 
-Overlap overlap_measure(const Piece *a, const Pose *pose_a, const Piece *b, const Pose *pose_b,
-                        double range) {
+Overlap overlap_measure(const ModelPiece *a, const Pose *pose_a, const ModelPiece *b,
+                        const Pose *pose_b, double range) {
     if (b->count == 1) {
         return measure_to_circle(a, pose_a, b, pose_b);
     }
@@ -151,8 +151,8 @@ Overlap overlap_measure(const Piece *a, const Pose *pose_a, const Piece *b, cons
     return (Overlap){radii - gap.size, gap.normal, true};
 }
 
-double overlap_along(const Piece *a, const Pose *pose_a, const Piece *b, const Pose *pose_b,
-                     DVec normal) {
+double overlap_along(const ModelPiece *a, const Pose *pose_a, const ModelPiece *b,
+                     const Pose *pose_b, DVec normal) {
     return a->radius + b->radius - dvec_dot(normal, dvec_sub(pose_b->center, pose_a->center)) -
            lowest_along(a, dvec_unrotate(pose_a->turn, dvec_neg(normal))) -
            lowest_along(b, dvec_unrotate(pose_b->turn, normal));

@@ -11,9 +11,9 @@ typedef struct Overlap {
 } Overlap;
 
 // It is exact if they overlap, or are within `range` of each other.
-Overlap overlap_measure(const Piece *a, const Pose *pose_a, const Piece *b, const Pose *pose_b,
-                        double range);
+Overlap overlap_measure(const ModelPiece *a, const Pose *pose_a, const ModelPiece *b,
+                        const Pose *pose_b, double range);
 
 // Along any unit vector from a to b. It is never less than their depth.
-double overlap_along(const Piece *a, const Pose *pose_a, const Piece *b, const Pose *pose_b,
-                     DVec normal);
+double overlap_along(const ModelPiece *a, const Pose *pose_a, const ModelPiece *b,
+                     const Pose *pose_b, DVec normal);

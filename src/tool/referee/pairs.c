@@ -36,7 +36,7 @@ static inline double bounds_girth(Bounds bounds) {
     return bounds.high.x - bounds.low.x + bounds.high.y - bounds.low.y;
 }
 
-static inline Bounds core_bounds(const Piece *piece, const Pose *pose) {
+static inline Bounds core_bounds(const ModelPiece *piece, const Pose *pose) {
     const DVec center = pose_point(pose, piece->box_center);
     const double c = fabs(pose->turn.c);
     const double s = fabs(pose->turn.s);
@@ -46,11 +46,11 @@ static inline Bounds core_bounds(const Piece *piece, const Pose *pose) {
 }
 
 // Around the core, over both its paths.
-static Bounds swept_bounds(const Piece *piece, const Actor *actor) {
-    const Path *path = &actor->path;
+static Bounds swept_bounds(const ModelPiece *piece, const TrackedBody *tracked) {
+    const Path *path = &tracked->path;
     Bounds last = core_bounds(piece, &path->start);
-    Bounds all = bounds_grow(bounds_drag(last, actor->free_shift),
-                             piece->arm * dmin(fabs(actor->free_turn), 2));
+    Bounds all = bounds_grow(bounds_drag(last, tracked->free_shift),
+                             piece->arm * dmin(fabs(tracked->free_turn), 2));
     double angle = path->start.angle;
     for (uint32_t i = 0; i <= path->waypoint_count; i++) {
         const Pose *pose = i < path->waypoint_count ? &path->waypoints[i].pose : &path->end;
@@ -68,14 +68,14 @@ static float outward(double value, double sign) {
     return (float)dclamp(value + sign * 0x1p-22 * fabs(value), -FLT_MAX, FLT_MAX);
 }
 
-void pairs_cover(Referee *referee, uint32_t body, Desk *desk) {
+void pairs_cover(Referee *referee, uint32_t body, RefereeWorker *worker) {
     const Solid *solid = &referee->model.solids.at[body];
     const double reach = referee->scenario->tolerances.ghost_distance / 2;
-    const DVec ahead = referee->strides.at[body].shift; // room for another such step
+    const DVec ahead = referee->motions.at[body].shift; // room for another such step
     for (uint32_t i = solid->first_piece; i < solid->first_piece + solid->piece_count; i++) {
-        const Piece *piece = &referee->model.pieces.at[i];
+        const ModelPiece *piece = &referee->model.pieces.at[i];
         const Bounds needed =
-            bounds_grow(swept_bounds(piece, &referee->actors.at[body]), piece->radius + reach);
+            bounds_grow(swept_bounds(piece, &referee->bodies.at[body]), piece->radius + reach);
         Box *box = &referee->boxes.at[i];
         const Bounds held = {{box->low_x, box->low_y}, {box->high_x, box->high_y}};
         if (held.low.x <= needed.low.x && held.low.y <= needed.low.y &&
@@ -88,23 +88,23 @@ void pairs_cover(Referee *referee, uint32_t body, Desk *desk) {
         *box = (Box){outward(roomy.low.x, -1), outward(roomy.low.y, -1), outward(roomy.high.x, 1),
                      outward(roomy.high.y, 1)};
         referee->escaped.at[i] = true;
-        desk->out_of_memory |= !ARRAY_PUSH(&default_allocator, desk->escaped, i);
+        worker->out_of_memory |= !ARRAY_PUSH(&default_allocator, worker->escaped, i);
     }
 }
 
 bool bodies_may_collide(const Referee *referee, uint32_t a, uint32_t b) {
-    const Actor *actors = referee->actors.at;
-    const uint32_t own = actors[a].link_count <= actors[b].link_count ? a : b;
+    const TrackedBody *bodies = referee->bodies.at;
+    const uint32_t own = bodies[a].link_count <= bodies[b].link_count ? a : b;
     const uint32_t other = a + b - own;
-    for (uint32_t i = 0; i < actors[own].link_count; i++) {
-        const uint32_t index = referee->links.at[actors[own].first_link + i];
+    for (uint32_t i = 0; i < bodies[own].link_count; i++) {
+        const uint32_t index = referee->links.at[bodies[own].first_link + i];
         const ScenarioJoint *joint = &referee->scenario->joints.at[index];
         if ((joint->a == other || joint->b == other) && !joint->def.collide &&
             referee->joints.at[index].enabled) {
             return false;
         }
     }
-    return actors[a].enabled && actors[b].enabled;
+    return bodies[a].enabled && bodies[b].enabled;
 }
 
 static uint32_t most_pairs(const Referee *referee) {
@@ -112,36 +112,36 @@ static uint32_t most_pairs(const Referee *referee) {
     return (uint32_t)dclamp((double)ample, PAIRS_ALWAYS_ALLOWED, PHYSIM_MAX_PAIRS);
 }
 
-static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
     Referee *referee = context;
-    Desk *desk = referee_desk(referee, worker);
-    const Piece *pieces = referee->model.pieces.at;
+    RefereeWorker *worker = referee_worker(referee, worker_index);
+    const ModelPiece *pieces = referee->model.pieces.at;
     const Box *old_boxes = referee->old_boxes.at;
     const uint32_t limit = most_pairs(referee);
-    for (uint32_t i = begin; i < end && desk->new_pairs.count <= limit; i++) {
-        const uint32_t own = referee->desks[0].escaped.at[i];
-        if (!box_tree_search(&referee->tree, &referee->boxes.at[own], &desk->found,
-                             &desk->search_work)) {
-            desk->out_of_memory = true;
+    for (uint32_t i = begin; i < end && worker->new_pairs.count <= limit; i++) {
+        const uint32_t own = referee->workers[0].escaped.at[i];
+        if (!box_tree_search(&referee->tree, &referee->boxes.at[own], &worker->found,
+                             &worker->search_work)) {
+            worker->out_of_memory = true;
             return;
         }
-        uint32_t *found = desk->found.at;
+        uint32_t *found = worker->found.at;
         uint32_t fresh = 0;
-        for (uint32_t k = 0; k < desk->found.count; k++) {
+        for (uint32_t k = 0; k < worker->found.count; k++) {
             const uint32_t other = found[fresh] = found[k];
             const bool is_theirs = referee->escaped.at[other] & (other <= own);
             fresh += !(is_theirs | boxes_meet(&old_boxes[own], &old_boxes[other]));
         }
         for (uint32_t k = 0; k < fresh; k++) {
             if (pieces_may_collide(&pieces[own], &pieces[found[k]])) {
-                desk->out_of_memory |= !ARRAY_PUSH(&default_allocator, desk->new_pairs,
-                                                   (uint64_t)own << 32 | found[k]);
+                worker->out_of_memory |= !ARRAY_PUSH(&default_allocator, worker->new_pairs,
+                                                     (uint64_t)own << 32 | found[k]);
             }
         }
     }
 }
 
-static double deep_depth(const Referee *referee, const Piece *a, const Piece *b) {
+static double deep_depth(const Referee *referee, const ModelPiece *a, const ModelPiece *b) {
     const double larger = dmax(a->inner_radius, b->inner_radius);
     const double smaller = dmin(a->inner_radius, b->inner_radius);
     return dmax((smaller > 0 ? smaller : larger) / 2,
@@ -149,22 +149,22 @@ static double deep_depth(const Referee *referee, const Piece *a, const Piece *b)
 }
 
 // In reach, not thickness: a thin wall is the frame for the box that hits it.
-static bool is_larger(const Piece *a, const Piece *b) {
+static bool is_larger(const ModelPiece *a, const ModelPiece *b) {
     return a->extent != b->extent ? a->extent > b->extent : a < b;
 }
 
 static void add_pair(Referee *referee, uint64_t key) {
-    const Piece *pieces = referee->model.pieces.at;
-    const Piece *first = &pieces[key >> 32];
-    const Piece *second = &pieces[key & UINT32_MAX];
-    const Piece *a = is_larger(first, second) ? first : second;
-    const Piece *b = a == first ? second : first;
+    const ModelPiece *pieces = referee->model.pieces.at;
+    const ModelPiece *first = &pieces[key >> 32];
+    const ModelPiece *second = &pieces[key & UINT32_MAX];
+    const ModelPiece *a = is_larger(first, second) ? first : second;
+    const ModelPiece *b = a == first ? second : first;
     const double deep = deep_depth(referee, a, b);
     if (deep == 0) {
         return; // two segments have no depth to speak of
     }
     const bool one_sided = a->one_sided || b->one_sided;
-    referee->pairs.at[referee->pairs.count++] = (Pair){
+    referee->pairs.at[referee->pairs.count++] = (WatchedPair){
         .a = (uint32_t)(a - pieces),
         .b = (uint32_t)(b - pieces),
         .body_a = a->body,
@@ -182,7 +182,7 @@ static void add_pair(Referee *referee, uint64_t key) {
 }
 
 static void drop_parted_pairs(Referee *referee) {
-    Pair *pairs = referee->pairs.at;
+    WatchedPair *pairs = referee->pairs.at;
     for (uint32_t i = referee->pairs.count; i-- > 0;) {
         if (!boxes_meet(&referee->boxes.at[pairs[i].a], &referee->boxes.at[pairs[i].b])) {
             pairs[i] = pairs[--referee->pairs.count];
@@ -190,17 +190,17 @@ static void drop_parted_pairs(Referee *referee) {
     }
 }
 
-// Brings the tree up to date, and leaves the list of all escaped pieces on the first desk.
+// Brings the tree up to date, and leaves the list of all escaped pieces on the first worker.
 static bool update_tree(Referee *referee) {
-    IndexArray *escaped = &referee->desks[0].escaped;
-    for (uint32_t i = 0; i < referee->desk_count; i++) {
-        Desk *desk = &referee->desks[i];
-        if (desk->out_of_memory ||
-            (i > 0 && !array_take(&escaped->raw, &desk->escaped.raw, sizeof(uint32_t)))) {
+    IndexArray *escaped = &referee->workers[0].escaped;
+    for (uint32_t i = 0; i < referee->worker_count; i++) {
+        RefereeWorker *worker = &referee->workers[i];
+        if (worker->out_of_memory ||
+            (i > 0 && !array_take(&escaped->raw, &worker->escaped.raw, sizeof(uint32_t)))) {
             return false;
         }
-        referee->search_work += desk->search_work;
-        desk->search_work = 0;
+        referee->search_work += worker->search_work;
+        worker->search_work = 0;
     }
     const uint32_t count = referee->boxes.count;
     if (referee->tree.nodes.count == 0 || referee->search_work > (uint64_t)WORK_PER_BUILD * count) {
@@ -212,7 +212,7 @@ static bool update_tree(Referee *referee) {
 }
 
 bool pairs_update(Referee *referee, Error *error) {
-    IndexArray *escaped = &referee->desks[0].escaped;
+    IndexArray *escaped = &referee->workers[0].escaped;
     if (!update_tree(referee)) {
         return error_no_memory(error);
     }
@@ -227,8 +227,8 @@ bool pairs_update(Referee *referee, Error *error) {
         referee->escaped.at[piece] = false;
     }
     size_t total = referee->pairs.count;
-    for (uint32_t i = 0; i < referee->desk_count; i++) {
-        total += referee->desks[i].new_pairs.count;
+    for (uint32_t i = 0; i < referee->worker_count; i++) {
+        total += referee->workers[i].new_pairs.count;
     }
     if (total > most_pairs(referee)) {
         return error_set(error, ERROR_RUN,
@@ -239,8 +239,8 @@ bool pairs_update(Referee *referee, Error *error) {
     if (!ARRAY_RESERVE(&default_allocator, referee->pairs, total)) {
         return error_no_memory(error);
     }
-    for (uint32_t i = 0; i < referee->desk_count; i++) {
-        KeyArray *keys = &referee->desks[i].new_pairs;
+    for (uint32_t i = 0; i < referee->worker_count; i++) {
+        KeyArray *keys = &referee->workers[i].new_pairs;
         for (uint32_t k = 0; k < keys->count; k++) {
             add_pair(referee, keys->at[k]);
         }

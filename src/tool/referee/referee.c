@@ -24,16 +24,16 @@ void metrics_accumulate(Metrics *totals, const Metrics *step) {
     }
 }
 
-Desk *referee_desk(Referee *referee, uint32_t worker) {
-    uint32_t count = referee->desk_count;
-    while (count <= worker &&
-           !atomic_compare_exchange_weak(&referee->desk_count, &count, worker + 1)) {
+RefereeWorker *referee_worker(Referee *referee, uint32_t worker_index) {
+    uint32_t count = referee->worker_count;
+    while (count <= worker_index &&
+           !atomic_compare_exchange_weak(&referee->worker_count, &count, worker_index + 1)) {
     }
-    return &referee->desks[worker];
+    return &referee->workers[worker_index];
 }
 
-void desk_report(Desk *desk, Incident incident) {
-    desk->out_of_memory |= !ARRAY_PUSH(&default_allocator, desk->incidents, incident);
+void worker_report(RefereeWorker *worker, Incident incident) {
+    worker->out_of_memory |= !ARRAY_PUSH(&default_allocator, worker->incidents, incident);
 }
 
 static bool is_driven(const Scenario *scenario) {
@@ -65,16 +65,16 @@ static bool prepare(Referee *referee) {
         return false;
     }
     const uint32_t pieces = referee->model.pieces.count;
-    if (!ARRAY_RESIZE(&default_allocator, referee->actors, scenario->bodies.count) ||
-        !ARRAY_RESIZE(&default_allocator, referee->strides, scenario->bodies.count) ||
+    if (!ARRAY_RESIZE(&default_allocator, referee->bodies, scenario->bodies.count) ||
+        !ARRAY_RESIZE(&default_allocator, referee->motions, scenario->bodies.count) ||
         !ARRAY_RESIZE(&default_allocator, referee->boxes, pieces) ||
         !ARRAY_RESIZE(&default_allocator, referee->old_boxes, pieces) ||
         !ARRAY_RESIZE(&default_allocator, referee->escaped, pieces)) {
         return false;
     }
     for (uint32_t i = 0; i < scenario->bodies.count; i++) {
-        referee->actors.at[i] = (Actor){.enabled = scenario->bodies.at[i].def.enabled};
-        referee->strides.at[i] = (Stride){0};
+        referee->bodies.at[i] = (TrackedBody){.enabled = scenario->bodies.at[i].def.enabled};
+        referee->motions.at[i] = (BodyMotion){0};
     }
     for (uint32_t i = 0; i < pieces; i++) {
         referee->boxes.at[i] = referee->old_boxes.at[i] = box_nowhere;
@@ -106,16 +106,16 @@ void referee_destroy(Referee *referee) {
     if (!referee) {
         return;
     }
-    for (uint32_t i = 0; i < referee->desk_count; i++) {
-        Desk *desk = &referee->desks[i];
-        ARRAY_FREE(&default_allocator, desk->incidents);
-        ARRAY_FREE(&default_allocator, desk->escaped);
-        ARRAY_FREE(&default_allocator, desk->found);
-        ARRAY_FREE(&default_allocator, desk->new_pairs);
-        ARRAY_FREE(&default_allocator, desk->visits);
+    for (uint32_t i = 0; i < referee->worker_count; i++) {
+        RefereeWorker *worker = &referee->workers[i];
+        ARRAY_FREE(&default_allocator, worker->incidents);
+        ARRAY_FREE(&default_allocator, worker->escaped);
+        ARRAY_FREE(&default_allocator, worker->found);
+        ARRAY_FREE(&default_allocator, worker->new_pairs);
+        ARRAY_FREE(&default_allocator, worker->visits);
     }
-    ARRAY_FREE(&default_allocator, referee->actors);
-    ARRAY_FREE(&default_allocator, referee->strides);
+    ARRAY_FREE(&default_allocator, referee->bodies);
+    ARRAY_FREE(&default_allocator, referee->motions);
     ARRAY_FREE(&default_allocator, referee->waypoints);
     ARRAY_FREE(&default_allocator, referee->joints);
     ARRAY_FREE(&default_allocator, referee->links);
@@ -131,14 +131,14 @@ void referee_destroy(Referee *referee) {
 // Clears what held for one step only, and returns the energy, summed in a fixed order.
 static double close_step(Referee *referee) {
     double energy = 0;
-    for (uint32_t body = 0; body < referee->actors.count; body++) {
-        Stride *stride = &referee->strides.at[body];
-        if (stride->disturbed || stride->has_waypoints) {
-            referee->actors.at[body].teleported = false;
-            referee->actors.at[body].path.waypoint_count = 0;
-            stride->disturbed = stride->has_waypoints = false;
+    for (uint32_t body = 0; body < referee->bodies.count; body++) {
+        BodyMotion *motion = &referee->motions.at[body];
+        if (motion->disturbed || motion->has_waypoints) {
+            referee->bodies.at[body].teleported = false;
+            referee->bodies.at[body].path.waypoint_count = 0;
+            motion->disturbed = motion->has_waypoints = false;
         }
-        energy += stride->energy;
+        energy += motion->energy;
     }
     referee->frame = NULL;
     return energy;
@@ -156,7 +156,7 @@ bool referee_begin(Referee *referee, const Frame *frame, Error *error) {
         crossings_settle(referee, &referee->pairs.at[i]);
     }
     referee->first_energy = close_step(referee);
-    return !referee->desks[0].out_of_memory || error_no_memory(error);
+    return !referee->workers[0].out_of_memory || error_no_memory(error);
 }
 
 // The kind, then the joint or else the bodies in either order: what is counted once in a step.
@@ -206,17 +206,18 @@ static void keep_one_per_subject(IncidentArray *incidents) {
 }
 
 static bool gather(Referee *referee, Verdict *verdict) {
-    IncidentArray *incidents = &referee_desk(referee, 0)->incidents;
-    for (uint32_t i = 0; i < referee->desk_count; i++) {
-        Desk *desk = &referee->desks[i];
-        if (desk->out_of_memory ||
-            (i > 0 && !array_take(&incidents->raw, &desk->incidents.raw, sizeof(Incident)))) {
+    IncidentArray *incidents = &referee_worker(referee, 0)->incidents;
+    for (uint32_t i = 0; i < referee->worker_count; i++) {
+        RefereeWorker *worker = &referee->workers[i];
+        if (worker->out_of_memory ||
+            (i > 0 && !array_take(&incidents->raw, &worker->incidents.raw, sizeof(Incident)))) {
             return false;
         }
         for (int k = METRIC_MAX_LIMIT_LINEAR; k <= METRIC_MAX_JOINT_ERROR; k++) {
-            verdict->metrics.values[k] = dmax(desk->metrics.values[k], verdict->metrics.values[k]);
+            verdict->metrics.values[k] =
+                dmax(worker->metrics.values[k], verdict->metrics.values[k]);
         }
-        desk->metrics = (Metrics){0};
+        worker->metrics = (Metrics){0};
     }
     keep_one_per_subject(incidents);
     for (uint32_t i = 0; i < incidents->count; i++) {

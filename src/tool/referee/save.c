@@ -41,7 +41,7 @@ static double get_number(const uint8_t *at, size_t index) {
     return number;
 }
 
-static uint64_t key_of(const Pair *pair) {
+static uint64_t key_of(const WatchedPair *pair) {
     return (uint64_t)pair->a << 32 | pair->b;
 }
 
@@ -49,7 +49,7 @@ static int by_key(const void *left, const void *right) {
     return (get(left, 0) > get(right, 0)) - (get(left, 0) < get(right, 0));
 }
 
-static bool is_memorable(const Pair *pair) {
+static bool is_memorable(const WatchedPair *pair) {
     return pair->state == PAIR_DEEP || pair->state == PAIR_EXCUSED ||
            (pair->state == PAIR_SHALLOW && pair->one_sided);
 }
@@ -69,7 +69,7 @@ bool referee_save(const Referee *referee, uint8_t **bytes, size_t *size, Error *
         at = put_number(at, referee->totals.values[i]);
     }
     for (uint32_t i = 0; i < referee->pairs.count; i++) {
-        const Pair *pair = &referee->pairs.at[i];
+        const WatchedPair *pair = &referee->pairs.at[i];
         if (is_memorable(pair)) {
             const DVec entry = pair->state == PAIR_DEEP ? pair->entry : (DVec){0, 0};
             at = put_number(put_number(put(put(at, key_of(pair)), pair->state), entry.x), entry.y);
@@ -94,7 +94,7 @@ bool referee_resume(Referee *referee, const Frame *frame, const uint8_t *bytes, 
         referee->totals.values[i] = get_number(bytes, 3 + i);
     }
     for (uint32_t i = 0; i < referee->pairs.count; i++) {
-        Pair *pair = &referee->pairs.at[i];
+        WatchedPair *pair = &referee->pairs.at[i];
         uint8_t key[WORD];
         put(key, key_of(pair));
         const uint8_t *record =

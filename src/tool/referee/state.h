@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 
 // A body, as the events so far have left it, and how it moved in this step.
-typedef struct Actor {
+typedef struct TrackedBody {
     Path path;
     PhysimBodyState state; // at the last frame, then after the events, then at this frame
     DVec force;
@@ -22,17 +22,17 @@ typedef struct Actor {
     bool at_rest;                    // the last step changed nothing, and would not again
     uint32_t first_link, link_count; // its joints, in `links`
     uint32_t live_joints;
-} Actor;
+} TrackedBody;
 
 // The little of a body that every one of its pairs reads.
-typedef struct Stride {
+typedef struct BodyMotion {
     DVec shift;
     double turn; // never negative
     double energy;
     bool moved, has_waypoints;
     bool disturbed;           // an event moved it, or changed what it may collide with
     _Atomic bool unexplained; // it was deflected, and is not yet known to have been near anything
-} Stride;
+} BodyMotion;
 
 typedef struct JointState {
     bool enabled, live; // live: it and its bodies are all enabled
@@ -52,7 +52,7 @@ typedef enum PairState {
 } PairState;
 
 // Two pieces whose boxes meet. `a` is the larger.
-typedef struct Pair {
+typedef struct WatchedPair {
     uint32_t a, b, body_a, body_b;
     PairState state;
     bool one_sided;
@@ -63,7 +63,7 @@ typedef struct Pair {
     double arm_a, arm_b;
     DVec normal; // as last measured
     DVec entry;  // where they became deep: the normal, in a's frame
-} Pair;
+} WatchedPair;
 
 // A pair with a one-sided chain, followed as far as its next change of state.
 typedef struct Visit {
@@ -76,7 +76,7 @@ typedef struct Visit {
 typedef ARRAY(Incident) IncidentArray;
 
 // What one thread gathers. Nothing depends on which thread does what.
-typedef struct Desk {
+typedef struct RefereeWorker {
     alignas(64) Metrics metrics;
     IncidentArray incidents;
     IndexArray escaped; // pieces that left their boxes
@@ -85,7 +85,7 @@ typedef struct Desk {
     ARRAY(Visit) visits;
     uint64_t search_work;
     bool out_of_memory;
-} Desk;
+} RefereeWorker;
 
 struct Referee {
     const Scenario *scenario;
@@ -98,8 +98,8 @@ struct Referee {
     double first_energy;
     Metrics totals;
 
-    ARRAY(Actor) actors;
-    ARRAY(Stride) strides;
+    ARRAY(TrackedBody) bodies;
+    ARRAY(BodyMotion) motions;
     ARRAY(Knot) waypoints;
     ARRAY(JointState) joints;
     IndexArray links; // joints, grouped by body
@@ -110,15 +110,15 @@ struct Referee {
     ARRAY(bool) escaped;
     BoxTree tree;
     uint64_t search_work; // since the tree was built
-    ARRAY(Pair) pairs;
+    ARRAY(WatchedPair) pairs;
 
-    _Atomic uint32_t desk_count; // those that have been used
-    Desk desks[PHYSIM_MAX_THREADS];
+    _Atomic uint32_t worker_count; // those that have been used
+    RefereeWorker workers[PHYSIM_MAX_THREADS];
 };
 
 // referee.c
-Desk *referee_desk(Referee *referee, uint32_t worker);
-void desk_report(Desk *desk, Incident incident);
+RefereeWorker *referee_worker(Referee *referee, uint32_t worker_index);
+void worker_report(RefereeWorker *worker, Incident incident);
 // Moves all the items of one array to the end of another. False for want of memory.
 bool array_take(RawArray *array, RawArray *from, size_t item_size);
 // Takes a frame as the one to start from.
@@ -137,13 +137,13 @@ bool motion_advance(Referee *referee);
 
 // pairs.c
 // Keeps a body's boxes around its paths, and notes those that had to change.
-void pairs_cover(Referee *referee, uint32_t body, Desk *desk);
+void pairs_cover(Referee *referee, uint32_t body, RefereeWorker *worker);
 bool pairs_update(Referee *referee, Error *error);
 bool bodies_may_collide(const Referee *referee, uint32_t a, uint32_t b);
 
 // crossings.c
 // Decides the state of a pair that is new to the referee, or that an event has disturbed.
-void crossings_settle(const Referee *referee, Pair *pair);
+void crossings_settle(const Referee *referee, WatchedPair *pair);
 // Finds tunneling and penetration.
 void crossings_judge(Referee *referee);
 

@@ -19,7 +19,7 @@ static inline bool band_holds(Band band, double depth) {
 }
 
 typedef struct Sweep {
-    const Piece *a, *b;
+    const ModelPiece *a, *b;
     const Path *path_a, *path_b;
     double resolution; // m; the band is never left unseen by more than this
     double range;      // as for overlap_measure()

@@ -170,7 +170,7 @@ static void write_motion(Json *json, const Recording *run, const Packed *packed)
     json_end(json);
 }
 
-static void put_result(Row row, const TrialResult *result) {
+static void put_result(TableRow row, const TrialResult *result) {
     put_text(row, "method", result->method);
     put_status(row, result->status);
     put_text(row, "message", result->message);
@@ -179,9 +179,9 @@ static void put_result(Row row, const TrialResult *result) {
 
 static bool write_results(Json *json, const Replay *replay, Error *error) {
     Table table = {0};
-    put_result((Row){&table, true}, &replay->runs[0].result);
+    put_result((TableRow){&table, true}, &replay->runs[0].result);
     for (uint32_t i = 0; i < replay->run_count; i++) {
-        put_result((Row){&table, false}, &replay->runs[i].result);
+        put_result((TableRow){&table, false}, &replay->runs[i].result);
     }
     const bool ok = table_json(&table, json, "results", error);
     table_free(&table);

@@ -51,7 +51,7 @@ static bool keep_frame(Recording *recording, const RunStep *step) {
 
 static bool keep_turns(Recording *recording, const Frame *frame) {
     for (uint32_t i = 0; i < frame->waypoint_count; i++) {
-        const Waypoint *waypoint = &frame->waypoints[i];
+        const FrameWaypoint *waypoint = &frame->waypoints[i];
         const Turn turn = {recording->artwork->figure_of.at[waypoint->body],
                            frame->step - 1 + waypoint->fraction, pose_of(&waypoint->state)};
         if (recording->stride > 1 || recording->turns.count == MOST_TURNS) {

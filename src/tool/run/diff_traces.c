@@ -13,22 +13,22 @@ typedef struct Side {
     TraceReader *reader;
     Frame frame;
     bool ended;
-    IndexArray pair_of;        // for each of its bodies, or SCENARIO_NONE before its first row
-    ARRAY(Waypoint) waypoints; // of the frame, by pair and then by time; `body` is the pair
+    IndexArray pair_of;             // for each of its bodies, or SCENARIO_NONE before its first row
+    ARRAY(FrameWaypoint) waypoints; // of the frame, by pair and then by time; `body` is the pair
 } Side;
 
 // One body, as each side numbers it. They may differ where traces give names.
-typedef struct Pair {
+typedef struct BodyMatch {
     uint32_t body[2]; // SCENARIO_NONE while that side has had no row for it
     uint32_t checked; // one more than the last step at which it was compared
-} Pair;
+} BodyMatch;
 
 typedef struct TraceDiff {
     const Record *records;
     const DiffOptions *options;
     Difference *difference;
     Side sides[2];
-    ARRAY(Pair) pairs;
+    ARRAY(BodyMatch) pairs;
     NameTable keys; // from a name, or an index as text, to a pair
     Arena arena;
     uint32_t step;
@@ -54,7 +54,7 @@ static bool meet(TraceDiff *diff, int side, uint32_t body) {
         key = arena_text(&diff->arena, key);
         if (!key || !names_add(&diff->keys, key, pair) ||
             !ARRAY_PUSH(&default_allocator, diff->pairs,
-                        (Pair){{SCENARIO_NONE, SCENARIO_NONE}, 0})) {
+                        (BodyMatch){{SCENARIO_NONE, SCENARIO_NONE}, 0})) {
             return false;
         }
     }
@@ -85,7 +85,7 @@ static bool moves(const PhysimBodyState *state) {
 
 // Of the bodies that differ in a step, the one with the lowest index is reported. Returns whether
 // this is that one so far.
-static bool blame(TraceDiff *diff, const Pair *pair, DifferenceKind kind, double step) {
+static bool blame(TraceDiff *diff, const BodyMatch *pair, DifferenceKind kind, double step) {
     Difference *difference = diff->difference;
     const int side = pair->body[0] == SCENARIO_NONE;
     if (difference->bodies++ > 0 && pair->body[side] >= difference->body) {
@@ -102,14 +102,14 @@ static bool blame(TraceDiff *diff, const Pair *pair, DifferenceKind kind, double
     return true;
 }
 
-static void compare_states(TraceDiff *diff, const Pair *pair, const PhysimBodyState *a,
+static void compare_states(TraceDiff *diff, const BodyMatch *pair, const PhysimBodyState *a,
                            const PhysimBodyState *b, double step) {
     Difference *difference = diff->difference;
-    for (Field field = FIELD_X; diff->options->loose && field < FIELD_COUNT; field++) {
+    for (StateField field = FIELD_X; diff->options->loose && field < FIELD_COUNT; field++) {
         difference->largest =
             dmax(difference->largest, fabs(field_value(a, field) - field_value(b, field)));
     }
-    const Field field = field_that_differs(a, b, diff->options->tolerance);
+    const StateField field = field_that_differs(a, b, diff->options->tolerance);
     if (field != FIELD_COUNT && blame(diff, pair, DIFFERENCE_VALUE, step)) {
         snprintf(difference->field, sizeof difference->field, "%s", field_names[field]);
         difference->values[0] = field_value(a, field);
@@ -118,7 +118,7 @@ static void compare_states(TraceDiff *diff, const Pair *pair, const PhysimBodySt
 }
 
 // A trace may leave out a body that is still.
-static void compare_pair(TraceDiff *diff, Pair *pair) {
+static void compare_pair(TraceDiff *diff, BodyMatch *pair) {
     if (pair->checked == diff->step + 1) {
         return;
     }
@@ -137,8 +137,8 @@ static void compare_pair(TraceDiff *diff, Pair *pair) {
 }
 
 static int waypoint_order(const void *a, const void *b) {
-    const Waypoint *left = a;
-    const Waypoint *right = b;
+    const FrameWaypoint *left = a;
+    const FrameWaypoint *right = b;
     if (left->body != right->body) {
         return left->body < right->body ? -1 : 1;
     }
@@ -154,7 +154,7 @@ static bool sort_waypoints(Side *side) {
         side->waypoints.at[i].body = side->pair_of.at[side->frame.waypoints[i].body];
     }
     if (side->waypoints.count > 1) {
-        qsort(side->waypoints.at, side->waypoints.count, sizeof(Waypoint), waypoint_order);
+        qsort(side->waypoints.at, side->waypoints.count, sizeof(FrameWaypoint), waypoint_order);
     }
     return true;
 }
@@ -170,8 +170,8 @@ static void compare_waypoints(TraceDiff *diff) {
         }
         const int order =
             in_a && in_b ? waypoint_order(&a->waypoints.at[i], &b->waypoints.at[i]) : in_b - in_a;
-        const Waypoint *first = order > 0 ? &b->waypoints.at[i] : &a->waypoints.at[i];
-        const Pair *pair = &diff->pairs.at[first->body];
+        const FrameWaypoint *first = order > 0 ? &b->waypoints.at[i] : &a->waypoints.at[i];
+        const BodyMatch *pair = &diff->pairs.at[first->body];
         const double step = diff->step - 1.0 + first->fraction;
         if (order == 0) {
             compare_states(diff, pair, &first->state, &b->waypoints.at[i].state, step);
@@ -224,7 +224,7 @@ static void check_end(TraceDiff *diff, int side) {
 static void note_unpaired(const TraceDiff *diff) {
     uint32_t unpaired = 0;
     for (uint32_t i = 0; i < diff->pairs.count; i++) {
-        const Pair *pair = &diff->pairs.at[i];
+        const BodyMatch *pair = &diff->pairs.at[i];
         unpaired += pair->body[0] == SCENARIO_NONE || pair->body[1] == SCENARIO_NONE;
     }
     if (unpaired > 0) {

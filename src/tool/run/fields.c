@@ -8,15 +8,16 @@
 
 const char *const field_names[FIELD_COUNT] = {"x", "y", "angle", "vx", "vy", "omega"};
 
-double field_value(const PhysimBodyState *state, Field field) {
+double field_value(const PhysimBodyState *state, StateField field) {
     const double values[FIELD_COUNT] = {state->position.x, state->position.y,
                                         state->angle,      state->velocity.x,
                                         state->velocity.y, state->angular_velocity};
     return values[field];
 }
 
-Field field_that_differs(const PhysimBodyState *a, const PhysimBodyState *b, double tolerance) {
-    Field field = FIELD_X;
+StateField field_that_differs(const PhysimBodyState *a, const PhysimBodyState *b,
+                              double tolerance) {
+    StateField field = FIELD_X;
     while (field < FIELD_COUNT &&
            fabs(field_value(a, field) - field_value(b, field)) <= tolerance) {
         field++;

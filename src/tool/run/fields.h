@@ -4,7 +4,7 @@
 #include "physim/body.h"
 #include "tool/support/text.h"
 
-typedef enum Field {
+typedef enum StateField {
     FIELD_X,
     FIELD_Y,
     FIELD_ANGLE,
@@ -12,14 +12,14 @@ typedef enum Field {
     FIELD_VY,
     FIELD_OMEGA,
     FIELD_COUNT,
-} Field;
+} StateField;
 
 extern const char *const field_names[FIELD_COUNT];
 
-double field_value(const PhysimBodyState *state, Field field);
+double field_value(const PhysimBodyState *state, StateField field);
 
 // The first whose values are further apart than the tolerance, or FIELD_COUNT.
-Field field_that_differs(const PhysimBodyState *a, const PhysimBodyState *b, double tolerance);
+StateField field_that_differs(const PhysimBodyState *a, const PhysimBodyState *b, double tolerance);
 
 uint64_t bits_of(double value);
 

@@ -61,7 +61,7 @@ static void check_units(Lint *lint) {
         const Solid *solid = &lint->model.solids.at[i];
         double size = 0;
         for (uint32_t k = 0; k < solid->piece_count; k++) {
-            const Piece *piece = &lint->model.pieces.at[solid->first_piece + k];
+            const ModelPiece *piece = &lint->model.pieces.at[solid->first_piece + k];
             size = dmax(size, 2 * (piece->arm + piece->radius));
         }
         moving += solid->mass.mass > 0 && size > 0;
@@ -133,7 +133,7 @@ static double fastest_impact(const Lint *lint) {
             -dvec_dot(scenario->gravity, state_to_world(state, solid->mass.center));
         double reach = 0;
         for (uint32_t k = 0; k < solid->piece_count; k++) {
-            const Piece *piece = &lint->model.pieces.at[solid->first_piece + k];
+            const ModelPiece *piece = &lint->model.pieces.at[solid->first_piece + k];
             const double middle = level + dvec_dot(up, piece->box_center);
             const double half = fabs(up.x) * piece->box_half.x + fabs(up.y) * piece->box_half.y;
             high = piece->dynamic ? dmax(high, middle + half) : high;
@@ -251,7 +251,7 @@ static bool prepare_search(const Lint *lint, Search *s) {
         ready = ARRAY_PUSH(heap, s->poses, pose) && ARRAY_PUSH(heap, s->partners, 0);
     }
     for (uint32_t i = 0; ready && s->poses.at && i < lint->model.pieces.count; i++) {
-        const Piece *piece = &lint->model.pieces.at[i];
+        const ModelPiece *piece = &lint->model.pieces.at[i];
         const Pose *pose = &s->poses.at[piece->body];
         const DVec at = dvec_sub(pose_point(pose, piece->box_center), s->poses.at[0].center);
         const double cosine = fabs(pose->turn.c), sine = fabs(pose->turn.s);
@@ -269,7 +269,7 @@ static bool prepare_search(const Lint *lint, Search *s) {
            box_tree_build(&s->tree, s->boxes.at, s->boxes.count);
 }
 
-static void check_pair(Lint *lint, Search *s, const Piece *a, const Piece *b) {
+static void check_pair(Lint *lint, Search *s, const ModelPiece *a, const ModelPiece *b) {
     const ScenarioBody *bodies = lint->scenario->bodies.at;
     if ((b->dynamic && b->body < a->body) || s->partners.at[b->body] == a->body + 1 ||
         !pieces_may_collide(a, b) || !bodies[a->body].def.enabled || !bodies[b->body].def.enabled ||
@@ -288,7 +288,7 @@ static void check_pair(Lint *lint, Search *s, const Piece *a, const Piece *b) {
 }
 
 static void check_overlaps(Lint *lint) {
-    const Piece *pieces = lint->model.pieces.at;
+    const ModelPiece *pieces = lint->model.pieces.at;
     Search s = {0};
     lint->failed |= lint->model.pieces.count > 0 && !prepare_search(lint, &s);
     for (uint32_t i = 0; !lint->failed && i < s.boxes.count && s.work < MOST_OVERLAP_WORK; i++) {

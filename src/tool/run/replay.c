@@ -22,9 +22,9 @@ static uint64_t digest_reports(const Simulation *simulation) {
     }
     uint64_t digest = add_numbers(0, counts, COUNTER_COUNT);
     for (uint32_t i = 0; i < simulation->frame.waypoint_count; i++) {
-        const Waypoint *waypoint = &simulation->frame.waypoints[i];
+        const FrameWaypoint *waypoint = &simulation->frame.waypoints[i];
         double numbers[FIELD_COUNT + 2] = {[FIELD_COUNT] = waypoint->body, waypoint->fraction};
-        for (Field field = FIELD_X; field < FIELD_COUNT; field++) {
+        for (StateField field = FIELD_X; field < FIELD_COUNT; field++) {
             numbers[field] = field_value(&waypoint->state, field);
         }
         digest = add_numbers(digest, numbers, COUNT_OF(numbers));
@@ -140,7 +140,8 @@ static bool find_field(const Baseline *baseline, const Frame *frame, Divergence 
         ok = simulation_step(&again, error);
     }
     for (uint32_t body = 0; ok && body < frame->body_count; body++) {
-        const Field field = field_that_differs(&again.frame.states[body], &frame->states[body], 0);
+        const StateField field =
+            field_that_differs(&again.frame.states[body], &frame->states[body], 0);
         if (field != FIELD_COUNT) {
             divergence->body = body;
             divergence->field = field;

@@ -108,7 +108,8 @@ static bool announce(Run *run, Error *error) {
     if (!checker_step(&run->checker, step, run->simulation.bodies.at)) {
         return error_no_memory(error);
     }
-    if (run->options.reference && !yardstick_measure(&run->yardstick, &step->frame, error)) {
+    if (run->options.reference &&
+        !reference_run_measure(&run->reference_run, &step->frame, error)) {
         return false;
     }
     for (size_t i = 0; i < run->options.observer_count; i++) {
@@ -207,8 +208,9 @@ static bool open_judges(Run *run, Error *error) {
     }
     return (options->no_referee || referee_create(scenario, run->pool, &run->referee, error)) &&
            checker_create(scenario, &run->checker, error) &&
-           (!options->reference || yardstick_create(options->reference, scenario,
-                                                    machine_of(options), &run->yardstick, error)) &&
+           (!options->reference ||
+            reference_run_create(options->reference, scenario, machine_of(options),
+                                 &run->reference_run, error)) &&
            (ARRAY_RESIZE(&default_allocator, run->result.outcomes, scenario->expectations.count) ||
             error_no_memory(error));
 }
@@ -281,8 +283,8 @@ static void conclude(Run *run) {
         result->approximate = run->trace && !trace_has_waypoints(run->trace);
     }
     if (run->options.reference) {
-        result->reference_rms = reference_rms(&run->yardstick.distance);
-        result->reference_max = run->yardstick.distance.largest;
+        result->reference_rms = reference_rms(&run->reference_run.distance);
+        result->reference_max = run->reference_run.distance.largest;
     }
     for (int i = 0; i < PHASE_COUNT && run->simulation.world; i++) {
         result->timing.phase_ms[i] =
@@ -305,7 +307,7 @@ void run_finish(Run *run, RunResult *result) {
         run_result_free(&run->result);
     }
     ARRAY_FREE(&default_allocator, run->incidents);
-    yardstick_free(&run->yardstick);
+    reference_run_free(&run->reference_run);
     checker_free(&run->checker);
     referee_destroy(run->referee);
     pool_destroy(run->pool);

@@ -114,7 +114,7 @@ static bool read_waypoints(Simulation *simulation) {
     }
     for (size_t i = 0; i < count; i++) {
         simulation->waypoints.at[i] =
-            (Waypoint){waypoints[i].body.index, waypoints[i].fraction, waypoints[i].state};
+            (FrameWaypoint){waypoints[i].body.index, waypoints[i].fraction, waypoints[i].state};
     }
     simulation->frame.waypoints = simulation->waypoints.at;
     simulation->frame.waypoint_count = simulation->waypoints.count;

@@ -26,7 +26,7 @@ typedef struct Simulation {
     ARRAY(PhysimJointId) joints;
     ARRAY(PhysimBodyState) states;
     IndexArray changed;
-    ARRAY(Waypoint) waypoints;
+    ARRAY(FrameWaypoint) waypoints;
 } Simulation;
 
 // It stands at step 0. Free it whether or not this succeeds.

@@ -3,8 +3,8 @@
 
 #include "tool/run/expect.h"
 #include "tool/run/hash.h"
+#include "tool/run/reference_run.h"
 #include "tool/run/simulation.h"
-#include "tool/run/yardstick.h"
 
 struct Run {
     const Scenario *scenario;
@@ -21,7 +21,7 @@ struct Run {
     Pool *pool;
     Referee *referee;
     Checker checker;
-    Yardstick yardstick;
+    ReferenceRun reference_run;
     ARRAY(Incident) incidents; // of the latest step, when the engine added to the referee's
     uint32_t kept[INCIDENT_KIND_COUNT];
 };

@@ -168,7 +168,7 @@ void changes_apply_parameters(Reader *reader) {
     }
 }
 
-static void restore_default(const Field *field, const void *defaults, void *draft) {
+static void restore_default(const FormField *field, const void *defaults, void *draft) {
     memcpy(field_in(draft, field->offset), (const char *)defaults + field->offset,
            field_sizes[field->kind]);
     if (field->flag != 0) {
@@ -176,7 +176,7 @@ static void restore_default(const Field *field, const void *defaults, void *draf
     }
 }
 
-static void set_component(const Scope *scope, const Field *field, const Change *change,
+static void set_component(const Scope *scope, const FormField *field, const Change *change,
                           void *draft) {
     if (field->kind != FIELD_VECTOR && field->kind != FIELD_LIMITS) {
         mistake(scope->reader, change->value, "\"%s\" has no parts", field->name);
@@ -192,9 +192,9 @@ static void set_component(const Scope *scope, const Field *field, const Change *
     }
 }
 
-static void set_field(const Scope *scope, const Form *form, int type, const Field *field,
+static void set_field(const Scope *scope, const Form *form, int type, const FormField *field,
                       const Change *change, const void *defaults, void *draft) {
-    const Field *parent = field_parent(field);
+    const FormField *parent = field_parent(field);
     if (field->kind == FIELD_NAME || (field->kind == FIELD_CHOICE && field->required) ||
         (field->kind == FIELD_NODE && form != &shape_form)) {
         mistake(scope->reader, change->value, "\"%s\" can only be changed in the file",
@@ -207,9 +207,9 @@ static void set_field(const Scope *scope, const Form *form, int type, const Fiel
     } else if (cJSON_IsNull(change->value) && field->required) {
         mistake(scope->reader, change->value, "\"%s\" cannot be left out", field->name);
     } else if (field->kind == FIELD_OBJECT || cJSON_IsNull(change->value)) {
-        const Field *end = form->fields + form->count;
+        const FormField *end = form->fields + form->count;
         restore_default(field, defaults, draft);
-        for (const Field *member = field + 1; member < end && field_parent(member) == field;
+        for (const FormField *member = field + 1; member < end && field_parent(member) == field;
              member++) {
             restore_default(member, defaults, draft);
         }
@@ -225,7 +225,7 @@ void changes_apply_top(const Scope *scope) {
     Reader *reader = scope->reader;
     for (uint32_t i = 0; i < reader->changes.count; i++) {
         Change *change = &reader->changes.at[i];
-        const Field *field =
+        const FormField *field =
             change->used || change->target ? NULL : form_find(&scenario_form, 0, change->field);
         if (field) {
             change->used = true;
@@ -259,8 +259,8 @@ static bool addresses(const Change *change, const Target *target) {
 }
 
 // A pattern passes over the joints that lack the motor, spring or limits that it is about.
-static bool lacks_part(const Field *field, const Change *change, void *draft) {
-    const Field *part =
+static bool lacks_part(const FormField *field, const Change *change, void *draft) {
+    const FormField *part =
         field->kind == FIELD_LIMITS && change->component >= 0 ? field : field_parent(field);
     return part && strchr(change->target, '*') && !*(bool *)field_in(draft, part->flag);
 }
@@ -274,7 +274,7 @@ void changes_apply(const Scope *scope, const Form *form, int type, Target target
             continue;
         }
         change->found_target = true;
-        const Field *field = form_find(form, type, change->field);
+        const FormField *field = form_find(form, type, change->field);
         if (field && !lacks_part(field, change, draft) &&
             !(form == &joint_form && field->kind == FIELD_CHOICE && *change->target == '*')) {
             const uint32_t mistakes = reader->mistake_count;
@@ -295,7 +295,7 @@ static void report_unknown_key(Reader *reader, const Change *change) {
     const char *dot = strchr(change->key, '.');
     Spelling spelling = {.word = dot ? dot + 1 : change->key};
     for (size_t i = 0; named_forms[i]; i++) {
-        const Field *field = form_find(named_forms[i], ANY_TYPE, change->field);
+        const FormField *field = form_find(named_forms[i], ANY_TYPE, change->field);
         if (field) {
             mistake(reader, change->value, "say which %s it is for, as in NAME.%s or *.%s",
                     named_forms[i]->noun, field->name, field->name);

@@ -30,7 +30,7 @@ const size_t field_sizes[FIELD_NODE + 1] = {
     [FIELD_REFERENCE] = sizeof(Reference),
 };
 
-const Field *field_parent(const Field *field) {
+const FormField *field_parent(const FormField *field) {
     if (!strchr(field->name, '.')) {
         return NULL;
     }
@@ -122,7 +122,8 @@ bool read_vector(const Scope *scope, const cJSON *node, Domain domain, DVec *vec
     return read_number(scope, pair[1], domain, &vector->y) && has_x;
 }
 
-static bool read_interval(const Scope *scope, const Field *field, const cJSON *node, void *result) {
+static bool read_interval(const Scope *scope, const FormField *field, const cJSON *node,
+                          void *result) {
     const bool may_be_open = field->kind == FIELD_RANGE;
     const cJSON *pair[2];
     if (!split_pair(node, may_be_open ? "min" : "lower", may_be_open ? "max" : "upper", pair)) {
@@ -215,7 +216,7 @@ static bool read_reference(const Scope *scope, const cJSON *node, Reference *res
     return true;
 }
 
-static bool read_value(const Scope *scope, const Field *field, const cJSON *node, void *value) {
+static bool read_value(const Scope *scope, const FormField *field, const cJSON *node, void *value) {
     switch (field->kind) {
     case FIELD_NUMBER:
         return read_number(scope, node, field->domain, value);
@@ -247,7 +248,7 @@ static bool read_value(const Scope *scope, const Field *field, const cJSON *node
     return false;
 }
 
-bool field_read(const Scope *scope, const Field *field, const cJSON *node, void *draft) {
+bool field_read(const Scope *scope, const FormField *field, const cJSON *node, void *draft) {
     start_draws(scope->reader, field->name);
     if (!read_value(scope, field, node, field_in(draft, field->offset))) {
         return false;

@@ -42,7 +42,7 @@ typedef struct Interval {
 
 extern const Interval domains[DOMAIN_COUNT];
 
-typedef struct Field {
+typedef struct FormField {
     const char *name;
     FieldKind kind;
     size_t offset;
@@ -53,11 +53,11 @@ typedef struct Field {
     size_t flag;    // if not 0, the offset of a bool that says it was given
     const char *const *choices;
     const char *schema; // FIELD_NODE: the name of its definition in the schema
-} Field;
+} FormField;
 
 typedef struct Form {
     const char *noun;
-    const Field *fields; // at most 64
+    const FormField *fields; // at most 64
     size_t count;
     const char *const *types; // ends with NULL; NULL if there is only one
     bool is_entry;            // it may also have the keys of entry_form
@@ -67,11 +67,11 @@ typedef struct Form {
 extern const size_t field_sizes[FIELD_NODE + 1]; // of the value; 0 for an object or a node
 
 // The object that a field such as "motor.speed" is a member of, or NULL.
-const Field *field_parent(const Field *field);
+const FormField *field_parent(const FormField *field);
 // Writes nothing for an object or a node.
-void field_write(Json *json, const char *key, const Field *field, const void *draft);
+void field_write(Json *json, const char *key, const FormField *field, const void *draft);
 
-static inline bool field_applies(const Field *field, int type) {
+static inline bool field_applies(const FormField *field, int type) {
     return field->types == 0 || (field->types >> type & 1);
 }
 
@@ -84,19 +84,19 @@ enum {
 };
 
 // `name` is a key, or "object.member". NULL if that type has no such field.
-const Field *form_find(const Form *form, int type, const char *name);
+const FormField *form_find(const Form *form, int type, const char *name);
 
 // These report what is wrong, and leave the result alone if they fail.
 bool read_number(const Scope *scope, const cJSON *node, Domain domain, double *value);
 bool read_whole(const Scope *scope, const cJSON *node, Domain domain, uint32_t *value);
 bool read_vector(const Scope *scope, const cJSON *node, Domain domain, DVec *vector);
 bool read_choice(Reader *reader, const cJSON *node, const char *const *choices, int *choice);
-bool field_read(const Scope *scope, const Field *field, const cJSON *node, void *draft);
+bool field_read(const Scope *scope, const FormField *field, const cJSON *node, void *draft);
 
 // Reads the `type` key that the other keys of a shape or joint depend on.
 bool form_read_type(Reader *reader, const Form *form, const cJSON *object, int *type);
 // Reads all that it can into a draft that holds the defaults. A null is a key left out.
 bool form_read(const Scope *scope, const Form *form, int type, const cJSON *object, void *draft);
 // The same for just one FIELD_OBJECT of the form.
-void form_read_object(const Scope *scope, const Form *form, int type, const Field *field,
+void form_read_object(const Scope *scope, const Form *form, int type, const FormField *field,
                       const cJSON *object, void *draft);

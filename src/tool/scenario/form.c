@@ -14,9 +14,9 @@ typedef struct FormReading {
     uint64_t seen, given; // a bit for each field
 } FormReading;
 
-const Field *form_find(const Form *form, int type, const char *name) {
+const FormField *form_find(const Form *form, int type, const char *name) {
     const int initial = name[0] | ('a' - 'A'); // in lower case; "$" has that bit already
-    for (const Field *field = form->fields; field < form->fields + form->count; field++) {
+    for (const FormField *field = form->fields; field < form->fields + form->count; field++) {
         if (field->name[0] == initial && (type == ANY_TYPE || field_applies(field, type)) &&
             words_match(name, field->name)) {
             return field;
@@ -26,7 +26,7 @@ const Field *form_find(const Form *form, int type, const char *name) {
 }
 
 // The field's own key if it belongs directly to `parent`, which is NULL for the top; else NULL.
-static const char *key_under(const Field *parent, const Field *field) {
+static const char *key_under(const FormField *parent, const FormField *field) {
     const char *dot = strchr(field->name, '.');
     if (!parent) {
         return dot ? NULL : field->name;
@@ -42,13 +42,13 @@ static bool ends_with(const char *typed, const char *key) {
 }
 
 // With no key that is spelt alike, it lists them all.
-static void unknown_key(const FormReading *r, const Field *parent, const cJSON *member,
+static void unknown_key(const FormReading *r, const FormField *parent, const cJSON *member,
                         bool of_another_type) {
     const Form *form = r->form;
     Spelling spelling = {.word = member->string};
     const char *ending = NULL;
     Text known = {0};
-    for (const Field *field = form->fields; field < form->fields + form->count; field++) {
+    for (const FormField *field = form->fields; field < form->fields + form->count; field++) {
         const char *key = key_under(parent, field);
         if (key && field->required && !of_another_type && form == &event_form) {
             spelling_offer(&spelling, key); // a slip in its target would make it a world event
@@ -76,9 +76,9 @@ static void unknown_key(const FormReading *r, const Field *parent, const cJSON *
     text_free(&known);
 }
 
-static void check_required(const FormReading *r, const Field *parent, const cJSON *object) {
+static void check_required(const FormReading *r, const FormField *parent, const cJSON *object) {
     for (size_t i = 0; i < r->form->count; i++) {
-        const Field *field = &r->form->fields[i];
+        const FormField *field = &r->form->fields[i];
         if (field->required && !(r->given >> i & 1) && field_applies(field, r->type) &&
             key_under(parent, field)) {
             mistake(r->scope->reader, object, "missing key \"%s\" (%s)", key_under(parent, field),
@@ -87,7 +87,7 @@ static void check_required(const FormReading *r, const Field *parent, const cJSO
     }
 }
 
-static void read_members(FormReading *r, const Field *parent, const cJSON *object) {
+static void read_members(FormReading *r, const FormField *parent, const cJSON *object) {
     Reader *reader = r->scope->reader;
     JSON_EACH(member, object) {
         if (!spend(reader, member, 10)) {
@@ -99,7 +99,7 @@ static void read_members(FormReading *r, const Field *parent, const cJSON *objec
             snprintf(path, sizeof path, "%s.%s", parent->name, name);
             name = path;
         }
-        const Field *field = form_find(r->form, r->type, name);
+        const FormField *field = form_find(r->form, r->type, name);
         if (!field || !key_under(parent, field)) {
             if (!r->form->is_open && !(r->form->is_entry && form_find(&entry_form, 0, name))) {
                 unknown_key(r, parent, member, !field && form_find(r->form, ANY_TYPE, name));
@@ -150,7 +150,7 @@ bool form_read_type(Reader *reader, const Form *form, const cJSON *object, int *
                    words_list(form->types, UINT32_MAX, list, sizeof list));
 }
 
-void form_read_object(const Scope *scope, const Form *form, int type, const Field *field,
+void form_read_object(const Scope *scope, const Form *form, int type, const FormField *field,
                       const cJSON *object, void *draft) {
     if (field_read(scope, field, object, draft)) {
         read_members(&(FormReading){scope, form, type, draft, 0, 0}, field, object);

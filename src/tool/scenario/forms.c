@@ -15,7 +15,7 @@
 
 // clang-format off
 #define AT(member) offsetof(Scenario, member)
-static const Field scenario_fields[] = {
+static const FormField scenario_fields[] = {
     NODE("$schema", "text", "for editors"),
     NODE("format", "format", "the version of the file format"),
     KEY("name", TEXT, name, "by default, the file's"),
@@ -52,7 +52,7 @@ const Form scenario_form = {FORM("scenario", scenario_fields)};
 static const char *const body_types[] = {"static", "kinematic", "dynamic", NULL};
 
 #define AT(member) offsetof(BodyDraft, member)
-static const Field body_fields[] = {
+static const FormField body_fields[] = {
     KEY("name", NAME, body.name, "no two bodies may share one"),
     KEY("type", CHOICE, body.def.type, "how it moves", .choices = body_types),
     KEY("position", VECTOR, body.def.state.position, "of its origin"),
@@ -91,7 +91,7 @@ enum {
 };
 
 #define AT(member) offsetof(ShapeDraft, member)
-static const Field shape_fields[] = {
+static const FormField shape_fields[] = {
     KEY("type", CHOICE, shape.def.type, "the kind of shape", .choices = shape_types,
         .required = true),
     KEY("name", NAME, shape.name, "for --set and sensor expectations; it may be shared"),
@@ -147,7 +147,7 @@ enum {
 };
 
 #define AT(member) offsetof(JointDraft, member)
-static const Field joint_fields[] = {
+static const FormField joint_fields[] = {
     KEY("type", CHOICE, joint.def.type, "the kind of joint", .choices = joint_types,
         .required = true),
     KEY("name", NAME, joint.name, "no two joints may share one"),
@@ -214,7 +214,7 @@ static const char *const event_types[] = {"body", "joint", "world", NULL};
 #define AT(member) offsetof(EventDraft, member)
 #define ACTION(key, kind, target, ...)                                                             \
     KEY(#key, kind, event.key, __VA_ARGS__, .types = (target), .flag = AT(event.has_##key))
-static const Field event_fields[] = {
+static const FormField event_fields[] = {
     KEY("step", WHOLE, event.step, "it acts on this step's state", .domain = DOMAIN_STEP),
     KEY("body", REFERENCE, target, "a name or an index", .types = BIT(EVENT_BODY),
         .required = true),
@@ -246,7 +246,7 @@ static const char *const expectation_types[] = {"metric", "body", "joint", "sens
 #define BOUND(key, quantity, kind, help)                                                           \
     KEY(key, RANGE, ranges[quantity], help, .domain = DOMAIN_FINITE, .types = BIT(kind),           \
         .flag = AT(bounded[quantity]))
-static const Field expectation_fields[] = {
+static const FormField expectation_fields[] = {
     KEY("metric", CHOICE, metric, "a figure of the run", .choices = metric_names,
         .types = BIT(EXPECT_METRIC), .required = true),
     KEY("sensor", REFERENCE, subject, "a sensor shape's name, or a body that has sensors",
@@ -284,7 +284,7 @@ const Form expectation_form = {FORM("expectation", expectation_fields), .types =
                                .is_entry = true};
 
 #define AT(member) offsetof(EntryDraft, member)
-static const Field entry_fields[] = {
+static const FormField entry_fields[] = {
     KEY("repeat", NODE, repeat, "makes copies of this entry", .schema = "repeats"),
     KEY("let", NODE, let, "named numbers, worked out for each copy", .schema = "variables"),
     KEY("if", NODE, condition, "keeps only the copies for which it holds", .schema = "switch"),
@@ -295,7 +295,7 @@ const Form entry_form = {FORM("entry", entry_fields), .is_open = true};
 static const char *const layouts[] = {"count", "grid", "pyramid", "ring", NULL};
 
 #define AT(member) offsetof(RepeatDraft, member)
-static const Field repeat_fields[] = {
+static const FormField repeat_fields[] = {
     KEY("count", WHOLE, count, "copies in a row", .domain = DOMAIN_UNSIGNED,
         .types = BIT(LAYOUT_ROW), .required = true),
     KEY("grid", VECTOR, grid, "[columns, rows]", .domain = DOMAIN_UNSIGNED,
@@ -322,13 +322,13 @@ static const Field repeat_fields[] = {
 #undef AT
 const Form repeat_form = {FORM("repeat", repeat_fields), .types = layouts};
 
-static const Field value_fields[] = {
+static const FormField value_fields[] = {
     NODE("value", "anything", "what is repeated", .required = true),
 };
 const Form value_form = {FORM("value", value_fields), .is_entry = true};
 
 #define AT(member) offsetof(Group, member)
-static const Field group_fields[] = {
+static const FormField group_fields[] = {
     NODE("description", "text", "what it is"),
     KEY("parameters", NODE, parameters, "named numbers and their defaults", .schema = "variables"),
     KEY("bodies", NODE, bodies, "a list of bodies", .schema = "bodies"),
@@ -338,7 +338,7 @@ static const Field group_fields[] = {
 const Form group_form = {FORM("group", group_fields)};
 
 #define AT(member) offsetof(UseDraft, member)
-static const Field use_fields[] = {
+static const FormField use_fields[] = {
     NODE("use", "text", "the name of a group", .required = true),
     KEY("name", NAME, name, "starts the names in it; by default, the group's"),
     KEY("position", VECTOR, placement.position, "of the group's origin"),

@@ -14,7 +14,7 @@ static bool has_action(EventDraft *draft) {
 
 static void check_joint_event(Reader *reader, const cJSON *entry, const ScenarioEvent *event) {
     const PhysimJointDef *def = &reader->scenario->joints.at[event->index].def;
-    const Field *limits = form_find(&joint_form, (int)def->type, "limits");
+    const FormField *limits = form_find(&joint_form, (int)def->type, "limits");
     if (event->has_motor_speed && !def->has_motor) {
         mistake(reader, node_of(entry, "motor_speed"), "the joint has no motor");
     }

@@ -25,7 +25,7 @@ static void write_reference(Json *json, const char *key, const Reference *refere
     }
 }
 
-void field_write(Json *json, const char *key, const Field *field, const void *draft) {
+void field_write(Json *json, const char *key, const FormField *field, const void *draft) {
     const void *value = (const char *)draft + field->offset;
     const double *numbers = value;
     switch (field->kind) {
@@ -62,7 +62,7 @@ void field_write(Json *json, const char *key, const Field *field, const void *dr
     }
 }
 
-static bool is_needed(const Field *field, const void *draft, const void *defaults) {
+static bool is_needed(const FormField *field, const void *draft, const void *defaults) {
     const char *value = (const char *)draft + field->offset;
     if (field->flag != 0) {
         return *((const char *)draft + field->flag);
@@ -78,10 +78,10 @@ static bool is_needed(const Field *field, const void *draft, const void *default
 // Leaves the lists, and closing the object, to the caller.
 static void write_fields(Json *json, const Form *form, int type, const void *draft,
                          const void *defaults) {
-    const Field *open = NULL;
-    for (const Field *field = form->fields; field < form->fields + form->count; field++) {
-        const Field *parent = field_parent(field);
-        const Field *object = field->kind == FIELD_OBJECT ? field : parent;
+    const FormField *open = NULL;
+    for (const FormField *field = form->fields; field < form->fields + form->count; field++) {
+        const FormField *parent = field_parent(field);
+        const FormField *object = field->kind == FIELD_OBJECT ? field : parent;
         if (!field_applies(field, type) || !is_needed(field, draft, defaults) ||
             (parent && parent->flag != 0 && !is_needed(parent, draft, defaults))) {
             continue;

@@ -7,11 +7,11 @@
 #include <math.h>
 
 // A place where a body was turned aside on its way to a frame's step.
-typedef struct Waypoint {
+typedef struct FrameWaypoint {
     uint32_t body;
     double fraction;       // of the step, strictly between 0 and 1
     PhysimBodyState state; // with the velocity that it left with
-} Waypoint;
+} FrameWaypoint;
 
 typedef struct Frame {
     uint32_t step;
@@ -21,13 +21,13 @@ typedef struct Frame {
     // any order. It may name others too. At step 0 it names all.
     const uint32_t *changed;
     uint32_t changed_count;
-    const Waypoint *waypoints; // since the last frame; each body's in order of time
+    const FrameWaypoint *waypoints; // since the last frame; each body's in order of time
     uint32_t waypoint_count;
 } Frame;
 
 // The fractional step that stands for a waypoint in a trace. The referee goes by it too, so that a
 // run and its trace get the same figures.
-static inline double waypoint_step(const Frame *frame, const Waypoint *waypoint) {
+static inline double waypoint_step(const Frame *frame, const FrameWaypoint *waypoint) {
     const double last = frame->step - 1.0;
     const double step = last + waypoint->fraction;
     if (step <= last) {

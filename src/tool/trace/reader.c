@@ -27,16 +27,16 @@ typedef struct Track {
 
 struct TraceReader {
     const Scenario *scenario;
-    Rows rows;
+    TraceRows rows;
     FILE *own_stream;
-    Row row; // read ahead, for the next frame or a later one
+    TraceRow row; // read ahead, for the next frame or a later one
     uint32_t next_step, next_event;
     bool at_rest, has_waypoints;
     Wrapping wrapping;
     ARRAY(PhysimBodyState) states;
     ARRAY(Track) tracks;
     IndexArray changed;
-    ARRAY(Waypoint) waypoints;
+    ARRAY(FrameWaypoint) waypoints;
     Arena arena;
     NameTable names; // of the bodies, with no scenario
 };
@@ -112,7 +112,7 @@ void trace_close(TraceReader *reader) {
 
 // With no scenario, a body exists once a row has named it.
 static bool meet_body(TraceReader *reader, uint32_t *body, Error *error) {
-    const Row *row = &reader->row;
+    const TraceRow *row = &reader->row;
     const char *name = NULL;
     *body = row->index >= 0 ? (uint32_t)row->index : names_find(&reader->names, row->body);
     if (row->index < 0 && *body == SCENARIO_NONE) {
@@ -136,7 +136,7 @@ static bool meet_body(TraceReader *reader, uint32_t *body, Error *error) {
 
 // A whole number is an index before it is a name.
 static bool find_body(TraceReader *reader, uint32_t *body, Error *error) {
-    const Row *row = &reader->row;
+    const TraceRow *row = &reader->row;
     if (!reader->scenario) {
         return meet_body(reader, body, error);
     }
@@ -151,10 +151,10 @@ static bool find_body(TraceReader *reader, uint32_t *body, Error *error) {
 
 // Shows the angles still to come to `wrapping`. A mistake among them waits for its turn.
 static bool preview_angles(TraceReader *reader, Error *error) {
-    Rows ahead = reader->rows;
+    TraceRows ahead = reader->rows;
     off_t place = 0;
     bool ok = csv_fork(&reader->rows.csv, &ahead.csv, &place, error);
-    Row row;
+    TraceRow row;
     Error ignored;
     while (ok && rows_next(&ahead, &row, &ignored) && row.body &&
            wrapping_admits(&reader->wrapping, row.state.angle)) {
@@ -165,7 +165,7 @@ static bool preview_angles(TraceReader *reader, Error *error) {
 
 // Angles should never be wrapped, so they are taken as written unless the whole trace could be.
 static bool unwrap(TraceReader *reader, Track *track, Error *error) {
-    Row *row = &reader->row;
+    TraceRow *row = &reader->row;
     Wrapping *wrapping = &reader->wrapping;
     if (!wrapping_admits(wrapping, row->state.angle)) {
         return true;
@@ -194,7 +194,7 @@ static bool unwrap(TraceReader *reader, Track *track, Error *error) {
 }
 
 static bool take_row(TraceReader *reader, Error *error) {
-    const Row *row = &reader->row;
+    const TraceRow *row = &reader->row;
     const double step = reader->next_step;
     if (row->step <= step - 1 || row->step < 0) {
         return csv_fail(&reader->rows.csv, error, "step %s is out of order: steps ascend from 0",
@@ -218,7 +218,7 @@ static bool take_row(TraceReader *reader, Error *error) {
     track->spin = row->state.angular_velocity;
     reader->states.at[body] = row->state;
     reader->has_waypoints |= row->step < step;
-    const Waypoint waypoint = {body, row->step - (step - 1), row->state};
+    const FrameWaypoint waypoint = {body, row->step - (step - 1), row->state};
     return (list_body(reader, body) &&
             (row->step == step || ARRAY_PUSH(&default_allocator, reader->waypoints, waypoint))) ||
            error_no_memory(error);

@@ -12,7 +12,7 @@ static const char full_header[] = "step,body,x,y,angle,vx,vy,omega";
 static const double largest_value = 1e100; // products of two stay finite
 
 // Gives the first column that the header lacks, or NULL.
-static const char *place_columns(Rows *rows) {
+static const char *place_columns(TraceRows *rows) {
     rows->width = rows->csv.fields.count;
     for (Column column = 0; column < COLUMN_COUNT; column++) {
         rows->places[column] = csv_find_field(&rows->csv, column_names[column]);
@@ -23,7 +23,7 @@ static const char *place_columns(Rows *rows) {
     return NULL;
 }
 
-static bool check_not_doubled(const Rows *rows, Error *error) {
+static bool check_not_doubled(const TraceRows *rows, Error *error) {
     for (Column column = 0; column < COLUMN_COUNT; column++) {
         for (uint32_t i = 0; i < rows->width; i++) {
             if (i != rows->places[column] &&
@@ -36,7 +36,7 @@ static bool check_not_doubled(const Rows *rows, Error *error) {
     return true;
 }
 
-bool rows_read_header(Rows *rows, Error *error) {
+bool rows_read_header(TraceRows *rows, Error *error) {
     Csv *csv = &rows->csv;
     while (csv->lines.number < CSV_MOST_TITLE_LINES) {
         char *line = NULL;
@@ -64,7 +64,7 @@ bool rows_read_header(Rows *rows, Error *error) {
                      full_header);
 }
 
-static bool read_number(Rows *rows, Column column, double *value, Error *error) {
+static bool read_number(TraceRows *rows, Column column, double *value, Error *error) {
     char *text = rows->csv.fields.at[rows->places[column]];
     return csv_number(&rows->csv, text, value, error) &&
            (fabs(*value) <= largest_value ||
@@ -86,7 +86,7 @@ static double index_in(char *text) {
 }
 
 // A comment, the header again, or the end of a Markdown block or a DOS file.
-static bool is_filler(const Rows *rows) {
+static bool is_filler(const TraceRows *rows) {
     char *const *fields = rows->csv.fields.at;
     const uint32_t step = rows->places[COLUMN_STEP];
     return (fields[0][0] == '#' &&
@@ -95,8 +95,8 @@ static bool is_filler(const Rows *rows) {
            (rows->csv.fields.count == 1 && strchr("`\x1a", fields[0][0]));
 }
 
-bool rows_next(Rows *rows, Row *row, Error *error) {
-    *row = (Row){0};
+bool rows_next(TraceRows *rows, TraceRow *row, Error *error) {
+    *row = (TraceRow){0};
     do {
         if (!csv_next(&rows->csv, error)) {
             return false;

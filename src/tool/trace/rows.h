@@ -16,20 +16,20 @@ typedef enum Column {
     COLUMN_COUNT,
 } Column;
 
-typedef struct Row {
+typedef struct TraceRow {
     double step;
     const char *body; // as written; NULL after the last row
     double index;     // what `body` reads as, if it is a whole number; otherwise −1
     PhysimBodyState state;
-} Row;
+} TraceRow;
 
 // Set up, and free, `csv`; zero the rest.
-typedef struct Rows {
+typedef struct TraceRows {
     Csv csv;
     uint32_t places[COLUMN_COUNT]; // of each column among a row's fields
     uint32_t width;                // the header's number of fields
-} Rows;
+} TraceRows;
 
-bool rows_read_header(Rows *rows, Error *error);
+bool rows_read_header(TraceRows *rows, Error *error);
 // The row's text lasts until the next call.
-bool rows_next(Rows *rows, Row *row, Error *error);
+bool rows_next(TraceRows *rows, TraceRow *row, Error *error);

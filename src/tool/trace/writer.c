@@ -32,7 +32,7 @@ bool trace_write(FILE *stream, const Frame *frame, Error *error) {
         fputs("step,body,x,y,angle,vx,vy,omega\n", stream);
     }
     for (uint32_t i = 0; i < frame->waypoint_count; i++) {
-        const Waypoint *waypoint = &frame->waypoints[i];
+        const FrameWaypoint *waypoint = &frame->waypoints[i];
         write_row(stream, waypoint_step(frame, waypoint), waypoint->body, &waypoint->state);
         listed[waypoint->body / 64] |= UINT64_C(1) << waypoint->body % 64;
     }

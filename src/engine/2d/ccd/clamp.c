@@ -7,7 +7,7 @@ typedef struct Cast {
     Scene *scene;
     Worker *worker;
     uint32_t body;
-    Glide glide;
+    BodySweep sweep;
     uint32_t piece; // being cast
     Mover mover;
     double time; // of the first impact so far
@@ -16,7 +16,7 @@ typedef struct Cast {
 
 static Mover mover_at_rest(const Scene *scene, uint32_t piece) {
     return piece_mover(scene, piece,
-                       body_glide(&scene->bodies.at[scene->pieces.at[piece].body], quad_of(0)));
+                       body_sweep(&scene->bodies.at[scene->pieces.at[piece].body], quad_of(0)));
 }
 
 // A body is stopped just short, where the next step's contact is rigid. One that slides along a
@@ -37,7 +37,7 @@ static bool cast_against(void *context, uint32_t other) {
         return true;
     }
     const uint32_t pieces[2] = {cast->piece, other};
-    const PlacedHull placed[2] = {mover_at(&cast->mover, cast->glide.start),
+    const PlacedHull placed[2] = {mover_at(&cast->mover, cast->sweep.start),
                                   piece_placed(scene, other)};
     if (is_behind_one_sided(scene, pieces, placed)) {
         return true;
@@ -45,7 +45,7 @@ static bool cast_against(void *context, uint32_t other) {
     const Mover still = mover_at_rest(scene, other);
     const SweepDepths depths = clamp_depths(scene, &cast->mover.hull->convex,
                                             hull_separation(&placed[0], &placed[1], 0.1F));
-    const double time = sweep_impact(&cast->mover, &still, cast->glide.start, 1, depths);
+    const double time = sweep_impact(&cast->mover, &still, cast->sweep.start, 1, depths);
     cast->worker->counts[PHYSIM_COUNT_CASTS]++;
     if (time < cast->time || (time == cast->time && time != NO_IMPACT &&
                               key_of(cast->piece, other) < key_of(cast->hit[0], cast->hit[1]))) {
@@ -66,8 +66,8 @@ static void find_first_impact(Cast *cast) {
             continue;
         }
         cast->piece = piece;
-        cast->mover = piece_mover(scene, piece, cast->glide);
-        const Box box = mover_box(&cast->mover, cast->glide.start, 1);
+        cast->mover = piece_mover(scene, piece, cast->sweep);
+        const Box box = mover_box(&cast->mover, cast->sweep.start, 1);
         for (int kind = 0; kind < trees; kind++) {
             tree_query(&scene->trees[kind], box, cast_against, cast);
         }
@@ -78,7 +78,7 @@ static void find_first_impact(Cast *cast) {
 static void resolve_hit(Cast *cast, ContactCluster *cluster) {
     Scene *scene = cast->scene;
     const uint32_t other = scene->pieces.at[cast->hit[1]].body;
-    const Mover mover = piece_mover(scene, cast->hit[0], cast->glide);
+    const Mover mover = piece_mover(scene, cast->hit[0], cast->sweep);
     const float margin = (float)(scene->settings.method.slop + 1e-4);
     Meeting meeting;
     meet(scene,
@@ -91,7 +91,7 @@ static void resolve_hit(Cast *cast, ContactCluster *cluster) {
                          0},
          &meeting);
     contact_cluster_clear(cluster);
-    const BodyPose pose = {cast->glide.center, cast->glide.angle, cast->glide.rotation};
+    const BodyPose pose = {cast->sweep.center, cast->sweep.angle, cast->sweep.rotation};
     const uint32_t members[2] = {
         contact_cluster_add_member(cluster, scene, cast->body, pose),
         contact_cluster_add_member(cluster, scene, other, body_pose(&scene->bodies.at[other]))};
@@ -109,8 +109,8 @@ static void resolve_hit(Cast *cast, ContactCluster *cluster) {
     }
     const Twist own = velocities[members[0]];
     scene->end_velocities.at[cast->body] = quad_from(own);
-    cast->glide.shift = dvec_scale(scene->exact_dt, (DVec){own.x, own.y});
-    cast->glide.turn = scene->exact_dt * own.angle;
+    cast->sweep.shift = dvec_scale(scene->exact_dt, (DVec){own.x, own.y});
+    cast->sweep.turn = scene->exact_dt * own.angle;
     cast->worker->counts[PHYSIM_COUNT_SUBSTEPS]++;
 }
 
@@ -127,26 +127,26 @@ void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Worker *wo
     Cast cast = {.scene = scene,
                  .worker = worker,
                  .body = body,
-                 .glide = body_glide(record, scene->shifts.at[body])};
+                 .sweep = body_sweep(record, scene->shifts.at[body])};
     uint32_t impacts = 0;
     for (find_first_impact(&cast); cast.time < 1; find_first_impact(&cast)) {
-        cast.glide = glide_from(&cast.glide, cast.time);
+        cast.sweep = sweep_from(&cast.sweep, cast.time);
         const bool last = ++impacts == scene->settings.method.ccd_substeps;
         if (last) {
-            cast.glide.shift = (DVec){0, 0};
-            cast.glide.turn = 0;
-            report_lost_time(scene, body, cast.glide.center, cast.time, worker);
+            cast.sweep.shift = (DVec){0, 0};
+            cast.sweep.turn = 0;
+            report_lost_time(scene, body, cast.sweep.center, cast.time, worker);
         } else {
             resolve_hit(&cast, cluster);
         }
         SCENE_PUSH(scene, worker->waypoints,
-                   (Waypoint){body, impacts, cast.time, cast.glide.center, cast.glide.angle,
+                   (Waypoint){body, impacts, cast.time, cast.sweep.center, cast.sweep.angle,
                               scene->end_velocities.at[body]});
         if (last) {
             break;
         }
     }
     if (impacts > 0) {
-        scene->shifts.at[body] = redirected_shift(record, &cast.glide);
+        scene->shifts.at[body] = redirected_shift(record, &cast.sweep);
     }
 }

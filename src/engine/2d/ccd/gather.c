@@ -11,9 +11,9 @@ static const float touching_share = 0.2F;
 static const float touching_gap = 2e-3F;
 
 static BodyPose pose_now(const Timeline *timeline, uint32_t body) {
-    const Glide glide = current_glide(timeline, body);
-    return (BodyPose){glide_center(&glide, timeline->now), glide_angle(&glide, timeline->now),
-                      glide_rotation(&glide, timeline->now)};
+    const BodySweep sweep = current_sweep(timeline, body);
+    return (BodyPose){sweep_center(&sweep, timeline->now), sweep_angle(&sweep, timeline->now),
+                      sweep_rotation(&sweep, timeline->now)};
 }
 
 // NONE if the body is not a member yet and there are already `most`.
@@ -39,7 +39,7 @@ static bool was_searched(const ContactCluster *cluster, uint32_t body, uint32_t 
 static void gather_contact(Timeline *timeline, uint32_t member, MeetingQuery *query) {
     Scene *scene = timeline->scene;
     const uint32_t body = scene->pieces.at[query->piece[SIDE_B]].body;
-    const Mover mover = piece_mover(scene, query->piece[SIDE_B], current_glide(timeline, body));
+    const Mover mover = piece_mover(scene, query->piece[SIDE_B], current_sweep(timeline, body));
     const float deep = deep_overlap(&query->placed[SIDE_A].hull->convex, &mover.hull->convex);
     query->placed[SIDE_B] = mover_at(&mover, timeline->now);
     query->margin = minf(touching_share * deep, touching_gap);
@@ -60,8 +60,8 @@ static void gather_contact(Timeline *timeline, uint32_t member, MeetingQuery *qu
 static void gather_contacts(Timeline *timeline, uint32_t member) {
     Scene *scene = timeline->scene;
     const ContactMember own = timeline->cluster->members[member];
-    const Glide still = {timeline->now,     own.pose.center, own.pose.angle,
-                         own.pose.rotation, {0, 0},          0};
+    const BodySweep still = {timeline->now,     own.pose.center, own.pose.angle,
+                             own.pose.rotation, {0, 0},          0};
     FOR_EACH_PIECE (scene, own.body, piece) {
         const Mover mover = piece_mover(scene, piece, still);
         MeetingQuery query = {.piece = {piece}, .seams = SEAMS_IGNORED, .open_face = NO_FACE};

@@ -50,7 +50,7 @@ Track *body_track(Timeline *timeline, uint32_t body) {
     if (timeline->track_of.at[body] == NONE) {
         const Track track = {.body = body,
                              .first_tally = NONE,
-                             .glide = current_glide(timeline, body),
+                             .sweep = current_sweep(timeline, body),
                              .velocity = {twist_from(timeline->scene->bodies.at[body].velocity),
                                           final_velocity(timeline, body)}};
         if (!SCENE_PUSH(timeline->scene, timeline->tracks, track)) {
@@ -80,8 +80,8 @@ void begin_leg(Timeline *timeline, uint32_t member, Twist path_velocity, Twist v
         return;
     }
     const Twist shift = twist_scale(scene->exact_dt, path_velocity);
-    track->glide = (Glide){timeline->now,      own->pose.center,   own->pose.angle,
-                           own->pose.rotation, {shift.x, shift.y}, shift.angle};
+    track->sweep = (BodySweep){timeline->now,      own->pose.center,   own->pose.angle,
+                               own->pose.rotation, {shift.x, shift.y}, shift.angle};
     track->velocity[0] = track->velocity[1] = velocity;
     track->version++;
     own->redirected = true;
@@ -96,10 +96,10 @@ static void freeze_member(Timeline *timeline, uint32_t member) {
     if (!before) {
         return;
     }
-    const double length = 1 - before->glide.start;
+    const double length = 1 - before->sweep.start;
     begin_leg(timeline, member, (Twist){0},
               twist_lerp(before->velocity[0], before->velocity[1],
-                         length > 0 ? (timeline->now - before->glide.start) / length : 1));
+                         length > 0 ? (timeline->now - before->sweep.start) / length : 1));
     Track *track = find_track(timeline, own->body);
     if (timeline->now < 1) {
         track->frozen = true;
@@ -140,7 +140,7 @@ void timeline_finish(Timeline *timeline) {
         const Track *track = &timeline->tracks.at[i];
         timeline->track_of.at[track->body] = NONE;
         if (track->version > 0) {
-            const Quad shift = redirected_shift(&scene->bodies.at[track->body], &track->glide);
+            const Quad shift = redirected_shift(&scene->bodies.at[track->body], &track->sweep);
             const Quad velocity = quad_from(track->velocity[1]);
             const Quad sum = shift + velocity;
             scene->shifts.at[track->body] = shift;

@@ -14,7 +14,7 @@ typedef struct Track {
     uint32_t version; // counts its legs
     uint32_t first_tally;
     bool frozen; // it stands still for the rest of the step
-    Glide glide;
+    BodySweep sweep;
     Twist velocity[2]; // at the start of its leg and at the end of the step
 } Track;
 
@@ -53,10 +53,10 @@ static inline Track *find_track(const Timeline *timeline, uint32_t body) {
 // Makes one if need be; NULL if memory runs out. It lasts until the next is made.
 Track *body_track(Timeline *timeline, uint32_t body);
 
-static inline Glide current_glide(const Timeline *timeline, uint32_t body) {
+static inline BodySweep current_sweep(const Timeline *timeline, uint32_t body) {
     const Track *track = find_track(timeline, body);
-    return track ? track->glide
-                 : body_glide(&timeline->scene->bodies.at[body], timeline->scene->shifts.at[body]);
+    return track ? track->sweep
+                 : body_sweep(&timeline->scene->bodies.at[body], timeline->scene->shifts.at[body]);
 }
 
 // That it will have at the end of the step, if nothing more happens to it.

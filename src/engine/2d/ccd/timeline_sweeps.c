@@ -31,7 +31,7 @@ void list_nearby(Timeline *timeline, uint32_t piece, Box box) {
 // What is passing through a one-sided chain is let be, until it is clear and could come back.
 static double sweep_from_front(const Scene *scene, const uint32_t piece[2], const Mover movers[2],
                                double from, double to, SweepDepths depths) {
-    const double stride = dmax((to - from) / LOOKS_WHILE_PASSING, 0x1p-30);
+    const double interval = dmax((to - from) / LOOKS_WHILE_PASSING, 0x1p-30);
     const float deep = deep_overlap(&movers[0].hull->convex, &movers[1].hull->convex);
     for (int look = 0; look <= LOOKS_WHILE_PASSING && from < to; look++) {
         const double time = sweep_impact(&movers[0], &movers[1], from, to, depths);
@@ -40,7 +40,7 @@ static double sweep_from_front(const Scene *scene, const uint32_t piece[2], cons
         double clear = from;
         while (clear < until &&
                movers_separation(&movers[0], &movers[1], clear) < -depths.allowed) {
-            clear += stride;
+            clear += interval;
         }
         if (clear > from && clear < until) {
             from = clear;
@@ -54,7 +54,7 @@ static double sweep_from_front(const Scene *scene, const uint32_t piece[2], cons
             hull_separation(&placed[0], &placed[1], 0) > -1.25F * deep) {
             return time;
         }
-        from = time + stride;
+        from = time + interval;
     }
     return NO_IMPACT;
 }
@@ -82,7 +82,7 @@ static bool sweep_pieces(const Timeline *timeline, const uint32_t piece[2], Work
     for (int i = 0; i < 2; i++) {
         const uint32_t body = scene->pieces.at[piece[i]].body;
         const Track *track = find_track(timeline, body);
-        movers[i] = piece_mover(scene, piece[i], current_glide(timeline, body));
+        movers[i] = piece_mover(scene, piece[i], current_sweep(timeline, body));
         event->piece[i] = piece[i];
         event->body[i] = body;
         event->version[i] = track ? track->version : 0;
@@ -105,9 +105,9 @@ static void sweep_member(Timeline *timeline, uint32_t member) {
     Scene *scene = timeline->scene;
     const ContactCluster *cluster = timeline->cluster;
     const uint32_t body = cluster->members[member].body;
-    const Glide glide = current_glide(timeline, body);
+    const BodySweep sweep = current_sweep(timeline, body);
     FOR_EACH_PIECE (scene, body, piece) {
-        const Mover mover = piece_mover(scene, piece, glide);
+        const Mover mover = piece_mover(scene, piece, sweep);
         list_nearby(timeline, piece, mover_box(&mover, timeline->now, 1));
         for (uint32_t i = 0; i < timeline->nearby.count; i++) {
             const uint32_t other = timeline->nearby.at[i];
@@ -128,8 +128,8 @@ void sweep_new_legs(Timeline *timeline) {
     const ContactCluster *cluster = timeline->cluster;
     for (uint32_t member = 0; member < cluster->member_count; member++) {
         if (cluster->members[member].redirected) {
-            const Glide glide = current_glide(timeline, cluster->members[member].body);
-            cover_glide(scene, cluster->members[member].body, &glide, 1, &scene->workers[0]);
+            const BodySweep sweep = current_sweep(timeline, cluster->members[member].body);
+            cover_sweep(scene, cluster->members[member].body, &sweep, 1, &scene->workers[0]);
         }
     }
     move_listed_pieces(scene);

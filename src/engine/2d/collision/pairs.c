@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    TWIGS_PER_BLOCK = 48,
+    BUCKETS_PER_BLOCK = 48,
     PAIRS_PER_PIECE = 100,
     PAIRS_IN_ANY_SCENE = 500000,
 };
@@ -96,18 +96,18 @@ static void note_overlap(void *context, uint32_t a, uint32_t b) {
     }
 }
 
-// Items count the changed twigs of the moving tree, and then those of the static one.
-static void search_twigs(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+// Items count the changed buckets of the moving tree, and then those of the static one.
+static void search_buckets(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     Scene *scene = context;
     PairSearch search = {scene, &scene->workers[worker]};
     const Tree *moving = &scene->trees[TREE_MOVING];
     const Tree *fixed = &scene->trees[TREE_STATIC];
     for (uint32_t i = begin; i < end && !scene_failed(scene); i++) {
         if (i < moving->changed.count) {
-            const uint32_t twig = moving->changed.at[i];
+            const uint32_t bucket = moving->changed.at[i];
             search.worker->tree_visits +=
-                tree_new_overlaps(moving, twig, moving, note_overlap, &search);
-            tree_new_overlaps(moving, twig, fixed, note_overlap, &search);
+                tree_new_overlaps(moving, bucket, moving, note_overlap, &search);
+            tree_new_overlaps(moving, bucket, fixed, note_overlap, &search);
         } else {
             tree_new_overlaps(fixed, fixed->changed.at[i - moving->changed.count], moving,
                               note_overlap, &search);
@@ -121,16 +121,16 @@ static void search_twigs(void *context, uint32_t begin, uint32_t end, uint32_t w
 
 void find_pairs(Scene *scene) {
     restore_woken_pairs(scene);
-    uint32_t twigs = 0;
+    uint32_t buckets = 0;
     for (int kind = 0; kind < TREE_KINDS; kind++) {
         Tree *tree = &scene->trees[kind];
         scene_allocated(scene, tree_tidy(&scene->allocator, tree, &scene->tree_scratch));
-        twigs += tree->changed.count;
+        buckets += tree->changed.count;
     }
-    if (twigs == 0 || scene_failed(scene)) {
+    if (buckets == 0 || scene_failed(scene)) {
         return;
     }
-    pool_run(scene->pool, search_twigs, scene, twigs, TWIGS_PER_BLOCK);
+    pool_run(scene->pool, search_buckets, scene, buckets, BUCKETS_PER_BLOCK);
     uint64_t visits = 0;
     for (uint32_t i = 0; i < scene->threads; i++) {
         visits += scene->workers[i].tree_visits;

@@ -15,15 +15,15 @@ static Quad predicted_shift(const Scene *scene, uint32_t index) {
     return body_shift(body, quad_linear(scene->dt * velocity), scene->dt * velocity[ANGULAR]);
 }
 
-static Glide predicted_glide(const Scene *scene, uint32_t body) {
-    return body_glide(&scene->bodies.at[body], predicted_shift(scene, body));
+static BodySweep predicted_sweep(const Scene *scene, uint32_t body) {
+    return body_sweep(&scene->bodies.at[body], predicted_shift(scene, body));
 }
 
 static void cover_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     Scene *scene = context;
     for (uint32_t i = begin; i < end; i++) {
-        const Glide glide = predicted_glide(scene, scene->awake.at[i]);
-        cover_glide(scene, scene->awake.at[i], &glide, 1, &scene->workers[worker]);
+        const BodySweep sweep = predicted_sweep(scene, scene->awake.at[i]);
+        cover_sweep(scene, scene->awake.at[i], &sweep, 1, &scene->workers[worker]);
     }
 }
 
@@ -51,9 +51,9 @@ static void rewind_manifold(Manifold *manifold, const Mover movers[2], double ti
         const DVec point = manifold_point(manifold, i);
         double closing = 0;
         for (Side side = SIDE_A; side <= SIDE_B; side++) {
-            const Glide *glide = &movers[side].glide;
-            const DVec arm = dvec_sub(point, glide_center(glide, time));
-            const DVec velocity = dvec_add_scaled(glide->shift, glide->turn, dvec_left(arm));
+            const BodySweep *sweep = &movers[side].sweep;
+            const DVec arm = dvec_sub(point, sweep_center(sweep, time));
+            const DVec velocity = dvec_add_scaled(sweep->shift, sweep->turn, dvec_left(arm));
             closing += (side == SIDE_A ? time : -time) * dvec_dot(velocity, dvec_from(normal));
         }
         const float gap = (float)dmax(closing, 0);
@@ -62,7 +62,7 @@ static void rewind_manifold(Manifold *manifold, const Mover movers[2], double ti
             manifold->points[i].on_a = vec_add_scaled(manifold->points[i].on_a, -gap, normal);
         }
     }
-    manifold->origin = dvec_add_scaled(manifold->origin, -time, movers[kept].glide.shift);
+    manifold->origin = dvec_add_scaled(manifold->origin, -time, movers[kept].sweep.shift);
 }
 
 // Welding by motion: the plane that the sweep really meets, or none.
@@ -78,7 +78,7 @@ static Meeting meet_along_sweep(const Scene *scene, MeetingQuery query, const Mo
     Meeting meeting;
     meet(scene, &query, &meeting);
     const bool a_is_faster =
-        dvec_length(movers[SIDE_A].glide.shift) > dvec_length(movers[SIDE_B].glide.shift);
+        dvec_length(movers[SIDE_A].sweep.shift) > dvec_length(movers[SIDE_B].sweep.shift);
     rewind_manifold(&meeting.manifold, movers, time, a_is_faster ? SIDE_A : SIDE_B);
     return meeting;
 }
@@ -98,8 +98,8 @@ Meeting meet_ahead(const Scene *scene, const MeetingQuery *query, Worker *worker
         return meeting;
     }
     const Mover movers[2] = {
-        piece_mover(scene, query->piece[SIDE_A], predicted_glide(scene, body[SIDE_A])),
-        piece_mover(scene, query->piece[SIDE_B], predicted_glide(scene, body[SIDE_B]))};
+        piece_mover(scene, query->piece[SIDE_A], predicted_sweep(scene, body[SIDE_A])),
+        piece_mover(scene, query->piece[SIDE_B], predicted_sweep(scene, body[SIDE_B]))};
     if (separation <= wide.margin &&
         box_overlaps(box_grown(mover_box(&movers[SIDE_A], 0, 1), query->margin),
                      mover_box(&movers[SIDE_B], 0, 1))) {
@@ -131,7 +131,7 @@ void anticipate(const Scene *scene, const MeetingQuery *query, float allowed, Me
     Mover movers[2];
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
         movers[side] = piece_mover(scene, query->piece[side],
-                                   body_glide(&scene->bodies.at[body[side]], shifts[side]));
+                                   body_sweep(&scene->bodies.at[body[side]], shifts[side]));
     }
     MeetingQuery wide = *query;
     wide.margin += approach;

@@ -13,11 +13,11 @@ static bool is_centered_circle(const Mover *mover) {
 }
 
 PlacedHull mover_at(const Mover *mover, double time) {
-    const DVec center = glide_center(&mover->glide, time);
+    const DVec center = sweep_center(&mover->sweep, time);
     if (is_centered_circle(mover)) {
         return (PlacedHull){mover->hull, center, {1, 0}};
     }
-    const CosSin rotation = glide_rotation(&mover->glide, time);
+    const CosSin rotation = sweep_rotation(&mover->sweep, time);
     return (PlacedHull){mover->hull, dvec_add(center, dvec_rotate(rotation, mover->offset)),
                         rot_from(rotation)};
 }
@@ -30,11 +30,11 @@ float movers_separation(const Mover *a, const Mover *b, double time) {
 Box mover_box(const Mover *mover, double from, double to) {
     const Convex *convex = &mover->hull->convex;
     const float reach = (float)dvec_length(mover->offset) + convex->core_extent;
-    const float turn = (float)fabs((to - from) * mover->glide.turn);
-    const Vec shift = vec_from(dvec_scale(to - from, mover->glide.shift));
+    const float turn = (float)fabs((to - from) * mover->sweep.turn);
+    const Vec shift = vec_from(dvec_scale(to - from, mover->sweep.shift));
     if (turn > 1) {
         const Box disc = box_of_radius(reach + convex->radius);
-        return box_at(glide_center(&mover->glide, from), box_swept(disc, shift));
+        return box_at(sweep_center(&mover->sweep, from), box_swept(disc, shift));
     }
     // No point strays from the chord of its arc by more than reach·turn²/8.
     const PlacedHull start = mover_at(mover, from);
@@ -54,10 +54,10 @@ typedef struct Instant {
 
 static Instant instant_of(const Mover *mover, const PlacedHull *placed, const Facing *facing,
                           double time) {
-    const Glide *glide = &mover->glide;
-    const DVec arm = dvec_sub(placed->center, glide_center(glide, time));
-    const DVec velocity = dvec_add_scaled(glide->shift, glide->turn, dvec_left(arm));
-    const float turn = (float)glide->turn;
+    const BodySweep *sweep = &mover->sweep;
+    const DVec arm = dvec_sub(placed->center, sweep_center(sweep, time));
+    const DVec velocity = dvec_add_scaled(sweep->shift, sweep->turn, dvec_left(arm));
+    const float turn = (float)sweep->turn;
     const float swing_speed = fabsf(turn) * vec_length(vec_from(arm));
     return (Instant){
         vec_unrotate(facing->rotation, vec_from(dvec_sub(placed->center, facing->origin))),
@@ -103,14 +103,14 @@ static float reach_of(const Mover *mover) {
 }
 
 double movers_top_speed(const Mover *a, const Mover *b) {
-    return dvec_distance(a->glide.shift, b->glide.shift) + fabs(a->glide.turn) * reach_of(a) +
-           fabs(b->glide.turn) * reach_of(b);
+    return dvec_distance(a->sweep.shift, b->sweep.shift) + fabs(a->sweep.turn) * reach_of(a) +
+           fabs(b->sweep.turn) * reach_of(b);
 }
 
 // Whether circles about the centres of mass that hold the hulls come near each other.
 static bool may_meet(const Mover *a, const Mover *b, double from, double to, float touch) {
-    const DVec between = dvec_sub(glide_center(&b->glide, from), glide_center(&a->glide, from));
-    const DVec drift = dvec_scale(to - from, dvec_sub(b->glide.shift, a->glide.shift));
+    const DVec between = dvec_sub(sweep_center(&b->sweep, from), sweep_center(&a->sweep, from));
+    const DVec drift = dvec_scale(to - from, dvec_sub(b->sweep.shift, a->sweep.shift));
     const double nearest =
         dclamp(-dvec_dot(between, drift) / (dvec_dot(drift, drift) + 1e-30), 0, 1);
     const DVec closest = dvec_add_scaled(between, nearest, drift);
@@ -124,9 +124,9 @@ double sweep_impact(const Mover *a, const Mover *b, double from, double to, Swee
     if (!may_meet(a, b, from, to, depths.touch)) {
         return NO_IMPACT;
     }
-    const Vec closing = vec_from(dvec_sub(a->glide.shift, b->glide.shift));
+    const Vec closing = vec_from(dvec_sub(a->sweep.shift, b->sweep.shift));
     const float swing =
-        (float)fabs(a->glide.turn) * reach_of(a) + (float)fabs(b->glide.turn) * reach_of(b);
+        (float)fabs(a->sweep.turn) * reach_of(a) + (float)fabs(b->sweep.turn) * reach_of(b);
     float tolerance = 0;
     float meeting_level = 0;
     float impact_level = 0;

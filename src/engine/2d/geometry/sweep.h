@@ -8,43 +8,43 @@
 
 // A body's motion: its centre of mass goes in a straight line while it turns at a steady rate.
 // Time is counted in steps.
-typedef struct Glide {
+typedef struct BodySweep {
     double start;
     DVec center; // at `start`
     double angle;
     CosSin rotation;
     DVec shift; // in a whole step
     double turn;
-} Glide;
+} BodySweep;
 
-static inline DVec glide_center(const Glide *glide, double time) {
-    return dvec_add_scaled(glide->center, time - glide->start, glide->shift);
+static inline DVec sweep_center(const BodySweep *sweep, double time) {
+    return dvec_add_scaled(sweep->center, time - sweep->start, sweep->shift);
 }
 
-static inline double glide_angle(const Glide *glide, double time) {
-    return glide->angle + (time - glide->start) * glide->turn;
+static inline double sweep_angle(const BodySweep *sweep, double time) {
+    return sweep->angle + (time - sweep->start) * sweep->turn;
 }
 
-static inline CosSin glide_rotation(const Glide *glide, double time) {
-    return glide->turn == 0 || time == glide->start ? glide->rotation
-                                                    : trig_cos_sin(glide_angle(glide, time));
+static inline CosSin sweep_rotation(const BodySweep *sweep, double time) {
+    return sweep->turn == 0 || time == sweep->start ? sweep->rotation
+                                                    : trig_cos_sin(sweep_angle(sweep, time));
 }
 
 // The same motion, described from another time.
-static inline Glide glide_from(const Glide *glide, double time) {
-    return (Glide){time,
-                   glide_center(glide, time),
-                   glide_angle(glide, time),
-                   glide_rotation(glide, time),
-                   glide->shift,
-                   glide->turn};
+static inline BodySweep sweep_from(const BodySweep *sweep, double time) {
+    return (BodySweep){time,
+                       sweep_center(sweep, time),
+                       sweep_angle(sweep, time),
+                       sweep_rotation(sweep, time),
+                       sweep->shift,
+                       sweep->turn};
 }
 
-// A hull carried by a glide.
+// A hull carried by a sweep.
 typedef struct Mover {
     const Hull *hull;
     DVec offset; // of its centroid from the centre of mass, in the body's frame
-    Glide glide;
+    BodySweep sweep;
 } Mover;
 
 PlacedHull mover_at(const Mover *mover, double time);

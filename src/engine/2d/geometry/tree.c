@@ -53,10 +53,10 @@ void tree_free(const PhysimAllocator *allocator, Tree *tree) {
     ARRAY_FREE(allocator, tree->leaves);
 }
 
-static void mark_changed(Tree *tree, uint32_t twig) {
-    if (!tree->is_changed.at[twig]) {
-        tree->is_changed.at[twig] = true;
-        tree->changed.at[tree->changed.count++] = twig;
+static void mark_changed(Tree *tree, uint32_t bucket) {
+    if (!tree->is_changed.at[bucket]) {
+        tree->is_changed.at[bucket] = true;
+        tree->changed.at[tree->changed.count++] = bucket;
     }
 }
 
@@ -121,13 +121,13 @@ static void order_leaves(Center *centers, uint32_t count, uint32_t span) {
     order_leaves(centers + span / 2, count - span / 2, span / 2);
 }
 
-static bool reserve_twigs(const PhysimAllocator *allocator, Tree *tree, uint32_t first_twig,
-                          uint32_t twigs) {
-    return ARRAY_RESERVE(allocator, tree->nodes, first_twig + twigs) &&
-           ARRAY_RESERVE(allocator, tree->settled, twigs) &&
-           ARRAY_RESERVE(allocator, tree->is_changed, twigs) &&
-           ARRAY_RESERVE(allocator, tree->changed, twigs) &&
-           ARRAY_RESERVE(allocator, tree->items, 4 * twigs);
+static bool reserve_buckets(const PhysimAllocator *allocator, Tree *tree, uint32_t first_bucket,
+                            uint32_t buckets) {
+    return ARRAY_RESERVE(allocator, tree->nodes, first_bucket + buckets) &&
+           ARRAY_RESERVE(allocator, tree->settled, buckets) &&
+           ARRAY_RESERVE(allocator, tree->is_changed, buckets) &&
+           ARRAY_RESERVE(allocator, tree->changed, buckets) &&
+           ARRAY_RESERVE(allocator, tree->items, 4 * buckets);
 }
 
 // Adds a leaf after the last, into memory that is reserved, and leaves the nodes above it alone.
@@ -140,7 +140,7 @@ static void append_leaf(Tree *tree, const struct TreeEntry *entry) {
     }
     tree->items.at[leaf] = entry->item;
     tree->leaves.at[entry->item] = leaf;
-    set_lane(&tree->nodes.at[tree->tally.first_twig + leaf / 4], leaf % 4, entry->box);
+    set_lane(&tree->nodes.at[tree->tally.first_bucket + leaf / 4], leaf % 4, entry->box);
     set_lane(&tree->settled.at[leaf / 4], leaf % 4, entry->settled);
 }
 
@@ -148,7 +148,8 @@ static uint32_t collect_entries(const Tree *tree, struct TreeEntry *entries, Cen
     uint32_t count = 0;
     for (uint32_t leaf = 0; leaf < tree->items.count; leaf++) {
         if (tree->items.at[leaf] != (uint32_t)NO_ITEM) {
-            const Box box = lane_box(&tree->nodes.at[tree->tally.first_twig + leaf / 4], leaf % 4);
+            const Box box =
+                lane_box(&tree->nodes.at[tree->tally.first_bucket + leaf / 4], leaf % 4);
             const Vec center = vec_add(box.lower, box.upper);
             entries[count] = (struct TreeEntry){
                 box, lane_box(&tree->settled.at[leaf / 4], leaf % 4), tree->items.at[leaf]};
@@ -162,31 +163,31 @@ static uint32_t collect_entries(const Tree *tree, struct TreeEntry *entries, Cen
 // Leaves room for at least one more leaf.
 static bool rebuild(const PhysimAllocator *allocator, Tree *tree, TreeScratch *scratch) {
     const uint32_t most = tree->items.count;
-    uint32_t first_twig = 0;
-    while (4 * (3 * first_twig + 1) <= most) {
-        first_twig = 4 * first_twig + 1;
+    uint32_t first_bucket = 0;
+    while (4 * (3 * first_bucket + 1) <= most) {
+        first_bucket = 4 * first_bucket + 1;
     }
     if (!ARRAY_RESERVE(allocator, *scratch, most + most / 2 + 1) ||
-        !reserve_twigs(allocator, tree, first_twig, most / 4 + 1)) {
+        !reserve_buckets(allocator, tree, first_bucket, most / 4 + 1)) {
         return false;
     }
     Center *centers = (Center *)(scratch->at + most);
     const uint32_t count = collect_entries(tree, scratch->at, centers);
     if (count > 0) {
-        order_leaves(centers, count, 4 * (3 * first_twig + 1));
+        order_leaves(centers, count, 4 * (3 * first_bucket + 1));
     }
-    tree->tally = (struct TreeTally){.first_twig = first_twig};
+    tree->tally = (struct TreeTally){.first_bucket = first_bucket};
     tree->settled.count = tree->is_changed.count = tree->changed.count = tree->items.count = 0;
-    for (tree->nodes.count = 0; tree->nodes.count < first_twig; tree->nodes.count++) {
+    for (tree->nodes.count = 0; tree->nodes.count < first_bucket; tree->nodes.count++) {
         tree->nodes.at[tree->nodes.count] = empty_node();
     }
     for (uint32_t i = 0; i < count; i++) {
         append_leaf(tree, &scratch->at[centers[i].entry]);
     }
-    for (uint32_t twig = 0; twig < tree->settled.count; twig++) {
-        if (quad_bits(
-                lanes_differing(&tree->nodes.at[first_twig + twig], &tree->settled.at[twig]))) {
-            mark_changed(tree, twig);
+    for (uint32_t bucket = 0; bucket < tree->settled.count; bucket++) {
+        if (quad_bits(lanes_differing(&tree->nodes.at[first_bucket + bucket],
+                                      &tree->settled.at[bucket]))) {
+            mark_changed(tree, bucket);
         }
     }
     tighten(tree);
@@ -195,7 +196,7 @@ static bool rebuild(const PhysimAllocator *allocator, Tree *tree, TreeScratch *s
 
 void tree_move(Tree *tree, uint32_t item, Box box) {
     const uint32_t leaf = tree->leaves.at[item];
-    uint32_t node = tree->tally.first_twig + leaf / 4;
+    uint32_t node = tree->tally.first_bucket + leaf / 4;
     set_lane(&tree->nodes.at[node], leaf % 4, box);
     mark_changed(tree, leaf / 4);
     tree->tally.moves++;
@@ -211,9 +212,9 @@ void tree_move(Tree *tree, uint32_t item, Box box) {
 
 bool tree_insert(const PhysimAllocator *allocator, Tree *tree, uint32_t item, Box box,
                  TreeScratch *scratch) {
-    const bool full = tree->items.count == 4 * (3 * tree->tally.first_twig + 1);
+    const bool full = tree->items.count == 4 * (3 * tree->tally.first_bucket + 1);
     if ((full && !rebuild(allocator, tree, scratch)) ||
-        !reserve_twigs(allocator, tree, tree->tally.first_twig, tree->items.count / 4 + 1) ||
+        !reserve_buckets(allocator, tree, tree->tally.first_bucket, tree->items.count / 4 + 1) ||
         !ARRAY_RESERVE(allocator, tree->leaves, item + 1)) {
         return false;
     }
@@ -229,7 +230,7 @@ bool tree_insert(const PhysimAllocator *allocator, Tree *tree, uint32_t item, Bo
 
 void tree_remove(Tree *tree, uint32_t item) {
     const uint32_t leaf = tree->leaves.at[item];
-    set_lane(&tree->nodes.at[tree->tally.first_twig + leaf / 4], leaf % 4, EMPTY_BOX);
+    set_lane(&tree->nodes.at[tree->tally.first_bucket + leaf / 4], leaf % 4, EMPTY_BOX);
     set_lane(&tree->settled.at[leaf / 4], leaf % 4, EMPTY_BOX);
     tree->items.at[leaf] = (uint32_t)NO_ITEM;
     tree->tally.waste += 2 * REBUILD_VISITS;
@@ -307,7 +308,7 @@ static inline void descend(const Search *search, Frontier *above, Frontier *belo
 }
 
 // The next few nodes of the bottom level whose boxes overlap the search's, or NULL. An infinite box
-// overlaps even empty ones, so they may lie past the last twig.
+// overlaps even empty ones, so they may lie past the last bucket.
 static inline const Frontier *search_next(Search *search) {
     for (;;) {
         Frontier *frontier = &search->levels[search->level];
@@ -317,7 +318,7 @@ static inline const Frontier *search_next(Search *search) {
                 return NULL;
             }
             search->level--;
-        } else if (frontier->nodes[0] >= search->tree->tally.first_twig) {
+        } else if (frontier->nodes[0] >= search->tree->tally.first_bucket) {
             frontier->taken = frontier->count;
             search->visits += frontier->count;
             return frontier;
@@ -337,7 +338,7 @@ void tree_query(const Tree *tree, Box box, TreeVisitor *visit, void *context) {
     search_begin(&search, tree, box);
     for (const Frontier *found; (found = search_next(&search));) {
         for (uint32_t i = 0; i < found->count && found->nodes[i] < tree->nodes.count; i++) {
-            const uint32_t first_leaf = 4 * (found->nodes[i] - tree->tally.first_twig);
+            const uint32_t first_leaf = 4 * (found->nodes[i] - tree->tally.first_bucket);
             uint32_t hits = quad_bits(lanes_overlapping(&tree->nodes.at[found->nodes[i]], box));
             for (; hits; hits &= hits - 1) {
                 const uint32_t leaf = first_leaf + lowest_bit(hits);
@@ -349,7 +350,7 @@ void tree_query(const Tree *tree, Box box, TreeVisitor *visit, void *context) {
     }
 }
 
-// Bit 4i + j is set if leaf i of one twig overlaps leaf j of the other.
+// Bit 4i + j is set if leaf i of one bucket overlaps leaf j of the other.
 static inline uint32_t overlap_matrix(const TreeNode *ours, const TreeNode *theirs) {
     uint32_t bits = 0;
 #pragma GCC unroll 4
@@ -359,24 +360,24 @@ static inline uint32_t overlap_matrix(const TreeNode *ours, const TreeNode *thei
     return bits;
 }
 
-uint32_t tree_new_overlaps(const Tree *tree, uint32_t twig, const Tree *other,
+uint32_t tree_new_overlaps(const Tree *tree, uint32_t bucket, const Tree *other,
                            TreePairVisitor *visit, void *context) {
-    const TreeNode now = tree->nodes.at[tree->tally.first_twig + twig];
-    const TreeNode before = tree->settled.at[twig];
+    const TreeNode now = tree->nodes.at[tree->tally.first_bucket + bucket];
+    const TreeNode before = tree->settled.at[bucket];
     const uint32_t above_diagonal = 0x08ce;
     Search search;
     search_begin(&search, other, node_box(&now));
     for (const Frontier *found; (found = search_next(&search));) {
         for (uint32_t i = 0; i < found->count && found->nodes[i] < other->nodes.count; i++) {
-            const uint32_t theirs = found->nodes[i] - other->tally.first_twig;
-            if (other == tree && theirs < twig && tree->is_changed.at[theirs]) {
+            const uint32_t theirs = found->nodes[i] - other->tally.first_bucket;
+            if (other == tree && theirs < bucket && tree->is_changed.at[theirs]) {
                 continue;
             }
             uint32_t gained = overlap_matrix(&now, &other->nodes.at[found->nodes[i]]) &
                               ~overlap_matrix(&before, &other->settled.at[theirs]) &
-                              (other == tree && theirs == twig ? above_diagonal : UINT32_MAX);
+                              (other == tree && theirs == bucket ? above_diagonal : UINT32_MAX);
             for (; gained; gained &= gained - 1) {
-                const uint32_t leaf = 4 * twig + lowest_bit(gained) / 4;
+                const uint32_t leaf = 4 * bucket + lowest_bit(gained) / 4;
                 const uint32_t other_leaf = 4 * theirs + lowest_bit(gained) % 4;
                 if (is_item(tree, leaf) && is_item(other, other_leaf)) {
                     visit(context, tree->items.at[leaf], other->items.at[other_leaf]);
@@ -390,9 +391,9 @@ uint32_t tree_new_overlaps(const Tree *tree, uint32_t twig, const Tree *other,
 void tree_settle(Tree *tree, uint64_t visits) {
     const float searches = (float)tree->changed.count;
     for (uint32_t i = 0; i < tree->changed.count; i++) {
-        const uint32_t twig = tree->changed.at[i];
-        tree->settled.at[twig] = tree->nodes.at[tree->tally.first_twig + twig];
-        tree->is_changed.at[twig] = false;
+        const uint32_t bucket = tree->changed.at[i];
+        tree->settled.at[bucket] = tree->nodes.at[tree->tally.first_bucket + bucket];
+        tree->is_changed.at[bucket] = false;
     }
     tree->changed.count = 0;
     if (visits == 0) {

@@ -6,24 +6,25 @@
 // overlaps that are new.
 #pragma once
 
+#include "engine/2d/geometry/box.h"
 #include "engine/common/memory.h"
 #include "engine/common/quad.h"
-#include "engine/2d/geometry/box.h"
 
 typedef struct TreeNode {
     Quad lower_x, lower_y, upper_x, upper_y;
 } TreeNode;
 
-// Node i has the children 4i + 1 to 4i + 4. A node of the bottom level is a twig, and holds leaves.
+// Node i has the children 4i + 1 to 4i + 4. A node of the bottom level is a bucket, and holds
+// leaves.
 typedef struct Tree {
     ARRAY(TreeNode) nodes;
-    ARRAY(TreeNode) settled; // by twig
-    ARRAY(bool) is_changed;  // by twig
-    IndexArray changed;      // the twigs whose boxes differ from `settled`
+    ARRAY(TreeNode) settled; // by bucket
+    ARRAY(bool) is_changed;  // by bucket
+    IndexArray changed;      // the buckets whose boxes differ from `settled`
     IndexArray items;        // by leaf
     IndexArray leaves;       // by item
     struct TreeTally {
-        uint32_t first_twig;
+        uint32_t first_bucket;
         uint32_t moves;   // since it was last tight
         float fresh_cost; // nodes visited a search, when the tree was new
         float waste;      // visits beyond that since then
@@ -55,10 +56,11 @@ bool tree_tidy(const PhysimAllocator *allocator, Tree *tree, TreeScratch *scratc
 typedef bool TreeVisitor(void *context, uint32_t item);
 void tree_query(const Tree *tree, Box box, TreeVisitor *visit, void *context);
 
-// Reports the overlaps with `other` that the leaves of one changed twig have gained. `other` may be
-// the same tree, and then two changed twigs report their overlaps once. Returns the nodes visited.
+// Reports the overlaps with `other` that the leaves of one changed bucket have gained. `other` may
+// be the same tree, and then two changed buckets report their overlaps once. Returns the nodes
+// visited.
 typedef void TreePairVisitor(void *context, uint32_t item, uint32_t other_item);
-uint32_t tree_new_overlaps(const Tree *tree, uint32_t twig, const Tree *other,
+uint32_t tree_new_overlaps(const Tree *tree, uint32_t bucket, const Tree *other,
                            TreePairVisitor *visit, void *context);
 
 // Takes the boxes as they are now for known. `visits` is the sum from searching the tree itself.

@@ -8,7 +8,7 @@
 static bool find_manifold(Region *region, const Edge *edge, const PlacedHull *own, NearPair *pair) {
     const Scene *scene = region->scene;
     const uint32_t other = scene->pieces.at[pair->piece[SIDE_B]].body;
-    const Mover mover = piece_mover(scene, pair->piece[SIDE_B], present_glide(region, other));
+    const Mover mover = piece_mover(scene, pair->piece[SIDE_B], present_sweep(region, other));
     const float margin = contact_reach(scene);
     pair->deep = method_deep(scene, &own->hull->convex, &mover.hull->convex);
     MeetingQuery query = {{pair->piece[SIDE_A], pair->piece[SIDE_B]},
@@ -77,7 +77,7 @@ static PlacedHull member_piece(const Region *region, uint32_t member, uint32_t p
     const BodyPose *pose = &region->cluster.members.at[member].pose;
     const Mover mover =
         piece_mover(region->scene, piece,
-                    (Glide){region->now, pose->center, pose->angle, pose->rotation, {0, 0}, 0});
+                    (BodySweep){region->now, pose->center, pose->angle, pose->rotation, {0, 0}, 0});
     return mover_at(&mover, region->now);
 }
 

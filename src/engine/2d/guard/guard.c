@@ -185,7 +185,7 @@ static void keep_engagements(Guard *guard) {
                 const Trajectory *own =
                     find_trajectory(region, scene->pieces.at[edge->piece[side]].body);
                 if (own) {
-                    cover_glide(scene, own->body, &own->leg.glide, 1, &scene->workers[0]);
+                    cover_sweep(scene, own->body, &own->leg.sweep, 1, &scene->workers[0]);
                     SCENE_PUSH(scene, *engaged, key_of(edge->piece[0], edge->piece[1]));
                 }
             }
@@ -220,7 +220,7 @@ static void commit_region(Scene *scene, const Region *region) {
         const Trajectory *own = &region->trajectories.at[i];
         if (own->version > 0) {
             scene->shifts.at[own->body] =
-                redirected_shift(&scene->bodies.at[own->body], &own->leg.glide);
+                redirected_shift(&scene->bodies.at[own->body], &own->leg.sweep);
         }
         if (own->changed) {
             scene->end_velocities.at[own->body] = quad_from(own->leg.velocity[1]);

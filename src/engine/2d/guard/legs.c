@@ -37,7 +37,7 @@ static bool keeps_its_leg(const Repair *repair, uint32_t member) {
     const Body *body = &scene->bodies.at[own->body];
     const Trajectory *trajectory = &repair->region->trajectories.at[own->trajectory];
     const Twist change = twist_sub(cluster_twists(cluster, PATH_PUSHED)[member],
-                                   glide_velocity(&trajectory->leg.glide, scene->exact_dt));
+                                   sweep_velocity(&trajectory->leg.sweep, scene->exact_dt));
     if (own->principal && (repair->stalls > 0 || repair->event->piece[0] == NONE)) {
         return false;
     }

@@ -94,8 +94,8 @@ void link_members(Region *region, uint32_t from) {
 // How far a parabola is from its chord. A body that left the chord and never made this up would
 // lose that much height at each bounce.
 static Twist lag_behind_parabola(const Region *region, const Leg *leg) {
-    const double length = leg->end - leg->glide.start;
-    const double share = (region->now - leg->glide.start) / length;
+    const double length = leg->end - leg->sweep.start;
+    const double share = (region->now - leg->sweep.start) / length;
     const Twist gain = twist_sub(leg->velocity[1], leg->velocity[0]);
     return twist_scale(
         1 - share, twist_add_scaled(leg->lag, -share * length * region->scene->exact_dt / 2, gain));
@@ -105,7 +105,7 @@ static bool is_in_free_flight(const Region *region, const Trajectory *trajectory
     const Scene *scene = region->scene;
     const Leg *leg = &trajectory->leg;
     const Twist fall =
-        twist_scale((leg->end - leg->glide.start) * scene->exact_dt,
+        twist_scale((leg->end - leg->sweep.start) * scene->exact_dt,
                     twist_from(body_acceleration(scene, &scene->bodies.at[trajectory->body])));
     const Twist rest = twist_sub(twist_sub(leg->velocity[1], leg->velocity[0]), fall);
     return rest.x * rest.x + rest.y * rest.y < 1e-2 * (fall.x * fall.x + fall.y * fall.y);

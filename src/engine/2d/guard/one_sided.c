@@ -9,7 +9,7 @@ enum {
 typedef struct PassingSearch {
     const Scene *scene;
     uint32_t chain; // its shape
-    const Glide *glide;
+    const BodySweep *sweep;
     double time;
     PlacedHull visitor;
     bool passing;
@@ -18,7 +18,7 @@ typedef struct PassingSearch {
 static bool check_segment(void *context, uint32_t piece) {
     PassingSearch *search = context;
     if (search->scene->pieces.at[piece].shape == search->chain) {
-        const Mover mover = piece_mover(search->scene, piece, *search->glide);
+        const Mover mover = piece_mover(search->scene, piece, *search->sweep);
         const PlacedHull segment = mover_at(&mover, search->time);
         search->passing |=
             hull_separation(&segment, &search->visitor, 0) <
@@ -32,7 +32,7 @@ static bool is_shape_in_front(const Scene *scene, const SweptPair *pair, Side ch
     const Piece *visitor = &scene->pieces.at[pair->piece[!chain]];
     PassingSearch search = {.scene = scene,
                             .chain = scene->pieces.at[pair->piece[chain]].shape,
-                            .glide = &pair->movers[chain].glide,
+                            .sweep = &pair->movers[chain].sweep,
                             .time = time};
     const PlacedHull segment = mover_at(&pair->movers[chain], time);
     bool in_front = false;
@@ -41,7 +41,7 @@ static bool is_shape_in_front(const Scene *scene, const SweptPair *pair, Side ch
             if (scene->pieces.at[piece].shape != visitor->shape || search.passing) {
                 continue;
             }
-            const Mover mover = piece_mover(scene, piece, pair->movers[!chain].glide);
+            const Mover mover = piece_mover(scene, piece, pair->movers[!chain].sweep);
             search.visitor = mover_at(&mover, time);
             if (stage == 0) {
                 in_front |= !is_behind_one_sided(scene, (uint32_t[]){pair->piece[chain], piece},

@@ -13,7 +13,7 @@
 #include "engine/2d/solver/plan.h"
 
 typedef struct Leg {
-    Glide glide;
+    BodySweep sweep;
     double end;
     Twist velocity[2]; // at its start and its end
     Twist lag;         // how far its true path starts from its chord
@@ -142,27 +142,27 @@ static inline Trajectory *find_trajectory(const Region *region, uint32_t body) {
 // Makes one if need be; NULL if memory runs out. It lasts until the next is made.
 Trajectory *body_trajectory(Region *region, uint32_t body);
 
-static inline Glide present_glide(const Region *region, uint32_t body) {
+static inline BodySweep present_sweep(const Region *region, uint32_t body) {
     const Trajectory *trajectory = find_trajectory(region, body);
     const Scene *scene = region->scene;
-    return trajectory ? trajectory->leg.glide
-                      : body_glide(&scene->bodies.at[body], scene->shifts.at[body]);
+    return trajectory ? trajectory->leg.sweep
+                      : body_sweep(&scene->bodies.at[body], scene->shifts.at[body]);
 }
 
 static inline BodyPose present_pose(const Region *region, uint32_t body) {
-    const Glide glide = present_glide(region, body);
-    return (BodyPose){glide_center(&glide, region->now), glide_angle(&glide, region->now),
-                      glide_rotation(&glide, region->now)};
+    const BodySweep sweep = present_sweep(region, body);
+    return (BodyPose){sweep_center(&sweep, region->now), sweep_angle(&sweep, region->now),
+                      sweep_rotation(&sweep, region->now)};
 }
 
-static inline Twist glide_velocity(const Glide *glide, double dt) {
-    return twist_scale(1 / dt, (Twist){glide->shift.x, glide->shift.y, glide->turn});
+static inline Twist sweep_velocity(const BodySweep *sweep, double dt) {
+    return twist_scale(1 / dt, (Twist){sweep->shift.x, sweep->shift.y, sweep->turn});
 }
 
 static inline Twist leg_velocity(const Leg *leg, double time) {
-    const double length = leg->end - leg->glide.start;
+    const double length = leg->end - leg->sweep.start;
     return twist_lerp(leg->velocity[0], leg->velocity[1],
-                      length > 0 ? (time - leg->glide.start) / length : 1);
+                      length > 0 ? (time - leg->sweep.start) / length : 1);
 }
 
 // Of a body that has no trajectory.

@@ -93,10 +93,10 @@ static bool is_current(const Region *region, const Event *event) {
 // It may be wrong by all that is left of its path.
 static void report_calming(Region *region, const Event *event) {
     const uint32_t body = event->body[!body_is_dynamic(&region->scene->bodies.at[event->body[0]])];
-    const Glide glide = present_glide(region, body);
+    const BodySweep sweep = present_sweep(region, body);
     SCENE_PUSH(region->scene, region->events,
-               inexact_event(region->scene, body, glide_center(&glide, region->now),
-                             dvec_length(glide.shift) * (1 - region->now)));
+               inexact_event(region->scene, body, sweep_center(&sweep, region->now),
+                             dvec_length(sweep.shift) * (1 - region->now)));
 }
 
 static void repair_event(Region *region, const Event *event) {

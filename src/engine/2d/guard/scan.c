@@ -43,7 +43,7 @@ static void sweep_solved(const Scan *scan, const uint32_t piece[2], const uint32
     for (int i = 0; i < 2; i++) {
         pair.piece[i] = piece[i];
         pair.movers[i] = piece_mover(
-            scene, piece[i], body_glide(&scene->bodies.at[body[i]], scene->shifts.at[body[i]]));
+            scene, piece[i], body_sweep(&scene->bodies.at[body[i]], scene->shifts.at[body[i]]));
     }
     Event event = {.body = {body[0], body[1]}};
     scene->workers[worker].counts[PHYSIM_COUNT_CASTS]++;

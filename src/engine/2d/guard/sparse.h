@@ -4,9 +4,9 @@
 // fill and costs linear time. The analysis tells the cost of factoring before any is spent.
 #pragma once
 
-#include "engine/common/sort.h"
 #include "engine/2d/math/twist.h"
 #include "engine/2d/scene/scene.h"
+#include "engine/common/sort.h"
 
 typedef struct SparseBlock {
     double at[FREEDOMS][FREEDOMS];

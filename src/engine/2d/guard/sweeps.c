@@ -38,7 +38,7 @@ static void sweep_edge(Region *region, const Edge *edge) {
         const uint32_t body = event.body[i] = scene->pieces.at[edge->piece[i]].body;
         const Trajectory *trajectory = find_trajectory(region, body);
         pair.piece[i] = edge->piece[i];
-        pair.movers[i] = piece_mover(scene, edge->piece[i], present_glide(region, body));
+        pair.movers[i] = piece_mover(scene, edge->piece[i], present_sweep(region, body));
         pair.to = trajectory ? dmin(pair.to, trajectory->leg.end) : pair.to;
         pair.laxity += body_laxity(region, body);
         event.version[i] = trajectory ? trajectory->version : 0;
@@ -57,7 +57,7 @@ void cover_leg(Region *region, uint32_t body) {
     const float margin = 0.5F * (float)scene->settings.method.contact_margin;
     FOR_EACH_PIECE (scene, body, piece) {
         if (!piece_has(scene, piece, PIECE_SENSOR)) {
-            const Mover mover = piece_mover(scene, piece, leg->glide);
+            const Mover mover = piece_mover(scene, piece, leg->sweep);
             const Box box = box_grown(mover_box(&mover, region->now, leg->end), margin);
             region->commons->leg_boxes.at[piece] = box;
             cover_piece(region, piece, box);
@@ -100,8 +100,8 @@ static Edge *event_edge(const Region *region, const Event *event) {
 
 bool is_at_barrier(const Region *region, const Event *event) {
     const Scene *scene = region->scene;
-    const Mover a = piece_mover(scene, event->piece[0], present_glide(region, event->body[0]));
-    const Mover b = piece_mover(scene, event->piece[1], present_glide(region, event->body[1]));
+    const Mover a = piece_mover(scene, event->piece[0], present_sweep(region, event->body[0]));
+    const Mover b = piece_mover(scene, event->piece[1], present_sweep(region, event->body[1]));
     const float depth = -movers_separation(&a, &b, region->now) /
                         method_deep(scene, &a.hull->convex, &b.hull->convex);
     return depth > 2 - last_room;

@@ -61,9 +61,9 @@ static double mean_velocity(Region *region, Twist *mean) {
 static Twist slide_along(const Region *region, const Event *event, Side wall, Twist velocity) {
     const Scene *scene = region->scene;
     const Mover fixed =
-        piece_mover(scene, event->piece[wall], present_glide(region, event->body[wall]));
+        piece_mover(scene, event->piece[wall], present_sweep(region, event->body[wall]));
     const Mover own =
-        piece_mover(scene, event->piece[!wall], present_glide(region, event->body[!wall]));
+        piece_mover(scene, event->piece[!wall], present_sweep(region, event->body[!wall]));
     Meeting meeting;
     meet(scene,
          &(MeetingQuery){{event->piece[wall], event->piece[!wall]},
@@ -76,8 +76,8 @@ static Twist slide_along(const Region *region, const Event *event, Side wall, Tw
          &meeting);
     const DVec normal = dvec_from(meeting.manifold.normal);
     const DVec arm =
-        dvec_sub(manifold_point(&meeting.manifold, 0), glide_center(&fixed.glide, region->now));
-    const Twist surface = glide_velocity(&fixed.glide, scene->exact_dt);
+        dvec_sub(manifold_point(&meeting.manifold, 0), sweep_center(&fixed.sweep, region->now));
+    const Twist surface = sweep_velocity(&fixed.sweep, scene->exact_dt);
     const double closing = (surface.x - velocity.x) * normal.x +
                            (surface.y - velocity.y) * normal.y +
                            surface.angle * dvec_cross(arm, normal);

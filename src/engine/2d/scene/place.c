@@ -25,20 +25,20 @@ static inline void cover_box(Scene *scene, uint32_t piece, Box needed, Vec shift
     }
 }
 
-void cover_glide(Scene *scene, uint32_t body, const Glide *glide, double end, Worker *worker) {
+void cover_sweep(Scene *scene, uint32_t body, const BodySweep *sweep, double end, Worker *worker) {
     const float margin = 0.5F * (float)scene->settings.method.contact_margin;
     FOR_EACH_PIECE (scene, body, piece) {
-        const Mover mover = piece_mover(scene, piece, *glide);
-        cover_box(scene, piece, box_grown(mover_box(&mover, glide->start, end), margin),
-                  vec_from(glide->shift), worker);
+        const Mover mover = piece_mover(scene, piece, *sweep);
+        cover_box(scene, piece, box_grown(mover_box(&mover, sweep->start, end), margin),
+                  vec_from(sweep->shift), worker);
     }
 }
 
 // A slight turn is covered by growing the box, which needs no new rotation.
 static void cover_shift(Scene *scene, uint32_t body, Quad shift, Worker *worker) {
     if (shift[SWING] > slight_swing) {
-        const Glide glide = body_glide(&scene->bodies.at[body], shift);
-        cover_glide(scene, body, &glide, 1, worker);
+        const BodySweep sweep = body_sweep(&scene->bodies.at[body], shift);
+        cover_sweep(scene, body, &sweep, 1, worker);
         return;
     }
     FOR_EACH_PIECE (scene, body, piece) {

@@ -41,8 +41,8 @@ static inline bool refresh_fat_box(Scene *scene, uint32_t piece, Box needed, Vec
 // Tells the trees of the pieces in every worker's `indices`.
 void move_listed_pieces(Scene *scene);
 
-// Enlarges the fat boxes of a body's pieces to hold all of a glide, listing them with the worker.
-void cover_glide(Scene *scene, uint32_t body, const Glide *glide, double end, Worker *worker);
+// Enlarges the fat boxes of a body's pieces to hold all of a sweep, listing them with the worker.
+void cover_sweep(Scene *scene, uint32_t body, const BodySweep *sweep, double end, Worker *worker);
 
 // Enlarges fat boxes, and the tree, to hold the paths that the solver has left in `shifts`.
 void cover_solved_motion(Scene *scene);

@@ -8,12 +8,12 @@
 // - No result depends on a contact's or a hull's index, or on the shape of a tree.
 #pragma once
 
-#include "engine/common/pool.h"
-#include "engine/common/sort.h"
 #include "engine/2d/geometry/sweep.h"
 #include "engine/2d/geometry/tree.h"
-#include "physim/results.h"
 #include "engine/2d/scene/parts.h"
+#include "engine/common/pool.h"
+#include "engine/common/sort.h"
+#include "physim/results.h"
 
 #include <stdatomic.h>
 
@@ -208,20 +208,20 @@ static inline float contact_parting(const Scene *scene, const Contact *contact, 
            (arm[1] * b[ANGULAR] - arm[0] * a[ANGULAR]);
 }
 
-static inline Glide body_glide(const Body *body, Quad shift) {
-    return (Glide){0,
-                   body->center,
-                   body->angle,
-                   body->rotation,
-                   dvec_from(quad_linear(shift)),
-                   shift[ANGULAR]};
+static inline BodySweep body_sweep(const Body *body, Quad shift) {
+    return (BodySweep){0,
+                       body->center,
+                       body->angle,
+                       body->rotation,
+                       dvec_from(quad_linear(shift)),
+                       shift[ANGULAR]};
 }
 
-// The shift of a body that ends the step on a glide which the solver did not give it. Its swing is
+// The shift of a body that ends the step on a sweep which the solver did not give it. Its swing is
 // infinite, since the separations that the solver left in its contacts no longer hold.
-static inline Quad redirected_shift(const Body *body, const Glide *last) {
-    const Vec linear = vec_from(dvec_sub(glide_center(last, 1), body->center));
-    return (Quad){linear.x, linear.y, (float)(glide_angle(last, 1) - body->angle), INFINITY};
+static inline Quad redirected_shift(const Body *body, const BodySweep *last) {
+    const Vec linear = vec_from(dvec_sub(sweep_center(last, 1), body->center));
+    return (Quad){linear.x, linear.y, (float)(sweep_angle(last, 1) - body->angle), INFINITY};
 }
 
 static inline const Hull *piece_hull(const Scene *scene, uint32_t piece) {
@@ -233,8 +233,8 @@ static inline PlacedHull piece_placed(const Scene *scene, uint32_t piece) {
     return (PlacedHull){piece_hull(scene, piece), placement->center, placement->rotation};
 }
 
-static inline Mover piece_mover(const Scene *scene, uint32_t piece, Glide glide) {
-    return (Mover){piece_hull(scene, piece), scene->pieces.at[piece].offset, glide};
+static inline Mover piece_mover(const Scene *scene, uint32_t piece, BodySweep sweep) {
+    return (Mover){piece_hull(scene, piece), scene->pieces.at[piece].offset, sweep};
 }
 
 static inline bool piece_has(const Scene *scene, uint32_t piece, PieceTrait trait) {

@@ -204,16 +204,16 @@ static bool count_piece(void *context, uint32_t piece) {
 static void cast_piece(Cast *cast) {
     const double shortest = box_half_perimeter(stretch_box(cast, 0, 0));
     uint32_t halvings = 0;
-    double stride = 1;
+    double interval = 1;
     for (double from = 0;;) {
-        const double to = dmin(from + stride, cast->first.fraction);
+        const double to = dmin(from + interval, cast->first.fraction);
         const Box box = stretch_box(cast, from, to);
         uint32_t count = 0;
         scene_query(cast->scene, box, count_piece, &count);
         if (count > FEW_PIECES && halvings < MOST_HALVINGS &&
             (to - from) * dvec_length(cast->translation) > shortest) {
             halvings++;
-            stride /= 2;
+            interval /= 2;
             continue;
         }
         scene_query(cast->scene, box, cast_against, cast);
@@ -221,7 +221,7 @@ static void cast_piece(Cast *cast) {
             return;
         }
         from = to;
-        stride *= 2;
+        interval *= 2;
     }
 }
 

@@ -7,7 +7,7 @@ typedef struct Path {
     const Scene *scene;
     uint32_t body;
     uint32_t next_waypoint;
-    Glide leg;
+    BodySweep leg;
     double end; // of the leg
 } Path;
 
@@ -20,12 +20,12 @@ static void enter_leg(Path *path, double time, DVec center, double angle) {
         to = scene->waypoints.at[path->next_waypoint++];
     }
     const double rate = 1 / (to.time - time);
-    path->leg = (Glide){time,
-                        center,
-                        angle,
-                        trig_cos_sin(angle),
-                        dvec_scale(rate, dvec_sub(to.center, center)),
-                        rate * (to.angle - angle)};
+    path->leg = (BodySweep){time,
+                            center,
+                            angle,
+                            trig_cos_sin(angle),
+                            dvec_scale(rate, dvec_sub(to.center, center)),
+                            rate * (to.angle - angle)};
     path->end = to.time;
 }
 
@@ -50,8 +50,8 @@ static bool next_leg(Path *path) {
     if (path->end == 1) {
         return false;
     }
-    enter_leg(path, path->end, glide_center(&path->leg, path->end),
-              glide_angle(&path->leg, path->end));
+    enter_leg(path, path->end, sweep_center(&path->leg, path->end),
+              sweep_angle(&path->leg, path->end));
     return true;
 }
 

@@ -1,5 +1,4 @@
 // One step, as a list of stages. No body changes until the commit.
-#include "engine/common/clock.h"
 #include "engine/2d/ccd/toi.h"
 #include "engine/2d/collision/narrow.h"
 #include "engine/2d/collision/pairs.h"
@@ -9,6 +8,7 @@
 #include "engine/2d/world/commit.h"
 #include "engine/2d/world/events.h"
 #include "engine/2d/world/sensors.h"
+#include "engine/common/clock.h"
 
 static void broad_phase(PhysimWorld *world) {
     Scene *scene = &world->scene;

@@ -1,12 +1,12 @@
 // What is behind PhysimWorld, and what the files of this layer share.
 #pragma once
 
-#include "engine/common/float_mode.h"
 #include "engine/2d/ccd/timeline.h"
 #include "engine/2d/geometry/shape_pieces.h"
 #include "engine/2d/guard/guard.h"
-#include "physim/physim.h"
 #include "engine/2d/solver/solver.h"
+#include "engine/common/float_mode.h"
+#include "physim/physim.h"
 
 enum {
     PHASES = PHYSIM_PHASE_COMMIT + 1,

@@ -6,20 +6,20 @@
 #include "tool/trace/reader.h"
 
 // Once made it must not move, for it points into itself.
-typedef struct Yardstick {
+typedef struct ReferenceRun {
     const Scenario *scenario;
     TraceReader *trace; // or NULL, and then the rest is in use
     Scenario fine;      // the scenario at a finer step; it owns only its events
     uint32_t factor;    // fine steps in each of the run's
     Simulation simulation;
     ReferenceDistance distance;
-} Yardstick;
+} ReferenceRun;
 
 // `reference` is the path of a trace, or "auto". Free it whether or not this succeeds.
-bool yardstick_create(const char *reference, const Scenario *scenario, Machine machine,
-                      Yardstick *yardstick, Error *error);
+bool reference_run_create(const char *reference, const Scenario *scenario, Machine machine,
+                          ReferenceRun *reference_run, Error *error);
 // Accepts one that is zeroed.
-void yardstick_free(Yardstick *yardstick);
+void reference_run_free(ReferenceRun *reference_run);
 
 // Takes the run's frames in order, from any step.
-bool yardstick_measure(Yardstick *yardstick, const Frame *frame, Error *error);
+bool reference_run_measure(ReferenceRun *reference_run, const Frame *frame, Error *error);
