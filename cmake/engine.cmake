@@ -1,5 +1,5 @@
 # The engine, as objects that the libraries, the program and the tests all share.
-layer_sources(engine_sources engine/common engine/2d/*)
+layer_sources(engine_sources engine/common engine/generic engine/2d/*)
 set(avx2_source ${PROJECT_SOURCE_DIR}/src/engine/2d/solver/kernels_8_lanes.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_source_files_properties(${avx2_source} PROPERTIES COMPILE_OPTIONS -mavx2)
@@ -7,7 +7,8 @@ else()
   list(REMOVE_ITEM engine_sources ${avx2_source})
 endif()
 add_library(physim_engine OBJECT ${engine_sources})
-target_include_directories(physim_engine PUBLIC include src)
+# engine/generic takes its "twist.h" from the dimension that it is compiled for.
+target_include_directories(physim_engine PUBLIC include src src/engine/2d/math)
 target_include_directories(physim_engine SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(physim_engine PRIVATE PHYSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(physim_engine PUBLIC Threads::Threads m)

@@ -1,5 +1,5 @@
-#include "engine/2d/guard/problem.h"
 #include "engine/common/random.h"
+#include "engine/generic/problem.h"
 #include "support/check.h"
 
 #include <string.h>
@@ -16,13 +16,13 @@ static const Effort exact = {
     .tolerance = 1e-9, .least_speed = 1e-12, .sweeps = 200, .most_fill = 1000, .thorough = true};
 
 // One problem serves every test, as it serves every cluster of a world.
-static Scene scene;
-static Problem problem = {.scene = &scene};
+static Workspace work;
+static Problem problem = {.workspace = &work};
 static Twist before[MOST_BODIES], after[MOST_BODIES];
 
 static uint32_t add_body(double mass, Twist velocity) {
     const uint32_t body = problem.weights.count;
-    assert_true(SCENE_PUSH(&scene, problem.weights, (Twist){1 / mass, 1 / mass, 1 / mass}));
+    assert_true(WORK_PUSH(&work, problem.weights, (Twist){1 / mass, 1 / mass, 1 / mass}));
     before[body] = velocity;
     return body;
 }
@@ -69,7 +69,7 @@ static double energy(const Twist *velocities) {
 static double solve(const Effort *effort) {
     memcpy(after, before, sizeof after);
     const double residual = problem_solve(&problem, after, effort);
-    assert_false(scene_failed(&scene));
+    assert_false(work_failed(&work));
     return residual;
 }
 
@@ -349,7 +349,7 @@ int main(void) {
         cmocka_unit_test(a_bad_guess_that_it_cannot_mend_adds_no_energy),
         cmocka_unit_test(gives_up_on_rows_that_contradict_each_other),
     };
-    scene.allocator = default_allocator;
+    work.allocator = default_allocator;
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     problem_free(&problem, &default_allocator);
     return failed;

@@ -1,5 +1,5 @@
-#include "engine/2d/guard/sparse.h"
 #include "engine/common/random.h"
+#include "engine/generic/sparse.h"
 #include "support/check.h"
 
 enum {
@@ -9,7 +9,7 @@ enum {
 static const uint32_t sizes[] = {1, 10, 100, MOST_NODES};
 
 // One matrix serves every test, as it serves every cluster of a world.
-static Scene scene;
+static Workspace work;
 static SparseMatrix matrix;
 static KeyArray edges;
 static Random draws;
@@ -17,7 +17,7 @@ static Random draws;
 typedef void Graph(uint32_t count);
 
 static void join(uint32_t a, uint32_t b) {
-    assert_true(SCENE_PUSH(&scene, edges, key_of(a, b)));
+    assert_true(WORK_PUSH(&work, edges, key_of(a, b)));
 }
 
 static void scattered(__attribute__((unused)) uint32_t count) {
@@ -144,7 +144,7 @@ static void assert_solves_edges(uint32_t count, double scale) {
 static void assert_solves_graph(Graph *graph) {
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         graph(sizes[i]);
-        assert_true(sparse_analyze(&matrix, &scene, sizes[i], &edges, UINT64_MAX));
+        assert_true(sparse_analyze(&matrix, &work, sizes[i], &edges, UINT64_MAX));
         assert_solves_edges(sizes[i], 1);
         assert_solves_edges(sizes[i], 1e6);
     }
@@ -174,7 +174,7 @@ TEST(solves_random_graphs) {
 
 TEST(solves_terms_of_four_nodes) {
     clique(10);
-    assert_true(sparse_analyze(&matrix, &scene, 10, &edges, UINT64_MAX));
+    assert_true(sparse_analyze(&matrix, &work, 10, &edges, UINT64_MAX));
     begin_system(10);
     for (uint32_t i = 0; i < 10; i++) {
         add_term(1, (uint32_t[]){i, (i + 7) % 10, (i + 2) % 10, (i + 5) % 10}, 4);
@@ -188,7 +188,7 @@ TEST(chains_and_trees_make_no_fill) {
         for (size_t i = 0; i < COUNT_OF(sizes); i++) {
             const uint32_t count = sizes[i];
             graphs[g](count);
-            assert_true(sparse_analyze(&matrix, &scene, count, &edges, UINT64_MAX));
+            assert_true(sparse_analyze(&matrix, &work, count, &edges, UINT64_MAX));
             assert_int_equal(matrix.blocks.count, count + (count - 1));
             assert_int_equal(matrix.cost, 3 * (count - 1) + 1);
         }
@@ -197,23 +197,23 @@ TEST(chains_and_trees_make_no_fill) {
 
 TEST(a_grid_makes_under_half_the_fill_of_its_band) {
     grid(30 * 30);
-    assert_true(sparse_analyze(&matrix, &scene, 30 * 30, &edges, UINT64_MAX));
+    assert_true(sparse_analyze(&matrix, &work, 30 * 30, &edges, UINT64_MAX));
     assert_between(matrix.blocks.count, 30 * 30 + edges.count, 30 * 30 * 30 / 2.0);
 }
 
 TEST(reports_a_cost_over_the_limit) {
     const uint64_t cost = 20 * 21 * 22 / 6; // of a full matrix
     clique(20);
-    assert_false(sparse_analyze(&matrix, &scene, 20, &edges, cost - 1));
-    assert_false(scene_failed(&scene));
-    assert_true(sparse_analyze(&matrix, &scene, 20, &edges, cost));
+    assert_false(sparse_analyze(&matrix, &work, 20, &edges, cost - 1));
+    assert_false(work_failed(&work));
+    assert_true(sparse_analyze(&matrix, &work, 20, &edges, cost));
     assert_int_equal(matrix.cost, cost);
     assert_solves_edges(20, 1);
 }
 
 TEST(stops_as_soon_as_the_limit_is_passed) {
     clique(20);
-    assert_false(sparse_analyze(&matrix, &scene, 20, &edges, 100));
+    assert_false(sparse_analyze(&matrix, &work, 20, &edges, 100));
     assert_int_equal(matrix.cost, 20 * 21 / 2); // of the first column
 }
 
@@ -230,7 +230,7 @@ int main(void) {
         cmocka_unit_test(reports_a_cost_over_the_limit),
         cmocka_unit_test(stops_as_soon_as_the_limit_is_passed),
     };
-    scene.allocator = default_allocator;
+    work.allocator = default_allocator;
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     sparse_free(&matrix, &default_allocator);
     ARRAY_FREE(&default_allocator, edges);

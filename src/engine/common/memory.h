@@ -26,6 +26,9 @@ typedef struct RawArray {
 // NOLINTEND(bugprone-macro-parentheses)
 
 typedef ARRAY(uint32_t) IndexArray;
+
+// The index of nothing.
+#define NONE UINT32_MAX
 typedef ARRAY(uint64_t) KeyArray;
 
 bool raw_array_grow(const PhysimAllocator *allocator, RawArray *array, size_t item_size,

@@ -25,3 +25,9 @@ static inline bool keys_contain(const KeyArray *keys, uint64_t key) {
     const uint32_t position = keys_lower_bound(keys, key);
     return position < keys->count && keys->at[position] == key;
 }
+
+// One key of a comparison for qsort().
+#define ORDER_BY(a, b)                                                                             \
+    if ((a) != (b)) {                                                                              \
+        return (a) < (b) ? -1 : 1;                                                                 \
+    }

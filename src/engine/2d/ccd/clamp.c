@@ -1,7 +1,12 @@
 #include "engine/2d/ccd/clamp.h"
 
 #include "engine/2d/ccd/impact.h"
+#include "engine/2d/scene/move.h"
 #include "engine/2d/scene/sleep.h"
+
+enum {
+    BULLETS_PER_BLOCK = 32,
+};
 
 typedef struct Cast {
     Scene *scene;
@@ -99,7 +104,7 @@ static void resolve_hit(Cast *cast, ContactCluster *cluster) {
         contact_cluster_add_contact(cluster, scene, cast->hit, members, &meeting.manifold, margin);
     }
     Twist velocities[] = {{0},
-                          twist_from(scene->end_velocities.at[cast->body]),
+                          twist_from(scene->step.end_velocities.at[cast->body]),
                           twist_from(scene->bodies.at[other].velocity)};
     resolve_impact(cluster, scene, velocities, cast->worker);
     if (member_is_pushed(cluster, members[1])) {
@@ -108,9 +113,9 @@ static void resolve_hit(Cast *cast, ContactCluster *cluster) {
         scene->bodies.at[other].velocity = quad_from(velocities[members[1]]);
     }
     const Twist own = velocities[members[0]];
-    scene->end_velocities.at[cast->body] = quad_from(own);
-    cast->sweep.shift = dvec_scale(scene->exact_dt, (DVec){own.x, own.y});
-    cast->sweep.turn = scene->exact_dt * own.angle;
+    scene->step.end_velocities.at[cast->body] = quad_from(own);
+    cast->sweep.shift = dvec_scale(scene->step.exact_dt, (DVec){own.x, own.y});
+    cast->sweep.turn = scene->step.exact_dt * own.angle;
     cast->worker->counts[PHYSIM_COUNT_SUBSTEPS]++;
 }
 
@@ -119,7 +124,7 @@ void report_lost_time(Scene *scene, uint32_t body, DVec center, double time, Wor
                (PhysimEvent){.type = PHYSIM_EVENT_LOST_TIME,
                              .body_b = body_id(scene, body),
                              .point = center,
-                             .size = (1 - time) * scene->exact_dt});
+                             .size = (1 - time) * scene->step.exact_dt});
 }
 
 void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Worker *worker) {
@@ -141,12 +146,37 @@ void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Worker *wo
         }
         SCENE_PUSH(scene, worker->waypoints,
                    (Waypoint){body, impacts, cast.time, cast.sweep.center, cast.sweep.angle,
-                              scene->end_velocities.at[body]});
+                              scene->step.end_velocities.at[body]});
         if (last) {
             break;
         }
     }
     if (impacts > 0) {
         scene->shifts.at[body] = redirected_shift(record, &cast.sweep);
+    }
+}
+
+typedef struct Bullets {
+    Scene *scene;
+    ContactCluster *cluster;
+} Bullets;
+
+static void clamp_some_bullets(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
+    const Bullets *bullets = context;
+    Scene *scene = bullets->scene;
+    Worker *worker = &scene->scratch.workers[worker_index];
+    for (uint32_t i = begin; i < end; i++) {
+        const uint32_t body = key_low(scene->scratch.keys.at[i]);
+        clamp_body(scene, bullets->cluster, body, worker);
+        move_body(scene, body, worker);
+        move_pieces(scene, body, worker);
+    }
+}
+
+void clamp_bullets(Scene *scene, ContactCluster *cluster, Pool *pool) {
+    if (scene_collect_found(scene)) {
+        pool_run(pool, clamp_some_bullets, &(Bullets){scene, cluster}, scene->scratch.keys.count,
+                 BULLETS_PER_BLOCK);
+        move_listed_pieces(scene);
     }
 }

@@ -15,5 +15,36 @@ static inline bool is_fast(const Scene *scene, const Body *body, Quad shift) {
 // poses. `cluster` is used only if the method lets it resolve impacts.
 void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Worker *worker);
 
+// Bodies that resolve their own impacts share one cluster and change what they hit, so they must
+// take turns.
+static inline bool clamp_resolves_impacts(const PhysimMethod *method) {
+    return method->ccd == PHYSIM_CCD_CLAMP && method->ccd_substeps > 1;
+}
+
+// Notes whether a body is fast, and clamps it if the method says so. False for a bullet, which is
+// left to clamp_bullets().
+static inline bool clamp_or_defer(Scene *scene, ContactCluster *cluster, uint32_t index,
+                                  Worker *worker) {
+    const PhysimMethod *method = &scene->settings.method;
+    const bool sweeps = method->ccd != PHYSIM_CCD_NONE &&
+                        (method->ccd_substeps > 0 ||
+                         (method->ccd != PHYSIM_CCD_CLAMP && method->ccd != PHYSIM_CCD_TOI));
+    Body *body = &scene->bodies.at[index];
+    body->ccd_active = sweeps && is_fast(scene, body, scene->shifts.at[index]);
+    worker->counts[PHYSIM_COUNT_CCD_ACTIVE] += body->ccd_active;
+    if (method->ccd != PHYSIM_CCD_CLAMP || !body->ccd_active) {
+        return true;
+    }
+    if (body->bullet) {
+        SCENE_PUSH(scene, worker->found, index);
+        return false;
+    }
+    clamp_body(scene, cluster, index, worker);
+    return true;
+}
+
+// Clamps and moves the bullets that were deferred, now that all else has its final pose.
+void clamp_bullets(Scene *scene, ContactCluster *cluster, Pool *pool);
+
 // Records that a body stops at `center` and does not move again in this step.
 void report_lost_time(Scene *scene, uint32_t body, DVec center, double time, Worker *worker);

@@ -45,7 +45,7 @@ static void gather_contact(Timeline *timeline, uint32_t member, MeetingQuery *qu
     query->margin = minf(touching_share * deep, touching_gap);
     Meeting meeting;
     meet(scene, query, &meeting);
-    scene->counts[PHYSIM_COUNT_MANIFOLDS]++;
+    scene->step.counts[PHYSIM_COUNT_MANIFOLDS]++;
     if (meeting.manifold.count == 0 ||
         timeline->cluster->system.row_count + ROWS_OF_CONTACT > MOST_ROWS) {
         return;

@@ -157,6 +157,6 @@ void resolve_impact(ContactCluster *cluster, Scene *scene, Twist *velocities, Wo
             expand(&impact);
         }
     }
-    scene->counts[PHYSIM_COUNT_SOLVES] += cluster->system.passes;
+    scene->step.counts[PHYSIM_COUNT_SOLVES] += cluster->system.passes;
     cluster->system.passes = 0;
 }

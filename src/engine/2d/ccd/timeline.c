@@ -6,7 +6,7 @@
 
 bool timeline_equip(Timeline *timeline, Scene *scene) {
     if (!timeline->cluster) {
-        timeline->cluster = memory_allocate(&scene->allocator, sizeof *timeline->cluster);
+        timeline->cluster = memory_allocate(&scene->work.allocator, sizeof *timeline->cluster);
     }
     if (timeline->cluster) {
         timeline->cluster->system.passes = 0;
@@ -43,7 +43,8 @@ Twist final_velocity(const Timeline *timeline, uint32_t body) {
     if (track) {
         return track->velocity[1];
     }
-    return scene->bodies.at[body].awake ? twist_from(scene->end_velocities.at[body]) : (Twist){0};
+    return scene->bodies.at[body].awake ? twist_from(scene->step.end_velocities.at[body])
+                                        : (Twist){0};
 }
 
 Track *body_track(Timeline *timeline, uint32_t body) {
@@ -67,7 +68,7 @@ static void wake_in_step(Timeline *timeline, uint32_t body) {
     const uint32_t first = scene->awake.count;
     wake_body(scene, body);
     for (uint32_t i = first; i < scene->awake.count; i++) {
-        scene->end_velocities.at[scene->awake.at[i]] = quad_of(0);
+        scene->step.end_velocities.at[scene->awake.at[i]] = quad_of(0);
     }
 }
 
@@ -79,13 +80,13 @@ void begin_leg(Timeline *timeline, uint32_t member, Twist path_velocity, Twist v
     if (!track) {
         return;
     }
-    const Twist shift = twist_scale(scene->exact_dt, path_velocity);
+    const Twist shift = twist_scale(scene->step.exact_dt, path_velocity);
     track->sweep = (BodySweep){timeline->now,      own->pose.center,   own->pose.angle,
                                own->pose.rotation, {shift.x, shift.y}, shift.angle};
     track->velocity[0] = track->velocity[1] = velocity;
     track->version++;
     own->redirected = true;
-    SCENE_PUSH(scene, scene->waypoints,
+    SCENE_PUSH(scene, scene->step.waypoints,
                (Waypoint){own->body, track->version, timeline->now, own->pose.center,
                           own->pose.angle, quad_from(velocity)});
 }
@@ -104,7 +105,7 @@ static void freeze_member(Timeline *timeline, uint32_t member) {
     if (timeline->now < 1) {
         track->frozen = true;
         report_lost_time(timeline->scene, own->body, own->pose.center, timeline->now,
-                         &timeline->scene->workers[0]);
+                         &timeline->scene->scratch.workers[0]);
     }
 }
 
@@ -127,7 +128,7 @@ bool timeline_next(Timeline *timeline, Event *event) {
         if (event->version[0] == version_of(timeline, event->body[0]) &&
             event->version[1] == version_of(timeline, event->body[1])) {
             timeline->now = event->time;
-            timeline->scene->counts[PHYSIM_COUNT_SUBSTEPS]++;
+            timeline->scene->step.counts[PHYSIM_COUNT_SUBSTEPS]++;
             return true;
         }
     }
@@ -144,9 +145,9 @@ void timeline_finish(Timeline *timeline) {
             const Quad velocity = quad_from(track->velocity[1]);
             const Quad sum = shift + velocity;
             scene->shifts.at[track->body] = shift;
-            scene->end_velocities.at[track->body] = velocity;
-            scene->largest_motion =
-                isfinite(sum[0] + sum[1] + sum[2]) ? scene->largest_motion : INFINITY;
+            scene->step.end_velocities.at[track->body] = velocity;
+            scene->step.largest_motion =
+                isfinite(sum[0] + sum[1] + sum[2]) ? scene->step.largest_motion : INFINITY;
         }
     }
     timeline->tracks.count = 0;

@@ -116,7 +116,7 @@ static void sweep_member(Timeline *timeline, uint32_t member) {
                                         piece < other ? other : piece};
             Event event;
             if (!(fellow < member && cluster->members[fellow].redirected) &&
-                sweep_pieces(timeline, pieces, &scene->workers[0], &event)) {
+                sweep_pieces(timeline, pieces, &scene->scratch.workers[0], &event)) {
                 queue_push(scene, &timeline->queue, event);
             }
         }
@@ -129,7 +129,8 @@ void sweep_new_legs(Timeline *timeline) {
     for (uint32_t member = 0; member < cluster->member_count; member++) {
         if (cluster->members[member].redirected) {
             const BodySweep sweep = current_sweep(timeline, cluster->members[member].body);
-            cover_sweep(scene, cluster->members[member].body, &sweep, 1, &scene->workers[0]);
+            cover_sweep(scene, cluster->members[member].body, &sweep, 1,
+                        &scene->scratch.workers[0]);
         }
     }
     move_listed_pieces(scene);
@@ -162,7 +163,7 @@ static bool is_forgiven(const Timeline *timeline, const Pair *pair, float gap, f
 static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
     const Timeline *timeline = context;
     Scene *scene = timeline->scene;
-    Worker *worker = &scene->workers[worker_index];
+    Worker *worker = &scene->scratch.workers[worker_index];
     const float margin = (float)scene->settings.method.contact_margin;
     for (uint32_t first = begin; first < end; first += LANES) {
         const PairLanes pairs = load_pairs(scene, first, end);
@@ -186,20 +187,21 @@ static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
 
 void timeline_sweep(Timeline *timeline) {
     Scene *scene = timeline->scene;
-    if (2 * scene->largest_motion <= quiet_share * scene->settings.least_deep &&
-        2 * scene->largest_motion <= scene->settings.method.contact_margin) {
+    if (2 * scene->step.largest_motion <= quiet_share * scene->settings.least_deep &&
+        2 * scene->step.largest_motion <= scene->settings.method.contact_margin) {
         return;
     }
     cover_solved_motion(scene);
     find_pairs(scene);
-    pool_run(scene->pool, scan_pairs, timeline, scene->pairs.count, PAIRS_PER_BLOCK);
+    pool_run(scene->work.pool, scan_pairs, timeline, scene->pairs.count, PAIRS_PER_BLOCK);
     if (!scene_collect_found(scene)) {
         return;
     }
-    for (uint32_t i = 0; i < scene->keys.count; i++) {
-        const uint32_t pieces[2] = {key_high(scene->keys.at[i]), key_low(scene->keys.at[i])};
+    for (uint32_t i = 0; i < scene->scratch.keys.count; i++) {
+        const uint32_t pieces[2] = {key_high(scene->scratch.keys.at[i]),
+                                    key_low(scene->scratch.keys.at[i])};
         Event event;
-        if (sweep_pieces(timeline, pieces, &scene->workers[0], &event)) {
+        if (sweep_pieces(timeline, pieces, &scene->scratch.workers[0], &event)) {
             queue_push(scene, &timeline->queue, event);
         }
     }

@@ -31,13 +31,14 @@ static void solve_impact(Timeline *timeline) {
     for (uint32_t member = 1; member < cluster->member_count; member++) {
         velocities[member] = final_velocity(timeline, cluster->members[member].body);
     }
-    resolve_impact(cluster, scene, velocities, &scene->workers[0]);
+    resolve_impact(cluster, scene, velocities, &scene->scratch.workers[0]);
     Twist path_velocities[SYSTEM_BODIES];
     memcpy(path_velocities, velocities, cluster->member_count * sizeof *path_velocities);
     for (uint32_t i = 0; i < cluster->system.row_count; i++) {
         const ContactRow *meaning = &cluster->meanings[i];
         const double depth = -meaning->gap - scene->settings.method.slop;
-        row_set(&cluster->system.rows[i], dclamp(depth, 0, 0.2) / scene->exact_dt, 0, INFINITY);
+        row_set(&cluster->system.rows[i], dclamp(depth, 0, 0.2) / scene->step.exact_dt, 0,
+                INFINITY);
         cluster->system.rows[i].active = meaning->role == ROLE_CONTACT && meaning->touching;
     }
     system_solve(&cluster->system, path_velocities);

@@ -209,7 +209,7 @@ static void examine_pairs(void *context, uint32_t begin, uint32_t end, uint32_t 
             if (i + PREFETCH_AHEAD < count) {
                 prefetch_pair(scene, &scene->pairs.at[due[i + PREFETCH_AHEAD]]);
             }
-            examine_pair(scene, due[i], examination->foresight, &scene->workers[worker]);
+            examine_pair(scene, due[i], examination->foresight, &scene->scratch.workers[worker]);
         }
     }
 }
@@ -233,10 +233,10 @@ static void adopt_contact(Scene *scene, const NewContact *fresh) {
 }
 
 void update_contacts(Scene *scene, const Foresight *foresight) {
-    pool_run(scene->pool, examine_pairs, &(Examination){scene, foresight}, scene->pairs.count,
+    pool_run(scene->work.pool, examine_pairs, &(Examination){scene, foresight}, scene->pairs.count,
              PAIRS_PER_BLOCK);
-    for (uint32_t w = 0; w < scene->threads; w++) {
-        Worker *worker = &scene->workers[w];
+    for (uint32_t w = 0; w < scene->work.threads; w++) {
+        Worker *worker = &scene->scratch.workers[w];
         for (uint32_t i = 0; i < worker->indices.count; i++) {
             release_contact(scene, worker->indices.at[i]);
         }

@@ -29,17 +29,17 @@ void release_contact(Scene *scene, uint32_t contact) {
 // Merges `new_pairs`, which is sorted, into `pairs`, and drops those that have ended.
 static void merge_new_pairs(Scene *scene) {
     const PairArray *old = &scene->pairs;
-    const size_t most = (size_t)old->count + scene->new_pairs.count;
-    scene->spare_pairs.count = 0;
-    if (!SCENE_RESERVE(scene, scene->spare_pairs, most)) {
+    const size_t most = (size_t)old->count + scene->scratch.new_pairs.count;
+    scene->scratch.spare_pairs.count = 0;
+    if (!SCENE_RESERVE(scene, scene->scratch.spare_pairs, most)) {
         return;
     }
-    Pair *merged = scene->spare_pairs.at;
+    Pair *merged = scene->scratch.spare_pairs.at;
     uint32_t count = 0;
     uint32_t next = 0;
-    for (uint32_t i = 0; i <= scene->new_pairs.count; i++) {
-        const bool last = i == scene->new_pairs.count;
-        const uint64_t key = last ? UINT64_MAX : pair_key(&scene->new_pairs.at[i]);
+    for (uint32_t i = 0; i <= scene->scratch.new_pairs.count; i++) {
+        const bool last = i == scene->scratch.new_pairs.count;
+        const uint64_t key = last ? UINT64_MAX : pair_key(&scene->scratch.new_pairs.at[i]);
         for (; next < old->count && pair_key(&old->at[next]) <= key; next++) {
             merged[count] = old->at[next];
             count += old->at[next].contact != PAIR_ENDED;
@@ -47,7 +47,7 @@ static void merge_new_pairs(Scene *scene) {
         if (last) {
             break;
         }
-        const Pair *pair = &scene->new_pairs.at[i];
+        const Pair *pair = &scene->scratch.new_pairs.at[i];
         if (count == 0 || pair_key(&merged[count - 1]) != key) {
             merged[count++] = *pair;
         } else if (pair->contact != NONE && merged[count - 1].contact == NONE) {
@@ -57,11 +57,11 @@ static void merge_new_pairs(Scene *scene) {
         }
     }
     const PairArray spare = scene->pairs;
-    scene->pairs = scene->spare_pairs;
+    scene->pairs = scene->scratch.spare_pairs;
     scene->pairs.count = count;
-    scene->spare_pairs = spare;
+    scene->scratch.spare_pairs = spare;
     if (count > most_pairs(scene)) {
-        scene->failure = PHYSIM_TOO_LARGE;
+        scene->work.failure = PHYSIM_TOO_LARGE;
     }
 }
 
@@ -74,9 +74,9 @@ void restore_woken_pairs(Scene *scene) {
         return;
     }
     const PairArray woken = scene->woken_pairs;
-    scene->woken_pairs = scene->new_pairs;
+    scene->woken_pairs = scene->scratch.new_pairs;
     scene->woken_pairs.count = 0;
-    scene->new_pairs = woken;
+    scene->scratch.new_pairs = woken;
     qsort(woken.at, woken.count, sizeof *woken.at, compare_pairs);
     merge_new_pairs(scene);
     scene->graph_changed = true;
@@ -99,7 +99,7 @@ static void note_overlap(void *context, uint32_t a, uint32_t b) {
 // Items count the changed buckets of the moving tree, and then those of the static one.
 static void search_buckets(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     Scene *scene = context;
-    PairSearch search = {scene, &scene->workers[worker]};
+    PairSearch search = {scene, &scene->scratch.workers[worker]};
     const Tree *moving = &scene->trees[TREE_MOVING];
     const Tree *fixed = &scene->trees[TREE_STATIC];
     for (uint32_t i = begin; i < end && !scene_failed(scene); i++) {
@@ -114,7 +114,7 @@ static void search_buckets(void *context, uint32_t begin, uint32_t end, uint32_t
         }
         // A pair is found at most twice, so this is a verdict that all threads would reach.
         if (search.worker->found.count > 2 * most_pairs(scene)) {
-            scene->failure = PHYSIM_TOO_LARGE;
+            scene->work.failure = PHYSIM_TOO_LARGE;
         }
     }
 }
@@ -124,28 +124,28 @@ void find_pairs(Scene *scene) {
     uint32_t buckets = 0;
     for (int kind = 0; kind < TREE_KINDS; kind++) {
         Tree *tree = &scene->trees[kind];
-        scene_allocated(scene, tree_tidy(&scene->allocator, tree, &scene->tree_scratch));
+        scene_allocated(scene, tree_tidy(&scene->work.allocator, tree, &scene->scratch.tree));
         buckets += tree->changed.count;
     }
     if (buckets == 0 || scene_failed(scene)) {
         return;
     }
-    pool_run(scene->pool, search_buckets, scene, buckets, BUCKETS_PER_BLOCK);
+    pool_run(scene->work.pool, search_buckets, scene, buckets, BUCKETS_PER_BLOCK);
     uint64_t visits = 0;
-    for (uint32_t i = 0; i < scene->threads; i++) {
-        visits += scene->workers[i].tree_visits;
-        scene->workers[i].tree_visits = 0;
+    for (uint32_t i = 0; i < scene->work.threads; i++) {
+        visits += scene->scratch.workers[i].tree_visits;
+        scene->scratch.workers[i].tree_visits = 0;
     }
     tree_settle(&scene->trees[TREE_MOVING], visits);
     tree_settle(&scene->trees[TREE_STATIC], 0);
-    if (!scene_collect_found(scene) || scene->keys.count == 0 ||
-        !SCENE_RESIZE(scene, scene->new_pairs, scene->keys.count)) {
+    if (!scene_collect_found(scene) || scene->scratch.keys.count == 0 ||
+        !SCENE_RESIZE(scene, scene->scratch.new_pairs, scene->scratch.keys.count)) {
         return;
     }
-    for (uint32_t i = 0; i < scene->keys.count; i++) {
-        const uint32_t a = key_high(scene->keys.at[i]);
-        const uint32_t b = key_low(scene->keys.at[i]);
-        scene->new_pairs.at[i] =
+    for (uint32_t i = 0; i < scene->scratch.keys.count; i++) {
+        const uint32_t a = key_high(scene->scratch.keys.at[i]);
+        const uint32_t b = key_low(scene->scratch.keys.at[i]);
+        scene->scratch.new_pairs.at[i] =
             (Pair){.piece = {a, b},
                    .body = {scene->pieces.at[a].body, scene->pieces.at[b].body},
                    .contact = NONE};
@@ -154,7 +154,8 @@ void find_pairs(Scene *scene) {
 }
 
 static bool involves_purged(const Scene *scene, const uint32_t bodies[2]) {
-    return keys_contain(&scene->keys, bodies[0]) || keys_contain(&scene->keys, bodies[1]);
+    return keys_contain(&scene->scratch.keys, bodies[0]) ||
+           keys_contain(&scene->scratch.keys, bodies[1]);
 }
 
 // A sleeper that keeps a contact with a purged body wakes, which brings the contact into `pairs`.

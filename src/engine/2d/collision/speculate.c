@@ -11,8 +11,9 @@ static Quad predicted_shift(const Scene *scene, uint32_t index) {
     if (!body->awake) {
         return quad_of(0);
     }
-    const Quad velocity = body->velocity + scene->dt * body_acceleration(scene, body);
-    return body_shift(body, quad_linear(scene->dt * velocity), scene->dt * velocity[ANGULAR]);
+    const Quad velocity = body->velocity + scene->step.dt * body_acceleration(scene, body);
+    return body_shift(body, quad_linear(scene->step.dt * velocity),
+                      scene->step.dt * velocity[ANGULAR]);
 }
 
 static BodySweep predicted_sweep(const Scene *scene, uint32_t body) {
@@ -23,12 +24,12 @@ static void cover_bodies(void *context, uint32_t begin, uint32_t end, uint32_t w
     Scene *scene = context;
     for (uint32_t i = begin; i < end; i++) {
         const BodySweep sweep = predicted_sweep(scene, scene->awake.at[i]);
-        cover_sweep(scene, scene->awake.at[i], &sweep, 1, &scene->workers[worker]);
+        cover_sweep(scene, scene->awake.at[i], &sweep, 1, &scene->scratch.workers[worker]);
     }
 }
 
 void cover_predicted_motion(Scene *scene) {
-    pool_run(scene->pool, cover_bodies, scene, scene->awake.count, BODIES_PER_BLOCK);
+    pool_run(scene->work.pool, cover_bodies, scene, scene->awake.count, BODIES_PER_BLOCK);
     move_listed_pieces(scene);
 }
 

@@ -20,7 +20,7 @@ static double time_ahead(const Repair *repair) {
             share = dmin(share, dmax(4 * repair->since, shortest_hurry));
         }
     }
-    return share * repair->region->scene->exact_dt;
+    return share * repair->region->scene->step.exact_dt;
 }
 
 // Whether forces act in it, or its joints turn too far for their velocities to be left as they are.
@@ -41,9 +41,10 @@ static void set_effort(const Repair *repair) {
     cluster->effort = repair->closed || repair->stalls > MOST_STALLS ? exact_effort : rough_effort;
     cluster->effort.tolerance =
         dmax(cluster->effort.tolerance / cluster->members.count, exact_effort.tolerance);
-    cluster->effort.least_speed = bending_tolerance(scene, cluster->thinnest) / scene->exact_dt / 4;
+    cluster->effort.least_speed =
+        bending_tolerance(scene, cluster->thinnest) / scene->step.exact_dt / 4;
     cluster->residual = 0;
-    cluster->coasting_time = repair->closed ? 0 : (1 - repair->region->now) * scene->exact_dt;
+    cluster->coasting_time = repair->closed ? 0 : (1 - repair->region->now) * scene->step.exact_dt;
     problem_weigh(&cluster->problem);
     for (uint32_t i = 0; i < cluster->meanings.count && repair->region->drivers.count > 0; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
@@ -80,7 +81,7 @@ static bool find_paths(Repair *repair, bool warm) {
 // A link that whirls needs a leg for each quarter radian, which a body short of budget cannot have.
 static void calm_links(const Repair *repair, Twist *velocities) {
     const Scene *scene = repair->region->scene;
-    const double most = calmed_turn / scene->exact_dt;
+    const double most = calmed_turn / scene->step.exact_dt;
     for (uint32_t member = 1; member < repair->cluster->members.count; member++) {
         const Member *own = &repair->cluster->members.at[member];
         if (own->trajectory != NONE && scene->bodies.at[own->body].jointed) {

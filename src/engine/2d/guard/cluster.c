@@ -16,7 +16,8 @@ void cluster_free(Cluster *cluster, const PhysimAllocator *allocator) {
 }
 
 void cluster_clear(Cluster *cluster, Scene *scene) {
-    cluster->problem.scene = scene;
+    cluster->scene = scene;
+    cluster->problem.workspace = &scene->work;
     problem_clear(&cluster->problem);
     cluster->members.count = cluster->joints.count = cluster->meanings.count = 0;
     cluster->contacts = cluster->motors = 0;
@@ -26,7 +27,7 @@ void cluster_clear(Cluster *cluster, Scene *scene) {
 }
 
 uint32_t cluster_add_member(Cluster *cluster, uint32_t body, BodyPose pose) {
-    Scene *scene = cluster->problem.scene;
+    Scene *scene = cluster->scene;
     const Body *record = &scene->bodies.at[body];
     const uint32_t member = cluster->members.count;
     if (!SCENE_RESERVE(scene, cluster->twists, (size_t)MEMBER_TWISTS * (member + 1)) ||
@@ -46,7 +47,7 @@ uint32_t cluster_add_member(Cluster *cluster, uint32_t body, BodyPose pose) {
 
 static Constraint *add_point_row(Cluster *cluster, const RowMeaning *meaning,
                                  const uint32_t member[2]) {
-    Constraint *row = SCENE_PUSH(cluster->problem.scene, cluster->meanings, *meaning)
+    Constraint *row = SCENE_PUSH(cluster->scene, cluster->meanings, *meaning)
                           ? problem_add_row(&cluster->problem)
                           : NULL;
     for (Side side = SIDE_A; side <= SIDE_B && row; side++) {
@@ -69,7 +70,7 @@ static float *kept_force(Contact *contact, const Manifold *manifold, uint32_t po
 }
 
 void cluster_add_contact(Cluster *cluster, const NearPair *pair) {
-    const Scene *scene = cluster->problem.scene;
+    const Scene *scene = cluster->scene;
     const Placement *a = &scene->placements.at[pair->piece[SIDE_A]];
     const Placement *b = &scene->placements.at[pair->piece[SIDE_B]];
     const Manifold *manifold = &pair->manifold;

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "engine/2d/collision/meeting.h"
-#include "engine/2d/guard/problem.h"
 #include "engine/2d/joints/frame.h"
+#include "engine/generic/problem.h"
 
 typedef enum RowRole {
     ROW_CONTACT,
@@ -91,6 +91,7 @@ typedef struct Cluster {
     ARRAY(ClusterJoint) joints;
     ARRAY(RowMeaning) meanings;
     ARRAY(Twist) twists;
+    Scene *scene;
     Problem problem;
     Effort effort;
     double coasting_time;   // what is left of the step, in seconds, or 0 if it is closed

@@ -59,7 +59,7 @@ static void set_ends(const ClusterJoint *joint, const RowSets *sets, const RowMe
 
 // How far a joint's row may be from zero and still be whole.
 static double joint_tolerance(const Cluster *cluster) {
-    return 0.1 * touching_gap(cluster->problem.scene, cluster->thinnest);
+    return 0.1 * touching_gap(cluster->scene, cluster->thinnest);
 }
 
 static void add_row(Cluster *cluster, const RowSets *sets, RowMeaning meaning) {
@@ -67,7 +67,7 @@ static void add_row(Cluster *cluster, const RowSets *sets, RowMeaning meaning) {
     meaning.joint.index = cluster->joints.count - 1;
     meaning.gap = gap_of(joint, sets, &meaning);
     meaning.touching = meaning.role != ROW_LIMIT || meaning.gap <= joint_tolerance(cluster);
-    Constraint *row = SCENE_PUSH(cluster->problem.scene, cluster->meanings, meaning)
+    Constraint *row = SCENE_PUSH(cluster->scene, cluster->meanings, meaning)
                           ? problem_add_row(&cluster->problem)
                           : NULL;
     if (row) {
@@ -92,9 +92,9 @@ static void add_free_rows(Cluster *cluster, Joint *joint, const JointFrame *fram
     if (joint->has_motor) {
         RowMeaning motor =
             meaning_of(ROW_MOTOR, &force[FORCE_MOTOR], coordinate + motor_row(joint->kind), 1, 0);
-        motor.joint.speed = joint->kind == JOINT_MOTOR ? frame->correction * frame->target /
-                                                             cluster->problem.scene->exact_dt
-                                                       : frame->motor_speed;
+        motor.joint.speed = joint->kind == JOINT_MOTOR
+                                ? frame->correction * frame->target / cluster->scene->step.exact_dt
+                                : frame->motor_speed;
         motor.joint.strength = frame->motor_max;
         add_row(cluster, sets, motor);
         cluster->motors++;
@@ -111,7 +111,7 @@ static void add_free_rows(Cluster *cluster, Joint *joint, const JointFrame *fram
 
 void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
                        const BodyPose poses[4]) {
-    Scene *scene = cluster->problem.scene;
+    Scene *scene = cluster->scene;
     if (!SCENE_RESIZE(scene, cluster->joints, cluster->joints.count + 1)) {
         return;
     }
@@ -134,7 +134,7 @@ void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
         if (joint->kind == JOINT_MOTOR) {
             meaning.role = ROW_MOTOR;
             meaning.joint.speed =
-                -joint->correction * gap_of(own, &sets, &meaning) / scene->exact_dt;
+                -joint->correction * gap_of(own, &sets, &meaning) / scene->step.exact_dt;
             meaning.joint.strength = joint->max_force;
         }
         add_row(cluster, &sets, meaning);

@@ -47,7 +47,8 @@ void divide_world(Commons *commons, const EventQueue *events, WorkloadArray *wor
     Scene *scene = commons->scene;
     const uint64_t total = weigh_islands(commons, events);
     const uint64_t affordable = total / LEAST_SHARED_EVENTS;
-    const uint32_t wanted = affordable < scene->threads ? (uint32_t)affordable : scene->threads;
+    const uint32_t wanted =
+        affordable < scene->work.threads ? (uint32_t)affordable : scene->work.threads;
     workloads->count = commons->borders.count = 0;
     for (uint32_t i = 0; i < commons->islands.count && wanted > 1; i++) {
         if (commons->islands.at[i].region > 0) {

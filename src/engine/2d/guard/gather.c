@@ -253,7 +253,7 @@ static bool is_disturbed(const Region *region, uint32_t member, uint32_t repeats
     const Body *body = &scene->bodies.at[cluster->members.at[member].body];
     const Twist change = twist_sub(cluster_twists(cluster, PATH_AFTER)[member],
                                    cluster_twists(cluster, PATH_BEFORE)[member]);
-    return body_motion(body, change) * (1 - region->now) * scene->exact_dt >
+    return body_motion(body, change) * (1 - region->now) * scene->step.exact_dt >
            widening_factor(repeats) * allowed_overlap(scene, body_core_depth(scene, body),
                                                       member_trajectory(region, member)->laxity, 0);
 }

@@ -46,23 +46,23 @@ void guard_free(Guard *guard, const Scene *scene) {
         &commons->cover_of.raw,  &commons->edges.raw,         &commons->borders.raw,
         &commons->leg_boxes.raw, &guard->first_events.raw,    &guard->workloads.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
-        raw_array_free(&scene->allocator, arrays[i]);
+        raw_array_free(&scene->work.allocator, arrays[i]);
     }
-    for (uint32_t i = 0; i < scene->threads; i++) {
-        region_free(&guard->regions[i], &scene->allocator);
+    for (uint32_t i = 0; i < scene->work.threads; i++) {
+        region_free(&guard->regions[i], &scene->work.allocator);
     }
-    memory_release(&scene->allocator, guard);
+    memory_release(&scene->work.allocator, guard);
 }
 
 static Guard *guard_create(Scene *scene) {
-    const size_t size = sizeof(Guard) + scene->threads * sizeof(Region);
-    Guard *guard = memory_allocate(&scene->allocator, size);
+    const size_t size = sizeof(Guard) + scene->work.threads * sizeof(Region);
+    Guard *guard = memory_allocate(&scene->work.allocator, size);
     if (!scene_allocated(scene, guard != NULL)) {
         return NULL;
     }
     memset(guard, 0, size);
     guard->commons.scene = scene;
-    for (uint32_t i = 0; i < scene->threads; i++) {
+    for (uint32_t i = 0; i < scene->work.threads; i++) {
         guard->regions[i].commons = &guard->commons;
         guard->regions[i].scene = scene;
         guard->regions[i].index = i;
@@ -84,14 +84,14 @@ static bool fill_with_none(Scene *scene, IndexArray *array, uint32_t count) {
 static void collect_first_events(Guard *guard) {
     Scene *scene = guard->commons.scene;
     guard->first_events.count = 0;
-    for (uint32_t w = 0; w < scene->threads; w++) {
+    for (uint32_t w = 0; w < scene->work.threads; w++) {
         EventQueue *found = &guard->regions[w].queue;
         for (uint32_t i = 0; i < found->count; i++) {
             SCENE_PUSH(scene, guard->first_events, found->at[i]);
         }
         found->count = 0;
-        for (uint32_t i = 0; i < scene->workers[w].noted_joints.count; i++) {
-            const NotedJoint *noted = &scene->workers[w].noted_joints.at[i];
+        for (uint32_t i = 0; i < scene->scratch.workers[w].noted_joints.count; i++) {
+            const NotedJoint *noted = &scene->scratch.workers[w].noted_joints.at[i];
             const uint32_t body = joint_owner(scene, &scene->joints.at[noted->joint]);
             const uint32_t cost =
                 guard->commons.islands.at[guard->commons.plan->nodes.at[body].island].size;
@@ -149,11 +149,11 @@ static void repair_world(Guard *guard) {
     Scene *scene = commons->scene;
     if (guard->wait > 0) {
         guard->wait--;
-    } else if (scene->threads > 1) {
+    } else if (scene->work.threads > 1) {
         divide_world(commons, &guard->first_events, &guard->workloads);
     }
     if (commons->region_count > 1 && link_pairs(commons)) {
-        pool_run(scene->pool, repair_regions, guard, commons->region_count, 1);
+        pool_run(scene->work.pool, repair_regions, guard, commons->region_count, 1);
         if (!commons->interfered && !covers_meet(guard->regions, commons->region_count)) {
             guard->next_wait = 0;
             return;
@@ -185,7 +185,7 @@ static void keep_engagements(Guard *guard) {
                 const Trajectory *own =
                     find_trajectory(region, scene->pieces.at[edge->piece[side]].body);
                 if (own) {
-                    cover_sweep(scene, own->body, &own->leg.sweep, 1, &scene->workers[0]);
+                    cover_sweep(scene, own->body, &own->leg.sweep, 1, &scene->scratch.workers[0]);
                     SCENE_PUSH(scene, *engaged, key_of(edge->piece[0], edge->piece[1]));
                 }
             }
@@ -211,7 +211,7 @@ static void wake_changed(Scene *scene, const Region *region) {
         }
     }
     for (uint32_t i = first; i < scene->awake.count; i++) {
-        scene->end_velocities.at[scene->awake.at[i]] = quad_of(0);
+        scene->step.end_velocities.at[scene->awake.at[i]] = quad_of(0);
     }
 }
 
@@ -223,20 +223,20 @@ static void commit_region(Scene *scene, const Region *region) {
                 redirected_shift(&scene->bodies.at[own->body], &own->leg.sweep);
         }
         if (own->changed) {
-            scene->end_velocities.at[own->body] = quad_from(own->leg.velocity[1]);
-            const Quad sum = scene->shifts.at[own->body] + scene->end_velocities.at[own->body];
-            scene->largest_motion =
-                isfinite(sum[0] + sum[1] + sum[2]) ? scene->largest_motion : INFINITY;
+            scene->step.end_velocities.at[own->body] = quad_from(own->leg.velocity[1]);
+            const Quad sum = scene->shifts.at[own->body] + scene->step.end_velocities.at[own->body];
+            scene->step.largest_motion =
+                isfinite(sum[0] + sum[1] + sum[2]) ? scene->step.largest_motion : INFINITY;
         }
     }
     for (uint32_t i = 0; i < region->waypoints.count; i++) {
-        SCENE_PUSH(scene, scene->waypoints, region->waypoints.at[i]);
+        SCENE_PUSH(scene, scene->step.waypoints, region->waypoints.at[i]);
     }
     for (uint32_t i = 0; i < region->events.count; i++) {
-        SCENE_PUSH(scene, scene->events, region->events.at[i]);
+        SCENE_PUSH(scene, scene->step.events, region->events.at[i]);
     }
     for (int counter = 0; counter < COUNTERS; counter++) {
-        scene->counts[counter] += region->counts[counter];
+        scene->step.counts[counter] += region->counts[counter];
     }
 }
 

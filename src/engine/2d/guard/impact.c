@@ -7,7 +7,7 @@ typedef struct Round {
 } Round;
 
 static double least_closing(const Cluster *cluster) {
-    return least_impact(cluster->problem.scene, cluster->thinnest);
+    return least_impact(cluster->scene, cluster->thinnest);
 }
 
 bool will_rebound(const Scene *scene, const RowMeaning *meaning, double rate) {
@@ -17,7 +17,7 @@ bool will_rebound(const Scene *scene, const RowMeaning *meaning, double rate) {
 
 static Round measure(Cluster *cluster, const Twist *velocities, Bouncing bouncing) {
     const double least = least_closing(cluster);
-    const double threshold = dmax(cluster->problem.scene->settings.restitution_threshold, least);
+    const double threshold = dmax(cluster->scene->settings.restitution_threshold, least);
     Round round = {0};
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         RowMeaning *meaning = &cluster->meanings.at[i];

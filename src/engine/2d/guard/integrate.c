@@ -20,7 +20,7 @@ static bool is_live(const Cluster *cluster, const Constraint *row) {
 }
 
 static void accelerate(const Cluster *cluster, Twist *velocities, double time) {
-    const Scene *scene = cluster->problem.scene;
+    const Scene *scene = cluster->scene;
     for (uint32_t member = 1; member < cluster->members.count; member++) {
         if (cluster->members.at[member].live) {
             const Body *body = &scene->bodies.at[cluster->members.at[member].body];
@@ -49,7 +49,7 @@ static void set_spring(const Cluster *cluster, Constraint *row, const RowMeaning
 static bool is_anticipated(const Cluster *cluster, const RowMeaning *meaning, double rate,
                            double time) {
     return !meaning->pending &&
-           (meaning->touching || (!will_rebound(cluster->problem.scene, meaning, rate) &&
+           (meaning->touching || (!will_rebound(cluster->scene, meaning, rate) &&
                                   -rate * time < meaning->gap + meaning->contact.allowed));
 }
 
@@ -91,7 +91,7 @@ static void aim_rest(Cluster *cluster, double time) {
 static bool find_path(Cluster *cluster, double time) {
     Twist *path = cluster_twists(cluster, VELOCITY_AT_END);
     Twist *free = cluster_twists(cluster, TWIST_BEST);
-    const double tolerance = bending_tolerance(cluster->problem.scene, cluster->thinnest);
+    const double tolerance = bending_tolerance(cluster->scene, cluster->thinnest);
     cluster_copy(cluster, free, cluster_twists(cluster, VELOCITY_AFTER));
     cluster_turn_contacts(cluster, free, time / 2);
     problem_weigh(&cluster->problem);
@@ -115,7 +115,7 @@ static bool find_path(Cluster *cluster, double time) {
 // The longest leg, up to `time`, that these velocities and the rows' impulses over `over` allow.
 static double longest_leg(const Cluster *cluster, const Twist *velocities, double over,
                           double time) {
-    const double dt = cluster->problem.scene->exact_dt;
+    const double dt = cluster->scene->step.exact_dt;
     for (uint32_t i = 0; i < cluster->meanings.count && cluster->joints.count > 0; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
         if (meaning->role == ROW_SPRING && is_live(cluster, &cluster->problem.rows.at[i])) {
@@ -139,7 +139,7 @@ static void scale_impulses(Cluster *cluster, double scale) {
 }
 
 double integrate_first_half(Cluster *cluster, double time, bool warm) {
-    const double shortest = shortest_leg * cluster->problem.scene->exact_dt;
+    const double shortest = shortest_leg * cluster->scene->step.exact_dt;
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         const float *force = cluster->meanings.at[i].force;
         cluster->problem.rows.at[i].impulse = warm && force ? *force * time / 2 : 0;
@@ -170,7 +170,7 @@ static bool ends_closed(const Cluster *cluster, const RowMeaning *meaning, const
     return meaning->impulse > 0 ||
            (meaning->touching && !meaning->pending &&
             (meaning->role == ROW_CONTACT ? 0 : meaning->gap) + time * rate + meaning->curvature <=
-                bending_tolerance(cluster->problem.scene, cluster->thinnest));
+                bending_tolerance(cluster->scene, cluster->thinnest));
 }
 
 static double kinetic_energy(Twist weight, Twist velocity) {
@@ -211,7 +211,7 @@ static bool find_rest_frame(const Cluster *cluster, Twist *frame) {
 
 // Where a link whips round, one leg can be off by more than the next gives back.
 static void take_back_gain(Cluster *cluster, const Twist *path, double time) {
-    const Scene *scene = cluster->problem.scene;
+    const Scene *scene = cluster->scene;
     Twist *end = cluster_twists(cluster, VELOCITY_AT_END);
     Twist frame;
     if (cluster->joints.count == 0 || !find_rest_frame(cluster, &frame)) {

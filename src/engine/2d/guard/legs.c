@@ -37,7 +37,7 @@ static bool keeps_its_leg(const Repair *repair, uint32_t member) {
     const Body *body = &scene->bodies.at[own->body];
     const Trajectory *trajectory = &repair->region->trajectories.at[own->trajectory];
     const Twist change = twist_sub(cluster_twists(cluster, PATH_PUSHED)[member],
-                                   sweep_velocity(&trajectory->leg.sweep, scene->exact_dt));
+                                   sweep_velocity(&trajectory->leg.sweep, scene->step.exact_dt));
     if (own->principal && (repair->stalls > 0 || repair->event->piece[0] == NONE)) {
         return false;
     }
@@ -54,7 +54,7 @@ static Twist capped(const Scene *scene, Twist velocity) {
     const double speed = method->max_speed > 0 ? dvec_length((DVec){velocity.x, velocity.y}) : 0;
     const double scale = speed > method->max_speed ? method->max_speed / speed : 1;
     const double spin =
-        method->max_rotation > 0 ? method->max_rotation / scene->exact_dt : INFINITY;
+        method->max_rotation > 0 ? method->max_rotation / scene->step.exact_dt : INFINITY;
     return (Twist){scale * velocity.x, scale * velocity.y, dclamp(velocity.angle, -spin, spin)};
 }
 
@@ -94,7 +94,7 @@ static void give_leg(const Repair *repair, uint32_t member, Twist velocity, doub
 
 // Rows that contradict each other have to yield, and their forces then mean nothing.
 static bool is_jammed(const Cluster *cluster) {
-    const double least = least_impact(cluster->problem.scene, cluster->thinnest);
+    const double least = least_impact(cluster->scene, cluster->thinnest);
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         const Constraint *row = &cluster->problem.rows.at[i];
         if (cluster->meanings.at[i].role != ROW_SPRING && row->give * fabs(row->impulse) > least) {
@@ -146,7 +146,7 @@ static void report_hits(const Repair *repair) {
 void give_legs(const Repair *repair) {
     Region *region = repair->region;
     Cluster *cluster = repair->cluster;
-    const double end = region->now + repair->time / region->scene->exact_dt;
+    const double end = region->now + repair->time / region->scene->step.exact_dt;
     find_cohorts(repair);
     for (uint32_t member = 1; member < cluster->members.count; member++) {
         Member *own = &cluster->members.at[member];

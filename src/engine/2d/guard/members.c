@@ -83,8 +83,8 @@ void link_members(Region *region, uint32_t from) {
             }
         }
         cluster->members.at[member].linked = true;
-        scene_allocated(scene,
-                        sort_unique_keys(&scene->allocator, &region->keys, &region->spare_keys));
+        scene_allocated(
+            scene, sort_unique_keys(&scene->work.allocator, &region->keys, &region->spare_keys));
         for (uint32_t i = 0; i < region->keys.count && !region_has_stopped(region); i++) {
             add_joint(region, &scene->joints.at[region->keys.at[i]]);
         }
@@ -98,14 +98,15 @@ static Twist lag_behind_parabola(const Region *region, const Leg *leg) {
     const double share = (region->now - leg->sweep.start) / length;
     const Twist gain = twist_sub(leg->velocity[1], leg->velocity[0]);
     return twist_scale(
-        1 - share, twist_add_scaled(leg->lag, -share * length * region->scene->exact_dt / 2, gain));
+        1 - share,
+        twist_add_scaled(leg->lag, -share * length * region->scene->step.exact_dt / 2, gain));
 }
 
 static bool is_in_free_flight(const Region *region, const Trajectory *trajectory) {
     const Scene *scene = region->scene;
     const Leg *leg = &trajectory->leg;
     const Twist fall =
-        twist_scale((leg->end - leg->sweep.start) * scene->exact_dt,
+        twist_scale((leg->end - leg->sweep.start) * scene->step.exact_dt,
                     twist_from(body_acceleration(scene, &scene->bodies.at[trajectory->body])));
     const Twist rest = twist_sub(twist_sub(leg->velocity[1], leg->velocity[0]), fall);
     return rest.x * rest.x + rest.y * rest.y < 1e-2 * (fall.x * fall.x + fall.y * fall.y);

@@ -67,8 +67,8 @@ static bool find_new_neighbors(Region *region, uint32_t piece, Box box) {
     FOR_EACH_EDGE (region, piece, edge) {
         SCENE_PUSH(scene, region->known_keys, edge_other(edge_at(region, edge), piece));
     }
-    scene_allocated(scene,
-                    sort_unique_keys(&scene->allocator, &region->known_keys, &region->spare_keys));
+    scene_allocated(
+        scene, sort_unique_keys(&scene->work.allocator, &region->known_keys, &region->spare_keys));
     region->cluster.problem.work += SWEEP_WORK + region->known_keys.count;
     scene_query(scene, box, note_neighbor, &search);
     for (uint32_t i = 0; i < region->covers.count; i++) {
@@ -76,8 +76,8 @@ static bool find_new_neighbors(Region *region, uint32_t piece, Box box) {
             note_neighbor(&search, region->covers.at[i].piece);
         }
     }
-    return scene_allocated(scene,
-                           sort_unique_keys(&scene->allocator, &region->keys, &region->spare_keys));
+    return scene_allocated(
+        scene, sort_unique_keys(&scene->work.allocator, &region->keys, &region->spare_keys));
 }
 
 void cover_piece(Region *region, uint32_t piece, Box needed) {

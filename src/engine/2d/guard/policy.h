@@ -7,8 +7,8 @@
 
 #include "engine/2d/collision/meeting.h"
 #include "engine/2d/collision/narrow.h"
-#include "engine/2d/guard/problem.h"
-#include "engine/2d/solver/plan.h"
+#include "engine/2d/solver/kernels.h"
+#include "engine/generic/problem.h"
 
 // Bounces of less restitution return too little energy for their moment or their order to matter.
 #define SLIGHT_RESTITUTION 0.25F
@@ -106,7 +106,7 @@ static inline double bending_tolerance(const Scene *scene, float deep) {
 
 // The speed at which a contact closes too slowly to be an impact.
 static inline double least_impact(const Scene *scene, float deep) {
-    return 0.02 * touching_gap(scene, deep) / scene->exact_dt;
+    return 0.02 * touching_gap(scene, deep) / scene->step.exact_dt;
 }
 
 // The error in a joint or a path that a closed cluster leaves alone.

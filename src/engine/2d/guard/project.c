@@ -31,7 +31,7 @@ static void aim_contacts(Cluster *cluster, double time, bool closed) {
             continue;
         }
         const double rate = meaning->touching ? 0 : constraint_rate(row, velocities);
-        if (!will_rebound(cluster->problem.scene, meaning, rate) &&
+        if (!will_rebound(cluster->scene, meaning, rate) &&
             !(closed && -rate * time > meaning->gap + meaning->contact.allowed &&
               !meaning->touching)) {
             constraint_set(row, -dmax(meaning->gap + rest_depth(meaning, closed), 0) / time, 0,
@@ -60,7 +60,7 @@ static double aim_joints(Cluster *cluster, const Twist *path, double time) {
         row->give = joint_give * row->inverse_mass;
         largest =
             dmax(rigid ? fabs(miss) / cluster->joint_tolerance
-                       : miss / limit_tolerance(cluster->problem.scene,
+                       : miss / limit_tolerance(cluster->scene,
                                                 cluster->joints.at[meaning->joint.index].kind),
                  largest);
     }
@@ -83,7 +83,7 @@ static bool keep_to_trust_region(const Cluster *cluster, const Twist *first, Twi
     for (uint32_t member = 1; member < cluster->members.count; member++) {
         const double most = fabs(first[member].angle) + most_corrected_turn / time;
         if (fabs(path[member].angle) > most &&
-            cluster->problem.scene->bodies.at[cluster->members.at[member].body].jointed) {
+            cluster->scene->bodies.at[cluster->members.at[member].body].jointed) {
             share = dmin((copysign(most, path[member].angle) - first[member].angle) /
                              (path[member].angle - first[member].angle),
                          share);
@@ -145,7 +145,7 @@ static void restore_joints(Cluster *cluster) {
 
 // Errors too small to matter are not worth a solve.
 static bool solve_paths(Cluster *cluster, Twist *path, double time) {
-    const double tolerance = path_tolerance(cluster->problem.scene, cluster->thinnest);
+    const double tolerance = path_tolerance(cluster->scene, cluster->thinnest);
     const Effort effort = cluster->effort;
     cluster->effort.least_speed = tolerance / 4 / time;
     bool whole = true;
@@ -161,12 +161,10 @@ static bool solve_paths(Cluster *cluster, Twist *path, double time) {
 
 bool project_paths(Cluster *cluster, double time, bool closed) {
     Twist *path = cluster_twists(cluster, PATH_AFTER);
-    const double open = closed ? 0
-                               : allowed_joint_error(cluster->problem.scene, cluster->thinnest,
-                                                     cluster_size(cluster)) /
-                                     2;
-    cluster->joint_tolerance =
-        dmax(path_tolerance(cluster->problem.scene, cluster->thinnest), open / 2);
+    const double open =
+        closed ? 0
+               : allowed_joint_error(cluster->scene, cluster->thinnest, cluster_size(cluster)) / 2;
+    cluster->joint_tolerance = dmax(path_tolerance(cluster->scene, cluster->thinnest), open / 2);
     if (!closed) {
         cluster_bend_joints(cluster, cluster_twists(cluster, PATH_BEFORE), time);
     }
@@ -186,7 +184,7 @@ bool project_paths(Cluster *cluster, double time, bool closed) {
 // Returns the farthest that it asks any contact to go. In a closed cluster all that touch go the
 // same share of the way to flush, so that supports which are in truth level stay so.
 static double aim_outwards(Cluster *cluster, double time, bool closed) {
-    const Scene *scene = cluster->problem.scene;
+    const Scene *scene = cluster->scene;
     const Twist *path = cluster_twists(cluster, PATH_AFTER);
     const double steady = scene->settings.method.push_speed * time;
     double deepest = 0;
@@ -218,7 +216,7 @@ static double aim_outwards(Cluster *cluster, double time, bool closed) {
 // Contacts that contradict each other, as in a wedge, can ask for far more motion than any one of
 // them wanted, and then get only a share of it.
 void push_out(Cluster *cluster, double time, bool closed) {
-    const Scene *scene = cluster->problem.scene;
+    const Scene *scene = cluster->scene;
     const Twist *path = cluster_twists(cluster, PATH_AFTER);
     Twist *pushed = cluster_twists(cluster, PATH_PUSHED);
     cluster_copy(cluster, pushed, path);

@@ -74,7 +74,7 @@ Trajectory *body_trajectory(Region *region, uint32_t body) {
     const Body *record = &scene->bodies.at[body];
     const PlanNode *node = &commons->plan->nodes.at[body];
     const BodySweep sweep = body_sweep(record, scene->shifts.at[body]);
-    const Twist end = record->awake ? twist_from(scene->end_velocities.at[body]) : (Twist){0};
+    const Twist end = record->awake ? twist_from(scene->step.end_velocities.at[body]) : (Twist){0};
     commons->trajectory_of.at[body] = region->trajectories.count - 1;
     Trajectory *trajectory = find_trajectory(region, body);
     *trajectory = (Trajectory){
@@ -82,7 +82,7 @@ Trajectory *body_trajectory(Region *region, uint32_t body) {
                 1,
                 {twist_from(record->velocity), end},
                 {0},
-                twist_sub(sweep_velocity(&sweep, scene->exact_dt), end)},
+                twist_sub(sweep_velocity(&sweep, scene->step.exact_dt), end)},
         .body = body,
         .member = NONE,
         .cohort = NONE,
@@ -94,7 +94,7 @@ Trajectory *body_trajectory(Region *region, uint32_t body) {
 }
 
 void start_leg(Region *region, Trajectory *trajectory, BodyPose pose, Twist path, Leg leg) {
-    const Twist shift = twist_scale(region->scene->exact_dt, path);
+    const Twist shift = twist_scale(region->scene->step.exact_dt, path);
     leg.sweep = (BodySweep){region->now,   pose.center,        pose.angle,
                             pose.rotation, {shift.x, shift.y}, shift.angle};
     trajectory->leg = leg;

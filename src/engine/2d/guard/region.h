@@ -10,7 +10,7 @@
 
 #include "engine/2d/ccd/queue.h"
 #include "engine/2d/guard/cluster.h"
-#include "engine/2d/solver/plan.h"
+#include "engine/2d/solver/kernels.h"
 
 typedef struct Leg {
     BodySweep sweep;

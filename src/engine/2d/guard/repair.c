@@ -160,7 +160,7 @@ void redo_island(Region *region, uint32_t index) {
     for (uint32_t i = 0; i < island->body_count && !done; i++) {
         Trajectory *trajectory = find_trajectory(region, bodies[i]);
         trajectory->leg.end = 1;
-        trajectory->leg.velocity[1] = twist_from(region->scene->end_velocities.at[bodies[i]]);
+        trajectory->leg.velocity[1] = twist_from(region->scene->step.end_velocities.at[bodies[i]]);
         trajectory->coasting = true;
     }
     if (!done) {

@@ -18,8 +18,8 @@ static double island_load(const Scene *scene, const uint32_t *bodies, uint32_t c
     double load = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = &scene->bodies.at[bodies[i]];
-        const Quad fall = scene->dt * body_acceleration(scene, body);
-        const Quad change = scene->end_velocities.at[bodies[i]] - body->velocity - fall;
+        const Quad fall = scene->step.dt * body_acceleration(scene, body);
+        const Quad change = scene->step.end_velocities.at[bodies[i]] - body->velocity - fall;
         const Quad size = quad_max(quad_max(change, -change), 0x1p-4F * quad_max(fall, -fall));
         load += (size[LINEAR_X] + size[LINEAR_Y]) / body->inverse_mass;
         if (body->inverse_inertia > 0 && body->extent > 0) {
@@ -41,7 +41,7 @@ static uint32_t update_bodies(Scene *scene, const Island *island, const uint32_t
             body->crowded = crowded;
         }
     }
-    return dearness / island->body_count;
+    return dearness == 0 ? 0 : dearness / island->body_count;
 }
 
 static IslandPlan review_island(const Review *review, const Island *island, Worker *worker) {
@@ -93,7 +93,7 @@ static void review_range(void *context, uint32_t begin, uint32_t end, uint32_t w
     for (uint32_t i = begin; i < end; i++) {
         review->commons->islands.at[i] =
             review_island(review, &review->commons->plan->islands.at[i],
-                          &review->commons->scene->workers[worker]);
+                          &review->commons->scene->scratch.workers[worker]);
         redone += review->commons->islands.at[i].redone;
     }
     review->redone += redone;
@@ -101,7 +101,7 @@ static void review_range(void *context, uint32_t begin, uint32_t end, uint32_t w
 
 uint32_t review_islands(Commons *commons, const Solver *solver) {
     Review review = {commons, solver->residuals.at, 0};
-    pool_run(commons->scene->pool, review_range, &review, commons->islands.count,
+    pool_run(commons->scene->work.pool, review_range, &review, commons->islands.count,
              ISLANDS_PER_BLOCK);
     return review.redone;
 }

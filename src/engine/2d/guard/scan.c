@@ -46,7 +46,7 @@ static void sweep_solved(const Scan *scan, const uint32_t piece[2], const uint32
             scene, piece[i], body_sweep(&scene->bodies.at[body[i]], scene->shifts.at[body[i]]));
     }
     Event event = {.body = {body[0], body[1]}};
-    scene->workers[worker].counts[PHYSIM_COUNT_CASTS]++;
+    scene->scratch.workers[worker].counts[PHYSIM_COUNT_CASTS]++;
     if (sweep_pair(scene, &pair, &event)) {
         SCENE_PUSH(scene, scan->regions[worker].queue, event);
     }
@@ -108,13 +108,14 @@ static void scan_deep_contacts(void *context, uint32_t begin, uint32_t end, uint
 void scan_paths(const Commons *commons, Region *regions) {
     Scene *scene = commons->scene;
     Scan scan = {commons, regions, NULL};
-    if (2 * scene->largest_motion > scene->settings.method.contact_margin) {
+    if (2 * scene->step.largest_motion > scene->settings.method.contact_margin) {
         cover_solved_motion(scene);
     }
     find_pairs(scene);
-    pool_run(scene->pool, scan_pairs, &scan, scene->pairs.count, PAIRS_PER_BLOCK);
-    for (uint32_t w = 0; w < scene->threads; w++) {
-        scan.noted = &scene->workers[w].noted_contacts;
-        pool_run(scene->pool, scan_deep_contacts, &scan, scan.noted->count, CONTACTS_PER_BLOCK);
+    pool_run(scene->work.pool, scan_pairs, &scan, scene->pairs.count, PAIRS_PER_BLOCK);
+    for (uint32_t w = 0; w < scene->work.threads; w++) {
+        scan.noted = &scene->scratch.workers[w].noted_contacts;
+        pool_run(scene->work.pool, scan_deep_contacts, &scan, scan.noted->count,
+                 CONTACTS_PER_BLOCK);
     }
 }

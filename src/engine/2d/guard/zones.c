@@ -28,8 +28,8 @@ static bool enlist_fellows(Region *region, uint32_t *slides) {
                 SCENE_PUSH(region->scene, region->keys, joint_other(joint, own.body));
             }
         }
-        scene_allocated(region->scene,
-                        sort_unique_keys(&scene->allocator, &region->keys, &region->spare_keys));
+        scene_allocated(region->scene, sort_unique_keys(&scene->work.allocator, &region->keys,
+                                                        &region->spare_keys));
         for (uint32_t i = 0; i < region->keys.count; i++) {
             const uint32_t other = enlist(region, key_low(region->keys.at[i]));
             free &= cluster->members.at[other].trajectory != NONE;
@@ -77,7 +77,7 @@ static Twist slide_along(const Region *region, const Event *event, Side wall, Tw
     const DVec normal = dvec_from(meeting.manifold.normal);
     const DVec arm =
         dvec_sub(manifold_point(&meeting.manifold, 0), sweep_center(&fixed.sweep, region->now));
-    const Twist surface = sweep_velocity(&fixed.sweep, scene->exact_dt);
+    const Twist surface = sweep_velocity(&fixed.sweep, scene->step.exact_dt);
     const double closing = (surface.x - velocity.x) * normal.x +
                            (surface.y - velocity.y) * normal.y +
                            surface.angle * dvec_cross(arm, normal);
@@ -103,7 +103,7 @@ static void start_zone(Region *region, Zone zone, Twist velocity) {
                        (PhysimEvent){.type = PHYSIM_EVENT_LOST_TIME,
                                      .body_b = body_id(scene, own->body),
                                      .point = own->pose.center,
-                                     .size = (1 - region->now) * scene->exact_dt});
+                                     .size = (1 - region->now) * scene->step.exact_dt});
         }
         first = first ? first : trajectory;
         trajectory->next_in_zone = first == trajectory ? own->body : first->next_in_zone;

@@ -1,6 +1,7 @@
 // Double-precision vectors, for world positions and everything outside the solver.
 #pragma once
 
+#include "engine/common/scalar.h"
 #include "engine/common/trig.h"
 #include "physim/types.h"
 
@@ -74,17 +75,4 @@ static inline DVec dvec_unrotate(CosSin q, DVec a) {
 
 static inline bool dvec_is_finite(DVec a) {
     return isfinite(a.x) && isfinite(a.y);
-}
-
-// Compare and select, because fmin and fmax treat signed zeros differently between processors.
-static inline double dmin(double a, double b) {
-    return a < b ? a : b;
-}
-
-static inline double dmax(double a, double b) {
-    return a > b ? a : b;
-}
-
-static inline double dclamp(double value, double low, double high) {
-    return dmin(dmax(value, low), high);
 }

@@ -6,8 +6,6 @@
 #include "physim/joint.h"
 #include "physim/shape.h"
 
-#define NONE UINT32_MAX
-
 // Body 0 is the fixed world, so a user's body has its id's index plus one.
 enum {
     GROUND = 0,

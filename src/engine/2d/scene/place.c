@@ -7,8 +7,8 @@ enum {
 static const float slight_swing = 0.03F; // m
 
 void move_listed_pieces(Scene *scene) {
-    for (uint32_t worker = 0; worker < scene->threads; worker++) {
-        IndexArray *pieces = &scene->workers[worker].indices;
+    for (uint32_t worker = 0; worker < scene->work.threads; worker++) {
+        IndexArray *pieces = &scene->scratch.workers[worker].indices;
         for (uint32_t i = 0; i < pieces->count; i++) {
             const uint32_t piece = pieces->at[i];
             tree_move(&scene->trees[TREE_MOVING], piece, scene->placements.at[piece].fat);
@@ -55,13 +55,13 @@ static void cover_bodies(void *context, uint32_t begin, uint32_t end, uint32_t w
         const uint32_t body = scene->awake.at[i];
         const Quad shift = scene->shifts.at[body];
         if (relative_motion(shift, quad_of(0)) > spare) {
-            cover_shift(scene, body, shift, &scene->workers[worker]);
+            cover_shift(scene, body, shift, &scene->scratch.workers[worker]);
         }
     }
 }
 
 void cover_solved_motion(Scene *scene) {
-    pool_run(scene->pool, cover_bodies, scene, scene->awake.count, BODIES_PER_BLOCK);
+    pool_run(scene->work.pool, cover_bodies, scene, scene->awake.count, BODIES_PER_BLOCK);
     move_listed_pieces(scene);
 }
 
@@ -73,8 +73,8 @@ static Box fresh_box(const Scene *scene, uint32_t piece) {
 void insert_piece(Scene *scene, uint32_t piece) {
     place_piece(scene, piece, &scene->bodies.at[scene->pieces.at[piece].body]);
     const Box box = scene->placements.at[piece].fat = fresh_box(scene, piece);
-    scene_allocated(scene, tree_insert(&scene->allocator, piece_tree(scene, piece), piece, box,
-                                       &scene->tree_scratch));
+    scene_allocated(scene, tree_insert(&scene->work.allocator, piece_tree(scene, piece), piece, box,
+                                       &scene->scratch.tree));
 }
 
 void replace_body(Scene *scene, uint32_t body) {

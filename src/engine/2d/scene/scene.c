@@ -3,31 +3,32 @@
 #include <string.h>
 
 bool scene_collect_found(Scene *scene) {
-    scene->keys.count = 0;
-    for (uint32_t i = 0; i < scene->threads; i++) {
-        KeyArray *found = &scene->workers[i].found;
-        const uint32_t start = scene->keys.count;
-        if (found->count > 0 && SCENE_RESIZE(scene, scene->keys, (size_t)start + found->count)) {
-            memcpy(scene->keys.at + start, found->at, found->count * sizeof *found->at);
+    scene->scratch.keys.count = 0;
+    for (uint32_t i = 0; i < scene->work.threads; i++) {
+        KeyArray *found = &scene->scratch.workers[i].found;
+        const uint32_t start = scene->scratch.keys.count;
+        if (found->count > 0 &&
+            SCENE_RESIZE(scene, scene->scratch.keys, (size_t)start + found->count)) {
+            memcpy(scene->scratch.keys.at + start, found->at, found->count * sizeof *found->at);
         }
         found->count = 0;
     }
-    return !scene_failed(scene) && scene_sort(scene, &scene->keys);
+    return !scene_failed(scene) && scene_sort(scene, &scene->scratch.keys);
 }
 
 bool scene_sort_indices(Scene *scene, IndexArray *indices) {
-    if (!SCENE_RESIZE(scene, scene->keys, indices->count)) {
+    if (!SCENE_RESIZE(scene, scene->scratch.keys, indices->count)) {
         return false;
     }
     for (uint32_t i = 0; i < indices->count; i++) {
-        scene->keys.at[i] = indices->at[i];
+        scene->scratch.keys.at[i] = indices->at[i];
     }
-    if (!scene_sort(scene, &scene->keys)) {
+    if (!scene_sort(scene, &scene->scratch.keys)) {
         return false;
     }
-    indices->count = scene->keys.count;
+    indices->count = scene->scratch.keys.count;
     for (uint32_t i = 0; i < indices->count; i++) {
-        indices->at[i] = key_low(scene->keys.at[i]);
+        indices->at[i] = key_low(scene->scratch.keys.at[i]);
     }
     return true;
 }

@@ -1,4 +1,4 @@
-// All the state of a world, and the scratch memory that its stages share.
+// The state of a world: what lasts from one step to the next, and so what a snapshot holds.
 //
 // Invariants between steps:
 // - `pairs` is sorted. It holds every two pieces that may collide, of which one is awake, and whose
@@ -9,57 +9,8 @@
 #pragma once
 
 #include "engine/2d/geometry/sweep.h"
-#include "engine/2d/geometry/tree.h"
-#include "engine/2d/scene/parts.h"
-#include "engine/common/pool.h"
-#include "engine/common/sort.h"
-#include "physim/results.h"
-
-#include <stdatomic.h>
-
-enum {
-    COUNTERS = PHYSIM_COUNT_SUBSTEPS + 1,
-};
-
-typedef ARRAY(Pair) PairArray;
-typedef ARRAY(PhysimEvent) EventArray;
-
-typedef struct NewContact {
-    Contact contact;
-    uint32_t pair;
-} NewContact;
-
-// A corner in a body's path through the step.
-typedef struct Waypoint {
-    uint32_t body;
-    uint32_t order; // of recording, among the body's own
-    double time;
-    DVec center;
-    double angle;
-    Quad velocity;
-} Waypoint;
-
-typedef ARRAY(Waypoint) WaypointArray;
-
-typedef struct NotedJoint {
-    uint32_t joint;
-    float error; // how far it stands open; infinity if it is past a limit
-} NotedJoint;
-
-// What one thread finds in a parallel stage, for the caller to merge.
-typedef struct Worker {
-    _Alignas(64) KeyArray found;
-    IndexArray indices;
-    ARRAY(NewContact) new_contacts;
-    IndexArray noted_contacts; // by the solver
-    ARRAY(NotedJoint) noted_joints;
-    WaypointArray waypoints;
-    EventArray events;
-    uint64_t counts[COUNTERS];
-    uint64_t tree_visits;
-    float largest_motion;
-    bool saw_rest;
-} Worker;
+#include "engine/2d/scene/scratch.h"
+#include "engine/common/workspace.h"
 
 // The part of a scene that is neither an array nor scratch.
 typedef struct Settings {
@@ -109,47 +60,28 @@ typedef struct Scene {
     KeyArray overlaps;  // sensor shape and visiting shape
     KeyArray touches;   // the shapes whose contact has been reported
 
-    // One step's.
-    float dt;
-    double exact_dt;
-    ARRAY(Quad) end_velocities; // by body
-    WaypointArray waypoints;    // by body, then by time
-    EventArray events;
-    uint64_t counts[COUNTERS];
-    float largest_motion; // of any core vertex as solved, or infinity if a state is not finite
-    bool graph_changed;   // since the solver last made its plan
-
-    PhysimAllocator allocator;
-    Pool *pool;
-    Worker *workers;
-    uint32_t threads;
-    _Atomic PhysimStatus failure;
-    KeyArray keys, spare_keys;
-    PairArray new_pairs, spare_pairs;
-    TreeScratch tree_scratch;
+    // The rest is not state, and is never saved.
+    bool graph_changed; // since the solver last made its plan
+    StepOutput step;
+    Scratch scratch;
+    Workspace work;
 } Scene;
 
-// These note a lack of memory as the scene's failure, and may be used from any worker.
-#define SCENE_RESERVE(scene, array, wanted)                                                        \
-    scene_allocated(scene, ARRAY_RESERVE(&(scene)->allocator, array, wanted))
-#define SCENE_RESIZE(scene, array, wanted)                                                         \
-    scene_allocated(scene, ARRAY_RESIZE(&(scene)->allocator, array, wanted))
-#define SCENE_PUSH(scene, array, ...)                                                              \
-    scene_allocated(scene, ARRAY_PUSH(&(scene)->allocator, array, __VA_ARGS__))
+#define SCENE_RESERVE(scene, array, wanted) WORK_RESERVE(&(scene)->work, array, wanted)
+#define SCENE_RESIZE(scene, array, wanted) WORK_RESIZE(&(scene)->work, array, wanted)
+#define SCENE_PUSH(scene, array, ...) WORK_PUSH(&(scene)->work, array, __VA_ARGS__)
 
 static inline bool scene_allocated(Scene *scene, bool succeeded) {
-    if (!succeeded) {
-        scene->failure = PHYSIM_NO_MEMORY;
-    }
-    return succeeded;
+    return work_allocated(&scene->work, succeeded);
 }
 
 static inline bool scene_failed(const Scene *scene) {
-    return atomic_load_explicit(&scene->failure, memory_order_relaxed) != PHYSIM_OK;
+    return work_failed(&scene->work);
 }
 
 static inline bool scene_sort(Scene *scene, KeyArray *keys) {
-    return scene_allocated(scene, sort_unique_keys(&scene->allocator, keys, &scene->spare_keys));
+    return scene_allocated(
+        scene, sort_unique_keys(&scene->work.allocator, keys, &scene->scratch.spare_keys));
 }
 
 // Moves every worker's `found` into `keys`, sorted.

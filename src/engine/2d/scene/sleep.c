@@ -99,7 +99,7 @@ static bool wake_if_touching(void *context, uint32_t other) {
 void wake_touching(Scene *scene, uint32_t body) {
     Tree *tree = &scene->trees[TREE_MOVING];
     if (!scene->bodies.at[body].enabled ||
-        !scene_allocated(scene, tree_tidy(&scene->allocator, tree, &scene->tree_scratch))) {
+        !scene_allocated(scene, tree_tidy(&scene->work.allocator, tree, &scene->scratch.tree))) {
         return;
     }
     FOR_EACH_PIECE (scene, body, piece) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/2d/scene/scene.h"
+#include "engine/common/plan.h"
 
 // One walk over a group's constraints.
 typedef enum Pass {
@@ -63,23 +64,8 @@ typedef struct Tuning {
     float contact_sag, joint_sag; // the give under a steady impulse, times mass over impulse
 } Tuning;
 
-// A batch is three lists, each with an entry for every lane. Spare lanes repeat the first, so they
-// compute and store the same bits as it does.
-typedef enum BatchList {
-    BATCH_ITEMS,
-    BATCH_SLOTS_A, // as offsets in bytes
-    BATCH_SLOTS_B,
-    BATCH_LISTS,
-} BatchList;
-
 // A gear takes two batches, and the second has this in its items.
 #define GEAR_SECOND_HALF 0x80000000U
-
-typedef enum ConstraintKind {
-    JOINTS, // solved first, so that contacts have the last word
-    CONTACTS,
-    CONSTRAINT_KINDS,
-} ConstraintKind;
 
 // All that a kernel sees of a group. Bodies are numbered by slot. A body that cannot be pushed has
 // a slot for each of its constraints, so no two lanes of a colour write to the same one.

@@ -1,5 +1,6 @@
 #include "engine/2d/solver/solver.h"
 
+#include "engine/2d/solver/links.h"
 #include "engine/2d/solver/tuning.h"
 
 #include <string.h>
@@ -116,12 +117,12 @@ static void store_slots(void *context, uint32_t begin, uint32_t end, uint32_t wo
         scene->shifts.at[bodies[slot]] = shift;
         const float motion = fabsf(shift[LINEAR_X]) + fabsf(shift[LINEAR_Y]) + shift[SWING];
         const Quad velocity = job->view.velocities[slot];
-        scene->end_velocities.at[bodies[slot]] = velocity;
+        scene->step.end_velocities.at[bodies[slot]] = velocity;
         const bool finite =
             isfinite(motion + (velocity[LINEAR_X] + velocity[LINEAR_Y] + velocity[ANGULAR]));
         largest = finite ? maxf(motion, largest) : INFINITY;
     }
-    Worker *own = &scene->workers[job->pool ? worker : job->worker];
+    Worker *own = &scene->scratch.workers[job->pool ? worker : job->worker];
     own->largest_motion = maxf(own->largest_motion, largest);
 }
 
@@ -133,7 +134,7 @@ static void run_batches(void *context, uint32_t begin, uint32_t end, uint32_t wo
     Job *job = context;
     job->solver->kernels->run[job->kind](
         &job->view, job->pass, job->first_batch + begin, job->first_batch + end,
-        &job->view.scene->workers[job->pool ? worker : job->worker]);
+        &job->view.scene->scratch.workers[job->pool ? worker : job->worker]);
 }
 
 static void sweep_kind(Job *job, Pass pass, ConstraintKind kind) {
@@ -284,11 +285,12 @@ static void solve_group(const Sharing *sharing, const Group *group, Pool *pool, 
                .worker = worker,
                .max_speed = method->max_speed > 0 ? (float)method->max_speed : INFINITY,
                .max_spin = method->max_rotation > 0
-                               ? (float)(method->max_rotation / scene->exact_dt)
+                               ? (float)(method->max_rotation / scene->step.exact_dt)
                                : INFINITY};
     if (furnish(&job, scene)) {
         const uint64_t passes = follow_schedule(&job, sharing->schedule);
-        scene->workers[worker].counts[PHYSIM_COUNT_SOLVES] += passes * group->constraint_count;
+        scene->scratch.workers[worker].counts[PHYSIM_COUNT_SOLVES] +=
+            passes * group->constraint_count;
     }
 }
 
@@ -318,43 +320,44 @@ static void solve_plan(const Solver *solver, Scene *scene, const Alarms *alarms)
     }
     const Schedule schedule = schedule_for(scene, alarms);
     Sharing sharing = {solver, plan, scene, &schedule,
-                       scene->threads > 1 ? work / (2 * scene->threads) : UINT32_MAX};
-    pool_run(work > LEAST_SHARED_WORK / 4 ? scene->pool : NULL, solve_own_groups, &sharing,
+                       scene->work.threads > 1 ? work / (2 * scene->work.threads) : UINT32_MAX};
+    pool_run(work > LEAST_SHARED_WORK / 4 ? scene->work.pool : NULL, solve_own_groups, &sharing,
              plan->groups.count, 1);
     for (uint32_t i = 0; i < plan->groups.count; i++) {
         if (is_shared(&sharing, &plan->groups.at[i])) {
-            solve_group(&sharing, &plan->groups.at[i], scene->pool, 0);
+            solve_group(&sharing, &plan->groups.at[i], scene->work.pool, 0);
         }
     }
-    for (uint32_t i = 0; i < scene->threads; i++) {
-        scene->largest_motion = maxf(scene->workers[i].largest_motion, scene->largest_motion);
-        scene->workers[i].largest_motion = 0;
+    for (uint32_t i = 0; i < scene->work.threads; i++) {
+        scene->step.largest_motion =
+            maxf(scene->scratch.workers[i].largest_motion, scene->step.largest_motion);
+        scene->scratch.workers[i].largest_motion = 0;
     }
     if (plan->groups.count > 0) {
-        scene->counts[PHYSIM_COUNT_SUBSTEPS] += schedule.substeps;
+        scene->step.counts[PHYSIM_COUNT_SUBSTEPS] += schedule.substeps;
     }
 }
 
 void solve(Solver *solver, Scene *scene, const Alarms *alarms) {
     if (scene->graph_changed) {
-        plan_make(&solver->plan, scene, solver->kernels->lanes);
+        plan_scene(&solver->plan, scene, solver->kernels->lanes);
     }
     const bool guarded = scene->settings.method.ccd == PHYSIM_CCD_GUARDED;
-    if (SCENE_RESIZE(scene, scene->end_velocities, scene->bodies.count) &&
+    if (SCENE_RESIZE(scene, scene->step.end_velocities, scene->bodies.count) &&
         SCENE_RESIZE(scene, solver->residuals, guarded ? solver->plan.slots.count : 0) &&
         !scene_failed(scene)) {
-        scene->largest_motion = 0;
+        scene->step.largest_motion = 0;
         solve_plan(solver, scene, alarms);
     }
 }
 
 void solver_free(Solver *solver, Scene *scene) {
-    plan_free(&scene->allocator, &solver->plan);
-    ARRAY_FREE(&scene->allocator, solver->residuals);
-    for (uint32_t i = 0; solver->benches && i < scene->threads; i++) {
-        ARRAY_FREE(&scene->allocator, solver->benches[i].slots);
-        ARRAY_FREE(&scene->allocator, solver->benches[i].lanes[JOINTS]);
-        ARRAY_FREE(&scene->allocator, solver->benches[i].lanes[CONTACTS]);
+    plan_free(&scene->work.allocator, &solver->plan);
+    ARRAY_FREE(&scene->work.allocator, solver->residuals);
+    for (uint32_t i = 0; solver->benches && i < scene->work.threads; i++) {
+        ARRAY_FREE(&scene->work.allocator, solver->benches[i].slots);
+        ARRAY_FREE(&scene->work.allocator, solver->benches[i].lanes[JOINTS]);
+        ARRAY_FREE(&scene->work.allocator, solver->benches[i].lanes[CONTACTS]);
     }
-    memory_release(&scene->allocator, solver->benches);
+    memory_release(&scene->work.allocator, solver->benches);
 }

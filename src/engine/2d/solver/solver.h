@@ -2,7 +2,7 @@
 // the scene's `shifts`, and its new velocity in `end_velocities`.
 #pragma once
 
-#include "engine/2d/solver/plan.h"
+#include "engine/2d/solver/kernels.h"
 
 typedef struct Workbench {
     _Alignas(64) ARRAY(Quad) slots;

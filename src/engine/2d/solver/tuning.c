@@ -23,12 +23,12 @@ Schedule schedule_for(const Scene *scene, const Alarms *alarms) {
     Schedule schedule = {.substeps = soft ? method->substeps : 1,
                          .iterations = soft ? 1 : method->velocity_iterations,
                          .projections = ngs ? method->position_iterations : 0};
-    const double h = scene->exact_dt / schedule.substeps;
+    const double h = scene->step.exact_dt / schedule.substeps;
     const Softness whole_step = {ngs ? 0 : (float)(method->correction / h), 1, 0};
     Tuning *tuning = &schedule.tuning;
     *tuning = (Tuning){.h = (float)h,
                        .inverse_h = (float)(1 / h),
-                       .inverse_dt = (float)(1 / scene->exact_dt),
+                       .inverse_dt = (float)(1 / scene->step.exact_dt),
                        .contact = whole_step,
                        .joint = whole_step,
                        .slop = (float)method->slop,

@@ -1,7 +1,7 @@
 // What a method's settings mean to the kernels.
 #pragma once
 
-#include "engine/2d/solver/plan.h"
+#include "engine/2d/solver/kernels.h"
 
 typedef struct Schedule {
     uint32_t substeps, iterations, projections;

@@ -188,7 +188,7 @@ PhysimStatus physim_body_destroy(PhysimWorld *world, PhysimBodyId body) {
         return refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_BODY);
     }
     set_enabled(scene, index, false);
-    if (scene->failure == PHYSIM_NO_MEMORY) {
+    if (scene->work.failure == PHYSIM_NO_MEMORY) {
         return world_outcome(world);
     }
     BodyProfile *profile = &scene->profiles.at[index];

@@ -24,7 +24,7 @@ void set_enabled(Scene *scene, uint32_t body, bool enabled) {
             insert_piece(scene, piece);
         }
     }
-    if (scene->failure == PHYSIM_NO_MEMORY) {
+    if (scene->work.failure == PHYSIM_NO_MEMORY) {
         return;
     }
     stir(scene, body);

@@ -14,13 +14,13 @@ static bool copy_state(Scene *to, const Scene *from) {
         RawArray *array = state_array(to, &state_arrays[i]);
         const uint32_t count = state_array((Scene *)from, &state_arrays[i])->count;
         if (count > array->capacity &&
-            !raw_array_grow(&to->allocator, array, state_arrays[i].item_size, count)) {
+            !raw_array_grow(&to->work.allocator, array, state_arrays[i].item_size, count)) {
             return false;
         }
     }
     // A tree adds to its list of changes without asking for room.
     for (int kind = 0; kind < TREE_KINDS; kind++) {
-        if (!ARRAY_RESERVE(&to->allocator, to->trees[kind].changed,
+        if (!ARRAY_RESERVE(&to->work.allocator, to->trees[kind].changed,
                            from->trees[kind].settled.count)) {
             return false;
         }
@@ -37,19 +37,19 @@ static bool copy_state(Scene *to, const Scene *from) {
         to->trees[kind].tally = from->trees[kind].tally;
     }
     to->settings = from->settings;
-    to->failure = from->failure;
+    to->work.failure = from->work.failure;
     return true;
 }
 
 PhysimStatus physim_world_checkpoint(PhysimWorld *world, PhysimCheckpoint **checkpoint) {
     PhysimCheckpoint *target = *checkpoint;
     if (!target) {
-        target = memory_allocate(&world->scene.allocator, sizeof *target);
+        target = memory_allocate(&world->scene.work.allocator, sizeof *target);
         if (!target) {
             return refuse(world, PHYSIM_NO_MEMORY, "out of memory");
         }
         memset(target, 0, sizeof *target);
-        target->scene.allocator = world->scene.allocator;
+        target->scene.work.allocator = world->scene.work.allocator;
     }
     if (!copy_state(&target->scene, &world->scene)) {
         physim_checkpoint_destroy(*checkpoint ? NULL : target);
@@ -73,7 +73,7 @@ PhysimStatus physim_world_rewind(PhysimWorld *world, const PhysimCheckpoint *che
 
 void physim_checkpoint_destroy(PhysimCheckpoint *checkpoint) {
     if (checkpoint) {
-        const PhysimAllocator allocator = checkpoint->scene.allocator;
+        const PhysimAllocator allocator = checkpoint->scene.work.allocator;
         free_state_arrays(&checkpoint->scene);
         memory_release(&allocator, checkpoint);
     }

@@ -2,89 +2,25 @@
 
 #include <stdlib.h>
 
-// Waypoints nearer in time than this could not be told apart once added to a step's number.
-static const double closest_waypoints = 0x1p-20;
-
 // A seam that changes a body's speed by less, in m/s, has not pushed it.
 static const float least_snag = 1e-3F;
-
-#define ORDER_BY(a, b)                                                                             \
-    if ((a) != (b)) {                                                                              \
-        return (a) < (b) ? -1 : 1;                                                                 \
-    }
-
-static int by_body_then_order(const void *first, const void *second) {
-    const Waypoint *a = first;
-    const Waypoint *b = second;
-    ORDER_BY(a->body, b->body)
-    ORDER_BY(a->order, b->order)
-    return 0;
-}
-
-static int by_time_then_body(const void *first, const void *second) {
-    const PhysimWaypoint *a = first;
-    const PhysimWaypoint *b = second;
-    ORDER_BY(a->fraction, b->fraction)
-    ORDER_BY(a->body.index, b->body.index)
-    return 0;
-}
-
-// Of waypoints too close together the first gives the time and pose, and the last the velocity.
-static void thin_waypoints(WaypointArray *waypoints) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < waypoints->count; i++) {
-        const Waypoint *next = &waypoints->at[i];
-        Waypoint *last = kept > 0 ? &waypoints->at[kept - 1] : NULL;
-        if (last && last->body == next->body && next->time - last->time < closest_waypoints) {
-            last->velocity = next->velocity;
-        } else if (next->time >= closest_waypoints && next->time <= 1 - closest_waypoints) {
-            waypoints->at[kept++] = *next;
-        }
-    }
-    waypoints->count = kept;
-}
-
-void publish_waypoints(PhysimWorld *world) {
-    Scene *scene = &world->scene;
-    WaypointArray *all = &scene->waypoints;
-    for (uint32_t w = 0; w < scene->threads; w++) {
-        for (uint32_t i = 0; i < scene->workers[w].waypoints.count; i++) {
-            SCENE_PUSH(scene, *all, scene->workers[w].waypoints.at[i]);
-        }
-    }
-    if (all->count == 0) {
-        return;
-    }
-    qsort(all->at, all->count, sizeof *all->at, by_body_then_order);
-    thin_waypoints(all);
-    if (all->count == 0 || !SCENE_RESIZE(scene, world->waypoints, all->count)) {
-        return;
-    }
-    for (uint32_t i = 0; i < all->count; i++) {
-        const Waypoint *waypoint = &all->at[i];
-        const BodyPose pose = {waypoint->center, waypoint->angle, trig_cos_sin(waypoint->angle)};
-        world->waypoints.at[i] =
-            (PhysimWaypoint){body_id(scene, waypoint->body), waypoint->time,
-                             state_at(scene, waypoint->body, pose, waypoint->velocity)};
-    }
-    qsort(world->waypoints.at, all->count, sizeof *world->waypoints.at, by_time_then_body);
-}
 
 void report_missing(Scene *scene, const KeyArray *from, const KeyArray *other,
                     PhysimEventType type) {
     for (uint32_t i = 0; i < from->count; i++) {
         const uint64_t key = from->at[i];
         if (!keys_contain(other, key)) {
-            SCENE_PUSH(scene, scene->events, shape_event(scene, type, key_high(key), key_low(key)));
+            SCENE_PUSH(scene, scene->step.events,
+                       shape_event(scene, type, key_high(key), key_low(key)));
         }
     }
 }
 
 void replace_known(Scene *scene, KeyArray *known, PhysimEventType end) {
-    report_missing(scene, known, &scene->keys, end);
+    report_missing(scene, known, &scene->scratch.keys, end);
     const KeyArray before = *known;
-    *known = scene->keys;
-    scene->keys = before;
+    *known = scene->scratch.keys;
+    scene->scratch.keys = before;
 }
 
 // An event at a contact's first point, from the side of `from`. Bodies have since moved, and the
@@ -111,7 +47,7 @@ static void report_snags(Scene *scene, const Worker *worker) {
         if (contact->seam_sign != 0 && change > least_snag) {
             PhysimEvent event = contact_event(scene, PHYSIM_EVENT_SNAG, contact, seam);
             event.size = change;
-            SCENE_PUSH(scene, scene->events, event);
+            SCENE_PUSH(scene, scene->step.events, event);
         }
     }
 }
@@ -123,7 +59,7 @@ static bool is_idle(const Scene *scene, uint32_t shape) {
 
 // Shapes are in contact from when they first push each other until they are past the margin.
 static void report_contacts(Scene *scene, const Plan *plan) {
-    KeyArray *found = &scene->workers[0].found;
+    KeyArray *found = &scene->scratch.workers[0].found;
     for (uint32_t i = 0; i < plan->links[CONTACTS].count; i++) {
         const Contact *contact = &scene->contacts.at[plan->links[CONTACTS].at[i].item];
         const uint32_t a = scene->pieces.at[contact->piece[SIDE_A]].shape;
@@ -135,7 +71,7 @@ static void report_contacts(Scene *scene, const Plan *plan) {
             PhysimEvent event =
                 contact_event(scene, PHYSIM_EVENT_CONTACT_BEGIN, contact, a < b ? SIDE_A : SIDE_B);
             event.size = maxf(contact->closing_speed, 0);
-            SCENE_PUSH(scene, scene->events, event);
+            SCENE_PUSH(scene, scene->step.events, event);
         }
     }
     for (uint32_t i = 0; i < scene->touches.count; i++) {
@@ -145,18 +81,18 @@ static void report_contacts(Scene *scene, const Plan *plan) {
         }
     }
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < scene->events.count; i++) {
-        const PhysimEvent event = scene->events.at[i];
+    for (uint32_t i = 0; i < scene->step.events.count; i++) {
+        const PhysimEvent event = scene->step.events.at[i];
         const uint64_t key = key_of(event.shape_a.index, event.shape_b.index);
         const bool begins = event.type == PHYSIM_EVENT_CONTACT_BEGIN;
         if (begins) {
             SCENE_PUSH(scene, *found, key);
         }
         if (!begins || !keys_contain(&scene->touches, key)) {
-            scene->events.at[kept++] = event;
+            scene->step.events.at[kept++] = event;
         }
     }
-    scene->events.count = kept;
+    scene->step.events.count = kept;
     if (scene_collect_found(scene)) {
         replace_known(scene, &scene->touches, PHYSIM_EVENT_CONTACT_END);
     }
@@ -193,11 +129,11 @@ static int by_subject_then_size(const void *first, const void *second) {
 }
 
 void publish_events(Scene *scene, const Plan *plan) {
-    EventArray *events = &scene->events;
-    for (uint32_t w = 0; w < scene->threads; w++) {
-        report_snags(scene, &scene->workers[w]);
-        for (uint32_t i = 0; i < scene->workers[w].events.count; i++) {
-            SCENE_PUSH(scene, *events, scene->workers[w].events.at[i]);
+    EventArray *events = &scene->step.events;
+    for (uint32_t w = 0; w < scene->work.threads; w++) {
+        report_snags(scene, &scene->scratch.workers[w]);
+        for (uint32_t i = 0; i < scene->scratch.workers[w].events.count; i++) {
+            SCENE_PUSH(scene, *events, scene->scratch.workers[w].events.at[i]);
         }
     }
     if (scene->settings.contact_events) {

@@ -3,7 +3,6 @@
 
 #include "engine/2d/world/world.h"
 
-void publish_waypoints(PhysimWorld *world);
 void publish_events(Scene *scene, const Plan *plan);
 
 // Reports an event for each pair of shapes that is in one sorted set and not in the other.

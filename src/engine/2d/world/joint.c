@@ -189,7 +189,7 @@ PhysimStatus physim_joint_create(PhysimWorld *world, const PhysimJointDef *def,
     Joint record = joint_from(&own);
     const PhysimStatus status = find_bodies(world, &own, &record);
     const uint32_t index = NEXT_SLOT(scene, scene->joints, scene->free_joints);
-    if (status != PHYSIM_OK || scene->failure == PHYSIM_NO_MEMORY) {
+    if (status != PHYSIM_OK || scene->work.failure == PHYSIM_NO_MEMORY) {
         return status != PHYSIM_OK ? status : world_outcome(world);
     }
     if (index >= PHYSIM_MAX_JOINTS) {
@@ -256,7 +256,7 @@ PhysimStatus physim_joint_destroy(PhysimWorld *world, PhysimJointId joint) {
     if (index == NONE) {
         return refuse(world, PHYSIM_UNKNOWN_ID, unknown_joint);
     }
-    if (world->scene.failure != PHYSIM_NO_MEMORY) {
+    if (world->scene.work.failure != PHYSIM_NO_MEMORY) {
         destroy_joint(&world->scene, index);
     }
     return world_outcome(world);

@@ -230,12 +230,12 @@ static PhysimStatus begin_cast(PhysimWorld *world, DVec origin, DVec translation
     if (!dvec_is_usable(origin) || !dvec_is_usable(translation)) {
         return refuse(world, PHYSIM_INVALID, "a number of the cast is not finite, or is too large");
     }
-    if (scene->failure == PHYSIM_NO_MEMORY) {
+    if (scene->work.failure == PHYSIM_NO_MEMORY) {
         return world_outcome(world);
     }
     for (int kind = 0; kind < TREE_KINDS;
          kind++) { // without memory for it, a search is just slower
-        (void)tree_tidy(&scene->allocator, &scene->trees[kind], &scene->tree_scratch);
+        (void)tree_tidy(&scene->work.allocator, &scene->trees[kind], &scene->scratch.tree);
     }
     *cast = (Cast){.scene = scene,
                    .origin = origin,
@@ -292,7 +292,7 @@ PhysimStatus physim_world_cast_shape(PhysimWorld *world, const PhysimShapeDef *s
     if (status != PHYSIM_OK) {
         return status;
     }
-    if (!shape_split(&world->scene.allocator, &own, &world->shape_pieces)) {
+    if (!shape_split(&world->scene.work.allocator, &own, &world->shape_pieces)) {
         return refuse(world, PHYSIM_NO_MEMORY, "out of memory");
     }
     cast.filter = own.filter;

@@ -22,8 +22,8 @@ const PhysimWaypoint *physim_world_waypoints(const PhysimWorld *world, size_t *c
 }
 
 const PhysimEvent *physim_world_events(const PhysimWorld *world, size_t *count) {
-    *count = world->scene.events.count;
-    return world->scene.events.at;
+    *count = world->scene.step.events.count;
+    return world->scene.step.events.at;
 }
 
 // Between steps the list may hold bodies twice, or that have left it.
@@ -46,7 +46,7 @@ uint64_t physim_world_count(const PhysimWorld *world, PhysimCounter counter) {
     if (counter == PHYSIM_COUNT_CONTACTS) {
         return scene->settings.contact_count;
     }
-    return (uint32_t)counter < COUNTERS ? scene->counts[counter] : 0;
+    return (uint32_t)counter < COUNTERS ? scene->step.counts[counter] : 0;
 }
 
 double physim_world_phase_seconds(const PhysimWorld *world, PhysimPhase phase) {

@@ -15,9 +15,9 @@ static void enter_leg(Path *path, double time, DVec center, double angle) {
     const Scene *scene = path->scene;
     const Body *body = &scene->bodies.at[path->body];
     Waypoint to = {.time = 1, .center = body->center, .angle = body->angle};
-    if (path->next_waypoint < scene->waypoints.count &&
-        scene->waypoints.at[path->next_waypoint].body == path->body) {
-        to = scene->waypoints.at[path->next_waypoint++];
+    if (path->next_waypoint < scene->step.waypoints.count &&
+        scene->step.waypoints.at[path->next_waypoint].body == path->body) {
+        to = scene->step.waypoints.at[path->next_waypoint++];
     }
     const double rate = 1 / (to.time - time);
     path->leg = (BodySweep){time,
@@ -31,9 +31,9 @@ static void enter_leg(Path *path, double time, DVec center, double angle) {
 
 static Path path_of(const Scene *scene, uint32_t body) {
     Path path = {.scene = scene, .body = body};
-    for (uint32_t high = scene->waypoints.count; path.next_waypoint < high;) {
+    for (uint32_t high = scene->step.waypoints.count; path.next_waypoint < high;) {
         const uint32_t middle = path.next_waypoint + (high - path.next_waypoint) / 2;
-        if (scene->waypoints.at[middle].body < body) {
+        if (scene->step.waypoints.at[middle].body < body) {
             path.next_waypoint = middle + 1;
         } else {
             high = middle;
@@ -77,7 +77,7 @@ static bool paths_cross(Scene *scene, const uint32_t piece[2], const uint32_t bo
         const Mover a = piece_mover(scene, piece[0], paths[0].leg);
         const Mover b = piece_mover(scene, piece[1], paths[1].leg);
         const double end = dmin(paths[0].end, paths[1].end);
-        scene->counts[PHYSIM_COUNT_CASTS]++;
+        scene->step.counts[PHYSIM_COUNT_CASTS]++;
         if (sweep_impact(&a, &b, time, end, depths) != NO_IMPACT) {
             return true;
         }
@@ -124,30 +124,31 @@ static bool check_visitor(void *context, uint32_t visitor) {
     const PlacedHull placed[2] = {piece_placed(scene, piece[0]), piece_placed(scene, piece[1])};
     bool seen = hull_separation(&placed[0], &placed[1], 0) <= 0;
     const bool moved = !quad_is_zero(scene->shifts.at[body[0]]) ||
-                       !quad_is_zero(scene->shifts.at[body[1]]) || scene->waypoints.count > 0;
+                       !quad_is_zero(scene->shifts.at[body[1]]) || scene->step.waypoints.count > 0;
     if (!seen && moved && !keys_contain(&scene->overlaps, key) && paths_cross(scene, piece, body)) {
         seen = is_swept(scene, body);
         if (!seen) {
             PhysimEvent event =
                 shape_event(scene, PHYSIM_EVENT_SENSOR_MISSED, own->shape, other->shape);
             event.point = placed[0].center;
-            SCENE_PUSH(scene, scene->events, event);
+            SCENE_PUSH(scene, scene->step.events, event);
         }
     }
-    return !seen || SCENE_PUSH(scene, scene->workers[0].found, key);
+    return !seen || SCENE_PUSH(scene, scene->scratch.workers[0].found, key);
 }
 
 // One piece of a shape may have been missed while another was seen.
 static void drop_false_misses(Scene *scene) {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < scene->events.count; i++) {
-        const PhysimEvent *event = &scene->events.at[i];
+    for (uint32_t i = 0; i < scene->step.events.count; i++) {
+        const PhysimEvent *event = &scene->step.events.at[i];
         if (event->type != PHYSIM_EVENT_SENSOR_MISSED ||
-            !keys_contain(&scene->keys, key_of(event->shape_a.index, event->shape_b.index))) {
-            scene->events.at[kept++] = *event;
+            !keys_contain(&scene->scratch.keys,
+                          key_of(event->shape_a.index, event->shape_b.index))) {
+            scene->step.events.at[kept++] = *event;
         }
     }
-    scene->events.count = kept;
+    scene->step.events.count = kept;
 }
 
 void update_sensors(Scene *scene) {
@@ -168,7 +169,7 @@ void update_sensors(Scene *scene) {
     }
     if (scene_collect_found(scene)) {
         drop_false_misses(scene);
-        report_missing(scene, &scene->keys, &scene->overlaps, PHYSIM_EVENT_SENSOR_BEGIN);
+        report_missing(scene, &scene->scratch.keys, &scene->overlaps, PHYSIM_EVENT_SENSOR_BEGIN);
         replace_known(scene, &scene->overlaps, PHYSIM_EVENT_SENSOR_END);
     }
 }

@@ -89,18 +89,18 @@ static bool add_piece(PhysimWorld *world, uint32_t shape, const PhysimShapeDef *
 
 // Results depend on the order of a body's pieces, and a loaded snapshot has them by falling index.
 static void order_pieces(Scene *scene, uint32_t body) {
-    scene->keys.count = 0;
+    scene->scratch.keys.count = 0;
     FOR_EACH_PIECE (scene, body, piece) {
-        SCENE_PUSH(scene, scene->keys, piece);
+        SCENE_PUSH(scene, scene->scratch.keys, piece);
     }
-    if (scene->failure == PHYSIM_NO_MEMORY || !scene_sort(scene, &scene->keys)) {
+    if (scene->work.failure == PHYSIM_NO_MEMORY || !scene_sort(scene, &scene->scratch.keys)) {
         return;
     }
     uint32_t *first = &scene->bodies.at[body].first_piece;
     *first = NONE;
-    for (uint32_t i = 0; i < scene->keys.count; i++) {
-        scene->pieces.at[scene->keys.at[i]].next = *first;
-        *first = key_low(scene->keys.at[i]);
+    for (uint32_t i = 0; i < scene->scratch.keys.count; i++) {
+        scene->pieces.at[scene->scratch.keys.at[i]].next = *first;
+        *first = key_low(scene->scratch.keys.at[i]);
     }
 }
 
@@ -129,9 +129,9 @@ static PhysimStatus add_shape(PhysimWorld *world, uint32_t owner, const PhysimSh
     ShapePieces *pieces = &world->shape_pieces;
     const uint32_t index = NEXT_SLOT(scene, scene->shapes, scene->free_shapes);
     PhysimMass mass = {0};
-    scene_allocated(scene, shape_split(&scene->allocator, &own, pieces) &&
-                               shape_mass(&scene->allocator, &own, pieces, &mass));
-    if (scene->failure == PHYSIM_NO_MEMORY) {
+    scene_allocated(scene, shape_split(&scene->work.allocator, &own, pieces) &&
+                               shape_mass(&scene->work.allocator, &own, pieces, &mass));
+    if (scene->work.failure == PHYSIM_NO_MEMORY) {
         return world_outcome(world);
     }
     if ((uint64_t)scene->pieces.count - scene->free_pieces.count + pieces->count >
@@ -171,7 +171,7 @@ PhysimStatus physim_shapes_create(PhysimWorld *world, PhysimBodyId body,
         status = add_shape(world, owner, defs ? defs[done] : NULL, shapes ? &shapes[done] : NULL);
         done += status == PHYSIM_OK;
     }
-    if (done > 0 && scene->failure != PHYSIM_NO_MEMORY) {
+    if (done > 0 && scene->work.failure != PHYSIM_NO_MEMORY) {
         if (reuses_slots) {
             order_pieces(scene, owner);
         }
@@ -246,7 +246,7 @@ PhysimStatus physim_shape_destroy(PhysimWorld *world, PhysimShapeId shape) {
         scene->shapes.at[shape.index].generation != shape.generation) {
         return refuse(world, PHYSIM_UNKNOWN_ID, "no shape has that id");
     }
-    if (scene->failure != PHYSIM_NO_MEMORY) {
+    if (scene->work.failure != PHYSIM_NO_MEMORY) {
         const uint32_t body = scene->shapes.at[shape.index].body;
         wake_touching(scene, body);
         destroy_shape(scene, shape.index);

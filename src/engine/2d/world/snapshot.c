@@ -29,7 +29,7 @@ PhysimStatus physim_world_save(PhysimWorld *world, void *buffer, size_t capacity
         restore_woken_pairs(scene);
     }
     if (scene_failed(scene)) {
-        return refuse(world, scene->failure, "a world that has failed cannot be saved");
+        return refuse(world, scene->work.failure, "a world that has failed cannot be saved");
     }
     Codec codec = {.at = sizeof(Header)};
     code_scene(&codec, world);
@@ -93,7 +93,7 @@ PhysimStatus physim_world_load(PhysimWorld *world, const void *buffer, size_t si
         return refuse(world, PHYSIM_BAD_SNAPSHOT, problem);
     }
     PhysimWorldDef def = physim_world_def();
-    def.allocator = world->scene.allocator;
+    def.allocator = world->scene.work.allocator;
     PhysimWorld *loaded = NULL;
     if (physim_world_create(&def, &loaded) != PHYSIM_OK) {
         return refuse(world, PHYSIM_NO_MEMORY, "out of memory");
@@ -108,7 +108,7 @@ PhysimStatus physim_world_load(PhysimWorld *world, const void *buffer, size_t si
     } else {
         swap_state(&world->scene, &loaded->scene);
         forget_step(world);
-        world->scene.failure = PHYSIM_OK;
+        world->scene.work.failure = PHYSIM_OK;
         world->scene.graph_changed = true;
     }
     physim_world_destroy(loaded);

@@ -41,8 +41,8 @@ static uint32_t code_length(Codec *codec, Scene *scene, RawArray *array, size_t 
         code_index(codec, array->count, codec->in ? (codec->size - codec->at) / 4 + 1 : SIZE_MAX);
     if (codec->in) {
         array->count = 0;
-        codec->broken |=
-            !scene_allocated(scene, raw_array_grow(&scene->allocator, array, item_size, count));
+        codec->broken |= !scene_allocated(
+            scene, raw_array_grow(&scene->work.allocator, array, item_size, count));
         if (!codec->broken) {
             array->count = count;
             memset(array->at, 0, count * item_size);
@@ -319,5 +319,5 @@ void code_scene(Codec *codec, PhysimWorld *world) {
     if (codec->in && !codec->broken) {
         codec->broken = !complete_scene(scene, settled.at);
     }
-    ARRAY_FREE(&scene->allocator, settled);
+    ARRAY_FREE(&scene->work.allocator, settled);
 }

@@ -10,16 +10,17 @@ static bool is_sleeper(const Body *body) {
 
 // Every body must be the next of exactly one, which makes rings.
 static bool are_rings_sound(Scene *scene) {
-    scene->keys.count = 0;
+    scene->scratch.keys.count = 0;
     for (uint32_t body = 0; body < scene->bodies.count; body++) {
         const BodyProfile *profile = &scene->profiles.at[body];
         const bool alone = profile->next_asleep == body && profile->first_dormant == NONE;
         if ((!alone && !is_sleeper(&scene->bodies.at[body])) ||
-            !SCENE_PUSH(scene, scene->keys, profile->next_asleep)) {
+            !SCENE_PUSH(scene, scene->scratch.keys, profile->next_asleep)) {
             return false;
         }
     }
-    return scene_sort(scene, &scene->keys) && scene->keys.count == scene->bodies.count;
+    return scene_sort(scene, &scene->scratch.keys) &&
+           scene->scratch.keys.count == scene->bodies.count;
 }
 
 static bool complete_bodies(Scene *scene) {
@@ -73,9 +74,9 @@ static bool complete_piece(Scene *scene, uint32_t index, Box settled) {
         return false;
     }
     Tree *tree = piece_tree(scene, index);
-    if (body->enabled && scene_allocated(scene, tree_insert(&scene->allocator, tree, index,
+    if (body->enabled && scene_allocated(scene, tree_insert(&scene->work.allocator, tree, index,
                                                             scene->placements.at[index].fat,
-                                                            &scene->tree_scratch))) {
+                                                            &scene->scratch.tree))) {
         tree_set_settled_box(tree, index, settled);
     }
     return !scene_failed(scene);
@@ -136,7 +137,7 @@ static bool complete_pairs(Scene *scene) {
 }
 
 static uint32_t ring_label(const Scene *scene, uint32_t body) {
-    return key_low(scene->keys.at[body]);
+    return key_low(scene->scratch.keys.at[body]);
 }
 
 // A dormant contact's dynamic bodies must wake with its keeper.
@@ -144,7 +145,7 @@ static bool are_dormant_contacts_sound(Scene *scene) {
     for (uint32_t body = 0; body < scene->bodies.count; body++) { // `keys` holds each body's index
         for (uint32_t member = scene->profiles.at[body].next_asleep;
              ring_label(scene, member) > body; member = scene->profiles.at[member].next_asleep) {
-            scene->keys.at[member] = ring_label(scene, body);
+            scene->scratch.keys.at[member] = ring_label(scene, body);
         }
     }
     for (uint32_t keeper = 0; keeper < scene->bodies.count; keeper++) {
@@ -165,7 +166,7 @@ static bool are_dormant_contacts_sound(Scene *scene) {
 static bool are_free_lists_sound(Scene *scene) {
     const IndexArray *lists[] = {&scene->free_bodies, &scene->free_shapes, &scene->free_pieces,
                                  &scene->free_joints};
-    scene->keys.count = 0;
+    scene->scratch.keys.count = 0;
     for (uint32_t list = 0; list < COUNT_OF(lists); list++) {
         for (uint32_t i = 0; i < lists[list]->count; i++) {
             const uint32_t slot = lists[list]->at[i];
@@ -173,13 +174,13 @@ static bool are_free_lists_sound(Scene *scene) {
                                 : list == 1 ? scene->shapes.at[slot].alive
                                 : list == 2 ? scene->pieces.at[slot].shape != NONE
                                             : scene->joints.at[slot].alive;
-            if (in_use || !SCENE_PUSH(scene, scene->keys, key_of(list, slot))) {
+            if (in_use || !SCENE_PUSH(scene, scene->scratch.keys, key_of(list, slot))) {
                 return false;
             }
         }
     }
-    const uint32_t listed = scene->keys.count;
-    return scene_sort(scene, &scene->keys) && scene->keys.count == listed;
+    const uint32_t listed = scene->scratch.keys.count;
+    return scene_sort(scene, &scene->scratch.keys) && scene->scratch.keys.count == listed;
 }
 
 bool complete_scene(Scene *scene, const Box *settled) {

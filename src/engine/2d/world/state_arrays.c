@@ -41,6 +41,6 @@ const size_t state_array_count = COUNT_OF(state_arrays);
 
 void free_state_arrays(Scene *scene) {
     for (size_t i = 0; i < state_array_count; i++) {
-        raw_array_free(&scene->allocator, state_array(scene, &state_arrays[i]));
+        raw_array_free(&scene->work.allocator, state_array(scene, &state_arrays[i]));
     }
 }

@@ -8,6 +8,7 @@
 #include "engine/2d/world/commit.h"
 #include "engine/2d/world/events.h"
 #include "engine/2d/world/sensors.h"
+#include "engine/2d/world/waypoints.h"
 #include "engine/common/clock.h"
 
 static void broad_phase(PhysimWorld *world) {
@@ -70,19 +71,20 @@ PhysimStatus physim_world_step(PhysimWorld *world, double dt) {
                       "the time step must be between 1e-12 and 1e12 seconds");
     }
     forget_step(world);
-    scene->exact_dt = dt;
-    scene->dt = (float)dt;
+    scene->step.exact_dt = dt;
+    scene->step.dt = (float)dt;
     scene->settings.stepped = true;
     for (int phase = 0; phase < PHASES && !scene_failed(scene); phase++) {
         const double start = world->profile ? clock_seconds() : 0;
         phases[phase](world);
         world->phase_seconds[phase] += world->profile ? clock_seconds() - start : 0;
     }
-    for (uint32_t i = 0; i < scene->threads; i++) {
+    for (uint32_t i = 0; i < scene->work.threads; i++) {
         for (int counter = 0; counter < COUNTERS; counter++) {
-            scene->counts[counter] += scene->workers[i].counts[counter];
+            scene->step.counts[counter] += scene->scratch.workers[i].counts[counter];
         }
     }
-    return scene_failed(scene) ? refuse(world, scene->failure, failure_text(scene->failure))
-                               : PHYSIM_OK;
+    return scene_failed(scene)
+               ? refuse(world, scene->work.failure, failure_text(scene->work.failure))
+               : PHYSIM_OK;
 }

@@ -25,7 +25,7 @@ bool read_sized(void *whole, size_t whole_size, const void *given) {
 }
 
 PhysimStatus world_outcome(PhysimWorld *world) {
-    return world->scene.failure == PHYSIM_NO_MEMORY
+    return world->scene.work.failure == PHYSIM_NO_MEMORY
                ? refuse(world, PHYSIM_NO_MEMORY, "out of memory")
                : PHYSIM_OK;
 }
@@ -71,8 +71,8 @@ static bool add_ground(Scene *scene) {
 
 static bool equip(PhysimWorld *world, const PhysimWorldDef *def, const PhysimMethod *method) {
     Scene *scene = &world->scene;
-    scene->allocator = def->allocator;
-    scene->threads = def->threads;
+    scene->work.allocator = def->allocator;
+    scene->work.threads = def->threads;
     scene->settings = (Settings){.method = *method,
                                  .gravity = def->gravity,
                                  .restitution_threshold = (float)def->restitution_threshold,
@@ -81,15 +81,15 @@ static bool equip(PhysimWorld *world, const PhysimWorldDef *def, const PhysimMet
                                  .contact_events = def->contact_events};
     scene->settings.method.size = sizeof *method;
     scene->graph_changed = true;
-    scene->workers = allocate_zeroed(&def->allocator, def->threads * sizeof(Worker));
-    scene->pool = def->threads > 1 ? pool_create(&def->allocator, def->threads) : NULL;
+    scene->scratch.workers = allocate_zeroed(&def->allocator, def->threads * sizeof(Worker));
+    scene->work.pool = def->threads > 1 ? pool_create(&def->allocator, def->threads) : NULL;
     world->simd = resolve_simd(def->simd);
     world->solver.kernels = kernels_for(world->simd);
     world->solver.benches = allocate_zeroed(&def->allocator, def->threads * sizeof(Workbench));
     world->profile = def->profile;
     world->error = physim_status_text(PHYSIM_OK);
-    return scene->workers && world->solver.benches && (scene->pool || def->threads == 1) &&
-           add_ground(scene);
+    return scene->scratch.workers && world->solver.benches &&
+           (scene->work.pool || def->threads == 1) && add_ground(scene);
 }
 
 PhysimStatus physim_world_create(const PhysimWorldDef *def, PhysimWorld **world) {
@@ -123,14 +123,15 @@ PhysimStatus physim_world_create(const PhysimWorldDef *def, PhysimWorld **world)
 
 void forget_step(PhysimWorld *world) {
     Scene *scene = &world->scene;
-    for (uint32_t i = 0; i < scene->threads; i++) {
-#define CLEAR(array) scene->workers[i].array.count = 0
+    for (uint32_t i = 0; i < scene->work.threads; i++) {
+#define CLEAR(array) scene->scratch.workers[i].array.count = 0
         EACH_WORKER_ARRAY(CLEAR);
-        memset(scene->workers[i].counts, 0, sizeof scene->workers[i].counts);
-        scene->workers[i].saw_rest = false;
+        memset(scene->scratch.workers[i].counts, 0, sizeof scene->scratch.workers[i].counts);
+        scene->scratch.workers[i].saw_rest = false;
     }
-    memset(scene->counts, 0, sizeof scene->counts);
-    scene->waypoints.count = scene->events.count = world->waypoints.count = world->moved_count = 0;
+    memset(scene->step.counts, 0, sizeof scene->step.counts);
+    scene->step.waypoints.count = scene->step.events.count = world->waypoints.count =
+        world->moved_count = 0;
 }
 
 void physim_world_destroy(PhysimWorld *world) {
@@ -138,22 +139,22 @@ void physim_world_destroy(PhysimWorld *world) {
         return;
     }
     Scene *scene = &world->scene;
-    const PhysimAllocator allocator = scene->allocator;
-    pool_destroy(scene->pool);
-    for (uint32_t i = 0; scene->workers && i < scene->threads; i++) {
-#define FREE(array) ARRAY_FREE(&allocator, scene->workers[i].array)
+    const PhysimAllocator allocator = scene->work.allocator;
+    pool_destroy(scene->work.pool);
+    for (uint32_t i = 0; scene->scratch.workers && i < scene->work.threads; i++) {
+#define FREE(array) ARRAY_FREE(&allocator, scene->scratch.workers[i].array)
         EACH_WORKER_ARRAY(FREE);
     }
-    memory_release(&allocator, scene->workers);
+    memory_release(&allocator, scene->scratch.workers);
     solver_free(&world->solver, scene);
     timeline_free(&allocator, &world->timeline);
     guard_free(world->guard, scene);
     free_state_arrays(scene);
-    RawArray *scratch[] = {&scene->end_velocities.raw, &scene->waypoints.raw,
-                           &scene->events.raw,         &scene->keys.raw,
-                           &scene->spare_keys.raw,     &scene->new_pairs.raw,
-                           &scene->spare_pairs.raw,    &scene->tree_scratch.raw,
-                           &world->waypoints.raw,      &world->shape_pieces.raw};
+    RawArray *scratch[] = {&scene->step.end_velocities.raw, &scene->step.waypoints.raw,
+                           &scene->step.events.raw,         &scene->scratch.keys.raw,
+                           &scene->scratch.spare_keys.raw,  &scene->scratch.new_pairs.raw,
+                           &scene->scratch.spare_pairs.raw, &scene->scratch.tree.raw,
+                           &world->waypoints.raw,           &world->shape_pieces.raw};
     for (size_t i = 0; i < COUNT_OF(scratch); i++) {
         raw_array_free(&allocator, scratch[i]);
     }
@@ -183,7 +184,7 @@ const char *physim_world_error(const PhysimWorld *world) {
 }
 
 PhysimBodyId physim_world_failed_body(const PhysimWorld *world) {
-    return world->scene.failure == PHYSIM_NOT_FINITE &&
+    return world->scene.work.failure == PHYSIM_NOT_FINITE &&
                    world->failed_body < world->scene.bodies.count
                ? body_id(&world->scene, world->failed_body)
                : (PhysimBodyId){0};

@@ -1,5 +1,5 @@
-// Packs islands into groups, and sorts each group's constraints into batches.
-#include "engine/2d/solver/plan.h"
+// Numbers the islands, packs them into groups, and sorts each group's constraints into batches.
+#include "engine/common/plan.h"
 
 #include <string.h>
 
@@ -10,15 +10,35 @@ enum {
 static const uint32_t buckets_per_group[CONSTRAINT_KINDS] = {
     [JOINTS] = JOINT_BUCKETS, [CONTACTS] = COLORS};
 
+static void number_islands(Plan *plan, Workspace *work, const IndexArray *moving) {
+    plan->islands.count = 0;
+    if (!WORK_RESERVE(work, plan->islands, moving->count)) {
+        return;
+    }
+    for (uint32_t i = 0; i < moving->count; i++) {
+        const uint32_t body = moving->at[i];
+        PlanNode *node = &plan->nodes.at[body];
+        if (node->parent == body || node->parent == NODE_DRIVER) {
+            node->island = plan->islands.count++;
+            plan->islands.at[node->island] = (Island){.driven = node->parent == NODE_DRIVER};
+        } else {
+            node->island = plan->nodes.at[node->parent].island;
+        }
+        Island *island = &plan->islands.at[node->island];
+        node->slot = island->body_count++;
+    }
+}
+
 // Leaves each link's island, and its bucket within a group, in `bucket`.
-static inline void describe_islands(Plan *plan, const Scene *scene, ConstraintKind kind) {
+static inline void describe_islands(Plan *plan, ConstraintKind kind) {
     for (uint32_t i = 0; i < plan->links[kind].count; i++) {
         Link *link = &plan->links[kind].at[i];
-        const uint32_t index = constraint_island(plan, link_bodies(scene, kind, link));
+        const uint32_t index = kind == JOINTS ? plan->nodes.at[plan->joint_links.at[i].body].island
+                                              : constraint_island(plan, link->body);
         Island *island = &plan->islands.at[index];
         uint32_t bucket = lowest_bit(link->bucket);
-        const PlanNode *a = &plan->nodes.at[link->body[SIDE_A]];
-        const PlanNode *b = &plan->nodes.at[link->body[SIDE_B]];
+        const PlanNode *a = &plan->nodes.at[link->body[0]];
+        const PlanNode *b = &plan->nodes.at[link->body[1]];
         island->constraint_count++;
         if (!node_is_dynamic(a) || !node_is_dynamic(b)) {
             island->anchored_count++;
@@ -28,13 +48,13 @@ static inline void describe_islands(Plan *plan, const Scene *scene, ConstraintKi
             island->joint_count++;
             bucket = bucket == OVERFLOW_COLOR
                          ? JOINT_BUCKETS - 1
-                         : bucket * JOINT_KINDS + scene->joints.at[link->item].kind;
+                         : bucket * JOINT_LINK_KINDS + plan->joint_links.at[i].kind;
         }
         link->bucket = index << 8 | bucket;
     }
 }
 
-static void group_islands(Plan *plan, Scene *scene) {
+static void group_islands(Plan *plan, Workspace *work) {
     uint32_t open[2] = {NONE, NONE};
     plan->groups.count = 0;
     for (uint32_t i = 0; i < plan->islands.count; i++) {
@@ -43,7 +63,7 @@ static void group_islands(Plan *plan, Scene *scene) {
         if (*index == NONE) {
             *index = plan->groups.count;
             const Group group = {.jointed = island->joint_count > 0};
-            if (!SCENE_PUSH(scene, plan->groups, group)) {
+            if (!WORK_PUSH(work, plan->groups, group)) {
                 return;
             }
         }
@@ -63,8 +83,8 @@ static inline void count_links(Plan *plan, ConstraintKind kind, uint32_t *bucket
     for (uint32_t i = 0; i < plan->links[kind].count; i++) {
         Link *link = &plan->links[kind].at[i];
         const uint32_t group = plan->islands.at[link->bucket >> 8].group;
-        const uint32_t unpushed = (uint32_t)!node_is_dynamic(&plan->nodes.at[link->body[SIDE_A]]) +
-                                  (uint32_t)!node_is_dynamic(&plan->nodes.at[link->body[SIDE_B]]);
+        const uint32_t unpushed = (uint32_t)!node_is_dynamic(&plan->nodes.at[link->body[0]]) +
+                                  (uint32_t)!node_is_dynamic(&plan->nodes.at[link->body[1]]);
         if (unpushed > 0) {
             plan->groups.at[group].slot_count += unpushed;
         }
@@ -73,7 +93,7 @@ static inline void count_links(Plan *plan, ConstraintKind kind, uint32_t *bucket
     }
 }
 
-static bool assign_slots(Plan *plan, Scene *scene) {
+static bool assign_slots(Plan *plan, Workspace *work, const IndexArray *moving) {
     size_t total = 0;
     for (uint32_t i = 0; i < plan->groups.count; i++) {
         Group *group = &plan->groups.at[i];
@@ -81,14 +101,14 @@ static bool assign_slots(Plan *plan, Scene *scene) {
         total += group->body_count + group->slot_count;
         group->slot_count = group->body_count; // it grows again as links are placed
     }
-    if (!SCENE_RESIZE(scene, plan->slots, total)) {
+    if (!WORK_RESIZE(work, plan->slots, total)) {
         return false;
     }
-    for (uint32_t i = 0; i < scene->awake.count; i++) {
-        PlanNode *node = &plan->nodes.at[scene->awake.at[i]];
+    for (uint32_t i = 0; i < moving->count; i++) {
+        PlanNode *node = &plan->nodes.at[moving->at[i]];
         const Island *island = &plan->islands.at[node->island];
         node->slot += island->first_slot;
-        plan->slots.at[plan->groups.at[island->group].first_slot + node->slot] = scene->awake.at[i];
+        plan->slots.at[plan->groups.at[island->group].first_slot + node->slot] = moving->at[i];
     }
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         plan->islands.at[i].first_slot += plan->groups.at[plan->islands.at[i].group].first_slot;
@@ -97,7 +117,7 @@ static bool assign_slots(Plan *plan, Scene *scene) {
 }
 
 // Turns each bucket's count into the lane, over all batches, at which it starts.
-static bool lay_out_buckets(Plan *plan, Scene *scene, ConstraintKind kind, uint32_t *buckets,
+static bool lay_out_buckets(Plan *plan, Workspace *work, ConstraintKind kind, uint32_t *buckets,
                             uint32_t lanes) {
     const uint32_t per_group = buckets_per_group[kind];
     uint32_t batches = 0;
@@ -110,7 +130,7 @@ static bool lay_out_buckets(Plan *plan, Scene *scene, ConstraintKind kind, uint3
             const uint32_t count = serial ? links : (links + lanes - 1) / lanes;
             buckets[i * per_group + bucket] = batches * lanes;
             if (count > 0 &&
-                !SCENE_PUSH(scene, plan->stretches, (Stretch){part->batch_count, count, serial})) {
+                !WORK_PUSH(work, plan->stretches, (Stretch){part->batch_count, count, serial})) {
                 return false;
             }
             part->batch_count += count;
@@ -118,7 +138,7 @@ static bool lay_out_buckets(Plan *plan, Scene *scene, ConstraintKind kind, uint3
         }
         part->stretch_count = plan->stretches.count - part->first_stretch;
     }
-    return SCENE_RESIZE(scene, plan->batches[kind], (size_t)batches * BATCH_LISTS * lanes);
+    return WORK_RESIZE(work, plan->batches[kind], (size_t)batches * BATCH_LISTS * lanes);
 }
 
 static inline uint32_t slot_offset(Plan *plan, uint32_t group_index, uint32_t body) {
@@ -159,10 +179,8 @@ static inline void place_links(Plan *plan, ConstraintKind kind, uint32_t *bucket
         const uint32_t lane = buckets[link.bucket]++;
         uint32_t *entry = lane_entry(batches, lane, lanes);
         entry[0] = link.item;
-        entry[BATCH_SLOTS_A * lanes] =
-            slot_offset(plan, link.bucket / per_group, link.body[SIDE_A]);
-        entry[BATCH_SLOTS_B * lanes] =
-            slot_offset(plan, link.bucket / per_group, link.body[SIDE_B]);
+        entry[BATCH_SLOTS_A * lanes] = slot_offset(plan, link.bucket / per_group, link.body[0]);
+        entry[BATCH_SLOTS_B * lanes] = slot_offset(plan, link.bucket / per_group, link.body[1]);
         if (link.bucket % per_group == per_group - 1) {
             buckets[link.bucket] = pad_batch(batches, lane + 1, lanes);
         }
@@ -172,14 +190,14 @@ static inline void place_links(Plan *plan, ConstraintKind kind, uint32_t *bucket
     }
 }
 
-static void make_batches(Plan *plan, Scene *scene, uint32_t lanes) {
-    describe_islands(plan, scene, JOINTS);
-    describe_islands(plan, scene, CONTACTS);
-    group_islands(plan, scene);
+static void make_batches(Plan *plan, Workspace *work, const IndexArray *moving, uint32_t lanes) {
+    describe_islands(plan, JOINTS);
+    describe_islands(plan, CONTACTS);
+    group_islands(plan, work);
     const bool jointed = plan->links[JOINTS].count > 0;
     const size_t contact_buckets = (size_t)plan->groups.count * COLORS;
     const size_t all = contact_buckets + (jointed ? (size_t)plan->groups.count * JOINT_BUCKETS : 0);
-    if (scene_failed(scene) || !SCENE_RESIZE(scene, plan->buckets, all + 1)) {
+    if (work_failed(work) || !WORK_RESIZE(work, plan->buckets, all + 1)) {
         return;
     }
     memset(plan->buckets.at, 0, all * sizeof *plan->buckets.at);
@@ -187,22 +205,25 @@ static void make_batches(Plan *plan, Scene *scene, uint32_t lanes) {
     count_links(plan, JOINTS, joint_buckets);
     count_links(plan, CONTACTS, plan->buckets.at);
     plan->stretches.count = 0;
-    if (!assign_slots(plan, scene)) {
+    if (!assign_slots(plan, work, moving)) {
         return;
     }
-    if (jointed && lay_out_buckets(plan, scene, JOINTS, joint_buckets, lanes)) {
+    if (jointed && lay_out_buckets(plan, work, JOINTS, joint_buckets, lanes)) {
         place_links(plan, JOINTS, joint_buckets, lanes);
     }
-    if (lay_out_buckets(plan, scene, CONTACTS, plan->buckets.at, lanes)) {
+    if (lay_out_buckets(plan, work, CONTACTS, plan->buckets.at, lanes)) {
         place_links(plan, CONTACTS, plan->buckets.at, lanes);
     }
 }
 
-void plan_finish(Plan *plan, Scene *scene, uint32_t lanes) {
-    if (!scene_failed(scene)) {
-        make_batches(plan, scene, lanes);
+void plan_finish(Plan *plan, Workspace *work, const IndexArray *moving, uint32_t lanes) {
+    if (!work_failed(work)) {
+        number_islands(plan, work, moving);
     }
-    if (scene_failed(scene)) {
+    if (!work_failed(work)) {
+        make_batches(plan, work, moving, lanes);
+    }
+    if (work_failed(work)) {
         plan->nodes.count = plan->slots.count = plan->islands.count = plan->groups.count = 0;
     }
 }

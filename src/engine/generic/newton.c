@@ -1,4 +1,4 @@
-#include "engine/2d/guard/newton.h"
+#include "engine/generic/newton.h"
 
 #include <string.h>
 
@@ -17,24 +17,24 @@ static bool is_movable(const Problem *problem, uint32_t body) {
 }
 
 static bool analyze(Problem *problem, uint32_t most_fill) {
-    Scene *scene = problem->scene;
+    Workspace *work = problem->workspace;
     problem->edges.count = 0;
     for (uint32_t i = 0; i < problem->rows.count; i++) {
         const Constraint *row = &problem->rows.at[i];
         for (uint32_t a = 1; a < row->end_count && row->in_matrix; a++) {
             for (uint32_t b = 0; b < a && is_movable(problem, row->ends[a].body); b++) {
                 if (is_movable(problem, row->ends[b].body)) {
-                    SCENE_PUSH(scene, problem->edges, key_of(row->ends[a].body, row->ends[b].body));
+                    WORK_PUSH(work, problem->edges, key_of(row->ends[a].body, row->ends[b].body));
                 }
             }
         }
     }
     const uint32_t count = problem->weights.count;
     problem->factored = false;
-    problem->analyzed = !scene_failed(scene) && SCENE_RESIZE(scene, problem->roots, count) &&
-                        SCENE_RESIZE(scene, problem->step, count) &&
-                        sparse_analyze(&problem->matrix, scene, count, &problem->edges,
-                                       (uint64_t)most_fill * count);
+    problem->analyzed =
+        !work_failed(work) && WORK_RESIZE(work, problem->roots, count) &&
+        WORK_RESIZE(work, problem->step, count) &&
+        sparse_analyze(&problem->matrix, work, count, &problem->edges, (uint64_t)most_fill * count);
     problem->too_dear = !problem->analyzed;
     problem->work += problem->edges.count + problem->matrix.cost;
     return problem->analyzed;
@@ -42,7 +42,7 @@ static bool analyze(Problem *problem, uint32_t most_fill) {
 
 bool newton_begin(Problem *problem, const Twist *velocities, double reach, uint32_t most_fill) {
     if (problem->too_dear ||
-        !SCENE_RESERVE(problem->scene, problem->unknowns, problem->solved.count)) {
+        !WORK_RESERVE(problem->workspace, problem->unknowns, problem->solved.count)) {
         return false;
     }
     problem->unknowns.count = 0;

@@ -1,4 +1,4 @@
-#include "engine/2d/guard/newton.h"
+#include "engine/generic/newton.h"
 
 #include <string.h>
 
@@ -30,7 +30,7 @@ void problem_free(Problem *problem, const PhysimAllocator *allocator) {
 }
 
 Constraint *problem_add_row(Problem *problem) {
-    if (!SCENE_RESIZE(problem->scene, problem->rows, problem->rows.count + 1)) {
+    if (!WORK_RESIZE(problem->workspace, problem->rows, problem->rows.count + 1)) {
         return NULL;
     }
     Constraint *row = &problem->rows.at[problem->rows.count - 1];
@@ -166,7 +166,7 @@ static double solve_directly(Problem *problem, Twist *velocities, double residua
                           : round < MOST_WIDENINGS ? residual
                                                    : INFINITY,
                           effort->most_fill) ||
-            !SCENE_RESIZE(problem->scene, problem->first_velocities, bodies)) {
+            !WORK_RESIZE(problem->workspace, problem->first_velocities, bodies)) {
             break;
         }
         memcpy(problem->first_velocities.at, velocities, bodies * sizeof *velocities);
@@ -198,9 +198,9 @@ static double solve_directly(Problem *problem, Twist *velocities, double residua
 // Impulses α·λ add the energy α·λ·(J·v₀ − target) + α²·λ·J·Δv/2, beside the work of the targets.
 // Those of an exact answer take energy away, and others are scaled back until they add none.
 static void cap_energy(Problem *problem, Twist *velocities) {
-    Scene *scene = problem->scene;
+    Workspace *work = problem->workspace;
     const uint32_t bodies = problem->weights.count;
-    if (!SCENE_RESIZE(scene, problem->step, bodies)) {
+    if (!WORK_RESIZE(work, problem->step, bodies)) {
         return;
     }
     Twist *pushed = problem->step.at;
@@ -234,7 +234,7 @@ static void cap_energy(Problem *problem, Twist *velocities) {
 }
 
 double problem_solve(Problem *problem, Twist *velocities, const Effort *effort) {
-    if (!SCENE_RESERVE(problem->scene, problem->solved, problem->rows.count)) {
+    if (!WORK_RESERVE(problem->workspace, problem->solved, problem->rows.count)) {
         return 0;
     }
     problem_weigh(problem);

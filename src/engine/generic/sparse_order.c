@@ -1,5 +1,5 @@
 // The order of elimination, and where the factor has blocks.
-#include "engine/2d/guard/sparse.h"
+#include "engine/generic/sparse.h"
 
 #include <string.h>
 
@@ -36,13 +36,12 @@ static void mark_neighbors(SparseMatrix *matrix, SparseNode *node, uint32_t drop
     node->degree = kept;
 }
 
-static bool build_graph(SparseMatrix *matrix, Scene *scene, uint32_t count, const KeyArray *edges) {
-    if (!SCENE_RESIZE(scene, matrix->nodes, count) ||
-        !SCENE_RESIZE(scene, matrix->by_degree, count) ||
-        !SCENE_RESIZE(scene, matrix->order, count) ||
-        !SCENE_RESIZE(scene, matrix->starts, count + 1) ||
-        !SCENE_RESIZE(scene, matrix->permuted, count) ||
-        !SCENE_RESIZE(scene, matrix->neighbors, 2 * (size_t)edges->count + 1)) {
+static bool build_graph(SparseMatrix *matrix, Workspace *work, uint32_t count,
+                        const KeyArray *edges) {
+    if (!WORK_RESIZE(work, matrix->nodes, count) || !WORK_RESIZE(work, matrix->by_degree, count) ||
+        !WORK_RESIZE(work, matrix->order, count) || !WORK_RESIZE(work, matrix->starts, count + 1) ||
+        !WORK_RESIZE(work, matrix->permuted, count) ||
+        !WORK_RESIZE(work, matrix->neighbors, 2 * (size_t)edges->count + 1)) {
         return false;
     }
     SparseNode *nodes = matrix->nodes.at;
@@ -68,12 +67,12 @@ static bool build_graph(SparseMatrix *matrix, Scene *scene, uint32_t count, cons
     return true;
 }
 
-static bool make_room(SparseMatrix *matrix, Scene *scene, SparseNode *node, uint32_t wanted) {
+static bool make_room(SparseMatrix *matrix, Workspace *work, SparseNode *node, uint32_t wanted) {
     if (wanted <= node->capacity) {
         return true;
     }
     const uint32_t first = matrix->neighbors.count;
-    if (!SCENE_RESIZE(scene, matrix->neighbors, first + 2 * (size_t)wanted)) {
+    if (!WORK_RESIZE(work, matrix->neighbors, first + 2 * (size_t)wanted)) {
         return false;
     }
     memcpy(matrix->neighbors.at + first, matrix->neighbors.at + node->first,
@@ -84,7 +83,7 @@ static bool make_room(SparseMatrix *matrix, Scene *scene, SparseNode *node, uint
 }
 
 // Eliminating a node joins all its neighbours to each other.
-static bool eliminate(SparseMatrix *matrix, Scene *scene, uint32_t index, uint32_t *mark) {
+static bool eliminate(SparseMatrix *matrix, Workspace *work, uint32_t index, uint32_t *mark) {
     SparseNode *nodes = matrix->nodes.at;
     const SparseNode gone = nodes[index];
     for (uint32_t i = 0; i < gone.degree; i++) {
@@ -93,7 +92,7 @@ static bool eliminate(SparseMatrix *matrix, Scene *scene, uint32_t index, uint32
         leave_by_degree(matrix, neighbor);
         node->mark = ++*mark;
         mark_neighbors(matrix, node, index, *mark);
-        if (!make_room(matrix, scene, node, node->degree + gone.degree - 1)) {
+        if (!make_room(matrix, work, node, node->degree + gone.degree - 1)) {
             return false;
         }
         for (uint32_t k = 0; k < gone.degree; k++) {
@@ -108,10 +107,10 @@ static bool eliminate(SparseMatrix *matrix, Scene *scene, uint32_t index, uint32
 }
 
 // Each column has a block for each neighbour that its node had when it went, by rising rank.
-static bool lay_out_columns(SparseMatrix *matrix, Scene *scene) {
+static bool lay_out_columns(SparseMatrix *matrix, Workspace *work) {
     const uint32_t count = matrix->nodes.count;
-    if (!SCENE_RESIZE(scene, matrix->ranks, matrix->starts.at[count]) ||
-        !SCENE_RESIZE(scene, matrix->blocks, matrix->starts.at[count])) {
+    if (!WORK_RESIZE(work, matrix->ranks, matrix->starts.at[count]) ||
+        !WORK_RESIZE(work, matrix->blocks, matrix->starts.at[count])) {
         return false;
     }
     for (uint32_t rank = 0; rank < count; rank++) {
@@ -130,10 +129,10 @@ static bool lay_out_columns(SparseMatrix *matrix, Scene *scene) {
     return true;
 }
 
-bool sparse_analyze(SparseMatrix *matrix, Scene *scene, uint32_t count, const KeyArray *edges,
+bool sparse_analyze(SparseMatrix *matrix, Workspace *work, uint32_t count, const KeyArray *edges,
                     uint64_t most_cost) {
     matrix->cost = 0;
-    if (!build_graph(matrix, scene, count, edges)) {
+    if (!build_graph(matrix, work, count, edges)) {
         return false;
     }
     uint32_t mark = count;
@@ -150,11 +149,11 @@ bool sparse_analyze(SparseMatrix *matrix, Scene *scene, uint32_t count, const Ke
         matrix->nodes.at[index].rank = rank;
         matrix->starts.at[rank + 1] = matrix->starts.at[rank] + 1 + degree;
         matrix->cost += (uint64_t)(degree + 1) * (degree + 2) / 2;
-        if (matrix->cost > most_cost || !eliminate(matrix, scene, index, &mark)) {
+        if (matrix->cost > most_cost || !eliminate(matrix, work, index, &mark)) {
             return false;
         }
     }
-    return lay_out_columns(matrix, scene);
+    return lay_out_columns(matrix, work);
 }
 
 void sparse_free(SparseMatrix *matrix, const PhysimAllocator *allocator) {

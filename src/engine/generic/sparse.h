@@ -4,9 +4,10 @@
 // fill and costs linear time. The analysis tells the cost of factoring before any is spent.
 #pragma once
 
-#include "engine/2d/math/twist.h"
-#include "engine/2d/scene/scene.h"
+#include "engine/common/scalar.h"
 #include "engine/common/sort.h"
+#include "engine/common/workspace.h"
+#include "twist.h"
 
 typedef struct SparseBlock {
     double at[FREEDOMS][FREEDOMS];
@@ -32,7 +33,7 @@ typedef struct SparseMatrix {
 
 // Lays out a matrix of `count` nodes. Each of `edges` is a key of two different nodes, and may
 // repeat. False if memory runs out, or once factoring is seen to cost more than `most_cost`.
-bool sparse_analyze(SparseMatrix *matrix, Scene *scene, uint32_t count, const KeyArray *edges,
+bool sparse_analyze(SparseMatrix *matrix, Workspace *work, uint32_t count, const KeyArray *edges,
                     uint64_t most_cost);
 
 void sparse_set_identity(SparseMatrix *matrix);

@@ -1,5 +1,5 @@
 // A = L·Lᵀ, a column of blocks at a time.
-#include "engine/2d/guard/sparse.h"
+#include "engine/generic/sparse.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 // r = J·v + give·λ − target, it follows  r = z_low − z_high  and  s·z = μ  as μ goes to zero.
 // Friction's bounds follow the normal impulses from step to step, so a sliding contact does not
 // lift as it would under a convex cone.
-#include "engine/2d/guard/newton.h"
+#include "engine/generic/newton.h"
 
 enum {
     MOST_STEPS = 40,

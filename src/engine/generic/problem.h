@@ -6,7 +6,7 @@
 // sweeps, Newton steps on the rows that are off their bounds, and an interior point method.
 #pragma once
 
-#include "engine/2d/guard/sparse.h"
+#include "engine/generic/sparse.h"
 
 enum {
     CONSTRAINT_ENDS = 4,
@@ -43,7 +43,7 @@ typedef struct Unknown {
 } Unknown;
 
 typedef struct Problem {
-    Scene *scene;
+    Workspace *workspace;
     ARRAY(Twist) weights; // by body: the diagonal of M⁻¹
     ARRAY(Constraint) rows;
     uint64_t work;      // grows by about one for each pass over a row

@@ -1,0 +1,34 @@
+// What one step makes. The next step starts it afresh.
+#pragma once
+
+#include "engine/2d/scene/parts.h"
+#include "engine/common/memory.h"
+#include "physim/results.h"
+
+enum {
+    COUNTERS = PHYSIM_COUNT_SUBSTEPS + 1,
+};
+
+// A corner in a body's path through the step.
+typedef struct Waypoint {
+    uint32_t body;
+    uint32_t order; // of recording, among the body's own
+    double time;
+    DVec center;
+    double angle;
+    Quad velocity;
+} Waypoint;
+
+typedef ARRAY(Waypoint) WaypointArray;
+
+typedef ARRAY(PhysimEvent) EventArray;
+
+typedef struct StepOutput {
+    float dt;
+    double exact_dt;
+    ARRAY(Quad) end_velocities; // by body
+    WaypointArray waypoints;    // by body, then by time
+    EventArray events;
+    uint64_t counts[COUNTERS];
+    float largest_motion; // of any core vertex as solved, or infinity if a state is not finite
+} StepOutput;

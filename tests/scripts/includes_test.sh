@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Includes go one way: a layer of src/ uses only those that stand before it here.
+source tests/support/check.sh
+
+engine=(engine/{common,2d/math,generic} engine/2d/{geometry,scene,collision,joints,solver,ccd,guard,world})
+tool=(tool/{support,scenario,import,trace,referee,run,batch,shrink,report,cli})
+# All that the tool may use of the engine, besides its public headers.
+shared='^engine/(common/|2d/math/|2d/geometry/outline\.h$)'
+
+# Prints each include that goes the wrong way, and each file that is in no layer.
+wrong_includes() {
+    (cd "$1" && find . -name '*.[ch]' | sed 's,^\./,,' | sort | xargs awk -v shared="$shared" \
+        -v layers="${engine[*]} ${tool[*]}" '
+        function layer(path) { sub("/[^/]*$", "", path); return path }
+        BEGIN { for (i = split(layers, names); i > 0; i--) rank[names[i]] = i }
+        FNR == 1 && !(layer(FILENAME) in rank) { print FILENAME " is in no layer" }
+        split($0, parts, "\"") > 1 && /^#include "(engine|tool)\// {
+            backwards = rank[layer(parts[2])] > rank[layer(FILENAME)]
+            inside = FILENAME ~ /^tool/ && parts[2] ~ /^engine/ && parts[2] !~ shared
+            flat = FILENAME ~ /^engine\/generic/ && parts[2] ~ /^engine\/2d/
+            if (backwards || inside || flat) print FILENAME " includes " parts[2]
+        }')
+}
+
+wrong_includes src >"$out"
+[[ ! -s $out ]] || fail "includes go the wrong way"
+
+mkdir -p "$tmp"/{engine/{common,generic},tool/referee,elsewhere}
+echo '#include "engine/2d/scene/scene.h"' >"$tmp/engine/common/up.c"
+echo '#include "engine/2d/math/vec.h"' >"$tmp/engine/generic/flat.c"
+echo '#include "engine/2d/geometry/sweep.h"' >"$tmp/tool/referee/inside.c"
+echo '#include "engine/common/sort.h"' | tee "$tmp/tool/referee/fine.c" >"$tmp/elsewhere/lost.c"
+wrong_includes "$tmp" >"$out"
+has "$out" up.c flat.c inside.c "lost.c is in no layer"
+lacks "$out" fine.c
