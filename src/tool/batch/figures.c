@@ -53,7 +53,7 @@ void put_figures(TableRow row, const TrialResult *result) {
                                      METRIC_SNAGS, METRIC_MISSED_SENSORS};
     const double seconds = result->steps / result->hz;
     put_number(row, "expectations_failed", result->failures);
-    for (int i = 0; i < METRIC_COUNT; i++) {
+    for (int i = 0; i < FIRST_METRICS; i++) {
         put_number(row, metric_names[i], result->metrics.values[i]);
     }
     put_number(row, "reference_rms", result->reference_rms);

@@ -4,7 +4,9 @@
 #include <string.h>
 
 const char *const incident_names[INCIDENT_KIND_COUNT] = {
-    "tunneling", "ghost", "limit_violation", "snag", "missed_sensor", "lost_time", "inexact",
+    "tunneling",    "ghost",     "limit_violation", "snag",        "missed_sensor",
+    "lost_time",    "inexact",   "energy_spike",    "energy_leak", "momentum_error",
+    "bounce_error", "joint_gap", "deep_overlap",    "jump",
 };
 
 static const Metric counted_as[] = {
@@ -93,7 +95,7 @@ bool referee_create(const Scenario *scenario, Pool *pool, Referee **referee, Err
     made->pool = pool;
     made->gravity = scenario->gravity;
     made->driven = is_driven(scenario);
-    made->totals = clean_sheet(made);
+    made->totals = made->latest = clean_sheet(made);
     if (!prepare(made)) {
         referee_destroy(made);
         *referee = NULL;
@@ -270,11 +272,16 @@ bool referee_step(Referee *referee, const Frame *frame, Verdict *verdict, Error 
         return error_no_memory(error);
     }
     metrics_accumulate(&referee->totals, &verdict->metrics);
+    referee->latest = verdict->metrics;
     return true;
 }
 
 Metrics referee_totals(const Referee *referee) {
     return referee->totals;
+}
+
+Metrics referee_latest(const Referee *referee) {
+    return referee->latest;
 }
 
 PhysimVec2 referee_center(const Referee *referee, uint32_t body, const PhysimBodyState *state) {

@@ -14,14 +14,22 @@ typedef struct Metrics {
     double values[METRIC_COUNT];
 } Metrics;
 
+// Snapshots store them by number, so new ones go last.
 typedef enum IncidentKind {
     INCIDENT_TUNNELING,       // a, the smaller, went through b; size is their relative speed
     INCIDENT_GHOST,           // size is a's distance from free flight, in `unit`
     INCIDENT_LIMIT_VIOLATION, // size is the excess, in `unit`
-    INCIDENT_SNAG,            // this one and the rest come from the engine's events
+    INCIDENT_SNAG,            // this one and the next three come from the engine's events
     INCIDENT_MISSED_SENSOR,
     INCIDENT_LOST_TIME,
     INCIDENT_INEXACT,
+    INCIDENT_ENERGY_SPIKE, // of the group whose most changed body is a; so are the next two
+    INCIDENT_ENERGY_LEAK,
+    INCIDENT_MOMENTUM_ERROR,
+    INCIDENT_BOUNCE_ERROR, // size is how far off the speed was at which a and b parted
+    INCIDENT_JOINT_GAP,
+    INCIDENT_DEEP_OVERLAP, // a is the smaller
+    INCIDENT_JUMP,
     INCIDENT_KIND_COUNT,
 } IncidentKind;
 
@@ -54,6 +62,8 @@ bool referee_step(Referee *referee, const Frame *frame, Verdict *verdict, Error 
 
 // Over all the steps so far.
 Metrics referee_totals(const Referee *referee);
+// Of the last step alone.
+Metrics referee_latest(const Referee *referee);
 
 // What the referee remembers from step to step, its totals included, as portable bytes with a
 // version of their own. The caller frees them with free().

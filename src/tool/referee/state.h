@@ -96,7 +96,7 @@ struct Referee {
     DVec gravity;
     bool driven; // something can add energy
     double first_energy;
-    Metrics totals;
+    Metrics totals, latest;
 
     ARRAY(TrackedBody) bodies;
     ARRAY(BodyMotion) motions;

@@ -186,8 +186,9 @@ static void write_marks(const Panel *panel) {
 
 static void write_caption(const Panel *panel, const char *colour) {
     static const char *const nouns[INCIDENT_KIND_COUNT] = {
-        "tunneling",     "ghost",      "limit violation", "snag",
-        "missed sensor", "early stop", "inexact solve"};
+        "tunneling",    "ghost",         "limit violation", "snag",        "missed sensor",
+        "early stop",   "inexact solve", "energy spike",    "energy leak", "momentum error",
+        "bounce error", "joint gap",     "deep overlap",    "jump"};
     const Recording *run = panel->run;
     FILE *stream = panel->stream;
     fprintf(stream, "<text x=\"12\" y=\"20\" font-size=\"15\" font-weight=\"600\" fill=\"%s\">",

@@ -77,6 +77,31 @@ const char *describe_incident(const Scenario *scenario, const Incident *incident
     case INCIDENT_INEXACT:
         add(text, "%s and what it touches were solved only to within %.2g m", a, incident->size);
         break;
+    case INCIDENT_ENERGY_SPIKE:
+        add(text, "%s and what it touches gained %.3g J from nowhere", a, incident->size);
+        break;
+    case INCIDENT_ENERGY_LEAK:
+        add(text, "%s and what it touches lost %.3g J to nothing", a, incident->size);
+        break;
+    case INCIDENT_MOMENTUM_ERROR:
+        add(text, "%s and what it touches changed their momentum by %.3g %s", a, incident->size,
+            incident->unit);
+        break;
+    case INCIDENT_BOUNCE_ERROR:
+        add(text, "%s left %s at a speed %.3g m/s off what their restitution gives", a, b,
+            incident->size);
+        break;
+    case INCIDENT_JOINT_GAP:
+        add(text, "%s stood open by %.3g %s", describe_joint(scenario, incident->joint, a),
+            incident->size, incident->unit);
+        break;
+    case INCIDENT_DEEP_OVERLAP:
+        add(text, "%s stayed sunk %.3g m into %s", a, incident->size, b);
+        break;
+    case INCIDENT_JUMP:
+        add(text, "%s ended %.3g %s from where its velocities lead", a, incident->size,
+            incident->unit);
+        break;
     default:
         add(text, "%s was stopped %.3g ms early", a, 1000 * incident->size);
         break;

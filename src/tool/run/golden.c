@@ -9,7 +9,6 @@
 
 enum {
     GOLDEN_FORMAT = 2,
-    FIRST_METRICS = 11, // that every file has; a later one may be missing
     MOST_WORDS = 3,
 };
 

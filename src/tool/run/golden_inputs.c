@@ -33,17 +33,26 @@ static void outline_list(const Scenario *scenario, ScenarioList list, char text[
     }
 }
 
+static void outline_tolerances(const ScenarioTolerances *t, char text[INPUT_TEXT_SIZE]) {
+    const double optional[] = {OPTIONAL_TOLERANCES(*t)};
+    int used =
+        snprintf(text, INPUT_TEXT_SIZE, "[%s,%s,%s,%s,%s", NUMBER(t->depth), NUMBER(t->ghost_speed),
+                 NUMBER(t->ghost_distance), NUMBER(t->limit_linear), NUMBER(t->limit_angular));
+    for (size_t i = 0; i < COUNT_OF(optional) && optional_tolerances_are_set(t); i++) {
+        used += snprintf(text + used, INPUT_TEXT_SIZE - (size_t)used, ",%s", NUMBER(optional[i]));
+    }
+    snprintf(text + used, INPUT_TEXT_SIZE - (size_t)used, "]");
+}
+
 GoldenInputs golden_inputs_of(const Scenario *scenario) {
     GoldenInputs inputs = {.known = true};
-    const ScenarioTolerances *t = &scenario->tolerances;
     char(*text)[INPUT_TEXT_SIZE] = inputs.texts;
     snprintf(*text++, sizeof *text, "%s", NUMBER(scenario->hz));
     snprintf(*text++, sizeof *text, "[%s,%s]", NUMBER(scenario->gravity.x + 0.0),
              NUMBER(scenario->gravity.y + 0.0));
     snprintf(*text++, sizeof *text, "%s", scenario->sleep ? "true" : "false");
     snprintf(*text++, sizeof *text, "%s", NUMBER(scenario->restitution_threshold + 0.0));
-    snprintf(*text++, sizeof *text, "[%s,%s,%s,%s,%s]", NUMBER(t->depth), NUMBER(t->ghost_speed),
-             NUMBER(t->ghost_distance), NUMBER(t->limit_linear), NUMBER(t->limit_angular));
+    outline_tolerances(&scenario->tolerances, *text++);
     for (ScenarioList list = 0; list < LIST_COUNT; list++) {
         outline_list(scenario, list, *text++);
     }

@@ -10,7 +10,7 @@
 enum {
     INPUT_SETTING_COUNT = 5,
     INPUT_COUNT = INPUT_SETTING_COUNT + LIST_COUNT,
-    INPUT_TEXT_SIZE = 176,
+    INPUT_TEXT_SIZE = 352,
 };
 
 // A setting is its value. A list is its length, a colon, and four hexadecimal digits for each

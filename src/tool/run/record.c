@@ -9,7 +9,7 @@
 static void add_log_columns(Table *row) {
     table_column(row, "step");
     table_column(row, "hash");
-    for (int i = 0; i < METRIC_COUNT; i++) {
+    for (int i = 0; i < FIRST_METRICS; i++) {
         table_column(row, metric_names[i]);
     }
     table_column(row, "energy");
@@ -27,7 +27,7 @@ static bool write_log_row(Recorder *recorder, const RunStep *step, Error *error)
     }
     table_number(row, step->frame.step);
     table_hash(row, step->hash);
-    for (int i = 0; i < METRIC_COUNT; i++) {
+    for (int i = 0; i < FIRST_METRICS; i++) {
         table_number(row, step->verdict.metrics.values[i]);
     }
     table_number(row, step->verdict.energy);

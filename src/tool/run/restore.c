@@ -102,7 +102,7 @@ static bool restore_hashes(Run *run, Span block, Error *error) {
 }
 
 static const char *static_unit(const char saved[WORD]) {
-    static const char *const units[] = {"m", "rad", "m/s", "rad/s", "s"};
+    static const char *const units[] = {"m", "rad", "m/s", "rad/s", "s", "J", "N s", "N m s"};
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         if (strncmp(saved, units[i], WORD) == 0) {
             return units[i];
@@ -117,7 +117,8 @@ static bool restore_incidents(Run *run, Span block, Error *error) {
         memcpy(&s, block.at + i * sizeof s, sizeof s);
         if (s.kind >= INCIDENT_KIND_COUNT ||
             (s.joint >= run->scenario->joints.count &&
-             (s.joint != SCENARIO_NONE || s.kind == INCIDENT_LIMIT_VIOLATION))) {
+             (s.joint != SCENARIO_NONE || s.kind == INCIDENT_LIMIT_VIOLATION ||
+              s.kind == INCIDENT_JOINT_GAP))) {
             return damaged(run->options.resume, error);
         }
         const Incident incident = {(uint32_t)s.step,
@@ -177,12 +178,15 @@ static bool restore_verdicts(Run *run, const Span *blocks, Error *error) {
         run->result.metrics = metrics_unknown();
         return true;
     }
+    if (!referee_resume(run->referee, &run->latest.frame, referee.at, referee.size, error)) {
+        return false;
+    }
+    run->latest.verdict.metrics = referee_latest(run->referee);
     memcpy(run->result.metrics.values, totals.metrics, sizeof totals.metrics);
     memcpy(run->latest.verdict.metrics.values, latest.metrics, sizeof latest.metrics);
     run->latest.verdict.energy = latest.energy;
     run->result.incident_count = totals.incidents;
-    return restore_incidents(run, blocks[BLOCK_INCIDENTS], error) &&
-           referee_resume(run->referee, &run->latest.frame, referee.at, referee.size, error);
+    return restore_incidents(run, blocks[BLOCK_INCIDENTS], error);
 }
 
 static bool restore(Run *run, Span file, Error *error) {

@@ -88,8 +88,10 @@ static bool judge(Run *run, Error *error) {
         if (!add_engine_figures(run, verdict)) {
             return error_no_memory(error);
         }
-        for (int i = METRIC_SNAGS; i < METRIC_COUNT; i++) {
-            run->result.metrics.values[i] += verdict->metrics.values[i];
+        for (Metric i = 0; i < METRIC_COUNT; i++) {
+            if (metric_needs_engine(i)) {
+                run->result.metrics.values[i] += verdict->metrics.values[i];
+            }
         }
     }
     return keep_incidents(run, verdict) || error_no_memory(error);
@@ -187,8 +189,10 @@ static bool open_motion(Run *run, Error *error) {
     result->threads = machine_of(options).threads;
     result->simd = physim_world_simd(run->simulation.world);
     result->timing.step_ms = 0;
-    for (int i = METRIC_SNAGS; i < METRIC_COUNT && !options->no_referee; i++) {
-        result->metrics.values[i] = 0;
+    for (Metric i = 0; i < METRIC_COUNT && !options->no_referee; i++) {
+        if (metric_needs_engine(i)) {
+            result->metrics.values[i] = 0;
+        }
     }
     return true;
 }

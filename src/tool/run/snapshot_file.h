@@ -39,13 +39,13 @@ typedef enum Block {
 // The records hold only 64-bit fields, so they have no padding. They may grow at their ends only
 // with a new format.
 typedef struct SavedFigures {
-    double metrics[11];
+    double metrics[11]; // the referee's state has the later ones
     double energy;
     uint64_t counts[7];
     uint64_t incidents;
 } SavedFigures;
 
-static_assert(METRIC_COUNT == 11 && COUNTER_COUNT == 7, "more figures need a new format");
+static_assert(FIRST_METRICS == 11 && COUNTER_COUNT == 7, "more figures need a new format");
 
 typedef struct SavedIncident {
     uint64_t step, kind, body_a, body_b, joint;

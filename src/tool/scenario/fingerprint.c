@@ -105,6 +105,9 @@ uint64_t scenario_fingerprint(const Scenario *s) {
     ADD(&hash, s->hz, s->steps, XY(s->gravity), s->sleep, s->restitution_threshold);
     ADD(&hash, s->tolerances.depth, s->tolerances.ghost_speed, s->tolerances.ghost_distance,
         s->tolerances.limit_linear, s->tolerances.limit_angular);
+    if (optional_tolerances_are_set(&s->tolerances)) {
+        ADD(&hash, OPTIONAL_TOLERANCES(s->tolerances));
+    }
     ADD(&hash, s->bodies.count, s->shapes.count, s->joints.count, s->events.count);
     for (ScenarioList list = 0; list < LIST_COUNT; list++) {
         add_entries(&hash, s, list, 0, scenario_list_length(s, list));

@@ -12,4 +12,11 @@ const char *const metric_names[METRIC_COUNT + 1] = {
     [METRIC_SNAGS] = "snags",
     [METRIC_MISSED_SENSORS] = "missed_sensors",
     [METRIC_LOST_TIME] = "lost_time",
+    [METRIC_ENERGY_SPIKES] = "energy_spikes",
+    [METRIC_ENERGY_LEAKS] = "energy_leaks",
+    [METRIC_MOMENTUM_ERRORS] = "momentum_errors",
+    [METRIC_BOUNCE_ERRORS] = "bounce_errors",
+    [METRIC_JOINT_GAPS] = "joint_gaps",
+    [METRIC_DEEP_OVERLAPS] = "deep_overlaps",
+    [METRIC_JUMPS] = "jumps",
 };

@@ -21,11 +21,7 @@ const Scenario scenario_defaults = {
     .gravity = {0, -10},
     .sleep = true,
     .restitution_threshold = 1,
-    .tolerances = {.depth = 0.02,
-                   .ghost_speed = 0.05,
-                   .ghost_distance = 0.025,
-                   .limit_linear = 0.005,
-                   .limit_angular = 0.01},
+    .tolerances = TOLERANCE_DEFAULTS,
 };
 
 Scenario *scenario_new(void) {

@@ -8,6 +8,7 @@
 #include "physim/shape.h"
 #include "tool/scenario/method.h"
 #include "tool/scenario/metric.h"
+#include "tool/scenario/tolerances.h"
 
 #define SCENARIO_NONE UINT32_MAX // in place of an index: the fixed world, or nothing
 
@@ -108,15 +109,6 @@ typedef struct Expectation {
 } Expectation;
 
 bool expectation_has_body(const Expectation *expectation, uint32_t body);
-
-// The referee's, for worlds much smaller or larger than a metre.
-typedef struct ScenarioTolerances {
-    double depth;          // 0.02 m: an overlap that is deep
-    double ghost_speed;    // 0.05 m/s from free flight
-    double ghost_distance; // 0.025 m from free flight, and from anything that could deflect it
-    double limit_linear;   // 0.005 m outside a limit
-    double limit_angular;  // 0.01 rad outside a limit
-} ScenarioTolerances;
 
 // It owns all that it points to, and its owner may change any value in place.
 typedef struct Scenario {
