@@ -35,6 +35,9 @@ typedef struct PhysimJointDef {
     PhysimVec2 ground_a, ground_b;  // in the world
     PhysimJointId joint_a, joint_b; // revolute or prismatic
     double ratio;                   // a + ratio·b keeps the value that it has at creation
+    // The joint breaks in the first step in which its reaction is larger. 0 is never.
+    double break_force, break_torque;
+    bool slack; // a pulley's rope pulls and never pushes
 } PhysimJointDef;
 
 static inline PhysimJointDef physim_joint_def(PhysimJointType type) {
@@ -61,5 +64,21 @@ PHYSIM_API PhysimStatus physim_joint_set_limits(PhysimWorld *world, PhysimJointI
 // For a joint that has a motor.
 PHYSIM_API PhysimStatus physim_joint_set_motor_speed(PhysimWorld *world, PhysimJointId joint,
                                                      double speed);
+// A broken joint stays disabled, whatever this says.
 PHYSIM_API PhysimStatus physim_joint_set_enabled(PhysimWorld *world, PhysimJointId joint,
                                                  bool enabled);
+
+// What a joint did to its body b, as a mean over a step, with its limits, spring and motor.
+typedef struct PhysimReaction {
+    PhysimVec2 force; // N, in the world's frame, at b's anchor
+    double torque;    // N·m, about that anchor
+} PhysimReaction;
+
+// Over the last step. A sleeping joint keeps the reaction that it fell asleep with. One that is
+// disabled has none, but for the step in which it broke. A gear's is on the moving body of joint_b.
+PHYSIM_API PhysimStatus physim_joint_reaction(const PhysimWorld *world, PhysimJointId joint,
+                                              PhysimReaction *reaction);
+
+// A joint that breaks reports PHYSIM_EVENT_JOINT_BREAK and is disabled for good. Its id holds until
+// it is destroyed. False for an unknown id.
+PHYSIM_API bool physim_joint_is_broken(const PhysimWorld *world, PhysimJointId joint);

@@ -12,4 +12,5 @@
 #include "physim/shape.h"
 #include "physim/snapshot.h"
 #include "physim/types.h"
+#include "physim/user.h"
 #include "physim/world.h"

@@ -30,19 +30,29 @@ typedef enum PhysimEventType {
     // `guarded` gave up some accuracy at body_b, which is at point, since it cost too much. size is
     // the error that it measured there, in metres.
     PHYSIM_EVENT_INEXACT,
+    // b struck a faster than the world's hit_speed; point, normal; size is the closing speed.
+    PHYSIM_EVENT_HIT,
+    // `joint` broke. point is b's anchor, and normal the direction of the force on b. size is that
+    // force or, if only break_torque was passed, the size of the torque.
+    PHYSIM_EVENT_JOINT_BREAK,
 } PhysimEventType;
 
 typedef struct PhysimEvent {
     PhysimEventType type;
     PhysimBodyId body_a, body_b;
-    PhysimShapeId shape_a, shape_b;
+    __extension__ union {
+        PhysimShapeId shape_a;
+        PhysimJointId joint; // of PHYSIM_EVENT_JOINT_BREAK
+    };
+    PhysimShapeId shape_b;
     PhysimVec2 point;
     PhysimVec2 normal; // from a to b
     double size;
 } PhysimEvent;
 
-// In order of type, then of shapes; snags, lost times and inexact results, of which a body has at
-// most one each in a step, are in order of body_b.
+// In order of type, then of shapes or joints; snags, lost times and inexact results, of which a
+// body has at most one each in a step, are in order of body_b. A program gets only the types that
+// were in the headers that it was built with.
 PHYSIM_API const PhysimEvent *physim_world_events(const PhysimWorld *world, size_t *count);
 
 // None depends on the machine, the threads or the instruction set.

@@ -38,6 +38,13 @@ typedef struct PhysimShapeDef {
     bool sensor;
     double density, friction, restitution;
     PhysimFilter filter;
+    // A direction in the body's frame, of any length. The shape is then solid only to what lands on
+    // that side of it from outside; all else passes untouched until they part. Zero is solid.
+    PhysimVec2 one_way;
+    double surface_speed; // m/s, clockwise round the shape: a box on top is carried towards +x
+    // A ball of radius r that is pressed by a force N meets a torque of rolling_resistance·r·N. A
+    // pair takes the larger coefficient.
+    double rolling_resistance;
 } PhysimShapeDef;
 
 static inline PhysimShapeDef physim_shape_def(PhysimShapeType type) {

@@ -29,6 +29,8 @@ typedef struct PhysimWorldDef {
     double restitution_threshold; // the closing speed below which nothing bounces
     const PhysimMethod *method;   // copied; NULL is the default preset
     PhysimAllocator allocator;
+    double hit_speed; // report PHYSIM_EVENT_HIT for impacts that are faster, in m/s; 0 reports none
+    bool destroy_events; // a destroyed shape's contacts and overlaps end in the next step's events
 } PhysimWorldDef;
 
 static inline PhysimWorldDef physim_world_def(void) {

@@ -43,6 +43,11 @@ const char *shape_problem(const PhysimShapeDef *def) {
           is_usable_size(def->restitution) && is_usable_size(def->radius))) {
         return "density, friction, restitution and radius must be finite and not negative";
     }
+    if (!(dvec_is_usable(def->one_way) && is_usable(def->surface_speed) &&
+          is_usable_size(def->rolling_resistance))) {
+        return "one_way, surface_speed and rolling_resistance must be finite, and the last not "
+               "negative";
+    }
     if (!(dvec_is_usable(def->center) && dvec_is_usable(def->a) && dvec_is_usable(def->b) &&
           dvec_is_usable(def->extent) && is_usable(def->angle))) {
         return "a coordinate of the shape is not finite, or is too large";

@@ -55,13 +55,24 @@ typedef struct BodyProfile {
     uint32_t first_joint, joint_count;
     uint32_t next_asleep;   // a sleeping island is a ring
     uint32_t first_dormant; // the contacts that it keeps while it sleeps
+    uint64_t user;
 } BodyProfile;
 
+// A shape's geometry, filter and traits are in its pieces: see FOR_EACH_SHAPE_PIECE. A chain with
+// no edges has none.
 typedef struct Shape {
     bool alive;
+    bool loop;
+    PhysimShapeType type;
     uint32_t generation;
     uint32_t body, next;
+    uint32_t first_piece, piece_count; // in its body's list, where others' may lie between them
     PhysimMass mass;
+    // As they were given. A piece has some of them again, as a step reads them.
+    double radius, density, friction, restitution;
+    DVec one_way;
+    double surface_speed, rolling_resistance;
+    uint64_t user;
 } Shape;
 
 typedef enum PieceTrait {
@@ -192,4 +203,8 @@ typedef struct Joint {
     uint32_t next[2]; // in each body's list
     uint32_t generation;
     bool alive, collide;
+    bool slack, broken;
+    double break_force, break_torque; // 0 is never
+    uint64_t user;
+    Quad reaction; // the mean force on B over the last step, and the torque about its anchor
 } Joint;

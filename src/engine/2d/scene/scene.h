@@ -17,7 +17,8 @@ typedef struct Settings {
     PhysimMethod method;
     DVec gravity;
     float restitution_threshold;
-    bool sleep, contact_events;
+    float hit_speed; // 0 if hits are not reported
+    bool sleep, contact_events, destroy_events;
     bool stepped;
     bool awake_stale; // `awake` may be out of order, and `active_joints` out of date
     uint32_t contact_count;
@@ -182,10 +183,24 @@ static inline Tree *piece_tree(Scene *scene, uint32_t piece) {
     for (uint32_t piece = (scene)->bodies.at[body].first_piece; piece != NONE;                     \
          piece = (scene)->pieces.at[piece].next)
 
+#define FOR_EACH_SHAPE_PIECE(scene, shape, piece)                                                  \
+    for (uint32_t piece = (scene)->shapes.at[shape].first_piece,                                   \
+                  pieces_left = (scene)->shapes.at[shape].piece_count;                             \
+         piece != NONE; piece = --pieces_left > 0 ? next_of_shape(scene, piece) : NONE)
+
 #define FOR_EACH_JOINT(scene, body, joint)                                                         \
     for (uint32_t joint = (scene)->profiles.at[body].first_joint; joint != NONE;                   \
          joint = joint_next(&(scene)->joints.at[joint], body))
 // NOLINTEND(bugprone-macro-parentheses)
+
+// For any piece but its shape's last.
+static inline uint32_t next_of_shape(const Scene *scene, uint32_t piece) {
+    const uint32_t shape = scene->pieces.at[piece].shape;
+    do {
+        piece = scene->pieces.at[piece].next;
+    } while (scene->pieces.at[piece].shape != shape);
+    return piece;
+}
 
 static inline uint32_t joint_next(const Joint *joint, uint32_t body) {
     return joint->next[joint->body[0] != body];
@@ -217,6 +232,10 @@ static inline PhysimBodyId body_id(const Scene *scene, uint32_t body) {
 
 static inline PhysimShapeId shape_id(const Scene *scene, uint32_t shape) {
     return (PhysimShapeId){shape, scene->shapes.at[shape].generation};
+}
+
+static inline PhysimJointId joint_id(const Scene *scene, uint32_t joint) {
+    return (PhysimJointId){joint, scene->joints.at[joint].generation};
 }
 
 // An event between two shapes, with its other fields zero.

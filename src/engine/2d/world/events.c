@@ -99,7 +99,7 @@ static void report_contacts(Scene *scene, const Plan *plan) {
 }
 
 static bool is_once_a_body(const PhysimEvent *event) {
-    return event->type >= PHYSIM_EVENT_SNAG;
+    return event->type >= PHYSIM_EVENT_SNAG && event->type <= PHYSIM_EVENT_INEXACT;
 }
 
 static int by_subject(const PhysimEvent *a, const PhysimEvent *b) {

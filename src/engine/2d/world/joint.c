@@ -3,8 +3,6 @@
 #include "engine/2d/scene/sleep.h"
 #include "engine/2d/world/world.h"
 
-static const char unknown_joint[] = "no joint has that id";
-
 uint32_t joint_index(const Scene *scene, PhysimJointId id) {
     const bool known = id.index < scene->joints.count && scene->joints.at[id.index].alive &&
                        scene->joints.at[id.index].generation == id.generation;
@@ -41,7 +39,8 @@ static const char *joint_problem(const PhysimJointDef *def) {
                               def->ground_b.y,  def->linear_offset.x, def->linear_offset.y,
                               def->ratio,       def->reference_angle, def->angular_offset,
                               def->motor_speed, def->spring_target};
-    const double sizes[] = {def->length, def->spring_hz, def->spring_damping, def->correction};
+    const double sizes[] = {def->length,     def->spring_hz,   def->spring_damping,
+                            def->correction, def->break_force, def->break_torque};
     bool usable = def->motor_max >= 0 && def->max_force >= 0 && def->max_torque >= 0;
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         usable = usable && is_usable(numbers[i]) && is_usable_size(sizes[i % COUNT_OF(sizes)]);
@@ -53,6 +52,9 @@ static const char *joint_problem(const PhysimJointDef *def) {
     if ((def->has_limits && !takes_limits(kind)) || (def->has_motor && !takes_motor(kind)) ||
         (def->has_spring && !takes_limits(kind) && kind != JOINT_SOFT_WELD)) {
         return "that type of joint does not take those limits, that spring or that motor";
+    }
+    if (def->slack && kind != JOINT_PULLEY) {
+        return "only a pulley can be slack";
     }
     if (def->has_limits && !(def->lower <= def->upper)) {
         return "the lower limit is above the upper";
@@ -89,7 +91,10 @@ static Joint joint_from(const PhysimJointDef *def) {
                    .anchor = {def->anchor_a, def->anchor_b},
                    .ground = {def->ground_a, def->ground_b},
                    .alive = true,
-                   .collide = def->collide};
+                   .collide = def->collide,
+                   .slack = def->slack,
+                   .break_force = def->break_force,
+                   .break_torque = def->break_torque};
     // A motor joint is a bounded pin and a motor that steers the angle. As a friction joint, it
     // acts at its anchors.
     if (joint.kind == JOINT_MOTOR && def->correction > 0) {
@@ -112,7 +117,7 @@ static PhysimStatus find_gear_bodies(PhysimWorld *world, const PhysimJointDef *d
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
         gear->geared[side] = joint_index(scene, ids[side]);
         if (gear->geared[side] == NONE) {
-            return refuse(world, PHYSIM_UNKNOWN_ID, unknown_joint);
+            return refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_JOINT);
         }
         const Joint *joint = &scene->joints.at[gear->geared[side]];
         if (joint->kind != JOINT_REVOLUTE && joint->kind != JOINT_PRISMATIC) {
@@ -205,7 +210,7 @@ PhysimStatus physim_joint_create(PhysimWorld *world, const PhysimJointDef *def,
     }
     note_joint_changed(scene, made);
     if (joint) {
-        *joint = (PhysimJointId){index, made->generation};
+        *joint = joint_id(scene, index);
     }
     return world_outcome(world);
 }
@@ -254,7 +259,7 @@ PhysimStatus physim_joint_destroy(PhysimWorld *world, PhysimJointId joint) {
     STANDARD_FLOAT_MODE;
     const uint32_t index = joint_index(&world->scene, joint);
     if (index == NONE) {
-        return refuse(world, PHYSIM_UNKNOWN_ID, unknown_joint);
+        return refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_JOINT);
     }
     if (world->scene.work.failure != PHYSIM_NO_MEMORY) {
         destroy_joint(&world->scene, index);
@@ -273,11 +278,28 @@ PhysimStatus physim_joint_coordinate(const PhysimWorld *world, PhysimJointId joi
     return PHYSIM_OK;
 }
 
+PhysimStatus physim_joint_reaction(const PhysimWorld *world, PhysimJointId joint,
+                                   PhysimReaction *reaction) {
+    STANDARD_FLOAT_MODE;
+    const uint32_t index = joint_index(&world->scene, joint);
+    if (index == NONE) {
+        return PHYSIM_UNKNOWN_ID;
+    }
+    const Quad mean = world->scene.joints.at[index].reaction;
+    *reaction = (PhysimReaction){dvec_from(quad_linear(mean)), mean[ANGULAR]};
+    return PHYSIM_OK;
+}
+
+bool physim_joint_is_broken(const PhysimWorld *world, PhysimJointId joint) {
+    const uint32_t index = joint_index(&world->scene, joint);
+    return index != NONE && world->scene.joints.at[index].broken;
+}
+
 // Sets `*record` to the joint that is to change, or says why it cannot.
 static PhysimStatus admit(PhysimWorld *world, PhysimJointId id, Joint **record) {
     const uint32_t index = joint_index(&world->scene, id);
     *record = index != NONE ? &world->scene.joints.at[index] : NULL;
-    return index != NONE ? world_outcome(world) : refuse(world, PHYSIM_UNKNOWN_ID, unknown_joint);
+    return index != NONE ? world_outcome(world) : refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_JOINT);
 }
 
 PhysimStatus physim_joint_set_limits(PhysimWorld *world, PhysimJointId joint, double lower,
@@ -326,7 +348,7 @@ PhysimStatus physim_joint_set_enabled(PhysimWorld *world, PhysimJointId joint, b
     if (status != PHYSIM_OK) {
         return status;
     }
-    if (record->enabled != enabled) {
+    if (record->enabled != enabled && !record->broken) {
         record->enabled = enabled;
         for (int i = 0; i < JOINT_FORCES; i++) {
             record->force[i] = 0;

@@ -22,8 +22,12 @@ const PhysimWaypoint *physim_world_waypoints(const PhysimWorld *world, size_t *c
 }
 
 const PhysimEvent *physim_world_events(const PhysimWorld *world, size_t *count) {
-    *count = world->scene.step.events.count;
-    return world->scene.step.events.at;
+    const EventArray *events = &world->scene.step.events;
+    *count = events->count;
+    while (*count > 0 && events->at[*count - 1].type > world->last_event_type) {
+        --*count;
+    }
+    return events->at;
 }
 
 // Between steps the list may hold bodies twice, or that have left it.

@@ -5,6 +5,12 @@
 
 #include <string.h>
 
+uint32_t shape_index(const Scene *scene, PhysimShapeId id) {
+    const bool known = id.index < scene->shapes.count && scene->shapes.at[id.index].alive &&
+                       scene->shapes.at[id.index].generation == id.generation;
+    return known ? id.index : NONE;
+}
+
 static bool same_hull(const Hull *a, const Hull *b) {
     bool same = a->convex.count == b->convex.count && a->convex.radius == b->convex.radius;
     for (uint32_t i = 0; same && i < a->convex.count; i++) {
@@ -77,6 +83,7 @@ static bool add_piece(PhysimWorld *world, uint32_t shape, const PhysimShapeDef *
                     .hull = shared,
                     .traits = traits_of(def, world->shape_pieces.count, record)};
     record->first_piece = index;
+    enter_piece(scene, index);
     if (hull.convex.inner_radius > 0) {
         scene->settings.least_deep =
             minf(scene->settings.least_deep, 0.5F * hull.convex.inner_radius);
@@ -144,7 +151,21 @@ static PhysimStatus add_shape(PhysimWorld *world, uint32_t owner, const PhysimSh
     }
     const bool unused = TAKE_SLOT(scene->shapes, scene->free_shapes);
     scene->shapes.at[index] =
-        (Shape){true, unused ? 1 : scene->shapes.at[index].generation + 1, owner, *link, mass};
+        (Shape){.alive = true,
+                .loop = own.type == PHYSIM_SHAPE_CHAIN && own.loop,
+                .type = own.type,
+                .generation = unused ? 1 : scene->shapes.at[index].generation + 1,
+                .body = owner,
+                .next = *link,
+                .first_piece = NONE,
+                .mass = mass,
+                .radius = pieces->count > 0 ? pieces->at[0].radius : 0,
+                .density = own.density,
+                .friction = own.friction,
+                .restitution = own.restitution,
+                .one_way = own.one_way,
+                .surface_speed = own.surface_speed,
+                .rolling_resistance = own.rolling_resistance};
     *link = index;
     for (uint32_t i = 0; i < pieces->count; i++) {
         if (!add_piece(world, index, &own, &pieces->at[i])) {
@@ -242,9 +263,8 @@ void destroy_shape(Scene *scene, uint32_t shape) {
 PhysimStatus physim_shape_destroy(PhysimWorld *world, PhysimShapeId shape) {
     STANDARD_FLOAT_MODE;
     Scene *scene = &world->scene;
-    if (shape.index >= scene->shapes.count || !scene->shapes.at[shape.index].alive ||
-        scene->shapes.at[shape.index].generation != shape.generation) {
-        return refuse(world, PHYSIM_UNKNOWN_ID, "no shape has that id");
+    if (shape_index(scene, shape) == NONE) {
+        return refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_SHAPE);
     }
     if (scene->work.failure != PHYSIM_NO_MEMORY) {
         const uint32_t body = scene->shapes.at[shape.index].body;

@@ -9,7 +9,7 @@
 #include <xxhash.h>
 
 enum {
-    SNAPSHOT_FORMAT = 1,
+    SNAPSHOT_FORMAT = 2,
 };
 
 typedef struct Header {
@@ -31,7 +31,7 @@ PhysimStatus physim_world_save(PhysimWorld *world, void *buffer, size_t capacity
     if (scene_failed(scene)) {
         return refuse(world, scene->work.failure, "a world that has failed cannot be saved");
     }
-    Codec codec = {.at = sizeof(Header)};
+    Codec codec = {.at = sizeof(Header), .format = SNAPSHOT_FORMAT};
     code_scene(&codec, world);
     *size = codec.at + sizeof(uint64_t);
     if (buffer && capacity < *size) {
@@ -41,7 +41,7 @@ PhysimStatus physim_world_save(PhysimWorld *world, void *buffer, size_t capacity
         Header header = this_release;
         header.physics = physim_physics_revision();
         header.size = *size;
-        codec = (Codec){.out = buffer};
+        codec = (Codec){.out = buffer, .format = SNAPSHOT_FORMAT};
         CODE(&codec, header);
         code_scene(&codec, world);
         uint64_t checksum = XXH3_64bits(buffer, codec.at);
@@ -98,7 +98,10 @@ PhysimStatus physim_world_load(PhysimWorld *world, const void *buffer, size_t si
     if (physim_world_create(&def, &loaded) != PHYSIM_OK) {
         return refuse(world, PHYSIM_NO_MEMORY, "out of memory");
     }
-    Codec codec = {.in = buffer, .at = sizeof(Header), .size = size - sizeof(uint64_t)};
+    Header header;
+    Codec codec = {.in = buffer, .size = size - sizeof(uint64_t)};
+    CODE(&codec, header);
+    codec.format = header.format;
     code_scene(&codec, loaded);
     PhysimStatus status = PHYSIM_OK;
     if (scene_failed(&loaded->scene)) {

@@ -279,6 +279,46 @@ static void code_lists(Codec *codec, Scene *scene) {
     }
 }
 
+static void code_shape_settings(Codec *codec, Shape *shape) {
+    CODE_CHOICE(codec, shape->type, PHYSIM_SHAPE_MESH);
+    code_flag(codec, &shape->loop);
+    double *numbers[] = {&shape->radius,        &shape->density,           &shape->friction,
+                         &shape->restitution,   &shape->one_way.x,         &shape->one_way.y,
+                         &shape->surface_speed, &shape->rolling_resistance};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        CODE(codec, *numbers[i]);
+    }
+    CODE(codec, shape->user);
+}
+
+static void code_joint_load(Codec *codec, Joint *joint) {
+    code_flag(codec, &joint->slack);
+    code_flag(codec, &joint->broken);
+    CODE(codec, joint->break_force);
+    CODE(codec, joint->break_torque);
+    CODE(codec, joint->reaction);
+    CODE(codec, joint->user);
+}
+
+// Format 2 is format 1 followed by this.
+static void code_format_2(Codec *codec, Scene *scene) {
+    CODE(codec, scene->settings.hit_speed);
+    code_flag(codec, &scene->settings.destroy_events);
+    for (uint32_t i = 0; i < scene->profiles.count; i++) {
+        CODE(codec, scene->profiles.at[i].user);
+    }
+    for (uint32_t i = 0; i < scene->shapes.count; i++) {
+        if (scene->shapes.at[i].alive) {
+            code_shape_settings(codec, &scene->shapes.at[i]);
+        }
+    }
+    for (uint32_t i = 0; i < scene->joints.count; i++) {
+        if (scene->joints.at[i].alive) {
+            code_joint_load(codec, &scene->joints.at[i]);
+        }
+    }
+}
+
 void code_scene(Codec *codec, PhysimWorld *world) {
     Scene *scene = &world->scene;
     code_settings(codec, &scene->settings);
@@ -316,8 +356,14 @@ void code_scene(Codec *codec, PhysimWorld *world) {
         code_dormant_contacts(codec, scene, &scene->profiles.at[i]);
     }
     code_lists(codec, scene);
+    if (codec->format >= 2 && !codec->broken) {
+        code_format_2(codec, scene);
+    }
     if (codec->in && !codec->broken) {
         codec->broken = !complete_scene(scene, settled.at);
+    }
+    if (codec->format < 2 && !codec->broken) {
+        infer_shapes(scene);
     }
     ARRAY_FREE(&scene->work.allocator, settled);
 }

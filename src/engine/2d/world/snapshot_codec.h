@@ -10,6 +10,7 @@ typedef struct Codec {
     const unsigned char *in; // NULL unless reading
     unsigned char *out;      // NULL unless writing
     size_t at, size;
+    uint32_t format;
     bool broken; // the input is not a snapshot that this library wrote
 } Codec;
 
@@ -23,3 +24,6 @@ void code_scene(Codec *codec, PhysimWorld *world);
 // Checks that what was read hangs together, and makes the rest of the scene from it. `settled` is
 // each piece's box when the trees last settled.
 bool complete_scene(Scene *scene, const Box *settled);
+
+// Works out from their pieces what format 1 did not keep of shapes.
+void infer_shapes(Scene *scene);

@@ -53,6 +53,7 @@ static bool complete_shapes(Scene *scene) {
             if (!profile->alive || shape->body == GROUND) {
                 return false;
             }
+            shape->first_piece = NONE;
             shape->next = profile->first_shape;
             profile->first_shape = index;
         }
@@ -67,6 +68,7 @@ static bool complete_piece(Scene *scene, uint32_t index, Box settled) {
     piece->offset = dvec_sub(piece->centroid, scene->profiles.at[piece->body].mass.center);
     piece->next = body->first_piece;
     body->first_piece = index;
+    enter_piece(scene, index);
     place_piece(scene, index, body);
     if (!scene->shapes.at[piece->shape].alive ||
         piece_has(scene, index, PIECE_STATIC) != (body->type == PHYSIM_BODY_STATIC) ||
@@ -86,6 +88,7 @@ static bool is_joint_sound(const Scene *scene, const Joint *joint) {
     const JointKind kind = joint->kind;
     const bool rigid = kind == JOINT_ROD || kind == JOINT_WELD || kind == JOINT_GEAR;
     bool sound = !rigid || !(joint->has_limits || joint->has_spring || joint->has_motor);
+    sound = sound && (!joint->slack || kind == JOINT_PULLEY) && !(joint->broken && joint->enabled);
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
         const Joint *geared = &scene->joints.at[joint->geared[side]];
         sound = sound && scene->profiles.at[joint->body[side]].alive;
@@ -208,4 +211,39 @@ bool complete_scene(Scene *scene, const Box *settled) {
     }
     return complete_pairs(scene) && are_dormant_contacts_sound(scene) &&
            are_free_lists_sound(scene);
+}
+
+// A box comes back as a polygon, and a heightfield as a chain.
+static PhysimShapeType type_of_piece(const Scene *scene, uint32_t piece, double radius) {
+    const uint32_t vertices = piece_hull(scene, piece)->convex.count;
+    if (piece_has(scene, piece, PIECE_TERRAIN)) {
+        return vertices == 2 ? PHYSIM_SHAPE_CHAIN : PHYSIM_SHAPE_MESH;
+    }
+    if (vertices == 2) {
+        return radius > 0 ? PHYSIM_SHAPE_CAPSULE : PHYSIM_SHAPE_SEGMENT;
+    }
+    return vertices == 1 ? PHYSIM_SHAPE_CIRCLE : PHYSIM_SHAPE_POLYGON;
+}
+
+void infer_shapes(Scene *scene) {
+    for (uint32_t index = 0; index < scene->shapes.count; index++) {
+        Shape *shape = &scene->shapes.at[index];
+        double area = 0;
+        shape->type = PHYSIM_SHAPE_CHAIN;
+        if (!shape->alive) {
+            continue;
+        }
+        FOR_EACH_SHAPE_PIECE(scene, index, piece) {
+            const Hull *hull = piece_hull(scene, piece);
+            const float skin =
+                piece_has(scene, piece, PIECE_SENSOR) ? 0 : (float)scene->settings.method.skin;
+            const bool round = hull->convex.count <= 2 && hull->convex.radius != skin;
+            shape->radius = round ? hull->convex.radius : hull->convex.radius - skin;
+            shape->type = type_of_piece(scene, piece, shape->radius);
+            shape->friction = scene->placements.at[piece].friction;
+            shape->restitution = scene->placements.at[piece].restitution;
+            area += hull_moments(hull->exact, hull->convex.count, shape->radius).area;
+        }
+        shape->density = area > 0 ? shape->mass.mass / area : 0;
+    }
 }

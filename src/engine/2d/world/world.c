@@ -6,13 +6,12 @@
 
 #include <string.h>
 
-bool read_sized(void *whole, size_t whole_size, const void *given) {
+bool read_grown(void *whole, size_t whole_size, size_t first_size, const void *given) {
     uint32_t size = 0;
     if (given) {
         memcpy(&size, given, sizeof size);
     }
-    // No struct has grown yet. When one does, this must accept the sizes that it had before.
-    if (size < whole_size) {
+    if (size < whole_size && size != first_size) {
         return false;
     }
     for (size_t i = whole_size; i < size; i++) {
@@ -20,7 +19,7 @@ bool read_sized(void *whole, size_t whole_size, const void *given) {
             return false;
         }
     }
-    memcpy(whole, given, whole_size);
+    memcpy(whole, given, size < whole_size ? size : whole_size);
     return true;
 }
 
@@ -78,7 +77,9 @@ static bool equip(PhysimWorld *world, const PhysimWorldDef *def, const PhysimMet
                                  .restitution_threshold = (float)def->restitution_threshold,
                                  .least_deep = INFINITY,
                                  .sleep = def->sleep,
-                                 .contact_events = def->contact_events};
+                                 .hit_speed = (float)def->hit_speed,
+                                 .contact_events = def->contact_events,
+                                 .destroy_events = def->destroy_events};
     scene->settings.method.size = sizeof *method;
     scene->graph_changed = true;
     scene->scratch.workers = allocate_zeroed(&def->allocator, def->threads * sizeof(Worker));
@@ -87,6 +88,8 @@ static bool equip(PhysimWorld *world, const PhysimWorldDef *def, const PhysimMet
     world->solver.kernels = kernels_for(world->simd);
     world->solver.benches = allocate_zeroed(&def->allocator, def->threads * sizeof(Workbench));
     world->profile = def->profile;
+    world->last_event_type =
+        def->size < sizeof *def ? PHYSIM_EVENT_LOST_TIME : PHYSIM_EVENT_JOINT_BREAK;
     world->error = physim_status_text(PHYSIM_OK);
     return scene->scratch.workers && world->solver.benches &&
            (scene->work.pool || def->threads == 1) && add_ground(scene);
@@ -101,7 +104,7 @@ PhysimStatus physim_world_create(const PhysimWorldDef *def, PhysimWorld **world)
         (own.method && !read_sized(&method, sizeof method, own.method)) ||
         method_problem(&method) || own.threads < 1 || own.threads > PHYSIM_MAX_THREADS ||
         !dvec_is_usable(own.gravity) || !is_usable_size(own.restitution_threshold) ||
-        !own.allocator.allocate != !own.allocator.release) {
+        !is_usable_size(own.hit_speed) || !own.allocator.allocate != !own.allocator.release) {
         return PHYSIM_INVALID;
     }
     if (!physim_simd_available(own.simd)) {

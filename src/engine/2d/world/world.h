@@ -21,6 +21,7 @@ struct PhysimWorld {
 
     PhysimSimd simd;
     bool profile;
+    PhysimEventType last_event_type; // of those that the program's headers had
     double phase_seconds[PHASES];
     const char *error;
     uint32_t failed_body;
@@ -41,14 +42,26 @@ static inline PhysimStatus refuse(PhysimWorld *world, PhysimStatus status, const
 PhysimStatus world_outcome(PhysimWorld *world);
 
 // Copies a user's struct, which begins with its size, over one that holds the defaults. False if
-// it is NULL, smaller than the first release's, or from a later release with new fields set.
-bool read_sized(void *whole, size_t whole_size, const void *given);
+// it is NULL, of a size that no release gave it, or from a later release with new fields set.
+bool read_grown(void *whole, size_t whole_size, size_t first_size, const void *given);
+
+// The size that the first release gave the struct that `whole` points to: all before its first new
+// field.
+#define FIRST_SIZE(whole)                                                                          \
+    _Generic(whole, PhysimShapeDef *                                                               \
+             : offsetof(PhysimShapeDef, one_way), PhysimJointDef *                                 \
+             : offsetof(PhysimJointDef, break_force), PhysimWorldDef *                             \
+             : offsetof(PhysimWorldDef, hit_speed), default                                        \
+             : sizeof *(whole))
+
+#define read_sized(whole, whole_size, given) read_grown(whole, whole_size, FIRST_SIZE(whole), given)
 
 // NULL, or static text that says what is wrong.
 const char *method_problem(const PhysimMethod *method);
 
 // These give NONE for an id that names nothing.
 uint32_t body_index(const Scene *scene, PhysimBodyId id);
+uint32_t shape_index(const Scene *scene, PhysimShapeId id);
 uint32_t joint_index(const Scene *scene, PhysimJointId id);
 
 // A free slot, or the one past the end, for which it reserves room. NONE if memory runs out.
@@ -63,6 +76,8 @@ uint32_t joint_index(const Scene *scene, PhysimJointId id);
 
 #define UNREADABLE_DEF "the definition is NULL, or its `size` is not one that this library knows"
 #define UNKNOWN_BODY "no body has that id"
+#define UNKNOWN_SHAPE "no shape has that id"
+#define UNKNOWN_JOINT "no joint has that id"
 
 static inline PhysimBodyState state_at(const Scene *scene, uint32_t body, BodyPose pose,
                                        Quad velocity) {
@@ -102,6 +117,14 @@ void forget_step(PhysimWorld *world);
 
 // The index of a hull equal to this one, with one more user. NONE if memory runs out.
 uint32_t share_hull(PhysimWorld *world, const Hull *hull);
+
+// Counts a piece among its shape's.
+static inline void enter_piece(Scene *scene, uint32_t piece) {
+    Shape *shape = &scene->shapes.at[scene->pieces.at[piece].shape];
+    if (shape->piece_count++ == 0 || piece > shape->first_piece) {
+        shape->first_piece = piece;
+    }
+}
 
 // Enters a joint in its bodies' lists, and measures its arms.
 void link_joint(Scene *scene, uint32_t index);
