@@ -72,6 +72,12 @@ PHYSIM_API PhysimStatus physim_body_teleport(PhysimWorld *world, PhysimBodyId bo
 // A static body ignores it.
 PHYSIM_API PhysimStatus physim_body_set_velocity(PhysimWorld *world, PhysimBodyId body,
                                                  PhysimVec2 velocity, double angular_velocity);
+// Sets the velocity that, if nothing else acts, brings the body's origin to a pose in that many
+// seconds. It does not stop there. This is how to steer a kinematic body, which then pushes and
+// carries others, as a teleport would not.
+PHYSIM_API PhysimStatus physim_body_set_velocity_to_reach(PhysimWorld *world, PhysimBodyId body,
+                                                          PhysimVec2 position, double angle,
+                                                          double seconds);
 
 // The rest act on dynamic bodies only. `point` is in the world; NULL is the centre of mass.
 PHYSIM_API PhysimStatus physim_body_apply_impulse(PhysimWorld *world, PhysimBodyId body,
@@ -83,3 +89,9 @@ PHYSIM_API PhysimStatus physim_body_set_force(PhysimWorld *world, PhysimBodyId b
                                               PhysimVec2 force);
 PHYSIM_API PhysimStatus physim_body_set_torque(PhysimWorld *world, PhysimBodyId body,
                                                double torque);
+
+// Pushes away from `center` the solid shapes whose category shares a bit with `mask`. `impulse` is
+// in N·s for each metre of width that they show to the centre, and fades evenly to 0 at `radius`;
+// a negative one pulls. A body shields its own far parts, and no other body.
+PHYSIM_API PhysimStatus physim_world_explode(PhysimWorld *world, PhysimVec2 center, double radius,
+                                             double impulse, uint32_t mask);

@@ -1,14 +1,15 @@
 // Changing bodies between steps.
+#include "engine/2d/world/body_change.h"
+
 #include "engine/2d/scene/place.h"
 #include "engine/2d/scene/sleep.h"
-#include "engine/2d/world/world.h"
 
-static void stir(Scene *scene, uint32_t body) {
+void stir_body(Scene *scene, uint32_t body) {
     wake_body(scene, body);
     scene->bodies.at[body].rest_time = 0;
 }
 
-static void leave_awake(Scene *scene, uint32_t body) {
+void leave_awake(Scene *scene, uint32_t body) {
     scene->bodies.at[body].awake = false;
     scene->settings.awake_stale = true;
 }
@@ -27,7 +28,7 @@ void set_enabled(Scene *scene, uint32_t body, bool enabled) {
     if (scene->work.failure == PHYSIM_NO_MEMORY) {
         return;
     }
-    stir(scene, body);
+    stir_body(scene, body);
     wake_touching(scene, body);
     wake_jointed(scene, body);
     scene->settings.awake_stale = true;
@@ -41,8 +42,7 @@ void set_enabled(Scene *scene, uint32_t body, bool enabled) {
     }
 }
 
-// Sets `*index` to the body that is to change, or says why it cannot.
-static PhysimStatus admit(PhysimWorld *world, PhysimBodyId body, bool usable, uint32_t *index) {
+PhysimStatus admit_body(PhysimWorld *world, PhysimBodyId body, bool usable, uint32_t *index) {
     *index = body_index(&world->scene, body);
     if (*index == NONE) {
         return refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_BODY);
@@ -56,7 +56,7 @@ PhysimStatus physim_body_set_flag(PhysimWorld *world, PhysimBodyId body, PhysimB
     STANDARD_FLOAT_MODE;
     Scene *scene = &world->scene;
     uint32_t index = NONE;
-    const PhysimStatus status = admit(world, body, true, &index);
+    const PhysimStatus status = admit_body(world, body, true, &index);
     if (status != PHYSIM_OK) {
         return status;
     }
@@ -69,7 +69,7 @@ PhysimStatus physim_body_set_flag(PhysimWorld *world, PhysimBodyId body, PhysimB
     } else if (flag != PHYSIM_BODY_AWAKE || !value) {
         return refuse(world, PHYSIM_INVALID, "that flag cannot be given that value");
     }
-    stir(scene, index);
+    stir_body(scene, index);
     return world_outcome(world);
 }
 
@@ -79,11 +79,11 @@ PhysimStatus physim_body_teleport(PhysimWorld *world, PhysimBodyId body, PhysimV
     Scene *scene = &world->scene;
     uint32_t index = NONE;
     const PhysimStatus status =
-        admit(world, body, dvec_is_usable(position) && is_usable(angle), &index);
+        admit_body(world, body, dvec_is_usable(position) && is_usable(angle), &index);
     if (status != PHYSIM_OK) {
         return status;
     }
-    stir(scene, index);
+    stir_body(scene, index);
     wake_touching(scene, index);
     wake_jointed(scene, index);
     Body *record = &scene->bodies.at[index];
@@ -105,17 +105,48 @@ PhysimStatus physim_body_set_velocity(PhysimWorld *world, PhysimBodyId body, Phy
     Scene *scene = &world->scene;
     uint32_t index = NONE;
     const PhysimStatus status =
-        admit(world, body, dvec_is_usable(velocity) && is_usable(angular_velocity), &index);
+        admit_body(world, body, dvec_is_usable(velocity) && is_usable(angular_velocity), &index);
     if (status != PHYSIM_OK) {
         return status;
     }
     const Body *record = &scene->bodies.at[index];
     assign_velocity(scene, index, velocity, angular_velocity);
-    stir(scene, index);
+    stir_body(scene, index);
     if (record->type == PHYSIM_BODY_KINEMATIC && quad_is_zero(record->velocity)) {
         leave_awake(scene, index);
     }
     return world_outcome(world);
+}
+
+PhysimStatus physim_body_set_velocity_to_reach(PhysimWorld *world, PhysimBodyId body,
+                                               PhysimVec2 position, double angle, double seconds) {
+    STANDARD_FLOAT_MODE;
+    uint32_t index = NONE;
+    const PhysimStatus status = admit_body(
+        world, body, dvec_is_usable(position) && is_usable(angle) && is_usable(seconds), &index);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    if (seconds <= 0) {
+        return refuse(world, PHYSIM_INVALID, "the time must be above zero");
+    }
+    const Body *record = &world->scene.bodies.at[index];
+    const BodyProfile *profile = &world->scene.profiles.at[index];
+    const double reached =
+        body_is_dynamic(record) && profile->fixed_rotation ? record->angle : angle;
+    const DVec center =
+        dvec_add(position, dvec_rotate(trig_cos_sin(reached), profile->mass.center));
+    const DVec way = dvec_sub(center, record->center);
+    return physim_body_set_velocity(world, body, (DVec){way.x / seconds, way.y / seconds},
+                                    (reached - record->angle) / seconds);
+}
+
+void add_momentum(Scene *scene, uint32_t body, DVec impulse, double angular_impulse) {
+    const PhysimMass *mass = &scene->profiles.at[body].mass;
+    scene->bodies.at[body].velocity +=
+        (Quad){(float)(impulse.x / mass->mass), (float)(impulse.y / mass->mass),
+               mass->inertia > 0 ? (float)(angular_impulse / mass->inertia) : 0, 0};
+    stir_body(scene, body);
 }
 
 // `point` may be NULL.
@@ -126,16 +157,13 @@ static PhysimStatus kick(PhysimWorld *world, PhysimBodyId body, DVec impulse, co
     const bool usable =
         dvec_is_usable(impulse) && is_usable(angular_impulse) && (!point || dvec_is_usable(*point));
     uint32_t index = NONE;
-    const PhysimStatus status = admit(world, body, usable, &index);
+    const PhysimStatus status = admit_body(world, body, usable, &index);
     if (status != PHYSIM_OK || !body_is_dynamic(&scene->bodies.at[index])) {
         return status;
     }
-    Body *record = &scene->bodies.at[index];
-    const PhysimMass *mass = &scene->profiles.at[index].mass;
-    angular_impulse += point ? dvec_cross(dvec_sub(*point, record->center), impulse) : 0;
-    record->velocity += (Quad){(float)(impulse.x / mass->mass), (float)(impulse.y / mass->mass),
-                               mass->inertia > 0 ? (float)(angular_impulse / mass->inertia) : 0, 0};
-    stir(scene, index);
+    const DVec center = scene->bodies.at[index].center;
+    angular_impulse += point ? dvec_cross(dvec_sub(*point, center), impulse) : 0;
+    add_momentum(scene, index, impulse, angular_impulse);
     return world_outcome(world);
 }
 
@@ -155,7 +183,7 @@ static PhysimStatus hold(PhysimWorld *world, PhysimBodyId body, const DVec *forc
     STANDARD_FLOAT_MODE;
     Scene *scene = &world->scene;
     uint32_t index = NONE;
-    const PhysimStatus status = admit(
+    const PhysimStatus status = admit_body(
         world, body, (!force || dvec_is_usable(*force)) && (!torque || is_usable(*torque)), &index);
     if (status != PHYSIM_OK || !body_is_dynamic(&scene->bodies.at[index])) {
         return status;
@@ -163,7 +191,7 @@ static PhysimStatus hold(PhysimWorld *world, PhysimBodyId body, const DVec *forc
     Body *record = &scene->bodies.at[index];
     record->force = force ? vec_from(*force) : record->force;
     record->torque = torque ? (float)*torque : record->torque;
-    stir(scene, index);
+    stir_body(scene, index);
     return world_outcome(world);
 }
 

@@ -1,0 +1,150 @@
+// Explosions. The blast meets each convex piece as a parallel beam, along the line from the centre
+// to the piece's nearest point. Each strip of the beam pushes where it meets the outline, as hard
+// as the distance of that place allows.
+//
+// Rays that fan out from the centre would only graze a face that it lies against, and so a grenade
+// would do least to the crate that it touches.
+#include "engine/2d/world/body_change.h"
+#include "engine/2d/world/query_geometry.h"
+
+enum {
+    STRIPS = 64,
+};
+
+// The centre, as a piece. Every position in this file is measured from it.
+static const ShapePiece spark = {.count = 1};
+
+typedef struct Blast {
+    Scene *scene;
+    DVec center;
+    double radius;
+    uint32_t mask;
+} Blast;
+
+// For each N·s/m of the blast.
+typedef struct Push {
+    DVec linear;
+    double angular;
+} Push;
+
+static bool is_exposed(const Blast *blast, uint32_t piece) {
+    return (blast->scene->pieces.at[piece].filter.category & blast->mask) != 0 &&
+           !piece_has(blast->scene, piece, PIECE_SENSOR);
+}
+
+// The line from the centre to a point on a piece's outline.
+typedef struct Sight {
+    const Blast *blast;
+    uint32_t piece;
+    DVec point;
+    bool blocked;
+} Sight;
+
+// Of pieces whose outlines coincide, the first takes the push.
+static bool check_shield(void *context, uint32_t piece) {
+    Sight *sight = context;
+    const Scene *scene = sight->blast->scene;
+    if (piece == sight->piece || !is_exposed(sight->blast, piece) ||
+        scene->pieces.at[piece].body != scene->pieces.at[sight->piece].body) {
+        return true;
+    }
+    const ShapePiece shield = piece_seen_from(scene, piece, sight->blast->center);
+    if (find_parting(&spark, &shield, 0).gap > 0) {
+        const double lead =
+            (1 - slide(&spark, sight->point, &shield).fraction) * dvec_length(sight->point);
+        sight->blocked |= lead > (piece < sight->piece ? -QUERY_TOLERANCE : QUERY_TOLERANCE);
+    }
+    return !sight->blocked;
+}
+
+static bool is_shielded(const Blast *blast, uint32_t piece, DVec point) {
+    const Box dot = box_of_radius(1e-5F);
+    const Box line =
+        box_union(box_at(blast->center, dot), box_at(dvec_add(blast->center, point), dot));
+    Sight sight = {blast, piece, point, false};
+    tree_query(&blast->scene->trees[TREE_MOVING], line, check_shield, &sight);
+    return sight.blocked;
+}
+
+// How far the piece reaches along a unit vector.
+static double reach_along(const ShapePiece *piece, DVec direction) {
+    return dvec_dot(direction, farthest_vertex(piece, direction)) + piece->radius;
+}
+
+static void add_push(const Blast *blast, uint32_t piece, Push *push) {
+    const Scene *scene = blast->scene;
+    const ShapePiece target = piece_seen_from(scene, piece, blast->center);
+    const Parting nearest = find_parting(&spark, &target, INFINITY);
+    if (fabs(nearest.gap) >= blast->radius) {
+        return;
+    }
+    // From inside it pushes as it would from the nearest side, and fades towards the middle.
+    const bool inside = nearest.gap < -QUERY_TOLERANCE;
+    const double thickness = reach_along(&target, dvec_neg(nearest.normal)) - nearest.gap;
+    const double share = inside ? 1 + 2 * nearest.gap / thickness : 1;
+
+    const DVec along = dvec_neg(nearest.normal);
+    const DVec across = dvec_left(along);
+    const double chord = sqrt((blast->radius - nearest.gap) * (blast->radius + nearest.gap));
+    const double low = -dmin(reach_along(&target, dvec_neg(across)), chord);
+    const double width = (dmin(reach_along(&target, across), chord) - low) / STRIPS;
+    const DVec before = dvec_scale(nearest.gap - 1, along);
+    const Body *body = &scene->bodies.at[scene->pieces.at[piece].body];
+    const DVec pivot = dvec_sub(body->center, blast->center);
+    const bool compound = scene->pieces.at[body->first_piece].next != NONE;
+    for (int strip = 0; strip < STRIPS; strip++) {
+        const ShapePiece ray = {
+            {dvec_add_scaled(before, low + (strip + 0.5) * width, across)}, 1, 0};
+        const Touch touch = slide(&ray, along, &target);
+        const double strength = 1 - dvec_length(touch.point) / blast->radius;
+        if (touch.fraction < INFINITY && strength > 0 &&
+            (inside || !compound || !is_shielded(blast, piece, touch.point))) {
+            const DVec impulse = dvec_scale(share * strength * width, along);
+            push->linear = dvec_add(push->linear, impulse);
+            push->angular += dvec_cross(dvec_sub(touch.point, pivot), impulse);
+        }
+    }
+}
+
+static bool list_piece(void *context, uint32_t piece) {
+    Blast *blast = context;
+    Scene *scene = blast->scene;
+    const uint32_t body = scene->pieces.at[piece].body;
+    if (body_is_dynamic(&scene->bodies.at[body]) && is_exposed(blast, piece)) {
+        SCENE_PUSH(scene, scene->scratch.keys, key_of(body, piece));
+    }
+    return true;
+}
+
+PhysimStatus physim_world_explode(PhysimWorld *world, PhysimVec2 center, double radius,
+                                  double impulse, uint32_t mask) {
+    STANDARD_FLOAT_MODE;
+    Scene *scene = &world->scene;
+    if (!dvec_is_usable(center) || !is_usable(impulse) || !(radius > 0 && is_usable(radius))) {
+        return refuse(world, PHYSIM_INVALID,
+                      "an explosion's numbers must be finite, and its radius above zero");
+    }
+    if (scene->work.failure == PHYSIM_NO_MEMORY) {
+        return world_outcome(world);
+    }
+    Blast blast = {scene, center, radius, mask};
+    KeyArray *keys = &scene->scratch.keys;
+    keys->count = 0;
+    tidy_trees(scene);
+    tree_query(&scene->trees[TREE_MOVING], box_at(center, box_of_radius(1.001F * (float)radius)),
+               list_piece, &blast);
+    if (scene->work.failure == PHYSIM_NO_MEMORY || !scene_sort(scene, keys)) {
+        return world_outcome(world);
+    }
+    for (uint32_t i = 0; i < keys->count;) {
+        const uint32_t body = key_high(keys->at[i]);
+        Push push = {0};
+        for (; i < keys->count && key_high(keys->at[i]) == body; i++) {
+            add_push(&blast, key_low(keys->at[i]), &push);
+        }
+        if (push.linear.x != 0 || push.linear.y != 0 || push.angular != 0) {
+            add_momentum(scene, body, dvec_scale(impulse, push.linear), impulse * push.angular);
+        }
+    }
+    return world_outcome(world);
+}

@@ -1,0 +1,34 @@
+// What queries and explosions ask of two convex pieces, in closed form and double precision.
+#pragma once
+
+#include "engine/2d/geometry/shape_pieces.h"
+#include "engine/2d/scene/scene.h"
+
+// Pieces reach this many metres past their ends, so that rounding opens no crack between them.
+#define QUERY_TOLERANCE 1e-9
+
+typedef struct Touch {
+    double fraction; // infinite for a miss
+    DVec point, normal;
+} Touch;
+
+// Where `own` first meets `target` as it moves by multiples of `shift`. They must start apart.
+Touch slide(const ShapePiece *own, DVec shift, const ShapePiece *target);
+
+// The direction out of the target along which the two are farthest apart, or overlap least.
+typedef struct Parting {
+    double gap;
+    DVec normal;
+} Parting;
+
+// The search ends at any direction whose gap is above `enough`.
+Parting find_parting(const ShapePiece *own, const ShapePiece *target, double enough);
+
+DVec farthest_vertex(const ShapePiece *piece, DVec direction);
+bool is_behind(const ShapePiece *piece, const ShapePiece *one_sided);
+
+// As it stands now. Measuring from a point nearby keeps the precision far from the world's origin.
+ShapePiece piece_seen_from(const Scene *scene, uint32_t piece, DVec origin);
+
+// Call it before searching. Without memory for it, a search is just slower.
+void tidy_trees(Scene *scene);
