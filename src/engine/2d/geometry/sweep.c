@@ -3,6 +3,7 @@
 // Enough for a body that turns many times in a step. Running out reports an impact, which is safe.
 enum {
     MOST_ADVANCES = 200,
+    MOST_RISES = 16, // of those, that follow a deep pair while it parts
 };
 
 // As a share of a barrier. Less would be lost in rounding, and hulls that part would seem to meet.
@@ -150,6 +151,13 @@ double sweep_impact(const Mover *a, const Mover *b, double from, double to, Swee
             meeting_level = minf(depths.touch, axis.separation - depths.give);
             impact_level = minf(-depths.allowed, meeting_level);
         }
+        // A pair that rattles would sink by the give at every bounce, unless what it rose counted.
+        const bool rising =
+            advance < MOST_RISES && meeting_level < -depths.barriers[0] && depths.barriers[0] > 0;
+        if (rising && axis.separation - depths.give > meeting_level) {
+            meeting_level = minf(depths.touch, axis.separation - depths.give);
+            impact_level = minf(-depths.allowed, meeting_level);
+        }
         if (met == NO_IMPACT && axis.separation <= meeting_level + tolerance) {
             met = time;
         }
@@ -170,7 +178,9 @@ double sweep_impact(const Mover *a, const Mover *b, double from, double to, Swee
         if (met == NO_IMPACT && meeting_level > impact_level) {
             safe = safe_time(&facing, &axis, instants, axis.separation - meeting_level, horizon);
         }
-        time = dmin(time + safe, to);
+        time = dmin(
+            time + (rising ? dmin(safe, depths.barriers[0] / 2 / movers_top_speed(a, b)) : safe),
+            to);
     }
     return dmin(met, time);
 }

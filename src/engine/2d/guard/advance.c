@@ -13,12 +13,9 @@ enum {
 // A contact that curves sinks a little before each of its events. What a long leg pushes out it
 // would not get to, so once one is sinking the leg is only a few times as long as the last.
 static double time_ahead(const Repair *repair) {
-    const Cluster *cluster = repair->cluster;
     double share = dmax(1 - repair->region->now, 0x1p-20);
-    for (uint32_t i = 0; i < cluster->meanings.count && repair->event->piece[0] != NONE; i++) {
-        if (repair->repeats >= HURRIED_REPEATS && is_sinking(&cluster->meanings.at[i])) {
-            share = dmin(share, dmax(4 * repair->since, shortest_hurry));
-        }
+    if (repair->repeats >= HURRIED_REPEATS && repair->cluster->sinking) {
+        share = dmin(share, dmax(4 * repair->since, shortest_hurry));
     }
     return share * repair->region->scene->step.exact_dt;
 }

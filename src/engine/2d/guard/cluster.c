@@ -22,6 +22,7 @@ void cluster_clear(Cluster *cluster, Scene *scene) {
     cluster->members.count = cluster->joints.count = cluster->meanings.count = 0;
     cluster->contacts = cluster->motors = 0;
     cluster->residual = 0;
+    cluster->sinking = false;
     cluster->thinnest = INFINITY;
     cluster_add_member(cluster, GROUND, (BodyPose){0});
 }
@@ -89,6 +90,7 @@ void cluster_add_contact(Cluster *cluster, const NearPair *pair) {
             kept ? kept_force(kept, manifold, i, kept->piece[SIDE_A] != pair->piece[SIDE_A]) : NULL;
         meaning.contact.point = dvec_add_scaled(manifold_point(manifold, i), meaning.gap / 2,
                                                 meaning.contact.direction);
+        cluster->sinking |= is_sinking(&meaning);
         add_point_row(cluster, &meaning, pair->member);
     }
     if (mixed_friction(a, b) > 0) {

@@ -45,6 +45,12 @@ typedef struct RowMeaning {
     };
 } RowMeaning;
 
+// Whether a contact is so near its cores that it must be pushed out at once.
+static inline bool is_sinking(const RowMeaning *meaning) {
+    return meaning->role == ROW_CONTACT && meaning->gap > -2 * meaning->contact.deep &&
+           -meaning->gap > (meaning->contact.allowed + meaning->contact.deep) / 2;
+}
+
 typedef struct ClusterJoint {
     JointKind kind;
     JointKind geared[2];
@@ -100,6 +106,7 @@ typedef struct Cluster {
     float thinnest;         // the least core depth of its members
     uint32_t contacts;      // pairs of pieces
     uint32_t motors;
+    bool sinking; // one of its contacts is
 } Cluster;
 
 // The farthest that a change of pose moves any of a body's core.

@@ -130,7 +130,8 @@ bool resolve_cluster_impact(Cluster *cluster, Twist *velocities, Bouncing bounci
         if (!round.closing) {
             return done > 0;
         }
-        if (done >= IMPACT_ROUNDS && round.orderly) {
+        // Leaving a blow to the next event costs some depth, which a sinking contact cannot spare.
+        if (done >= IMPACT_ROUNDS && round.orderly && !cluster->sinking) {
             for (uint32_t i = 0; i < cluster->meanings.count; i++) {
                 cluster->meanings.at[i].pending = cluster->meanings.at[i].bouncing;
             }

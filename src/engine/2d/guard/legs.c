@@ -38,7 +38,8 @@ static bool keeps_its_leg(const Repair *repair, uint32_t member) {
     const Trajectory *trajectory = &repair->region->trajectories.at[own->trajectory];
     const Twist change = twist_sub(cluster_twists(cluster, PATH_PUSHED)[member],
                                    sweep_velocity(&trajectory->leg.sweep, scene->step.exact_dt));
-    if (own->principal && (repair->stalls > 0 || repair->event->piece[0] == NONE)) {
+    if (own->principal &&
+        (repair->stalls > 0 || cluster->sinking || repair->event->piece[0] == NONE)) {
         return false;
     }
     return !own->bound && !own->live && !repair->integrated &&

@@ -6,15 +6,11 @@
 enum {
     MOST_BENDINGS = 8,
     INERTIA_GROWTH = 16,
+    MOST_BACKTRACKS = 5,
 };
 
 static double rest_depth(const RowMeaning *meaning, bool closed) {
     return closed ? 0 : resting_share * meaning->contact.allowed;
-}
-
-bool is_sinking(const RowMeaning *meaning) {
-    return meaning->role == ROW_CONTACT && meaning->gap > -2 * meaning->contact.deep &&
-           -meaning->gap > (meaning->contact.allowed + meaning->contact.deep) / 2;
 }
 
 static void aim_contacts(Cluster *cluster, double time, bool closed) {
@@ -95,6 +91,20 @@ static bool keep_to_trust_region(const Cluster *cluster, const Twist *first, Twi
     return share == 1;
 }
 
+// Joints that are jammed can ask for a correction that leaves them wider open than none would.
+static void backtrack(Cluster *cluster, const Twist *first, Twist *path, double time,
+                      double uncorrected) {
+    for (int halving = 0; halving < MOST_BACKTRACKS; halving++) {
+        cluster_bend_joints(cluster, path, time);
+        if (aim_joints(cluster, path, time) <= uncorrected) {
+            return;
+        }
+        for (uint32_t member = 1; member < cluster->members.count; member++) {
+            path[member] = twist_lerp(first[member], path[member], 0.5);
+        }
+    }
+}
+
 // A taut chain seems cheapest to shorten by turning its light links, which overshoot. So while a
 // correction does not help, turning is made dearer.
 static bool project_with_joints(Cluster *cluster, Twist *path, double time) {
@@ -106,7 +116,8 @@ static bool project_with_joints(Cluster *cluster, Twist *path, double time) {
     problem_weigh(&cluster->problem);
     cluster_copy(cluster, first, path);
     cluster_bend_joints(cluster, path, time);
-    double before = aim_joints(cluster, path, time);
+    const double uncorrected = aim_joints(cluster, path, time);
+    double before = uncorrected;
     for (int bending = 0; bending < MOST_BENDINGS && least > tolerance; bending++) {
         cluster_copy(cluster, path, first);
         cluster_solve(cluster, path);
@@ -131,7 +142,13 @@ static bool project_with_joints(Cluster *cluster, Twist *path, double time) {
     if (inertia > 1) {
         scale_inertias(cluster, 1 / inertia);
     }
-    return keep_to_trust_region(cluster, first, path, time) && least <= tolerance;
+    if (keep_to_trust_region(cluster, first, path, time) && least <= tolerance) {
+        return true;
+    }
+    if (!cluster->sinking) {
+        backtrack(cluster, first, path, time, dmax(uncorrected, tolerance));
+    }
+    return false;
 }
 
 static void restore_joints(Cluster *cluster) {

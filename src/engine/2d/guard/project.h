@@ -8,8 +8,5 @@
 // allowance. False if the joints would still be astray.
 bool project_paths(Cluster *cluster, double time, bool closed);
 
-// Whether a contact is so near its cores that it must be pushed out at once.
-bool is_sinking(const RowMeaning *meaning);
-
 // Finds PATH_PUSHED, which also takes contacts some of the way out to their rests.
 void push_out(Cluster *cluster, double time, bool closed);
