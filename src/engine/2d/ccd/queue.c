@@ -4,7 +4,8 @@ static bool comes_before(const Event *a, const Event *b) {
     if (a->time != b->time) {
         return a->time < b->time;
     }
-    // The ends of legs come first, so that no impact is solved against a body that has no leg.
+    // The ends of intervals come first, so that no impact is solved against a body that has no
+    // interval.
     const uint64_t first = key_of(a->piece[0] + 1, a->piece[0] == NONE ? a->body[0] : a->piece[1]);
     const uint64_t second = key_of(b->piece[0] + 1, b->piece[0] == NONE ? b->body[0] : b->piece[1]);
     return first != second ? first < second : a->engaging > b->engaging;

@@ -6,8 +6,9 @@
 typedef struct Event {
     double time;
     uint32_t body[2];
-    uint32_t version[2]; // of the bodies' legs, so that an event for an earlier leg can be told
-    uint32_t piece[2];   // NONE where body[0] has only come to the end of its leg
+    uint32_t version[2]; // of the bodies' intervals, so that an event for an earlier interval can
+                         // be told
+    uint32_t piece[2];   // NONE where body[0] has only come to the end of its interval
     bool engaging;       // guarded: they only come to touch, and one is one-sided
 } Event;
 

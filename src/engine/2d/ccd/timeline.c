@@ -1,4 +1,4 @@
-// The timeline's bodies and their legs.
+// The timeline's bodies and their intervals.
 #include "engine/2d/ccd/timeline.h"
 
 #include "engine/2d/ccd/clamp.h"
@@ -72,7 +72,7 @@ static void wake_in_step(Timeline *timeline, uint32_t body) {
     }
 }
 
-void begin_leg(Timeline *timeline, uint32_t member, Twist path_velocity, Twist velocity) {
+void begin_interval(Timeline *timeline, uint32_t member, Twist path_velocity, Twist velocity) {
     Scene *scene = timeline->scene;
     ContactMember *own = &timeline->cluster->members[member];
     wake_in_step(timeline, own->body);
@@ -98,9 +98,9 @@ static void freeze_member(Timeline *timeline, uint32_t member) {
         return;
     }
     const double length = 1 - before->sweep.start;
-    begin_leg(timeline, member, (Twist){0},
-              twist_lerp(before->velocity[0], before->velocity[1],
-                         length > 0 ? (timeline->now - before->sweep.start) / length : 1));
+    begin_interval(timeline, member, (Twist){0},
+                   twist_lerp(before->velocity[0], before->velocity[1],
+                              length > 0 ? (timeline->now - before->sweep.start) / length : 1));
     Track *track = find_track(timeline, own->body);
     if (timeline->now < 1) {
         track->frozen = true;

@@ -1,8 +1,9 @@
 // The inside of a step under `toi`, from impact to impact.
 //
-// Every body is on a straight leg, at first the one that the solver gave it. Each pair of legs that
-// might meet is swept, and the impact queued. Taking the earliest event gives some bodies new legs,
-// which are swept in turn. So time only moves forward, and all paths up to now have been checked.
+// A body moves straight for an interval, at first the solver's whole step. Each pair that
+// might meet is swept, and the impact queued. Taking the earliest event gives some bodies new
+// intervals, which are swept in turn. So time only moves forward, and all paths up to now have been
+// checked.
 #pragma once
 
 #include "engine/2d/ccd/cluster.h"
@@ -11,11 +12,11 @@
 // A body that the timeline has changed or has had to remember something about.
 typedef struct Track {
     uint32_t body;
-    uint32_t version; // counts its legs
+    uint32_t version; // counts its intervals
     uint32_t first_tally;
     bool frozen; // it stands still for the rest of the step
     BodySweep sweep;
-    Twist velocity[2]; // at the start of its leg and at the end of the step
+    Twist velocity[2]; // at the start of its interval and at the end of the step
 } Track;
 
 // How often a body has hit one piece.
@@ -74,10 +75,10 @@ static inline bool is_frozen(const Timeline *timeline, uint32_t body) {
     return track && track->frozen;
 }
 
-// Puts a member of the cluster on a leg from now on, and wakes it. Once all have theirs, call
-// sweep_new_legs().
-void begin_leg(Timeline *timeline, uint32_t member, Twist path_velocity, Twist velocity);
-void sweep_new_legs(Timeline *timeline);
+// Starts a member of the cluster on an interval now, and wakes it. Once all have theirs, call
+// sweep_new_intervals().
+void begin_interval(Timeline *timeline, uint32_t member, Twist path_velocity, Twist velocity);
+void sweep_new_intervals(Timeline *timeline);
 
 // Stops the cluster's members until the step ends, keeping their velocities, and reports the loss.
 void freeze_cluster(Timeline *timeline);

@@ -1,4 +1,4 @@
-// Finding the impacts between the timeline's legs.
+// Finding the impacts between the timeline's intervals.
 #include "engine/2d/ccd/timeline.h"
 #include "engine/2d/collision/pairs.h"
 #include "engine/2d/scene/pair_lanes.h"
@@ -73,7 +73,7 @@ static bool sweep_rule(const Timeline *timeline, const uint32_t body[2], float d
     return movable && is_swept_against(scene, body[0], body[1]);
 }
 
-// Sweeps two pieces along their legs from now, and fills in the event if they meet.
+// Sweeps two pieces along their intervals from now, and fills in the event if they meet.
 static bool sweep_pieces(const Timeline *timeline, const uint32_t piece[2], Worker *worker,
                          Event *event) {
     const Scene *scene = timeline->scene;
@@ -123,7 +123,7 @@ static void sweep_member(Timeline *timeline, uint32_t member) {
     }
 }
 
-void sweep_new_legs(Timeline *timeline) {
+void sweep_new_intervals(Timeline *timeline) {
     Scene *scene = timeline->scene;
     const ContactCluster *cluster = timeline->cluster;
     for (uint32_t member = 0; member < cluster->member_count; member++) {

@@ -44,7 +44,7 @@ static void solve_impact(Timeline *timeline) {
     system_solve(&cluster->system, path_velocities);
     for (uint32_t member = 1; member < cluster->member_count; member++) {
         if (member_is_pushed(cluster, member)) {
-            begin_leg(timeline, member, path_velocities[member], velocities[member]);
+            begin_interval(timeline, member, path_velocities[member], velocities[member]);
         }
     }
 }
@@ -62,7 +62,7 @@ void resolve_impacts(Timeline *timeline, Scene *scene) {
             gather_contact_cluster(timeline, &event);
             solve_impact(timeline);
         }
-        sweep_new_legs(timeline);
+        sweep_new_intervals(timeline);
     }
     timeline_finish(timeline);
 }

@@ -10,8 +10,8 @@ enum {
     MOST_SHORTENINGS = 5,
 };
 
-// A contact that curves sinks a little before each of its events. What a long leg pushes out it
-// would not get to, so once one is sinking the leg is only a few times as long as the last.
+// A contact that curves sinks a little before each of its events. What a long interval pushes out
+// it would not get to, so once one is sinking the interval is only a few times as long as the last.
 static double time_ahead(const Repair *repair) {
     double share = dmax(1 - repair->region->now, 0x1p-20);
     if (repair->repeats >= HURRIED_REPEATS && repair->cluster->sinking) {
@@ -52,7 +52,7 @@ static void set_effort(const Repair *repair) {
     }
 }
 
-// For a leg of `time` at most. False if its joints turn too far in that to be kept whole.
+// For an interval of `time` at most. False if its joints turn too far in that to be kept whole.
 static bool find_paths(Repair *repair, bool warm) {
     Cluster *cluster = repair->cluster;
     Twist *end = cluster_twists(cluster, VELOCITY_AT_END);
@@ -75,7 +75,8 @@ static bool find_paths(Repair *repair, bool warm) {
                most_joint_turn / 4;
 }
 
-// A link that whirls needs a leg for each quarter radian, which a body short of budget cannot have.
+// A link that whirls needs an interval for each quarter radian, which a body short of budget cannot
+// have.
 static void calm_links(const Repair *repair, Twist *velocities) {
     const Scene *scene = repair->region->scene;
     const double most = calmed_turn / scene->step.exact_dt;

@@ -15,7 +15,7 @@ typedef struct Repair {
     uint64_t most_work; // past which it is given up
 
     bool closed, integrated;
-    double time;      // the length of the new legs, in seconds
+    double time;      // the length of the new intervals, in seconds
     uint32_t crushed; // a body that a kinematic one leaves no room, or NONE
 } Repair;
 

@@ -24,8 +24,8 @@ typedef struct RowMeaning {
     bool bouncing;    // in this round of an impact
     double gap;       // C
     double rate;      // Ċ, before this round of an impact
-    double curvature; // how much more C changes over a leg than its rate says
-    double impulse;   // over the leg
+    double curvature; // how much more C changes over an interval than its rate says
+    double impulse;   // over the interval
     float *force;     // where the solver keeps its own, or NULL
     union {
         struct {
@@ -39,7 +39,7 @@ typedef struct RowMeaning {
             uint32_t index;         // in the cluster's joints
             uint32_t row;           // in JointRows: the rigid rows, and then the free
             double sign, origin;    // C is sign·(coordinate − origin)
-            double rest;            // the C that a rigid row is to end the leg with
+            double rest;            // the C that a rigid row is to end the interval with
             double speed, strength; // of a motor
         } joint;
     };
@@ -67,11 +67,11 @@ typedef struct Member {
     bool searched;   // all its contacts are among the rows
     bool linked;     // and all its joints
     bool touched;    // it touches a member that has been searched
-    bool bound;      // its leg ends early, so it cannot go on without its cohort
+    bool bound;      // its interval ends early, so it cannot go on without its cohort
     bool live;       // forces act on it from now on
     bool principal;  // it is one of the event's two
     bool disturbed;  // its path has changed by more than its neighbours have room for
-    bool redirected; // it has a new leg
+    bool redirected; // it has a new interval
 } Member;
 
 enum {
@@ -82,11 +82,11 @@ enum {
 typedef enum MemberTwist {
     VELOCITY_BEFORE, // the impact
     VELOCITY_AFTER,
-    VELOCITY_AT_END, // of the new leg
+    VELOCITY_AT_END, // of the new interval
     PATH_BEFORE,     // the velocity of its path, which adds a pseudo-velocity to the real one
     PATH_AFTER,
     PATH_PUSHED, // that, and what takes it out of overlaps
-    LAG,         // a change of pose that the new leg is to make up
+    LAG,         // a change of pose that the new interval is to make up
     TWIST_SPARE,
     TWIST_BEST,
     MEMBER_TWISTS,
@@ -101,7 +101,7 @@ typedef struct Cluster {
     Problem problem;
     Effort effort;
     double coasting_time;   // what is left of the step, in seconds, or 0 if it is closed
-    double joint_tolerance; // of a rigid row at the end of the leg
+    double joint_tolerance; // of a rigid row at the end of the interval
     double residual;        // the largest that a solve has left
     float thinnest;         // the least core depth of its members
     uint32_t contacts;      // pairs of pieces

@@ -49,7 +49,8 @@ static void search_edge(Region *region, Edge *edge, uint32_t member, uint32_t pi
     }
     edge->cluster = region->clusters;
     const uint32_t body = region->cluster.members.at[member].body;
-    if (!box_overlaps(leg_box(region, piece, body), leg_box(region, pair.piece[SIDE_B], other))) {
+    if (!box_overlaps(interval_box(region, piece, body),
+                      interval_box(region, pair.piece[SIDE_B], other))) {
         return;
     }
     const Trajectory *known = find_trajectory(region, other);

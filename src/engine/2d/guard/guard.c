@@ -42,9 +42,9 @@ void guard_free(Guard *guard, const Scene *scene) {
     }
     Commons *commons = &guard->commons;
     RawArray *arrays[] = {
-        &commons->islands.raw,   &commons->trajectory_of.raw, &commons->first_edge.raw,
-        &commons->cover_of.raw,  &commons->edges.raw,         &commons->borders.raw,
-        &commons->leg_boxes.raw, &guard->first_events.raw,    &guard->workloads.raw};
+        &commons->islands.raw,        &commons->trajectory_of.raw, &commons->first_edge.raw,
+        &commons->cover_of.raw,       &commons->edges.raw,         &commons->borders.raw,
+        &commons->interval_boxes.raw, &guard->first_events.raw,    &guard->workloads.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(&scene->work.allocator, arrays[i]);
     }
@@ -185,7 +185,8 @@ static void keep_engagements(Guard *guard) {
                 const Trajectory *own =
                     find_trajectory(region, scene->pieces.at[edge->piece[side]].body);
                 if (own) {
-                    cover_sweep(scene, own->body, &own->leg.sweep, 1, &scene->scratch.workers[0]);
+                    cover_sweep(scene, own->body, &own->interval.sweep, 1,
+                                &scene->scratch.workers[0]);
                     SCENE_PUSH(scene, *engaged, key_of(edge->piece[0], edge->piece[1]));
                 }
             }
@@ -220,10 +221,10 @@ static void commit_region(Scene *scene, const Region *region) {
         const Trajectory *own = &region->trajectories.at[i];
         if (own->version > 0) {
             scene->shifts.at[own->body] =
-                redirected_shift(&scene->bodies.at[own->body], &own->leg.sweep);
+                redirected_shift(&scene->bodies.at[own->body], &own->interval.sweep);
         }
         if (own->changed) {
-            scene->step.end_velocities.at[own->body] = quad_from(own->leg.velocity[1]);
+            scene->step.end_velocities.at[own->body] = quad_from(own->interval.velocity[1]);
             const Quad sum = scene->shifts.at[own->body] + scene->step.end_velocities.at[own->body];
             scene->step.largest_motion =
                 isfinite(sum[0] + sum[1] + sum[2]) ? scene->step.largest_motion : INFINITY;
@@ -264,7 +265,7 @@ void guard_step(Guard **made, Scene *scene, const Solver *solver) {
     if (!fill_with_none(scene, &commons->trajectory_of, scene->bodies.count) ||
         !fill_with_none(scene, &commons->first_edge, scene->pieces.count) ||
         !fill_with_none(scene, &commons->cover_of, scene->pieces.count) ||
-        !SCENE_RESIZE(scene, commons->leg_boxes, scene->pieces.count) ||
+        !SCENE_RESIZE(scene, commons->interval_boxes, scene->pieces.count) ||
         !SCENE_RESIZE(scene, commons->islands, solver->plan.islands.count)) {
         return;
     }

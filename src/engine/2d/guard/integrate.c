@@ -4,7 +4,7 @@
 #include "engine/2d/guard/policy.h"
 
 enum {
-    MOST_TRIES = 8,    // at a leg's length
+    MOST_TRIES = 8,    // at an interval's length
     MOST_BENDINGS = 8, // of its path onto the joints' arcs
 };
 
@@ -34,7 +34,7 @@ static void accelerate(const Cluster *cluster, Twist *velocities, double time) {
 }
 
 // The implicit midpoint rule, which neither gains nor loses a spring's energy. The half impulse is
-// −h/2·(k·C + c·Ċ), with C and Ċ those of mid-leg.
+// −h/2·(k·C + c·Ċ), with C and Ċ those of mid-interval.
 static void set_spring(const Cluster *cluster, Constraint *row, const RowMeaning *meaning,
                        double time) {
     const JointFrame *frame = &cluster->joints.at[meaning->joint.index].frames[0];
@@ -45,7 +45,8 @@ static void set_spring(const Cluster *cluster, Constraint *row, const RowMeaning
     row->give = 2 * row->inverse_mass / (time * drag);
 }
 
-// A gap may be used up within the leg, unless it closes fast or will bounce: a sweep times those.
+// A gap may be used up within the interval, unless it closes fast or will bounce: a sweep times
+// those.
 static bool is_anticipated(const Cluster *cluster, const RowMeaning *meaning, double rate,
                            double time) {
     return !meaning->pending &&
@@ -112,23 +113,24 @@ static bool find_path(Cluster *cluster, double time) {
     return miss <= 64 * tolerance;
 }
 
-// The longest leg, up to `time`, that these velocities and the rows' impulses over `over` allow.
-static double longest_leg(const Cluster *cluster, const Twist *velocities, double over,
-                          double time) {
+// The longest interval, up to `time`, that these velocities and the rows' impulses over `over`
+// allow.
+static double longest_interval(const Cluster *cluster, const Twist *velocities, double over,
+                               double time) {
     const double dt = cluster->scene->step.exact_dt;
     for (uint32_t i = 0; i < cluster->meanings.count && cluster->joints.count > 0; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
         if (meaning->role == ROW_SPRING && is_live(cluster, &cluster->problem.rows.at[i])) {
             const double hz = cluster->joints.at[meaning->joint.index].frames[0].spring_hz;
-            time =
-                dmin(time, dmax(most_spring_phase / (2 * TRIG_PI * hz), shortest_spring_leg * dt));
+            time = dmin(
+                time, dmax(most_spring_phase / (2 * TRIG_PI * hz), shortest_spring_interval * dt));
         }
     }
     const double spin = cluster_joint_spin(cluster, velocities);
     const double swinging = sqrt(cluster_tension(cluster, over));
     time = spin * time > most_joint_turn ? most_joint_turn / spin : time;
     return swinging * time > most_tension_phase
-               ? dmin(time, dmax(most_tension_phase / swinging, shortest_tension_leg * dt))
+               ? dmin(time, dmax(most_tension_phase / swinging, shortest_tension_interval * dt))
                : time;
 }
 
@@ -139,20 +141,21 @@ static void scale_impulses(Cluster *cluster, double scale) {
 }
 
 double integrate_first_half(Cluster *cluster, double time, bool warm) {
-    const double shortest = shortest_leg * cluster->scene->step.exact_dt;
+    const double shortest = shortest_interval * cluster->scene->step.exact_dt;
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         const float *force = cluster->meanings.at[i].force;
         cluster->problem.rows.at[i].impulse = warm && force ? *force * time / 2 : 0;
     }
     double length = time;
-    double wanted = longest_leg(cluster, cluster_twists(cluster, VELOCITY_AFTER), time / 2, time);
+    double wanted =
+        longest_interval(cluster, cluster_twists(cluster, VELOCITY_AFTER), time / 2, time);
     for (int attempt = 0; attempt < MOST_TRIES; attempt++) {
         const double before = length;
         length = time / ceil(time / dmax(wanted, shortest) - 0x1p-10 * (time > shortest));
         scale_impulses(cluster, length / before);
         const bool found = find_path(cluster, length);
-        wanted = longest_leg(cluster, cluster_twists(cluster, VELOCITY_AT_END), length / 2,
-                             found ? length : length / 4);
+        wanted = longest_interval(cluster, cluster_twists(cluster, VELOCITY_AT_END), length / 2,
+                                  found ? length : length / 4);
         if (dmax(wanted, shortest) > 0.7 * length) {
             break;
         }
@@ -209,7 +212,7 @@ static bool find_rest_frame(const Cluster *cluster, Twist *frame) {
     return true;
 }
 
-// Where a link whips round, one leg can be off by more than the next gives back.
+// Where a link whips round, one interval can be off by more than the next gives back.
 static void take_back_gain(Cluster *cluster, const Twist *path, double time) {
     const Scene *scene = cluster->scene;
     Twist *end = cluster_twists(cluster, VELOCITY_AT_END);
@@ -233,7 +236,7 @@ static void take_back_gain(Cluster *cluster, const Twist *path, double time) {
                 kinetic_energy(weight, cluster_twists(cluster, VELOCITY_AFTER)[member]);
         inner += kinetic_energy(weight, twist_sub(end[member], frame));
     }
-    for (uint32_t member = 1; gain > most_leg_gain * inner && member < cluster->members.count;
+    for (uint32_t member = 1; gain > most_interval_gain * inner && member < cluster->members.count;
          member++) {
         end[member] = twist_lerp(frame, end[member], sqrt(dmax(1 - gain / inner, 0)));
     }

@@ -27,7 +27,7 @@ static uint32_t enlist_one(Region *region, uint32_t body) {
         Member *member = &region->cluster.members.at[index];
         trajectory->member = index;
         member->trajectory = region->commons->trajectory_of.at[body];
-        member->bound = trajectory->leg.end < 1;
+        member->bound = trajectory->interval.end < 1;
     }
     return index;
 }
@@ -93,22 +93,22 @@ void link_members(Region *region, uint32_t from) {
 
 // How far a parabola is from its chord. A body that left the chord and never made this up would
 // lose that much height at each bounce.
-static Twist lag_behind_parabola(const Region *region, const Leg *leg) {
-    const double length = leg->end - leg->sweep.start;
-    const double share = (region->now - leg->sweep.start) / length;
-    const Twist gain = twist_sub(leg->velocity[1], leg->velocity[0]);
+static Twist lag_behind_parabola(const Region *region, const Interval *interval) {
+    const double length = interval->end - interval->sweep.start;
+    const double share = (region->now - interval->sweep.start) / length;
+    const Twist gain = twist_sub(interval->velocity[1], interval->velocity[0]);
     return twist_scale(
         1 - share,
-        twist_add_scaled(leg->lag, -share * length * region->scene->step.exact_dt / 2, gain));
+        twist_add_scaled(interval->lag, -share * length * region->scene->step.exact_dt / 2, gain));
 }
 
 static bool is_in_free_flight(const Region *region, const Trajectory *trajectory) {
     const Scene *scene = region->scene;
-    const Leg *leg = &trajectory->leg;
+    const Interval *interval = &trajectory->interval;
     const Twist fall =
-        twist_scale((leg->end - leg->sweep.start) * scene->step.exact_dt,
+        twist_scale((interval->end - interval->sweep.start) * scene->step.exact_dt,
                     twist_from(body_acceleration(scene, &scene->bodies.at[trajectory->body])));
-    const Twist rest = twist_sub(twist_sub(leg->velocity[1], leg->velocity[0]), fall);
+    const Twist rest = twist_sub(twist_sub(interval->velocity[1], interval->velocity[0]), fall);
     return rest.x * rest.x + rest.y * rest.y < 1e-2 * (fall.x * fall.x + fall.y * fall.y);
 }
 
@@ -125,14 +125,15 @@ void recall_velocities(Region *region) {
             paths[member] = velocities[member] =
                 twist_from(region->scene->bodies.at[own->body].velocity);
         } else if (own->live) {
-            paths[member] = velocities[member] = leg_velocity(&trajectory->leg, region->now);
+            paths[member] = velocities[member] =
+                interval_velocity(&trajectory->interval, region->now);
             if (is_in_free_flight(region, trajectory)) {
-                lags[member] = lag_behind_parabola(region, &trajectory->leg);
+                lags[member] = lag_behind_parabola(region, &trajectory->interval);
             }
         } else {
-            velocities[member] = own->bound ? leg_velocity(&trajectory->leg, region->now)
-                                            : trajectory->leg.velocity[1];
-            paths[member] = twist_add(velocities[member], trajectory->leg.pseudo);
+            velocities[member] = own->bound ? interval_velocity(&trajectory->interval, region->now)
+                                            : trajectory->interval.velocity[1];
+            paths[member] = twist_add(velocities[member], trajectory->interval.pseudo);
         }
     }
 }

@@ -5,7 +5,7 @@
 
 void begin_cluster(Region *region);
 
-// The member that a body is or becomes. One whose leg ends early brings its cohort.
+// The member that a body is or becomes. One whose interval ends early brings its cohort.
 uint32_t enlist(Region *region, uint32_t body);
 
 // Adds the joints of the members from this one on. A joint's rows are never left behind, so a

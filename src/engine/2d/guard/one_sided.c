@@ -3,7 +3,7 @@
 #include "engine/2d/guard/policy.h"
 
 enum {
-    MOST_LOOKS = 16384, // at a piece that is passing, on one leg
+    MOST_LOOKS = 16384, // at a piece that is passing, on one interval
 };
 
 typedef struct PassingSearch {

@@ -99,7 +99,7 @@ static const double most_push_leverage = 8;
 
 // --- Tolerances, as shares of the touching gap
 
-// How near a leg's end must come to its joints' arcs. Energy is kept no better than this.
+// How near an interval's end must come to its joints' arcs. Energy is kept no better than this.
 static inline double bending_tolerance(const Scene *scene, float deep) {
     return 1e-3 * touching_gap(scene, deep);
 }
@@ -184,7 +184,7 @@ enum {
     REWOUND_PARTS = 40,
     // The contacts that a blow crosses one at a time in one event. The next goes on from there.
     IMPACT_ROUNDS = 8,
-    // After this many events, a contact that is near its core is pushed out in short legs.
+    // After this many events, a contact that is near its core is pushed out in short intervals.
     HURRIED_REPEATS = 3,
     // After this many in a row in next to no time, bounces are simultaneous and solves exact.
     MOST_STALLS = 8,
@@ -196,7 +196,7 @@ enum {
     MEMBER_WORK = 20,
 };
 
-// As shares of a step: next to no time, and the shortest leg that pushes a contact out.
+// As shares of a step: next to no time, and the shortest interval that pushes a contact out.
 static const double stalled_time = 0x1p-12;
 static const double shortest_hurry = 0x1p-10;
 
@@ -246,10 +246,11 @@ static const double holding_share = 2;
 // In radians a step: how fast a jointed body may still turn then.
 static const double calmed_turn = 32;
 
-// --- Legs
+// --- Intervals
 
-// In radians for each leg. The chord of a joint's arc is then within 1 % of its radius, a spring's
-// period within 1 %, and the swinging of links under tension well short of unstable, which is 2.
+// In radians for each interval. The chord of a joint's arc is then within 1 % of its radius, a
+// spring's period within 1 %, and the swinging of links under tension well short of unstable, which
+// is 2.
 static const double most_joint_turn = 0.25;
 static const double most_spring_phase = 0.25;
 static const double most_tension_phase = 1.25;
@@ -258,15 +259,15 @@ static const double most_tension_phase = 1.25;
 static const double most_coasting_turn = 1;
 
 // As shares of a step. A stiffer spring is still stable, and keeps its energy.
-static const double shortest_spring_leg = 0x1p-4;
-static const double shortest_tension_leg = 0x1p-8;
-static const double shortest_leg = 0x1p-16;
+static const double shortest_spring_interval = 0x1p-4;
+static const double shortest_tension_interval = 0x1p-8;
+static const double shortest_interval = 0x1p-16;
 
-// The share of its energy that a leg may gain, since the next ones give that back.
-static const double most_leg_gain = 0x1p-8;
+// The share of its energy that an interval may gain, since the next ones give that back.
+static const double most_interval_gain = 0x1p-8;
 
-// The most of a joint's error that one leg takes out, in metres or radians, since its rows hold
-// only nearby.
+// The most of a joint's error that one interval takes out, in metres or radians, since its rows
+// hold only nearby.
 static const double most_correction = 0.25;
 
 // And the turn that it may add to a link in doing so.

@@ -78,11 +78,11 @@ Trajectory *body_trajectory(Region *region, uint32_t body) {
     commons->trajectory_of.at[body] = region->trajectories.count - 1;
     Trajectory *trajectory = find_trajectory(region, body);
     *trajectory = (Trajectory){
-        .leg = {sweep,
-                1,
-                {twist_from(record->velocity), end},
-                {0},
-                twist_sub(sweep_velocity(&sweep, scene->step.exact_dt), end)},
+        .interval = {sweep,
+                     1,
+                     {twist_from(record->velocity), end},
+                     {0},
+                     twist_sub(sweep_velocity(&sweep, scene->step.exact_dt), end)},
         .body = body,
         .member = NONE,
         .cohort = NONE,
@@ -93,22 +93,23 @@ Trajectory *body_trajectory(Region *region, uint32_t body) {
     return trajectory;
 }
 
-void start_leg(Region *region, Trajectory *trajectory, BodyPose pose, Twist path, Leg leg) {
+void start_interval(Region *region, Trajectory *trajectory, BodyPose pose, Twist path,
+                    Interval interval) {
     const Twist shift = twist_scale(region->scene->step.exact_dt, path);
-    leg.sweep = (BodySweep){region->now,   pose.center,        pose.angle,
-                            pose.rotation, {shift.x, shift.y}, shift.angle};
-    trajectory->leg = leg;
+    interval.sweep = (BodySweep){region->now,   pose.center,        pose.angle,
+                                 pose.rotation, {shift.x, shift.y}, shift.angle};
+    trajectory->interval = interval;
     trajectory->version++;
     trajectory->changed = true;
     SCENE_PUSH(region->scene, region->waypoints,
                (Waypoint){trajectory->body, trajectory->version, region->now, pose.center,
-                          pose.angle, quad_from(leg.velocity[0])});
-    if (leg.end < 1) {
-        queue_new_leg(region, trajectory, leg.end);
+                          pose.angle, quad_from(interval.velocity[0])});
+    if (interval.end < 1) {
+        queue_new_interval(region, trajectory, interval.end);
     }
 }
 
-void queue_new_leg(Region *region, const Trajectory *trajectory, double time) {
+void queue_new_interval(Region *region, const Trajectory *trajectory, double time) {
     queue_push(region->scene, &region->queue,
                (Event){.time = time,
                        .body = {trajectory->body, trajectory->body},

@@ -1,8 +1,9 @@
 // The inside of a step, from event to event, for some of the world's islands.
 //
-// Every body is on a straight leg, at first the one that the solver gave it. Each pair of legs that
-// might meet is swept, and the impact queued. Taking the earliest event gives some bodies new legs,
-// which are swept in turn. So time only moves forward, and all paths up to now have been checked.
+// A body moves straight for an interval, at first the solver's whole step. Each pair that
+// might meet is swept, and the impact queued. Taking the earliest event gives some bodies new
+// intervals, which are swept in turn. So time only moves forward, and all paths up to now have been
+// checked.
 //
 // A region changes nothing of the scene but forces, which it can restore. Regions therefore run on
 // separate threads, and one that comes near a body of another gives up.
@@ -12,22 +13,23 @@
 #include "engine/2d/guard/cluster.h"
 #include "engine/2d/solver/kernels.h"
 
-typedef struct Leg {
+typedef struct Interval {
     BodySweep sweep;
     double end;
     Twist velocity[2]; // at its start and its end
     Twist lag;         // how far its true path starts from its chord
     Twist pseudo;      // what the path's velocity has over the real one, push-out aside
-} Leg;
+} Interval;
 
 // What a region knows of a body that has been part of an event.
 typedef struct Trajectory {
-    Leg leg;
+    Interval interval;
     uint32_t body;
-    uint32_t version; // counts its legs
+    uint32_t version; // counts its intervals
     uint32_t member;  // of the present cluster, or NONE
-    // Bodies whose legs were planned with forces between them are a cohort, and a ring. Momentum
-    // balances only if all of them leave those legs at once. The solver's islands have NONE.
+    // Bodies whose intervals were planned with forces between them are a cohort, and a ring.
+    // Momentum balances only if all of them leave those intervals at once. The solver's islands
+    // have NONE.
     uint32_t cohort, next_mate;
     uint32_t zone, next_in_zone; // or NONE
     uint32_t repeats, stalls;    // its own events, and how many in a row took next to no time
@@ -36,7 +38,7 @@ typedef struct Trajectory {
     float laxity;
     bool coasting; // it has had all of this step's forces, and only impacts change its velocity
     bool struck;   // one of its edges is
-    bool changed;  // its leg or its final velocity is not the solver's
+    bool changed;  // its interval or its final velocity is not the solver's
 } Trajectory;
 
 // Two pieces that may meet, in a list for each.
@@ -85,8 +87,8 @@ typedef struct Commons {
     ARRAY(IslandPlan) islands;
     IndexArray trajectory_of;        // by body
     IndexArray first_edge, cover_of; // by piece
-    ARRAY(Box) leg_boxes;            // by piece: what its leg covers, if that is not the solver's
-    ARRAY(Edge) edges;               // by pair
+    ARRAY(Box) interval_boxes; // by piece: what its interval covers, if that is not the solver's
+    ARRAY(Edge) edges;         // by pair
     uint32_t region_count;
     DVec axis;               // along which the world is divided among the regions
     ARRAY(double) borders;   // between them
@@ -145,7 +147,7 @@ Trajectory *body_trajectory(Region *region, uint32_t body);
 static inline BodySweep present_sweep(const Region *region, uint32_t body) {
     const Trajectory *trajectory = find_trajectory(region, body);
     const Scene *scene = region->scene;
-    return trajectory ? trajectory->leg.sweep
+    return trajectory ? trajectory->interval.sweep
                       : body_sweep(&scene->bodies.at[body], scene->shifts.at[body]);
 }
 
@@ -159,10 +161,10 @@ static inline Twist sweep_velocity(const BodySweep *sweep, double dt) {
     return twist_scale(1 / dt, (Twist){sweep->shift.x, sweep->shift.y, sweep->turn});
 }
 
-static inline Twist leg_velocity(const Leg *leg, double time) {
-    const double length = leg->end - leg->sweep.start;
-    return twist_lerp(leg->velocity[0], leg->velocity[1],
-                      length > 0 ? (time - leg->sweep.start) / length : 1);
+static inline Twist interval_velocity(const Interval *interval, double time) {
+    const double length = interval->end - interval->sweep.start;
+    return twist_lerp(interval->velocity[0], interval->velocity[1],
+                      length > 0 ? (time - interval->sweep.start) / length : 1);
 }
 
 // Of a body that has no trajectory.
@@ -176,10 +178,10 @@ static inline float body_laxity(const Region *region, uint32_t body) {
     return trajectory ? trajectory->laxity : solver_laxity(region->commons, body);
 }
 
-// Holds a piece, and half the contact margin, for as long as its present leg lasts.
-static inline Box leg_box(const Region *region, uint32_t piece, uint32_t body) {
+// Holds a piece, and half the contact margin, for as long as its present interval lasts.
+static inline Box interval_box(const Region *region, uint32_t piece, uint32_t body) {
     const Trajectory *trajectory = find_trajectory(region, body);
-    return trajectory && trajectory->version > 0 ? region->commons->leg_boxes.at[piece]
+    return trajectory && trajectory->version > 0 ? region->commons->interval_boxes.at[piece]
                                                  : region->scene->placements.at[piece].fat;
 }
 
@@ -188,12 +190,13 @@ static inline bool is_held(const Region *region, uint32_t body) {
     return trajectory && trajectory->zone != NONE && region->zones.at[trajectory->zone].held;
 }
 
-// Puts a body on a leg from its pose now, whose path has the velocity `path`. The leg must then be
-// swept.
-void start_leg(Region *region, Trajectory *trajectory, BodyPose pose, Twist path, Leg leg);
+// Starts a body on an interval from its pose now, whose path has the velocity `path`. The interval
+// must then be swept.
+void start_interval(Region *region, Trajectory *trajectory, BodyPose pose, Twist path,
+                    Interval interval);
 
-// Queues the event that is to give a body its next leg.
-void queue_new_leg(Region *region, const Trajectory *trajectory, double time);
+// Queues the event that is to give a body its next interval.
+void queue_new_interval(Region *region, const Trajectory *trajectory, double time);
 
 // Changes one of the scene's forces, in a way that can be undone.
 void set_force(Region *region, float *place, double value);

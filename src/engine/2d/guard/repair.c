@@ -1,6 +1,6 @@
 #include "engine/2d/guard/repair.h"
 
-#include "engine/2d/guard/legs.h"
+#include "engine/2d/guard/intervals.h"
 #include "engine/2d/guard/members.h"
 #include "engine/2d/guard/policy.h"
 #include "engine/2d/guard/sweeps.h"
@@ -50,7 +50,8 @@ static double count_event(Repair *repair) {
     return most;
 }
 
-// Sweeps the new legs, and shares the event's work among the bodies that have them and its own.
+// Sweeps the new intervals, and shares the event's work among the bodies that have them and its
+// own.
 static void sweep_cluster(Region *region) {
     Cluster *cluster = &region->cluster;
     const Member *members = cluster->members.at;
@@ -59,12 +60,12 @@ static void sweep_cluster(Region *region) {
     for (uint32_t i = 1; i < cluster->members.count && !region_has_stopped(region); i++) {
         payers += members[i].redirected || (members[i].principal && members[i].trajectory != NONE);
         if (members[i].redirected) {
-            cover_leg(region, members[i].body);
+            cover_interval(region, members[i].body);
         }
     }
     for (uint32_t i = 1; i < cluster->members.count && !region_has_stopped(region); i++) {
         if (members[i].redirected) {
-            sweep_leg(region, members[i].body);
+            sweep_interval(region, members[i].body);
         }
     }
     const uint64_t rest = cluster->problem.work - solving + MEMBER_WORK * cluster->members.count;
@@ -110,7 +111,7 @@ static void repair_event(Region *region, const Event *event) {
     if (spent > 1 || (repair.repeats > MOST_STALLS && is_at_barrier(region, event))) {
         merge_zones(region, event, false);
     } else if (plan_repair(&repair)) {
-        give_legs(&repair);
+        give_intervals(&repair);
     } else if (repair.crushed != NONE) {
         dismiss_cluster(region);
         merge_zones(region, &(Event){.body = {repair.crushed, repair.crushed}}, true);
@@ -118,7 +119,7 @@ static void repair_event(Region *region, const Event *event) {
     if (!region_has_stopped(region)) {
         sweep_cluster(region);
     }
-    // An event that has left its bodies on their legs still has to be dealt with.
+    // An event that has left its bodies on their intervals still has to be dealt with.
     if (!region_has_stopped(region) && is_current(region, event)) {
         if (event->piece[0] != NONE) {
             sweep_again(region, event);
@@ -143,8 +144,8 @@ void redo_island(Region *region, uint32_t index) {
         if (!trajectory) {
             return;
         }
-        trajectory->leg.end = 0;
-        trajectory->leg.velocity[1] = trajectory->leg.velocity[0];
+        trajectory->interval.end = 0;
+        trajectory->interval.velocity[1] = trajectory->interval.velocity[0];
         trajectory->coasting = false;
         trajectory->next_mate = bodies[(i + 1) % island->body_count];
     }
@@ -153,14 +154,15 @@ void redo_island(Region *region, uint32_t index) {
     const bool done = plan_repair(&repair);
     plan->work = done ? (float)region->cluster.problem.work / (float)island->body_count : INFINITY;
     if (done) {
-        give_legs(&repair);
+        give_intervals(&repair);
         sweep_cluster(region);
     }
     dismiss_cluster(region);
     for (uint32_t i = 0; i < island->body_count && !done; i++) {
         Trajectory *trajectory = find_trajectory(region, bodies[i]);
-        trajectory->leg.end = 1;
-        trajectory->leg.velocity[1] = twist_from(region->scene->step.end_velocities.at[bodies[i]]);
+        trajectory->interval.end = 1;
+        trajectory->interval.velocity[1] =
+            twist_from(region->scene->step.end_velocities.at[bodies[i]]);
         trajectory->coasting = true;
     }
     if (!done) {

@@ -39,7 +39,7 @@ static void sweep_edge(Region *region, const Edge *edge) {
         const Trajectory *trajectory = find_trajectory(region, body);
         pair.piece[i] = edge->piece[i];
         pair.movers[i] = piece_mover(scene, edge->piece[i], present_sweep(region, body));
-        pair.to = trajectory ? dmin(pair.to, trajectory->leg.end) : pair.to;
+        pair.to = trajectory ? dmin(pair.to, trajectory->interval.end) : pair.to;
         pair.laxity += body_laxity(region, body);
         event.version[i] = trajectory ? trajectory->version : 0;
         movable |= body_is_dynamic(&scene->bodies.at[body]) && !is_held(region, body);
@@ -51,15 +51,15 @@ static void sweep_edge(Region *region, const Edge *edge) {
     }
 }
 
-void cover_leg(Region *region, uint32_t body) {
+void cover_interval(Region *region, uint32_t body) {
     const Scene *scene = region->scene;
-    const Leg *leg = &find_trajectory(region, body)->leg;
+    const Interval *interval = &find_trajectory(region, body)->interval;
     const float margin = 0.5F * (float)scene->settings.method.contact_margin;
     FOR_EACH_PIECE (scene, body, piece) {
         if (!piece_has(scene, piece, PIECE_SENSOR)) {
-            const Mover mover = piece_mover(scene, piece, leg->sweep);
-            const Box box = box_grown(mover_box(&mover, region->now, leg->end), margin);
-            region->commons->leg_boxes.at[piece] = box;
+            const Mover mover = piece_mover(scene, piece, interval->sweep);
+            const Box box = box_grown(mover_box(&mover, region->now, interval->end), margin);
+            region->commons->interval_boxes.at[piece] = box;
             cover_piece(region, piece, box);
         }
     }
@@ -73,7 +73,7 @@ static bool is_settled(const Region *region, const Trajectory *own, uint32_t oth
             (other->zone == own->zone && own->zone != NONE));
 }
 
-void sweep_leg(Region *region, uint32_t body) {
+void sweep_interval(Region *region, uint32_t body) {
     const Scene *scene = region->scene;
     const Trajectory *own = find_trajectory(region, body);
     FOR_EACH_PIECE (scene, body, piece) {
@@ -84,8 +84,8 @@ void sweep_leg(Region *region, uint32_t body) {
                 return;
             }
             region->cluster.problem.work++;
-            if (box_overlaps(region->commons->leg_boxes.at[piece],
-                             leg_box(region, edge_other(edge, piece), other)) &&
+            if (box_overlaps(region->commons->interval_boxes.at[piece],
+                             interval_box(region, edge_other(edge, piece), other)) &&
                 !is_settled(region, own, other)) {
                 sweep_edge(region, edge);
             }

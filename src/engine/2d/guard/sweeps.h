@@ -1,4 +1,4 @@
-// Finding the impacts between legs.
+// Finding the impacts between intervals.
 //
 // No sweep lets a pair sink more than a quarter of the way from where it is to its cores, so no
 // number of sweeps lets it reach them.
@@ -6,7 +6,7 @@
 
 #include "engine/2d/guard/region.h"
 
-// Two pieces on their legs.
+// Two pieces on their intervals.
 typedef struct SweptPair {
     uint32_t piece[2];
     Mover movers[2];
@@ -18,16 +18,16 @@ typedef struct SweptPair {
 // Fills in the time and pieces of their next event, if they have one.
 bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event);
 
-// Sweeps a body's new leg. Members before it that have new legs must have been swept.
-void sweep_leg(Region *region, uint32_t body);
+// Sweeps a body's new interval. Members before it that have new intervals must have been swept.
+void sweep_interval(Region *region, uint32_t body);
 
-// Call it for every body with a new leg before any is swept.
-void cover_leg(Region *region, uint32_t body);
+// Call it for every body with a new interval before any is swept.
+void cover_interval(Region *region, uint32_t body);
 
 // Whether an event's pair has all but used up the room that sweeps leave it.
 bool is_at_barrier(const Region *region, const Event *event);
 
-// The pair of an event that has left both on their legs.
+// The pair of an event that has left both on their intervals.
 void sweep_again(Region *region, const Event *event);
 
 // For an event in which a piece comes to the front of a one-sided one.

@@ -110,8 +110,8 @@ static void start_zone(Region *region, Zone zone, Twist velocity) {
         first->next_in_zone = own->body;
         trajectory->zone = region->zones.count - 1;
         trajectory->coasting = true;
-        start_leg(region, trajectory, own->pose, velocity,
-                  (Leg){.end = 1, .velocity = {velocity, velocity}});
+        start_interval(region, trajectory, own->pose, velocity,
+                       (Interval){.end = 1, .velocity = {velocity, velocity}});
     }
 }
 

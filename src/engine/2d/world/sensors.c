@@ -2,16 +2,16 @@
 
 #include "engine/2d/world/events.h"
 
-// A body's path through the step that has just been committed, one straight leg at a time.
+// A body's path through the step that has just been committed, one straight interval at a time.
 typedef struct Path {
     const Scene *scene;
     uint32_t body;
     uint32_t next_waypoint;
-    BodySweep leg;
-    double end; // of the leg
+    BodySweep interval;
+    double end; // of the interval
 } Path;
 
-static void enter_leg(Path *path, double time, DVec center, double angle) {
+static void enter_interval(Path *path, double time, DVec center, double angle) {
     const Scene *scene = path->scene;
     const Body *body = &scene->bodies.at[path->body];
     Waypoint to = {.time = 1, .center = body->center, .angle = body->angle};
@@ -20,12 +20,12 @@ static void enter_leg(Path *path, double time, DVec center, double angle) {
         to = scene->step.waypoints.at[path->next_waypoint++];
     }
     const double rate = 1 / (to.time - time);
-    path->leg = (BodySweep){time,
-                            center,
-                            angle,
-                            trig_cos_sin(angle),
-                            dvec_scale(rate, dvec_sub(to.center, center)),
-                            rate * (to.angle - angle)};
+    path->interval = (BodySweep){time,
+                                 center,
+                                 angle,
+                                 trig_cos_sin(angle),
+                                 dvec_scale(rate, dvec_sub(to.center, center)),
+                                 rate * (to.angle - angle)};
     path->end = to.time;
 }
 
@@ -41,17 +41,17 @@ static Path path_of(const Scene *scene, uint32_t body) {
     }
     const Body *record = &scene->bodies.at[body];
     const Quad shift = scene->shifts.at[body];
-    enter_leg(&path, 0, dvec_sub(record->center, dvec_from(quad_linear(shift))),
-              record->angle - shift[ANGULAR]);
+    enter_interval(&path, 0, dvec_sub(record->center, dvec_from(quad_linear(shift))),
+                   record->angle - shift[ANGULAR]);
     return path;
 }
 
-static bool next_leg(Path *path) {
+static bool next_interval(Path *path) {
     if (path->end == 1) {
         return false;
     }
-    enter_leg(path, path->end, sweep_center(&path->leg, path->end),
-              sweep_angle(&path->leg, path->end));
+    enter_interval(path, path->end, sweep_center(&path->interval, path->end),
+                   sweep_angle(&path->interval, path->end));
     return true;
 }
 
@@ -60,9 +60,9 @@ static void cover_path(Scene *scene, uint32_t body) {
         Box covered = scene->placements.at[piece].fat;
         Path path = path_of(scene, body);
         do {
-            const Mover mover = piece_mover(scene, piece, path.leg);
-            covered = box_union(covered, mover_box(&mover, path.leg.start, path.end));
-        } while (next_leg(&path));
+            const Mover mover = piece_mover(scene, piece, path.interval);
+            covered = box_union(covered, mover_box(&mover, path.interval.start, path.end));
+        } while (next_interval(&path));
         if (!box_contains(scene->placements.at[piece].fat, covered)) {
             scene->placements.at[piece].fat = covered;
             tree_move(&scene->trees[TREE_MOVING], piece, covered);
@@ -74,15 +74,15 @@ static bool paths_cross(Scene *scene, const uint32_t piece[2], const uint32_t bo
     const SweepDepths depths = {.give = 1e-4F, .allowed = 1e-4F};
     Path paths[2] = {path_of(scene, body[0]), path_of(scene, body[1])};
     for (double time = 0; time < 1;) {
-        const Mover a = piece_mover(scene, piece[0], paths[0].leg);
-        const Mover b = piece_mover(scene, piece[1], paths[1].leg);
+        const Mover a = piece_mover(scene, piece[0], paths[0].interval);
+        const Mover b = piece_mover(scene, piece[1], paths[1].interval);
         const double end = dmin(paths[0].end, paths[1].end);
         scene->step.counts[PHYSIM_COUNT_CASTS]++;
         if (sweep_impact(&a, &b, time, end, depths) != NO_IMPACT) {
             return true;
         }
         time = end;
-        next_leg(&paths[paths[0].end == end ? 0 : 1]);
+        next_interval(&paths[paths[0].end == end ? 0 : 1]);
     }
     return false;
 }

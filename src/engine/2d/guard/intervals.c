@@ -1,4 +1,4 @@
-#include "engine/2d/guard/legs.h"
+#include "engine/2d/guard/intervals.h"
 
 #include "engine/2d/guard/members.h"
 #include "engine/2d/guard/policy.h"
@@ -10,7 +10,7 @@ static uint32_t cohort_root(Member *members, uint32_t member) {
     return member;
 }
 
-// Joins the members between which forces act during the leg.
+// Joins the members between which forces act during the interval.
 static void find_cohorts(const Repair *repair) {
     const Cluster *cluster = repair->cluster;
     Member *members = cluster->members.at;
@@ -30,14 +30,15 @@ static void find_cohorts(const Repair *repair) {
 }
 
 // A path that would shift by less than a hair is not worth sweeping again.
-static bool keeps_its_leg(const Repair *repair, uint32_t member) {
+static bool keeps_its_interval(const Repair *repair, uint32_t member) {
     const Scene *scene = repair->region->scene;
     const Cluster *cluster = repair->cluster;
     const Member *own = &cluster->members.at[member];
     const Body *body = &scene->bodies.at[own->body];
     const Trajectory *trajectory = &repair->region->trajectories.at[own->trajectory];
-    const Twist change = twist_sub(cluster_twists(cluster, PATH_PUSHED)[member],
-                                   sweep_velocity(&trajectory->leg.sweep, scene->step.exact_dt));
+    const Twist change =
+        twist_sub(cluster_twists(cluster, PATH_PUSHED)[member],
+                  sweep_velocity(&trajectory->interval.sweep, scene->step.exact_dt));
     if (own->principal &&
         (repair->stalls > 0 || cluster->sinking || repair->event->piece[0] == NONE)) {
         return false;
@@ -60,15 +61,15 @@ static Twist capped(const Scene *scene, Twist velocity) {
 }
 
 static void change_final_velocity(Trajectory *trajectory, Twist velocity) {
-    const Twist change = twist_sub(velocity, trajectory->leg.velocity[1]);
+    const Twist change = twist_sub(velocity, trajectory->interval.velocity[1]);
     trajectory->changed |= twist_dot(change, change) > 0;
     trajectory->coasting |= twist_dot(change, change) > 0;
-    trajectory->leg.velocity[1] = velocity;
-    trajectory->leg.pseudo = twist_sub(trajectory->leg.pseudo, change);
+    trajectory->interval.velocity[1] = velocity;
+    trajectory->interval.pseudo = twist_sub(trajectory->interval.pseudo, change);
 }
 
-// A leg that ends early has done its pushing out by then, and an integrated one its bending.
-static void give_leg(const Repair *repair, uint32_t member, Twist velocity, double end) {
+// An interval that ends early has done its pushing out by then, and an integrated one its bending.
+static void give_interval(const Repair *repair, uint32_t member, Twist velocity, double end) {
     Region *region = repair->region;
     Cluster *cluster = repair->cluster;
     const Member *own = &cluster->members.at[member];
@@ -83,14 +84,16 @@ static void give_leg(const Repair *repair, uint32_t member, Twist velocity, doub
     trajectory->laxity = own->live
                              ? laxity + laxity_of(0, trajectory->repeats)
                              : maxf(trajectory->laxity, laxity) + laxity_of(0, own->principal);
-    // A short leg's correction of its joints would overshoot if it went on after that leg.
+    // A short interval's correction of its joints would overshoot if it went on after that
+    // interval.
     const bool spent = end < 1 && (repair->integrated || cluster->joints.count > 0);
     const Twist lasting = cluster_twists(cluster, end < 1 ? PATH_AFTER : PATH_PUSHED)[member];
-    start_leg(region, trajectory, own->pose, cluster_twists(cluster, PATH_PUSHED)[member],
-              (Leg){.end = end,
-                    .velocity = {cluster_twists(cluster, VELOCITY_AFTER)[member], velocity},
-                    .lag = cluster_twists(cluster, LAG)[member],
-                    .pseudo = spent ? (Twist){0} : twist_sub(lasting, velocity)});
+    start_interval(
+        region, trajectory, own->pose, cluster_twists(cluster, PATH_PUSHED)[member],
+        (Interval){.end = end,
+                   .velocity = {cluster_twists(cluster, VELOCITY_AFTER)[member], velocity},
+                   .lag = cluster_twists(cluster, LAG)[member],
+                   .pseudo = spent ? (Twist){0} : twist_sub(lasting, velocity)});
 }
 
 // Rows that contradict each other have to yield, and their forces then mean nothing.
@@ -105,8 +108,8 @@ static bool is_jammed(const Cluster *cluster) {
     return false;
 }
 
-// The solver starts the next step from those of the leg's second half. What it gave a contact in a
-// step that is redone from its start no longer counts.
+// The solver starts the next step from those of the interval's second half. What it gave a contact
+// in a step that is redone from its start no longer counts.
 static void keep_forces(const Repair *repair) {
     Region *region = repair->region;
     const Cluster *cluster = repair->cluster;
@@ -144,7 +147,7 @@ static void report_hits(const Repair *repair) {
     }
 }
 
-void give_legs(const Repair *repair) {
+void give_intervals(const Repair *repair) {
     Region *region = repair->region;
     Cluster *cluster = repair->cluster;
     const double end = region->now + repair->time / region->scene->step.exact_dt;
@@ -156,9 +159,9 @@ void give_legs(const Repair *repair) {
         }
         const Twist velocity =
             capped(region->scene, cluster_twists(cluster, VELOCITY_AT_END)[member]);
-        own->redirected = !keeps_its_leg(repair, member);
+        own->redirected = !keeps_its_interval(repair, member);
         if (own->redirected) {
-            give_leg(repair, member, velocity, end < 1 - shortest_leg / 2 ? end : 1);
+            give_interval(repair, member, velocity, end < 1 - shortest_interval / 2 ? end : 1);
         } else {
             change_final_velocity(member_trajectory(region, member), velocity);
         }
