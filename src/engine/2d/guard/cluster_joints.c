@@ -202,8 +202,10 @@ static double tether_length(const ClusterJoint *joint) {
     return joint->kind == JOINT_ROD || joint->kind == JOINT_ROPE ? vec_length(frame->gap) : 0;
 }
 
-static double sideways_speed(Vec along, Twist velocity) {
-    return fabs(dvec_cross(dvec_unit(dvec_from(along)), (DVec){velocity.x, velocity.y}));
+// The rate at which a tether of this length turns, whose end has this velocity.
+static double swing_rate(const Cluster *cluster, Vec along, double length, Twist velocity) {
+    return fabs(dvec_cross(dvec_unit(dvec_from(along)), (DVec){velocity.x, velocity.y})) /
+           dmax(length, cluster->thinnest);
 }
 
 static Twist anchor_velocity(Twist velocity, Vec arm) {
@@ -226,15 +228,16 @@ double cluster_joint_spin(const Cluster *cluster, const Twist *velocities) {
         if (vec_dot(frame->arm_b, frame->arm_b) > 0) {
             fastest = dmax(fabs(b.angle), fastest);
         }
+        const Twist at_a = anchor_velocity(a, frame->arm_a);
+        const Twist at_b = anchor_velocity(b, frame->arm_b);
         const double length = tether_length(joint);
-        if (length > 0) {
-            const Twist at_a = anchor_velocity(a, frame->arm_a);
-            const Twist at_b = anchor_velocity(b, frame->arm_b);
-            const double speed =
-                joint->kind == JOINT_PULLEY
-                    ? dmax(sideways_speed(frame->rope_a, at_a), sideways_speed(frame->rope_b, at_b))
-                    : sideways_speed(frame->gap, twist_sub(at_b, at_a));
-            fastest = dmax(speed / dmax(length, cluster->thinnest), fastest);
+        if (joint->kind == JOINT_PULLEY) {
+            fastest =
+                dmax(swing_rate(cluster, frame->rope_a, vec_length(frame->rope_a), at_a), fastest);
+            fastest =
+                dmax(swing_rate(cluster, frame->rope_b, vec_length(frame->rope_b), at_b), fastest);
+        } else if (length > 0) {
+            fastest = dmax(swing_rate(cluster, frame->gap, length, twist_sub(at_b, at_a)), fastest);
         }
     }
     return fastest;
