@@ -79,10 +79,6 @@ static bool advance(TraceDiff *diff, int side, Error *error) {
     return status != TRACE_FAILED;
 }
 
-static bool moves(const PhysimBodyState *state) {
-    return state->velocity.x != 0 || state->velocity.y != 0 || state->angular_velocity != 0;
-}
-
 // Of the bodies that differ in a step, the one with the lowest index is reported. Returns whether
 // this is that one so far.
 static bool blame(TraceDiff *diff, const BodyMatch *pair, DifferenceKind kind, double step) {
@@ -105,7 +101,7 @@ static bool blame(TraceDiff *diff, const BodyMatch *pair, DifferenceKind kind, d
 static void compare_states(TraceDiff *diff, const BodyMatch *pair, const PhysimBodyState *a,
                            const PhysimBodyState *b, double step) {
     Difference *difference = diff->difference;
-    for (StateField field = FIELD_X; diff->options->loose && field < FIELD_COUNT; field++) {
+    for (StateField field = 0; diff->options->loose && field < FIELD_COUNT; field++) {
         difference->largest =
             dmax(difference->largest, fabs(field_value(a, field) - field_value(b, field)));
     }
@@ -131,7 +127,8 @@ static void compare_pair(TraceDiff *diff, BodyMatch *pair) {
     }
     if (states[0] && states[1]) {
         compare_states(diff, pair, states[0], states[1], diff->step);
-    } else if ((states[0] && moves(states[0])) || (states[1] && moves(states[1]))) {
+    } else if ((states[0] && state_is_moving(states[0])) ||
+               (states[1] && state_is_moving(states[1]))) {
         blame(diff, pair, DIFFERENCE_BODY, diff->step);
     }
 }
@@ -210,7 +207,7 @@ static void check_end(TraceDiff *diff, int side) {
         return;
     }
     for (uint32_t i = 0; i < frame->body_count; i++) {
-        if (moves(&frame->states[i])) {
+        if (state_is_moving(&frame->states[i])) {
             diff->difference->kind = DIFFERENCE_STEP;
             diff->difference->step = diff->step;
             diff->difference->side = !side;

@@ -43,33 +43,16 @@ static void test(Tally *tally, const Expectation *expectation, Outcome seen) {
 
 static double state_quantity(const PhysimBodyState *own, const PhysimBodyState *base,
                              Quantity quantity) {
-    const DVec position = dvec_sub(own->position, base->position);
-    const DVec velocity = dvec_sub(own->velocity, base->velocity);
-    switch (quantity) {
-    case QUANTITY_X:
-        return position.x;
-    case QUANTITY_Y:
-        return position.y;
-    case QUANTITY_ANGLE:
-        return own->angle - base->angle;
-    case QUANTITY_VX:
-        return velocity.x;
-    case QUANTITY_VY:
-        return velocity.y;
-    case QUANTITY_OMEGA:
-        return own->angular_velocity - base->angular_velocity;
-    case QUANTITY_SPEED:
-        return dvec_length(velocity);
-    case QUANTITY_DISTANCE:
-        return dvec_length(position);
-    default:
-        return NAN;
-    }
+    const PhysimBodyState state = state_difference(own, base);
+    return quantity < QUANTITY_SPEED       ? field_value(&state, (StateField)quantity)
+           : quantity == QUANTITY_SPEED    ? dvec_length(state.velocity)
+           : quantity == QUANTITY_DISTANCE ? dvec_length(state.position)
+                                           : NAN;
 }
 
 static void check_body(Tally *tally, const Expectation *expectation, const RunStep *step,
                        uint32_t body, const PhysimBodyId *ids) {
-    static const PhysimBodyState at_rest = {{0, 0}, 0, {0, 0}, 0};
+    static const PhysimBodyState at_rest;
     const PhysimBodyState *states = step->frame.states;
     const PhysimBodyState *base =
         expectation->relative_to == SCENARIO_NONE ? &at_rest : &states[expectation->relative_to];

@@ -1,25 +1,8 @@
-// The six numbers of a body's state, by the names that a trace gives them.
+// Showing a number of a body's state exactly.
 #pragma once
 
-#include "physim/body.h"
+#include "tool/scenario/body_state.h"
 #include "tool/support/text.h"
-
-typedef enum StateField {
-    FIELD_X,
-    FIELD_Y,
-    FIELD_ANGLE,
-    FIELD_VX,
-    FIELD_VY,
-    FIELD_OMEGA,
-    FIELD_COUNT,
-} StateField;
-
-extern const char *const field_names[FIELD_COUNT];
-
-double field_value(const PhysimBodyState *state, StateField field);
-
-// The first whose values are further apart than the tolerance, or FIELD_COUNT.
-StateField field_that_differs(const PhysimBodyState *a, const PhysimBodyState *b, double tolerance);
 
 uint64_t bits_of(double value);
 

@@ -1,6 +1,7 @@
 #include "tool/run/hash.h"
 
 #include "engine/common/memory.h"
+#include "tool/scenario/body_state.h"
 
 #include <assert.h>
 
@@ -12,7 +13,6 @@ enum {
 };
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "hashes are of little-endian numbers");
-static_assert(sizeof(PhysimBodyState) == 6 * sizeof(double), "a state is hashed as it lies");
 
 struct Hasher {
     XXH3_state_t run;
@@ -39,15 +39,10 @@ void hasher_destroy(Hasher *hasher) {
     memory_release(&default_allocator, hasher);
 }
 
-// Adding zero turns −0 into +0, and changes nothing else.
 static uint64_t block_digest(const PhysimBodyState *states, uint32_t count) {
     PhysimBodyState block[BLOCK_BODIES];
     for (uint32_t i = 0; i < count; i++) {
-        const PhysimBodyState *s = &states[i];
-        block[i] = (PhysimBodyState){{s->position.x + 0.0, s->position.y + 0.0},
-                                     s->angle + 0.0,
-                                     {s->velocity.x + 0.0, s->velocity.y + 0.0},
-                                     s->angular_velocity + 0.0};
+        block[i] = state_canonical(states[i]);
     }
     return XXH3_64bits(block, count * sizeof *block);
 }

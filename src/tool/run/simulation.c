@@ -86,9 +86,7 @@ static inline void read_body(Simulation *simulation, PhysimBodyId body) {
     PhysimBodyState now;
     physim_body_state(simulation->world, body, &now);
     PhysimBodyState *kept = &simulation->states.at[body.index];
-    if (now.position.x != kept->position.x || now.position.y != kept->position.y ||
-        now.angle != kept->angle || now.velocity.x != kept->velocity.x ||
-        now.velocity.y != kept->velocity.y || now.angular_velocity != kept->angular_velocity) {
+    if (field_that_differs(&now, kept, 0) != FIELD_COUNT) {
         *kept = now;
         simulation->changed.at[simulation->frame.changed_count++] = body.index;
     }

@@ -263,6 +263,7 @@ static const char *const expectation_types[] = {"metric", "body", "joint", "sens
 #define BOUND(key, quantity, kind, help)                                                           \
     KEY(key, RANGE, ranges[quantity], help, .domain = DOMAIN_FINITE, .types = BIT(kind),           \
         .flag = AT(bounded[quantity]))
+#define STATE_BOUND(id, name, member, help) BOUND(name, FIELD_##id, EXPECT_BODY, help),
 static const FormField expectation_fields[] = {
     KEY("metric", CHOICE, metric, "a figure of the run", .choices = metric_names,
         .types = BIT(EXPECT_METRIC), .required = true),
@@ -281,12 +282,7 @@ static const FormField expectation_fields[] = {
         .types = BIT(EXPECT_METRIC)),
     KEY("max", NUMBER, ranges[QUANTITY_VALUE].high, "inclusive", .domain = DOMAIN_FINITE,
         .types = BIT(EXPECT_METRIC)),
-    BOUND("x", QUANTITY_X, EXPECT_BODY, "of its origin"),
-    BOUND("y", QUANTITY_Y, EXPECT_BODY, "of its origin"),
-    BOUND("angle", QUANTITY_ANGLE, EXPECT_BODY, "never wrapped"),
-    BOUND("vx", QUANTITY_VX, EXPECT_BODY, "of its centre of mass"),
-    BOUND("vy", QUANTITY_VY, EXPECT_BODY, "of its centre of mass"),
-    BOUND("omega", QUANTITY_OMEGA, EXPECT_BODY, "its angular velocity"),
+    STATE_FIELDS(STATE_BOUND)
     BOUND("speed", QUANTITY_SPEED, EXPECT_BODY, "the length of (vx, vy)"),
     BOUND("distance", QUANTITY_DISTANCE, EXPECT_BODY, "the length of (x, y)"),
     KEY("awake", SWITCH, awake, "false if it must be asleep", .types = BIT(EXPECT_BODY),

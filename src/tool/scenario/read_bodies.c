@@ -2,10 +2,6 @@
 #include "tool/scenario/entries.h"
 #include "tool/scenario/forms.h"
 
-static bool is_moving(const PhysimBodyState *state) {
-    return state->velocity.x != 0 || state->velocity.y != 0 || state->angular_velocity != 0;
-}
-
 static void place_body(const Scope *scope, const cJSON *entry, PhysimBodyState *state) {
     const Placement own = {state->position, state->velocity, state->angle};
     const Placement placed = use_place(scope->use, copy_place(&scope->copy, own));
@@ -44,7 +40,7 @@ static void read_body(const Scope *scope, const cJSON *entry, void *context) {
     BodyDraft draft = defaults;
     PhysimBodyDef *def = &draft.body.def;
     form_read(scope, &body_form, 0, entry, &draft);
-    if (def->type == PHYSIM_BODY_STATIC && is_moving(&def->state)) {
+    if (def->type == PHYSIM_BODY_STATIC && state_is_moving(&def->state)) {
         caution(reader, entry, "a static body's velocity is ignored; a kinematic one would move");
     }
     place_body(scope, entry, &def->state);
@@ -55,7 +51,7 @@ static void read_body(const Scope *scope, const cJSON *entry, void *context) {
     if (def->has_mass && def->mass.mass == 0) {
         replace_zero_mass(reader, entry, def);
     }
-    def->awake |= is_moving(&def->state);
+    def->awake |= state_is_moving(&def->state);
 
     read_shapes(scope, draft.shapes, &draft.body);
     draft.body.shape_count = scenario->shapes.count - draft.body.first_shape;

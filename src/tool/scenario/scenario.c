@@ -5,14 +5,10 @@
 #include <stdlib.h>
 
 const char *const quantity_names[QUANTITY_COUNT] = {
-    [QUANTITY_X] = "x",           [QUANTITY_Y] = "y",
-    [QUANTITY_ANGLE] = "angle",   [QUANTITY_VX] = "vx",
-    [QUANTITY_VY] = "vy",         [QUANTITY_OMEGA] = "omega",
     [QUANTITY_SPEED] = "speed",   [QUANTITY_DISTANCE] = "distance",
     [QUANTITY_AWAKE] = "awake",   [QUANTITY_COORDINATE] = "coordinate",
     [QUANTITY_BEGINS] = "begins", [QUANTITY_ENDS] = "ends",
-    [QUANTITY_VALUE] = "value",
-};
+    [QUANTITY_VALUE] = "value",   [0] = STATE_FIELDS(STATE_FIELD_NAME)};
 
 const Scenario scenario_defaults = {
     .name = "",

@@ -6,6 +6,7 @@
 #include "physim/body.h"
 #include "physim/joint.h"
 #include "physim/shape.h"
+#include "tool/scenario/body_state.h"
 #include "tool/scenario/method.h"
 #include "tool/scenario/metric.h"
 #include "tool/scenario/tolerances.h"
@@ -64,16 +65,10 @@ typedef enum ExpectationKind {
     EXPECT_SENSOR, // the events of `shapes` with `bodies` (any, if none), summed over the steps
 } ExpectationKind;
 
-// With `relative_to`, x to omega are this body's less the other's, along the world's axes, and
-// speed is the length of that velocity.
+// The first are the fields of a state, each by its StateField. With `relative_to` they are this
+// body's less the other's, along the world's axes, and speed is the length of that velocity.
 typedef enum Quantity {
-    QUANTITY_X,
-    QUANTITY_Y,
-    QUANTITY_ANGLE,
-    QUANTITY_VX,
-    QUANTITY_VY,
-    QUANTITY_OMEGA,
-    QUANTITY_SPEED,
+    QUANTITY_SPEED = FIELD_COUNT,
     QUANTITY_DISTANCE, // the length of (x, y)
     QUANTITY_AWAKE,    // 1 or 0; a trace cannot tell
     QUANTITY_COORDINATE,

@@ -256,10 +256,8 @@ static bool follow_events(TraceReader *reader) {
 // A trace may stop once all is at rest.
 static bool check_rest(const TraceReader *reader, Error *error) {
     for (uint32_t body = 0; body < reader->states.count; body++) {
-        const PhysimBodyState *state = &reader->states.at[body];
         const char *name = reader->tracks.at[body].name;
-        if (reader->tracks.at[body].enabled &&
-            (state->velocity.x != 0 || state->velocity.y != 0 || state->angular_velocity != 0)) {
+        if (reader->tracks.at[body].enabled && state_is_moving(&reader->states.at[body])) {
             return error_set(error, ERROR_INPUT,
                              "%s: the trace ends early, at step %u of %u, with body %.60s still "
                              "moving",

@@ -6,9 +6,11 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const column_names[COLUMN_COUNT] = {"step",  "body", "x",  "y",
-                                                       "angle", "vx",   "vy", "omega"};
-static const char full_header[] = "step,body,x,y,angle,vx,vy,omega";
+#define AS_COLUMN(id, name, ...) "," name
+const char trace_header[] = "step,body" STATE_FIELDS(AS_COLUMN);
+
+static const char *const column_names[COLUMN_COUNT] = {"step", "body",
+                                                       STATE_FIELDS(STATE_FIELD_NAME)};
 static const double largest_value = 1e100; // products of two stay finite
 
 // Gives the first column that the header lacks, or NULL.
@@ -57,11 +59,11 @@ bool rows_read_header(TraceRows *rows, Error *error) {
         }
         if (line[0] != '#') {
             return csv_fail(csv, error, "the header has no column \"%s\"; a trace needs %s",
-                            missing, full_header);
+                            missing, trace_header);
         }
     }
     return error_set(error, ERROR_INPUT, "%s: not a trace: it has no header %s", csv->lines.name,
-                     full_header);
+                     trace_header);
 }
 
 static bool read_number(TraceRows *rows, Column column, double *value, Error *error) {
@@ -109,17 +111,15 @@ bool rows_next(TraceRows *rows, TraceRow *row, Error *error) {
         return csv_fail(&rows->csv, error, "the row has %u fields, and the header only %u",
                         rows->csv.fields.count, rows->width);
     }
-    PhysimBodyState *state = &row->state;
-    double *const values[COLUMN_COUNT] = {&row->step,         NULL,
-                                          &state->position.x, &state->position.y,
-                                          &state->angle,      &state->velocity.x,
-                                          &state->velocity.y, &state->angular_velocity};
     for (Column column = 0; column < COLUMN_COUNT; column++) {
         if (rows->places[column] >= rows->csv.fields.count ||
             !*rows->csv.fields.at[rows->places[column]]) {
             return csv_fail(&rows->csv, error, "the row has no %s", column_names[column]);
         }
-        if (values[column] && !read_number(rows, column, values[column], error)) {
+        double *value = column >= COLUMN_STATE
+                            ? field_place(&row->state, (StateField)(column - COLUMN_STATE))
+                            : &row->step;
+        if (column != COLUMN_BODY && !read_number(rows, column, value, error)) {
             return false;
         }
     }

@@ -1,20 +1,17 @@
 // The rows of a trace, among lines that are not rows.
 #pragma once
 
-#include "physim/body.h"
+#include "tool/scenario/body_state.h"
 #include "tool/support/csv.h"
 
 typedef enum Column {
     COLUMN_STEP,
     COLUMN_BODY,
-    COLUMN_X,
-    COLUMN_Y,
-    COLUMN_ANGLE,
-    COLUMN_VX,
-    COLUMN_VY,
-    COLUMN_OMEGA,
-    COLUMN_COUNT,
+    COLUMN_STATE, // the first of its fields
+    COLUMN_COUNT = COLUMN_STATE + FIELD_COUNT,
 } Column;
+
+extern const char trace_header[];
 
 typedef struct TraceRow {
     double step;

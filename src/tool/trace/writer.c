@@ -1,21 +1,18 @@
 #include "tool/trace/writer.h"
 
 #include "tool/support/number.h"
+#include "tool/trace/rows.h"
 
 #include <stdlib.h>
 
 static void write_row(FILE *stream, double step, uint32_t body, const PhysimBodyState *state) {
-    const double values[] = {step,
-                             body,
-                             state->position.x,
-                             state->position.y,
-                             state->angle,
-                             state->velocity.x,
-                             state->velocity.y,
-                             state->angular_velocity};
-    char row[sizeof values / sizeof *values * NUMBER_SIZE];
+    double values[COLUMN_COUNT] = {[COLUMN_STEP] = step, [COLUMN_BODY] = body};
+    for (StateField field = 0; field < FIELD_COUNT; field++) {
+        values[COLUMN_STATE + field] = field_value(state, field);
+    }
+    char row[COLUMN_COUNT * NUMBER_SIZE];
     size_t length = 0;
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
         length += number_write(values[i], row + length);
         row[length++] = ',';
     }
@@ -29,7 +26,7 @@ bool trace_write(FILE *stream, const Frame *frame, Error *error) {
         return error_no_memory(error);
     }
     if (frame->step == 0) {
-        fputs("step,body,x,y,angle,vx,vy,omega\n", stream);
+        fprintf(stream, "%s\n", trace_header);
     }
     for (uint32_t i = 0; i < frame->waypoint_count; i++) {
         const FrameWaypoint *waypoint = &frame->waypoints[i];
