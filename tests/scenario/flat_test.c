@@ -92,9 +92,18 @@ TEST(a_new_length_moves_the_last_step_and_cuts_off_later_ones) {
     scenario_destroy(s);
 }
 
+static void assert_reads_back(Scenario *s, const char *text) {
+    Scenario *again = LOAD(text);
+    char *text_again = flat_text(again);
+    assert_string_equal(text, text_again);
+    assert_same_scenario(s, again);
+    free(text_again);
+}
+
 TEST(the_flat_form_has_every_key_and_reads_back_the_same) {
-    Scenario *s = everything(NULL);
-    char *text = flat_text(s);
+    Scenario *s = everything(NULL), *mechanics;
+    assert_true(scenario_open("tests/scenario/mechanics.json", NULL, &mechanics, &(Error){0}));
+    char *text = flat_text(s), *more = flat_text(mechanics);
     const Form *forms[] = {&body_form,  &shape_form,       &joint_form,
                            &event_form, &expectation_form, NULL};
     for (size_t i = 0; forms[i]; i++) {
@@ -102,15 +111,13 @@ TEST(the_flat_form_has_every_key_and_reads_back_the_same) {
             char key[64];
             snprintf(key, sizeof key,
                      "\"%s\": ", field_parent(f) ? strchr(f->name, '.') + 1 : f->name);
-            assert_true(strstr(text, key) || strcmp(f->name, "anchor") == 0);
+            assert_true(strstr(text, key) || strstr(more, key) || strcmp(f->name, "anchor") == 0);
         }
     }
-    Scenario *again = LOAD(text);
-    char *text_again = flat_text(again);
-    assert_string_equal(text, text_again);
-    assert_same_scenario(s, again);
+    assert_reads_back(s, text);
+    assert_reads_back(mechanics, more);
     free(text);
-    free(text_again);
+    free(more);
 }
 
 TEST(the_fingerprint_sees_each_physical_change_and_no_other) {

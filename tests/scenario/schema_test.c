@@ -27,7 +27,9 @@ static const char *const plain_definitions[][2] = {
     {"vector", EITHER(TUPLE(2, REF("number")), XY)},
     {"limits", TUPLE(2, REF("number"))},
     {"range", TUPLE(2, "{\"type\": [\"number\", \"string\", \"null\"]}")},
-    {"steps", EITHER("{\"const\": \"all\"}, " REF("whole"), REF("range"))},
+    {"parts", EITHER(REF("range"), XY)},
+    {"touch", TUPLE(2, REF("whole"))},
+    {"steps", EITHER("{\"enum\": [\"all\", \"any\"]}, " REF("whole"), REF("range"))},
     {"variables", "{\"type\": \"object\", \"additionalProperties\": {\"type\": [\"number\", "
                   "\"string\", \"boolean\"]}}"},
     {"repeats", EITHER(REF("whole") ", " REF("repeat"), LIST(EITHER(REF("whole"), REF("repeat"))))},
@@ -65,7 +67,8 @@ static void write_property(Json *json, const Form *form, int type, const FormFie
     static const char *const definitions[FIELD_NODE + 1] = {
         [FIELD_SWITCH] = "switch", [FIELD_VECTOR] = "vector",   [FIELD_LIMITS] = "limits",
         [FIELD_RANGE] = "range",   [FIELD_TEXT] = "text",       [FIELD_TEMPLATE] = "text",
-        [FIELD_NAME] = "text",     [FIELD_REFERENCE] = "whole",
+        [FIELD_NAME] = "text",     [FIELD_REFERENCE] = "whole", [FIELD_PARTS] = "parts",
+        [FIELD_COLOR] = "text",    [FIELD_JSON] = "anything",   [FIELD_TOUCH] = "touch",
     };
     json_object(json, field_parent(field) ? strchr(field->name, '.') + 1 : field->name);
     json_string(json, "description", field->help);

@@ -55,7 +55,8 @@ TEST(what_is_written_reads_back_exactly) {
         states[step][1].position.x = random_between(&random, -1e5, 1e5);
         states[step][1].angular_velocity = random_between(&random, -1e-9, 1e-9);
         const FrameWaypoint waypoint = {1, step % 2 ? 0.25 : 1e-30, states[step][1]};
-        const Frame frame = {step, 2, states[step], changed, step ? 1 : 2, &waypoint, step > 0};
+        const Frame frame = {step,         2,         states[step], changed,
+                             step ? 1 : 2, &waypoint, step > 0,     NULL};
         assert_true(trace_write(stream, &frame, &error));
     }
     fclose(stream);

@@ -277,7 +277,8 @@ void convert_add_shape(Conversion *c, const cJSON *node, const char *name, Physi
         convert_warn(c, node, "this shape has no size, and is left out");
         return;
     }
-    const ScenarioShape shape = {keep_name(c, name), scenario->bodies.count - 1, def};
+    const ScenarioShape shape = {
+        .name = keep_name(c, name), .body = scenario->bodies.count - 1, .def = def};
     if (CONVERT_PUSH(c, scenario->shapes, shape)) {
         scenario->bodies.at[shape.body].shape_count++;
     }

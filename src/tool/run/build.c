@@ -159,6 +159,7 @@ PhysimStatus apply_event(const Simulation *simulation, const ScenarioEvent *even
     case EVENT_JOINT:
         return apply_to_joint(simulation->world, simulation->joints.at[event->index], event);
     case EVENT_WORLD:
+    case EVENT_ALL_BODIES:
         break;
     }
     return event->has_gravity ? physim_world_set_gravity(simulation->world, event->gravity)

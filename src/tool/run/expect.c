@@ -151,6 +151,9 @@ static void check(Checker *checker, uint32_t index, const RunStep *step, const P
             tally->ends += count_overlaps(&checker->ends, expectation);
         }
         break;
+    case EXPECT_TOUCH:
+        tally->incomplete = true;
+        break;
     case EXPECT_METRIC:
         break;
     }

@@ -14,9 +14,11 @@ const Interval domains[DOMAIN_COUNT] = {
     [DOMAIN_SHARE] = {0, 1},
     [DOMAIN_FORCE] = {-1e15, 1e15},
     [DOMAIN_MAX_FORCE] = {0, SCENARIO_MAX_FORCE},
+    [DOMAIN_STRENGTH] = {SCENARIO_MIN_SIZE, SCENARIO_MAX_FORCE},
     [DOMAIN_FINITE] = {-DBL_MAX, DBL_MAX},
     [DOMAIN_HZ] = {SCENARIO_MIN_HZ, SCENARIO_MAX_HZ},
     [DOMAIN_STEP] = {0, SCENARIO_MAX_STEPS},
+    [DOMAIN_DURATION] = {1, SCENARIO_MAX_STEPS},
     [DOMAIN_UNSIGNED] = {0, UINT32_MAX},
     [DOMAIN_SIGNED] = {INT32_MIN, INT32_MAX},
 };
@@ -27,7 +29,9 @@ const size_t field_sizes[FIELD_NODE + 1] = {
     [FIELD_LIMITS] = sizeof(Interval),     [FIELD_RANGE] = sizeof(Interval),
     [FIELD_CHOICE] = sizeof(int),          [FIELD_TEXT] = sizeof(char *),
     [FIELD_TEMPLATE] = sizeof(char *),     [FIELD_NAME] = sizeof(char *),
-    [FIELD_REFERENCE] = sizeof(Reference),
+    [FIELD_REFERENCE] = sizeof(Reference), [FIELD_TOUCH] = 2 * sizeof(Reference),
+    [FIELD_PARTS] = sizeof(DVec),          [FIELD_COLOR] = sizeof(char *),
+    [FIELD_JSON] = sizeof(char *),
 };
 
 const FormField *field_parent(const FormField *field) {
@@ -120,6 +124,16 @@ bool read_vector(const Scope *scope, const cJSON *node, Domain domain, DVec *vec
     }
     const bool has_x = read_number(scope, pair[0], domain, &vector->x);
     return read_number(scope, pair[1], domain, &vector->y) && has_x;
+}
+
+static bool read_parts(const Scope *scope, const cJSON *node, Domain domain, DVec *vector) {
+    const cJSON *pair[2];
+    if (!split_pair(node, "x", "y", pair) || cJSON_IsNull(pair[0]) == cJSON_IsNull(pair[1])) {
+        return read_vector(scope, node, domain, vector);
+    }
+    *vector = (DVec){NAN, NAN};
+    return cJSON_IsNull(pair[0]) ? read_number(scope, pair[1], domain, &vector->y)
+                                 : read_number(scope, pair[0], domain, &vector->x);
 }
 
 static bool read_interval(const Scope *scope, const FormField *field, const cJSON *node,
@@ -216,6 +230,14 @@ static bool read_reference(const Scope *scope, const cJSON *node, Reference *res
     return true;
 }
 
+static bool read_touch(const Scope *scope, const cJSON *node, Reference sides[2]) {
+    if (!cJSON_IsArray(node) || cJSON_GetArraySize(node) != 2) {
+        return unexpected(scope->reader, node, "two bodies, as in [\"ball\", \"cup\"]");
+    }
+    const bool has_first = read_reference(scope, node->child, &sides[0]);
+    return read_reference(scope, node->child->next, &sides[1]) && has_first;
+}
+
 static bool read_value(const Scope *scope, const FormField *field, const cJSON *node, void *value) {
     switch (field->kind) {
     case FIELD_NUMBER:
@@ -226,6 +248,8 @@ static bool read_value(const Scope *scope, const FormField *field, const cJSON *
         return read_switch(scope, node, value);
     case FIELD_VECTOR:
         return read_vector(scope, node, field->domain, value);
+    case FIELD_PARTS:
+        return read_parts(scope, node, field->domain, value);
     case FIELD_LIMITS:
     case FIELD_RANGE:
         return read_interval(scope, field, node, value);
@@ -237,6 +261,13 @@ static bool read_value(const Scope *scope, const FormField *field, const cJSON *
         return read_text(scope, field->kind, node, value);
     case FIELD_REFERENCE:
         return read_reference(scope, node, value);
+    case FIELD_TOUCH:
+        return read_touch(scope, node, value);
+    case FIELD_COLOR:
+        return read_text(scope, FIELD_TEMPLATE, node, value) &&
+               check_color(scope->reader, node, *(const char **)value);
+    case FIELD_JSON:
+        return read_json(scope->reader, node, value);
     case FIELD_OBJECT:
         return cJSON_IsObject(node) || unexpected(scope->reader, node, "an object");
     case FIELD_NODE:

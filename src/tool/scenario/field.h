@@ -10,13 +10,17 @@ typedef enum FieldKind {
     FIELD_WHOLE,     // uint32_t, or int32_t if its domain has negative numbers
     FIELD_SWITCH,    // bool
     FIELD_VECTOR,    // DVec
+    FIELD_PARTS,     // the same, with null, read as NaN, for a part that is left alone
     FIELD_LIMITS,    // two doubles, lower and upper
     FIELD_RANGE,     // the same, with null for an open end
     FIELD_CHOICE,    // an enum
     FIELD_TEXT,      // const char *, as it is
     FIELD_TEMPLATE,  // const char *, with its {expressions} filled in
     FIELD_NAME,      // the same, with its group's prefix and its copy's number
+    FIELD_COLOR,     // a template that comes to a CSS colour
+    FIELD_JSON,      // const char *: any value, as JSON
     FIELD_REFERENCE, // Reference
+    FIELD_TOUCH,     // two References
     FIELD_OBJECT,    // nothing: its members are the fields called "name.member"
     FIELD_NODE,      // const cJSON *, for the form's owner to read; not kept if `offset` is 0
 } FieldKind;
@@ -28,9 +32,11 @@ typedef enum Domain {
     DOMAIN_SHARE,
     DOMAIN_FORCE,
     DOMAIN_MAX_FORCE,
+    DOMAIN_STRENGTH,
     DOMAIN_FINITE,
     DOMAIN_HZ,
     DOMAIN_STEP,
+    DOMAIN_DURATION, // in steps
     DOMAIN_UNSIGNED,
     DOMAIN_SIGNED,
     DOMAIN_COUNT,
@@ -91,6 +97,9 @@ bool read_number(const Scope *scope, const cJSON *node, Domain domain, double *v
 bool read_whole(const Scope *scope, const cJSON *node, Domain domain, uint32_t *value);
 bool read_vector(const Scope *scope, const cJSON *node, Domain domain, DVec *vector);
 bool read_choice(Reader *reader, const cJSON *node, const char *const *choices, int *choice);
+bool read_json(Reader *reader, const cJSON *node, const char **text);
+// `text` is what the node came to.
+bool check_color(Reader *reader, const cJSON *node, const char *text);
 bool field_read(const Scope *scope, const FormField *field, const cJSON *node, void *draft);
 
 // Reads the `type` key that the other keys of a shape or joint depend on.

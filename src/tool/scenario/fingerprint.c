@@ -25,6 +25,9 @@ static void add_numbers(XXH3_state_t *hash, const double *values, size_t count) 
     add_numbers(hash, (const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__})))
 #define XY(vector) (vector).x, (vector).y
 
+// Marks a key that the format has gained, where the next entry would start with a whole number.
+#define ADD_IF(wanted, hash, mark, ...) ((wanted) ? ADD(hash, (mark) + 0.5, __VA_ARGS__) : (void)0)
+
 static void add_body(XXH3_state_t *hash, const PhysimBodyDef *d) {
     ADD(hash, d->type, XY(d->state.position), d->state.angle, XY(d->state.velocity),
         d->state.angular_velocity, d->linear_damping, d->angular_damping, d->gravity_scale);
@@ -46,6 +49,9 @@ static void add_shape(XXH3_state_t *hash, const ScenarioShape *shape) {
     for (size_t i = 0; i < 3 * (size_t)d->triangle_count; i++) {
         ADD(hash, d->triangles[i]);
     }
+    ADD_IF(d->one_way.x != 0 || d->one_way.y != 0, hash, 0, XY(d->one_way));
+    ADD_IF(d->surface_speed != 0, hash, 1, d->surface_speed);
+    ADD_IF(d->rolling_resistance != 0, hash, 2, d->rolling_resistance);
 }
 
 static void add_joint(XXH3_state_t *hash, const ScenarioJoint *joint) {
@@ -56,6 +62,15 @@ static void add_joint(XXH3_state_t *hash, const ScenarioJoint *joint) {
         d->spring_target, d->has_motor, d->motor_speed, d->motor_max);
     ADD(hash, XY(d->linear_offset), d->angular_offset, d->max_force, d->max_torque, d->correction,
         XY(d->ground_a), XY(d->ground_b), d->ratio);
+    ADD_IF(d->break_force != 0 || d->break_torque != 0, hash, 3, d->break_force, d->break_torque);
+    ADD_IF(d->slack, hash, 4, true);
+}
+
+static void add_touch_side(XXH3_state_t *hash, const TouchSide *side) {
+    ADD_IF(true, hash, 5, side->is_anything, side->of_shapes, side->count);
+    for (uint32_t i = 0; i < side->count; i++) {
+        ADD(hash, side->members[i]);
+    }
 }
 
 static void add_event(XXH3_state_t *hash, const ScenarioEvent *e) {
@@ -66,6 +81,16 @@ static void add_event(XXH3_state_t *hash, const ScenarioEvent *e) {
     ADD(hash, e->has_enabled, e->enabled, e->has_bullet, e->bullet, e->has_welding, e->welding);
     ADD(hash, e->has_motor_speed, e->motor_speed, e->has_limits, e->lower, e->upper, e->has_gravity,
         XY(e->gravity));
+    for (size_t i = 0; e->when && i < COUNT_OF(e->when->sides); i++) {
+        add_touch_side(hash, &e->when->sides[i]);
+    }
+    ADD_IF(e->every > 0, hash, 6, e->every);
+    ADD_IF(e->keeps_vx || e->keeps_vy, hash, 7, e->keeps_vx, e->keeps_vy);
+    const Move *move = &e->move_to;
+    ADD_IF(e->has_move_to, hash, 8, move->has_position, XY(move->position), move->has_angle,
+           move->angle, move->steps);
+    ADD_IF(e->has_explosion, hash, 9, XY(e->explosion.center), e->explosion.radius,
+           e->explosion.impulse);
 }
 
 static void add_entries(XXH3_state_t *hash, const Scenario *s, ScenarioList list, uint32_t first,

@@ -13,6 +13,9 @@
 #define OBJECT(key, ...)                                                                           \
     { .name = key, .kind = FIELD_OBJECT, .help = __VA_ARGS__ }
 
+#define USER(thing) KEY("user", JSON, thing.annotation.user, "any JSON; it has no effect")
+#define COLOR(thing) KEY("color", COLOR, thing.annotation.color, "a CSS colour, for reports")
+
 // clang-format off
 #define AT(member) offsetof(Scenario, member)
 static const FormField scenario_fields[] = {
@@ -93,6 +96,8 @@ static const FormField body_fields[] = {
         .domain = DOMAIN_MAX_FORCE, .flag = AT(body.def.has_inertia)),
     KEY("center", VECTOR, body.def.mass.center, "of mass, in the body's frame",
         .flag = AT(body.def.has_center)),
+    COLOR(body),
+    USER(body),
     KEY("shapes", NODE, shapes, "a list of shapes", .schema = "shapes"),
 };
 #undef AT
@@ -111,7 +116,7 @@ enum {
 static const FormField shape_fields[] = {
     KEY("type", CHOICE, shape.def.type, "the kind of shape", .choices = shape_types,
         .required = true),
-    KEY("name", NAME, shape.name, "for --set and sensor expectations; it may be shared"),
+    KEY("name", NAME, shape.name, "for --set, touches and sensor expectations; it may be shared"),
     KEY("size", VECTOR, shape.def.extent, "the full width and height", .domain = DOMAIN_SIZE,
         .types = BOX, .required = true),
     KEY("a", VECTOR, shape.def.a, "one end", .types = CAPSULE | SEGMENT, .required = true),
@@ -133,6 +138,12 @@ static const FormField shape_fields[] = {
         .domain = DOMAIN_NOT_NEGATIVE),
     KEY("restitution", NUMBER, shape.def.restitution, "a pair takes the larger",
         .domain = DOMAIN_NOT_NEGATIVE),
+    KEY("rolling_resistance", NUMBER, shape.def.rolling_resistance,
+        "the torque against rolling, over radius times load; a pair takes the larger",
+        .domain = DOMAIN_NOT_NEGATIVE),
+    KEY("surface_speed", NUMBER, shape.def.surface_speed, "m/s, clockwise round it, as a conveyor"),
+    KEY("one_way", VECTOR, shape.def.one_way, "the only side that is solid, in the body's frame",
+        .flag = AT(has_one_way)),
     KEY("sensor", SWITCH, shape.def.sensor, "reports overlaps and pushes nothing"),
     KEY("category", WHOLE, shape.def.filter.category, "the bits that it is",
         .domain = DOMAIN_UNSIGNED),
@@ -141,6 +152,8 @@ static const FormField shape_fields[] = {
     KEY("group", WHOLE, shape.def.filter.group,
         "a shared group always collides if positive, and never if negative",
         .domain = DOMAIN_SIGNED),
+    COLOR(shape),
+    USER(shape),
     KEY("vertices", NODE, vertices, "a list of points", .types = POLYGON | CHAIN | MESH,
         .required = true, .schema = "vertices"),
     KEY("heights", NODE, heights, "a list of numbers", .types = HEIGHTFIELD, .required = true,
@@ -222,6 +235,12 @@ static const FormField joint_fields[] = {
     KEY("ratio", NUMBER, joint.def.ratio, "coordinate a + ratio * coordinate b is constant",
         .types = GEAR),
     KEY("collide", SWITCH, joint.def.collide, "whether its bodies collide with each other"),
+    KEY("slack", SWITCH, joint.def.slack, "the rope pulls and never pushes", .types = PULLEY),
+    KEY("break_force", NUMBER, joint.def.break_force, "N of reaction above which it breaks",
+        .domain = DOMAIN_STRENGTH),
+    KEY("break_torque", NUMBER, joint.def.break_torque, "N m of reaction above which it breaks",
+        .domain = DOMAIN_STRENGTH),
+    USER(joint),
 };
 #undef AT
 const Form joint_form = {FORM("joint", joint_fields), .types = joint_types, .is_entry = true};
@@ -233,14 +252,25 @@ static const char *const event_types[] = {"body", "joint", "world", NULL};
     KEY(#key, kind, event.key, __VA_ARGS__, .types = (target), .flag = AT(event.has_##key))
 static const FormField event_fields[] = {
     KEY("step", WHOLE, event.step, "it acts on this step's state", .domain = DOMAIN_STEP),
-    KEY("body", REFERENCE, target, "a name or an index", .types = BIT(EVENT_BODY),
+    KEY("every", WHOLE, event.every, "steps between repeats", .domain = DOMAIN_DURATION),
+    OBJECT("when", "a trigger, in place of a step", .flag = AT(has_when)),
+    KEY("when.touch", TOUCH, touch, "two bodies that begin to touch", .required = true),
+    KEY("body", REFERENCE, target, "a name, an index or a pattern", .types = BIT(EVENT_BODY),
         .required = true),
     KEY("joint", REFERENCE, target, "a name or an index", .types = BIT(EVENT_JOINT),
         .required = true),
     ACTION(position, VECTOR, BIT(EVENT_BODY), "teleports it"),
     ACTION(angle, NUMBER, BIT(EVENT_BODY), "teleports it"),
-    ACTION(velocity, VECTOR, BIT(EVENT_BODY), "of its centre of mass"),
+    ACTION(velocity, PARTS, BIT(EVENT_BODY), "of its centre of mass; null keeps a part"),
     ACTION(angular_velocity, NUMBER, BIT(EVENT_BODY), "rad/s"),
+    OBJECT("move_to", "steers a kinematic body, and stops it there", .types = BIT(EVENT_BODY),
+           .flag = AT(event.has_move_to)),
+    KEY("move_to.position", VECTOR, event.move_to.position, "of its origin",
+        .types = BIT(EVENT_BODY), .flag = AT(event.move_to.has_position)),
+    KEY("move_to.angle", NUMBER, event.move_to.angle, "rad, never wrapped",
+        .types = BIT(EVENT_BODY), .flag = AT(event.move_to.has_angle)),
+    KEY("move_to.steps", WHOLE, event.move_to.steps, "the steps that it takes",
+        .domain = DOMAIN_DURATION, .types = BIT(EVENT_BODY), .required = true),
     ACTION(impulse, VECTOR, BIT(EVENT_BODY), "N s", .domain = DOMAIN_FORCE),
     ACTION(point, VECTOR, BIT(EVENT_BODY), "the world point that the impulse acts at"),
     ACTION(angular_impulse, NUMBER, BIT(EVENT_BODY), "N m s", .domain = DOMAIN_FORCE),
@@ -253,22 +283,36 @@ static const FormField event_fields[] = {
     KEY("limits", LIMITS, event.lower, "[lower, upper]", .types = BIT(EVENT_JOINT),
         .flag = AT(event.has_limits)),
     ACTION(gravity, VECTOR, BIT(EVENT_WORLD), "m/s^2"),
+    OBJECT("explosion", "pushes dynamic bodies away from a point", .types = BIT(EVENT_WORLD),
+           .flag = AT(event.has_explosion)),
+    KEY("explosion.center", VECTOR, event.explosion.center, "a world point",
+        .types = BIT(EVENT_WORLD), .required = true),
+    KEY("explosion.radius", NUMBER, event.explosion.radius, "where it has faded to nothing",
+        .domain = DOMAIN_SIZE, .types = BIT(EVENT_WORLD), .required = true),
+    KEY("explosion.impulse", NUMBER, event.explosion.impulse,
+        "N s for each metre of outline that faces the centre", .types = BIT(EVENT_WORLD),
+        .required = true),
 };
 #undef AT
 const Form event_form = {FORM("event", event_fields), .types = event_types, .is_entry = true};
 
-static const char *const expectation_types[] = {"metric", "body", "joint", "sensor", NULL};
+static const char *const expectation_types[] = {"metric", "body", "joint", "sensor", "touch", NULL};
+enum {
+    COUNTED = BIT(EXPECT_SENSOR) | BIT(EXPECT_TOUCH),
+};
 
 #define AT(member) offsetof(ExpectationDraft, member)
-#define BOUND(key, quantity, kind, help)                                                           \
-    KEY(key, RANGE, ranges[quantity], help, .domain = DOMAIN_FINITE, .types = BIT(kind),           \
+#define BOUND(key, quantity, kinds, help)                                                          \
+    KEY(key, RANGE, ranges[quantity], help, .domain = DOMAIN_FINITE, .types = (kinds),             \
         .flag = AT(bounded[quantity]))
-#define STATE_BOUND(id, name, member, help) BOUND(name, FIELD_##id, EXPECT_BODY, help),
+#define STATE_BOUND(id, name, member, help) BOUND(name, FIELD_##id, BIT(EXPECT_BODY), help),
 static const FormField expectation_fields[] = {
     KEY("metric", CHOICE, metric, "a figure of the run", .choices = metric_names,
         .types = BIT(EXPECT_METRIC), .required = true),
     KEY("sensor", REFERENCE, subject, "a sensor shape's name, or a body that has sensors",
         .types = BIT(EXPECT_SENSOR), .required = true),
+    KEY("touch", TOUCH, touch, "two bodies, by name, index or pattern", .types = BIT(EXPECT_TOUCH),
+        .required = true),
     KEY("joint", REFERENCE, subject, "a name or an index", .types = BIT(EXPECT_JOINT),
         .required = true),
     KEY("body", REFERENCE, subject, "a name, an index or a pattern", .types = BIT(EXPECT_BODY),
@@ -276,20 +320,24 @@ static const FormField expectation_fields[] = {
     KEY("body", REFERENCE, other, "counts only these bodies", .types = BIT(EXPECT_SENSOR)),
     KEY("relative_to", REFERENCE, other, "a body whose state is subtracted",
         .types = BIT(EXPECT_BODY)),
-    KEY("step", NODE, step, "a step, a range of steps or all", .schema = "steps",
-        .types = BIT(EXPECT_BODY) | BIT(EXPECT_JOINT) | BIT(EXPECT_SENSOR)),
+    KEY("step", NODE, step, "a step, a range of steps, all or any", .schema = "steps",
+        .types = BIT(EXPECT_BODY) | BIT(EXPECT_JOINT) | COUNTED),
     KEY("min", NUMBER, ranges[QUANTITY_VALUE].low, "inclusive", .domain = DOMAIN_FINITE,
         .types = BIT(EXPECT_METRIC)),
     KEY("max", NUMBER, ranges[QUANTITY_VALUE].high, "inclusive", .domain = DOMAIN_FINITE,
         .types = BIT(EXPECT_METRIC)),
     STATE_FIELDS(STATE_BOUND)
-    BOUND("speed", QUANTITY_SPEED, EXPECT_BODY, "the length of (vx, vy)"),
-    BOUND("distance", QUANTITY_DISTANCE, EXPECT_BODY, "the length of (x, y)"),
+    BOUND("speed", QUANTITY_SPEED, BIT(EXPECT_BODY), "the length of (vx, vy)"),
+    BOUND("distance", QUANTITY_DISTANCE, BIT(EXPECT_BODY), "the length of (x, y)"),
     KEY("awake", SWITCH, awake, "false if it must be asleep", .types = BIT(EXPECT_BODY),
         .flag = AT(bounded[QUANTITY_AWAKE])),
-    BOUND("coordinate", QUANTITY_COORDINATE, EXPECT_JOINT, "its angle, translation or length"),
-    BOUND("begins", QUANTITY_BEGINS, EXPECT_SENSOR, "how many overlaps began"),
-    BOUND("ends", QUANTITY_ENDS, EXPECT_SENSOR, "how many overlaps ended"),
+    BOUND("coordinate", QUANTITY_COORDINATE, BIT(EXPECT_JOINT), "its angle, translation or length"),
+    BOUND("force", QUANTITY_FORCE, BIT(EXPECT_JOINT), "the size of its reaction, in N"),
+    BOUND("torque", QUANTITY_TORQUE, BIT(EXPECT_JOINT), "the size of its reaction, in N m"),
+    KEY("broken", SWITCH, broken, "whether it has broken", .types = BIT(EXPECT_JOINT),
+        .flag = AT(bounded[QUANTITY_BROKEN])),
+    BOUND("begins", QUANTITY_BEGINS, COUNTED, "how many times it began"),
+    BOUND("ends", QUANTITY_ENDS, COUNTED, "how many times it ended"),
     KEY("why", TEMPLATE, why, "shown when it fails"),
 };
 #undef AT

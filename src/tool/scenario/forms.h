@@ -11,6 +11,7 @@ typedef struct BodyDraft {
 typedef struct ShapeDraft {
     ScenarioShape shape;
     const cJSON *vertices, *heights, *triangles;
+    bool has_one_way;
 } ShapeDraft;
 
 typedef struct JointDraft {
@@ -20,17 +21,18 @@ typedef struct JointDraft {
 
 typedef struct EventDraft {
     ScenarioEvent event;
-    Reference target;
+    Reference target, touch[2];
+    bool has_when;
 } EventDraft;
 
 typedef struct ExpectationDraft {
     Metric metric;
-    Reference subject, other;
+    Reference subject, other, touch[2];
     const cJSON *step;
     const char *why;
     Interval ranges[QUANTITY_COUNT];
     bool bounded[QUANTITY_COUNT];
-    bool awake;
+    bool awake, broken;
 } ExpectationDraft;
 
 typedef struct EntryDraft {
@@ -62,7 +64,7 @@ typedef struct UseDraft {
 
 extern const Form scenario_form; // reads into a Scenario
 extern const Form body_form, shape_form, joint_form;
-extern const Form event_form;       // its types are EventTarget's
+extern const Form event_form;       // its types are the first three of EventTarget
 extern const Form expectation_form; // its types are ExpectationKind's
 
 // The shorthand's.

@@ -1,11 +1,12 @@
 #include "engine/common/sort.h"
 #include "tool/scenario/entries.h"
 #include "tool/scenario/forms.h"
+#include "tool/scenario/selection.h"
 
 static bool has_action(EventDraft *draft) {
     for (size_t i = 0; i < event_form.count; i++) {
         const size_t flag = event_form.fields[i].flag;
-        if (flag != 0 && *(bool *)field_in(draft, flag)) {
+        if (flag != 0 && flag != offsetof(EventDraft, has_when) && *(bool *)field_in(draft, flag)) {
             return true;
         }
     }
@@ -27,11 +28,8 @@ static void check_joint_event(Reader *reader, const cJSON *entry, const Scenario
 }
 
 static void check_body_event(Reader *reader, const cJSON *entry, const ScenarioEvent *event) {
-    const PhysimBodyType type = reader->scenario->bodies.at[event->index].def.type;
-    if (event->has_point && !event->has_impulse) {
-        mistake(reader, node_of(entry, "point"),
-                "a point goes with an \"impulse\"; a force acts at the centre of mass");
-    }
+    const ScenarioBody *body = &reader->scenario->bodies.at[event->index];
+    const PhysimBodyType type = body->def.type;
     if (type != PHYSIM_BODY_DYNAMIC && (event->has_impulse || event->has_angular_impulse ||
                                         event->has_force || event->has_torque)) {
         caution(reader, entry, "impulses and forces move only dynamic bodies");
@@ -39,30 +37,106 @@ static void check_body_event(Reader *reader, const cJSON *entry, const ScenarioE
     if (type == PHYSIM_BODY_STATIC && (event->has_velocity || event->has_angular_velocity)) {
         caution(reader, entry, "a static body's velocity is ignored; a kinematic one would move");
     }
+    if (type != PHYSIM_BODY_KINEMATIC && event->has_move_to) {
+        mistake(reader, node_of(entry, "move_to"),
+                "this steers only a kinematic body, and %.100s is %s",
+                body->name ? body->name : "this one",
+                type == PHYSIM_BODY_STATIC ? "static" : "dynamic");
+    }
+}
+
+static void check_actions(Reader *reader, const cJSON *entry, EventDraft *draft) {
+    const ScenarioEvent *event = &draft->event;
+    const Move *move = &event->move_to;
+    if (!has_action(draft)) {
+        mistake(reader, entry, "this event changes nothing");
+    }
+    if (event->has_point && !event->has_impulse) {
+        mistake(reader, node_of(entry, "point"),
+                "a point goes with an \"impulse\"; a force acts at the centre of mass");
+    }
+    if (event->has_move_to && !move->has_position && !move->has_angle) {
+        mistake(reader, node_of(entry, "move_to"), "give a \"position\", an \"angle\" or both");
+    }
+    if ((move->has_position && event->has_velocity) ||
+        (move->has_angle && event->has_angular_velocity)) {
+        mistake(reader, node_of(entry, "move_to"),
+                "this sets a velocity that the event also gives");
+    }
+    if (event->every > 0 && move->steps > event->every) {
+        caution(reader, node_of(entry, "move_to"),
+                "it starts again after %u of its %u steps, and so never arrives", event->every,
+                move->steps);
+    }
+}
+
+static void read_timing(Reader *reader, const cJSON *entry, EventDraft *draft) {
+    Scenario *scenario = reader->scenario;
+    ScenarioEvent *event = &draft->event;
+    if (event->step > scenario->steps) {
+        caution(reader, node_of(entry, "step"), "the file's run ends before this, at step %u",
+                scenario->steps);
+    }
+    if (!draft->has_when) {
+        return;
+    }
+    if (json_member(entry, "step") || event->every > 0) {
+        mistake(reader, node_of(entry, "when"),
+                "give either \"when\", or \"step\" and \"every\", but not both");
+    }
+    const ScenarioTouch touch = select_touch(reader, draft->touch);
+    event->when = arena_copy(&scenario->storage->arena, &touch, sizeof touch);
+    allocated(reader, event->when);
+}
+
+static void add_event(Reader *reader, const cJSON *entry, const ScenarioEvent *event) {
+    Scenario *scenario = reader->scenario;
+    if (within_limit(reader, entry, scenario->events.count + 1, SCENARIO_MAX_EVENTS, "events")) {
+        READER_PUSH(reader, scenario->events, *event);
+    }
+}
+
+static void add_body_events(Reader *reader, const cJSON *entry, const EventDraft *draft) {
+    ScenarioEvent event = draft->event;
+    event.keeps_vx = isnan(event.velocity.x);
+    event.keeps_vy = isnan(event.velocity.y);
+    event.velocity =
+        (DVec){event.keeps_vx ? 0 : event.velocity.x, event.keeps_vy ? 0 : event.velocity.y};
+    const Selection bodies = select_bodies(reader, &draft->target, SCENARIO_NONE);
+    const uint32_t mistakes = reader->mistake_count;
+    for (uint32_t i = 0; i < bodies.count && reader->mistake_count == mistakes; i++) {
+        event.index = bodies.at[i];
+        check_body_event(reader, entry, &event);
+        if (!bodies.is_all) {
+            add_event(reader, entry, &event);
+        }
+    }
+    if (bodies.is_all) {
+        event.target = EVENT_ALL_BODIES;
+        event.index = SCENARIO_NONE;
+        add_event(reader, entry, &event);
+    }
 }
 
 static void read_event(const Scope *scope, const cJSON *entry, void *context) {
     (void)context;
     Reader *reader = scope->reader;
-    Scenario *scenario = reader->scenario;
     const int target = first_key(entry, event_form.types);
     EventDraft draft = {.event = {.target = target < 0 ? EVENT_WORLD : (EventTarget)target}};
     ScenarioEvent *event = &draft.event;
-    if (form_read(scope, &event_form, (int)event->target, entry, &draft) && !has_action(&draft)) {
-        mistake(reader, entry, "this event changes nothing");
+    if (form_read(scope, &event_form, (int)event->target, entry, &draft)) {
+        check_actions(reader, entry, &draft);
     }
-    event->index = event->target == EVENT_JOINT ? resolve_joint(reader, NULL, &draft.target)
-                                                : resolve_body(reader, NULL, &draft.target);
+    read_timing(reader, entry, &draft);
+    if (event->target == EVENT_BODY) {
+        add_body_events(reader, entry, &draft);
+        return;
+    }
+    event->index = resolve_joint(reader, NULL, &draft.target);
     if (event->index != SCENARIO_NONE) {
-        (event->target == EVENT_JOINT ? check_joint_event : check_body_event)(reader, entry, event);
+        check_joint_event(reader, entry, event);
     }
-    if (event->step > scenario->steps) {
-        caution(reader, node_of(entry, "step"), "the file's run ends before this, at step %u",
-                scenario->steps);
-    }
-    if (within_limit(reader, entry, scenario->events.count + 1, SCENARIO_MAX_EVENTS, "events")) {
-        READER_PUSH(reader, scenario->events, *event);
-    }
+    add_event(reader, entry, event);
 }
 
 // By step, and within a step as in the file.
@@ -87,7 +161,12 @@ static void sort_events(Reader *reader) {
 void read_events(const Scope *scope, const cJSON *list) {
     static const ListKind kind = {"events", SCENARIO_MAX_EVENTS, .visit = read_event};
     each_entry(scope, list, &kind, NULL);
-    if (scope->reader->scenario->events.count > 1) {
+    const Scenario *scenario = scope->reader->scenario;
+    bool each_has_one_step = true;
+    for (uint32_t i = 0; i < scenario->events.count; i++) {
+        each_has_one_step &= scenario->events.at[i].every == 0 && !scenario->events.at[i].when;
+    }
+    if (each_has_one_step && scenario->events.count > 1) {
         sort_events(scope->reader);
     }
 }

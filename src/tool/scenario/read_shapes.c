@@ -130,6 +130,8 @@ static void read_lists(const Scope *scope, ShapeDraft *draft) {
 static void place_shape(const Scope *scope, const cJSON *entry, PhysimShapeDef *def) {
     const Placement placed = copy_place(&scope->copy, (Placement){def->center, {0, 0}, def->angle});
     const PhysimShapeType type = def->type;
+    def->one_way =
+        copy_point(&(Copy){.turn = scope->copy.turn, .tilt = scope->copy.tilt}, def->one_way);
     if (type == PHYSIM_SHAPE_CAPSULE || type == PHYSIM_SHAPE_SEGMENT) {
         def->a = place_point(scope, entry, def->a);
         def->b = place_point(scope, entry, def->b);
@@ -141,6 +143,24 @@ static void place_shape(const Scope *scope, const cJSON *entry, PhysimShapeDef *
         def->angle = type == PHYSIM_SHAPE_BOX ? placed.angle : 0;
         check_magnitudes(scope->reader, entry,
                          (const double[]){def->center.x, def->center.y, def->angle}, 3);
+    }
+    check_magnitudes(scope->reader, entry, (const double[]){def->one_way.x, def->one_way.y}, 2);
+}
+
+static void check_surface(Reader *reader, const cJSON *entry, const ShapeDraft *draft) {
+    const PhysimShapeDef *def = &draft->shape.def;
+    if (draft->has_one_way && dvec_length(def->one_way) < SCENARIO_MIN_SIZE) {
+        mistake(reader, node_of(entry, "one_way"),
+                "it has no direction; a ledge to land on has [0, 1]");
+    }
+    if (def->sensor &&
+        (draft->has_one_way || def->surface_speed != 0 || def->rolling_resistance != 0)) {
+        caution(reader, entry,
+                "a sensor pushes nothing, so \"one_way\", \"surface_speed\" and "
+                "\"rolling_resistance\" have no effect on it");
+    } else if (def->surface_speed != 0 && def->friction == 0) {
+        caution(reader, node_of(entry, "surface_speed"),
+                "with no friction it carries nothing along");
     }
 }
 
@@ -170,6 +190,7 @@ static void read_shape(const Scope *scope, const cJSON *entry, void *context) {
         mistake(reader, entry, "\"a\" and \"b\" are the same point%s",
                 type == PHYSIM_SHAPE_CAPSULE ? "; use a circle" : "");
     }
+    check_surface(reader, entry, &draft);
     if (within_limit(reader, entry, scenario->shapes.count + 1, SCENARIO_MAX_SHAPES, "shapes")) {
         READER_PUSH(reader, scenario->shapes, draft.shape);
     }

@@ -108,8 +108,8 @@ typedef struct Reader {
     uint64_t work, points;
     ARRAY(DVec) vertices; // of the shape that is being read
     ARRAY(double) heights;
-    IndexArray indices;                    // its triangles, or an expectation's bodies
-    NameSearch body_search, sensor_search; // filled when an expectation first needs them
+    IndexArray indices;                                  // its triangles, or what a pattern matches
+    NameSearch body_search, shape_search, sensor_search; // each is filled when first needed
 } Reader;
 
 // Both name the place of `node`. The first returns false.

@@ -5,10 +5,12 @@
 #include <stdlib.h>
 
 const char *const quantity_names[QUANTITY_COUNT] = {
-    [QUANTITY_SPEED] = "speed",   [QUANTITY_DISTANCE] = "distance",
-    [QUANTITY_AWAKE] = "awake",   [QUANTITY_COORDINATE] = "coordinate",
-    [QUANTITY_BEGINS] = "begins", [QUANTITY_ENDS] = "ends",
-    [QUANTITY_VALUE] = "value",   [0] = STATE_FIELDS(STATE_FIELD_NAME)};
+    [QUANTITY_SPEED] = "speed",          [QUANTITY_DISTANCE] = "distance",
+    [QUANTITY_AWAKE] = "awake",          [QUANTITY_COORDINATE] = "coordinate",
+    [QUANTITY_BEGINS] = "begins",        [QUANTITY_ENDS] = "ends",
+    [QUANTITY_VALUE] = "value",          [QUANTITY_FORCE] = "force",
+    [QUANTITY_TORQUE] = "torque",        [QUANTITY_BROKEN] = "broken",
+    [0] = STATE_FIELDS(STATE_FIELD_NAME)};
 
 const Scenario scenario_defaults = {
     .name = "",
@@ -63,6 +65,49 @@ uint32_t scenario_find_body(const Scenario *scenario, const char *name) {
     return names_find(&scenario->storage->body_names, name);
 }
 
+int compare_indices(const void *a, const void *b) {
+    const uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+static bool list_has(const uint32_t *ascending, uint32_t count, uint32_t index) {
+    return count > 0 && bsearch(&index, ascending, count, sizeof index, compare_indices);
+}
+
+bool expectation_has_body(const Expectation *expectation, uint32_t body) {
+    return list_has(expectation->bodies, expectation->body_count, body);
+}
+
+static bool side_has(const Scenario *scenario, const TouchSide *side, uint32_t shape) {
+    return side->is_anything || list_has(side->members, side->count,
+                                         side->of_shapes ? shape : scenario->shapes.at[shape].body);
+}
+
+bool touch_matches(const Scenario *scenario, const ScenarioTouch *touch, uint32_t shape_a,
+                   uint32_t shape_b) {
+    const TouchSide *first = &touch->sides[0], *second = &touch->sides[1];
+    return (side_has(scenario, first, shape_a) && side_has(scenario, second, shape_b)) ||
+           (side_has(scenario, first, shape_b) && side_has(scenario, second, shape_a));
+}
+
+PhysimBodyState event_set_state(const ScenarioEvent *event, double hz, PhysimBodyState now) {
+    now.position = event->has_position ? event->position : now.position;
+    now.angle = event->has_angle ? event->angle : now.angle;
+    now.velocity.x = event->has_velocity && !event->keeps_vx ? event->velocity.x : now.velocity.x;
+    now.velocity.y = event->has_velocity && !event->keeps_vy ? event->velocity.y : now.velocity.y;
+    now.angular_velocity =
+        event->has_angular_velocity ? event->angular_velocity : now.angular_velocity;
+    // A kinematic body has no mass, and turns about its origin.
+    const Move *move = &event->move_to;
+    if (move->has_position) {
+        now.velocity = dvec_scale(hz / move->steps, dvec_sub(move->position, now.position));
+    }
+    if (move->has_angle) {
+        now.angular_velocity = hz / move->steps * (move->angle - now.angle);
+    }
+    return now;
+}
+
 static double steps_at(uint32_t steps, double old_hz, double hz) {
     return floor((double)steps * hz / old_hz + 0.5);
 }
@@ -71,6 +116,20 @@ static double steps_at(uint32_t steps, double old_hz, double hz) {
 static void rescale(uint32_t *step, double old_hz, double hz) {
     if (*step != SCENARIO_NONE) {
         *step = (uint32_t)dmin(steps_at(*step, old_hz, hz), SCENARIO_MAX_STEPS);
+    }
+}
+
+// A move's end is rounded, and not its length, so that one move still follows on from another.
+static void rescale_event(ScenarioEvent *event, double old_hz, double hz) {
+    uint32_t arrival = event->step + event->move_to.steps;
+    rescale(&arrival, old_hz, hz);
+    rescale(&event->step, old_hz, hz);
+    if (event->has_move_to) {
+        event->move_to.steps = arrival > event->step ? arrival - event->step : 1;
+    }
+    if (event->every > 0) {
+        rescale(&event->every, old_hz, hz);
+        event->every += event->every == 0;
     }
 }
 
@@ -85,7 +144,7 @@ bool scenario_set_hz(Scenario *scenario, double hz, Error *error) {
     }
     rescale(&scenario->steps, scenario->hz, hz);
     for (uint32_t i = 0; i < scenario->events.count; i++) {
-        rescale(&scenario->events.at[i].step, scenario->hz, hz);
+        rescale_event(&scenario->events.at[i], scenario->hz, hz);
     }
     for (uint32_t i = 0; i < scenario->expectations.count; i++) {
         rescale(&scenario->expectations.at[i].first_step, scenario->hz, hz);

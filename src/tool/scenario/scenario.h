@@ -15,18 +15,26 @@
 
 typedef ARRAY(const char *) TextList;
 
+// What a file says of a thing that has no effect on the run. Each is NULL if it was left out.
+typedef struct Annotation {
+    const char *user;  // JSON
+    const char *color; // a CSS colour, with no quote, `;`, `<` or `&` in it; a joint has none
+} Annotation;
+
 // Everywhere below, a name is NULL where the file gave none, and a line is 0 if it is not known.
 typedef struct ScenarioBody {
     const char *name;
     PhysimBodyDef def; // `awake` is true if it has a velocity; a static body has no velocity
     uint32_t first_shape, shape_count;
     uint32_t line;
+    Annotation annotation;
 } ScenarioBody;
 
 typedef struct ScenarioShape {
     const char *name;
     uint32_t body;
     PhysimShapeDef def; // a loop or polygon never repeats its first vertex at its end
+    Annotation annotation;
 } ScenarioShape;
 
 typedef struct ScenarioJoint {
@@ -35,36 +43,77 @@ typedef struct ScenarioJoint {
     uint32_t joint_a, joint_b; // a gear's joints, which may come after it in the list
     PhysimJointDef def;        // its ids are zeroed; `axis` is as written, of any length
     uint32_t line;
+    Annotation annotation;
 } ScenarioJoint;
+
+// One side of a touch: some bodies, or the shapes of a name that no body has.
+typedef struct TouchSide {
+    const char *written; // the name, index or pattern
+    bool is_anything;    // "*", for which `members` is empty
+    bool of_shapes;
+    const uint32_t *members; // ascending
+    uint32_t count;
+} TouchSide;
+
+// Two bodies touch while any of their shapes are in contact, or overlap as sensor and visitor.
+typedef struct ScenarioTouch {
+    TouchSide sides[2];
+} ScenarioTouch;
 
 typedef enum EventTarget {
     EVENT_BODY,
     EVENT_JOINT,
     EVENT_WORLD,
+    EVENT_ALL_BODIES, // "*": the dynamic bodies that are enabled by then, or that it enables
 } EventTarget;
 
-// Each `has_` says that the event gives the value of that name.
+// Where a kinematic body is steered, and then stopped. A part that is left out goes on as it was.
+typedef struct Move {
+    bool has_position, has_angle;
+    PhysimVec2 position;
+    double angle;
+    uint32_t steps; // at least 1
+} Move;
+
+typedef struct Explosion {
+    PhysimVec2 center;
+    double radius, impulse;
+} Explosion;
+
+// Each `has_` says that the event gives the value of that name. A pattern of names has become an
+// event for each body. agenda.h tells which events happen when.
 typedef struct ScenarioEvent {
-    uint32_t step; // may lie past the end, and then never happens
+    uint32_t step;             // may lie past the end, and then never happens
+    uint32_t every;            // steps between repeats, or 0
+    const ScenarioTouch *when; // if not NULL it happens each time that this begins, and `step` is 0
     EventTarget target;
     uint32_t index; // of the body or joint
     bool has_position, has_angle, has_velocity, has_angular_velocity;
     bool has_impulse, has_point, has_angular_impulse, has_force, has_torque;
     bool has_enabled, has_bullet, has_welding;
     bool has_motor_speed, has_limits, has_gravity;
+    bool has_move_to, has_explosion;
+    bool keeps_vx, keeps_vy; // that part of `velocity` was null, and is 0 here
     bool enabled, bullet, welding;
     PhysimVec2 position, velocity, impulse, point, force, gravity;
     double angle, angular_velocity, angular_impulse, torque;
     double motor_speed, lower, upper;
+    Move move_to;
+    Explosion explosion;
 } ScenarioEvent;
+
+// A body's state after an event's teleport, velocities and `move_to`, and before its impulses.
+PhysimBodyState event_set_state(const ScenarioEvent *event, double hz, PhysimBodyState now);
 
 typedef enum ExpectationKind {
     EXPECT_METRIC, // QUANTITY_VALUE of `metric`, over the whole run
     EXPECT_BODY,   // each of `bodies`, at each of the steps
-    EXPECT_JOINT,  // QUANTITY_COORDINATE of `joint`, at each of the steps
+    EXPECT_JOINT,  // `joint`, at each of the steps
     EXPECT_SENSOR, // the events of `shapes` with `bodies` (any, if none), summed over the steps
+    EXPECT_TOUCH,  // how often `touch` began and ended, summed over the steps
 } ExpectationKind;
 
+// Snapshots know these and the kinds above by number, so new ones go last.
 // The first are the fields of a state, each by its StateField. With `relative_to` they are this
 // body's less the other's, along the world's axes, and speed is the length of that velocity.
 typedef enum Quantity {
@@ -75,6 +124,9 @@ typedef enum Quantity {
     QUANTITY_BEGINS, // overlaps that began; a trace cannot tell
     QUANTITY_ENDS,
     QUANTITY_VALUE,
+    QUANTITY_FORCE, // of a joint's reaction; a trace cannot tell these three
+    QUANTITY_TORQUE,
+    QUANTITY_BROKEN, // 1 or 0
     QUANTITY_COUNT,
 } Quantity;
 
@@ -94,14 +146,22 @@ typedef struct Expectation {
     Bound bounds[QUANTITY_COUNT]; // all must hold
     uint32_t bound_count;
     uint32_t first_step, last_step; // inclusive, and within the run unless `cut_off`
-    bool cut_off; // the run was shortened from outside to end before `first_step`: it is skipped
+    bool cut_off;  // the run was shortened from outside to end before `first_step`: it is skipped
+    bool any_step; // it need hold at only one of its steps, each taken by itself
     bool only_enabled; // "*": `bodies` are all the dynamic ones; pass over those that are disabled
     Metric metric;
     uint32_t joint;
     uint32_t relative_to;            // a body or SCENARIO_NONE; never one of `bodies`
     const uint32_t *bodies, *shapes; // ascending
     uint32_t body_count, shape_count;
+    ScenarioTouch touch;
 } Expectation;
+
+// Whether it is about a total over its steps, and not about each.
+static inline bool expectation_sums(const Expectation *expectation) {
+    return expectation->kind != EXPECT_BODY && expectation->kind != EXPECT_JOINT &&
+           !expectation->any_step;
+}
 
 bool expectation_has_body(const Expectation *expectation, uint32_t body);
 
@@ -119,7 +179,9 @@ typedef struct Scenario {
     ARRAY(ScenarioBody) bodies;
     ARRAY(ScenarioShape) shapes; // in order of body
     ARRAY(ScenarioJoint) joints;
-    ARRAY(ScenarioEvent) events; // in order of step, then as in the file
+    // Those of one step act in this order. If none repeats or is triggered, they are in order of
+    // step, then as in the file; otherwise just as in the file.
+    ARRAY(ScenarioEvent) events;
     ARRAY(Expectation) expectations;
     TextList warnings; // for the command to print; they may hold users' text unescaped
     struct ScenarioStorage *storage;
@@ -131,11 +193,15 @@ void scenario_destroy(Scenario *scenario);
 // SCENARIO_NONE if no body has that name. Takes constant time.
 uint32_t scenario_find_body(const Scenario *scenario, const char *name);
 
+// Whether a pair of shapes, in either order, is of the two sides of a touch.
+bool touch_matches(const Scenario *scenario, const ScenarioTouch *touch, uint32_t shape_a,
+                   uint32_t shape_b);
+
 // Keeps the duration and the times of events and expectations, to the nearest step.
 bool scenario_set_hz(Scenario *scenario, double hz, Error *error);
 
-// A hash of all that affects the states or the metrics, apart from the method. Names, descriptions
-// and expectations are no part of it. It is the same on every machine.
+// A hash of all that affects the states or the metrics, apart from the method. Names, descriptions,
+// annotations and expectations are no part of it. It is the same on every machine.
 uint64_t scenario_fingerprint(const Scenario *scenario);
 
 typedef enum ScenarioList {

@@ -141,6 +141,7 @@ static void reader_free(Reader *reader) {
     ARRAY_FREE(&default_allocator, reader->indices);
     names_free(&reader->group_names);
     name_search_free(&reader->body_search);
+    name_search_free(&reader->shape_search);
     name_search_free(&reader->sensor_search);
     arena_free(&reader->scratch);
 }

@@ -43,6 +43,9 @@ Scenario *scenario_new(void);
 __attribute__((format(printf, 2, 3))) bool scenario_warn(Scenario *scenario, const char *format,
                                                          ...);
 
+// For qsort() and bsearch(), of uint32_t.
+int compare_indices(const void *a, const void *b);
+
 // Drawing tools repeat vertices, above all the first of a closed outline at its end. Returns how
 // many are left.
 uint32_t vertices_drop_repeats(PhysimVec2 *vertices, uint32_t count, bool closed);

@@ -41,6 +41,7 @@ void field_write(Json *json, const char *key, const FormField *field, const void
         json_bool(json, key, *(const bool *)value);
         break;
     case FIELD_VECTOR:
+    case FIELD_PARTS:
     case FIELD_LIMITS:
     case FIELD_RANGE:
         write_pair(json, key, numbers[0], numbers[1]);
@@ -51,10 +52,20 @@ void field_write(Json *json, const char *key, const FormField *field, const void
     case FIELD_TEXT:
     case FIELD_TEMPLATE:
     case FIELD_NAME:
+    case FIELD_COLOR:
         json_string(json, key, *(const char *const *)value);
         break;
     case FIELD_REFERENCE:
         write_reference(json, key, value);
+        break;
+    case FIELD_TOUCH:
+        json_array(json, key);
+        write_reference(json, NULL, value);
+        write_reference(json, NULL, (const Reference *)value + 1);
+        json_end(json);
+        break;
+    case FIELD_JSON:
+        json_raw(json, key, *(const char *const *)value);
         break;
     case FIELD_OBJECT:
     case FIELD_NODE:
@@ -118,8 +129,10 @@ static Reference joint_reference(const Scenario *scenario, uint32_t joint) {
 static void write_shape(Json *json, const ScenarioShape *shape) {
     const PhysimShapeDef *def = &shape->def;
     json_object(json, NULL);
-    write_fields(json, &shape_form, (int)def->type, &(ShapeDraft){.shape = *shape},
-                 &(ShapeDraft){.shape.def = physim_shape_def(def->type)});
+    write_fields(
+        json, &shape_form, (int)def->type,
+        &(ShapeDraft){.shape = *shape, .has_one_way = def->one_way.x != 0 || def->one_way.y != 0},
+        &(ShapeDraft){.shape.def = physim_shape_def(def->type)});
     if (def->vertex_count > 0) {
         json_array(json, "vertices");
         for (uint32_t i = 0; i < def->vertex_count; i++) {
@@ -197,13 +210,31 @@ static void write_joint(Json *json, const Scenario *scenario, uint32_t index) {
                  &(JointDraft){.joint.def = physim_joint_def(joint->def.type)});
 }
 
+static void refer_to_touch(const Scenario *scenario, const ScenarioTouch *touch,
+                           Reference sides[2]) {
+    for (size_t i = 0; i < 2; i++) {
+        const TouchSide *side = &touch->sides[i];
+        sides[i] = side->of_shapes || side->count != 1 ? reference_to(side->written, 0)
+                                                       : body_reference(scenario, side->members[0]);
+    }
+}
+
 static void write_event(Json *json, const Scenario *scenario, uint32_t index) {
     const ScenarioEvent *event = &scenario->events.at[index];
-    const EventDraft draft = {*event, event->target == EVENT_JOINT
-                                          ? joint_reference(scenario, event->index)
-                                          : body_reference(scenario, event->index)};
-    write_fields(json, &event_form, (int)event->target, &draft,
-                 &(EventDraft){.event.step = SCENARIO_NONE});
+    const bool to_all = event->target == EVENT_ALL_BODIES;
+    EventDraft draft = {.event = *event,
+                        .target = to_all ? reference_to("*", 0)
+                                  : event->target == EVENT_JOINT
+                                      ? joint_reference(scenario, event->index)
+                                      : body_reference(scenario, event->index),
+                        .has_when = event->when};
+    draft.event.velocity = (DVec){event->keeps_vx ? NAN : event->velocity.x,
+                                  event->keeps_vy ? NAN : event->velocity.y};
+    if (event->when) {
+        refer_to_touch(scenario, event->when, draft.touch);
+    }
+    write_fields(json, &event_form, (int)(to_all ? EVENT_BODY : event->target), &draft,
+                 &(EventDraft){.event.step = event->when ? 0 : SCENARIO_NONE});
 }
 
 // One body is named exactly, since its index as text could be another's name.
@@ -222,12 +253,15 @@ static ExpectationDraft expectation_draft(const Scenario *scenario, const Expect
     } else if (e->kind == EXPECT_SENSOR) {
         draft.subject = reference_to(e->subject, 0);
         draft.other = e->other ? selection(scenario, e, e->other) : (Reference){0};
+    } else if (e->kind == EXPECT_TOUCH) {
+        refer_to_touch(scenario, &e->touch, draft.touch);
     }
     for (const Bound *bound = e->bounds; bound < e->bounds + e->bound_count; bound++) {
         draft.bounded[bound->quantity] = true;
         draft.ranges[bound->quantity] = (Interval){bound->low, bound->high};
     }
     draft.awake = draft.ranges[QUANTITY_AWAKE].low != 0;
+    draft.broken = draft.ranges[QUANTITY_BROKEN].low != 0;
     return draft;
 }
 
@@ -236,9 +270,12 @@ static void write_expectation(Json *json, const Scenario *scenario, uint32_t ind
     const ExpectationDraft draft = expectation_draft(scenario, e);
     write_fields(json, &expectation_form, (int)e->kind, &draft,
                  &(ExpectationDraft){.ranges[QUANTITY_VALUE] = {-INFINITY, INFINITY}});
-    const bool sums = e->kind == EXPECT_METRIC || e->kind == EXPECT_SENSOR;
+    if (e->any_step) {
+        json_string(json, "step", "any");
+        return;
+    }
     const bool to_the_end = e->last_step == scenario->steps;
-    if (to_the_end && e->first_step == (sums ? 0 : scenario->steps)) {
+    if (to_the_end && e->first_step == (expectation_sums(e) ? 0 : scenario->steps)) {
         return;
     }
     if (to_the_end && e->first_step == 0) {

@@ -2,7 +2,7 @@
 // referee and the trace writer take them: step 0 first, then every step in turn.
 #pragma once
 
-#include "physim/body.h"
+#include "tool/scenario/agenda.h"
 
 #include <math.h>
 
@@ -23,6 +23,7 @@ typedef struct Frame {
     uint32_t changed_count;
     const FrameWaypoint *waypoints; // since the last frame; each body's in order of time
     uint32_t waypoint_count;
+    const History *history; // up to this step; NULL for a trace, which cannot tell
 } Frame;
 
 // The fractional step that stands for a waypoint in a trace. The referee goes by it too, so that a

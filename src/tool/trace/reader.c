@@ -30,7 +30,8 @@ struct TraceReader {
     TraceRows rows;
     FILE *own_stream;
     TraceRow row; // read ahead, for the next frame or a later one
-    uint32_t next_step, next_event;
+    uint32_t next_step;
+    Agenda agenda;
     bool at_rest, has_waypoints;
     Wrapping wrapping;
     ARRAY(PhysimBodyState) states;
@@ -65,7 +66,7 @@ bool trace_open_stream(FILE *stream, const char *name, const Scenario *scenario,
     }
     made->scenario = scenario;
     made->rows.csv.lines = (Lines){.stream = stream, .name = arena_text(&made->arena, name)};
-    bool ok = made->rows.csv.lines.name != NULL;
+    bool ok = made->rows.csv.lines.name && (!scenario || agenda_create(scenario, &made->agenda));
     for (uint32_t i = 0; ok && scenario && i < scenario->bodies.count; i++) {
         ok = add_body(made, &scenario->bodies.at[i].def, scenario->bodies.at[i].name);
     }
@@ -105,6 +106,7 @@ void trace_close(TraceReader *reader) {
     ARRAY_FREE(&default_allocator, reader->tracks);
     ARRAY_FREE(&default_allocator, reader->changed);
     ARRAY_FREE(&default_allocator, reader->waypoints);
+    agenda_free(&reader->agenda);
     names_free(&reader->names);
     arena_free(&reader->arena);
     free(reader);
@@ -227,10 +229,9 @@ static bool take_row(TraceReader *reader, Error *error) {
 // Events move the angle that a turn starts from, and static bodies, which a trace may leave out.
 static bool follow_events(TraceReader *reader) {
     const Scenario *scenario = reader->scenario;
-    for (; reader->next_event < scenario->events.count &&
-           scenario->events.at[reader->next_event].step < reader->next_step;
-         reader->next_event++) {
-        const ScenarioEvent *event = &scenario->events.at[reader->next_event];
+    ScenarioEvent next;
+    while (agenda_next(&reader->agenda, NULL, reader->next_step, &next)) {
+        const ScenarioEvent *event = &next;
         if (event->target != EVENT_BODY) {
             continue;
         }
@@ -310,9 +311,9 @@ TraceStatus trace_next(TraceReader *reader, Frame *frame, Error *error) {
     if (!read_frame(reader, error)) {
         return TRACE_FAILED;
     }
-    *frame = (Frame){reader->next_step++,    reader->states.count,  reader->states.at,
-                     reader->changed.at,     reader->changed.count, reader->waypoints.at,
-                     reader->waypoints.count};
+    *frame = (Frame){
+        reader->next_step++,   reader->states.count, reader->states.at,       reader->changed.at,
+        reader->changed.count, reader->waypoints.at, reader->waypoints.count, NULL};
     return TRACE_FRAME;
 }
 

@@ -1,0 +1,183 @@
+#include "tool/scenario/agenda.h"
+
+#include "engine/common/sort.h"
+#include "tool/scenario/storage.h"
+
+#include <stdlib.h>
+
+static bool list_events(Agenda *agenda, KeyArray *steered) {
+    const Scenario *scenario = agenda->scenario;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < scenario->events.count; i++) {
+        const ScenarioEvent *event = &scenario->events.at[i];
+        if (event->every > 0) {
+            ok = ARRAY_PUSH(&default_allocator, agenda->repeating, i);
+        } else if (!event->when) {
+            ok = ARRAY_PUSH(&default_allocator, agenda->once, key_of(event->step, i));
+        }
+        ok = ok && (!event->has_move_to || ARRAY_PUSH(&default_allocator, *steered, event->index));
+    }
+    return ok;
+}
+
+bool agenda_create(const Scenario *scenario, Agenda *agenda) {
+    *agenda = (Agenda){.scenario = scenario};
+    KeyArray steered = {0}, spare = {0};
+    const bool ok = list_events(agenda, &steered) &&
+                    sort_unique_keys(&default_allocator, &agenda->once, &spare) &&
+                    sort_unique_keys(&default_allocator, &steered, &spare) &&
+                    ARRAY_RESIZE(&default_allocator, agenda->arrivals, steered.count) &&
+                    ARRAY_RESIZE(&default_allocator, agenda->disabled, scenario->bodies.count) &&
+                    ARRAY_RESERVE(&default_allocator, agenda->due, scenario->events.count);
+    for (uint32_t i = 0; ok && i < steered.count; i++) {
+        agenda->arrivals.at[i].body = (uint32_t)steered.at[i];
+    }
+    ARRAY_FREE(&default_allocator, steered);
+    ARRAY_FREE(&default_allocator, spare);
+    if (ok) {
+        agenda_seek(agenda, NULL, 0);
+    }
+    return ok;
+}
+
+void agenda_free(Agenda *agenda) {
+    ARRAY_FREE(&default_allocator, agenda->once);
+    ARRAY_FREE(&default_allocator, agenda->repeating);
+    ARRAY_FREE(&default_allocator, agenda->arrivals);
+    ARRAY_FREE(&default_allocator, agenda->disabled);
+    ARRAY_FREE(&default_allocator, agenda->due);
+}
+
+static void open_next_step(Agenda *agenda, const History *history) {
+    const uint32_t step = agenda->next_step++;
+    IndexArray *due = &agenda->due;
+    due->count = agenda->next_due = agenda->next_arrival = 0;
+    for (; agenda->next_once < agenda->once.count &&
+           key_high(agenda->once.at[agenda->next_once]) == step;
+         agenda->next_once++) {
+        due->at[due->count++] = key_low(agenda->once.at[agenda->next_once]);
+    }
+    for (uint32_t i = 0; i < agenda->repeating.count; i++) {
+        const ScenarioEvent *event = &agenda->scenario->events.at[agenda->repeating.at[i]];
+        if (step >= event->step && (step - event->step) % event->every == 0) {
+            due->at[due->count++] = agenda->repeating.at[i];
+        }
+    }
+    for (; history && agenda->next_firing < history->firings.count &&
+           history->firings.at[agenda->next_firing].step == step;
+         agenda->next_firing++) {
+        due->at[due->count++] = history->firings.at[agenda->next_firing].event;
+    }
+    if (due->count > 1) {
+        qsort(due->at, due->count, sizeof *due->at, compare_indices);
+    }
+}
+
+static bool next_stop(Agenda *agenda, uint32_t step, ScenarioEvent *event) {
+    while (agenda->next_arrival < agenda->arrivals.count) {
+        const Arrival *arrival = &agenda->arrivals.at[agenda->next_arrival++];
+        if (arrival->vx == step || arrival->vy == step || arrival->omega == step) {
+            *event = (ScenarioEvent){.target = EVENT_BODY,
+                                     .index = arrival->body,
+                                     .has_velocity = arrival->vx == step || arrival->vy == step,
+                                     .keeps_vx = arrival->vx != step,
+                                     .keeps_vy = arrival->vy != step,
+                                     .has_angular_velocity = arrival->omega == step};
+            return true;
+        }
+    }
+    return false;
+}
+
+// The next body of an event for all of them, or SCENARIO_NONE after the last.
+static uint32_t next_of_all(Agenda *agenda, const ScenarioEvent *event) {
+    const Scenario *scenario = agenda->scenario;
+    while (agenda->next_body < scenario->bodies.count) {
+        const uint32_t body = agenda->next_body++;
+        if (scenario->bodies.at[body].def.type == PHYSIM_BODY_DYNAMIC &&
+            (!agenda->disabled.at[body] || (event->has_enabled && event->enabled))) {
+            return body;
+        }
+    }
+    agenda->next_body = 0;
+    return SCENARIO_NONE;
+}
+
+static bool next_listed(Agenda *agenda, ScenarioEvent *event) {
+    for (; agenda->next_due < agenda->due.count; agenda->next_due++) {
+        *event = agenda->scenario->events.at[agenda->due.at[agenda->next_due]];
+        event->every = 0;
+        event->when = NULL;
+        if (event->target != EVENT_ALL_BODIES) {
+            agenda->next_due++;
+            return true;
+        }
+        event->target = EVENT_BODY;
+        event->index = next_of_all(agenda, event);
+        if (event->index != SCENARIO_NONE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whatever sets a part of the velocity takes it over from an earlier move.
+static void follow_body(Agenda *agenda, const ScenarioEvent *event) {
+    if (event->has_enabled) {
+        agenda->disabled.at[event->index] = !event->enabled;
+    }
+    Arrival *arrival = agenda->arrivals.count == 0
+                           ? NULL
+                           : bsearch(&event->index, agenda->arrivals.at, agenda->arrivals.count,
+                                     sizeof *arrival, compare_indices);
+    if (!arrival) {
+        return;
+    }
+    arrival->vx = event->has_velocity && !event->keeps_vx ? SCENARIO_NONE : arrival->vx;
+    arrival->vy = event->has_velocity && !event->keeps_vy ? SCENARIO_NONE : arrival->vy;
+    arrival->omega = event->has_angular_velocity ? SCENARIO_NONE : arrival->omega;
+    if (event->move_to.has_position) {
+        arrival->vx = arrival->vy = event->step + event->move_to.steps;
+    }
+    if (event->move_to.has_angle) {
+        arrival->omega = event->step + event->move_to.steps;
+    }
+}
+
+bool agenda_next(Agenda *agenda, const History *history, uint32_t end, ScenarioEvent *event) {
+    while (!next_stop(agenda, agenda->next_step - 1, event) && !next_listed(agenda, event)) {
+        if (agenda->next_step >= end) {
+            return false;
+        }
+        open_next_step(agenda, history);
+    }
+    event->step = agenda->next_step - 1;
+    if (event->target == EVENT_BODY) {
+        follow_body(agenda, event);
+    }
+    return true;
+}
+
+void agenda_seek(Agenda *agenda, const History *history, uint32_t step) {
+    agenda->next_step = agenda->next_once = agenda->next_firing = 0;
+    agenda->due.count = agenda->next_due = agenda->next_body = 0;
+    agenda->next_arrival = agenda->arrivals.count;
+    for (uint32_t i = 0; i < agenda->arrivals.count; i++) {
+        Arrival *arrival = &agenda->arrivals.at[i];
+        arrival->vx = arrival->vy = arrival->omega = SCENARIO_NONE;
+    }
+    for (uint32_t i = 0; i < agenda->disabled.count; i++) {
+        agenda->disabled.at[i] = !agenda->scenario->bodies.at[i].def.enabled;
+    }
+    for (ScenarioEvent event; agenda_next(agenda, history, step, &event);) {
+    }
+}
+
+bool scenario_has_triggers(const Scenario *scenario) {
+    for (uint32_t i = 0; i < scenario->events.count; i++) {
+        if (scenario->events.at[i].when) {
+            return true;
+        }
+    }
+    return false;
+}
