@@ -5,7 +5,6 @@
 #include "tool/scenario/write.h"
 #include "tool/support/input.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // An import is written out and read back, so that it is checked like any scenario, and so that a
@@ -13,17 +12,10 @@
 static bool read_back(const Scenario *scenario, const char *path, ScenarioSource **source,
                       Error *error) {
     Text text = {0};
-    FILE *stream = open_memstream(&text.at, &text.length);
-    if (!stream) {
-        return error_no_memory(error);
+    if (!scenario_write_text(scenario, &text, error)) {
+        text_free(&text);
+        return false;
     }
-    scenario_write(scenario, stream);
-    const bool whole = !ferror(stream);
-    if (fclose(stream) != 0 || !whole || !text.at) {
-        free(text.at);
-        return error_no_memory(error);
-    }
-    text.capacity = text.length + 1;
     Document document;
     if (!document_parse_text(path, &text, &document, error)) {
         return false;

@@ -2,6 +2,7 @@
 #include "tool/run/engine_process.h"
 
 #include "engine/common/clock.h"
+#include "tool/support/interrupt.h"
 #include "tool/support/text.h"
 
 #include <errno.h>
@@ -139,7 +140,7 @@ static int watch(Exchange *exchange, double most_seconds, double most_bytes, Eng
         const double elapsed = clock_seconds() - start;
         if (bytes_in(exchange->folder) > most_bytes) {
             exit->ending = ENDING_TOO_LARGE;
-        } else if (ended == 0 && elapsed > most_seconds) {
+        } else if (ended == 0 && (elapsed > most_seconds || interrupt_pending())) {
             exit->ending = ENDING_TOO_LONG;
         }
         if (ended > 0 || exit->ending != ENDING_OWN) {

@@ -31,7 +31,9 @@ typedef enum Suspicion {
 } Suspicion;
 
 typedef struct Lint {
-    Scenario *scenario;
+    const Scenario *scenario;
+    Scenario *warned; // the same, or NULL if only `strained` is wanted
+    KeyArray *strained;
     const char *path;
     Model model;
     uint32_t counts[SUSPICION_COUNT];
@@ -42,7 +44,7 @@ typedef struct Lint {
 
 __attribute__((format(printf, 4, 5))) static void suspect(Lint *lint, Suspicion kind, uint32_t line,
                                                           const char *format, ...) {
-    if (++lint->counts[kind] > SHOWN_EACH) {
+    if (++lint->counts[kind] > SHOWN_EACH || !lint->warned) {
         return;
     }
     char cause[4 * DESCRIPTION_SIZE];
@@ -50,8 +52,13 @@ __attribute__((format(printf, 4, 5))) static void suspect(Lint *lint, Suspicion 
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    lint->failed |= !(line > 0 ? scenario_warn(lint->scenario, "%s:%u: %s", lint->path, line, cause)
-                               : scenario_warn(lint->scenario, "%s: %s", lint->path, cause));
+    lint->failed |= !(line > 0 ? scenario_warn(lint->warned, "%s:%u: %s", lint->path, line, cause)
+                               : scenario_warn(lint->warned, "%s: %s", lint->path, cause));
+}
+
+static void note_strain(Lint *lint, uint32_t a, uint32_t b) {
+    lint->failed |=
+        lint->strained && !ARRAY_PUSH(&default_allocator, *lint->strained, key_of(a, b));
 }
 
 static void check_units(Lint *lint) {
@@ -209,6 +216,7 @@ static void check_joint(Lint *lint, uint32_t index) {
             dvec_distance(state_to_world(scenario_start(scenario, joint->a), def->anchor_a),
                           state_to_world(scenario_start(scenario, joint->b), def->anchor_b));
         if (gap > scenario->tolerances.depth) {
+            note_strain(lint, joint->a, joint->b);
             suspect(lint, SUSPECT_ANCHORS, joint->line,
                     "joint %u starts with its anchors %.3g m apart, and will snap them together",
                     index, gap);
@@ -218,6 +226,7 @@ static void check_joint(Lint *lint, uint32_t index) {
     const double slack =
         turns ? scenario->tolerances.limit_angular : scenario->tolerances.limit_linear;
     if (def->has_limits && (start < def->lower - slack || start > def->upper + slack)) {
+        note_strain(lint, joint->a, joint->b);
         suspect(lint, SUSPECT_LIMIT, joint->line,
                 "joint %u starts at %.4g, outside its limits [%g, %g]", index, start, def->lower,
                 def->upper);
@@ -282,6 +291,7 @@ static void check_pair(Lint *lint, Search *s, const ModelPiece *a, const ModelPi
         dmin(lint->scenario->tolerances.depth, dmax(a->inner_radius, b->inner_radius) / 2) + 1e-9) {
         s->partners.at[b->body] = a->body + 1;
         s->work += MOST_OVERLAP_WORK / MOST_OVERLAPS;
+        note_strain(lint, a->body, b->body);
         suspect(lint, SUSPECT_OVERLAP, bodies[a->body].line, "%s and %s start overlapped by %.3g m",
                 BODY(lint, a->body), BODY(lint, b->body), depth);
     }
@@ -323,7 +333,7 @@ bool lint_scenario(Scenario *scenario, const char *path, Error *error) {
         [SUSPECT_BOUNCE] = "shapes with a restitution above 1",
         [SUSPECT_THRESHOLD] = "bodies that are too slow to bounce",
     };
-    Lint lint = {.scenario = scenario, .path = path};
+    Lint lint = {.scenario = scenario, .warned = scenario, .path = path};
     lint.failed = !model_build(&lint.model, scenario);
     if (!lint.failed) {
         check_units(&lint);
@@ -340,6 +350,19 @@ bool lint_scenario(Scenario *scenario, const char *path, Error *error) {
             lint.failed |= !scenario_warn(scenario, "%s: %u more %s are not shown", path,
                                           lint.counts[kind] - SHOWN_EACH, plurals[kind]);
         }
+    }
+    model_free(&lint.model);
+    return !lint.failed || error_no_memory(error);
+}
+
+bool lint_strained_pairs(const Scenario *scenario, KeyArray *pairs, Error *error) {
+    Lint lint = {.scenario = scenario, .strained = pairs};
+    lint.failed = !model_build(&lint.model, scenario);
+    if (!lint.failed) {
+        for (uint32_t i = 0; i < scenario->joints.count; i++) {
+            check_joint(&lint, i);
+        }
+        check_overlaps(&lint);
     }
     model_free(&lint.model);
     return !lint.failed || error_no_memory(error);

@@ -183,6 +183,8 @@ static bool open_motion(Run *run, Error *error) {
         return false;
     }
     run->latest.world = run->simulation.world;
+    run->latest.body_ids = run->simulation.bodies.at;
+    run->latest.joint_ids = run->simulation.joints.at;
     run->latest.frame = run->simulation.frame;
     run->latest.step_seconds = 0;
     result->built_in = true;

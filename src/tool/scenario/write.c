@@ -342,6 +342,14 @@ void scenario_write(const Scenario *scenario, FILE *stream) {
     json_end(&json);
 }
 
+bool scenario_write_text(const Scenario *scenario, Text *text, Error *error) {
+    FILE *stream = text_open_stream(text);
+    if (stream) {
+        scenario_write(scenario, stream);
+    }
+    return text_close_stream(text, stream, error);
+}
+
 bool scenario_may_save(const char *source_path, const char *path, Error *error) {
     return !path_same_file(source_path, path) ||
            error_set(error, ERROR_INPUT, "%s: the output would replace the input", path);

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "tool/scenario/scenario.h"
+#include "tool/support/text.h"
 
 #include <stdio.h>
 
 // What is written reads back to the same fingerprint. The caller checks the stream for errors.
 void scenario_write(const Scenario *scenario, FILE *stream);
+// The same into an empty text, which the caller frees whether or not this succeeds.
+bool scenario_write_text(const Scenario *scenario, Text *text, Error *error);
 
 // Refuses to write over the file that a scenario comes from, whose shorthand or other contents
 // would be lost.

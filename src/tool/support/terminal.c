@@ -55,25 +55,38 @@ Progress progress_start(const char *unit, uint64_t done, uint64_t total) {
                       .enabled = total > 0 && terminal_is(stderr)};
 }
 
+static bool is_due(const Progress *progress) {
+    return progress->enabled && clock_seconds() >= progress->next_draw;
+}
+
+void progress_show(Progress *progress, double share, const char *words) {
+    if (!is_due(progress)) {
+        return;
+    }
+    char bar[BAR_WIDTH + 1] = {0};
+    memset(bar, '#', (size_t)(BAR_WIDTH * (share < 1 ? share : 1)));
+    fprintf(stderr, "\r[%-*s] %s\033[K", BAR_WIDTH, bar, words);
+    progress->drawn = true;
+    progress->next_draw = clock_seconds() + draw_interval;
+}
+
 void progress_update(Progress *progress, uint64_t done) {
-    const double now = progress->enabled ? clock_seconds() : 0;
-    if (!progress->enabled || now < progress->next_draw) {
+    if (!is_due(progress)) {
         return;
     }
     done = done < progress->total ? done : progress->total;
-    char bar[BAR_WIDTH + 1] = {0};
-    memset(bar, '#', (size_t)(BAR_WIDTH * (double)done / (double)progress->total));
     char left[48] = "";
     if (done > progress->first) {
-        const double pace = (now - progress->started) / (double)(done - progress->first);
+        const double pace =
+            (clock_seconds() - progress->started) / (double)(done - progress->first);
         const uint64_t seconds = (uint64_t)(pace * (double)(progress->total - done) + 0.5);
         snprintf(left, sizeof left, ", %" PRIu64 ":%02u:%02u left", seconds / 3600,
                  (unsigned)(seconds / 60 % 60), (unsigned)(seconds % 60));
     }
-    fprintf(stderr, "\r[%-*s] %" PRIu64 " of %" PRIu64 " %s%s\033[K", BAR_WIDTH, bar, done,
-            progress->total, progress->unit, left);
-    progress->drawn = true;
-    progress->next_draw = now + draw_interval;
+    char words[160];
+    snprintf(words, sizeof words, "%" PRIu64 " of %" PRIu64 " %s%s", done, progress->total,
+             progress->unit, left);
+    progress_show(progress, (double)done / (double)progress->total, words);
 }
 
 void progress_clear(Progress *progress) {

@@ -35,5 +35,7 @@ typedef struct Progress {
 Progress progress_start(const char *unit, uint64_t done, uint64_t total);
 // Cheap enough to call at every step. Not for two threads at once.
 void progress_update(Progress *progress, uint64_t done);
+// For work whose length is not known: fills `share` of the bar, and puts `words` after it.
+void progress_show(Progress *progress, double share, const char *words);
 // Erases the bar: call it before printing anything, and at the end. An update brings it back.
 void progress_clear(Progress *progress);

@@ -82,6 +82,17 @@ bool text_check(const Text *text, Error *error) {
     return !text->failed || error_no_memory(error);
 }
 
+FILE *text_open_stream(Text *text) {
+    return open_memstream(&text->at, &text->length);
+}
+
+bool text_close_stream(Text *text, FILE *stream, Error *error) {
+    const bool whole = stream && !ferror(stream);
+    text->failed = !stream || fclose(stream) != 0 || !whole || !text->at;
+    text->capacity = text->at ? text->length + 1 : 0;
+    return text_check(text, error);
+}
+
 void text_free(Text *text) {
     free(text->at);
     *text = (Text){0};

@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdio.h>
 
 // A zeroed text is empty.
 typedef struct Text {
@@ -20,6 +21,11 @@ void text_add_number(Text *text, double value); // as number_format()
 __attribute__((format(printf, 2, 3))) void text_printf(Text *text, const char *format, ...);
 __attribute__((format(printf, 2, 0))) void text_vprintf(Text *text, const char *format,
                                                         va_list arguments);
+
+// A stream that fills an empty text, which holds what was written once the stream is closed. It is
+// NULL for want of memory, which closing it reports.
+FILE *text_open_stream(Text *text);
+bool text_close_stream(Text *text, FILE *stream, Error *error);
 
 // Room for `count` more bytes and the zero after them.
 bool text_reserve(Text *text, size_t count);
