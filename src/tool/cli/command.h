@@ -28,6 +28,7 @@ typedef struct Command {
     X(determinism) \
     X(diff) \
     X(judge) \
+    X(shrink) \
     X(compare) \
     X(sweep) \
     X(merge) \

@@ -1,0 +1,221 @@
+#include "tool/shrink/search.h"
+
+#include "tool/batch/jobs.h"
+#include "tool/support/interrupt.h"
+
+enum {
+    LEAST_SLACK = 8, // steps
+};
+
+void end_run_at(Scenario *scenario, uint32_t step) {
+    Expectation *expectation = scenario->expectations.at;
+    scenario->steps = expectation->last_step = step;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < scenario->events.count; i++) {
+        if (scenario->events.at[i].step < step) {
+            scenario->events.at[kept++] = scenario->events.at[i];
+        }
+    }
+    scenario->events.count = kept;
+}
+
+// A figure's run goes on a little past the fault, which may come later in a smaller scene.
+static uint32_t horizon(const Fault *fault, const Candidate *candidate) {
+    const uint32_t steps = candidate->scenario->steps, step = candidate->sighting.outcome.step;
+    const uint32_t enough = step + step / 2 + LEAST_SLACK;
+    return fault->figure && enough < steps ? enough : steps;
+}
+
+bool search_adopt(Search *search, Candidate *candidate, Error *error) {
+    Best *best = &search->best;
+    Document document;
+    end_run_at(candidate->scenario, horizon(&best->fault, candidate));
+    if (!candidate_set(candidate, candidate->scenario, error) ||
+        !document_parse("the shrunk scenario", candidate->text.at, candidate->text.length,
+                        &document, error)) {
+        return false;
+    }
+    candidate_free(&best->candidate);
+    document_free(&best->document);
+    best->candidate = *candidate;
+    best->document = document;
+    *candidate = (Candidate){0};
+    return true;
+}
+
+void search_free(Search *search) {
+    progress_clear(&search->progress);
+    candidate_free(&search->best.candidate);
+    document_free(&search->best.document);
+}
+
+typedef struct Stretch {
+    uint32_t first, count;
+} Stretch;
+
+// One reduction at work.
+typedef struct Pass {
+    Search *search;
+    const Reduction *reduction;
+    IndexArray items;
+    ARRAY(Stretch) stretches; // to try, in order
+    bool found;
+    Stretch winner;
+    Sighting sighting;
+} Pass;
+
+typedef struct Attempt {
+    bool counts; // there was such a scenario, and it was run
+    Sighting sighting;
+    Error error; // ERROR_NONE, unless the search cannot go on
+} Attempt;
+
+static bool make_candidate(const Pass *pass, Stretch stretch, Candidate *candidate, Error *error) {
+    const Best *best = &pass->search->best;
+    const Reduction *reduction = pass->reduction;
+    const Items items = {pass->items.at + stretch.first, stretch.count};
+    const bool later = reduction == &start_later;
+    *candidate = (Candidate){.start = best->candidate.start + (later ? items.at[0] : 0)};
+    Scenario *scenario = NULL;
+    const bool made = reduction->apply(reduction, best, items, &scenario, error) &&
+                      candidate_set(candidate, scenario, error);
+    scenario_destroy(scenario);
+    // The start only moves on, and between its moves the text only gets shorter: so the search
+    // ends.
+    return made && (later || candidate->text.length < best->candidate.text.length ||
+                    error_set(error, ERROR_INPUT, "it is no shorter"));
+}
+
+static void attempt(void *context, uint64_t index, void *result) {
+    const Pass *pass = context;
+    const Best *best = &pass->search->best;
+    Attempt *own = result;
+    Candidate candidate;
+    Error error;
+    own->counts = make_candidate(pass, pass->stretches.at[index], &candidate, &error);
+    const bool ok = own->counts ? fault_test(&best->fault, &best->candidate, &candidate, &error)
+                                : error.kind == ERROR_INPUT;
+    own->sighting = candidate.sighting;
+    own->error = ok ? (Error){ERROR_NONE, ""} : error;
+    candidate_free(&candidate);
+}
+
+static void show_progress(Pass *pass, Stretch stretch) {
+    Search *search = pass->search;
+    const Candidate *best = &search->best.candidate;
+    char words[128];
+    snprintf(words, sizeof words, "%u bodies, %u steps; try %u, %s", best->scenario->bodies.count,
+             best->sighting.outcome.step, search->tries, pass->reduction->activity);
+    progress_show(&search->progress, (double)(stretch.first + stretch.count) / pass->items.count,
+                  words);
+}
+
+static bool consider(void *context, uint64_t index, const void *result, Error *error) {
+    Pass *pass = context;
+    Search *search = pass->search;
+    const Attempt *own = result;
+    if (own->error.kind != ERROR_NONE || interrupt_pending()) {
+        *error = own->error;
+        return false;
+    }
+    search->tries += own->counts;
+    if (search->tries >= search->most_tries) {
+        search->ending = SHRINK_OUT_OF_TRIES;
+    }
+    pass->found = own->sighting.seen;
+    pass->winner = pass->stretches.at[index];
+    pass->sighting = own->sighting;
+    show_progress(pass, pass->winner);
+    return !pass->found && search->ending == SHRINK_FINISHED;
+}
+
+static bool list_items(Pass *pass, Error *error) {
+    pass->items.count = 0;
+    return pass->reduction->list(pass->reduction, &pass->search->best, &pass->items, error);
+}
+
+// Tries the stretches and forgets them. If one is found, the best and the items are new.
+static bool try_stretches(Pass *pass, Error *error) {
+    Search *search = pass->search;
+    const Jobs jobs = {
+        pass->stretches.count, search->jobs, sizeof(Attempt), attempt, consider, pass};
+    pass->found = false;
+    error->kind = ERROR_NONE;
+    const bool ok = search->ending != SHRINK_FINISHED || jobs_run(&jobs, error) ||
+                    (error->kind == ERROR_NONE && !interrupt_pending());
+    pass->stretches.count = 0;
+    if (!ok || !pass->found) {
+        return ok;
+    }
+    // A job's result can own nothing, so the winner is made again.
+    Candidate candidate;
+    bool adopted = make_candidate(pass, pass->winner, &candidate, error);
+    candidate.sighting = pass->sighting;
+    adopted = adopted && search_adopt(search, &candidate, error);
+    candidate_free(&candidate);
+    search->successes += adopted;
+    return adopted && list_items(pass, error);
+}
+
+static bool plan(Pass *pass, uint32_t first, uint32_t count, Error *error) {
+    return ARRAY_PUSH(&default_allocator, pass->stretches, (Stretch){first, count}) ||
+           error_no_memory(error);
+}
+
+// A small scene is quick to try, and most faults need only their nearest neighbours.
+static bool keep_the_last(Pass *pass, Error *error) {
+    const uint32_t count = pass->items.count;
+    bool ok = true;
+    for (uint32_t kept = 0; ok && 2 * kept < count; kept += 1 + kept / 3) {
+        ok = plan(pass, 0, count - kept, error);
+    }
+    return ok && try_stretches(pass, error);
+}
+
+// After a success it goes on from the same place in the shorter list.
+static bool try_each_stretch(Pass *pass, uint32_t size, Error *error) {
+    uint32_t from = 0;
+    do {
+        const uint32_t count = pass->items.count;
+        for (uint32_t first = from; first < count; first += size) {
+            if (!plan(pass, first, count - first < size ? count - first : size, error)) {
+                return false;
+            }
+        }
+        if (!try_stretches(pass, error)) {
+            return false;
+        }
+        from = pass->reduction->schedule == SCHEDULE_SINGLY ? 0 : pass->winner.first;
+    } while (pass->found);
+    return true;
+}
+
+static bool follow_schedule(Pass *pass, Error *error) {
+    const Schedule schedule = pass->reduction->schedule;
+    if (!list_items(pass, error) || (schedule == SCHEDULE_RANKED && !keep_the_last(pass, error))) {
+        return false;
+    }
+    const uint32_t count = pass->items.count;
+    uint32_t size = schedule == SCHEDULE_SINGLY   ? 1
+                    : schedule == SCHEDULE_RANKED ? (count + 1) / 2
+                                                  : count;
+    while (size > 0 && try_each_stretch(pass, size, error)) {
+        size = size < pass->items.count ? size : pass->items.count;
+        size = size > 1 ? (size + 1) / 2 : 0;
+    }
+    return size == 0;
+}
+
+bool search_reduce(Search *search, const Reduction *reduction, Error *error) {
+    if (search->ending != SHRINK_FINISHED) {
+        return true;
+    }
+    Pass pass = {.search = search, .reduction = reduction};
+    const bool ok = follow_schedule(&pass, error);
+    ARRAY_FREE(&default_allocator, pass.items);
+    ARRAY_FREE(&default_allocator, pass.stretches);
+    if (interrupt_pending()) {
+        search->ending = SHRINK_INTERRUPTED;
+    }
+    return ok || search->ending == SHRINK_INTERRUPTED;
+}
