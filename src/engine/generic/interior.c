@@ -3,8 +3,8 @@
 //
 // Each bound of a row has a slack s, the impulse's distance from it, and a dual z. With
 // r = J·v + give·λ − target, it follows  r = z_low − z_high  and  s·z = μ  as μ goes to zero.
-// Friction's bounds follow the normal impulses from step to step, so a sliding contact does not
-// lift as it would under a convex cone.
+// Friction's bounds move within each step, to where the predictor takes their normal impulses. So a
+// sliding contact does not lift as it would under a convex cone.
 #include "engine/generic/newton.h"
 
 enum {
@@ -13,11 +13,13 @@ enum {
     BOUNDS = 2,           // the lower and the upper
 };
 
-static const double to_boundary = 0.995; // the share of the way that a step may go
+static const double to_boundary = 0.95; // the share of the way that a step may go
 
-// The shares by which a bound of friction may be off, in those steps and after them.
-static const double early_slack = 0.1;
+// The share by which a bound of friction may be off after those steps, so that they come to an end.
 static const double late_slack = 0.6;
+
+// Of all the mass there is, the share that the first impulses would stop.
+static const double starting_share = 0.1;
 
 static inline double slack_of(const Constraint *row, int bound) {
     return bound == 0 ? row->impulse - row->low : row->high - row->impulse;
@@ -27,15 +29,19 @@ static inline double sign_of(int bound) {
     return bound == 0 ? 1 : -1;
 }
 
+static inline double slack_change(const Unknown *unknown, int bound) {
+    return unknown->widening + sign_of(bound) * unknown->change;
+}
+
 static inline bool has_bound(const Unknown *unknown, int bound) {
     return unknown->dual[bound] > 0;
 }
 
-// Far inside every bound: an impulse that would stop all the mass there is.
+// Far inside every bound.
 static void start(Problem *problem, Twist *velocities, double scale) {
     double mass = 0;
     for (uint32_t body = 0; body < problem->weights.count; body++) {
-        mass += problem->weights.at[body].x > 0 ? 1 / problem->weights.at[body].x : 0;
+        mass += problem->weights.at[body].x > 0 ? starting_share / problem->weights.at[body].x : 0;
     }
     for (uint32_t i = 0; i < problem->unknowns.count; i++) {
         Unknown *unknown = &problem->unknowns.at[i];
@@ -53,21 +59,20 @@ static void start(Problem *problem, Twist *velocities, double scale) {
             unknown->dual[bound] = slack > 0 && slack < INFINITY ? scale * scale * mass / slack : 0;
             unknown->dual_change[bound] = 0;
         }
+        unknown->widening = 0;
     }
 }
 
-// Friction that is near its bound keeps its share of it.
-static void follow_normals(Problem *problem, Twist *velocities, double slack) {
-    for (uint32_t i = 0; i < problem->unknowns.count; i++) {
-        Constraint *row = problem->unknowns.at[i].row;
-        if (row->normal_rows > 0 && row->high > 0) {
-            const double before = row->high;
-            follow_friction_bound(row, slack);
-            if (row->high != before && fabs(row->impulse) > 0.5 * dmin(row->high, before)) {
-                constraint_push(problem, row, velocities, row->impulse * (row->high / before - 1));
-            }
-        }
+// Aims friction's bounds at the normal impulses after this share of the last direction.
+static void follow_normals(Unknown *unknown, const Unknown *first, double share, double slack) {
+    const Constraint *row = unknown->row;
+    double bound = friction_bound(row);
+    for (const Unknown *normal = unknown;
+         normal > first && normal[-1].row >= row - row->normal_rows; normal--) {
+        bound += row->friction * share * normal[-1].change;
     }
+    const double off = dmax(bound, 1e-2 * friction_bound(row)) - row->high;
+    unknown->widening = fabs(off) > slack * row->high ? dmax(off, -0.999 * row->high) : 0;
 }
 
 // The mean of s·z after this share of the last direction.
@@ -78,7 +83,7 @@ static double mean_gap(const Problem *problem, double share) {
         const Unknown *unknown = &problem->unknowns.at[i];
         for (int bound = 0; bound < BOUNDS; bound++) {
             if (has_bound(unknown, bound)) {
-                sum += (slack_of(unknown->row, bound) + share * sign_of(bound) * unknown->change) *
+                sum += (slack_of(unknown->row, bound) + share * slack_change(unknown, bound)) *
                        (unknown->dual[bound] + share * unknown->dual_change[bound]);
                 count++;
             }
@@ -87,12 +92,18 @@ static double mean_gap(const Problem *problem, double share) {
     return count > 0 ? sum / count : 0;
 }
 
-// Aims at s·z = gap, less what the last direction left out if `correcting`. Returns the residual.
-static double aim(Problem *problem, const Twist *velocities, double gap, bool correcting) {
+// Aims at s·z = gap. A corrector makes up for what the predictor left out, which could be followed
+// for the share `reach`; a predictor has none. Returns the residual.
+static double aim(Problem *problem, const Twist *velocities, double gap, double reach, int step) {
     double largest = 0;
     for (uint32_t i = 0; i < problem->unknowns.count; i++) {
         Unknown *unknown = &problem->unknowns.at[i];
         const Constraint *row = unknown->row;
+        const double predicted[BOUNDS] = {slack_change(unknown, 0), slack_change(unknown, 1)};
+        if (row->normal_rows > 0 && row->high > 0) {
+            follow_normals(unknown, problem->unknowns.at, reach,
+                           step < FOLLOWING_STEPS ? 0 : late_slack);
+        }
         double wanted = constraint_shortfall(row, velocities);
         double compliance = row->give + 1e-9 * row->inverse_mass;
         largest = dmax(constraint_residual(row, wanted), largest);
@@ -100,9 +111,10 @@ static double aim(Problem *problem, const Twist *velocities, double gap, bool co
             if (has_bound(unknown, bound)) {
                 const double inverse = 1 / dmax(slack_of(row, bound), 1e-100);
                 const double second_order =
-                    correcting ? sign_of(bound) * unknown->change * unknown->dual_change[bound] : 0;
+                    reach > 0 ? predicted[bound] * unknown->dual_change[bound] : 0;
                 unknown->dual_change[bound] = (gap - second_order) * inverse;
-                wanted += sign_of(bound) * unknown->dual_change[bound];
+                wanted += sign_of(bound) * (unknown->dual_change[bound] -
+                                            unknown->dual[bound] * unknown->widening * inverse);
                 compliance += unknown->dual[bound] * inverse;
             }
         }
@@ -121,7 +133,7 @@ static double find_direction(Problem *problem) {
         for (int bound = 0; bound < BOUNDS; bound++) {
             if (has_bound(unknown, bound)) {
                 const double growth =
-                    sign_of(bound) * unknown->change / dmax(slack_of(unknown->row, bound), 1e-100);
+                    slack_change(unknown, bound) / dmax(slack_of(unknown->row, bound), 1e-100);
                 unknown->dual_change[bound] -= unknown->dual[bound] * (1 + growth);
                 fastest = dmax(dmax(-growth, -unknown->dual_change[bound] / unknown->dual[bound]),
                                fastest);
@@ -134,23 +146,25 @@ static double find_direction(Problem *problem) {
 
 bool solve_by_interior_point(Problem *problem, Twist *velocities, double scale, double tolerance) {
     start(problem, velocities, scale);
-    for (int step = 0; aim(problem, velocities, 0, false) > tolerance; step++) {
+    for (int step = 0; aim(problem, velocities, 0, 0, step) > tolerance; step++) {
         if (step == MOST_STEPS || problem->work > problem->most_work) {
             return false;
         }
-        const double predicted = mean_gap(problem, dmin(find_direction(problem), 1));
+        const double reach = dmin(find_direction(problem), 1);
+        const double predicted = mean_gap(problem, reach);
         const double gap = mean_gap(problem, 0);
         const double fall = gap > 0 ? dmin(predicted / gap, 1) : 0;
-        aim(problem, velocities, fall * fall * fall * gap, true);
+        aim(problem, velocities, fall * fall * fall * gap, reach, step);
         const double share = to_boundary * find_direction(problem);
         newton_advance(problem, velocities, share);
         for (uint32_t i = 0; i < problem->unknowns.count; i++) {
             Unknown *unknown = &problem->unknowns.at[i];
+            unknown->row->high += share * unknown->widening;
+            unknown->row->low -= share * unknown->widening;
             for (int bound = 0; bound < BOUNDS; bound++) {
                 unknown->dual[bound] += share * unknown->dual_change[bound];
             }
         }
-        follow_normals(problem, velocities, step < FOLLOWING_STEPS ? early_slack : late_slack);
     }
     return true;
 }

@@ -39,6 +39,7 @@ typedef struct Unknown {
     Constraint *row;
     double stiffness, load;         // a Newton step gives it Δλ = load − stiffness·J·Δv
     double change;                  // that Δλ
+    double widening;                // of friction's bounds, in the same step
     double dual[2], dual_change[2]; // how far its rate is above its target, and below
 } Unknown;
 
