@@ -92,8 +92,8 @@ static double mean_gap(const Problem *problem, double share) {
     return count > 0 ? sum / count : 0;
 }
 
-// Aims at s·z = gap. A corrector makes up for what the predictor left out, which could be followed
-// for the share `reach`; a predictor has none. Returns the residual.
+// Aims at s·z = gap. A corrector makes up for what the predictor left out, but only
+// for the share `reach` that it could be followed, or short steps diverge. Returns the residual.
 static double aim(Problem *problem, const Twist *velocities, double gap, double reach, int step) {
     double largest = 0;
     for (uint32_t i = 0; i < problem->unknowns.count; i++) {
@@ -110,8 +110,7 @@ static double aim(Problem *problem, const Twist *velocities, double gap, double 
         for (int bound = 0; bound < BOUNDS; bound++) {
             if (has_bound(unknown, bound)) {
                 const double inverse = 1 / dmax(slack_of(row, bound), 1e-100);
-                const double second_order =
-                    reach > 0 ? predicted[bound] * unknown->dual_change[bound] : 0;
+                const double second_order = reach * predicted[bound] * unknown->dual_change[bound];
                 unknown->dual_change[bound] = (gap - second_order) * inverse;
                 wanted += sign_of(bound) * (unknown->dual_change[bound] -
                                             unknown->dual[bound] * unknown->widening * inverse);

@@ -141,8 +141,9 @@ static double largest_residual(const Problem *problem, const Twist *velocities) 
     double largest = 0;
     for (uint32_t i = 0; i < problem->solved.count; i++) {
         const Constraint *row = problem->solved.at[i];
-        const double residual = constraint_residual(row, constraint_shortfall(row, velocities));
-        largest = residual <= largest ? largest : residual; // which lets a NaN through
+        const double shortfall = constraint_shortfall(row, velocities);
+        largest =
+            dmax(isfinite(shortfall) ? constraint_residual(row, shortfall) : INFINITY, largest);
     }
     return largest;
 }
@@ -182,7 +183,7 @@ static double solve_directly(Problem *problem, Twist *velocities, double residua
             settled = solve_by_interior_point(problem, velocities, scale, tolerance);
         }
         const double reached = largest_residual(problem, velocities);
-        if (!settled && !(reached < residual)) {
+        if (reached >= (settled ? INFINITY : residual)) {
             go_back(problem, velocities);
             break;
         }
