@@ -1,7 +1,7 @@
 // A guarded step: review the islands, scan the paths, and repair the regions.
 //
 // A region that meets nothing of another does just what one region for the whole world would do. So
-// dividing the world is only a way to use threads, and is undone if regions do meet.
+// dividing the world is only a way to use threads, and regions that do meet are done again as one.
 #include "engine/2d/guard/guard.h"
 
 #include "engine/2d/collision/pairs.h"
@@ -17,6 +17,7 @@
 #include <string.h>
 
 enum {
+    MOST_ROUNDS = 3,   // of joining regions, after which all are joined
     LONGEST_WAIT = 16, // in steps, before dividing the world is tried again
 };
 
@@ -33,7 +34,7 @@ struct Guard {
     EventQueue first_events;
     WorkloadArray workloads;
     uint32_t wait, next_wait;
-    Region regions[]; // one a thread
+    Region regions[];
 };
 
 void guard_free(Guard *guard, const Scene *scene) {
@@ -48,21 +49,22 @@ void guard_free(Guard *guard, const Scene *scene) {
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(&scene->work.allocator, arrays[i]);
     }
-    for (uint32_t i = 0; i < scene->work.threads; i++) {
+    for (uint32_t i = 0; i < most_regions(scene); i++) {
         region_free(&guard->regions[i], &scene->work.allocator);
     }
     memory_release(&scene->work.allocator, guard);
 }
 
 static Guard *guard_create(Scene *scene) {
-    const size_t size = sizeof(Guard) + scene->work.threads * sizeof(Region);
+    const size_t size = sizeof(Guard) + most_regions(scene) * sizeof(Region);
     Guard *guard = memory_allocate(&scene->work.allocator, size);
     if (!scene_allocated(scene, guard != NULL)) {
         return NULL;
     }
     memset(guard, 0, size);
     guard->commons.scene = scene;
-    for (uint32_t i = 0; i < scene->work.threads; i++) {
+    guard->commons.regions = guard->regions;
+    for (uint32_t i = 0; i < most_regions(scene); i++) {
         guard->regions[i].commons = &guard->commons;
         guard->regions[i].scene = scene;
         guard->regions[i].index = i;
@@ -128,20 +130,44 @@ static void repair_regions(void *context, uint32_t begin, uint32_t end, uint32_t
     (void)worker;
     Guard *guard = context;
     for (uint32_t i = begin; i < end; i++) {
-        begin_region(guard, &guard->regions[i]);
-        repair_region(&guard->regions[i]);
+        Region *region = &guard->regions[i];
+        if (!region->begun) {
+            region->begun = true;
+            begin_region(guard, region);
+            repair_region(region);
+        }
     }
 }
 
-static void reset_regions(Guard *guard, bool undo) {
-    Commons *commons = &guard->commons;
-    unlink_edges(commons, commons->edges.at, commons->edges.count);
-    commons->edges.count = 0;
+static void reset_regions(Commons *commons) {
+    unlink_edges(commons);
     for (uint32_t i = 0; i < commons->region_count; i++) {
-        unlink_edges(commons, guard->regions[i].edges.at, guard->regions[i].edges.count);
-        region_reset(&guard->regions[i], undo);
+        region_reset(&commons->regions[i], false);
     }
-    commons->interfered = false;
+}
+
+static bool any_interfered(const Commons *commons) {
+    bool any = false;
+    for (uint32_t a = 0; a < commons->region_count; a++) {
+        for (uint32_t b = 0; b < a; b++) {
+            if (covers_meet(&commons->regions[a], &commons->regions[b])) {
+                regions_interfere(commons, a, b);
+            }
+        }
+        any |= commons->regions[a].interfered;
+    }
+    return any;
+}
+
+// Where dividing the world wastes much, it is not tried again for some steps.
+static void plan_wait(Guard *guard, uint64_t wasted) {
+    uint64_t kept = 0;
+    for (uint32_t i = 0; i < guard->commons.region_count; i++) {
+        kept += region_work(&guard->regions[i]);
+    }
+    const bool lost = 2 * wasted > kept;
+    guard->wait = lost ? guard->next_wait : 0;
+    guard->next_wait = guard->wait < LONGEST_WAIT / 2 ? 2 * guard->wait + lost : LONGEST_WAIT;
 }
 
 static void repair_world(Guard *guard) {
@@ -152,19 +178,23 @@ static void repair_world(Guard *guard) {
     } else if (scene->work.threads > 1) {
         divide_world(commons, &guard->first_events, &guard->workloads);
     }
-    if (commons->region_count > 1 && link_pairs(commons)) {
-        pool_run(scene->work.pool, repair_regions, guard, commons->region_count, 1);
-        if (!commons->interfered && !covers_meet(guard->regions, commons->region_count)) {
-            guard->next_wait = 0;
-            return;
-        }
-        reset_regions(guard, true);
-        guard->wait = guard->next_wait;
-        guard->next_wait = guard->wait < LONGEST_WAIT / 2 ? 2 * guard->wait + 1 : LONGEST_WAIT;
+    if (!link_pairs(commons)) {
+        return;
     }
-    commons->region_count = 1;
-    if (link_pairs(commons)) {
-        repair_regions(guard, 0, 1, 0);
+    const bool divided = commons->region_count > 1;
+    uint64_t wasted = 0;
+    for (int round = 1;; round++) {
+        pool_run(scene->work.pool, repair_regions, guard, commons->region_count, 1);
+        if (scene_failed(scene) || !any_interfered(commons)) {
+            break;
+        }
+        if (round == MOST_ROUNDS) {
+            regions_interfere(commons, 0, commons->region_count - 1);
+        }
+        wasted += join_regions(commons);
+    }
+    if (divided) {
+        plan_wait(guard, wasted);
     }
 }
 
@@ -277,7 +307,7 @@ void guard_step(Guard **made, Scene *scene, const Solver *solver) {
         if (!scene_failed(scene)) {
             commit_world(guard);
         }
-        reset_regions(guard, false);
+        reset_regions(commons);
     }
     keep_motors_awake(scene);
 }

@@ -39,10 +39,51 @@ bool link_pairs(Commons *commons) {
     return true;
 }
 
-void unlink_edges(Commons *commons, const Edge *edges, uint32_t count) {
+static void empty_lists(Commons *commons, const Edge *edges, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         commons->first_edge.at[edges[i].piece[0]] = NONE;
         commons->first_edge.at[edges[i].piece[1]] = NONE;
+    }
+}
+
+void unlink_edges(Commons *commons) {
+    empty_lists(commons, commons->edges.at, commons->edges.count);
+    commons->edges.count = 0;
+    for (uint32_t i = 0; i < commons->region_count; i++) {
+        empty_lists(commons, commons->regions[i].edges.at, commons->regions[i].edges.count);
+    }
+}
+
+// Its edges are at the heads of their lists, the latest first.
+static void pop_edges(Commons *commons, const Region *region) {
+    for (uint32_t i = region->edges.count; i-- > 0;) {
+        const Edge *edge = &region->edges.at[i];
+        for (int side = 0; side < 2; side++) {
+            uint32_t *first = &commons->first_edge.at[edge->piece[side]];
+            *first = *first == commons->edges.count + i ? edge->next[side] : *first;
+        }
+    }
+}
+
+void restore_edges(Commons *commons) {
+    const Scene *scene = commons->scene;
+    for (uint32_t i = 0; i < commons->region_count; i++) {
+        if (commons->regions[i].interfered) {
+            pop_edges(commons, &commons->regions[i]);
+        }
+    }
+    for (uint32_t i = 0; i < commons->edges.count; i++) {
+        const Pair *pair = &scene->pairs.at[i];
+        Edge *edge = &commons->edges.at[i];
+        if (edge->cluster == 0 && !edge->struck && edge->engaged == pair->engaged) {
+            continue;
+        }
+        const uint32_t body = pair->body[!body_is_dynamic(&scene->bodies.at[pair->body[0]])];
+        if (commons->regions[body_region(commons, body)].interfered) {
+            edge->engaged = pair->engaged;
+            edge->struck = false;
+            edge->cluster = 0;
+        }
     }
 }
 
@@ -117,16 +158,16 @@ void cover_piece(Region *region, uint32_t piece, Box needed) {
     }
 }
 
-bool covers_meet(const Region *regions, uint32_t count) {
-    for (uint32_t a = 1; a < count; a++) {
-        for (uint32_t b = 0; b < a; b++) {
-            for (uint32_t i = 0; i < regions[a].covers.count; i++) {
-                for (uint32_t k = 0; k < regions[b].covers.count; k++) {
-                    if (box_overlaps(regions[a].covers.at[i].visited,
-                                     regions[b].covers.at[k].visited)) {
-                        return true;
-                    }
-                }
+bool covers_meet(const Region *a, const Region *b) {
+    Box all = EMPTY_BOX;
+    for (uint32_t k = 0; k < b->covers.count; k++) {
+        all = box_union(all, b->covers.at[k].visited);
+    }
+    for (uint32_t i = 0; i < a->covers.count; i++) {
+        const Box own = a->covers.at[i].visited;
+        for (uint32_t k = 0; k < b->covers.count && box_overlaps(own, all); k++) {
+            if (box_overlaps(own, b->covers.at[k].visited)) {
+                return true;
             }
         }
     }

@@ -7,8 +7,11 @@
 // Makes an edge of each pair. False if memory runs out.
 bool link_pairs(Commons *commons);
 
-// Empties the lists of the pieces in these edges.
-void unlink_edges(Commons *commons, const Edge *edges, uint32_t count);
+// Empties every list.
+void unlink_edges(Commons *commons);
+
+// Leaves the edges of the regions that have interfered as link_pairs() made them.
+void restore_edges(Commons *commons);
 
 static inline Edge *edge_at(const Region *region, uint32_t index) {
     const uint32_t common = region->commons->edges.count;
@@ -39,5 +42,5 @@ static inline Edge *find_edge(const Region *region, uint32_t piece, uint32_t oth
 // Sees to it that a piece has an edge to all that may come into a box.
 void cover_piece(Region *region, uint32_t piece, Box needed);
 
-// Whether any piece that strayed in one region came near one that strayed in another.
-bool covers_meet(const Region *regions, uint32_t count);
+// Whether any piece that strayed in one region came near one that strayed in the other.
+bool covers_meet(const Region *a, const Region *b);

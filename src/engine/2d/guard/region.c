@@ -26,6 +26,7 @@ void region_reset(Region *region, bool undo) {
     for (uint32_t i = 0; i < region->covers.count; i++) {
         commons->cover_of.at[region->covers.at[i].piece] = NONE;
     }
+    region->begun = region->interfered = region->joins_next = false;
     region->now = 0;
     region->cohorts = region->clusters = 0;
     region->queue.count = region->trajectories.count = region->edges.count = 0;
@@ -53,11 +54,20 @@ uint32_t body_region(const Commons *commons, uint32_t body) {
                                  : region_at(commons, commons->scene->bodies.at[body].center);
 }
 
+void regions_interfere(const Commons *commons, uint32_t a, uint32_t b) {
+    const uint32_t last = a > b ? a : b;
+    for (uint32_t i = a < b ? a : b; i <= last; i++) {
+        atomic_store_explicit(&commons->regions[i].interfered, true, memory_order_relaxed);
+        if (i < last) {
+            atomic_store_explicit(&commons->regions[i].joins_next, true, memory_order_relaxed);
+        }
+    }
+}
+
 bool region_owns(Region *region, uint32_t body) {
-    Commons *commons = region->commons;
-    const uint32_t owner = body_region(commons, body);
+    const uint32_t owner = body_region(region->commons, body);
     if (owner != region->index) {
-        atomic_store_explicit(&commons->interfered, true, memory_order_relaxed);
+        regions_interfere(region->commons, owner, region->index);
     }
     return owner == region->index;
 }

@@ -6,7 +6,7 @@
 // checked.
 //
 // A region changes nothing of the scene but forces, which it can restore. Regions therefore run on
-// separate threads, and one that comes near a body of another gives up.
+// separate threads, and two that come near each other stop, to be run again as one.
 #pragma once
 
 #include "engine/2d/ccd/queue.h"
@@ -82,6 +82,7 @@ typedef struct IslandPlan {
 
 // What all regions share. Each writes only the entries of its own bodies and pieces.
 typedef struct Commons {
+    struct Region *regions;
     Scene *scene;
     const Plan *plan;
     ARRAY(IslandPlan) islands;
@@ -90,15 +91,17 @@ typedef struct Commons {
     ARRAY(Box) interval_boxes; // by piece: what its interval covers, if that is not the solver's
     ARRAY(Edge) edges;         // by pair
     uint32_t region_count;
-    DVec axis;               // along which the world is divided among the regions
-    ARRAY(double) borders;   // between them
-    _Atomic bool interfered; // some region has come near a body of another
+    DVec axis;             // along which the world is divided among the regions
+    ARRAY(double) borders; // between them
 } Commons;
 
 typedef struct Region {
     _Alignas(64) Commons *commons;
     Scene *scene;
     uint32_t index;
+    bool begun;
+    _Atomic bool interfered; // it has come near another region, or lies between two that have
+    _Atomic bool joins_next; // the next is among those
     double now;
     EventQueue queue;
     ARRAY(Trajectory) trajectories;
@@ -124,7 +127,7 @@ void region_reset(Region *region, bool undo);
 
 static inline bool region_has_stopped(const Region *region) {
     return scene_failed(region->scene) ||
-           atomic_load_explicit(&region->commons->interfered, memory_order_relaxed);
+           atomic_load_explicit(&region->interfered, memory_order_relaxed);
 }
 
 uint32_t region_at(const Commons *commons, DVec point);
@@ -132,7 +135,10 @@ uint32_t region_at(const Commons *commons, DVec point);
 // Of a dynamic body.
 uint32_t body_region(const Commons *commons, uint32_t body);
 
-// For a dynamic body. If it is another region's, all of them stop.
+// Stops two regions, and all between them.
+void regions_interfere(const Commons *commons, uint32_t a, uint32_t b);
+
+// For a dynamic body. If it is another region's, they interfere.
 bool region_owns(Region *region, uint32_t body);
 
 // NULL if the body has none.
