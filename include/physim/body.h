@@ -49,6 +49,8 @@ typedef enum PhysimBodyFlag {
     PHYSIM_BODY_BULLET,
     PHYSIM_BODY_WELDING,
     PHYSIM_BODY_CCD_ACTIVE, // read only: it moved fast enough to be swept in the last step
+    PHYSIM_BODY_CAN_SLEEP,
+    PHYSIM_BODY_FIXED_ROTATION, // setting it stops a dynamic body's spin
 } PhysimBodyFlag;
 
 // Adding a shape moves the centre of mass, and so changes the velocity of a spinning body. To
@@ -64,6 +66,30 @@ PHYSIM_API PhysimStatus physim_body_mass(const PhysimWorld *world, PhysimBodyId 
                                          PhysimMass *mass);
 // False for an unknown id.
 PHYSIM_API bool physim_body_flag(const PhysimWorld *world, PhysimBodyId body, PhysimBodyFlag flag);
+// The velocity of the part of the body that is at `point`, in the world.
+PHYSIM_API PhysimStatus physim_body_point_velocity(const PhysimWorld *world, PhysimBodyId body,
+                                                   PhysimVec2 point, PhysimVec2 *velocity);
+
+// Between the world and the frame of a body in that state. A vector is turned, and not moved.
+// Unlike the C library's sine and cosine, these give the same bits on every machine.
+PHYSIM_API PhysimVec2 physim_point_to_world(const PhysimBodyState *state, PhysimVec2 point);
+PHYSIM_API PhysimVec2 physim_point_to_local(const PhysimBodyState *state, PhysimVec2 point);
+PHYSIM_API PhysimVec2 physim_vector_to_world(const PhysimBodyState *state, PhysimVec2 vector);
+PHYSIM_API PhysimVec2 physim_vector_to_local(const PhysimBodyState *state, PhysimVec2 vector);
+
+// It keeps its ids, pose, joints and settings. Made static it stops; otherwise its points keep
+// their velocities. Only a dynamic body keeps a held force or torque.
+PHYSIM_API PhysimStatus physim_body_set_type(PhysimWorld *world, PhysimBodyId body,
+                                             PhysimBodyType type);
+// A body keeps these three whatever its type, and they act while it is dynamic.
+PHYSIM_API PhysimStatus physim_body_set_damping(PhysimWorld *world, PhysimBodyId body,
+                                                double linear, double angular);
+PHYSIM_API PhysimStatus physim_body_set_gravity_scale(PhysimWorld *world, PhysimBodyId body,
+                                                      double scale);
+// Each part that is NULL comes from the shapes again; their inertia is scaled to a given mass.
+PHYSIM_API PhysimStatus physim_body_set_mass(PhysimWorld *world, PhysimBodyId body,
+                                             const double *mass, const double *inertia,
+                                             const PhysimVec2 *center);
 
 PHYSIM_API PhysimStatus physim_body_set_flag(PhysimWorld *world, PhysimBodyId body,
                                              PhysimBodyFlag flag, bool value);
@@ -84,6 +110,11 @@ PHYSIM_API PhysimStatus physim_body_apply_impulse(PhysimWorld *world, PhysimBody
                                                   PhysimVec2 impulse, const PhysimVec2 *point);
 PHYSIM_API PhysimStatus physim_body_apply_angular_impulse(PhysimWorld *world, PhysimBodyId body,
                                                           double impulse);
+// For the next step only. They add to each other, and to what is held.
+PHYSIM_API PhysimStatus physim_body_apply_force(PhysimWorld *world, PhysimBodyId body,
+                                                PhysimVec2 force, const PhysimVec2 *point);
+PHYSIM_API PhysimStatus physim_body_apply_torque(PhysimWorld *world, PhysimBodyId body,
+                                                 double torque);
 // Held until changed; while either is not zero the body stays awake.
 PHYSIM_API PhysimStatus physim_body_set_force(PhysimWorld *world, PhysimBodyId body,
                                               PhysimVec2 force);

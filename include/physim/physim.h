@@ -1,10 +1,11 @@
-// physim: a deterministic 2D rigid-body simulator. This header includes the whole API.
+// physim: a deterministic 2D rigid-body simulator. This header includes the engine's whole API.
 //
 // Units are metres, kilograms, seconds and radians; y points up. The library has no global state,
 // never prints and never exits. Use a world from one thread at a time; worlds are independent.
 #pragma once
 
 #include "physim/body.h"
+#include "physim/inspect.h"
 #include "physim/joint.h"
 #include "physim/method.h"
 #include "physim/query.h"

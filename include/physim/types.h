@@ -38,6 +38,18 @@ typedef struct PhysimJointId {
     uint32_t index, generation;
 } PhysimJointId;
 
+static inline bool physim_same_body(PhysimBodyId a, PhysimBodyId b) {
+    return a.index == b.index && a.generation == b.generation;
+}
+
+static inline bool physim_same_shape(PhysimShapeId a, PhysimShapeId b) {
+    return a.index == b.index && a.generation == b.generation;
+}
+
+static inline bool physim_same_joint(PhysimJointId a, PhysimJointId b) {
+    return a.index == b.index && a.generation == b.generation;
+}
+
 typedef enum PhysimStatus {
     PHYSIM_OK,
     PHYSIM_INVALID,     // a bad argument or definition; nothing changed

@@ -132,10 +132,62 @@ static PhysimStatus replace_joint(Churn *churn, PhysimWorld *world, PhysimBodyId
     return physim_joint_create(world, &def, joint);
 }
 
+static PhysimStatus change_settings(Churn *churn, PhysimWorld *world, PhysimBodyId body) {
+    const DVec point = any_point(churn, 1);
+    const double size = 1 + point.x;
+    const bool mostly = !one_in(churn, 3);
+    switch (random_below(&churn->random, 8)) {
+    case 0:
+        return physim_body_set_mass(world, body, mostly ? &size : NULL,
+                                    point.y > 0.5 ? &size : NULL, point.y < 0 ? &point : NULL);
+    case 1:
+        return physim_body_set_damping(world, body, size, mostly);
+    case 2:
+        return physim_body_set_gravity_scale(world, body, point.x + mostly);
+    case 3:
+        return physim_body_set_flag(world, body, PHYSIM_BODY_FIXED_ROTATION, !mostly);
+    case 4:
+        return physim_body_set_flag(world, body, PHYSIM_BODY_CAN_SLEEP, mostly);
+    default:
+        return physim_body_set_type(world, body,
+                                    mostly ? PHYSIM_BODY_DYNAMIC : (PhysimBodyType)(point.x > 0));
+    }
+}
+
+// Acts on what it finds, so that a wrong answer changes the run.
+static PhysimStatus query_and_push(Churn *churn, PhysimWorld *world, PhysimBodyId body) {
+    const PhysimShapeDef shape = any_shape(churn);
+    const DVec point = any_point(churn, 4);
+    PhysimQuery query = physim_query();
+    query.except = body;
+    query.sensors = one_in(churn, 2);
+    PhysimShapeId shapes[2];
+    PhysimHit hits[3];
+    size_t count = 0;
+    PhysimStatus status = PHYSIM_OK;
+    switch (random_below(&churn->random, 4)) {
+    case 0:
+        status = physim_world_overlap_shape(world, &shape, point, 1, &query, shapes, 2, &count);
+        return count > 0 ? physim_body_apply_torque(world, physim_shape_body(world, shapes[0]), 1)
+                         : status;
+    case 1:
+        status = physim_world_overlap_box(world, (DVec){-2, -4}, point, &query, shapes, 2, &count);
+        return count > 0 ? physim_shape_set_user(world, shapes[count - 1], churn->calls) : status;
+    case 2:
+        status =
+            physim_world_cast_ray_all(world, point, (DVec){-point.x, -4}, &query, hits, 3, &count);
+        return count > 0
+                   ? physim_body_apply_force(world, hits[count / 2].body, point, &hits[0].point)
+                   : status;
+    default:
+        return physim_world_explode(world, point, 2, 0.5, UINT32_MAX);
+    }
+}
+
 static PhysimStatus change_body(Churn *churn, PhysimWorld *world, PhysimBodyId body) {
     const DVec point = any_point(churn, 3);
     const bool mostly = !one_in(churn, 3);
-    switch (random_below(&churn->random, 8)) {
+    switch (random_below(&churn->random, 16)) {
     case 0:
         return physim_body_teleport(world, body, point, point.x);
     case 1:
@@ -150,8 +202,19 @@ static PhysimStatus change_body(Churn *churn, PhysimWorld *world, PhysimBodyId b
         return physim_body_set_flag(world, body, PHYSIM_BODY_BULLET, mostly);
     case 6:
         return add_shape(churn, world, body);
-    default:
+    case 7:
         return physim_body_destroy(world, body);
+    case 8:
+        return mostly ? physim_body_apply_force(world, body, point, &point)
+                      : physim_body_set_velocity_to_reach(world, body, point, 0, 2);
+    case 9:
+        physim_joint_set_user(world, *ANY(churn, joints), churn->calls);
+        return physim_body_set_user(world, body, churn->calls);
+    case 10:
+    case 11:
+        return query_and_push(churn, world, body);
+    default:
+        return change_settings(churn, world, body);
     }
 }
 
@@ -216,6 +279,27 @@ PhysimStatus churn_step(Churn *churn, PhysimWorld *world) {
 
 #define MIX(hash, value) ((hash) = hash_bytes(&(value), sizeof(value), hash))
 
+// What can be read back of a body's settings, its first shapes and its first joints.
+static uint64_t mix_settings(uint64_t hash, const PhysimWorld *world, PhysimBodyId body) {
+    PhysimBodyDef def = physim_body_def();
+    PhysimShapeId shapes[2] = {0};
+    PhysimJointId joints[2] = {0};
+    PhysimPiece piece = {0};
+    physim_body_describe(world, body, &def);
+    physim_body_shapes(world, body, shapes, COUNT_OF(shapes));
+    physim_body_joints(world, body, joints, COUNT_OF(joints));
+    physim_shape_pieces(world, shapes[0], &piece, 1);
+    const uint64_t users[] = {physim_body_user(world, body), physim_shape_user(world, shapes[0]),
+                              physim_joint_user(world, joints[0])};
+    MIX(hash, def.type);
+    MIX(hash, def.linear_damping);
+    MIX(hash, def.mass);
+    MIX(hash, shapes);
+    MIX(hash, joints);
+    MIX(hash, piece.vertices);
+    return MIX(hash, users);
+}
+
 uint64_t churn_digest(const Churn *churn, const PhysimWorld *world) {
     uint64_t hash = 0;
     for (uint32_t i = 0; i < CHURN_BODIES; i++) {
@@ -225,6 +309,7 @@ uint64_t churn_digest(const Churn *churn, const PhysimWorld *world) {
         MIX(hash, churn->bodies[i]);
         MIX(hash, state);
         MIX(hash, awake);
+        hash = mix_settings(hash, world, churn->bodies[i]);
     }
     size_t count = 0;
     const PhysimWaypoint *waypoints = physim_world_waypoints(world, &count);

@@ -47,7 +47,8 @@ typedef struct Body {
 typedef struct BodyProfile {
     DVec origin;
     PhysimMass mass;
-    PhysimMass given; // the overrides
+    PhysimMass given;                      // the overrides
+    float linear_damping, angular_damping; // as given: a Body has them only while it is dynamic
     bool has_mass, has_inertia, has_center, fixed_rotation;
     bool alive;
     uint32_t generation;
@@ -57,6 +58,13 @@ typedef struct BodyProfile {
     uint32_t first_dormant; // the contacts that it keeps while it sleeps
     uint64_t user;
 } BodyProfile;
+
+// What a user adds to a body's held force and torque for one step.
+typedef struct AppliedForce {
+    PhysimBodyId body;
+    Vec force;
+    float torque;
+} AppliedForce;
 
 // A shape's geometry, filter and traits are in its pieces: see FOR_EACH_SHAPE_PIECE. A chain with
 // no edges has none.

@@ -48,6 +48,7 @@ typedef struct Scene {
     ARRAY(SharedHull) hulls;
     ARRAY(Joint) joints;
     ARRAY(Contact) contacts;
+    ARRAY(AppliedForce) applied; // for the next step, in the order of the calls
     IndexArray free_bodies, free_shapes, free_pieces, free_hulls, free_joints, free_contacts;
 
     Tree trees[TREE_KINDS];

@@ -42,13 +42,27 @@ void set_enabled(Scene *scene, uint32_t body, bool enabled) {
     }
 }
 
-PhysimStatus admit_body(PhysimWorld *world, PhysimBodyId body, bool usable, uint32_t *index) {
+PhysimStatus admit_body_unless(PhysimWorld *world, PhysimBodyId body, const char *problem,
+                               uint32_t *index) {
     *index = body_index(&world->scene, body);
     if (*index == NONE) {
         return refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_BODY);
     }
-    return usable ? world_outcome(world)
-                  : refuse(world, PHYSIM_INVALID, "a number is not finite, or is too large");
+    return problem ? refuse(world, PHYSIM_INVALID, problem) : world_outcome(world);
+}
+
+PhysimStatus admit_body(PhysimWorld *world, PhysimBodyId body, bool usable, uint32_t *index) {
+    return admit_body_unless(world, body, usable ? NULL : "a number is not finite, or is too large",
+                             index);
+}
+
+static void fix_rotation(Scene *scene, uint32_t body, bool fixed) {
+    Body *record = &scene->bodies.at[body];
+    scene->profiles.at[body].fixed_rotation = fixed;
+    if (fixed && body_is_dynamic(record)) {
+        record->velocity[ANGULAR] = 0;
+    }
+    reweigh(scene, body);
 }
 
 PhysimStatus physim_body_set_flag(PhysimWorld *world, PhysimBodyId body, PhysimBodyFlag flag,
@@ -66,6 +80,10 @@ PhysimStatus physim_body_set_flag(PhysimWorld *world, PhysimBodyId body, PhysimB
         scene->bodies.at[index].bullet = value;
     } else if (flag == PHYSIM_BODY_WELDING) {
         scene->bodies.at[index].welding = value;
+    } else if (flag == PHYSIM_BODY_CAN_SLEEP) {
+        scene->bodies.at[index].can_sleep = value;
+    } else if (flag == PHYSIM_BODY_FIXED_ROTATION) {
+        fix_rotation(scene, index, value);
     } else if (flag != PHYSIM_BODY_AWAKE || !value) {
         return refuse(world, PHYSIM_INVALID, "that flag cannot be given that value");
     }
@@ -141,64 +159,39 @@ PhysimStatus physim_body_set_velocity_to_reach(PhysimWorld *world, PhysimBodyId 
                                     (reached - record->angle) / seconds);
 }
 
-void add_momentum(Scene *scene, uint32_t body, DVec impulse, double angular_impulse) {
-    const PhysimMass *mass = &scene->profiles.at[body].mass;
-    scene->bodies.at[body].velocity +=
-        (Quad){(float)(impulse.x / mass->mass), (float)(impulse.y / mass->mass),
-               mass->inertia > 0 ? (float)(angular_impulse / mass->inertia) : 0, 0};
-    stir_body(scene, body);
+void update_damping(Scene *scene, uint32_t body) {
+    Body *record = &scene->bodies.at[body];
+    const BodyProfile *profile = &scene->profiles.at[body];
+    record->linear_damping = body_is_dynamic(record) ? profile->linear_damping : 0;
+    record->angular_damping = body_is_dynamic(record) ? profile->angular_damping : 0;
 }
 
-// `point` may be NULL.
-static PhysimStatus kick(PhysimWorld *world, PhysimBodyId body, DVec impulse, const DVec *point,
-                         double angular_impulse) {
-    STANDARD_FLOAT_MODE;
-    Scene *scene = &world->scene;
-    const bool usable =
-        dvec_is_usable(impulse) && is_usable(angular_impulse) && (!point || dvec_is_usable(*point));
-    uint32_t index = NONE;
-    const PhysimStatus status = admit_body(world, body, usable, &index);
-    if (status != PHYSIM_OK || !body_is_dynamic(&scene->bodies.at[index])) {
-        return status;
-    }
-    const DVec center = scene->bodies.at[index].center;
-    angular_impulse += point ? dvec_cross(dvec_sub(*point, center), impulse) : 0;
-    add_momentum(scene, index, impulse, angular_impulse);
-    return world_outcome(world);
-}
-
-PhysimStatus physim_body_apply_impulse(PhysimWorld *world, PhysimBodyId body, PhysimVec2 impulse,
-                                       const PhysimVec2 *point) {
-    return kick(world, body, impulse, point, 0);
-}
-
-PhysimStatus physim_body_apply_angular_impulse(PhysimWorld *world, PhysimBodyId body,
-                                               double impulse) {
-    return kick(world, body, (DVec){0, 0}, NULL, impulse);
-}
-
-// Each of `force` and `torque` may be NULL, to leave it as it is.
-static PhysimStatus hold(PhysimWorld *world, PhysimBodyId body, const DVec *force,
-                         const double *torque) {
+PhysimStatus physim_body_set_damping(PhysimWorld *world, PhysimBodyId body, double linear,
+                                     double angular) {
     STANDARD_FLOAT_MODE;
     Scene *scene = &world->scene;
     uint32_t index = NONE;
-    const PhysimStatus status = admit_body(
-        world, body, (!force || dvec_is_usable(*force)) && (!torque || is_usable(*torque)), &index);
-    if (status != PHYSIM_OK || !body_is_dynamic(&scene->bodies.at[index])) {
+    const PhysimStatus status = admit_body_unless(
+        world, body, is_usable_size(linear) && is_usable_size(angular) ? NULL : BAD_DAMPING,
+        &index);
+    if (status != PHYSIM_OK) {
         return status;
     }
-    Body *record = &scene->bodies.at[index];
-    record->force = force ? vec_from(*force) : record->force;
-    record->torque = torque ? (float)*torque : record->torque;
+    scene->profiles.at[index].linear_damping = (float)linear;
+    scene->profiles.at[index].angular_damping = (float)angular;
+    update_damping(scene, index);
     stir_body(scene, index);
     return world_outcome(world);
 }
 
-PhysimStatus physim_body_set_force(PhysimWorld *world, PhysimBodyId body, PhysimVec2 force) {
-    return hold(world, body, &force, NULL);
-}
-
-PhysimStatus physim_body_set_torque(PhysimWorld *world, PhysimBodyId body, double torque) {
-    return hold(world, body, NULL, &torque);
+PhysimStatus physim_body_set_gravity_scale(PhysimWorld *world, PhysimBodyId body, double scale) {
+    STANDARD_FLOAT_MODE;
+    uint32_t index = NONE;
+    const PhysimStatus status = admit_body(world, body, is_usable(scale), &index);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    world->scene.bodies.at[index].gravity_scale = (float)scale;
+    stir_body(&world->scene, index);
+    return world_outcome(world);
 }

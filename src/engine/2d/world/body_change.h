@@ -3,7 +3,12 @@
 
 #include "engine/2d/world/world.h"
 
-// Sets `*index` to the body that is to change, or says why it cannot.
+#define UNKNOWN_BODY_TYPE "unknown body type"
+#define BAD_DAMPING "damping must be finite and not negative"
+
+// These set `*index` to the body that is to change, or say why it cannot. `problem` may be NULL.
+PhysimStatus admit_body_unless(PhysimWorld *world, PhysimBodyId body, const char *problem,
+                               uint32_t *index);
 PhysimStatus admit_body(PhysimWorld *world, PhysimBodyId body, bool usable, uint32_t *index);
 
 // Wakes it, and starts its wait for sleep again.
@@ -12,5 +17,16 @@ void stir_body(Scene *scene, uint32_t body);
 // For a body that no longer moves, and is not going to sleep with an island.
 void leave_awake(Scene *scene, uint32_t body);
 
-// For a dynamic body. The angular impulse is about its centre of mass.
-void add_momentum(Scene *scene, uint32_t body, DVec impulse, double angular_impulse);
+void update_damping(Scene *scene, uint32_t body);
+
+// NULL, or static text that says what is wrong with the parts that are given.
+const char *mass_problem(const double *mass, const double *inertia, const DVec *center);
+
+// Moves the centre of mass, and leaves every point of the body its place and velocity.
+void assume_mass(Scene *scene, uint32_t body, PhysimMass mass);
+
+// Measures its pieces and its joints' anchors from its centre.
+void measure_body(Scene *scene, uint32_t body);
+
+// For a body whose overrides of mass have changed.
+void reweigh(Scene *scene, uint32_t body);

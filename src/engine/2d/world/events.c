@@ -52,9 +52,11 @@ static void report_snags(Scene *scene, const Worker *worker) {
     }
 }
 
-static bool is_idle(const Scene *scene, uint32_t shape) {
-    const Body *body = &scene->bodies.at[scene->shapes.at[shape].body];
-    return body->enabled && !body->awake;
+static bool is_dormant(const Scene *scene, uint64_t touch) {
+    const Body *a = &scene->bodies.at[scene->shapes.at[key_high(touch)].body];
+    const Body *b = &scene->bodies.at[scene->shapes.at[key_low(touch)].body];
+    return a->enabled && b->enabled && !a->awake && !b->awake &&
+           (body_is_dynamic(a) || body_is_dynamic(b));
 }
 
 // Shapes are in contact from when they first push each other until they are past the margin.
@@ -76,7 +78,7 @@ static void report_contacts(Scene *scene, const Plan *plan) {
     }
     for (uint32_t i = 0; i < scene->touches.count; i++) {
         const uint64_t key = scene->touches.at[i];
-        if (is_idle(scene, key_high(key)) && is_idle(scene, key_low(key))) {
+        if (is_dormant(scene, key)) {
             SCENE_PUSH(scene, *found, key);
         }
     }

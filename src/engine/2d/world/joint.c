@@ -149,13 +149,24 @@ static uint32_t listed_sides(const Joint *joint) {
     return joint->body[SIDE_A] == joint->body[SIDE_B] ? 1 : 2;
 }
 
+// Where a joint stands, or would stand, in a body's list. That is by falling index, so that it is
+// the same after a snapshot, and a destroyed body frees the same slots in the same order.
+static uint32_t *link_at(Scene *scene, uint32_t body, uint32_t index) {
+    uint32_t *link = &scene->profiles.at[body].first_joint;
+    while (*link != NONE && *link > index) {
+        link = &scene->joints.at[*link].next[scene->joints.at[*link].body[SIDE_A] != body];
+    }
+    return link;
+}
+
 void link_joint(Scene *scene, uint32_t index) {
     Joint *joint = &scene->joints.at[index];
     for (uint32_t side = 0; side < listed_sides(joint); side++) {
         BodyProfile *profile = &scene->profiles.at[joint->body[side]];
         joint->arm[side] = dvec_sub(joint->anchor[side], profile->mass.center);
-        joint->next[side] = profile->first_joint;
-        profile->first_joint = index;
+        uint32_t *link = link_at(scene, joint->body[side], index);
+        joint->next[side] = *link;
+        *link = index;
         profile->joint_count++;
         scene->bodies.at[joint->body[side]].jointed = true;
     }
@@ -215,18 +226,19 @@ PhysimStatus physim_joint_create(PhysimWorld *world, const PhysimJointDef *def,
     return world_outcome(world);
 }
 
+void unlink_joint(Scene *scene, uint32_t index) {
+    const Joint *joint = &scene->joints.at[index];
+    for (uint32_t side = 0; side < listed_sides(joint); side++) {
+        const uint32_t body = joint->body[side];
+        *link_at(scene, body, index) = joint->next[side];
+        scene->bodies.at[body].jointed = --scene->profiles.at[body].joint_count > 0;
+    }
+}
+
 static void remove_joint(Scene *scene, uint32_t index) {
     Joint *joint = &scene->joints.at[index];
     note_joint_changed(scene, joint);
-    for (uint32_t side = 0; side < listed_sides(joint); side++) {
-        const uint32_t body = joint->body[side];
-        uint32_t *link = &scene->profiles.at[body].first_joint;
-        while (*link != index) {
-            link = &scene->joints.at[*link].next[scene->joints.at[*link].body[SIDE_A] != body];
-        }
-        *link = joint->next[side];
-        scene->bodies.at[body].jointed = --scene->profiles.at[body].joint_count > 0;
-    }
+    unlink_joint(scene, index);
     joint->alive = false;
     SCENE_PUSH(scene, scene->free_joints, index);
 }

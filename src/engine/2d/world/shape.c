@@ -45,12 +45,9 @@ static uint32_t traits_of(const PhysimShapeDef *def, uint32_t pieces, const Body
     const bool chain = def->type == PHYSIM_SHAPE_CHAIN;
     const bool terrain =
         chain || def->type == PHYSIM_SHAPE_HEIGHTFIELD || def->type == PHYSIM_SHAPE_MESH;
-    // A mesh is a heap of triangles, as tiles are: only welding hides the seams between them.
-    const bool smooth =
-        pieces > 1 && (def->type != PHYSIM_SHAPE_MESH || body->type != PHYSIM_BODY_STATIC);
     return (def->sensor ? PIECE_SENSOR : 0U) | (chain && def->one_sided ? PIECE_ONE_SIDED : 0U) |
-           (smooth ? PIECE_SMOOTH : 0U) | (terrain ? PIECE_TERRAIN : 0U) |
-           (body->type == PHYSIM_BODY_STATIC ? PIECE_STATIC : 0U);
+           (terrain ? PIECE_TERRAIN : 0U) |
+           mobility_traits(def->type, pieces, body->type == PHYSIM_BODY_STATIC);
 }
 
 static bool add_piece(PhysimWorld *world, uint32_t shape, const PhysimShapeDef *def,

@@ -306,6 +306,11 @@ static void code_format_2(Codec *codec, Scene *scene) {
     code_flag(codec, &scene->settings.destroy_events);
     for (uint32_t i = 0; i < scene->profiles.count; i++) {
         CODE(codec, scene->profiles.at[i].user);
+        CODE(codec, scene->profiles.at[i].linear_damping);
+        CODE(codec, scene->profiles.at[i].angular_damping);
+    }
+    CODE_EACH (codec, scene, scene->applied, i) {
+        CODE(codec, scene->applied.at[i]);
     }
     for (uint32_t i = 0; i < scene->shapes.count; i++) {
         if (scene->shapes.at[i].alive) {

@@ -31,6 +31,10 @@ static bool complete_bodies(Scene *scene) {
         const Quad shift = scene->shifts.at[index];
         body->off_center = profile->mass.center.x != 0 || profile->mass.center.y != 0;
         body->rotation = trig_cos_sin(body->angle);
+        if (body_is_dynamic(body)) {
+            profile->linear_damping = body->linear_damping;
+            profile->angular_damping = body->angular_damping;
+        }
         body->first_piece = profile->first_shape = profile->first_joint = NONE;
         if ((body->enabled && !profile->alive) || (body->awake && (fixed || !body->enabled)) ||
             (index == GROUND && !(fixed && body->enabled)) ||

@@ -17,6 +17,7 @@ const StateArray state_arrays[] = {
     STATE(hulls),
     STATE(joints),
     STATE(contacts),
+    STATE(applied),
     STATE(free_bodies),
     STATE(free_shapes),
     STATE(free_pieces),

@@ -5,6 +5,7 @@
 #include "engine/2d/collision/speculate.h"
 #include "engine/2d/guard/guard.h"
 #include "engine/2d/scene/sleep.h"
+#include "engine/2d/world/body_push.h"
 #include "engine/2d/world/commit.h"
 #include "engine/2d/world/events.h"
 #include "engine/2d/world/sensors.h"
@@ -74,11 +75,13 @@ PhysimStatus physim_world_step(PhysimWorld *world, double dt) {
     scene->step.exact_dt = dt;
     scene->step.dt = (float)dt;
     scene->settings.stepped = true;
+    begin_applied_forces(scene);
     for (int phase = 0; phase < PHASES && !scene_failed(scene); phase++) {
         const double start = world->profile ? clock_seconds() : 0;
         phases[phase](world);
         world->phase_seconds[phase] += world->profile ? clock_seconds() - start : 0;
     }
+    end_applied_forces(scene);
     for (uint32_t i = 0; i < scene->work.threads; i++) {
         for (int counter = 0; counter < COUNTERS; counter++) {
             scene->step.counts[counter] += scene->scratch.workers[i].counts[counter];

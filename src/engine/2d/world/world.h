@@ -30,6 +30,7 @@ struct PhysimWorld {
     ARRAY(PhysimWaypoint) waypoints;
 
     ShapePieces shape_pieces;
+    ARRAY(struct Find) finds;            // of the cast that is under way
     uint32_t recent_hulls[RECENT_HULLS]; // by hash, so that equal pieces share one hull
 };
 
@@ -55,6 +56,11 @@ bool read_grown(void *whole, size_t whole_size, size_t first_size, const void *g
              : sizeof *(whole))
 
 #define read_sized(whole, whole_size, given) read_grown(whole, whole_size, FIRST_SIZE(whole), given)
+
+// What a list returns when it has `total` items for a user's array, which may be NULL.
+static inline size_t count_written(const void *items, size_t capacity, size_t total) {
+    return items && capacity < total ? capacity : total;
+}
 
 // NULL, or static text that says what is wrong.
 const char *method_problem(const PhysimMethod *method);
@@ -118,6 +124,15 @@ void forget_step(PhysimWorld *world);
 // The index of a hull equal to this one, with one more user. NONE if memory runs out.
 uint32_t share_hull(PhysimWorld *world, const Hull *hull);
 
+// The traits of a shape's pieces that depend on whether its body is static. A static mesh is a heap
+// of triangles, as tiles are: only welding hides the seams between them.
+static inline uint32_t mobility_traits(PhysimShapeType type, uint32_t pieces, bool is_static) {
+    const bool smooth = pieces > 1 && !(type == PHYSIM_SHAPE_MESH && is_static);
+    return (smooth ? PIECE_SMOOTH : 0U) | (is_static ? PIECE_STATIC : 0U);
+}
+
+PhysimPiece public_piece(const Scene *scene, uint32_t piece);
+
 // Counts a piece among its shape's.
 static inline void enter_piece(Scene *scene, uint32_t piece) {
     Shape *shape = &scene->shapes.at[scene->pieces.at[piece].shape];
@@ -128,3 +143,4 @@ static inline void enter_piece(Scene *scene, uint32_t piece) {
 
 // Enters a joint in its bodies' lists, and measures its arms.
 void link_joint(Scene *scene, uint32_t index);
+void unlink_joint(Scene *scene, uint32_t index);

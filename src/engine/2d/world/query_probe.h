@@ -1,0 +1,34 @@
+// What casts and overlap queries share: the thing that asks, and what it may see.
+#pragma once
+
+#include "engine/2d/world/query_geometry.h"
+#include "engine/2d/world/world.h"
+
+// A point, a box or a shape, as convex pieces that are turned, and relative to `origin`.
+typedef struct Probe {
+    PhysimWorld *world;
+    DVec origin;
+    const ShapePiece *pieces;
+    uint32_t piece_count;
+    PhysimQuery query;
+    uint32_t except; // a body, or NONE
+    bool is_shape;   // only then has it a filter, and may it be one-sided
+    PhysimFilter filter;
+    bool one_sided;
+} Probe;
+
+// A point at the probe's origin.
+extern const ShapePiece point_piece;
+
+// These check the user's arguments, and make the trees ready to be searched. `query` may be NULL.
+PhysimStatus probe_with_piece(PhysimWorld *world, const ShapePiece *piece, DVec origin,
+                              const PhysimQuery *query, Probe *probe);
+PhysimStatus probe_with_shape(PhysimWorld *world, const PhysimShapeDef *shape, DVec origin,
+                              double angle, const PhysimQuery *query, Probe *probe);
+
+bool probe_sees(const Probe *probe, uint32_t piece);
+
+// Holds a probe's piece when its origin is at `place`.
+Box probe_box(const ShapePiece *piece, DVec place);
+
+#define UNUSABLE_QUERY "a number of the query is not finite, or is too large"
