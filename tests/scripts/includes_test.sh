@@ -3,7 +3,7 @@
 source tests/support/check.sh
 
 engine=(engine/{common,2d/math,generic} engine/2d/{geometry,scene,collision,joints,solver,ccd,guard,world})
-tool=(tool/{support,scenario,import,trace,referee,run,batch,shrink,report,cli})
+tool=(tool/{support,scenario,import,trace,referee,run,batch,verify,shrink,report,cli})
 # All that the tool may use of the engine, besides its public headers.
 shared='^engine/(common/|2d/math/|2d/geometry/outline\.h$)'
 

@@ -111,3 +111,16 @@ void bench_baseline_judge(const Bench *before, double threshold, Bench *bench) {
             size <= threshold && bench->noise <= threshold ? BENCH_SAME : BENCH_INCONCLUSIVE;
     }
 }
+
+const char *bench_difference(const Bench *before, const Bench *now) {
+    if (before->fingerprint != now->fingerprint) {
+        return "the scenario or its length";
+    }
+    if (strcmp(before->method, now->method) != 0) {
+        return "the method";
+    }
+    const bool machines = before->simd && now->simd;
+    return machines && (before->threads != now->threads || strcmp(before->simd, now->simd) != 0)
+               ? "--threads or --simd"
+               : NULL;
+}

@@ -20,3 +20,5 @@ const Bench *bench_baseline_find(const BenchBaseline *baseline, const Bench *ben
                                  bool any_method);
 // Fills in the part of `bench` that comes from a baseline. `threshold` is a share, such as 0.05.
 void bench_baseline_judge(const Bench *before, double threshold, Bench *bench);
+// What has changed, as in "the method". NULL if they measure the same thing.
+const char *bench_difference(const Bench *before, const Bench *now);

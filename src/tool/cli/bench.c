@@ -70,20 +70,6 @@ static bool measure_file(Session *session, const FoundFile *file, Error *error) 
     return ok;
 }
 
-// NULL if they measure the same thing.
-static const char *difference(const Bench *before, const Bench *now) {
-    if (before->fingerprint != now->fingerprint) {
-        return "the scenario or its length";
-    }
-    if (strcmp(before->method, now->method) != 0) {
-        return "the method";
-    }
-    const bool machines = before->simd && now->simd;
-    return machines && (before->threads != now->threads || strcmp(before->simd, now->simd) != 0)
-               ? "--threads or --simd"
-               : NULL;
-}
-
 // A baseline that knows none of them would pass whatever happened, so that is an error.
 static bool judge(Session *session, const char *path, bool *passed, Error *error) {
     const double threshold = argument_number(session->arguments, &option_threshold, 10) / 100;
@@ -98,9 +84,9 @@ static bool judge(Session *session, const char *path, bool *passed, Error *error
         }
         any = true;
         bench_baseline_judge(before, threshold, bench);
-        if (difference(before, bench)) {
+        if (bench_difference(before, bench)) {
             cli_warn("%s under %s: %s has changed since the baseline", bench->file, bench->method,
-                     difference(before, bench));
+                     bench_difference(before, bench));
         }
         if (isnan(bench->step_ms.median)) {
             return error_set(error, ERROR_INPUT,

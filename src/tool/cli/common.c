@@ -9,52 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-// An engine's name stands in lists and in the names of golden files.
-static const char name_letters[] =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
-
-static bool check_engine(const char *definition, Error *error) {
-    const size_t length = strspn(definition, name_letters);
-    if (length == 0 || definition[length] != '=' || definition[length + 1] == '\0') {
-        return error_set(error, ERROR_INPUT,
-                         "--engine takes NAME=COMMAND, with a name of letters, digits, dots, "
-                         "dashes and underscores, not \"%s\"",
-                         definition);
-    }
-    for (int i = 0; i < PRESET_COUNT; i++) {
-        if (strlen(preset_names[i]) == length && memcmp(definition, preset_names[i], length) == 0) {
-            return error_set(error, ERROR_INPUT, "--engine: %s is a preset; choose another name",
-                             preset_names[i]);
-        }
-    }
-    return true;
-}
-
-static const char *engine_command(const Arguments *arguments, const char *name) {
-    size_t count = 0;
-    const char *const *engines = argument_list(arguments, &option_engine, &count);
-    const size_t length = name ? strlen(name) : 0;
-    while (length > 0 && count-- > 0) {
-        if (strcspn(engines[count], "=") == length && memcmp(engines[count], name, length) == 0) {
-            return engines[count] + length + 1;
-        }
-    }
-    return NULL;
+EngineList cli_engines(const Arguments *arguments) {
+    EngineList engines;
+    engines.at = argument_list(arguments, &option_engine, &engines.count);
+    return engines;
 }
 
 bool cli_contender(const Arguments *arguments, const char *name, Contender *contender,
                    Error *error) {
-    size_t count = 0;
-    const char *const *engines = argument_list(arguments, &option_engine, &count);
-    for (size_t i = 0; i < count; i++) {
-        if (!check_engine(engines[i], error)) {
-            return false;
-        }
-    }
-    const char *command = engine_command(arguments, name);
-    *contender = (Contender){name, command ? NULL : name, command};
-    Method method;
-    return !contender->method || method_parse(name, &method, error);
+    return contender_find(cli_engines(arguments), name, contender, error);
 }
 
 // Each name is followed by a comma.
@@ -119,7 +82,7 @@ void cli_contenders_free(Contenders *contenders) {
 ScenarioOverrides cli_overrides(const Arguments *arguments) {
     const char *method = argument_text(arguments, &option_method, NULL);
     ScenarioOverrides overrides = {
-        .method = engine_command(arguments, method) ? NULL : method,
+        .method = engine_command(cli_engines(arguments), method) ? NULL : method,
         .hz = argument_number(arguments, &option_hz, 0),
         .has_steps = argument_given(arguments, &option_steps),
         .steps = argument_count(arguments, &option_steps, 0),
@@ -135,7 +98,7 @@ bool cli_run_options(const Arguments *arguments, RunOptions *options, Error *err
         .simd = (PhysimSimd)argument_count(arguments, &option_simd, PHYSIM_SIMD_AUTO),
         .no_referee = argument_given(arguments, &option_no_referee),
         .reference = argument_text(arguments, &option_reference, NULL),
-        .engine = engine_command(arguments, method),
+        .engine = engine_command(cli_engines(arguments), method),
         .engine_limits = {argument_number(arguments, &option_engine_timeout, 0),
                           argument_number(arguments, &option_engine_disk, 0)},
     };
@@ -154,6 +117,13 @@ uint32_t cli_jobs(const Arguments *arguments) {
     const uint32_t processors = known ? (uint32_t)CPU_COUNT(&allowed) : 1;
     const uint32_t room = processors / argument_count(arguments, &option_threads, 1);
     return argument_count(arguments, &option_jobs, room > 0 ? room : 1);
+}
+
+CheckOptions cli_check_options(const Arguments *arguments) {
+    return (CheckOptions){.jobs = cli_jobs(arguments),
+                          .json = argument_given(arguments, &option_json),
+                          .junit = argument_text(arguments, &option_junit, NULL),
+                          .print_warnings = cli_print_warnings};
 }
 
 bool cli_open_scenario(const Arguments *arguments, const char *path, Scenario **scenario,

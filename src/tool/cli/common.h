@@ -2,15 +2,10 @@
 #pragma once
 
 #include "tool/cli/options.h"
+#include "tool/run/contender.h"
 #include "tool/run/run.h"
 #include "tool/scenario/source.h"
-
-// A method as --method names it: one of physim's, or an engine that --engine defined.
-typedef struct Contender {
-    const char *name;   // as it was written; NULL for the scenario's own method
-    const char *method; // for ScenarioOverrides; NULL for an engine
-    const char *engine; // for RunOptions: the command, or NULL
-} Contender;
+#include "tool/verify/findings.h"
 
 typedef struct Contenders {
     Contender *at;
@@ -18,7 +13,8 @@ typedef struct Contenders {
     char *text; // holds the names
 } Contenders;
 
-// Fails on a name that is neither a method nor an engine. `name` may be NULL.
+EngineList cli_engines(const Arguments *arguments);
+// As contender_find(), among those.
 bool cli_contender(const Arguments *arguments, const char *name, Contender *contender,
                    Error *error);
 
@@ -40,6 +36,9 @@ bool cli_check_simd(PhysimSimd simd, Error *error);
 
 // --jobs, or as many runs as the processors can take with --threads each.
 uint32_t cli_jobs(const Arguments *arguments);
+
+// --jobs, --json and --junit.
+CheckOptions cli_check_options(const Arguments *arguments);
 
 // Opens a scenario with cli_overrides(), and prints its warnings.
 bool cli_open_scenario(const Arguments *arguments, const char *path, Scenario **scenario,

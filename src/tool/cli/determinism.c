@@ -1,12 +1,6 @@
-#include "engine/common/clock.h"
+#include "tool/verify/determinism.h"
 #include "tool/cli/command.h"
 #include "tool/cli/common.h"
-#include "tool/cli/findings.h"
-#include "tool/import/open.h"
-#include "tool/run/describe.h"
-#include "tool/run/replay.h"
-#include "tool/support/number.h"
-#include "tool/support/path.h"
 
 #include <string.h>
 
@@ -43,16 +37,6 @@ static const Option option_seed = {
     .help = "chooses those steps (default 1)",
 };
 
-static const Machine plainest = {.threads = 1, .simd = PHYSIM_SIMD_SCALAR};
-
-typedef struct Plan {
-    const Arguments *arguments;
-    Contenders contenders;
-    FoundFiles scenarios;
-    Machine machines[MOST_IN_A_LIST * MOST_IN_A_LIST];
-    uint32_t machine_count;
-} Plan;
-
 typedef struct List {
     uint32_t at[MOST_IN_A_LIST];
     uint32_t count;
@@ -78,7 +62,8 @@ static bool read_list(const char *text, const Option *each, List *list, Error *e
     return true;
 }
 
-static bool plan_machines(Plan *plan, Error *error) {
+static bool list_machines(const Arguments *arguments, Machine *machines, uint32_t *count,
+                          Error *error) {
     List threads;
     List sets = {0};
     for (uint32_t simd = PHYSIM_SIMD_SCALAR; simd_names[simd]; simd++) {
@@ -86,8 +71,8 @@ static bool plan_machines(Plan *plan, Error *error) {
             sets.at[sets.count++] = simd;
         }
     }
-    const char *named = argument_text(plan->arguments, &option_simd_list, NULL);
-    if (!read_list(argument_text(plan->arguments, &option_thread_list, "1,2,5"), &option_threads,
+    const char *named = argument_text(arguments, &option_simd_list, NULL);
+    if (!read_list(argument_text(arguments, &option_thread_list, "1,2,5"), &option_threads,
                    &threads, error) ||
         (named && !read_list(named, &option_simd, &sets, error))) {
         return false;
@@ -97,128 +82,31 @@ static bool plan_machines(Plan *plan, Error *error) {
             return false;
         }
         for (uint32_t k = 0; k < threads.count; k++) {
-            plan->machines[plan->machine_count++] =
+            machines[(*count)++] =
                 (Machine){.threads = threads.at[k], .simd = (PhysimSimd)sets.at[i]};
         }
     }
     return true;
 }
 
-static void add_machine(Text *text, Machine machine) {
-    text_printf(text, "--simd %s --threads %u", simd_names[machine.simd], machine.threads);
-}
-
-static void add_value(Text *details, double value, Machine machine) {
-    add_exact_value(details, value);
-    text_add(details, "  ");
-    add_machine(details, machine);
-    text_add_char(details, '\n');
-}
-
-static void report(const Scenario *scenario, const Divergence *divergence, Finding *finding) {
-    Text *message = &finding->message;
-    finding->status = STATUS_FAULT;
-    finding->step = divergence->step;
-    text_printf(message, "step %u differs with ", divergence->step);
-    add_machine(message, divergence->machine);
-    if (divergence->restore != RESTORE_NONE) {
-        text_printf(message, ", after %s step %u",
-                    divergence->restore == RESTORE_SNAPSHOT ? "restoring a snapshot of"
-                                                            : "rolling back to",
-                    divergence->restore_step);
-    }
-    if (divergence->reports_only) {
-        text_add(message, ": the states are the same, but not the waypoints, events or counters");
-    } else if (divergence->body == SCENARIO_NONE) {
-        text_add(message, ": the first run does not repeat itself");
-    } else {
-        char name[DESCRIPTION_SIZE];
-        text_printf(message, ": %s, %s", describe_body(scenario, divergence->body, name),
-                    field_names[divergence->field]);
-        add_value(&finding->details, divergence->expected, plainest);
-        add_value(&finding->details, divergence->found, divergence->machine);
-    }
-}
-
-// Every machine runs straight through, and then every machine runs with restores.
-static bool replay_all(const Plan *plan, const Baseline *baseline, Finding *finding, Error *error) {
-    const uint32_t restores = argument_count(plan->arguments, &option_restores, DEFAULT_RESTORES);
-    const uint64_t seed = argument_count(plan->arguments, &option_seed, 1);
-    const uint32_t runs = plan->machine_count * (restores > 0 ? 2 : 1);
-    for (uint32_t i = 0; i < runs; i++) {
-        const Replay replay = {.machine = plan->machines[i % plan->machine_count],
-                               .restores = i < plan->machine_count ? 0 : restores,
-                               .seed = seed << 32 | i,
-                               .machines = plan->machines,
-                               .machine_count = plan->machine_count};
-        Divergence divergence;
-        if (!replay_run(baseline, &replay, &divergence, error)) {
-            return false;
-        }
-        if (divergence.step != NO_STEP) {
-            report(baseline->scenario, &divergence, finding);
-            return true;
-        }
-    }
-    char hash[HASH_TEXT_SIZE];
-    text_printf(&finding->message, "%u runs gave %s", runs + 1, hash_text(baseline->hash, hash));
-    return true;
-}
-
-static bool check_method(const Plan *plan, const ScenarioSource *source, size_t index,
-                         Finding *finding, Error *error) {
-    ScenarioOverrides overrides = cli_overrides(plan->arguments);
-    overrides.method = plan->contenders.at[index].method;
-    Scenario *scenario = NULL;
-    if (!scenario_create(source, &overrides, &scenario, error)) {
-        return false;
-    }
-    if (index == 0) {
-        cli_print_warnings(scenario);
-    }
-    char name[METHOD_TEXT_SIZE];
-    text_add(&finding->method, method_name(&scenario->method, name));
-    Baseline baseline;
-    finding->ran = baseline_create(scenario, plainest, &baseline, error);
-    finding->hash = baseline.hash;
-    const bool ok = finding->ran && replay_all(plan, &baseline, finding, error);
-    baseline_free(&baseline);
-    scenario_destroy(scenario);
-    return ok;
-}
-
-static bool check(const void *context, size_t index, Findings *findings) {
-    const Plan *plan = context;
-    const char *path = plan->scenarios.at[index].path;
-    ScenarioSource *source = NULL;
-    Error error;
-    const bool opened = scenario_source_open(path, &source, &error);
-    Finding *finding = NULL;
-    for (size_t i = 0; i < (opened ? plan->contenders.count : 1); i++) {
-        const double start = clock_seconds();
-        finding = findings_add(findings, path);
-        if (!finding) {
-            break;
-        }
-        if (!opened || !check_method(plan, source, i, finding, &error)) {
-            finding_set_error(finding, &error);
-        }
-        finding->seconds = clock_seconds() - start;
-    }
-    scenario_source_destroy(source);
-    return finding != NULL;
-}
-
 static bool determinism(const Arguments *arguments, bool *passed, Error *error) {
-    Plan plan = {.arguments = arguments};
-    bool ok =
-        plan_machines(&plan, error) && cli_contenders(arguments, NULL, &plan.contenders, error) &&
-        path_find_scenarios(arguments->operands, arguments->operand_count, &plan.scenarios, error);
-    const Checks checks = {
-        .name = "determinism", .count = plan.scenarios.count, .check = check, .context = &plan};
-    ok = ok && checks_run(&checks, arguments, passed, error);
-    found_files_free(&plan.scenarios);
-    cli_contenders_free(&plan.contenders);
+    Machine machines[MOST_IN_A_LIST * MOST_IN_A_LIST];
+    DeterminismOptions options = {
+        .paths = arguments->operands,
+        .path_count = arguments->operand_count,
+        .overrides = cli_overrides(arguments),
+        .machines = machines,
+        .restores = argument_count(arguments, &option_restores, DEFAULT_RESTORES),
+        .seed = argument_count(arguments, &option_seed, 1),
+        .checks = cli_check_options(arguments),
+    };
+    Contenders contenders = {0};
+    bool ok = list_machines(arguments, machines, &options.machine_count, error) &&
+              cli_contenders(arguments, NULL, &contenders, error);
+    options.contenders = contenders.at;
+    options.contender_count = contenders.count;
+    ok = ok && verify_determinism(&options, passed, error);
+    cli_contenders_free(&contenders);
     return ok;
 }
 

@@ -120,6 +120,12 @@ const Option option_reference = {
     .value = "TRACE",
     .help = "also measure the distance from this motion; `auto` is a run at a far finer step",
 };
+const Option option_junit = {
+    .name = "junit",
+    .kind = OPTION_FILE,
+    .value = "FILE",
+    .help = "also write the results as JUnit XML",
+};
 const Option option_output = {
     .name = "output",
     .letter = 'o',

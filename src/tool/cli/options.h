@@ -31,7 +31,7 @@ typedef struct Option {
 extern const Option option_method, option_methods, option_engine, option_engine_timeout,
     option_engine_disk, option_set, option_steps, option_hz, option_threads, option_simd,
     option_jobs, option_json, option_no_referee, option_no_expect, option_no_expect_implied,
-    option_reference, option_output;
+    option_reference, option_output, option_junit;
 
 // For a command's list: what cli_overrides() and cli_run_options() read.
 #define SCENARIO_OPTIONS &option_method, &option_set, &option_steps, &option_hz

@@ -1,7 +1,6 @@
-#include "tool/cli/findings.h"
+#include "tool/verify/findings.h"
 
 #include "tool/batch/jobs.h"
-#include "tool/cli/common.h"
 #include "tool/run/golden.h"
 #include "tool/support/escape.h"
 #include "tool/support/json.h"
@@ -11,13 +10,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-const Option option_junit = {
-    .name = "junit",
-    .kind = OPTION_FILE,
-    .value = "FILE",
-    .help = "also write the results as JUnit XML",
-};
 
 static const char *const status_names[STATUS_COUNT] = {
     [STATUS_OK] = "ok",
@@ -243,12 +235,12 @@ static bool conclude(Session *session, Error *error) {
     return deliver(session, checks->count, &done, error);
 }
 
-static bool run_session(Session *session, const Arguments *arguments, Output *junit, Error *error) {
+static bool run_session(Session *session, const CheckOptions *options, Output *junit,
+                        Error *error) {
     FILE *stream = junit->stream == stdout ? stderr : stdout;
-    session->text = argument_given(arguments, &option_json) ? NULL : stream;
+    session->text = options->json ? NULL : stream;
     session->progress = progress_start("scenarios", 0, session->checks->count + 1);
-    const Jobs jobs = {
-        session->checks->count, cli_jobs(arguments), sizeof(bool), work, deliver, session};
+    const Jobs jobs = {session->checks->count, options->jobs, sizeof(bool), work, deliver, session};
     const bool ok = jobs_run(&jobs, error) && conclude(session, error);
     progress_clear(&session->progress);
     if (!ok) {
@@ -270,16 +262,16 @@ static bool run_session(Session *session, const Arguments *arguments, Output *ju
            (session->errors == 0 || error_set(error, session->worst, "%s", ""));
 }
 
-bool checks_run(const Checks *checks, const Arguments *arguments, bool *passed, Error *error) {
+bool checks_run(const Checks *checks, const CheckOptions *options, bool *passed, Error *error) {
     Session session = {.checks = checks, .pieces = calloc(checks->count + 1, sizeof(Findings))};
     if (!session.pieces) {
         return error_no_memory(error);
     }
-    const char *path = argument_text(arguments, &option_junit, NULL);
+    const char *path = options->junit;
     Output junit = {0};
     const bool ok =
         (!path || (output_make_folders(path, error) && output_open(&junit, path, error))) &&
-        run_session(&session, arguments, &junit, error);
+        run_session(&session, options, &junit, error);
     *passed = session.totals[GRADE_FAILED] == 0;
     output_discard(&junit);
     for (size_t i = 0; i <= checks->count; i++) {

@@ -2,12 +2,9 @@
 #pragma once
 
 #include "engine/common/memory.h"
-#include "tool/cli/options.h"
 #include "tool/run/result.h"
 #include "tool/support/terminal.h"
 #include "tool/support/text.h"
-
-extern const Option option_junit;
 
 typedef enum Status {
     STATUS_OK,
@@ -62,5 +59,13 @@ typedef struct Checks {
     bool counts_expectations;
 } Checks;
 
-// Runs them with --jobs, reports them with --json and --junit, and ends as a command does.
-bool checks_run(const Checks *checks, const Arguments *arguments, bool *passed, Error *error);
+typedef struct CheckOptions {
+    uint32_t jobs;
+    bool json;         // in place of text
+    const char *junit; // the path of a file to write too, or NULL
+    void (*print_warnings)(const Scenario *scenario);
+} CheckOptions;
+
+// Prints the findings as they come. Errors among them are printed too, and leave one with no
+// message.
+bool checks_run(const Checks *checks, const CheckOptions *options, bool *passed, Error *error);
