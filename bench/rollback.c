@@ -2,7 +2,7 @@
 #include "engine/2d/math/dvec.h"
 #include "engine/common/clock.h"
 #include "tool/import/open.h"
-#include "tool/run/build.h"
+#include "tool/run/simulation.h"
 #include "tool/support/number.h"
 #include "tool/support/table.h"
 
@@ -25,11 +25,11 @@ static const char *const headings[ACTION_COUNT] = {"checkpoint µs", "save µs",
 typedef struct Subject {
     Simulation simulation;
     PhysimCheckpoint *checkpoint;
-    Bytes snapshot;
+    Bytes snapshot, playback;
 } Subject;
 
 static PhysimStatus act(Subject *subject, Action action) {
-    PhysimWorld *world = subject->simulation.world;
+    PhysimWorld *world = subject->simulation.built.world;
     size_t size = subject->snapshot.count;
     switch (action) {
     case ACTION_CHECKPOINT:
@@ -37,7 +37,7 @@ static PhysimStatus act(Subject *subject, Action action) {
     case ACTION_SAVE:
         return physim_world_save(world, subject->snapshot.at, size, &size);
     case ACTION_STEP:
-        return physim_world_step(world, 1 / subject->simulation.scenario->hz);
+        return physim_world_step(world, 1 / subject->simulation.built.scenario->hz);
     case ACTION_REWIND:
         return physim_world_rewind(world, subject->checkpoint);
     default:
@@ -55,7 +55,7 @@ static bool add_times(Subject *subject, Table *table, Error *error) {
         const PhysimStatus status = act(subject, action);
         best[action] = dmin(best[action], clock_seconds() - start);
         if (status != PHYSIM_OK) {
-            return engine_error(&subject->simulation, status, error, "%s", headings[action]);
+            return engine_error(&subject->simulation.built, status, error, "%s", headings[action]);
         }
     }
     for (int i = 0; i < ACTION_COUNT; i++) {
@@ -74,7 +74,7 @@ static bool add_row(const char *path, Table *table, Error *error) {
     while (ok && subject.simulation.frame.step < scenario->steps / 2) {
         ok = simulation_step(&subject.simulation, error);
     }
-    ok = ok && simulation_save(&subject.simulation, &subject.snapshot, error);
+    ok = ok && simulation_save(&subject.simulation, &subject.snapshot, &subject.playback, error);
     if (ok) {
         table_text(table, scenario->name);
         table_number(table, scenario->bodies.count);
@@ -84,6 +84,7 @@ static bool add_row(const char *path, Table *table, Error *error) {
         physim_checkpoint_destroy(subject.checkpoint);
     }
     ARRAY_FREE(&default_allocator, subject.snapshot);
+    ARRAY_FREE(&default_allocator, subject.playback);
     simulation_free(&subject.simulation);
     scenario_destroy(scenario);
     return ok;

@@ -254,8 +254,9 @@ TEST(masses_are_the_engines) {
     for (uint32_t i = 0; i < scenario->bodies.count; i++) {
         const PhysimMass *own = &model.solids.at[i].mass;
         PhysimMass mass;
-        assert_int_equal(physim_body_mass(simulation.world, simulation.bodies.at[i], &mass),
-                         PHYSIM_OK);
+        assert_int_equal(
+            physim_body_mass(simulation.built.world, simulation.built.bodies.at[i], &mass),
+            PHYSIM_OK);
         assert_near(own->mass, mass.mass, 1e-9);
         assert_near(own->inertia, mass.inertia, 1e-9);
         assert_near(dvec_distance(own->center, mass.center), 0, 1e-9);

@@ -36,9 +36,8 @@ static uint64_t hash_under(const Scenario *scenario, int rounding, bool flush) {
     while (ok && simulation.frame.step < scenario->steps) {
         ok = simulation_step(&simulation, &error);
     }
-    if (ok) {
-        simulation_stand_at(&simulation, scenario->steps);
-    }
+    // After a rewind the frame names every body, as a new hasher needs.
+    ok = ok && simulation_mark(&simulation, &error) && simulation_rewind(&simulation, &error);
     const bool kept = fegetround() == rounding && flushes() == flush;
     fesetenv(&standard);
     assert_true(ok);

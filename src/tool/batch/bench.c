@@ -89,7 +89,7 @@ typedef struct Timings {
 
 static bool note_step(void *context, const RunStep *step, Error *error) {
     Samples *step_us = context;
-    return !step->world || step->frame.step == 0 ||
+    return !step->simulation || step->frame.step == 0 ||
            ARRAY_PUSH(&default_allocator, *step_us, 1e6 * step->step_seconds) ||
            error_no_memory(error);
 }

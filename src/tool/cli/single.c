@@ -171,6 +171,11 @@ static bool print_summary(Single *single, FILE *stream, Error *error) {
             "%s: the physics has changed: it was saved under revision %u, and went on under %u",
             single->options.resume, saved_by, physim_physics_revision());
     }
+    if (!single->result.built_in && scenario_has_triggers(single->scenario)) {
+        cli_warn("%s: a trace does not say when a \"when\" event fired, so what one did may read "
+                 "as a fault, and expectations on figures are skipped",
+                 single->scenario->name);
+    }
     Output *page = &single->page;
     if (argument_given(single->arguments, &option_json) ||
         (page->stream && path_has_extension(page->path, ".json"))) {

@@ -101,7 +101,7 @@ static bool keep_incidents(Recording *recording, const Verdict *verdict) {
 
 bool recording_observe(void *context, const RunStep *step, Error *error) {
     Recording *recording = context;
-    recording->approximate &= !step->world && step->frame.waypoint_count == 0;
+    recording->approximate &= !step->simulation && step->frame.waypoint_count == 0;
     return (keep_incidents(recording, &step->verdict) && keep_frame(recording, step) &&
             keep_turns(recording, &step->frame) && keep_plot_point(recording, step)) ||
            error_no_memory(error);

@@ -1,28 +1,38 @@
 #include "tool/run/build.h"
 
-#include "tool/run/describe.h"
+#include "tool/scenario/agenda.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
-bool engine_error(const Simulation *simulation, PhysimStatus status, Error *error,
-                  const char *format, ...) {
-    char place[2 * DESCRIPTION_SIZE];
+enum {
+    LABEL_SIZE = 256
+};
+
+static const char *label(const char *kind, uint32_t index, const char *name,
+                         char text[LABEL_SIZE]) {
+    snprintf(text, LABEL_SIZE, "%s %u", kind, index);
+    return name ? name : text;
+}
+
+bool engine_error(const ScenarioWorld *built, PhysimStatus status, Error *error, const char *format,
+                  ...) {
+    char place[2 * LABEL_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(place, sizeof place, format, arguments);
     va_end(arguments);
-    const char *cause = simulation->world && status != PHYSIM_NO_MEMORY
-                            ? physim_world_error(simulation->world)
+    const char *cause = built->world && status != PHYSIM_NO_MEMORY
+                            ? physim_world_error(built->world)
                             : physim_status_text(status);
     return error_set(error, status == PHYSIM_NO_MEMORY ? ERROR_RUN : ERROR_INPUT, "%s: %s: %s",
-                     simulation->scenario->name, place, cause);
+                     built->scenario->name, place, cause);
 }
 
 typedef ARRAY(const PhysimShapeDef *) ShapeDefs;
 
-static bool build_shapes(Simulation *simulation, uint32_t index, ShapeDefs *defs, Error *error) {
-    const Scenario *scenario = simulation->scenario;
+static bool build_shapes(ScenarioWorld *built, uint32_t index, ShapeDefs *defs, Error *error) {
+    const Scenario *scenario = built->scenario;
     const ScenarioBody *body = &scenario->bodies.at[index];
     defs->count = 0;
     for (uint32_t i = 0; i < body->shape_count; i++) {
@@ -33,22 +43,22 @@ static bool build_shapes(Simulation *simulation, uint32_t index, ShapeDefs *defs
         }
     }
     size_t added = 0;
-    const PhysimStatus status = physim_shapes_create(
-        simulation->world, simulation->bodies.at[index], defs->at, defs->count, NULL, &added);
-    char name[DESCRIPTION_SIZE];
-    return status == PHYSIM_OK || engine_error(simulation, status, error, "%s, shape %zu",
-                                               describe_body(scenario, index, name), added);
+    const PhysimStatus status = physim_shapes_create(built->world, built->bodies.at[index],
+                                                     defs->at, defs->count, NULL, &added);
+    char name[LABEL_SIZE];
+    return status == PHYSIM_OK || engine_error(built, status, error, "%s, shape %zu",
+                                               label("body", index, body->name, name), added);
 }
 
-static bool build_body(Simulation *simulation, uint32_t index, ShapeDefs *defs, Error *error) {
-    const Scenario *scenario = simulation->scenario;
+static bool build_body(ScenarioWorld *built, uint32_t index, ShapeDefs *defs, Error *error) {
+    const Scenario *scenario = built->scenario;
     const ScenarioBody *body = &scenario->bodies.at[index];
-    PhysimWorld *world = simulation->world;
-    PhysimBodyId *id = &simulation->bodies.at[index];
-    char name[DESCRIPTION_SIZE];
+    PhysimWorld *world = built->world;
+    PhysimBodyId *id = &built->bodies.at[index];
+    char name[LABEL_SIZE];
 
     PhysimStatus status = physim_body_create(world, &body->def, id);
-    if (status == PHYSIM_OK && !build_shapes(simulation, index, defs, error)) {
+    if (status == PHYSIM_OK && !build_shapes(built, index, defs, error)) {
         return false;
     }
     // The shapes have moved the centre of mass, and with it the velocity of a body that spins.
@@ -57,40 +67,53 @@ static bool build_body(Simulation *simulation, uint32_t index, ShapeDefs *defs, 
         status = physim_body_set_velocity(world, *id, start->velocity, start->angular_velocity);
     }
     return status == PHYSIM_OK ||
-           engine_error(simulation, status, error, "%s", describe_body(scenario, index, name));
+           engine_error(built, status, error, "%s", label("body", index, body->name, name));
 }
 
-static PhysimBodyId body_or_world(const Simulation *simulation, uint32_t body) {
-    return body == SCENARIO_NONE ? (PhysimBodyId){0} : simulation->bodies.at[body];
+static PhysimBodyId body_or_world(const ScenarioWorld *built, uint32_t body) {
+    return body == SCENARIO_NONE ? (PhysimBodyId){0} : built->bodies.at[body];
 }
 
-static bool build_joints(Simulation *simulation, bool gears, Error *error) {
-    const Scenario *scenario = simulation->scenario;
+static bool build_joints(ScenarioWorld *built, bool gears, Error *error) {
+    const Scenario *scenario = built->scenario;
     for (uint32_t i = 0; i < scenario->joints.count; i++) {
         const ScenarioJoint *joint = &scenario->joints.at[i];
         if ((joint->def.type == PHYSIM_JOINT_GEAR) != gears) {
             continue;
         }
         PhysimJointDef def = joint->def;
-        def.a = body_or_world(simulation, joint->a);
-        def.b = body_or_world(simulation, joint->b);
+        def.a = body_or_world(built, joint->a);
+        def.b = body_or_world(built, joint->b);
         if (gears) {
-            def.joint_a = simulation->joints.at[joint->joint_a];
-            def.joint_b = simulation->joints.at[joint->joint_b];
+            def.joint_a = built->joints.at[joint->joint_a];
+            def.joint_b = built->joints.at[joint->joint_b];
         }
-        const PhysimStatus status =
-            physim_joint_create(simulation->world, &def, &simulation->joints.at[i]);
+        const PhysimStatus status = physim_joint_create(built->world, &def, &built->joints.at[i]);
         if (status != PHYSIM_OK) {
-            char name[DESCRIPTION_SIZE];
-            return engine_error(simulation, status, error, "%s", describe_joint(scenario, i, name));
+            char name[LABEL_SIZE];
+            return engine_error(built, status, error, "%s", label("joint", i, joint->name, name));
         }
     }
     return true;
 }
 
-bool build_world(Simulation *simulation, Machine machine, Error *error) {
-    const Scenario *scenario = simulation->scenario;
-    PhysimWorldDef def = physim_world_def();
+bool scenario_needs_touches(const Scenario *scenario) {
+    for (uint32_t i = 0; i < scenario->expectations.count; i++) {
+        if (scenario->expectations.at[i].kind == EXPECT_TOUCH) {
+            return true;
+        }
+    }
+    return scenario_has_triggers(scenario);
+}
+
+bool build_world(const Scenario *scenario, Machine machine, ScenarioWorld *built, Error *error) {
+    *built = (ScenarioWorld){.scenario = scenario};
+    if (!ARRAY_RESIZE(&default_allocator, built->bodies, scenario->bodies.count) ||
+        !ARRAY_RESIZE(&default_allocator, built->joints, scenario->joints.count)) {
+        return error_no_memory(error);
+    }
+    PhysimWorldDef def = machine.base ? *machine.base : physim_world_def();
+    def.contact_events |= scenario_needs_touches(scenario);
     def.threads = machine.threads > 0 ? machine.threads : 1;
     def.simd = machine.simd;
     def.profile = machine.profile;
@@ -99,38 +122,42 @@ bool build_world(Simulation *simulation, Machine machine, Error *error) {
     def.gravity = scenario->gravity;
     def.restitution_threshold = scenario->restitution_threshold;
     def.method = &scenario->method.settings;
-    const PhysimStatus status = physim_world_create(&def, &simulation->world);
+    const PhysimStatus status = physim_world_create(&def, &built->world);
     if (status != PHYSIM_OK) {
-        return engine_error(simulation, status, error, "making the world");
+        return engine_error(built, status, error, "making the world");
     }
     ShapeDefs defs = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < scenario->bodies.count; i++) {
-        ok = build_body(simulation, i, &defs, error);
+        ok = build_body(built, i, &defs, error);
     }
     ARRAY_FREE(&default_allocator, defs);
     // A gear may stand before the joints that it couples.
-    return ok && build_joints(simulation, false, error) && build_joints(simulation, true, error);
+    return ok && build_joints(built, false, error) && build_joints(built, true, error);
+}
+
+void scenario_world_free(ScenarioWorld *built) {
+    if (built->world) {
+        physim_world_destroy(built->world);
+    }
+    ARRAY_FREE(&default_allocator, built->bodies);
+    ARRAY_FREE(&default_allocator, built->joints);
+    *built = (ScenarioWorld){0};
 }
 
 // Makes the call if the event asks for it and nothing has failed.
 #define WHEN(wanted, call) status = (status == PHYSIM_OK && (wanted)) ? (call) : status
 
-static PhysimStatus apply_to_state(PhysimWorld *world, PhysimBodyId body, const ScenarioEvent *e) {
-    PhysimBodyState now;
-    PhysimStatus status = physim_body_state(world, body, &now);
+static PhysimStatus apply_to_body(const ScenarioWorld *built, const ScenarioEvent *e) {
+    PhysimWorld *world = built->world;
+    const PhysimBodyId body = built->bodies.at[e->index];
+    PhysimBodyState state = {0};
+    PhysimStatus status = physim_body_state(world, body, &state);
+    state = event_set_state(e, built->scenario->hz, state);
     WHEN(e->has_position || e->has_angle,
-         physim_body_teleport(world, body, e->has_position ? e->position : now.position,
-                              e->has_angle ? e->angle : now.angle));
-    WHEN(e->has_velocity || e->has_angular_velocity,
-         physim_body_set_velocity(world, body, e->has_velocity ? e->velocity : now.velocity,
-                                  e->has_angular_velocity ? e->angular_velocity
-                                                          : now.angular_velocity));
-    return status;
-}
-
-static PhysimStatus apply_to_body(PhysimWorld *world, PhysimBodyId body, const ScenarioEvent *e) {
-    PhysimStatus status = apply_to_state(world, body, e);
+         physim_body_teleport(world, body, state.position, state.angle));
+    WHEN(e->has_velocity || e->has_angular_velocity || e->has_move_to,
+         physim_body_set_velocity(world, body, state.velocity, state.angular_velocity));
     WHEN(e->has_impulse,
          physim_body_apply_impulse(world, body, e->impulse, e->has_point ? &e->point : NULL));
     WHEN(e->has_angular_impulse,
@@ -152,16 +179,20 @@ static PhysimStatus apply_to_joint(PhysimWorld *world, PhysimJointId joint,
     return status;
 }
 
-PhysimStatus apply_event(const Simulation *simulation, const ScenarioEvent *event) {
-    switch (event->target) {
-    case EVENT_BODY:
-        return apply_to_body(simulation->world, simulation->bodies.at[event->index], event);
-    case EVENT_JOINT:
-        return apply_to_joint(simulation->world, simulation->joints.at[event->index], event);
-    case EVENT_WORLD:
-    case EVENT_ALL_BODIES:
-        break;
+static PhysimStatus apply_to_world(PhysimWorld *world, const ScenarioEvent *e) {
+    const Explosion *blast = &e->explosion;
+    PhysimStatus status = PHYSIM_OK;
+    WHEN(e->has_gravity, physim_world_set_gravity(world, e->gravity));
+    WHEN(e->has_explosion,
+         physim_world_explode(world, blast->center, blast->radius, blast->impulse, UINT32_MAX));
+    return status;
+}
+
+PhysimStatus apply_event(const ScenarioWorld *built, const ScenarioEvent *event) {
+    if (event->target == EVENT_BODY) {
+        return apply_to_body(built, event);
     }
-    return event->has_gravity ? physim_world_set_gravity(simulation->world, event->gravity)
-                              : PHYSIM_OK;
+    return event->target == EVENT_JOINT
+               ? apply_to_joint(built->world, built->joints.at[event->index], event)
+               : apply_to_world(built->world, event);
 }

@@ -114,6 +114,10 @@ static void add_bound(char text[DESCRIPTION_SIZE], const Bound *bound) {
         add(text, bound->low > 0 ? " awake" : " asleep");
         return;
     }
+    if (bound->quantity == QUANTITY_BROKEN) {
+        add(text, bound->low > 0 ? " broken" : " not broken");
+        return;
+    }
     if (bound->quantity != QUANTITY_VALUE) {
         add(text, " %s", quantity_names[bound->quantity]);
     }
@@ -136,6 +140,10 @@ const char *describe_expectation(const Scenario *scenario, const Expectation *ex
         char other[DESCRIPTION_SIZE];
         add(text, ", relative to %s", describe_body(scenario, expectation->relative_to, other));
     }
+    if (expectation->kind == EXPECT_TOUCH) {
+        add(text, " touching ");
+        add_name(text, expectation->other);
+    }
     const bool timed = expectation->kind != EXPECT_METRIC;
     for (uint32_t i = 0; i < expectation->bound_count; i++) {
         add(text, "%s", i > 0 ? "," : timed ? ":" : "");
@@ -143,6 +151,9 @@ const char *describe_expectation(const Scenario *scenario, const Expectation *ex
     }
     if (!timed) {
         return text;
+    }
+    if (expectation->any_step) {
+        return add(text, " at some step");
     }
     if (expectation->first_step == expectation->last_step) {
         return add(text, " at step %u", expectation->first_step);
@@ -164,12 +175,15 @@ const char *describe_outcome(const Scenario *scenario, const Expectation *expect
         return add(text, "it is %.8g", outcome->value);
     }
     const Quantity quantity = expectation->bounds[outcome->bound].quantity;
+    add(text, "%s", expectation->any_step ? "at the nearest, " : "");
     if (expectation->kind == EXPECT_BODY && expectation->body_count > 1) {
         char name[DESCRIPTION_SIZE];
         add(text, "%s: ", describe_body(scenario, outcome->body, name));
     }
     if (quantity == QUANTITY_AWAKE) {
         add(text, outcome->value > 0 ? "it is awake" : "it is asleep");
+    } else if (quantity == QUANTITY_BROKEN) {
+        add(text, outcome->value > 0 ? "it is broken" : "it is not broken");
     } else {
         add(text, "%s is %.8g", quantity_names[quantity], outcome->value);
     }

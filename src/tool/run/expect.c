@@ -6,39 +6,86 @@
 
 #include <stdlib.h>
 
+Tally tally_start(const Expectation *expectation) {
+    return (Tally){.outcome = {expectation->any_step ? GRADE_FAILED : GRADE_PASSED,
+                               .body = SCENARIO_NONE, .value = expectation->any_step ? NAN : 0}};
+}
+
 bool checker_create(const Scenario *scenario, Checker *checker, Error *error) {
     *checker = (Checker){.scenario = scenario};
     if (!ARRAY_RESIZE(&default_allocator, checker->tallies, scenario->expectations.count) ||
-        !ARRAY_RESIZE(&default_allocator, checker->disabled, scenario->bodies.count)) {
+        !agenda_create(scenario, &checker->agenda)) {
         return error_no_memory(error);
     }
     for (uint32_t i = 0; i < checker->tallies.count; i++) {
-        checker->tallies.at[i] = (Tally){.outcome = {GRADE_PASSED, .body = SCENARIO_NONE}};
+        checker->tallies.at[i] = tally_start(&scenario->expectations.at[i]);
         checker->counts_overlaps |= scenario->expectations.at[i].kind == EXPECT_SENSOR;
     }
-    for (uint32_t i = 0; i < checker->disabled.count; i++) {
-        checker->disabled.at[i] = !scenario->bodies.at[i].def.enabled;
+    for (uint32_t i = 0; i < scenario->events.count; i++) {
+        const ScenarioEvent *event = &scenario->events.at[i];
+        checker->has_triggers |= event->when != NULL;
+        checker->triggers_enable |=
+            event->when && event->target != EVENT_JOINT && event->has_enabled;
     }
     return true;
 }
 
 void checker_free(Checker *checker) {
     ARRAY_FREE(&default_allocator, checker->tallies);
-    ARRAY_FREE(&default_allocator, checker->disabled);
+    agenda_free(&checker->agenda);
     ARRAY_FREE(&default_allocator, checker->begins);
     ARRAY_FREE(&default_allocator, checker->ends);
 }
 
+// What one step, or one total, shows of an expectation.
+typedef struct Finding {
+    const Expectation *expectation;
+    uint32_t step;
+    Outcome miss; // the first value that is out of range, or for "any" step the furthest
+    bool tested, missed, unknown;
+} Finding;
+
+static double distance_outside(const Expectation *expectation, const Outcome *seen) {
+    const Bound *bound = &expectation->bounds[seen->bound];
+    return isnan(seen->value) ? INFINITY
+                              : dmax(bound->low - seen->value, seen->value - bound->high);
+}
+
 // Tests a value against one bound. NaN stands for a value that this run cannot tell.
-static void test(Tally *tally, const Expectation *expectation, Outcome seen) {
-    const Bound *bound = &expectation->bounds[seen.bound];
-    if (isnan(seen.value)) {
-        tally->incomplete = true;
-    } else if (tally->outcome.grade != GRADE_FAILED &&
-               (seen.value < bound->low || seen.value > bound->high)) {
-        tally->outcome = seen;
-        tally->outcome.grade = GRADE_FAILED;
+static void test(Finding *finding, uint32_t bound, uint32_t body, double value) {
+    const Expectation *expectation = finding->expectation;
+    const Outcome seen = {GRADE_FAILED, bound, finding->step, body, value};
+    finding->tested = true;
+    finding->unknown |= isnan(value);
+    if ((value < expectation->bounds[bound].low || value > expectation->bounds[bound].high) &&
+        (!finding->missed ||
+         (expectation->any_step &&
+          distance_outside(expectation, &seen) > distance_outside(expectation, &finding->miss)))) {
+        finding->miss = seen;
+        finding->missed = true;
     }
+}
+
+static void add_finding(Tally *tally, const Finding *finding) {
+    const Expectation *expectation = finding->expectation;
+    if (!expectation->any_step) {
+        tally->incomplete |= finding->unknown;
+        tally->outcome = finding->missed ? finding->miss : tally->outcome;
+    } else if (finding->missed) {
+        if (distance_outside(expectation, &finding->miss) <
+            distance_outside(expectation, &tally->outcome)) {
+            tally->outcome = finding->miss;
+        }
+    } else if (finding->unknown) {
+        tally->incomplete = true;
+    } else if (finding->tested) {
+        tally->outcome = (Outcome){GRADE_PASSED, .step = finding->step, .body = SCENARIO_NONE};
+    }
+}
+
+// No later step can change its grade.
+static bool is_settled(const Tally *tally, const Expectation *expectation) {
+    return tally->outcome.grade == (expectation->any_step ? GRADE_PASSED : GRADE_FAILED);
 }
 
 static double state_quantity(const PhysimBodyState *own, const PhysimBodyState *base,
@@ -50,20 +97,64 @@ static double state_quantity(const PhysimBodyState *own, const PhysimBodyState *
                                            : NAN;
 }
 
-static void check_body(Tally *tally, const Expectation *expectation, const RunStep *step,
-                       uint32_t body, const PhysimBodyId *ids) {
+static void check_body(Finding *finding, const RunStep *step, uint32_t body) {
     static const PhysimBodyState at_rest;
+    const Expectation *expectation = finding->expectation;
     const PhysimBodyState *states = step->frame.states;
     const PhysimBodyState *base =
         expectation->relative_to == SCENARIO_NONE ? &at_rest : &states[expectation->relative_to];
     for (uint32_t bound = 0; bound < expectation->bound_count; bound++) {
         const Quantity quantity = expectation->bounds[bound].quantity;
-        const double value = quantity == QUANTITY_AWAKE && step->world
-                                 ? physim_body_flag(step->world, ids[body], PHYSIM_BODY_AWAKE)
-                                 : state_quantity(&states[body], base, quantity);
-        test(tally, expectation,
-             (Outcome){.bound = bound, .step = step->frame.step, .body = body, .value = value});
+        test(finding, bound, body,
+             quantity == QUANTITY_AWAKE && step->simulation
+                 ? simulation_is_awake(step->simulation, body)
+                 : state_quantity(&states[body], base, quantity));
     }
+}
+
+static void check_bodies(const Checker *checker, Finding *finding, const RunStep *step) {
+    const Expectation *expectation = finding->expectation;
+    if (expectation->only_enabled && checker->triggers_enable && !step->simulation) {
+        finding->unknown = true;
+        return;
+    }
+    for (uint32_t i = 0; i < expectation->body_count; i++) {
+        const uint32_t body = expectation->bodies[i];
+        if (!expectation->only_enabled || !checker->agenda.disabled.at[body]) {
+            check_body(finding, step, body);
+        }
+    }
+}
+
+static double joint_quantity(const RunStep *step, uint32_t joint, Quantity quantity) {
+    if (quantity == QUANTITY_COORDINATE) {
+        return joint_coordinate(step->scenario, joint, step->frame.states);
+    }
+    if (!step->simulation) {
+        return NAN;
+    }
+    if (quantity == QUANTITY_BROKEN) {
+        return simulation_is_broken(step->simulation, joint);
+    }
+    const PhysimReaction reaction = simulation_reaction(step->simulation, joint);
+    return quantity == QUANTITY_FORCE ? dvec_length(reaction.force) : fabs(reaction.torque);
+}
+
+// A reaction is a mean over a step, so step 0 has none: it neither breaks a rule nor meets one.
+static void check_joint(Finding *finding, const RunStep *step) {
+    const Expectation *expectation = finding->expectation;
+    bool whole = true;
+    for (uint32_t bound = 0; bound < expectation->bound_count; bound++) {
+        const Quantity quantity = expectation->bounds[bound].quantity;
+        if (finding->step > 0 || (quantity != QUANTITY_FORCE && quantity != QUANTITY_TORQUE)) {
+            test(finding, bound, SCENARIO_NONE, joint_quantity(step, expectation->joint, quantity));
+        } else {
+            whole = false;
+        }
+    }
+    finding->tested = whole;
+    finding->missed &= whole || !expectation->any_step;
+    finding->unknown |= !whole && expectation->last_step == 0;
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -72,11 +163,10 @@ static int compare_keys(const void *a, const void *b) {
 }
 
 // A body with several shapes may be there more than once.
-static bool list_overlaps(const PhysimWorld *world, PhysimEventType type, KeyArray *overlaps) {
-    size_t count = 0;
-    const PhysimEvent *events = physim_world_events(world, &count);
+static bool list_overlaps(const Simulation *simulation, PhysimEventType type, KeyArray *overlaps) {
+    const PhysimEvent *events = simulation->events;
     overlaps->count = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < simulation->event_count; i++) {
         if (events[i].type == type &&
             !ARRAY_PUSH(&default_allocator, *overlaps,
                         key_of(events[i].shape_a.index, events[i].body_b.index))) {
@@ -114,78 +204,70 @@ static uint64_t count_overlaps(const KeyArray *overlaps, const Expectation *expe
     return count;
 }
 
-// For the kinds of expectation that are about no one body. `values` is by quantity.
-static void test_all(Tally *tally, const Expectation *expectation, uint32_t step,
-                     const double values[QUANTITY_COUNT]) {
-    for (uint32_t bound = 0; bound < expectation->bound_count; bound++) {
-        const double value = values[expectation->bounds[bound].quantity];
-        test(tally, expectation,
-             (Outcome){.bound = bound, .step = step, .body = SCENARIO_NONE, .value = value});
+static void test_counts(Finding *finding, uint64_t begins, uint64_t ends) {
+    for (uint32_t bound = 0; bound < finding->expectation->bound_count; bound++) {
+        const bool of_begins = finding->expectation->bounds[bound].quantity == QUANTITY_BEGINS;
+        test(finding, bound, SCENARIO_NONE, (double)(of_begins ? begins : ends));
     }
 }
 
-static void check(Checker *checker, uint32_t index, const RunStep *step, const PhysimBodyId *ids) {
-    const Expectation *expectation = &checker->scenario->expectations.at[index];
-    Tally *tally = &checker->tallies.at[index];
-    switch (expectation->kind) {
-    case EXPECT_BODY:
-        for (uint32_t i = 0; i < expectation->body_count; i++) {
-            const uint32_t body = expectation->bodies[i];
-            if (!expectation->only_enabled || !checker->disabled.at[body]) {
-                check_body(tally, expectation, step, body, ids);
-            }
-        }
-        break;
-    case EXPECT_JOINT: {
-        const double values[QUANTITY_COUNT] = {
-            [QUANTITY_COORDINATE] =
-                joint_coordinate(checker->scenario, expectation->joint, step->frame.states)};
-        test_all(tally, expectation, step->frame.step, values);
-        break;
+static void count(const Checker *checker, Tally *tally, Finding *finding, const RunStep *step) {
+    const Expectation *expectation = finding->expectation;
+    const bool of_touch = expectation->kind == EXPECT_TOUCH;
+    if (!step->simulation || (of_touch && !step->simulation->playback.follows_touches)) {
+        finding->unknown = true;
+        return;
     }
-    case EXPECT_SENSOR:
-        if (!step->world) {
-            tally->incomplete = true;
-        } else if (step->frame.step > checker->first_step) {
-            tally->begins += count_overlaps(&checker->begins, expectation);
-            tally->ends += count_overlaps(&checker->ends, expectation);
-        }
+    if (finding->step == checker->first_step) {
+        return; // nothing has led up to it in this run
+    }
+    const Touches *touches = &step->simulation->playback.touches;
+    const uint64_t begins = of_touch ? touches_begun(touches, step->scenario, &expectation->touch)
+                                     : count_overlaps(&checker->begins, expectation);
+    const uint64_t ends = of_touch ? touches_ended(touches, step->scenario, &expectation->touch)
+                                   : count_overlaps(&checker->ends, expectation);
+    tally->begins += begins;
+    tally->ends += ends;
+    if (expectation->any_step) {
+        test_counts(finding, begins, ends);
+    }
+}
+
+static void check(Checker *checker, uint32_t index, const RunStep *step) {
+    Tally *tally = &checker->tallies.at[index];
+    Finding finding = {&checker->scenario->expectations.at[index], .step = step->frame.step};
+    switch (finding.expectation->kind) {
+    case EXPECT_BODY:
+        check_bodies(checker, &finding, step);
         break;
+    case EXPECT_JOINT:
+        check_joint(&finding, step);
+        break;
+    case EXPECT_SENSOR:
     case EXPECT_TOUCH:
-        tally->incomplete = true;
+        count(checker, tally, &finding, step);
         break;
     case EXPECT_METRIC:
+        finding.unknown = checker->has_triggers && !step->simulation;
         break;
     }
+    add_finding(tally, &finding);
 }
 
-// An event comes after its step is reported, so only those of earlier steps have happened.
-static void follow_events(Checker *checker, uint32_t step) {
-    const Scenario *scenario = checker->scenario;
-    for (; checker->next_event < scenario->events.count; checker->next_event++) {
-        const ScenarioEvent *event = &scenario->events.at[checker->next_event];
-        if (event->step >= step) {
-            break;
-        }
-        if (event->target == EVENT_BODY && event->has_enabled) {
-            checker->disabled.at[event->index] = !event->enabled;
-        }
-    }
-}
-
-bool checker_step(Checker *checker, const RunStep *step, const PhysimBodyId *bodies) {
+bool checker_step(Checker *checker, const RunStep *step) {
     const uint32_t now = step->frame.step;
-    follow_events(checker, now);
-    if (step->world && checker->counts_overlaps &&
-        !(list_overlaps(step->world, PHYSIM_EVENT_SENSOR_BEGIN, &checker->begins) &&
-          list_overlaps(step->world, PHYSIM_EVENT_SENSOR_END, &checker->ends))) {
+    for (ScenarioEvent event; agenda_next(&checker->agenda, step->frame.history, now, &event);) {
+    }
+    if (step->simulation && checker->counts_overlaps &&
+        !(list_overlaps(step->simulation, PHYSIM_EVENT_SENSOR_BEGIN, &checker->begins) &&
+          list_overlaps(step->simulation, PHYSIM_EVENT_SENSOR_END, &checker->ends))) {
         return false;
     }
     for (uint32_t i = 0; i < checker->tallies.count; i++) {
         const Expectation *expectation = &checker->scenario->expectations.at[i];
         if (!expectation->cut_off && expectation->first_step <= now &&
-            now <= expectation->last_step && checker->tallies.at[i].outcome.grade != GRADE_FAILED) {
-            check(checker, i, step, bodies);
+            now <= expectation->last_step && !is_settled(&checker->tallies.at[i], expectation)) {
+            check(checker, i, step);
         }
     }
     return true;
@@ -194,17 +276,18 @@ bool checker_step(Checker *checker, const RunStep *step, const PhysimBodyId *bod
 static Outcome grade(Tally tally, const Expectation *expectation, const RunResult *result,
                      uint32_t planned_steps) {
     const bool whole_run = expectation->kind == EXPECT_METRIC;
-    const uint32_t last = whole_run ? planned_steps : expectation->last_step;
-    tally.incomplete |= expectation->cut_off || result->steps < last;
-    if (!tally.incomplete && (whole_run || expectation->kind == EXPECT_SENSOR)) {
-        const double values[QUANTITY_COUNT] = {
-            [QUANTITY_BEGINS] = (double)tally.begins,
-            [QUANTITY_ENDS] = (double)tally.ends,
-            [QUANTITY_VALUE] = whole_run ? result->metrics.values[expectation->metric] : 0,
-        };
-        test_all(&tally, expectation, last, values);
+    Finding total = {expectation, .step = whole_run ? planned_steps : expectation->last_step};
+    tally.incomplete |=
+        expectation->cut_off || result->steps < total.step || isnan(tally.outcome.value);
+    if (!tally.incomplete && expectation_sums(expectation)) {
+        if (whole_run) {
+            test(&total, 0, SCENARIO_NONE, result->metrics.values[expectation->metric]);
+        } else {
+            test_counts(&total, tally.begins, tally.ends);
+        }
+        add_finding(&tally, &total);
     }
-    if (tally.incomplete && tally.outcome.grade != GRADE_FAILED) {
+    if (tally.incomplete && !is_settled(&tally, expectation)) {
         tally.outcome.grade = GRADE_SKIPPED;
     }
     return tally.outcome;

@@ -19,10 +19,34 @@ static void add_log_columns(Table *row) {
     table_column(row, "step_us");
 }
 
+static bool has_breakable_joints(const Scenario *scenario) {
+    for (uint32_t i = 0; i < scenario->joints.count; i++) {
+        if (joint_is_breakable(&scenario->joints.at[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static double breaks_in(const Frame *frame) {
+    if (!frame->history) {
+        return NAN;
+    }
+    uint32_t first = frame->history->breaks.count;
+    while (first > 0 && frame->history->breaks.at[first - 1].step == frame->step) {
+        first--;
+    }
+    return frame->history->breaks.count - first;
+}
+
 static bool write_log_row(Recorder *recorder, const RunStep *step, Error *error) {
     Table *row = &recorder->row;
     if (!recorder->started) {
         add_log_columns(row);
+        recorder->logs_breaks = has_breakable_joints(step->scenario);
+        if (recorder->logs_breaks) {
+            table_column(row, "breaks");
+        }
         table_print_header(row, recorder->log_format, recorder->log.stream);
     }
     table_number(row, step->frame.step);
@@ -32,9 +56,12 @@ static bool write_log_row(Recorder *recorder, const RunStep *step, Error *error)
     }
     table_number(row, step->verdict.energy);
     for (int i = 0; i < COUNTER_COUNT; i++) {
-        table_number(row, step->world ? (double)step->counts[i] : NAN);
+        table_number(row, step->simulation ? (double)step->counts[i] : NAN);
     }
     table_number(row, round(1e9 * step->step_seconds) / 1000);
+    if (recorder->logs_breaks) {
+        table_number(row, breaks_in(&step->frame));
+    }
     return table_drain(row, recorder->log_format, recorder->log.stream, error) &&
            output_check(&recorder->log, error);
 }

@@ -10,7 +10,7 @@ typedef struct Recorder {
     Output log, trace;
     TableFormat log_format;
     Table row;
-    bool started;
+    bool started, logs_breaks;
 } Recorder;
 
 // Either path may be NULL. The log is CSV for .csv, and otherwise JSON Lines.

@@ -12,13 +12,17 @@ enum {
     GREATEST_FACTOR = 1024,
 };
 
+static bool too_long(const Scenario *scenario, Error *error) {
+    return error_set(error, ERROR_INPUT, "%s: it has too many steps for --reference auto",
+                     scenario->name);
+}
+
 // It uses the default method whatever the run's, so that the errors of methods can be compared.
 static bool make_fine_scenario(ReferenceRun *reference_run, Error *error) {
     const Scenario *scenario = reference_run->scenario;
     const double factor = dclamp(ceil(FINE_HZ / scenario->hz), LEAST_FACTOR, GREATEST_FACTOR);
     if (factor * scenario->steps >= UINT32_MAX) {
-        return error_set(error, ERROR_INPUT, "%s: it has too many steps for --reference auto",
-                         scenario->name);
+        return too_long(scenario, error);
     }
     reference_run->factor = (uint32_t)factor;
     Scenario *fine = &reference_run->fine;
@@ -29,10 +33,15 @@ static bool make_fine_scenario(ReferenceRun *reference_run, Error *error) {
     fine->events.raw = (RawArray){0};
     for (uint32_t i = 0; i < scenario->events.count; i++) {
         ScenarioEvent event = scenario->events.at[i];
-        if (event.step >= scenario->steps) {
-            break;
+        if (event.step >= scenario->steps && !event.when) {
+            continue;
+        }
+        if (factor * (scenario->steps + event.move_to.steps) >= UINT32_MAX) {
+            return too_long(scenario, error);
         }
         event.step *= reference_run->factor;
+        event.every = (uint32_t)dmin(event.every, scenario->steps) * reference_run->factor;
+        event.move_to.steps *= reference_run->factor;
         if (!ARRAY_PUSH(&default_allocator, fine->events, event)) {
             return error_no_memory(error);
         }

@@ -1,7 +1,6 @@
 #include "tool/run/replay.h"
 
 #include "engine/common/random.h"
-#include "tool/run/build.h"
 #include "tool/run/hash.h"
 
 enum {
@@ -18,7 +17,7 @@ static uint64_t add_numbers(uint64_t digest, double *numbers, size_t count) {
 static uint64_t digest_reports(const Simulation *simulation) {
     double counts[COUNTER_COUNT];
     for (int i = 0; i < COUNTER_COUNT; i++) {
-        counts[i] = (double)physim_world_count(simulation->world, (PhysimCounter)i);
+        counts[i] = (double)simulation->counts[i];
     }
     uint64_t digest = add_numbers(0, counts, COUNTER_COUNT);
     for (uint32_t i = 0; i < simulation->frame.waypoint_count; i++) {
@@ -29,10 +28,8 @@ static uint64_t digest_reports(const Simulation *simulation) {
         }
         digest = add_numbers(digest, numbers, COUNT_OF(numbers));
     }
-    size_t count = 0;
-    const PhysimEvent *events = physim_world_events(simulation->world, &count);
-    for (size_t i = 0; i < count; i++) {
-        const PhysimEvent *e = &events[i];
+    for (size_t i = 0; i < simulation->event_count; i++) {
+        const PhysimEvent *e = &simulation->events[i];
         double numbers[] = {e->type,          e->body_b.index, e->shape_a.index,
                             e->shape_b.index, e->point.x,      e->point.y,
                             e->normal.x,      e->normal.y,     e->size};
@@ -44,20 +41,17 @@ static uint64_t digest_reports(const Simulation *simulation) {
 // A simulation, hashed as it goes.
 typedef struct Player {
     Simulation simulation;
+    const Scenario *scenario;
     Hasher *hasher;
-    PhysimCheckpoint *checkpoint;
 } Player;
 
 static bool player_create(const Scenario *scenario, Machine machine, Player *player, Error *error) {
-    *player = (Player){.hasher = hasher_create(scenario->bodies.count)};
+    *player = (Player){.scenario = scenario, .hasher = hasher_create(scenario->bodies.count)};
     return (player->hasher || error_no_memory(error)) &&
            simulation_create(scenario, machine, &player->simulation, error);
 }
 
 static void player_free(Player *player) {
-    if (player->checkpoint) {
-        physim_checkpoint_destroy(player->checkpoint);
-    }
     simulation_free(&player->simulation);
     hasher_destroy(player->hasher);
 }
@@ -87,36 +81,27 @@ void baseline_free(Baseline *baseline) {
     ARRAY_FREE(&default_allocator, baseline->steps);
 }
 
-static bool move_to_new_world(Simulation *simulation, Machine machine, Error *error) {
-    const Scenario *scenario = simulation->scenario;
+static bool move_to_new_world(Simulation *simulation, const Scenario *scenario, Machine machine,
+                              Error *error) {
     const uint32_t step = simulation->frame.step;
-    Bytes snapshot = {0};
-    bool ok = simulation_save(simulation, &snapshot, error);
+    Bytes engine = {0}, playback = {0};
+    bool ok = simulation_save(simulation, &engine, &playback, error);
     simulation_free(simulation);
     ok = ok && simulation_create(scenario, machine, simulation, error) &&
-         simulation_load(simulation, snapshot.at, snapshot.count, step, error);
-    ARRAY_FREE(&default_allocator, snapshot);
+         simulation_load(simulation, (ByteSpan){engine.at, engine.count},
+                         (ByteSpan){playback.at, playback.count}, step, error);
+    ARRAY_FREE(&default_allocator, engine);
+    ARRAY_FREE(&default_allocator, playback);
     return ok;
 }
 
-static bool roll_back(Player *player, uint32_t steps_ahead, Error *error) {
-    Simulation *simulation = &player->simulation;
-    const uint32_t step = simulation->frame.step;
-    PhysimStatus status = physim_world_checkpoint(simulation->world, &player->checkpoint);
-    for (uint32_t i = 0; status == PHYSIM_OK && i < steps_ahead; i++) {
-        if (simulation->frame.step < simulation->scenario->steps &&
-            !simulation_step(simulation, error)) {
-            return false;
-        }
+static bool roll_back(Simulation *simulation, const Scenario *scenario, uint32_t steps_ahead,
+                      Error *error) {
+    bool ok = simulation_mark(simulation, error);
+    for (uint32_t i = 0; ok && i < steps_ahead && simulation->frame.step < scenario->steps; i++) {
+        ok = simulation_step(simulation, error);
     }
-    if (status == PHYSIM_OK) {
-        status = physim_world_rewind(simulation->world, player->checkpoint);
-    }
-    if (status != PHYSIM_OK) {
-        return engine_error(simulation, status, error, "rolling back to step %u", step);
-    }
-    simulation_stand_at(simulation, step);
-    return true;
+    return ok && simulation_rewind(simulation, error);
 }
 
 static bool restore(Player *player, const Replay *replay, Random *random, Divergence *so_far,
@@ -124,11 +109,12 @@ static bool restore(Player *player, const Replay *replay, Random *random, Diverg
     so_far->restore_step = player->simulation.frame.step;
     if (so_far->restore == RESTORE_SNAPSHOT) {
         so_far->restore = RESTORE_ROLLBACK;
-        return roll_back(player, 1 + random_below(random, MOST_STEPS_AHEAD), error);
+        return roll_back(&player->simulation, player->scenario,
+                         1 + random_below(random, MOST_STEPS_AHEAD), error);
     }
     so_far->restore = RESTORE_SNAPSHOT;
     so_far->machine = replay->machines[random_below(random, replay->machine_count)];
-    return move_to_new_world(&player->simulation, so_far->machine, error);
+    return move_to_new_world(&player->simulation, player->scenario, so_far->machine, error);
 }
 
 // The baseline kept only hashes, so it runs again as far as the step.

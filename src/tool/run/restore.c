@@ -4,11 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Span {
-    const uint8_t *at;
-    size_t size;
-} Span;
-
 static uint64_t word_at(const uint8_t *at) {
     uint64_t word = 0;
     memcpy(&word, at, WORD);
@@ -23,8 +18,8 @@ static bool starts_as_snapshot(const char *bytes, size_t size) {
     return size > 0 && memcmp(bytes, snapshot_mark, size < 10 ? size : 10) == 0;
 }
 
-static bool take_apart(const char *path, Span file, Header *header, Span blocks[BLOCK_COUNT],
-                       Error *error) {
+static bool take_apart(const char *path, ByteSpan file, Header *header,
+                       ByteSpan blocks[BLOCK_COUNT], Error *error) {
     if (!starts_as_snapshot((const char *)file.at, file.size)) {
         return error_set(error, ERROR_INPUT, "%s: not a snapshot; `physim run --save` writes one",
                          path);
@@ -50,19 +45,19 @@ static bool take_apart(const char *path, Span file, Header *header, Span blocks[
         return error_set(error, ERROR_INPUT, "%s: the snapshot is damaged: its checksum is wrong",
                          path);
     }
-    for (int i = 0; i < BLOCK_COUNT; i++) {
+    for (int i = 0; i < BLOCK_COUNT && !(i == BLOCK_PLAYBACK && offset == end); i++) {
         if (end - offset < WORD || word_at(file.at + offset) > end - offset - WORD) {
             return damaged(path, error);
         }
-        blocks[i] = (Span){file.at + offset + WORD, word_at(file.at + offset)};
+        blocks[i] = (ByteSpan){file.at + offset + WORD, word_at(file.at + offset)};
         offset += WORD + blocks[i].size;
     }
     return true;
 }
 
-static bool check_fit(const Run *run, const Header *header, const Span *blocks, Error *error) {
+static bool check_fit(const Run *run, const Header *header, const ByteSpan *blocks, Error *error) {
     const char *path = run->options.resume;
-    const Span method = blocks[BLOCK_METHOD];
+    const ByteSpan method = blocks[BLOCK_METHOD];
     char name[METHOD_TEXT_SIZE];
     method_name(&run->scenario->method, name);
     if (header->scenario != snapshot_scenario_key(run->scenario)) {
@@ -86,7 +81,7 @@ static bool check_fit(const Run *run, const Header *header, const Span *blocks, 
            damaged(path, error);
 }
 
-static bool restore_hashes(Run *run, Span block, Error *error) {
+static bool restore_hashes(Run *run, ByteSpan block, Error *error) {
     uint64_t hash = 0;
     for (size_t offset = 0; offset < block.size; offset += WORD) {
         hash = word_at(block.at + offset);
@@ -111,7 +106,7 @@ static const char *static_unit(const char saved[WORD]) {
     return "";
 }
 
-static bool restore_incidents(Run *run, Span block, Error *error) {
+static bool restore_incidents(Run *run, ByteSpan block, Error *error) {
     for (size_t i = 0; i < block.size / sizeof(SavedIncident); i++) {
         SavedIncident s;
         memcpy(&s, block.at + i * sizeof s, sizeof s);
@@ -139,9 +134,9 @@ static bool restore_incidents(Run *run, Span block, Error *error) {
 
 // An expectation that began earlier, and that the saved run did not have, cannot pass. The
 // search starts at `*next`, after the last that was found, since their order seldom changes.
-static Tally restored_tally(const Expectation *expectation, uint32_t step, Span block,
+static Tally restored_tally(const Expectation *expectation, uint32_t step, ByteSpan block,
                             size_t *next) {
-    Tally tally = {.outcome = {GRADE_PASSED, .body = SCENARIO_NONE}};
+    Tally tally = tally_start(expectation);
     const uint64_t key = snapshot_expectation_key(expectation, step);
     const size_t count = block.size / sizeof(SavedTally);
     for (size_t tried = 0; tried < count; tried++) {
@@ -157,21 +152,22 @@ static Tally restored_tally(const Expectation *expectation, uint32_t step, Span 
                            s.incomplete};
         }
     }
-    const bool seen_now = expectation->first_step == step && expectation->kind != EXPECT_SENSOR;
+    const bool seen_now = expectation->first_step == step && expectation->kind != EXPECT_SENSOR &&
+                          expectation->kind != EXPECT_TOUCH;
     tally.incomplete = expectation->kind != EXPECT_METRIC && step > 0 &&
                        expectation->first_step <= step && !seen_now;
     return tally;
 }
 
 // A run that was saved without the referee goes on without it.
-static bool restore_verdicts(Run *run, const Span *blocks, Error *error) {
+static bool restore_verdicts(Run *run, const ByteSpan *blocks, Error *error) {
     SavedFigures totals;
     memcpy(&totals, blocks[BLOCK_TOTALS].at, sizeof totals);
     memcpy(run->result.counts, totals.counts, sizeof totals.counts);
     SavedFigures latest;
     memcpy(&latest, blocks[BLOCK_LATEST].at, sizeof latest);
     memcpy(run->latest.counts, latest.counts, sizeof latest.counts);
-    const Span referee = blocks[BLOCK_REFEREE];
+    const ByteSpan referee = blocks[BLOCK_REFEREE];
     if (!run->referee || referee.size == 0) {
         referee_destroy(run->referee);
         run->referee = NULL;
@@ -189,19 +185,19 @@ static bool restore_verdicts(Run *run, const Span *blocks, Error *error) {
     return restore_incidents(run, blocks[BLOCK_INCIDENTS], error);
 }
 
-static bool restore(Run *run, Span file, Error *error) {
+static bool restore(Run *run, ByteSpan file, Error *error) {
     Header header = {0};
-    Span blocks[BLOCK_COUNT];
+    ByteSpan blocks[BLOCK_COUNT];
     for (int i = 0; i < BLOCK_COUNT; i++) {
-        blocks[i] = (Span){file.at, 0};
+        blocks[i] = (ByteSpan){file.at, 0};
     }
     if (!take_apart(run->options.resume, file, &header, blocks, error) ||
         !check_fit(run, &header, blocks, error)) {
         return false;
     }
     const uint32_t step = (uint32_t)header.step;
-    const Span engine = blocks[BLOCK_ENGINE];
-    if (!simulation_load(&run->simulation, engine.at, engine.size, step, error)) {
+    if (!simulation_load(&run->simulation, blocks[BLOCK_ENGINE], blocks[BLOCK_PLAYBACK], step,
+                         error)) {
         return false;
     }
     run->latest.frame = run->simulation.frame;
@@ -219,7 +215,7 @@ bool run_restore(Run *run, Error *error) {
     Text file = {0};
     const bool ok =
         input_read_likely(run->options.resume, UINT32_MAX, starts_as_snapshot, &file, error) &&
-        restore(run, (Span){(const uint8_t *)file.at, file.length}, error);
+        restore(run, (ByteSpan){(const uint8_t *)file.at, file.length}, error);
     text_free(&file);
     return ok;
 }

@@ -48,4 +48,5 @@ void run_result_free(RunResult *result) {
     ARRAY_FREE(&default_allocator, result->hashes);
     ARRAY_FREE(&default_allocator, result->outcomes);
     ARRAY_FREE(&default_allocator, result->incidents);
+    ARRAY_FREE(&default_allocator, result->breaks);
 }

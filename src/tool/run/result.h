@@ -4,10 +4,9 @@
 #include "physim/results.h"
 #include "physim/world.h"
 #include "tool/referee/referee.h"
-#include "tool/scenario/scenario.h"
+#include "tool/run/simulation.h"
 
 enum {
-    COUNTER_COUNT = PHYSIM_COUNT_SUBSTEPS + 1,
     FIRST_WORK_COUNTER = PHYSIM_COUNT_SOLVES,
     PHASE_COUNT = PHYSIM_PHASE_COMMIT + 1,
     KEPT_INCIDENTS = 1000, // of each kind; observers see them all
@@ -35,7 +34,8 @@ typedef enum Grade {
 
 extern const char *const grade_names[GRADE_COUNT];
 
-// How an expectation fared. After a failure the rest is the first value that was out of range.
+// How an expectation fared. After a failure the rest is the first value that was out of range,
+// or for "any" step the one that came nearest.
 typedef struct Outcome {
     Grade grade;
     uint32_t bound; // among the expectation's
@@ -75,6 +75,7 @@ typedef struct RunResult {
     ARRAY(Outcome) outcomes;      // one for each of the scenario's expectations
     ARRAY(Incident) incidents;    // the first, in order of step
     uint64_t incident_count;      // of all
+    ARRAY(JointBreak) breaks;     // all of them, in order of step, if `built_in`
 } RunResult;
 
 void run_result_free(RunResult *result);

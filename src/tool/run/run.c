@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static uint32_t body_index(PhysimBodyId body) {
     return body.generation == 0 ? SCENARIO_NONE : body.index;
@@ -37,9 +38,12 @@ static Incident incident_of(const PhysimEvent *event, uint32_t step) {
 static bool add_engine_figures(Run *run, Verdict *verdict) {
     double *figures = verdict->metrics.values;
     figures[METRIC_SNAGS] = figures[METRIC_MISSED_SENSORS] = figures[METRIC_LOST_TIME] = 0;
-    size_t count = 0;
-    const PhysimEvent *events = physim_world_events(run->simulation.world, &count);
-    size_t first = count; // they are the last types
+    const PhysimEvent *events = run->simulation.events;
+    size_t count = run->simulation.event_count; // they are in order of type
+    while (count > 0 && events[count - 1].type > PHYSIM_EVENT_INEXACT) {
+        count--;
+    }
+    size_t first = count;
     while (first > 0 && events[first - 1].type >= PHYSIM_EVENT_SENSOR_MISSED) {
         first--;
     }
@@ -84,7 +88,7 @@ static bool judge(Run *run, Error *error) {
     if (!referee_step(run->referee, &run->latest.frame, verdict, error)) {
         return false;
     }
-    if (run->latest.world) {
+    if (run->latest.simulation) {
         if (!add_engine_figures(run, verdict)) {
             return error_no_memory(error);
         }
@@ -98,16 +102,24 @@ static bool judge(Run *run, Error *error) {
 }
 
 static void read_counts(Run *run) {
-    for (int i = 0; i < COUNTER_COUNT; i++) {
-        run->latest.counts[i] = physim_world_count(run->latest.world, (PhysimCounter)i);
+    memcpy(run->latest.counts, run->simulation.counts, sizeof run->latest.counts);
+}
+
+static bool keep_breaks(RunResult *result, const History *history) {
+    while (history && result->breaks.count < history->breaks.count) {
+        const JointBreak next = history->breaks.at[result->breaks.count];
+        if (!ARRAY_PUSH(&default_allocator, result->breaks, next)) {
+            return false;
+        }
     }
+    return true;
 }
 
 // Shows the latest step to all that only watch it.
 static bool announce(Run *run, Error *error) {
     const RunStep *step = &run->latest;
     run->result.steps = step->frame.step;
-    if (!checker_step(&run->checker, step, run->simulation.bodies.at)) {
+    if (!keep_breaks(&run->result, step->frame.history) || !checker_step(&run->checker, step)) {
         return error_no_memory(error);
     }
     if (run->options.reference &&
@@ -166,7 +178,7 @@ static bool take_engine_step(Run *run, Error *error) {
 
 static Machine machine_of(const RunOptions *options) {
     return (Machine){options->threads > 0 ? options->threads : 1, options->simd, options->profile,
-                     options->allocator};
+                     options->allocator, NULL};
 }
 
 static bool open_motion(Run *run, Error *error) {
@@ -182,14 +194,12 @@ static bool open_motion(Run *run, Error *error) {
     if (!simulation_create(run->scenario, machine_of(options), &run->simulation, error)) {
         return false;
     }
-    run->latest.world = run->simulation.world;
-    run->latest.body_ids = run->simulation.bodies.at;
-    run->latest.joint_ids = run->simulation.joints.at;
+    run->latest.simulation = &run->simulation;
     run->latest.frame = run->simulation.frame;
     run->latest.step_seconds = 0;
     result->built_in = true;
     result->threads = machine_of(options).threads;
-    result->simd = physim_world_simd(run->simulation.world);
+    result->simd = simulation_simd(&run->simulation);
     result->timing.step_ms = 0;
     for (Metric i = 0; i < METRIC_COUNT && !options->no_referee; i++) {
         if (metric_needs_engine(i)) {
@@ -292,9 +302,9 @@ static void conclude(Run *run) {
         result->reference_rms = reference_rms(&run->reference_run.distance);
         result->reference_max = run->reference_run.distance.largest;
     }
-    for (int i = 0; i < PHASE_COUNT && run->simulation.world; i++) {
+    for (int i = 0; i < PHASE_COUNT && run->latest.simulation; i++) {
         result->timing.phase_ms[i] =
-            1000 * physim_world_phase_seconds(run->simulation.world, (PhysimPhase)i);
+            1000 * simulation_phase_seconds(&run->simulation, (PhysimPhase)i);
     }
     checker_finish(&run->checker, result);
 }

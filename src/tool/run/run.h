@@ -15,9 +15,7 @@ typedef struct RunStep {
     Verdict verdict; // with the engine's own figures and incidents; all NaN without the referee
     uint64_t hash;
     double step_seconds;          // NaN unless physim's engine took the step
-    const PhysimWorld *world;     // NULL unless it did
-    const PhysimBodyId *body_ids; // in that world, in the scenario's order
-    const PhysimJointId *joint_ids;
+    const Simulation *simulation; // NULL unless it did
     uint64_t counts[COUNTER_COUNT];
 } RunStep;
 

@@ -20,6 +20,13 @@ uint64_t snapshot_expectation_key(const Expectation *expectation, uint32_t step)
         key = hash_bytes(bound, sizeof bound, key);
     }
     key = hash_bytes(e->bodies, e->body_count * sizeof *e->bodies, key);
+    for (size_t i = 0; e->kind == EXPECT_TOUCH && i < COUNT_OF(e->touch.sides); i++) {
+        const TouchSide *side = &e->touch.sides[i];
+        const uint32_t sort[] = {side->is_anything, side->of_shapes};
+        key = hash_bytes(side->members, side->count * sizeof *side->members,
+                         hash_bytes(sort, sizeof sort, key));
+    }
+    key = e->any_step ? ~key : key;
     return hash_bytes(e->shapes, e->shape_count * sizeof *e->shapes, key);
 }
 
@@ -101,14 +108,18 @@ static bool put_run(Writer *writer, const Run *run, Error *error) {
 
     uint8_t *referee = NULL;
     size_t size = 0;
-    Bytes engine = {0};
+    Bytes engine = {0}, playback = {0};
     const bool ok = (!run->referee || referee_save(run->referee, &referee, &size, error)) &&
-                    simulation_save(&run->simulation, &engine, error);
+                    simulation_save(&run->simulation, &engine, &playback, error);
     if (ok) {
         put_block(writer, referee, size);
         put_block(writer, engine.at, engine.count);
     }
+    if (ok && playback.count > 0) {
+        put_block(writer, playback.at, playback.count);
+    }
     free(referee);
+    ARRAY_FREE(&default_allocator, playback);
     ARRAY_FREE(&default_allocator, engine);
     return ok && (!writer->failed || error_no_memory(error));
 }

@@ -1,29 +1,35 @@
-// A scenario on physim's engine, through the public API alone. It gives a frame a step.
+// A scenario on physim's engine, which gives a frame a step. The rest of the program reaches the
+// engine only through these functions, and they use only its public API.
 #pragma once
 
-#include "physim/physim.h"
-#include "tool/scenario/scenario.h"
+#include "tool/run/playback.h"
 #include "tool/trace/frame.h"
 
-// What a world runs on. None of it changes a result.
-typedef struct Machine {
-    uint32_t threads; // 0 counts as 1
-    PhysimSimd simd;
-    bool profile;
-    PhysimAllocator allocator;
-} Machine;
+enum {
+    COUNTER_COUNT = PHYSIM_COUNT_SUBSTEPS + 1,
+};
 
-// Bodies and shapes are made in the scenario's order, so an id's index is the scenario's.
+// The last frame's step, with all that is needed to go on from it.
+typedef struct SimulationMark {
+    uint32_t step;
+    PhysimCheckpoint *world;
+    Bytes playback;
+} SimulationMark;
+
+// It may not be moved, since its frame points into it.
 typedef struct Simulation {
-    const Scenario *scenario;
-    PhysimWorld *world;
+    // Of the last step. What they point to lasts until the next.
     Frame frame;
-    double step_seconds; // inside the engine, in the last step
+    const PhysimEvent *events;
+    size_t event_count;
+    uint64_t counts[COUNTER_COUNT];
+    double step_seconds; // inside the engine
     double stepped_at;   // the clock when that ended
-    bool diverged;       // the last step failed because a state was not finite
-    uint32_t next_event;
-    ARRAY(PhysimBodyId) bodies;
-    ARRAY(PhysimJointId) joints;
+    bool diverged;       // it failed because a state was not finite
+
+    Playback playback;
+    ScenarioWorld built;
+    SimulationMark mark;
     ARRAY(PhysimBodyState) states;
     IndexArray changed;
     ARRAY(FrameWaypoint) waypoints;
@@ -37,13 +43,24 @@ void simulation_free(Simulation *simulation);
 // Applies the events of the step at which it stands, and takes the next.
 bool simulation_step(Simulation *simulation, Error *error);
 
-// Call it when the world has been restored to `step`. The frame then names every body.
-void simulation_stand_at(Simulation *simulation, uint32_t step);
+// What a frame does not show. Bodies and joints go by the scenario's indices.
+bool simulation_is_awake(const Simulation *simulation, uint32_t body);
+bool simulation_is_broken(const Simulation *simulation, uint32_t joint);
+PhysimReaction simulation_reaction(const Simulation *simulation, uint32_t joint);
+PhysimSimd simulation_simd(const Simulation *simulation);
+double simulation_phase_seconds(const Simulation *simulation, PhysimPhase phase);
 
-typedef ARRAY(uint8_t) Bytes;
+// Remembers the step at which it stands, and goes back to it. The frame then names every body.
+bool simulation_mark(Simulation *simulation, Error *error);
+bool simulation_rewind(Simulation *simulation, Error *error);
 
-// Appends the engine's snapshot.
-bool simulation_save(const Simulation *simulation, Bytes *bytes, Error *error);
-// Restores a snapshot that was taken at `step`. After a failure it can only be freed.
-bool simulation_load(Simulation *simulation, const void *bytes, size_t size, uint32_t step,
+typedef struct ByteSpan {
+    const uint8_t *at;
+    size_t size;
+} ByteSpan;
+
+// Appends the engine's snapshot to one array, and the playback's to another.
+bool simulation_save(const Simulation *simulation, Bytes *engine, Bytes *playback, Error *error);
+// Restores what was saved at `step`. After a failure it can only be freed.
+bool simulation_load(Simulation *simulation, ByteSpan engine, ByteSpan playback, uint32_t step,
                      Error *error);

@@ -5,7 +5,8 @@
 //
 //   format, size of the file, physics revision, scenario, step
 //   blocks: the method's name, the hashes from step 0, the latest step's figures, the totals,
-//           the incidents, the expectations, the referee's state, the engine's snapshot
+//           the incidents, the expectations, the referee's state, the engine's snapshot,
+//           and the playback's unless that is empty
 #pragma once
 
 #include "tool/run/state.h"
@@ -33,6 +34,7 @@ typedef enum Block {
     BLOCK_TALLIES,
     BLOCK_REFEREE, // empty for a run without one
     BLOCK_ENGINE,
+    BLOCK_PLAYBACK,
     BLOCK_COUNT,
 } Block;
 

@@ -221,6 +221,24 @@ static void print_incidents(const Scenario *scenario, const RunResult *result, F
     }
 }
 
+static void print_breaks(const Scenario *scenario, const RunResult *result, FILE *stream) {
+    const uint32_t count = result->breaks.count;
+    if (count > 0) {
+        fprintf(stream, "\n%u joint%s broke\n", count, plural(count));
+    }
+    for (uint32_t i = 0; i < count && i < SHOWN_INCIDENTS; i++) {
+        const JointBreak *entry = &result->breaks.at[i];
+        char name[DESCRIPTION_SIZE];
+        fprintf(stream, "  step %u: ", entry->step);
+        escape_print(stream, ESCAPE_TERMINAL, describe_joint(scenario, entry->joint, name));
+        fprintf(stream, ", under %s N and %s N m\n", BRIEF(entry->force, 3),
+                BRIEF(entry->torque, 3));
+    }
+    if (count > SHOWN_INCIDENTS) {
+        fprintf(stream, "  and %u more\n", count - SHOWN_INCIDENTS);
+    }
+}
+
 static void print_outcome(const Scenario *scenario, const Expectation *expectation,
                           const Outcome *outcome, FILE *stream) {
     static const char *const labels[GRADE_COUNT] = {"ok     ", "FAILED ", "skipped"};
@@ -267,6 +285,7 @@ bool summary_print(const Summary *summary, const RunResult *result, FILE *stream
     }
     print_totals(result, stream);
     print_incidents(summary->scenario, result, stream);
+    print_breaks(summary->scenario, result, stream);
     print_expectations(summary->scenario, result, stream);
     return true;
 }

@@ -125,6 +125,25 @@ static void add_incident(Json *json, const Incident *incident) {
     json_end(json);
 }
 
+static void add_breaks(Json *json, const Scenario *scenario, const RunResult *result) {
+    json_array(json, "breaks");
+    for (uint32_t i = 0; i < result->breaks.count; i++) {
+        const JointBreak *entry = &result->breaks.at[i];
+        json_object(json, NULL);
+        json_integer(json, "step", entry->step);
+        json_integer(json, "joint", entry->joint);
+        json_string(json, "name", scenario->joints.at[entry->joint].name);
+        json_array(json, "place");
+        json_number(json, NULL, entry->place.x);
+        json_number(json, NULL, entry->place.y);
+        json_end(json);
+        json_number(json, "force", entry->force);
+        json_number(json, "torque", entry->torque);
+        json_end(json);
+    }
+    json_end(json);
+}
+
 void summary_print_json(const Summary *summary, const RunResult *result, FILE *stream) {
     Json json = json_start(stream, 2);
     json_object(&json, NULL);
@@ -142,6 +161,9 @@ void summary_print_json(const Summary *summary, const RunResult *result, FILE *s
     }
     add_cost(&json, result);
     add_expectations(&json, summary->scenario, result);
+    if (result->built_in) {
+        add_breaks(&json, summary->scenario, result);
+    }
     json_integer(&json, "incident_count", (int64_t)result->incident_count);
     json_array(&json, "incidents");
     for (uint32_t i = 0; i < result->incidents.count; i++) {

@@ -17,7 +17,7 @@ typedef struct JointBreak {
 } JointBreak;
 
 // What has happened since step 0 that neither the scenario nor the states show. Each list is in
-// order of step, then of index.
+// order of step; firings then of event.
 typedef struct History {
     ARRAY(Firing) firings;
     ARRAY(JointBreak) breaks;

@@ -50,7 +50,8 @@ static void select_joint(Reader *reader, const cJSON *entry, const ExpectationDr
         mistake(reader, draft->subject.node, "a %s joint has no coordinate",
                 joint_form.types[def->type]);
     }
-    if (draft->bounded[QUANTITY_BROKEN] && def->break_force == 0 && def->break_torque == 0) {
+    if (draft->bounded[QUANTITY_BROKEN] &&
+        !joint_is_breakable(&reader->scenario->joints.at[e->joint])) {
         caution(reader, node_of(entry, "broken"),
                 "the joint has no \"break_force\" or \"break_torque\", so it cannot break");
     }

@@ -46,6 +46,10 @@ typedef struct ScenarioJoint {
     Annotation annotation;
 } ScenarioJoint;
 
+static inline bool joint_is_breakable(const ScenarioJoint *joint) {
+    return joint->def.break_force > 0 || joint->def.break_torque > 0;
+}
+
 // One side of a touch: some bodies, or the shapes of a name that no body has.
 typedef struct TouchSide {
     const char *written; // the name, index or pattern

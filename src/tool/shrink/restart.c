@@ -36,8 +36,8 @@ static bool take_states(void *context, const RunStep *step) {
     for (uint32_t i = 0; i < scenario->bodies.count; i++) {
         PhysimBodyDef *def = &scenario->bodies.at[i].def;
         def->state = step->frame.states[i];
-        if (step->world && def->type == PHYSIM_BODY_DYNAMIC) {
-            def->awake = physim_body_flag(step->world, step->body_ids[i], PHYSIM_BODY_AWAKE);
+        if (step->simulation && def->type == PHYSIM_BODY_DYNAMIC) {
+            def->awake = simulation_is_awake(step->simulation, i);
         }
     }
     return false;
