@@ -36,3 +36,16 @@ holds '.incident_count == 0'
 exits 0 physim run "$tmp/heap.json" --set density=1e5 --json
 holds '[.incidents[] | .kind] | unique == ["inexact"]'
 holds '.incidents[0] | .bodies == [1] and .size > 0 and .unit == "m"'
+
+# Shots fly from heap to heap, so the regions that threads repair keep meeting.
+cat >"$tmp/skirmish.json" <<'END'
+{"steps": 40,
+ "bodies": [
+   {"type": "static", "shapes": [{"type": "box", "size": [200, 1], "center": [0, -0.5]}]},
+   {"repeat": {"grid": [60, 4], "spacing": [1.5, 0.3], "align": [0.5, 0]}, "position": [0, 0.15],
+    "shapes": [{"type": "box", "size": [0.3, 0.3]}]},
+   {"repeat": {"grid": [60, 3], "spacing": [1.5, 0.3], "align": [0.5, 0]}, "position": [0.7, 0.3],
+    "velocity": ["random(-80, 80)", "random(-20, 0)"],
+    "shapes": [{"type": "circle", "radius": 0.05, "density": 20, "restitution": 0.6}]}]}
+END
+exits 0 physim determinism "$tmp/skirmish.json" --threads 1,2,3,8

@@ -2,7 +2,10 @@
 // make.
 //
 // Restitution is Poisson's: a bounce returns a share of the impulse that stopped it. So it holds
-// with friction and through joints, and it never returns more energy than was absorbed.
+// with friction and through joints, and it never returns more energy than was absorbed. With e a
+// contact's restitution, and v⁻, v° and v⁺ the velocities before, compressed and after:
+//     v° = v⁻ + M⁻¹·Jᵀ·λ     such that J·v° ≥ 0, λ ≥ 0, and one of the two is tight
+//     v⁺ = v° + M⁻¹·Jᵀ·μ     such that J·v⁺ ≥ 0, μ ≥ e·λ, likewise
 #pragma once
 
 #include "engine/2d/guard/cluster.h"

@@ -1,4 +1,8 @@
 // Correcting a cluster's paths with pseudo-velocities, which move bodies and leave them no faster.
+//
+// With h the interval, C a row's error, and κ = C(q + h·path) − C(q) − h·J·path its curvature:
+//     path ← path + M⁻¹·Jᵀ·λ     such that C + h·J·path + κ = rest, or ≥ for a contact or a limit
+// κ depends on the path, so joints are solved again until it settles.
 #pragma once
 
 #include "engine/2d/guard/cluster.h"
