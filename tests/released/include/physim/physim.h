@@ -1,0 +1,15 @@
+// physim: a deterministic 2D rigid-body simulator. This header includes the whole API.
+//
+// Units are metres, kilograms, seconds and radians; y points up. The library has no global state,
+// never prints and never exits. Use a world from one thread at a time; worlds are independent.
+#pragma once
+
+#include "physim/body.h"
+#include "physim/joint.h"
+#include "physim/method.h"
+#include "physim/query.h"
+#include "physim/results.h"
+#include "physim/shape.h"
+#include "physim/snapshot.h"
+#include "physim/types.h"
+#include "physim/world.h"
