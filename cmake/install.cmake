@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS physim_shared physim_static EXPORT physim
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/physim TYPE INCLUDE)
+install(DIRECTORY include/physim TYPE INCLUDE PATTERN loader.h EXCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/physim)
 install(EXPORT physim NAMESPACE physim:: FILE physim-targets.cmake DESTINATION ${package_folder})
@@ -17,6 +17,13 @@ file(RELATIVE_PATH pkg_config_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/physim.pc.in physim.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/physim.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(PHYSIM_LOADER)
+  install(TARGETS physim_loader_shared physim_loader_static EXPORT physim)
+  install(FILES include/physim/loader.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/physim)
+  configure_file(cmake/physim-loader.pc.in physim-loader.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/physim-loader.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
 
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(FILES README.md TYPE DOC OPTIONAL)

@@ -5,17 +5,22 @@ target_link_libraries(physim_shared PRIVATE Threads::Threads m)
 set_target_properties(physim_shared PROPERTIES EXPORT_NAME physim VERSION ${PROJECT_VERSION}
                                                SOVERSION 0)
 
-# Hidden names in an archive would still clash with a user's own. Once the objects are joined into
-# one, those names can be made local.
-set(joined_object ${PROJECT_BINARY_DIR}/physim_joined.o)
-add_custom_command(
-  OUTPUT ${joined_object}
-  COMMAND ${CMAKE_LINKER} -r -o ${joined_object} $<TARGET_OBJECTS:physim_engine>
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${joined_object}
-  DEPENDS physim_engine $<TARGET_OBJECTS:physim_engine>
-  COMMENT "Joining the engine's objects"
-  COMMAND_EXPAND_LISTS VERBATIM)
-add_library(physim_static STATIC ${joined_object})
+# Hidden names in an archive would still clash with a user's own. Once a target's objects are joined
+# into one, with what they need of any archives that follow, those names can be made local.
+function(join_objects variable target)
+  set(joined ${PROJECT_BINARY_DIR}/${target}_joined.o)
+  add_custom_command(
+    OUTPUT ${joined}
+    COMMAND ${CMAKE_LINKER} -r -o ${joined} $<TARGET_OBJECTS:${target}> ${ARGN}
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${joined}
+    DEPENDS ${target} $<TARGET_OBJECTS:${target}> ${ARGN}
+    COMMENT "Joining the objects of ${target}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  set(${variable} ${joined} PARENT_SCOPE)
+endfunction()
+
+join_objects(joined_engine physim_engine)
+add_library(physim_static STATIC ${joined_engine})
 target_link_libraries(physim_static INTERFACE Threads::Threads m)
 set_target_properties(physim_static PROPERTIES EXPORT_NAME static)
 

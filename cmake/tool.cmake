@@ -1,5 +1,4 @@
 # The tool's layers, with the engine's objects, and the program on top.
-find_package(cJSON CONFIG REQUIRED)
 # For Tiled maps.
 find_package(ZLIB REQUIRED)
 find_package(EXPAT REQUIRED)
@@ -8,7 +7,8 @@ find_library(ZSTD_LIBRARY zstd REQUIRED)
 
 layer_sources(tool_sources tool/*)
 list(FILTER tool_sources EXCLUDE REGEX "/src/tool/cli/[^/]*$")
-add_library(physim_tool STATIC ${tool_sources})
+list(REMOVE_ITEM tool_sources ${reader_sources})
+add_library(physim_tool STATIC ${tool_sources} $<TARGET_OBJECTS:physim_reader>)
 include(cmake/page.cmake)
 target_link_libraries(physim_tool PUBLIC physim_engine cjson ZLIB::ZLIB EXPAT::EXPAT ${ZSTD_LIBRARY})
 target_include_directories(physim_tool SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})

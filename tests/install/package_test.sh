@@ -3,7 +3,11 @@ source tests/support/check.sh
 
 build=$(dirname "$program")
 cp -r tests/install/consumer "$tmp"
-public=$(grep -rhoP 'PHYSIM_API [^(]*\b\Kphysim_\w+' include | sort)
+declared() {
+    grep -rhozP 'PHYSIM_API [^(]*\b\Kphysim_\w+' "$@" | tr '\0' '\n' | sort
+}
+declare -A public=([physim]=$(declared --exclude loader.h include)
+    [physim_loader]=$(declared include/physim/loader.h))
 cd "$tmp"
 
 exits 0 cpack --config "$build/CPackConfig.cmake" -B "$tmp/package"
@@ -22,21 +26,37 @@ holds 'has("properties")' $share/physim/schema/*.json
 exits 0 cmake --install "$build" --prefix "$tmp/first"
 mv first prefix
 lib=$(dirname "$(find "$tmp/prefix" -name libphysim.a)")
-same "$(nm -D --defined-only --format=just-symbols "$lib/libphysim.so" | sort)" "$public"
-same "$(nm -g --defined-only "$lib/libphysim.a" | awk 'NF == 3 {print $3}' | sort)" "$public"
+for name in physim physim_loader; do
+    same "$(nm -D --defined-only --format=just-symbols "$lib/lib$name.so" | sort)" "${public[$name]}"
+    same "$(nm -g --defined-only "$lib/lib$name.a" | awk 'NF == 3 {print $3}' | sort)" "${public[$name]}"
+done
 
 # The library neither prints nor ends the process.
 nm -D --undefined-only --format=just-symbols "$lib/libphysim.so" >imports
 ! grep -E '^_*(v?f?printf(_chk)?|f?puts|f?write|perror|exit|abort|assert_fail)\b' imports ||
     fail "the library imports those"
+lacks imports fopen
+nm -D --undefined-only --format=just-symbols "$lib/libphysim_loader.so" >imports
+! grep -E '^_*(stdout|stderr|printf|puts|exit|abort|assert_fail|cJSON_InitHooks)\b' imports ||
+    fail "the loader imports those"
 
 exits 0 cmake -S consumer -B found "-DCMAKE_PREFIX_PATH=$tmp/prefix"
 exits 0 cmake --build found
 same "$(found/with_shared)" "-10.00 m/s"
 same "$(found/with_static)" "-10.00 m/s"
+same "$(found/loading_shared)" "-10.00 m/s"
+same "$(found/loading_static)" "-10.00 m/s"
 
 read -ra flags < <(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs physim)
 exits 0 cc -std=c99 -Wall -Wextra -Wpedantic -Werror consumer/main.c "${flags[@]}" -o in_c
 exits 0 c++ -x c++ consumer/main.c "${flags[@]}" -o in_cpp
 same "$(LD_LIBRARY_PATH=$lib ./in_c)" "-10.00 m/s"
 same "$(LD_LIBRARY_PATH=$lib ./in_cpp)" "-10.00 m/s"
+
+read -ra flags < <(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs physim-loader)
+exits 0 c++ -Wall -Wextra -Werror -x c++ consumer/loading.c "${flags[@]}" -o loading
+same "$(LD_LIBRARY_PATH=$lib ./loading)" "-10.00 m/s"
+read -ra flags < <(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --static --cflags --libs physim-loader)
+rm "$lib"/libphysim*.so*
+exits 0 cc -std=c99 -Wall -Wextra -Wpedantic -Werror consumer/loading.c "${flags[@]}" -o loading
+same "$(./loading)" "-10.00 m/s"

@@ -3,8 +3,8 @@
 source tests/support/check.sh
 
 engine=(engine/{common,2d/math,generic} engine/2d/{geometry,scene,collision,joints,solver,ccd,guard,world})
-tool=(tool/{support,scenario,import,trace,referee,run,batch,verify,shrink,report,cli})
-# All that the tool may use of the engine, besides its public headers.
+tool=(tool/{support,scenario,import,trace,referee,run,batch,verify,shrink,report,cli} loader)
+# All that the tool and the loader may use of the engine, besides its public headers.
 shared='^engine/(common/|2d/math/|2d/geometry/outline\.h$)'
 
 # Prints each include that goes the wrong way, and each file that is in no layer.
@@ -14,22 +14,24 @@ wrong_includes() {
         function layer(path) { sub("/[^/]*$", "", path); return path }
         BEGIN { for (i = split(layers, names); i > 0; i--) rank[names[i]] = i }
         FNR == 1 && !(layer(FILENAME) in rank) { print FILENAME " is in no layer" }
-        split($0, parts, "\"") > 1 && /^#include "(engine|tool)\// {
+        split($0, parts, "\"") > 1 && /^#include "(engine|tool|loader)\// {
             backwards = rank[layer(parts[2])] > rank[layer(FILENAME)]
-            inside = FILENAME ~ /^tool/ && parts[2] ~ /^engine/ && parts[2] !~ shared
+            inside = FILENAME !~ /^engine/ && parts[2] ~ /^engine/ && parts[2] !~ shared
             flat = FILENAME ~ /^engine\/generic/ && parts[2] ~ /^engine\/2d/
-            if (backwards || inside || flat) print FILENAME " includes " parts[2]
+            beyond = FILENAME ~ /^loader/ && parts[2] ~ /^tool/ && parts[2] !~ /^tool\/(support|scenario|run)\//
+            if (backwards || inside || flat || beyond) print FILENAME " includes " parts[2]
         }')
 }
 
 wrong_includes src >"$out"
 [[ ! -s $out ]] || fail "includes go the wrong way"
 
-mkdir -p "$tmp"/{engine/{common,generic},tool/referee,elsewhere}
+mkdir -p "$tmp"/{engine/{common,generic},tool/referee,loader,elsewhere}
 echo '#include "engine/2d/scene/scene.h"' >"$tmp/engine/common/up.c"
 echo '#include "engine/2d/math/vec.h"' >"$tmp/engine/generic/flat.c"
 echo '#include "engine/2d/geometry/sweep.h"' >"$tmp/tool/referee/inside.c"
 echo '#include "engine/common/sort.h"' | tee "$tmp/tool/referee/fine.c" >"$tmp/elsewhere/lost.c"
+echo '#include "tool/import/open.h"' >"$tmp/loader/beyond.c"
 wrong_includes "$tmp" >"$out"
-has "$out" up.c flat.c inside.c "lost.c is in no layer"
+has "$out" up.c flat.c inside.c beyond.c "lost.c is in no layer"
 lacks "$out" fine.c

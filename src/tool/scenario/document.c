@@ -1,48 +1,13 @@
 #include "tool/scenario/document.h"
 
+#include "tool/scenario/json_tree.h"
 #include "tool/scenario/tidy.h"
 #include "tool/scenario/words.h"
 #include "tool/support/input.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// While a thread parses a document, cJSON allocates from that document's arena. That halves the
-// time and the memory, and tells a failed allocation from bad syntax.
-static _Thread_local Arena *parsing_arena;
-static _Thread_local bool parsing_ran_out;
-
-static void *json_allocate(size_t size) {
-    void *memory = parsing_arena ? arena_allocate(parsing_arena, size) : malloc(size);
-    parsing_ran_out |= !memory;
-    return memory;
-}
-
-static void json_release(void *memory) {
-    if (!parsing_arena) {
-        free(memory);
-    }
-}
-
-static void install_hooks(void) {
-    cJSON_InitHooks(&(cJSON_Hooks){json_allocate, json_release});
-}
-
-// `*end` is where a failure was found.
-static cJSON *parse_into(Arena *arena, const char *text, size_t size, const char **end) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // cJSON writes to a global
-    pthread_once(&once, install_hooks);
-    parsing_arena = arena;
-    parsing_ran_out = false;
-    pthread_mutex_lock(&lock);
-    cJSON *root = cJSON_ParseWithLengthOpts(text, size + 1, end, true);
-    pthread_mutex_unlock(&lock);
-    parsing_arena = NULL;
-    return root;
-}
 
 static int number_values(cJSON *node, int next) {
     for (; node; node = node->next) {
@@ -54,12 +19,13 @@ static int number_values(cJSON *node, int next) {
 
 static bool parse_tidy(Document *document, const char *text, size_t size, Error *error) {
     const char *end = text;
-    document->root = parse_into(&document->arena, text, size, &end);
+    bool ran_out = false;
+    document->root = json_tree_parse(&document->arena, text, size, &end, &ran_out);
     if (document->root) {
         number_values(document->root, 0);
         return true;
     }
-    if (parsing_ran_out) {
+    if (ran_out) {
         return error_no_memory(error);
     }
     uint32_t line = 1;
