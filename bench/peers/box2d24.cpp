@@ -19,17 +19,30 @@ class WideFilter : public b2ContactFilter {
     bool ShouldCollide(b2Fixture *first, b2Fixture *second) override;
 };
 
+// A surface's speed belongs to each contact.
+class Conveyors : public b2ContactListener {
+    void BeginContact(b2Contact *contact) override;
+};
+
 PeerSetup setup;
 WideFilter filter;
+Conveyors conveyors;
 std::unique_ptr<b2World> world;
 b2Body *ground;
 std::vector<b2Body *> bodies;
 std::vector<b2Joint *> joints;
 
+const PhysimShapeDef &shape_of(b2Fixture *fixture) {
+    return setup.scenario->shapes.at[fixture->GetUserData().pointer].def;
+}
+
 bool WideFilter::ShouldCollide(b2Fixture *first, b2Fixture *second) {
-    const PhysimFilter &a = setup.scenario->shapes.at[first->GetUserData().pointer].def.filter;
-    const PhysimFilter &b = setup.scenario->shapes.at[second->GetUserData().pointer].def.filter;
-    return filters_agree(a, b);
+    return filters_agree(shape_of(first).filter, shape_of(second).filter);
+}
+
+void Conveyors::BeginContact(b2Contact *contact) {
+    contact->SetTangentSpeed(float(shape_of(contact->GetFixtureA()).surface_speed +
+                                   shape_of(contact->GetFixtureB()).surface_speed));
 }
 
 b2Vec2 vec(DVec v) {
@@ -250,7 +263,16 @@ bool peer_create_body(uint32_t body, Error * /*error*/) {
     return true;
 }
 
-bool peer_create_core(const ScenarioShape *shape, const Core *core, Error * /*error*/) {
+bool peer_create_core(const ScenarioShape *shape, const Core *core, Error *error) {
+    if (dvec_length(shape->def.one_way) > 0) {
+        return refuse(error, "\"one_way\", which it leaves to a game's own callback");
+    }
+    if (shape->def.rolling_resistance > 0) {
+        return refuse(error, "\"rolling_resistance\"");
+    }
+    if (shape->def.surface_speed != 0) {
+        world->SetContactListener(&conveyors);
+    }
     b2Body *body = bodies[shape->body];
     b2FixtureDef def;
     def.friction = float(shape->def.friction);
@@ -288,6 +310,9 @@ bool peer_create_joint(uint32_t joint, const PhysimJointDef *def, Error *error) 
         create_weld,     create_motor,     create_pulley, create_gear};
     if (def->has_spring && def->type <= PHYSIM_JOINT_PRISMATIC) {
         return refuse(error, "a spring on a revolute or prismatic joint");
+    }
+    if (def->slack) {
+        return refuse(error, "a pulley's \"slack\"");
     }
     joints[joint] = creators[def->type](joint, *def);
     return joints[joint] ? peer_update_joint(joint, def, error)
@@ -328,6 +353,10 @@ void peer_set_gravity(DVec gravity) {
     world->SetGravity(vec(gravity));
 }
 
+bool peer_explode(const Explosion * /*explosion*/, Error *error) {
+    return refuse(error, "an \"explosion\"");
+}
+
 void peer_teleport(uint32_t body, DVec position, double angle) {
     for (b2ContactEdge *edge = bodies[body]->GetContactList(); edge; edge = edge->next) {
         edge->other->SetAwake(true);
@@ -359,6 +388,14 @@ void peer_push(uint32_t body, DVec force, double torque) {
 
 void peer_step(double dt) {
     world->Step(float(dt), velocity_iterations, position_iterations);
+}
+
+PhysimReaction peer_reaction(uint32_t joint, double dt) {
+    if (!joints[joint]) {
+        return {}; // a gear that went with one of its joints
+    }
+    const b2Vec2 force = joints[joint]->GetReactionForce(float(1 / dt));
+    return {{force.x, force.y}, joints[joint]->GetReactionTorque(float(1 / dt))};
 }
 
 void peer_read(uint32_t body, double /*dt*/, PhysimBodyState *state) {

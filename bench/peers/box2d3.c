@@ -121,10 +121,15 @@ static b2ShapeId create_convex(b2BodyId body, const b2ShapeDef *def, const Core 
 
 bool peer_create_core(const ScenarioShape *shape, const Core *core, Error *error) {
     const PhysimShapeDef *own = &shape->def;
+    if (dvec_length(own->one_way) > 0) {
+        return refuse(error, "\"one_way\", which it leaves to a game's own callback");
+    }
     b2ShapeDef def = b2DefaultShapeDef();
     def.density = (float)own->density;
     def.material.friction = (float)own->friction;
     def.material.restitution = (float)own->restitution;
+    def.material.tangentSpeed = (float)own->surface_speed;
+    def.material.rollingResistance = (float)own->rolling_resistance;
     def.filter = (b2Filter){own->filter.category, own->filter.mask, own->filter.group};
     def.isSensor = own->sensor;
     def.updateBodyMass = false;
@@ -288,6 +293,16 @@ void peer_set_gravity(DVec gravity) {
     b2World_SetGravity(world, vec(gravity));
 }
 
+bool peer_explode(const Explosion *explosion, __attribute__((unused)) Error *error) {
+    b2ExplosionDef def = b2DefaultExplosionDef();
+    def.position = vec(explosion->center);
+    def.radius = 0; // within which it does not fade
+    def.falloff = (float)explosion->radius;
+    def.impulsePerLength = (float)explosion->impulse;
+    b2World_Explode(world, &def);
+    return true;
+}
+
 void peer_teleport(uint32_t body, DVec position, double angle) {
     b2Body_WakeTouching(bodies[body]);
     b2Body_SetTransform(bodies[body], vec(position), rot(angle));
@@ -318,6 +333,11 @@ void peer_push(uint32_t body, DVec force, double torque) {
 void peer_step(double dt) {
     stepped = true;
     b2World_Step(world, (float)dt, SUBSTEPS);
+}
+
+PhysimReaction peer_reaction(uint32_t joint, __attribute__((unused)) double dt) {
+    const b2Vec2 force = b2Joint_GetConstraintForce(joints[joint]);
+    return (PhysimReaction){{force.x, force.y}, b2Joint_GetConstraintTorque(joints[joint])};
 }
 
 void peer_read(uint32_t body, double dt, PhysimBodyState *state) {

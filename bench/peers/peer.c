@@ -32,6 +32,9 @@ typedef struct Peer {
     Load *loads;
     uint32_t *changed;
     bool *joint_exists;
+    Agenda agenda;
+    IndexArray breakable; // joints
+    bool *joint_broke;
     const ScenarioShape *shape; // being created
     Output trace;
     double seconds;
@@ -67,13 +70,22 @@ static bool prepare(Peer *peer) {
     peer->loads = calloc(count, sizeof *peer->loads);
     peer->changed = calloc(count, sizeof *peer->changed);
     peer->joint_exists = calloc((size_t)peer->scenario->joints.count + 1, sizeof(bool));
+    peer->joint_broke = calloc((size_t)peer->scenario->joints.count + 1, sizeof(bool));
     Model model = {0};
-    const bool ok = peer->masses && peer->states && peer->written && peer->loads && peer->changed &&
-                    peer->joint_exists && model_build(&model, peer->scenario);
+    const bool ok =
+        peer->masses && peer->states && peer->written && peer->loads && peer->changed &&
+        peer->joint_exists && peer->joint_broke && agenda_create(peer->scenario, &peer->agenda) &&
+        ARRAY_RESERVE(&default_allocator, peer->breakable, peer->scenario->joints.count) &&
+        model_build(&model, peer->scenario);
     for (uint32_t i = 0; ok && i < model.solids.count; i++) {
         peer->masses[i] = model.solids.at[i].mass;
         peer->states[i] = peer->written[i] = peer->scenario->bodies.at[i].def.state;
         peer->changed[i] = i;
+    }
+    for (uint32_t i = 0; ok && i < peer->scenario->joints.count; i++) {
+        if (joint_is_breakable(&peer->scenario->joints.at[i])) {
+            peer->breakable.at[peer->breakable.count++] = i;
+        }
     }
     model_free(&model);
     return ok || error_no_memory(&peer->error);
@@ -101,6 +113,11 @@ static bool create_body(Peer *peer, uint32_t index) {
 
 static bool create_world(Peer *peer) {
     const Scenario *scenario = peer->scenario;
+    if (scenario_has_triggers(scenario)) {
+        return error_set(
+            &peer->error, ERROR_INPUT,
+            "the adapter cannot express a \"when\" event, since a trace cannot say when it fired");
+    }
     bool ok = peer_create_world(&peer->setup, &peer->error);
     for (uint32_t i = 0; ok && i < scenario->bodies.count; i++) {
         ok = create_body(peer, i);
@@ -120,14 +137,10 @@ static void apply_to_body(Peer *peer, const ScenarioEvent *event) {
     const uint32_t body = event->index;
     const PhysimMass *mass = &peer->masses[body];
     PhysimBodyState *state = &peer->states[body];
+    *state = event_set_state(event, peer->scenario->hz, *state);
     if (event->has_position || event->has_angle) {
-        state->position = event->has_position ? event->position : state->position;
-        state->angle = event->has_angle ? event->angle : state->angle;
         peer_teleport(body, state->position, state->angle);
     }
-    state->velocity = event->has_velocity ? event->velocity : state->velocity;
-    state->angular_velocity =
-        event->has_angular_velocity ? event->angular_velocity : state->angular_velocity;
     const DVec center =
         dvec_add(state->position, dvec_rotate(trig_cos_sin(state->angle), mass->center));
     mass_apply_impulse(mass, center, event, state);
@@ -152,7 +165,7 @@ static bool apply_to_joint(Peer *peer, const ScenarioEvent *event) {
         def->lower = event->lower;
         def->upper = event->upper;
     }
-    if (event->has_enabled && event->enabled != *exists) {
+    if (event->has_enabled && event->enabled != *exists && !peer->joint_broke[event->index]) {
         *exists = event->enabled;
         if (event->enabled) {
             return peer_create_joint(event->index, def, &peer->error);
@@ -160,6 +173,70 @@ static bool apply_to_joint(Peer *peer, const ScenarioEvent *event) {
         peer_destroy_joint(event->index);
     }
     return !*exists || peer_update_joint(event->index, def, &peer->error);
+}
+
+static bool apply_to_world(Peer *peer, const ScenarioEvent *event) {
+    if (event->has_gravity) {
+        peer_set_gravity(event->gravity);
+    }
+    if (event->has_explosion && !peer_explode(&event->explosion, &peer->error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < peer->scenario->bodies.count; i++) {
+        if (event->has_gravity) {
+            peer_wake(i);
+        }
+        if (event->has_explosion) {
+            peer_read(i, 0, &peer->states[i]); // later events start from the new velocities
+        }
+    }
+    return true;
+}
+
+static bool apply_events(Peer *peer, uint32_t step) {
+    bool ok = true;
+    for (ScenarioEvent event; ok && agenda_next(&peer->agenda, NULL, step + 1, &event);) {
+        if (event.target == EVENT_BODY) {
+            apply_to_body(peer, &event);
+        } else {
+            ok = (event.target == EVENT_JOINT ? apply_to_joint : apply_to_world)(peer, &event);
+        }
+    }
+    for (uint32_t i = 0; peer->scenario->events.count > 0 && i < peer->scenario->bodies.count;
+         i++) {
+        if (dvec_length(peer->loads[i].force) > 0 || peer->loads[i].torque != 0) {
+            peer_push(i, peer->loads[i].force, peer->loads[i].torque);
+        }
+    }
+    return ok;
+}
+
+static void break_joints(Peer *peer) {
+    for (uint32_t i = 0; i < peer->breakable.count; i++) {
+        const uint32_t joint = peer->breakable.at[i];
+        const PhysimJointDef *def = &peer->scenario->joints.at[joint].def;
+        if (!peer->joint_exists[joint]) {
+            continue;
+        }
+        const PhysimReaction reaction = peer_reaction(joint, 1 / peer->scenario->hz);
+        if ((def->break_force > 0 && dvec_length(reaction.force) > def->break_force) ||
+            (def->break_torque > 0 && fabs(reaction.torque) > def->break_torque)) {
+            peer_destroy_joint(joint);
+            peer->joint_exists[joint] = false;
+            peer->joint_broke[joint] = true;
+        }
+    }
+}
+
+// One more than the last step at which an event may act.
+static uint32_t end_of_events(const Scenario *scenario) {
+    uint32_t end = 0;
+    for (uint32_t i = 0; i < scenario->events.count; i++) {
+        const ScenarioEvent *event = &scenario->events.at[i];
+        const uint32_t own = event->every > 0 ? UINT32_MAX : event->step + event->move_to.steps + 1;
+        end = own > end ? own : end;
+    }
+    return end;
 }
 
 // Fills in the frame, which has been the last step's.
@@ -180,33 +257,20 @@ static bool simulate(Peer *peer) {
     const Scenario *scenario = peer->scenario;
     const uint32_t count = scenario->bodies.count;
     FILE *trace = peer->trace.stream;
-    Frame frame = {0, count, peer->written, peer->changed, count, NULL, 0};
+    const uint32_t events_end = end_of_events(scenario);
+    Frame frame = {.body_count = count,
+                   .states = peer->written,
+                   .changed = peer->changed,
+                   .changed_count = count};
     bool ok = !trace || trace_write(trace, &frame, &peer->error);
-    for (uint32_t step = 0, next = 0; ok && step < scenario->steps; step++) {
-        for (; ok && next < scenario->events.count && scenario->events.at[next].step == step;
-             next++) {
-            const ScenarioEvent *event = &scenario->events.at[next];
-            if (event->target == EVENT_BODY) {
-                apply_to_body(peer, event);
-            } else if (event->target == EVENT_JOINT) {
-                ok = apply_to_joint(peer, event);
-            } else if (event->has_gravity) {
-                peer_set_gravity(event->gravity);
-                for (uint32_t i = 0; i < count; i++) {
-                    peer_wake(i);
-                }
-            }
-        }
-        for (uint32_t i = 0; next > 0 && i < count; i++) {
-            if (dvec_length(peer->loads[i].force) > 0 || peer->loads[i].torque != 0) {
-                peer_push(i, peer->loads[i].force, peer->loads[i].torque);
-            }
-        }
+    for (uint32_t step = 0; ok && step < scenario->steps; step++) {
+        ok = apply_events(peer, step);
         const double start = clock_seconds();
         peer_step(1 / scenario->hz);
         peer->seconds += clock_seconds() - start;
+        break_joints(peer);
         // Reading every body would cool the engine's caches, so a timed run does without.
-        if (trace || next < scenario->events.count) {
+        if (trace || step + 1 < events_end) {
             read_frame(peer, &frame);
         }
         ok = ok && (!trace || trace_write(trace, &frame, &peer->error));
@@ -227,6 +291,9 @@ static bool run(Peer *peer) {
     free(peer->loads);
     free(peer->changed);
     free(peer->joint_exists);
+    free(peer->joint_broke);
+    ARRAY_FREE(&default_allocator, peer->breakable);
+    agenda_free(&peer->agenda);
     return ok;
 }
 

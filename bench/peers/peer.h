@@ -29,6 +29,7 @@ bool peer_update_joint(uint32_t joint, const PhysimJointDef *def, Error *error);
 void peer_destroy_world(void);
 
 void peer_set_gravity(DVec gravity);
+bool peer_explode(const Explosion *explosion, Error *error);
 void peer_teleport(uint32_t body, DVec position, double angle);
 void peer_set_velocity(uint32_t body, DVec velocity, double angular_velocity);
 void peer_set_enabled(uint32_t body, bool enabled);
@@ -40,5 +41,7 @@ void peer_push(uint32_t body, DVec force, double torque);
 // Only this is timed.
 void peer_step(double dt);
 
+// Over the last step. Only the sizes count.
+PhysimReaction peer_reaction(uint32_t joint, double dt);
 // `state` holds the body's state before the step.
 void peer_read(uint32_t body, double dt, PhysimBodyState *state);

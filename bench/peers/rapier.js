@@ -11,6 +11,13 @@ function refuse(what) {
   throw new Refusal(`Rapier cannot express ${what}`);
 }
 
+// Its JavaScript API can neither change a contact nor read a joint's impulse.
+function refuseKeys(def, keys) {
+  keys.filter((key) => def[key]).forEach((key) => refuse(`"${key}"`));
+}
+
+const isDue = ({ step = 0, every }, now) => every ? now >= step && (now - step) % every === 0 : now === step;
+
 const SPEED_CAP = 400; // length units a second, which its JavaScript API cannot change
 
 const vec = ([x, y] = [0, 0]) => ({ x, y });
@@ -108,7 +115,9 @@ function filtersAgree(a, b) {
 
 class Simulation {
   constructor(scenario, options) {
+    scenario.events?.forEach((event) => refuseKeys(event, ["when", "explosion"]));
     this.scenario = scenario;
+    this.steered = new Set();
     this.allBullets = options["all-bullets"];
     this.dt = 1 / (scenario.hz ?? 60);
     this.world = new RAPIER.World(vec(scenario.gravity ?? [0, -10]));
@@ -165,10 +174,11 @@ class Simulation {
       this.overrideMass(def, body, colliders, local);
     }
     const state = [position.x, position.y, angle, velocity.x, velocity.y, def.angular_velocity ?? 0];
-    return { def, body, local, position, firstAngle: angle, state, row: "" };
+    return { def, body, local, position, firstAngle: angle, state, row: "", arrivals: [] };
   }
 
   createCollider(shape, desc, body) {
+    refuseKeys(shape, ["one_way", "surface_speed", "rolling_resistance"]);
     const { Multiply, Max } = RAPIER.CoefficientCombineRule;
     (desc ?? refuse("a polygon so thin"))
       .setDensity(shape.density ?? 1)
@@ -203,6 +213,7 @@ class Simulation {
 
   createJoint(def) {
     const { JointData } = RAPIER;
+    refuseKeys(def, ["break_force", "break_torque"]);
     if (!["revolute", "prismatic", "weld", "distance"].includes(def.type)) {
       refuse(`a ${def.type} joint`);
     }
@@ -256,12 +267,37 @@ class Simulation {
     }
   }
 
-  applyToBody(event, { body, state, firstAngle }) {
+  // Sets the parts of [vx, vy, omega] that are not null, which are stopped at the step `arrival`.
+  setVelocity(entry, parts, arrival = null) {
+    const { body, arrivals } = entry;
+    const now = [body.linvel().x, body.linvel().y, body.angvel()];
+    const [x, y, spin] = now.map((part, i) => parts[i] ?? part);
+    body.setLinvel({ x, y }, true);
+    body.setAngvel(spin, true);
+    entry.arrivals = now.map((_, i) => parts[i] === null ? arrivals[i] : arrival);
+  }
+
+  moveTo(entry, { position, angle, steps }, step) {
+    const from = entry.body.translation();
+    const way = [...(position ? [position[0] - from.x, position[1] - from.y] : [null, null]),
+      angle === undefined ? null : angle - entry.state[2]];
+    this.setVelocity(entry, way.map((part) => part === null ? null : part / (steps * this.dt)), step + steps);
+    this.steered.add(entry);
+  }
+
+  stopArrivals(step) {
+    [...this.steered].filter(({ arrivals }) => arrivals.includes(step)).forEach((entry) =>
+      this.setVelocity(entry, entry.arrivals.map((arrival) => arrival === step ? 0 : null)));
+  }
+
+  applyToBody(event, entry, step) {
+    const { body, state, firstAngle } = entry;
     const actions = {
       position: (value) => body.setTranslation(vec(value), true),
       angle: (value) => body.setRotation((state[2] = value) - firstAngle, true),
-      velocity: (value) => body.setLinvel(vec(value), true),
-      angular_velocity: (value) => body.setAngvel(value, true),
+      velocity: (value) => this.setVelocity(entry, [...value, null]),
+      angular_velocity: (value) => this.setVelocity(entry, [null, null, value]),
+      move_to: (value) => this.moveTo(entry, value, step),
       impulse: (value) => event.point
         ? body.applyImpulseAtPoint(vec(value), vec(event.point), true)
         : body.applyImpulse(vec(value), true),
@@ -288,9 +324,12 @@ class Simulation {
     entry.joint = enabled ? this.createJoint(entry.def) : null;
   }
 
-  apply(event) {
-    if ("body" in event) {
-      this.applyToBody(event, this.find(this.bodies, event.body));
+  apply(event, step) {
+    if (event.body === "*" && !this.find(this.bodies, "*")) {
+      this.bodies.filter(({ body }) => body.isDynamic() && (body.isEnabled() || event.enabled))
+        .forEach((entry) => this.applyToBody(event, entry, step));
+    } else if ("body" in event) {
+      this.applyToBody(event, this.find(this.bodies, event.body), step);
     } else if ("joint" in event) {
       this.applyToJoint(event, this.find(this.joints, event.joint));
     } else if (event.gravity) {
@@ -336,7 +375,8 @@ class Simulation {
       if (step === (this.scenario.steps ?? 600)) {
         return spent;
       }
-      this.scenario.events?.filter((event) => event.step === step).forEach((e) => this.apply(e));
+      this.stopArrivals(step);
+      this.scenario.events?.filter((event) => isDue(event, step)).forEach((e) => this.apply(e, step));
       const start = performance.now();
       this.world.step(queue, hooks);
       spent += performance.now() - start;

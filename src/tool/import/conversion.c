@@ -123,26 +123,33 @@ static double tidy_float(float value) {
     return value;
 }
 
-double number_within(Conversion *c, const cJSON *node, double limit, double fallback) {
-    if (!node) {
-        return fallback;
-    }
+bool parse_number(const Conversion *c, const cJSON *node, double *value) {
     const char *text = cJSON_GetStringValue(node);
-    double value = node->valuedouble;
     if (text && c->hex_floats && strlen(text) == 8 && strspn(text, "0123456789abcdefABCDEF") == 8) {
         const uint32_t bits = (uint32_t)strtoul(text, NULL, 16);
         float single;
         memcpy(&single, &bits, sizeof single);
-        value = single;
-    } else if (text ? !number_parse(text, &value) : !cJSON_IsNumber(node)) {
+        *value = single;
+    } else if (node && cJSON_IsNumber(node)) {
+        *value = node->valuedouble;
+    } else if (!text || !number_parse(text, value)) {
+        return false;
+    }
+    *value = (c->hex_floats && fabs(*value) < 0x1p127 ? tidy_float((float)*value) : *value) + 0.0;
+    return true;
+}
+
+double number_within(Conversion *c, const cJSON *node, double limit, double fallback) {
+    double value = fallback;
+    if (node && !parse_number(c, node, &value)) {
         convert_fail(c, node, "expected a number");
         return fallback;
     }
-    if (!(fabs(value) <= limit)) {
+    if (node && !(fabs(value) <= limit)) {
         convert_fail(c, node, "expected a number from %g to %g, found %g", -limit, limit, value);
         return fallback;
     }
-    return (c->hex_floats && fabs(value) < 0x1p127 ? tidy_float((float)value) : value) + 0.0;
+    return value;
 }
 
 double get_number(Conversion *c, const cJSON *object, const char *key, double fallback) {
@@ -277,8 +284,13 @@ void convert_add_shape(Conversion *c, const cJSON *node, const char *name, Physi
         convert_warn(c, node, "this shape has no size, and is left out");
         return;
     }
-    const ScenarioShape shape = {
-        .name = keep_name(c, name), .body = scenario->bodies.count - 1, .def = def};
+    def.one_way = c->surface.one_way;
+    def.surface_speed = c->surface.speed;
+    def.rolling_resistance = c->surface.rolling;
+    const ScenarioShape shape = {.name = keep_name(c, name),
+                                 .body = scenario->bodies.count - 1,
+                                 .def = def,
+                                 .annotation.user = c->user};
     if (CONVERT_PUSH(c, scenario->shapes, shape)) {
         scenario->bodies.at[shape.body].shape_count++;
     }

@@ -7,6 +7,13 @@
 #include "tool/scenario/document.h"
 #include "tool/scenario/storage.h"
 
+// The mechanics that a thing's properties give its shapes. A zero `one_way` is solid.
+typedef struct Surface {
+    bool has_one_way, has_speed, has_rolling;
+    DVec one_way;
+    double speed, rolling;
+} Surface;
+
 typedef struct Conversion {
     const Document *document; // the one that the nodes in messages belong to
     Scenario *scenario;
@@ -17,6 +24,8 @@ typedef struct Conversion {
     uint32_t point_count;
     uint64_t work;
     ARRAY(DVec) points; // for the shape that is being made
+    Surface surface;    // these two are for it too
+    const char *user;
 } Conversion;
 
 // `node` may be NULL, for the file as a whole. The first returns false.
@@ -35,6 +44,8 @@ const cJSON *get_member(Conversion *c, const cJSON *object, const char *key);
 // For a number, a vector or a switch. Writers put null for one that was not finite, so it warns.
 const cJSON *get_value(Conversion *c, const cJSON *object, const char *key);
 const cJSON *get_list(Conversion *c, const cJSON *object, const char *key);
+// False, with no message, if it is no number. `node` may be NULL.
+bool parse_number(const Conversion *c, const cJSON *node, double *value);
 // Finite, and within `limit` either way. `node` may be NULL.
 double number_within(Conversion *c, const cJSON *node, double limit, double fallback);
 double get_number(Conversion *c, const cJSON *object, const char *key, double fallback);

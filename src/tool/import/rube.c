@@ -1,10 +1,10 @@
 // The writers leave out whatever is zero or false, so that is the fallback for nearly every key.
 #include "tool/import/rube.h"
 
+#include "tool/import/properties.h"
 #include "tool/scenario/words.h"
 
 #include <float.h>
-#include <string.h>
 
 static const char *const world_keys[] = {
     "gravity",
@@ -127,7 +127,7 @@ static bool read_geometry(Conversion *c, const cJSON *fixture, PhysimShapeDef *d
     return circle || edge || polygon || chain || loop;
 }
 
-static void convert_fixture(Conversion *c, const cJSON *fixture) {
+static void convert_fixture(Conversion *c, const cJSON *fixture, Surface of_body) {
     static const char *const keys[] = {
         "circle",
         "edge",
@@ -152,6 +152,10 @@ static void convert_fixture(Conversion *c, const cJSON *fixture) {
     def.filter.mask = read_bits(c, fixture, "filter-maskBits", UINT16_MAX);
     def.filter.group = (int32_t)get_whole(c, fixture, "filter-groupIndex", INT32_MIN, INT32_MAX, 0);
     rube_warn_of_unknown_keys(c, fixture, keys);
+    const cJSON *properties = json_member(fixture, "customProperties");
+    c->surface =
+        def.sensor ? (Surface){0} : surface_within(properties_surface(c, properties), of_body);
+    c->user = properties_as_json(c, properties);
     if (read_geometry(c, fixture, &def)) {
         convert_add_shape(c, fixture, get_text(c, fixture, "name"), def);
     } else {
@@ -223,20 +227,17 @@ static void convert_body(Conversion *c, const cJSON *body) {
     read_mass(c, body, &def);
     rube_warn_of_unknown_keys(c, body, keys);
     convert_add_body(c, get_text(c, body, "name"), &def);
+    if (c->failed) {
+        return;
+    }
+    const cJSON *properties = json_member(body, "customProperties");
+    c->scenario->bodies.at[c->scenario->bodies.count - 1].annotation.user =
+        properties_as_json(c, properties);
+    const Surface surface = properties_surface(c, properties);
     const cJSON *fixtures = get_list(c, body, "fixture");
     JSON_EACH(fixture, fixtures) {
-        convert_fixture(c, fixture);
+        convert_fixture(c, fixture, surface);
     }
-}
-
-static uint32_t count_members(const cJSON *node, const char *key) {
-    uint32_t count = 0;
-    JSON_EACH(child, node) {
-        count += child->string && strcmp(child->string, key) == 0
-                     ? (uint32_t)cJSON_GetArraySize(child)
-                     : count_members(child, key);
-    }
-    return count;
 }
 
 // A scenario keeps physim's default preset, so say where the file asks for something unusual.
@@ -302,11 +303,11 @@ void rube_convert(Conversion *c) {
     }
     keep_sleepers(scenario);
     rube_convert_joints(c, get_list(c, root, "joint"));
-    const uint32_t images = count_members(root, "image");
-    const uint32_t properties = count_members(root, "customProperties");
+    const uint32_t images = (uint32_t)cJSON_GetArraySize(json_member(root, "image"));
+    const uint32_t properties = (uint32_t)cJSON_GetArraySize(json_member(root, "customProperties"));
     if (images + properties > 0) {
         convert_warn(c, NULL,
-                     "images (%u) and custom properties (%u) are left out: they do not "
+                     "images (%u) and the world's custom properties (%u) are left out: they do not "
                      "affect physics",
                      images, properties);
     }

@@ -1,3 +1,4 @@
+#include "tool/import/properties.h"
 #include "tool/import/rube.h"
 #include "tool/scenario/words.h"
 
@@ -213,6 +214,14 @@ static uint32_t read_index(Conversion *c, const cJSON *node, const char *key, ui
     return (uint32_t)index;
 }
 
+static void add_joint(Conversion *c, const cJSON *node, ScenarioJoint joint) {
+    const cJSON *properties = json_member(node, "customProperties");
+    properties_apply_to_joint(c, properties, &joint.def);
+    joint.annotation.user = properties_as_json(c, properties);
+    rube_warn_of_unknown_keys(c, node, joint_keys);
+    convert_add_joint(c, get_text(c, node, "name"), joint);
+}
+
 static bool is_gear(Conversion *c, const cJSON *node) {
     return words_match(get_text(c, node, "type"), "gear");
 }
@@ -239,8 +248,7 @@ static void convert_joint(Conversion *c, const cJSON *node) {
         convert_warn(c, node, "this joint links a body to itself, and is left out");
     } else if (!c->failed) {
         kind->read(c, node, &joint);
-        rube_warn_of_unknown_keys(c, node, joint_keys);
-        convert_add_joint(c, get_text(c, node, "name"), joint);
+        add_joint(c, node, joint);
     }
 }
 
@@ -269,8 +277,7 @@ static void convert_gear(Conversion *c, const cJSON *node, const IndexArray *new
             "this gear is left out: it needs a ratio, and two revolute or prismatic joints");
         return;
     }
-    rube_warn_of_unknown_keys(c, node, joint_keys);
-    convert_add_joint(c, get_text(c, node, "name"), gear);
+    add_joint(c, node, gear);
 }
 
 // Gears come last, since they may name joints that follow them.

@@ -11,6 +11,7 @@ enum {
 typedef struct Inherited {
     DVec offset;
     Mark mark;
+    Surface surface;
     bool chosen;
     bool passable; // it looks like scenery, so no guess takes it
 } Inherited;
@@ -46,6 +47,8 @@ static Inherited inherit(Tiled *map, const cJSON *layer, Inherited outer) {
     for (size_t i = 0; i < options->layer_count; i++) {
         own.chosen |= tiled_name_matches(options->layers[i], name);
     }
+    own.surface = surface_within(tiled_surface(map, layer),
+                                 surface_within(tiled_name_surface(name), outer.surface));
     const char *class = get_text(c, layer, "class");
     const bool chosen_marks = tiled_marks_are_chosen(options);
     Mark mark = tiled_property_mark(map, get_member(c, layer, "properties"));
@@ -116,7 +119,9 @@ static void convert_layers(Tiled *map, const cJSON *parent, Inherited outer, Tal
         def.type = PHYSIM_BODY_STATIC;
         convert_add_body(c, "", &def);
         if (own.mark != MARK_NOT_SOLID) {
+            c->surface = own.surface;
             convert_contents(map, layer, own);
+            c->surface = (Surface){0};
         }
         if (c->failed) {
             return;
@@ -197,6 +202,16 @@ static void survey(Tiled *map, const cJSON *parent, Inherited outer, bool *marke
     }
 }
 
+static void convert_afresh(Tiled *map, Tally *tally) {
+    Scenario *scenario = map->c->scenario;
+    scenario->bodies.count = scenario->shapes.count = map->blocks.count = map->c->point_count = 0;
+    names_free(&scenario->storage->body_names);
+    text_cut(&tally->used, 0);
+    text_cut(&tally->unused, 0);
+    map->cells_read = map->shapeless = map->passable = 0;
+    convert_layers(map, map->c->document->root, (Inherited){0}, tally);
+}
+
 static void convert_level(Tiled *map) {
     Conversion *c = map->c;
     const bool may_widen = map->options->layer_count == 0 && !tiled_marks_are_chosen(map->options);
@@ -205,12 +220,14 @@ static void convert_level(Tiled *map) {
     map->guess = may_widen && platforms && !marked ? GUESS_PLATFORMS : GUESS_MARKED;
     Tally tally = {0};
     for (;; map->guess = map->guess == GUESS_ALL_OBJECTS ? GUESS_ALL_TILES : GUESS_ALL_OBJECTS) {
-        text_cut(&tally.unused, 0);
-        map->cells_read = map->shapeless = map->passable = 0;
-        convert_layers(map, c->document->root, (Inherited){0}, &tally);
+        convert_afresh(map, &tally);
         if (!may_widen || map->guess == GUESS_ALL_TILES || c->scenario->shapes.count > 0) {
             break;
         }
+    }
+    if (may_widen && map->passed_ledges) {
+        map->takes_ledges = true;
+        convert_afresh(map, &tally);
     }
     report_choice(map, &tally);
     text_free(&tally.used);

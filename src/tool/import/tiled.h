@@ -2,8 +2,8 @@
 // made.
 #pragma once
 
-#include "tool/import/conversion.h"
 #include "tool/import/options.h"
+#include "tool/import/properties.h"
 #include "tool/support/text.h"
 
 bool tiled_recognise(const cJSON *root);
@@ -29,6 +29,7 @@ typedef enum Mark {
 typedef struct Tile {
     uint32_t id;
     Mark mark;
+    Surface surface;
     const cJSON *objects; // its own shapes, or NULL
     DVec size;
 } Tile;
@@ -72,6 +73,9 @@ typedef struct Tiled {
     DVec cell;    // the size of one
     double scale; // pixels to a metre
     Guess guess;
+    // Ledges are solid though nothing marks them so, but they are no sign that the rest is marked.
+    // They are taken once the guess has been made.
+    bool takes_ledges, passed_ledges;
     // These two are allocated once, at their limits, so that their items never move.
     Tileset *tilesets; // the map's own come first, then those of templates
     External *externals;
@@ -99,6 +103,10 @@ Mark tiled_class_mark(Tiled *map, const char *name);
 const char *tiled_class_of(const cJSON *node);
 // Of one of those: by its properties, or else by its class.
 Mark tiled_mark(Tiled *map, const cJSON *node, bool is_tile);
+// Of a layer, object or tile, which may be NULL: by its properties, or else by its class.
+Surface tiled_surface(Tiled *map, const cJSON *node);
+// One-way if the name says so, and otherwise open.
+Surface tiled_name_surface(const char *name);
 bool tiled_sounds_solid(const char *name);
 bool tiled_sounds_like_platforms(const char *name);
 bool tiled_sounds_like_ground(const char *name);

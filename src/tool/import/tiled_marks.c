@@ -67,6 +67,19 @@ bool tiled_sounds_like_ground(const char *name) {
            !tiled_sounds_passable(name);
 }
 
+Surface tiled_name_surface(const char *name) {
+    static const char *const stems[] = {
+        "oneway",   "one_way",   "one-way",    "one way",    "jumpthr",    "jump_thr", "jump-thr",
+        "jump thr", "semisolid", "semi_solid", "semi-solid", "semi solid", NULL};
+    const bool one_way = has_word(name, stems);
+    return (Surface){.has_one_way = one_way, .one_way = {0, one_way}};
+}
+
+Surface tiled_surface(Tiled *map, const cJSON *node) {
+    return surface_within(properties_surface(map->c, json_member(node, "properties")),
+                          tiled_name_surface(tiled_class_of(node)));
+}
+
 static Mark mark_of_value(const cJSON *value) {
     static const char *const denials[] = {"false", "no", "0", "none", NULL};
     const bool denied = cJSON_IsFalse(value) ||

@@ -190,10 +190,14 @@ static Affine flipped(DVec size, uint32_t gid) {
 }
 
 // The most particular mark decides. A tile's own shapes are a mark too, unless one was named.
-static Mark decide(const Tiled *map, Mark own, Tile tile, Mark layer) {
+static Mark decide(Tiled *map, Mark own, Tile tile, Mark layer) {
     const Mark mark = own != MARK_NONE ? own : tile.mark != MARK_NONE ? tile.mark : layer;
-    return mark == MARK_NONE && tile.objects && !tiled_marks_are_chosen(map->options) ? MARK_SOLID
-                                                                                      : mark;
+    if (mark != MARK_NONE || tiled_marks_are_chosen(map->options)) {
+        return mark;
+    }
+    const bool is_ledge = dvec_length(map->c->surface.one_way) > 0;
+    map->passed_ledges |= is_ledge && !tile.objects;
+    return tile.objects || (is_ledge && map->takes_ledges) ? MARK_SOLID : MARK_NONE;
 }
 
 // Of a tile that is not solid as a whole, some shapes may have a class that was chosen.
@@ -207,11 +211,13 @@ static void add_tile_shapes(Tiled *map, const Tileset *set, Tile tile, uint32_t 
     Conversion *c = map->c;
     const Document *document = c->document;
     const Affine frame = compose(unit, flipped(tile.size, gid));
+    const Surface of_tile = c->surface;
     c->document = set->document;
     JSON_EACH(node, tile.objects) {
         const Mark own =
             convert_spend(c, node, OBJECT_WORK) ? tiled_mark(map, node, false) : MARK_NOT_SOLID;
         if ((own == MARK_NONE ? whole : own) == MARK_SOLID) {
+            c->surface = surface_within(tiled_surface(map, node), of_tile);
             add_plain_object(map, &(Object){.own = node}, frame);
         }
     }
@@ -233,11 +239,13 @@ static Affine drawn_in(const Tileset *set, Tile tile, DVec box, bool diagonal) {
                    (DVec){size.y, size.x});
 }
 
-static void add_tile_object(Tiled *map, const Object *object, Affine outer, Mark own, Mark layer) {
+static void add_tile_object(Tiled *map, const Object *object, Affine outer, Mark own, Mark layer,
+                            Surface of_object) {
     const uint32_t gid = (uint32_t)(int64_t)object_number(map, object, "gid");
     const Tileset *set;
     const Tile tile = tiled_find_tile(
         map, json_member(object->own, "gid") ? NULL : object->base_tileset, gid, &set);
+    map->c->surface = surface_within(of_object, surface_within(tile.surface, map->c->surface));
     const Mark mark = decide(map, own, tile, layer);
     if (!has_solid_part(map, tile, mark)) {
         return;
@@ -255,6 +263,27 @@ static void add_tile_object(Tiled *map, const Object *object, Affine outer, Mark
         map->c->points.count = 0;
         convert_add_shape(map->c, object->own, name ? name : "", rectangle(map, unit));
     }
+}
+
+static void place_object(Tiled *map, const Object *object, Affine outer, Mark own, Mark layer) {
+    Conversion *c = map->c;
+    const Document *document = c->document;
+    const Surface of_layer = c->surface;
+    c->document = object->base ? object->base_document : document;
+    const Surface of_template = tiled_surface(map, object->base);
+    c->document = document;
+    const Surface surface = surface_within(tiled_surface(map, object->own), of_template);
+    c->user = properties_as_json(c, json_member(object->own, "properties"));
+    if (object_member(object, "gid")) {
+        add_tile_object(map, object, outer, own, layer, surface);
+    } else {
+        c->surface = surface_within(surface, of_layer);
+        if (decide(map, own, (Tile){0}, layer) == MARK_SOLID) {
+            add_plain_object(map, object, outer);
+        }
+    }
+    c->surface = of_layer;
+    c->user = NULL;
 }
 
 void tiled_add_object(Tiled *map, const cJSON *node, DVec offset, Mark layer_mark) {
@@ -281,25 +310,23 @@ void tiled_add_object(Tiled *map, const cJSON *node, DVec offset, Mark layer_mar
     if (!convert_spend(c, node, OBJECT_WORK + 20 * (uint64_t)cJSON_GetArraySize(object.base))) {
         return;
     }
-    const Affine outer = stretch(offset, (DVec){1, 1});
-    if (object_member(&object, "gid")) {
-        add_tile_object(map, &object, outer, mark, layer_mark);
-    } else if (decide(map, mark, (Tile){0}, layer_mark) == MARK_SOLID) {
-        add_plain_object(map, &object, outer);
-    }
+    place_object(map, &object, stretch(offset, (DVec){1, 1}), mark, layer_mark);
 }
 
-static bool fills_cell(const PhysimShapeDef *shape, const PhysimShapeDef *cell) {
-    return shape->type == PHYSIM_SHAPE_BOX && shape->angle == 0 &&
+// Merging would lose a tile's mechanics.
+static bool is_plain_block(const PhysimShapeDef *shape, const PhysimShapeDef *cell) {
+    return dvec_length(shape->one_way) == 0 && shape->surface_speed == 0 &&
+           shape->rolling_resistance == 0 && shape->type == PHYSIM_SHAPE_BOX && shape->angle == 0 &&
            dvec_distance(shape->center, cell->center) + dvec_distance(shape->extent, cell->extent) <
                SCENARIO_MIN_SIZE;
 }
 
 // A tile stands on the bottom left corner of its cell, and may be larger than the cell.
-void tiled_add_tile(Tiled *map, const cJSON *layer, uint32_t gid, Block block, Mark layer_mark) {
+static void place_tile(Tiled *map, const cJSON *layer, uint32_t gid, Block block, Mark layer_mark) {
     Conversion *c = map->c;
     const Tileset *set;
     const Tile tile = tiled_find_tile(map, NULL, gid, &set);
+    c->surface = surface_within(tile.surface, c->surface);
     const Mark mark = decide(map, MARK_NONE, tile, layer_mark);
     if (!convert_spend(c, layer, 10) || !has_solid_part(map, tile, mark)) {
         return;
@@ -316,7 +343,13 @@ void tiled_add_tile(Tiled *map, const cJSON *layer, uint32_t gid, Block block, M
         convert_add_shape(c, layer, "", rectangle(map, unit));
     }
     if (c->scenario->shapes.count == block.shape + 1 &&
-        fills_cell(&c->scenario->shapes.at[block.shape].def, &cell)) {
+        is_plain_block(&c->scenario->shapes.at[block.shape].def, &cell)) {
         CONVERT_PUSH(c, map->blocks, block);
     }
+}
+
+void tiled_add_tile(Tiled *map, const cJSON *layer, uint32_t gid, Block block, Mark layer_mark) {
+    const Surface of_layer = map->c->surface;
+    place_tile(map, layer, gid, block, layer_mark);
+    map->c->surface = of_layer;
 }

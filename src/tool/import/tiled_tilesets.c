@@ -83,6 +83,7 @@ static void read_tiles(Tiled *map, const cJSON *tiles, bool only_properties, Til
         }
         Tile tile = {.id = (uint32_t)id, .size = set->tile_size};
         tile.mark = only_properties ? tiled_property_mark(map, node) : tiled_mark(map, node, true);
+        tile.surface = only_properties ? properties_surface(c, node) : tiled_surface(map, node);
         if (!only_properties) {
             const cJSON *objects = get_list(c, get_member(c, node, "objectgroup"), "objects");
             tile.objects = objects && objects->child ? objects : NULL;
@@ -95,6 +96,7 @@ static void read_tiles(Tiled *map, const cJSON *tiles, bool only_properties, Til
             sorted > 0 ? bsearch(&tile, set->tiles.at, sorted, sizeof tile, compare_tiles) : NULL;
         if (known) {
             known->mark = tile.mark;
+            known->surface = tile.surface;
         } else {
             CONVERT_PUSH(c, set->tiles, tile);
         }

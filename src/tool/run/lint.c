@@ -118,12 +118,23 @@ static void check_bodies(Lint *lint) {
     }
 }
 
+static void check_moves(Lint *lint) {
+    for (uint32_t i = 0; i < lint->scenario->events.count; i++) {
+        const ScenarioEvent *event = &lint->scenario->events.at[i];
+        check_degrees(lint, 0, "the angle of a move_to of body", event->index,
+                      event->move_to.angle);
+    }
+}
+
 // Whether anything but the start and gravity sets bodies moving.
 static bool is_driven(const Scenario *scenario) {
     bool driven = scenario->events.count > 0;
     for (uint32_t i = 0; i < scenario->joints.count; i++) {
         const PhysimJointDef *def = &scenario->joints.at[i].def;
         driven |= def->has_motor || def->has_spring || def->type == PHYSIM_JOINT_MOTOR;
+    }
+    for (uint32_t i = 0; i < scenario->shapes.count; i++) {
+        driven |= scenario->shapes.at[i].def.surface_speed != 0;
     }
     return driven;
 }
@@ -278,11 +289,16 @@ static bool prepare_search(const Lint *lint, Search *s) {
            box_tree_build(&s->tree, s->boxes.at, s->boxes.count);
 }
 
+static bool lets_through(const Lint *lint, const ModelPiece *piece) {
+    return piece->one_sided || dvec_length(lint->scenario->shapes.at[piece->shape].def.one_way) > 0;
+}
+
 static void check_pair(Lint *lint, Search *s, const ModelPiece *a, const ModelPiece *b) {
     const ScenarioBody *bodies = lint->scenario->bodies.at;
     if ((b->dynamic && b->body < a->body) || s->partners.at[b->body] == a->body + 1 ||
         !pieces_may_collide(a, b) || !bodies[a->body].def.enabled || !bodies[b->body].def.enabled ||
-        a->one_sided || b->one_sided || keys_contain(&s->linked, pair_key(a->body, b->body))) {
+        lets_through(lint, a) || lets_through(lint, b) ||
+        keys_contain(&s->linked, pair_key(a->body, b->body))) {
         return;
     }
     const double depth =
@@ -338,6 +354,7 @@ bool lint_scenario(Scenario *scenario, const char *path, Error *error) {
     if (!lint.failed) {
         check_units(&lint);
         check_bodies(&lint);
+        check_moves(&lint);
         for (uint32_t i = 0; i < scenario->joints.count; i++) {
             check_joint(&lint, i);
         }

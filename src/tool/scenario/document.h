@@ -41,6 +41,9 @@ const char *document_place(const Document *document, const cJSON *node, char pla
 // `object` is NULL or no object.
 const cJSON *json_member(const cJSON *object, const char *key);
 
+// Appends the value as JSON, on one line.
+void json_add_text(Text *text, const cJSON *node);
+
 static inline const cJSON *json_first(const cJSON *node) {
     return node ? node->child : NULL;
 }

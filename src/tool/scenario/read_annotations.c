@@ -1,36 +1,12 @@
 // `user` and `color`, which are kept as text.
 #include "tool/scenario/field.h"
-#include "tool/support/escape.h"
 
 #include <string.h>
 #include <strings.h>
 
-// cJSON's own printing would round numbers.
-static void add_json(Text *text, const cJSON *node) {
-    if (cJSON_IsString(node)) {
-        escape_add(text, ESCAPE_JSON, node->valuestring);
-    } else if (cJSON_IsNumber(node) && isfinite(node->valuedouble)) {
-        text_add_number(text, node->valuedouble);
-    } else if (cJSON_IsArray(node) || cJSON_IsObject(node)) {
-        const bool keyed = cJSON_IsObject(node);
-        text_add(text, keyed ? "{" : "[");
-        JSON_EACH(item, node) {
-            if (keyed) {
-                escape_add(text, ESCAPE_JSON, item->string);
-                text_add(text, ": ");
-            }
-            add_json(text, item);
-            text_add(text, item->next ? ", " : "");
-        }
-        text_add(text, keyed ? "}" : "]");
-    } else {
-        text_add(text, cJSON_IsTrue(node) ? "true" : cJSON_IsFalse(node) ? "false" : "null");
-    }
-}
-
 bool read_json(Reader *reader, const cJSON *node, const char **text) {
     Text json = {0};
-    add_json(&json, node);
+    json_add_text(&json, node);
     bool ok = allocated(reader, !json.failed) && spend(reader, node, 4 * json.length);
     if (ok) {
         *text = arena_text(&reader->scenario->storage->arena, json.at);

@@ -143,8 +143,18 @@ bool scenario_set_hz(Scenario *scenario, double hz, Error *error) {
                          SCENARIO_MAX_STEPS);
     }
     rescale(&scenario->steps, scenario->hz, hz);
+    bool drifts = false;
     for (uint32_t i = 0; i < scenario->events.count; i++) {
-        rescale_event(&scenario->events.at[i], scenario->hz, hz);
+        ScenarioEvent *event = &scenario->events.at[i];
+        const double every = event->every * hz / scenario->hz;
+        rescale_event(event, scenario->hz, hz);
+        drifts |= fabs(every - event->every) > 1e-9 * every;
+    }
+    if (drifts &&
+        !scenario_warn(
+            scenario, "%s: at %g Hz an \"every\" is no whole number of steps, so its repeats drift",
+            scenario->name, hz)) {
+        return error_no_memory(error);
     }
     for (uint32_t i = 0; i < scenario->expectations.count; i++) {
         rescale(&scenario->expectations.at[i].first_step, scenario->hz, hz);
