@@ -82,6 +82,8 @@ TEST(decodes_what_editors_save) {
     check_decoded("\xfe\xff\0{\0\xe9", 6, "{é");
     check_decoded("{\0}\0", 4, "{}");
     check_decoded("{\xe9\x80", 3, "{é€");
+    check_decoded("é\xe9\x81é", 6, "éé\xc2\x81é"); // edited in both, with a byte that is in neither
+    check_decoded("\xff\xfe{\0\x3d\xd8}\0!", 9, "{\ufffd}\ufffd");
     check_decoded("PK\0\0", 4, NULL);
 }
 

@@ -127,17 +127,30 @@ static bool could_group_thousands(const char *text, const char *mark) {
            strspn(mark + 1, "0123456789") == 3;
 }
 
-bool csv_number(Csv *csv, char *field, double *value, Error *error) {
-    const bool typeset_minus = strncmp(field, "\xe2\x88\x92", 3) == 0;
-    char *text = field + (typeset_minus ? 3 : 0);
+static const char typeset_minus[] = "\xe2\x88\x92";
+
+static char *after_minus(char *field) {
+    const size_t length = sizeof typeset_minus - 1;
+    return field + (strncmp(field, typeset_minus, length) == 0 ? length : 0);
+}
+
+double csv_value(char *field) {
+    char *text = after_minus(field);
     char *mark = text + strcspn(text, ".,");
     const char written = *mark;
+    double value = 0;
     *mark = written ? '.' : '\0';
-    const bool ok = number_parse(text, value) && !(typeset_minus && strchr("+-", *text));
+    const bool ok = number_parse(text, &value) && !(text > field && strchr("+-", *text));
     *mark = written;
-    *value = !ok ? NAN : typeset_minus ? -*value : *value;
-    if (ok && written) {
-        csv->has_mark[written == ','] = true;
+    return !ok ? NAN : text > field ? -value : value;
+}
+
+bool csv_number(Csv *csv, char *field, double *value, Error *error) {
+    const char *text = after_minus(field);
+    const char *mark = text + strcspn(text, ".,");
+    *value = csv_value(field);
+    if (!isnan(*value) && *mark) {
+        csv->has_mark[*mark == ','] = true;
         if (!*csv->doubtful && could_group_thousands(text, mark)) {
             snprintf(csv->doubtful, sizeof csv->doubtful, "\"%.8s\" on line %" PRIu64, text,
                      csv->lines.number);

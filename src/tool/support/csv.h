@@ -31,8 +31,10 @@ uint32_t csv_find_field(const Csv *csv, const char *name);
 // Reads on to the next line that has any fields. There are none after the last.
 bool csv_next(Csv *csv, Error *error);
 
-// Sets `*value` to NaN if the field is not a finite number. Fails once the file has used both
-// decimal marks, if either may have been grouping thousands.
+// A finite number with a decimal point or comma, or else NaN. The field is left as it was.
+double csv_value(char *field);
+// The same for a field that is meant as a number. Fails once the file has used both decimal marks,
+// if either may have been grouping thousands.
 bool csv_number(Csv *csv, char *field, double *value, Error *error);
 
 // Reports a mistake in the last line that was read, and returns false.

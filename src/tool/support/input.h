@@ -12,9 +12,7 @@ bool input_read_likely(const char *path, size_t limit, InputTest *likely, Text *
 // Also applies input_decode().
 bool input_read_text(const char *path, size_t limit, Text *text, Error *error);
 
-// Turns bytes as editors save them into valid UTF-8 with no zero bytes: drops a byte-order mark,
-// converts UTF-16 (marked or not), and reads what is not UTF-8 as Windows-1252. Line ends stay.
-// A binary file is an error.
+// Replaces the bytes of a whole file with valid UTF-8, by encoding.h. A binary file is an error.
 bool input_decode(const char *path, Text *text, Error *error);
 
 // For messages: "standard input" for "-", and otherwise the path.

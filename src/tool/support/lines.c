@@ -11,10 +11,6 @@ enum {
     LONGEST_LINE = 1 << 20,
 };
 
-static const char utf8_mark[] = "\xef\xbb\xbf";
-static const char little_mark[] = "\xff\xfe";
-static const char big_mark[] = "\xfe\xff";
-
 static void drop_front(Text *text, size_t count) {
     if (count > 0) {
         memmove(text->at, text->at + count, text->length - count);
@@ -22,26 +18,11 @@ static void drop_front(Text *text, size_t count) {
     }
 }
 
-// Without a mark, UTF-16 shows by the zero byte in its first, ASCII, character.
-static void find_encoding(Lines *lines) {
-    const char *const marks[] = {utf8_mark, little_mark, big_mark};
-    const char *start = lines->raw.at;
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
-        if (strncmp(start, marks[i], strlen(marks[i])) == 0) {
-            lines->mark = marks[i];
-            drop_front(&lines->raw, strlen(marks[i]));
-            return;
-        }
-    }
-    const bool wide = lines->raw.length >= 2 && !start[0] != !start[1];
-    lines->mark = !wide ? utf8_mark : start[0] ? little_mark : big_mark;
-}
-
 // How much of what was read ends with an ASCII character, and so splits none.
 static size_t whole_characters(const Lines *lines) {
     const uint8_t *bytes = (const uint8_t *)lines->raw.at;
-    const size_t unit = lines->mark == utf8_mark ? 1 : 2;
-    const size_t low = lines->mark == big_mark;
+    const size_t unit = lines->encoding == ENCODING_UTF8 ? 1 : 2;
+    const size_t low = lines->encoding == ENCODING_UTF16BE;
     size_t end = lines->raw.length / unit * unit;
     while (end > 0 && (bytes[end - unit + low] >= 0x80 || (unit == 2 && bytes[end - 1 - low]))) {
         end -= unit;
@@ -70,20 +51,18 @@ static bool read_more(Lines *lines, Error *error) {
         return input_failed(lines->name, error);
     }
     lines->ended = count < CHUNK;
-    if (!lines->mark) {
-        find_encoding(lines);
+    if (lines->encoding == ENCODING_UNKNOWN) {
+        size_t mark = 0;
+        lines->encoding = encoding_of(raw->at, raw->length, &mark);
+        drop_front(raw, mark);
     }
     const size_t whole = lines->ended ? raw->length : whole_characters(lines);
-    Text part = {0};
-    text_add(&part, lines->mark);
-    text_add_bytes(&part, raw->at, whole);
-    drop_front(raw, whole);
     drop_front(&lines->text, lines->next);
     lines->next = 0;
-    const bool ok = text_check(&part, error) && input_decode(lines->name, &part, error);
-    text_add_bytes(&lines->text, text_string(&part), part.length);
-    text_free(&part);
-    return ok && text_check(&lines->text, error);
+    const bool ok = encoding_decode(lines->encoding, raw->at, whole, input_name(lines->name),
+                                    &lines->text, error);
+    drop_front(raw, whole);
+    return ok;
 }
 
 // At the line's end, or at the zero byte after the text.
@@ -134,7 +113,7 @@ bool lines_next_filled(Lines *lines, char **line, Error *error) {
 }
 
 bool lines_are_utf8(const Lines *lines) {
-    return lines->mark == utf8_mark;
+    return lines->encoding == ENCODING_UTF8;
 }
 
 static bool spool(Lines *lines, Error *error) {

@@ -1,7 +1,7 @@
 // The lines of a text stream of any length, in whatever encoding and with whatever line ends.
 #pragma once
 
-#include "tool/support/text.h"
+#include "tool/support/encoding.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -14,10 +14,10 @@ typedef struct Lines {
     uint64_t limit;   // if not 0, the stream counts as ending after so many bytes
     uint64_t taken;   // bytes so far
     uint64_t number;  // of the last line given, from 1
-    const char *mark; // the byte-order mark of the stream's encoding, once that is known
-    Text raw, text;   // read but not decoded, and decoded
-    size_t next;      // in `text`
-    FILE *spool;      // a file that stands in for the stream, or NULL
+    Encoding encoding;
+    Text raw, text; // read but not decoded, and decoded
+    size_t next;    // in `text`
+    FILE *spool;    // a file that stands in for the stream, or NULL
     bool after_return, ended;
     bool unfinished; // the last line given had no line end
 } Lines;

@@ -1,7 +1,5 @@
 #include "tool/trace/rows.h"
 
-#include "tool/support/number.h"
-
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -75,16 +73,8 @@ static bool read_number(TraceRows *rows, Column column, double *value, Error *er
 }
 
 static double index_in(char *text) {
-    char *comma = strchr(text, ',');
-    if (comma) {
-        *comma = '.';
-    }
-    uint64_t index = 0;
-    const bool whole = number_parse_count(text, UINT32_MAX, &index);
-    if (comma) {
-        *comma = ',';
-    }
-    return whole ? (double)index : -1;
+    const double index = csv_value(text);
+    return index >= 0 && index <= UINT32_MAX && index == floor(index) ? index + 0.0 : -1;
 }
 
 // A comment, the header again, or the end of a Markdown block or a DOS file.
