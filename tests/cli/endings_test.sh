@@ -59,5 +59,6 @@ starve diff trace.csv trace.csv
 starve diff log.csv log.csv
 starve sweep wall.json --vary hz=30,60 --jobs 1 -o made/sweep.json
 starve report wall.json -o made/report.html
+starve shrink wall.json --method discrete --tries 4 --jobs 1 -o made/small.json
 starve validate shorthand.json cart.json --set "*.friction=0" --set "gravity=[0,1]"
 starve import level/level.tmj --tiles merged --probes 2 -o made/level.json

@@ -11,7 +11,7 @@ physim help --man >"$tmp/man"
 physim help --completion bash >"$tmp/bash"
 physim help --completion zsh >"$tmp/zsh"
 physim help --completion fish >"$tmp/fish"
-for command in run verify determinism diff compare judge sweep merge tune bench report validate \
+for command in run verify determinism diff compare judge shrink sweep merge tune bench report validate \
     expand import help; do
     exits 0 physim --help
     has "$out" "  $command "

@@ -31,8 +31,21 @@ bool candidate_set(Candidate *candidate, const Scenario *scenario, Error *error)
     return true;
 }
 
-Culprits incident_culprits(const Incident *incident) {
-    return (Culprits){{incident->body_a, incident->body_b}, incident->joint};
+double outcome_miss(const Expectation *expectation, const Outcome *outcome) {
+    const Bound *bound = &expectation->bounds[outcome->bound];
+    return outcome->value - (outcome->value > bound->high ? bound->high : bound->low);
+}
+
+void end_run_at(Scenario *scenario, uint32_t step) {
+    Expectation *expectation = scenario->expectations.at;
+    scenario->steps = expectation->last_step = step;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < scenario->events.count; i++) {
+        if (scenario->events.at[i].step < step) { // a trigger's is 0
+            scenario->events.at[kept++] = scenario->events.at[i];
+        }
+    }
+    scenario->events.count = kept;
 }
 
 Culprits candidate_culprits(const Candidate *candidate) {
@@ -40,13 +53,21 @@ Culprits candidate_culprits(const Candidate *candidate) {
     const Expectation *expectation = candidate_expectation(candidate);
     Culprits culprits = {{SCENARIO_NONE, expectation->relative_to}, expectation->joint};
     if (candidate->sighting.has_incident) {
-        culprits = incident_culprits(&candidate->sighting.incident);
+        const Incident *incident = &candidate->sighting.incident;
+        culprits = (Culprits){{incident->body_a, incident->body_b}, incident->joint};
     }
     if (expectation->body_count == 1) {
         culprits.bodies[0] = expectation->bodies[0];
     }
     if (expectation->shape_count == 1) {
         culprits.bodies[1] = scenario->shapes.at[expectation->shapes[0]].body;
+    }
+    for (size_t i = 0; expectation->kind == EXPECT_TOUCH && i < COUNT_OF(culprits.bodies); i++) {
+        const TouchSide *side = &expectation->touch.sides[i];
+        if (side->count == 1) {
+            culprits.bodies[i] =
+                side->of_shapes ? scenario->shapes.at[side->members[0]].body : side->members[0];
+        }
     }
     if (culprits.joint != SCENARIO_NONE) {
         culprits.bodies[0] = scenario->joints.at[culprits.joint].b;

@@ -1,6 +1,6 @@
 // A scenario on the way to the smallest. What is run is always read from its text, so the file that
 // is written at the end is one that was seen to fail. Every body and joint has a name, by which it
-// is known from one candidate to the next, and there is one expectation, with one bound.
+// is known from one candidate to the next, and there is one expectation.
 #pragma once
 
 #include "tool/shrink/shrink.h"
@@ -10,10 +10,14 @@
 // Where a run broke the expectation.
 typedef struct Sighting {
     bool seen;
+    uint32_t step; // by which it is plain: the outcome's, unless any step would have done
     Outcome outcome;
     bool has_incident;
     Incident incident;
 } Sighting;
+
+// How far out of range a failure was: positive above the range, and negative below it.
+double outcome_miss(const Expectation *expectation, const Outcome *outcome);
 
 typedef struct Candidate {
     Text text;
@@ -35,13 +39,15 @@ static inline const Expectation *candidate_expectation(const Candidate *candidat
     return candidate->scenario->expectations.at;
 }
 
+// Ends a scenario at that step, without the events that then have no effect.
+void end_run_at(Scenario *scenario, uint32_t step);
+
 // The bodies and the joint that the fault is about. Each may be SCENARIO_NONE.
 typedef struct Culprits {
     uint32_t bodies[2];
     uint32_t joint;
 } Culprits;
 
-Culprits incident_culprits(const Incident *incident);
 Culprits candidate_culprits(const Candidate *candidate);
 // Those of the same names in another scenario.
 Culprits culprits_in(Culprits culprits, const Scenario *own, const Scenario *other);

@@ -59,10 +59,8 @@ static bool list_neighbours(const Best *best, Approach *approach, Error *error) 
             return error_no_memory(error);
         }
     }
-    RunOptions options = best->fault.tested.options;
-    options.no_referee = true;
     return approach->culprit == SCENARIO_NONE ||
-           run_while(scenario, &options, (StepVisitor){note_gaps, approach, NULL}, NULL, error);
+           best_run(best, (StepVisitor){note_gaps, approach, NULL}, error);
 }
 
 // Those that never came near the fault are the likeliest to have no part in it.
@@ -70,7 +68,7 @@ static bool list_bodies(const Reduction *reduction, const Best *best, IndexArray
                         Error *error) {
     (void)reduction;
     const Culprits culprits = candidate_culprits(&best->candidate);
-    Approach approach = {culprits.bodies[0], best->candidate.sighting.outcome.step, {{0}}};
+    Approach approach = {culprits.bodies[0], best->candidate.sighting.step, {{0}}};
     bool ok = list_neighbours(best, &approach, error);
     if (approach.neighbours.count > 1) {
         qsort(approach.neighbours.at, approach.neighbours.count, sizeof(Neighbour), farthest_first);
@@ -121,7 +119,11 @@ static bool list_shapes(const Reduction *reduction, const Best *best, IndexArray
     return true;
 }
 
-const Reduction drop_bodies = {"dropping bodies", SCHEDULE_RANKED, 0, list_bodies, edit_omit};
-const Reduction drop_joints = {"dropping joints", SCHEDULE_HALVES, 0, list_joints, edit_omit};
-const Reduction drop_shapes = {"dropping shapes", SCHEDULE_HALVES, 0, list_shapes, edit_omit};
-const Reduction drop_events = {"dropping events", SCHEDULE_HALVES, 0, list_events, edit_omit};
+const Reduction drop_bodies = {"dropping bodies", SCHEDULE_RANKED, 0, false,
+                               list_bodies,       edit_omit};
+const Reduction drop_joints = {"dropping joints", SCHEDULE_HALVES, 0, false,
+                               list_joints,       edit_omit};
+const Reduction drop_shapes = {"dropping shapes", SCHEDULE_HALVES, 0, false,
+                               list_shapes,       edit_omit};
+const Reduction drop_events = {"dropping events", SCHEDULE_HALVES, 0, false,
+                               list_events,       edit_omit};

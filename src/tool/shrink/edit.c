@@ -7,6 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+static const double negligible = 0.05;
+
 typedef enum Mark {
     MARK_KEEP,
     MARK_OMIT,
@@ -21,7 +23,7 @@ typedef struct Edit {
 
 double edit_rounded(double value, int digits) {
     if (digits == 0) {
-        return fabs(value) < 0.5 ? 0 : value;
+        return fabs(value) < negligible ? 0 : value;
     }
     const double rounded = number_round(value, digits);
     return rounded == round(rounded) ? round(value) + 0.0 : rounded; // never −0

@@ -8,7 +8,7 @@ static inline uint32_t value_number(const cJSON *node) {
     return (uint32_t)node->valueint;
 }
 
-// Whole digits are all kept. With no digits, what is under a half becomes 0 and the rest stays.
+// Whole digits are all kept. With no digits, what is small becomes 0 and the rest stays.
 double edit_rounded(double value, int digits);
 
 // Each is a Reduction's `apply`. Whatever refers to a body or joint that is left out goes with it.

@@ -1,8 +1,8 @@
 #include "tool/shrink/fault.h"
 
-#include "engine/common/sort.h"
-#include "tool/run/lint.h"
+#include "tool/scenario/agenda.h"
 #include "tool/scenario/storage.h"
+#include "tool/shrink/fair_start.h"
 #include "tool/support/interrupt.h"
 
 #include <math.h>
@@ -105,12 +105,17 @@ static bool watch_run(const Scenario *scenario, RunOptions options, Watch watch,
     const StepVisitor visitor = {watch.figure ? watch_figure : NULL, &figure,
                                  watch.shows_progress ? &progress : NULL};
     options.no_referee = expectation->kind != EXPECT_METRIC;
-    *sighting = (Sighting){.outcome.grade = GRADE_SKIPPED};
+    *sighting = (Sighting){.outcome = {GRADE_SKIPPED, .value = NAN}};
+    *result = (RunResult){0};
+    if (watch.figure && options.engine && scenario_has_triggers(scenario)) {
+        return true; // a trace does not say when they fired, so its figures prove nothing
+    }
     const bool ran = run_while(scenario, &options, visitor, result, error);
     if (!watch.figure && (ran || result->diverged) && !interrupt_pending()) {
         sighting->outcome = result->outcomes.at[0];
         sighting->seen = sighting->outcome.grade == GRADE_FAILED;
     }
+    sighting->step = expectation->any_step ? scenario->steps : sighting->outcome.step;
     return ran || sighting->seen;
 }
 
@@ -146,7 +151,7 @@ static bool control_passes(const Fault *fault, const Candidate *candidate, Watch
         return false;
     }
     if (fault->figure) {
-        scenario->steps = candidate->sighting.outcome.step;
+        end_run_at(scenario, candidate->sighting.step);
     }
     Sighting sighting;
     const bool ok = watch_if_able(scenario, &fault->control.options, watch, &sighting, error);
@@ -161,19 +166,27 @@ static bool try_control(Fault *fault, const Candidate *first, Runner control, Er
                           &fault->has_control, error);
 }
 
+// The referee says what is right of a figure, so there a control is only a bonus, and one is tried.
 static bool find_control(Fault *fault, const Candidate *first, Error *error) {
     const Scenario *scenario = first->scenario;
-    const char *preset = preset_names[method_default().preset];
-    Runner control = {preset, preset, 0, fault->tested.options};
+    const PhysimPreset best = method_default().preset;
+    Runner control = {preset_names[best], preset_names[best], 0, fault->tested.options};
     control.options.engine = NULL;
-    if (!try_control(fault, first, control, error)) {
-        return false;
+    bool ok = try_control(fault, first, control, error);
+    if (fault->figure) {
+        return ok;
     }
-    control.hz = FINER_RATE * scenario->hz;
-    const bool can_refine =
-        control.hz <= SCENARIO_MAX_HZ && scenario->steps <= SCENARIO_MAX_STEPS / FINER_RATE;
-    return fault->has_control || fault->figure || !can_refine ||
-           try_control(fault, first, control, error);
+    Runner finer = control;
+    finer.hz = FINER_RATE * scenario->hz;
+    if (ok && !fault->has_control && finer.hz <= SCENARIO_MAX_HZ &&
+        scenario->steps <= SCENARIO_MAX_STEPS / FINER_RATE) {
+        ok = try_control(fault, first, finer, error);
+    }
+    for (PhysimPreset preset = best; ok && !fault->has_control && preset > 0;) {
+        control.name = control.method = preset_names[--preset];
+        ok = try_control(fault, first, control, error);
+    }
+    return ok;
 }
 
 bool fault_define(const Candidate *first, const ShrinkOptions *options, Fault *fault,
@@ -196,19 +209,14 @@ bool fault_define(const Candidate *first, const ShrinkOptions *options, Fault *f
                       first->scenario->name, options->control.name));
 }
 
-// Positive above the range and negative below it.
-static double miss(const Bound *bound, double value) {
-    return value - (value > bound->high ? bound->high : bound->low);
-}
-
 static bool misses_alike(const Fault *fault, const Candidate *candidate) {
     const Expectation *expectation = candidate_expectation(candidate);
     const Outcome *found = &candidate->sighting.outcome;
-    if (fault->figure) {
-        return true;
+    if (fault->figure || found->bound != fault->first.bound) {
+        return fault->figure;
     }
     const double share =
-        miss(expectation->bounds, found->value) / miss(expectation->bounds, fault->first.value);
+        outcome_miss(expectation, found) / outcome_miss(expectation, &fault->first);
     if (fault_keeps_value(fault)) {
         return fabs(share - 1) <= most_change && found->step == fault->first.step;
     }
@@ -216,48 +224,18 @@ static bool misses_alike(const Fault *fault, const Candidate *candidate) {
     return expectation->first_step < expectation->last_step ? share > 0 : share >= least_miss;
 }
 
-// How many pairs start strained: those of the culprits, or all if there are none.
-static bool count_strains(const Scenario *scenario, Culprits culprits, uint32_t *count,
-                          Error *error) {
-    KeyArray pairs = {0};
-    const bool ok = lint_strained_pairs(scenario, &pairs, error);
-    const int named = (culprits.bodies[0] != SCENARIO_NONE) + (culprits.bodies[1] != SCENARIO_NONE);
-    *count = 0;
-    for (uint32_t i = 0; i < pairs.count; i++) {
-        const int theirs = culprits_have(culprits, key_high(pairs.at[i])) +
-                           culprits_have(culprits, key_low(pairs.at[i]));
-        *count += theirs >= named;
-    }
-    ARRAY_FREE(&default_allocator, pairs);
-    return ok;
-}
-
-// A joint that starts outside its limits fails under any method, and shows nothing. A later start
-// takes the other bodies as it finds them; no other change may strain any.
-static bool starts_fairly(const Candidate *best, const Candidate *candidate, bool *fair,
-                          Error *error) {
-    const Culprits everything = {{SCENARIO_NONE, SCENARIO_NONE}, SCENARIO_NONE};
-    const bool later = candidate->start > best->start;
-    // A later start keeps every body, and so every index.
-    const Culprits culprits = later ? candidate_culprits(candidate) : everything;
-    uint32_t now = 0, before = 0;
-    const bool ok = count_strains(candidate->scenario, culprits, &now, error) &&
-                    (now == 0 || count_strains(best->scenario, culprits, &before, error));
-    *fair = now <= before;
-    return ok;
-}
-
 bool fault_test(const Fault *fault, const Candidate *best, Candidate *candidate, Error *error) {
     const Culprits culprits =
         culprits_in(candidate_culprits(best), best->scenario, candidate->scenario);
-    const Watch watch = {fault->figure, fault->same_culprits ? &culprits : NULL, false};
+    const Watch watch = {fault->figure, fault->same_culprits && !fault->lenient ? &culprits : NULL,
+                         false};
     bool *seen = &candidate->sighting.seen;
     if (!watch_if_able(candidate->scenario, &fault->tested.options, watch, &candidate->sighting,
                        error)) {
         return false;
     }
     *seen = *seen && misses_alike(fault, candidate);
-    if (*seen && !starts_fairly(best, candidate, seen, error)) {
+    if (*seen && !starts_fairly(best, candidate, fault->lenient, seen, error)) {
         return false;
     }
     return !*seen || !fault->has_control ||

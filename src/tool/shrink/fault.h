@@ -22,6 +22,7 @@ typedef struct Fault {
     bool has_control;
     bool figure;        // as in a Watch
     bool same_culprits; // the incident must stay with the same bodies or joint
+    bool lenient;       // it need not after all, and other bodies may start strained
     Outcome first;      // in the original
 } Fault;
 

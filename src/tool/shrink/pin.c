@@ -1,8 +1,8 @@
 #include "tool/shrink/pin.h"
 
-#include "tool/scenario/storage.h"
 #include "tool/scenario/write.h"
 #include "tool/shrink/fault.h"
+#include "tool/shrink/naming.h"
 #include "tool/support/interrupt.h"
 #include "tool/support/number.h"
 
@@ -90,34 +90,8 @@ static bool choose(const Scenario *scenario, const ShrinkOptions *options, Choic
     return ok;
 }
 
-// As in "body17", after its index in the original.
-static const char *new_name(Scenario *scenario, const NameTable *taken, const char *noun,
-                            uint32_t index) {
-    Arena *arena = &scenario->storage->arena;
-    const char *name = arena_format(arena, "%s%u", noun, index);
-    while (name && names_find(taken, name) != SCENARIO_NONE) {
-        name = arena_format(arena, "%s_", name);
-    }
-    return name;
-}
-
-static bool name_everything(Scenario *scenario, Error *error) {
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < scenario->bodies.count; i++) {
-        const char **name = &scenario->bodies.at[i].name;
-        *name = *name ? *name : new_name(scenario, &scenario->storage->body_names, "body", i);
-        ok = *name;
-    }
-    for (uint32_t i = 0; ok && i < scenario->joints.count; i++) {
-        const char **name = &scenario->joints.at[i].name;
-        *name = *name ? *name : new_name(scenario, &scenario->storage->joint_names, "joint", i);
-        ok = *name;
-    }
-    return ok || error_no_memory(error);
-}
-
-// Leaves one expectation, with only the bound that was broken and the body that broke it. It may
-// point into the choice.
+// Leaves one expectation, with only the bound that was broken and the body that broke it; but of
+// one that any step may meet, no part fails alone. It may point into the choice.
 static bool narrow(Scenario *scenario, const Choice *choice, Error *error) {
     Expectation pinned = {.kind = EXPECT_METRIC,
                           .bounds = {{QUANTITY_VALUE, -INFINITY, choice->most}},
@@ -125,15 +99,17 @@ static bool narrow(Scenario *scenario, const Choice *choice, Error *error) {
                           .metric = choice->metric};
     if (choice->expectation != SCENARIO_NONE) {
         pinned = scenario->expectations.at[choice->expectation];
-        pinned.bounds[0] = pinned.bounds[choice->outcome.bound];
-        scenario->steps = pinned.last_step;
     }
-    pinned.bound_count = 1;
-    if (pinned.kind == EXPECT_BODY && choice->outcome.body != SCENARIO_NONE) {
+    if (!pinned.any_step) {
+        pinned.bounds[0] = pinned.bounds[choice->outcome.bound];
+        pinned.bound_count = 1;
+    }
+    if (!pinned.any_step && pinned.kind == EXPECT_BODY) {
         pinned.subject = scenario->bodies.at[choice->outcome.body].name;
         pinned.bodies = &choice->outcome.body;
         pinned.body_count = 1;
     }
+    scenario->steps = pinned.last_step;
     scenario->expectations.count = 0;
     scenario->description = NULL;
     return ARRAY_PUSH(&default_allocator, scenario->expectations, pinned) || error_no_memory(error);
@@ -149,7 +125,8 @@ static bool see_it_fail(const Scenario *original, const ShrinkOptions *options, 
     if (candidate->sighting.seen) {
         return true;
     }
-    if (options->keep != METRIC_COUNT && figure_has_incidents(options->keep)) {
+    if (metric != METRIC_COUNT &&
+        (options->keep == metric || isnan(candidate->sighting.outcome.value))) {
         return no_such_fault(original, metric, candidate->sighting.outcome.value, error);
     }
     return error_set(error, ERROR_RUN,

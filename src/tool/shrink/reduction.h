@@ -12,6 +12,13 @@ typedef struct Best {
     Fault fault;
 } Best;
 
+// Runs it as it was tested, but without the referee.
+static inline bool best_run(const Best *best, StepVisitor visitor, Error *error) {
+    RunOptions options = best->fault.tested.options;
+    options.no_referee = true;
+    return run_while(best->candidate.scenario, &options, visitor, NULL, error);
+}
+
 typedef enum Schedule {
     SCHEDULE_HALVES, // all the items, then each half, each quarter and so on
     SCHEDULE_RANKED, // the same, after trying all but the last 1, 2, 4 and so on
@@ -28,6 +35,8 @@ struct Reduction {
     const char *activity; // as in "dropping bodies"
     Schedule schedule;
     int digits; // for rounding: how many are significant
+    // Otherwise it must shorten the text. One that may has an end of its own, so the search ends.
+    bool may_lengthen;
     // Adds to an empty list.
     bool (*list)(const Reduction *reduction, const Best *best, IndexArray *items, Error *error);
     // On any thread. The caller destroys the scenario whether or not this succeeds. ERROR_INPUT
@@ -40,7 +49,7 @@ enum {
     ROUNDING_COUNT = 7
 };
 
-// Its items are steps to start from. Every other must shorten the text.
-extern const Reduction start_later;
+extern const Reduction start_later;       // its items are steps to start from
+extern const Reduction schedule_triggers; // gives triggered events the steps at which they fired
 extern const Reduction drop_bodies, drop_joints, drop_shapes, drop_events, drop_points;
 extern const Reduction drop_keys, roundings[ROUNDING_COUNT];

@@ -1,13 +1,13 @@
 // Starting from the state of a later step. A scenario cannot hold the solver's memory of contacts,
 // so the run from there is close to the first, and not the same.
+#include "tool/shrink/later_events.h"
 #include "tool/shrink/reduction.h"
 
 // The latest first: close together before the fault, and again near step 0.
 static bool list_starts(const Reduction *reduction, const Best *best, IndexArray *items,
                         Error *error) {
     (void)reduction;
-    const uint32_t end =
-        fault_keeps_value(&best->fault) ? 0 : best->candidate.sighting.outcome.step;
+    const uint32_t end = fault_keeps_value(&best->fault) ? 0 : best->candidate.sighting.step;
     bool ok = true;
     for (uint32_t back = 1; ok && 2 * back < end; back += 1 + back / 3) {
         ok = ARRAY_PUSH(&default_allocator, *items, end - back);
@@ -21,10 +21,11 @@ static bool list_starts(const Reduction *reduction, const Best *best, IndexArray
 typedef struct Restart {
     uint32_t step;
     Scenario *scenario;
+    bool shifted;
 } Restart;
 
 static bool take_states(void *context, const RunStep *step) {
-    const Restart *restart = context;
+    Restart *restart = context;
     Scenario *scenario = restart->scenario;
     // A trace does not tell of sleep, so there a body is awake once it has moved.
     for (uint32_t i = 0; step->frame.step > 0 && i < step->frame.changed_count; i++) {
@@ -40,51 +41,8 @@ static bool take_states(void *context, const RunStep *step) {
             def->awake = simulation_is_awake(step->simulation, i);
         }
     }
+    restart->shifted = events_start_from(step, scenario);
     return false;
-}
-
-// Moves what lasts of a past event into the scenario, and leaves in the event only what a scenario
-// cannot start with. Returns whether there is any.
-static bool settle_event(Scenario *scenario, ScenarioEvent *event) {
-    ScenarioEvent rest = {.target = event->target, .index = event->index};
-    if (event->target == EVENT_BODY) {
-        PhysimBodyDef *def = &scenario->bodies.at[event->index].def;
-        def->enabled = event->has_enabled ? event->enabled : def->enabled;
-        def->bullet = event->has_bullet ? event->bullet : def->bullet;
-        def->welding = event->has_welding ? event->welding : def->welding;
-        rest.has_force = event->has_force;
-        rest.force = event->force;
-        rest.has_torque = event->has_torque;
-        rest.torque = event->torque;
-    } else if (event->target == EVENT_JOINT) {
-        PhysimJointDef *def = &scenario->joints.at[event->index].def;
-        def->motor_speed = event->has_motor_speed ? event->motor_speed : def->motor_speed;
-        if (event->has_limits) {
-            def->has_limits = true;
-            def->lower = event->lower;
-            def->upper = event->upper;
-        }
-        rest.has_enabled = event->has_enabled;
-        rest.enabled = event->enabled;
-    } else if (event->has_gravity) {
-        scenario->gravity = event->gravity;
-    }
-    *event = rest;
-    return rest.has_force || rest.has_torque || rest.has_enabled;
-}
-
-static void shift_events(Scenario *scenario, uint32_t start) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < scenario->events.count; i++) {
-        ScenarioEvent event = scenario->events.at[i];
-        if (event.step >= start) {
-            event.step -= start;
-        } else if (!settle_event(scenario, &event)) {
-            continue;
-        }
-        scenario->events.at[kept++] = event;
-    }
-    scenario->events.count = kept;
 }
 
 static bool apply_start(const Reduction *reduction, const Best *best, Items items,
@@ -93,14 +51,13 @@ static bool apply_start(const Reduction *reduction, const Best *best, Items item
     if (!candidate_read(&best->candidate, NULL, scenario, error)) {
         return false;
     }
-    Restart restart = {items.at[0], *scenario};
-    RunOptions options = best->fault.tested.options;
-    options.no_referee = true;
-    if (!run_while(best->candidate.scenario, &options, (StepVisitor){take_states, &restart, NULL},
-                   NULL, error)) {
+    Restart restart = {items.at[0], *scenario, false};
+    if (!best_run(best, (StepVisitor){take_states, &restart, NULL}, error)) {
         return false;
     }
-    shift_events(*scenario, restart.step);
+    if (!restart.shifted) {
+        return error_no_memory(error);
+    }
     Expectation *expectation = (*scenario)->expectations.at;
     expectation->first_step -=
         expectation->first_step < restart.step ? expectation->first_step : restart.step;
@@ -109,4 +66,5 @@ static bool apply_start(const Reduction *reduction, const Best *best, Items item
     return true;
 }
 
-const Reduction start_later = {"starting later", SCHEDULE_SINGLY, 0, list_starts, apply_start};
+const Reduction start_later = {"starting later", SCHEDULE_SINGLY, .may_lengthen = true,
+                               .list = list_starts, .apply = apply_start};

@@ -5,25 +5,16 @@
 
 enum {
     LEAST_SLACK = 8, // steps
+    COARSE_PARTS = 8,
 };
 
-void end_run_at(Scenario *scenario, uint32_t step) {
-    Expectation *expectation = scenario->expectations.at;
-    scenario->steps = expectation->last_step = step;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < scenario->events.count; i++) {
-        if (scenario->events.at[i].step < step) {
-            scenario->events.at[kept++] = scenario->events.at[i];
-        }
-    }
-    scenario->events.count = kept;
-}
-
-// A figure's run goes on a little past the fault, which may come later in a smaller scene.
+// A fault that may come at any step needs the run to go on only a little past it: it may come later
+// in a smaller scene, and the control must not merely fail a step later.
 static uint32_t horizon(const Fault *fault, const Candidate *candidate) {
-    const uint32_t steps = candidate->scenario->steps, step = candidate->sighting.outcome.step;
+    const uint32_t steps = candidate->scenario->steps, step = candidate->sighting.step;
     const uint32_t enough = step + step / 2 + LEAST_SLACK;
-    return fault->figure && enough < steps ? enough : steps;
+    const bool at_any_step = fault->figure || !expectation_sums(candidate_expectation(candidate));
+    return at_any_step && enough < steps ? enough : steps;
 }
 
 bool search_adopt(Search *search, Candidate *candidate, Error *error) {
@@ -80,10 +71,9 @@ static bool make_candidate(const Pass *pass, Stretch stretch, Candidate *candida
     const bool made = reduction->apply(reduction, best, items, &scenario, error) &&
                       candidate_set(candidate, scenario, error);
     scenario_destroy(scenario);
-    // The start only moves on, and between its moves the text only gets shorter: so the search
-    // ends.
-    return made && (later || candidate->text.length < best->candidate.text.length ||
-                    error_set(error, ERROR_INPUT, "it is no shorter"));
+    return made &&
+           (reduction->may_lengthen || candidate->text.length < best->candidate.text.length ||
+            error_set(error, ERROR_INPUT, "it is no shorter"));
 }
 
 static void attempt(void *context, uint64_t index, void *result) {
@@ -105,7 +95,7 @@ static void show_progress(Pass *pass, Stretch stretch) {
     const Candidate *best = &search->best.candidate;
     char words[128];
     snprintf(words, sizeof words, "%u bodies, %u steps; try %u, %s", best->scenario->bodies.count,
-             best->sighting.outcome.step, search->tries, pass->reduction->activity);
+             best->sighting.step, search->tries, pass->reduction->activity);
     progress_show(&search->progress, (double)(stretch.first + stretch.count) / pass->items.count,
                   words);
 }
@@ -190,6 +180,13 @@ static bool try_each_stretch(Pass *pass, uint32_t size, Error *error) {
     return true;
 }
 
+// A fault that needs a whole crowd is not worth picking at while a lenient search may find an
+// easier.
+static bool is_fine_enough(const Pass *pass, uint32_t size) {
+    return pass->reduction->schedule == SCHEDULE_RANKED && !pass->search->best.fault.lenient &&
+           size <= pass->items.count / COARSE_PARTS;
+}
+
 static bool follow_schedule(Pass *pass, Error *error) {
     const Schedule schedule = pass->reduction->schedule;
     if (!list_items(pass, error) || (schedule == SCHEDULE_RANKED && !keep_the_last(pass, error))) {
@@ -201,7 +198,7 @@ static bool follow_schedule(Pass *pass, Error *error) {
                                                   : count;
     while (size > 0 && try_each_stretch(pass, size, error)) {
         size = size < pass->items.count ? size : pass->items.count;
-        size = size > 1 ? (size + 1) / 2 : 0;
+        size = size > 1 && !is_fine_enough(pass, size) ? (size + 1) / 2 : 0;
     }
     return size == 0;
 }

@@ -21,6 +21,3 @@ bool search_adopt(Search *search, Candidate *candidate, Error *error);
 bool search_reduce(Search *search, const Reduction *reduction, Error *error);
 
 void search_free(Search *search);
-
-// Ends a scenario at that step, without the events that then have no effect.
-void end_run_at(Scenario *scenario, uint32_t step);

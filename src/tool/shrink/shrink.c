@@ -7,13 +7,14 @@
 #include "tool/support/number.h"
 
 enum {
-    FEW_BODIES = 4, // with more than these left, the incident may pass to other bodies
+    FEW_BODIES = 4, // with more than these left, the search turns lenient
 };
 
 // Until none of them works.
 static bool drop_parts(Search *search, Error *error) {
-    static const Reduction *const reductions[] = {&start_later, &drop_bodies, &drop_joints,
-                                                  &drop_events, &drop_shapes, &drop_points};
+    static const Reduction *const reductions[] = {&start_later, &drop_bodies,       &drop_joints,
+                                                  &drop_events, &schedule_triggers, &drop_shapes,
+                                                  &drop_points};
     size_t idle = 0;
     for (size_t i = 0; idle < COUNT_OF(reductions); i = (i + 1) % COUNT_OF(reductions)) {
         const uint32_t successes = search->successes;
@@ -39,8 +40,8 @@ static bool minimise(Search *search, Error *error) {
         if (!drop_parts(search, error)) {
             return false;
         }
-        if (best->fault.same_culprits && best->candidate.scenario->bodies.count > FEW_BODIES) {
-            best->fault.same_culprits = false;
+        if (!best->fault.lenient && best->candidate.scenario->bodies.count > FEW_BODIES) {
+            best->fault.lenient = true;
             continue;
         }
         const uint32_t successes = search->successes;
@@ -76,7 +77,7 @@ static void describe(const Best *best, Shrunk *shrunk) {
     }
     if (sighting->has_incident) {
         snprintf(shrunk->fault, sizeof shrunk->fault, "%s in step %u",
-                 describe_incident(scenario, &sighting->incident, second), sighting->outcome.step);
+                 describe_incident(scenario, &sighting->incident, second), sighting->step);
     } else {
         Outcome outcome = sighting->outcome;
         describe_failure(scenario, &(RunResult){.outcomes.at = &outcome}, 0, shrunk->fault);
@@ -87,7 +88,7 @@ static void describe(const Best *best, Shrunk *shrunk) {
 static bool conclude(Search *search, Shrunk *shrunk, Error *error) {
     Candidate *best = &search->best.candidate;
     Scenario *scenario = best->scenario;
-    end_run_at(scenario, best->sighting.outcome.step);
+    end_run_at(scenario, best->sighting.step);
     describe(&search->best, shrunk);
     scenario->description = arena_format(
         &scenario->storage->arena, "Shrunk from %s, starting at its step %u. Under %s, %s.%s%s%s",

@@ -73,6 +73,10 @@ static bool add_numbers(const cJSON *node, int digits, IndexArray *items) {
 
 static bool list_numbers(const Reduction *reduction, const Best *best, IndexArray *items,
                          Error *error) {
+    // The referee checks a figure in any scene, but an expectation was meant for one like its own.
+    if (reduction->digits == 1 && !best->fault.figure) {
+        return true;
+    }
     JSON_EACH(member, best->document.root) {
         if (!is_among(member->string, exact_keys) &&
             !add_numbers(member, reduction->digits, items)) {
@@ -82,10 +86,10 @@ static bool list_numbers(const Reduction *reduction, const Best *best, IndexArra
     return true;
 }
 
-const Reduction drop_keys = {"restoring defaults", SCHEDULE_HALVES, 0, list_keys, edit_omit};
+const Reduction drop_keys = {"restoring defaults", SCHEDULE_HALVES, 0, false, list_keys, edit_omit};
 
 #define ROUNDING(digits)                                                                           \
-    { "rounding numbers", SCHEDULE_HALVES, digits, list_numbers, edit_round }
+    { "rounding numbers", SCHEDULE_HALVES, digits, false, list_numbers, edit_round }
 // The finest come first: they nearly always work, at one try for all the numbers.
 const Reduction roundings[ROUNDING_COUNT] = {ROUNDING(9), ROUNDING(6), ROUNDING(4), ROUNDING(3),
                                              ROUNDING(2), ROUNDING(1), ROUNDING(0)};
