@@ -7,7 +7,7 @@ const isInked = (canvas, place) =>
 
 function checkNames() {
   check(
-      document.querySelector('h1').textContent.includes('<\/script><img src=x>'),
+      document.querySelector('h1').textContent.includes('<' + '/script><img src=x>'),
       'the name is shown as text');
   check(
       byId('incidents').textContent.includes('<b>$(ball)</b>'), 'a body\'s name is shown as text');
