@@ -172,6 +172,8 @@ class Simulation {
       this.createCollider(shape, describeShape(shape, local, angle), body));
     if (dynamic) {
       this.overrideMass(def, body, colliders, local);
+    } else if (type === "kinematic") {
+      this.overrideMass({ mass: 1, center: [0, 0] }, body, colliders, local); // it turns about its origin
     }
     const state = [position.x, position.y, angle, velocity.x, velocity.y, def.angular_velocity ?? 0];
     return { def, body, local, position, firstAngle: angle, state, row: "", arrivals: [] };

@@ -9,7 +9,7 @@ conforms() {
     jq --slurpfile schema schema/scenario.schema.json -f tests/scenario/conforms.jq "$1"
 }
 
-for scene in tests/scenario/{everything,shorthand}.json; do
+for scene in tests/scenario/{everything,mechanics,shorthand}.json; do
     exits 0 physim expand "$scene" --hz 90 --set '*.restitution=0.2' -o "$tmp/flat.json"
     same "$(hash_of "$tmp/flat.json")" "$(hash_of "$scene" --hz 90 --set '*.restitution=0.2')"
     same "$(conforms "$scene")$(conforms "$tmp/flat.json")" truetrue
@@ -21,6 +21,7 @@ exits 3 physim expand "$tmp/flat.json" -o /dev/full
 # What the program refuses, the schema refuses too.
 for change in '.hz = 0' '.colour = 1' 'del(.bodies)' '.bodies[0].shapes[0].size = [1]' \
     '.bodies[0].shapes[0].type = "circle"' 'del(.joints[1].motor.max_torque)' '.method.ccd = "x"' \
+    '.events[0].move_to = {angle: 1}' '.events[1].every = 0' '.joints[1].slack = true' \
     '.events[1].velocity = [0, 0]' '.expect[0].metric = "x"' '.bodies[1].repeat = {"grid": 2}'; do
     jq "$change" tests/scenario/everything.json >"$tmp/bad.json"
     same "$(conforms "$tmp/bad.json")" false
