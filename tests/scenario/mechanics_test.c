@@ -121,6 +121,9 @@ TEST(what_can_have_no_effect_earns_a_warning) {
         {EVENTS("{'body': 'lift', 'every': 5, 'move_to': {'angle': 1, 'steps': 6}}"),
          "never arrives"},
         {EXPECT("{'joint': 'pin', 'broken': false}"), "cannot break"},
+        {"{'bodies': [{'repeat': 2, 'type': 'kinematic', 'shapes': [{'type': 'circle', 'radius': "
+         "1}]}], 'expect': [{'touch': [0, 1], 'ends': [0, 0]}]}",
+         "never touch"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Scenario *s = LOAD(cases[i][0]);

@@ -26,6 +26,10 @@ wrong_includes() {
 wrong_includes src >"$out"
 [[ ! -s $out ]] || fail "includes go the wrong way"
 
+# The tool calls the engine from these files alone, so another engine needs only others like them.
+grep -rlE 'physim_(world|body|shapes?|joint)_(create|step|set_[a-z_]+|state|events|flag)\(' src/tool | sort >"$out"
+same "$(xargs <"$out")" "$(echo src/tool/run/{build,playback,simulation}.c)"
+
 mkdir -p "$tmp"/{engine/{common,generic},tool/referee,loader,elsewhere}
 echo '#include "engine/2d/scene/scene.h"' >"$tmp/engine/common/up.c"
 echo '#include "engine/2d/math/vec.h"' >"$tmp/engine/generic/flat.c"

@@ -2,6 +2,7 @@
 
 #include "tool/support/number.h"
 #include "tool/support/path.h"
+#include "tool/trace/rows.h"
 #include "tool/trace/writer.h"
 
 #include <math.h>
@@ -68,7 +69,7 @@ static bool write_log_row(Recorder *recorder, const RunStep *step, Error *error)
 
 static bool write_trace_rows(Recorder *recorder, const Frame *frame, Error *error) {
     if (!recorder->started && frame->step > 0) {
-        fputs("step,body,x,y,angle,vx,vy,omega\n", recorder->trace.stream); // the run was resumed
+        fprintf(recorder->trace.stream, "%s\n", trace_header); // the run was resumed
     }
     return trace_write(recorder->trace.stream, frame, error) &&
            output_check(&recorder->trace, error);

@@ -48,8 +48,38 @@ void agenda_free(Agenda *agenda) {
     ARRAY_FREE(&default_allocator, agenda->due);
 }
 
-static void open_next_step(Agenda *agenda, const History *history) {
-    const uint32_t step = agenda->next_step++;
+static void offer(uint32_t *soonest, uint32_t from, uint32_t step) {
+    *soonest = step >= from && step < *soonest ? step : *soonest;
+}
+
+// The first step before `end` that has events and has not been listed, or else `end`. Going
+// straight there keeps a rollback late in a long game cheap.
+static uint32_t next_busy_step(const Agenda *agenda, const History *history, uint32_t end) {
+    const uint32_t from = agenda->next_step;
+    if (agenda->next_once < agenda->once.count) {
+        offer(&end, from, key_high(agenda->once.at[agenda->next_once]));
+    }
+    if (history && agenda->next_firing < history->firings.count) {
+        offer(&end, from, history->firings.at[agenda->next_firing].step);
+    }
+    for (uint32_t i = 0; i < agenda->repeating.count; i++) {
+        const ScenarioEvent *event = &agenda->scenario->events.at[agenda->repeating.at[i]];
+        offer(&end, from,
+              from <= event->step
+                  ? event->step
+                  : from + (event->every - 1 - (from - 1 - event->step) % event->every));
+    }
+    for (uint32_t i = 0; i < agenda->arrivals.count; i++) {
+        const Arrival *arrival = &agenda->arrivals.at[i];
+        offer(&end, from, arrival->vx);
+        offer(&end, from, arrival->vy);
+        offer(&end, from, arrival->omega);
+    }
+    return end;
+}
+
+static void list_step(Agenda *agenda, const History *history, uint32_t step) {
+    agenda->next_step = step + 1;
     IndexArray *due = &agenda->due;
     due->count = agenda->next_due = agenda->next_arrival = 0;
     for (; agenda->next_once < agenda->once.count &&
@@ -146,10 +176,11 @@ static void follow_body(Agenda *agenda, const ScenarioEvent *event) {
 
 bool agenda_next(Agenda *agenda, const History *history, uint32_t end, ScenarioEvent *event) {
     while (!next_stop(agenda, agenda->next_step - 1, event) && !next_listed(agenda, event)) {
-        if (agenda->next_step >= end) {
+        const uint32_t step = next_busy_step(agenda, history, end);
+        if (step == end) {
             return false;
         }
-        open_next_step(agenda, history);
+        list_step(agenda, history, step);
     }
     event->step = agenda->next_step - 1;
     if (event->target == EVENT_BODY) {

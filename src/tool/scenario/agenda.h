@@ -35,8 +35,8 @@ typedef struct Agenda {
     ARRAY(Arrival) arrivals; // for each body that a `move_to` names; ascending
     ARRAY(bool) disabled;    // for each body, after the events that have been given
 
-    uint32_t next_step; // the first whose events have not been listed
-    IndexArray due;     // the events of the step before it
+    uint32_t next_step; // one after the last whose events have been listed
+    IndexArray due;     // the events of that last one
     uint32_t next_once, next_firing, next_arrival, next_due, next_body;
 } Agenda;
 

@@ -191,6 +191,28 @@ static uint32_t sole_body(const Scenario *scenario, const TouchSide *side) {
                              : side->members[0];
 }
 
+static bool has_sensor(const Scenario *scenario, uint32_t index) {
+    const ScenarioBody *body = &scenario->bodies.at[index];
+    bool found = false;
+    for (uint32_t i = 0; !found && i < body->shape_count; i++) {
+        found = scenario->shapes.at[body->first_shape + i].def.sensor;
+    }
+    return found;
+}
+
+static void check_pair(Reader *reader, const cJSON *node, uint32_t a, uint32_t b) {
+    const Scenario *scenario = reader->scenario;
+    if (a == b) {
+        mistake(reader, node, "a body cannot touch itself");
+    } else if (scenario->bodies.at[a].def.type != PHYSIM_BODY_DYNAMIC &&
+               scenario->bodies.at[b].def.type != PHYSIM_BODY_DYNAMIC &&
+               spend(reader, node,
+                     scenario->bodies.at[a].shape_count + scenario->bodies.at[b].shape_count) &&
+               !has_sensor(scenario, a) && !has_sensor(scenario, b)) {
+        caution(reader, node, "these never touch, since neither is dynamic or has a sensor");
+    }
+}
+
 ScenarioTouch select_touch(Reader *reader, const Reference sides[2]) {
     ScenarioTouch touch = {0};
     if (!sides[0].node || !sides[1].node) {
@@ -204,8 +226,8 @@ ScenarioTouch select_touch(Reader *reader, const Reference sides[2]) {
             caution(reader, sides[i].node, "it has no shapes, so it touches nothing");
         }
     }
-    if (bodies[0] == bodies[1] && bodies[0] != SCENARIO_NONE) {
-        mistake(reader, sides[1].node, "a body cannot touch itself");
+    if (bodies[0] != SCENARIO_NONE && bodies[1] != SCENARIO_NONE) {
+        check_pair(reader, sides[1].node, bodies[0], bodies[1]);
     }
     return touch;
 }
