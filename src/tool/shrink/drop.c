@@ -119,11 +119,11 @@ static bool list_shapes(const Reduction *reduction, const Best *best, IndexArray
     return true;
 }
 
-const Reduction drop_bodies = {"dropping bodies", SCHEDULE_RANKED, 0, false,
+const Reduction drop_bodies = {"dropping bodies", SCHEDULE_RANKED, GAIN_SMALLER, 0,
                                list_bodies,       edit_omit};
-const Reduction drop_joints = {"dropping joints", SCHEDULE_HALVES, 0, false,
+const Reduction drop_joints = {"dropping joints", SCHEDULE_HALVES, GAIN_SMALLER, 0,
                                list_joints,       edit_omit};
-const Reduction drop_shapes = {"dropping shapes", SCHEDULE_HALVES, 0, false,
+const Reduction drop_shapes = {"dropping shapes", SCHEDULE_HALVES, GAIN_SMALLER, 0,
                                list_shapes,       edit_omit};
-const Reduction drop_events = {"dropping events", SCHEDULE_HALVES, 0, false,
+const Reduction drop_events = {"dropping events", SCHEDULE_HALVES, GAIN_SMALLER, 0,
                                list_events,       edit_omit};

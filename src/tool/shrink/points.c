@@ -120,5 +120,5 @@ static bool apply_points(const Reduction *reduction, const Best *best, Items ite
     return true;
 }
 
-const Reduction drop_points = {"dropping vertices", SCHEDULE_HALVES, 0, false,
+const Reduction drop_points = {"dropping vertices", SCHEDULE_HALVES, GAIN_SMALLER, 0,
                                list_points,         apply_points};

@@ -25,6 +25,13 @@ typedef enum Schedule {
     SCHEDULE_SINGLY, // one at a time
 } Schedule;
 
+// What it must bring about, besides the fault.
+typedef enum Gain {
+    GAIN_ANY,     // the reduction has an end of its own, so the search ends
+    GAIN_SMALLER, // a shorter text
+    GAIN_NEATER,  // that too, with the fault no later: a body put somewhere else is not neater
+} Gain;
+
 typedef struct Items {
     const uint32_t *at;
     uint32_t count;
@@ -34,9 +41,8 @@ typedef struct Reduction Reduction;
 struct Reduction {
     const char *activity; // as in "dropping bodies"
     Schedule schedule;
+    Gain gain;
     int digits; // for rounding: how many are significant
-    // Otherwise it must shorten the text. One that may has an end of its own, so the search ends.
-    bool may_lengthen;
     // Adds to an empty list.
     bool (*list)(const Reduction *reduction, const Best *best, IndexArray *items, Error *error);
     // On any thread. The caller destroys the scenario whether or not this succeeds. ERROR_INPUT

@@ -66,5 +66,5 @@ static bool apply_start(const Reduction *reduction, const Best *best, Items item
     return true;
 }
 
-const Reduction start_later = {"starting later", SCHEDULE_SINGLY, .may_lengthen = true,
-                               .list = list_starts, .apply = apply_start};
+const Reduction start_later = {"starting later", SCHEDULE_SINGLY, GAIN_ANY, .list = list_starts,
+                               .apply = apply_start};

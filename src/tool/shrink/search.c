@@ -72,7 +72,7 @@ static bool make_candidate(const Pass *pass, Stretch stretch, Candidate *candida
                       candidate_set(candidate, scenario, error);
     scenario_destroy(scenario);
     return made &&
-           (reduction->may_lengthen || candidate->text.length < best->candidate.text.length ||
+           (reduction->gain == GAIN_ANY || candidate->text.length < best->candidate.text.length ||
             error_set(error, ERROR_INPUT, "it is no shorter"));
 }
 
@@ -86,6 +86,8 @@ static void attempt(void *context, uint64_t index, void *result) {
     const bool ok = own->counts ? fault_test(&best->fault, &best->candidate, &candidate, &error)
                                 : error.kind == ERROR_INPUT;
     own->sighting = candidate.sighting;
+    own->sighting.seen &= pass->reduction->gain != GAIN_NEATER ||
+                          candidate.sighting.step <= best->candidate.sighting.step;
     own->error = ok ? (Error){ERROR_NONE, ""} : error;
     candidate_free(&candidate);
 }

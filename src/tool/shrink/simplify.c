@@ -86,10 +86,11 @@ static bool list_numbers(const Reduction *reduction, const Best *best, IndexArra
     return true;
 }
 
-const Reduction drop_keys = {"restoring defaults", SCHEDULE_HALVES, 0, false, list_keys, edit_omit};
+const Reduction drop_keys = {
+    "restoring defaults", SCHEDULE_HALVES, GAIN_NEATER, 0, list_keys, edit_omit};
 
 #define ROUNDING(digits)                                                                           \
-    { "rounding numbers", SCHEDULE_HALVES, digits, false, list_numbers, edit_round }
+    { "rounding numbers", SCHEDULE_HALVES, GAIN_NEATER, digits, list_numbers, edit_round }
 // The finest come first: they nearly always work, at one try for all the numbers.
 const Reduction roundings[ROUNDING_COUNT] = {ROUNDING(9), ROUNDING(6), ROUNDING(4), ROUNDING(3),
                                              ROUNDING(2), ROUNDING(1), ROUNDING(0)};

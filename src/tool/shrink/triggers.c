@@ -65,5 +65,5 @@ static bool apply_timetable(const Reduction *reduction, const Best *best, Items 
     return ran && (timetable.whole || error_no_memory(error));
 }
 
-const Reduction schedule_triggers = {"replacing triggers", SCHEDULE_HALVES, .may_lengthen = true,
+const Reduction schedule_triggers = {"replacing triggers", SCHEDULE_HALVES, GAIN_ANY,
                                      .list = list_triggers, .apply = apply_timetable};
