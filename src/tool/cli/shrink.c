@@ -17,7 +17,7 @@ static const Option option_keep = {
     .kind = OPTION_CHOICE,
     .value = "FIGURE",
     .help =
-        "the figure to keep (default: the first failed expectation, or else the first incident)",
+        "keep this figure, and not the first failed expectation or incident",
     .choices = metric_names,
 };
 static const Option option_control = {
