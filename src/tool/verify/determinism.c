@@ -49,13 +49,14 @@ static bool replay_all(const DeterminismOptions *options, const Baseline *baseli
                        Finding *finding, Error *error) {
     const uint32_t restores = options->restores;
     const uint64_t seed = options->seed;
-    const uint32_t runs = options->machine_count * (restores > 0 ? 2 : 1);
+    const uint32_t count = options->machine_count;
+    const uint32_t runs = count * (restores > 0 ? 2 : 1);
     for (uint32_t i = 0; i < runs; i++) {
-        const Replay replay = {.machine = options->machines[i % options->machine_count],
-                               .restores = i < options->machine_count ? 0 : restores,
+        const Replay replay = {.machine = options->machines[i < count ? i : i - count],
+                               .restores = i < count ? 0 : restores,
                                .seed = seed << 32 | i,
                                .machines = options->machines,
-                               .machine_count = options->machine_count};
+                               .machine_count = count};
         Divergence divergence;
         if (!replay_run(baseline, &replay, &divergence, error)) {
             return false;
