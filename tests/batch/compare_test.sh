@@ -16,6 +16,17 @@ same "$(jq -r '.rows[0].hash' "$out")" \
 exits 0 physim compare set/drawer.json
 has "$out" lite discrete predictive speculative toi clamp guarded "discrete: expected limit_violations"
 
+# With no expectations every run passes, and a person reads its verdict instead.
+jq 'del(.expect)' set/shot.json >unchecked.json
+exits 0 physim compare unchecked.json --methods discrete,guarded --json
+holds '[.rows[] | [.status, .verdict]] == [["passed", "faulty"], ["passed", "passed"]]'
+holds '[.totals[] | [.passed, .faulty]] == [[1, 1], [1, 0]]'
+exits 0 physim compare unchecked.json --methods discrete
+has "$out" verdict faulty
+lacks "$out" passed
+exits 0 physim compare unchecked.json --methods discrete --totals
+has "$out" "of them faulty"
+
 # A folder has a row for each run, and totals.
 exits 0 physim compare set --methods discrete,toi --repeat 2 -o all.json
 holds '[.rows[].scenario] == ["drawer", "drawer", "shot", "shot"]' all.json

@@ -37,7 +37,7 @@ same "$(jq -c 'del(.step_ms, .step_ms_spread)' whole.jsonl)" "$rows"
 
 # It goes on from wherever a kill left the file, and keeps the rows that were there.
 for format in csv jsonl; do
-    for size in 0 3 200 20000; do
+    for size in 0 3 200 30000; do
         head -c "$size" "whole.$format" >"cut.$format"
         exits 0 physim "${sweep[@]}" -o "cut.$format"
         same "$(untimed "cut.$format")" "$rows"
@@ -62,7 +62,7 @@ same "$(wc -l <killed.csv) $(wc -l <calls)" "6 6"
 
 # A full disk leaves whole rows only.
 exits 3 bash -c 'ulimit -f 8; exec "$@"' - "$program" "${sweep[@]}" -o full.csv
-same "$(tail -c 3 full.csv)" ",1"
+same "$(tail -c 10 full.csv)" ',"passed"'
 
 # A file that holds anything else is left alone.
 refuses --restart "${sweep[@]}" --set ball.friction=0 -o whole.csv
@@ -89,9 +89,9 @@ same "$(wc -c <"$out")" 0
 refuses "run 1 is doubled" merge 1.csv 2.jsonl 3.csv 1.csv -o merged.csv
 physim "${sweep[@]}" --set ball.friction=0 --shard 3/3 -o other.csv
 refuses "not of the same sweep" merge 1.csv 2.jsonl other.csv -o merged.csv
-head -c -2 3.csv >torn.csv
+head -c -4 3.csv >torn.csv
 refuses "torn.csv ends within a row" merge 1.csv 2.jsonl torn.csv -o merged.csv
-sed '2s/,1$/,2/' 1.csv >later.csv
+sed -E '2s/("[0-9a-f]{16}"),1,/\1,2,/' 1.csv >later.csv
 refuses "later release" merge later.csv
 [[ ! -e merged.csv ]]
 

@@ -9,7 +9,7 @@ has "$out" "method  discrete" "step 2: ball went through wall" "walls are solid"
 exits 0 physim run $wall --method discrete --no-expect --json
 holds '.format == 1 and .scenario == "wall" and .hz == 60 and .steps == 10 and .bodies == 2'
 holds '.method | .preset == "discrete" and .solver == "ngs" and .ccd == "none" and .warm_start'
-holds '.metrics | .tunneling == 1 and .snags == 0 and .lost_time == 0 and length == 11'
+holds '.metrics | .tunneling == 1 and .snags == 0 and .lost_time == 0 and length == 18'
 holds '.expectations == {passed: 0, failed: 2, skipped: 0}'
 holds '.incidents | length == 1 and (.[0] | .step == 2 and .kind == "tunneling")'
 holds '.timing | .step_ms > 0 and has("load_ms") and has("hash_ms") and has("referee_ms")'

@@ -20,21 +20,22 @@ static const char usage[] =
 
 static const double energy_share = 0.01;
 
+// The referee's figures come first, by their own numbers. One that is no fault has no name.
 typedef enum Fault {
-    FAULT_TUNNELING,
-    FAULT_GHOST,
-    FAULT_LIMIT,
-    FAULT_ESCAPE,
-    FAULT_ENERGY,
+    FAULT_ESCAPE = METRIC_COUNT,
     FAULT_BROKE_DOWN,
-    FAULT_LOST_TIME,  // since stopping bodies would pass the rest
     FAULT_DEPENDENCE, // on a distant island, the threads or the instruction set
     FAULT_COUNT,
 } Fault;
 
-static const char *const fault_names[FAULT_COUNT] = {"tunneling", "ghosts",      "limit violations",
-                                                     "escapes",   "energy gain", "broke down",
-                                                     "lost time", "dependence"};
+static const char *fault_name(Fault fault) {
+    static const char *const others[] = {"escapes", "broke down", "dependence"};
+    if (fault >= FAULT_ESCAPE) {
+        return others[fault - FAULT_ESCAPE];
+    }
+    return room_forbids((Metric)fault) || (Metric)fault == METRIC_ENERGY_GAIN ? metric_names[fault]
+                                                                              : NULL;
+}
 
 enum {
     SEEDS_SHOWN = 10,
@@ -142,11 +143,10 @@ static void judge(Trial *trial, uint64_t seed) {
     }
     const double *values = result.metrics.values;
     const double gain = values[METRIC_ENERGY_GAIN] / trial->energy;
-    trial->faults[FAULT_TUNNELING] = values[METRIC_TUNNELING];
-    trial->faults[FAULT_GHOST] = values[METRIC_GHOSTS];
-    trial->faults[FAULT_LIMIT] = values[METRIC_LIMIT_VIOLATIONS];
-    trial->faults[FAULT_ENERGY] = gain > energy_share ? gain : 0;
-    trial->faults[FAULT_LOST_TIME] = values[METRIC_LOST_TIME];
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        trial->faults[metric] = room_forbids(metric) ? values[metric] : 0;
+    }
+    trial->faults[METRIC_ENERGY_GAIN] = gain > energy_share ? gain : 0;
     run_result_free(&result);
 }
 
@@ -175,7 +175,8 @@ static void record(Tally *tally, const Trial *trial, uint64_t seed, bool verbose
     const Room *room = &trial->room;
     bool failed = false;
     for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
-        if (!(trial->faults[fault] > 0)) {
+        const char *name = fault_name(fault);
+        if (!name || !(trial->faults[fault] > 0)) {
             continue;
         }
         if (tally->rooms[fault] < SEEDS_SHOWN) {
@@ -185,12 +186,12 @@ static void record(Tally *tally, const Trial *trial, uint64_t seed, bool verbose
         failed = true;
         if (verbose) {
             printf("seed %" PRIu64 ": %s %.3g (%u bodies, %u joints, %.0f m/s, %u Hz%s)\n", seed,
-                   fault_names[fault], trial->faults[fault], room->body_count, room->joint_count,
-                   room->speed, room->hz, room->driven ? ", driven" : "");
+                   name, trial->faults[fault], room->body_count, room->joint_count, room->speed,
+                   room->hz, room->driven ? ", driven" : "");
         }
     }
     tally->failed += failed;
-    tally->lost_time += dmax(trial->faults[FAULT_LOST_TIME], 0);
+    tally->lost_time += dmax(trial->faults[METRIC_LOST_TIME], 0);
     for (uint32_t i = 0; i < trial->model.solids.count; i++) {
         tally->body_time +=
             trial->model.solids.at[i].mass.mass > 0 ? 1.0 * room->steps / room->hz : 0;
@@ -199,7 +200,11 @@ static void record(Tally *tally, const Trial *trial, uint64_t seed, bool verbose
 
 static void print_tally(const Tally *tally, uint64_t count, Fault kinds) {
     for (Fault fault = 0; fault < kinds; fault++) {
-        printf("%-24s %6" PRIu64 " rooms%s", fault_names[fault], tally->rooms[fault],
+        const char *name = fault_name(fault);
+        if (!name) {
+            continue;
+        }
+        printf("%-24s %6" PRIu64 " rooms%s", name, tally->rooms[fault],
                tally->rooms[fault] ? ", seeds" : "");
         for (uint64_t i = 0; i < tally->rooms[fault] && i < SEEDS_SHOWN; i++) {
             printf(" %" PRIu64, tally->seeds[fault][i]);

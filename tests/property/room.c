@@ -319,6 +319,10 @@ void room_add_distant_pile(Room *room) {
                 x - 2, pick_scale(room, 3, 200));
 }
 
+bool room_forbids(Metric metric) {
+    return metric_is_fault(metric) || metric == METRIC_LOST_TIME;
+}
+
 void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text) {
     text_printf(text,
                 "{\"name\": \"room-%" PRIu64 "\", \"hz\": %u, \"steps\": %u, \"gravity\": [0, %g],",
@@ -333,11 +337,13 @@ void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text)
         text_printf(text, "\n\"%s\": [%s", keys[i], text_string(lists[i]));
         close_list(text, "],");
     }
+    text_add(text, "\n\"expect\": [");
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        if (room_forbids(metric)) {
+            text_printf(text, "\n  {\"metric\": \"%s\", \"max\": 0},", metric_names[metric]);
+        }
+    }
     text_printf(text,
-                "\n\"expect\": [\n  {\"metric\": \"tunneling\", \"max\": 0},"
-                "\n  {\"metric\": \"ghosts\", \"max\": 0},"
-                "\n  {\"metric\": \"limit_violations\", \"max\": 0},"
-                "\n  {\"metric\": \"lost_time\", \"max\": 0},"
                 "\n  {\"metric\": \"energy_gain\", \"max\": %.6g},"
                 "\n  {\"body\": \"*\", \"step\": \"all\", \"distance\": [0, %.6g]}]}\n",
                 energy_gain, 1.1 * room->size);

@@ -3,6 +3,7 @@
 
 #include "engine/2d/math/dvec.h"
 #include "engine/common/random.h"
+#include "tool/scenario/metric.h"
 #include "tool/support/text.h"
 
 enum {
@@ -48,6 +49,8 @@ uint32_t room_crowd(uint64_t seed);
 void room_generate(Room *room, uint64_t seed, uint32_t crowd);
 // Adds, far from the room, a pile that a shot flies into. Nothing of the room changes.
 void room_add_distant_pile(Room *room);
+// Whether a room fails if this figure is above 0. Stopping bodies would pass all but lost time.
+bool room_forbids(Metric metric);
 // Adds the scenario to `text`, with its expectations. `energy_gain` is what is allowed, in J.
 void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text);
 void room_free(Room *room);

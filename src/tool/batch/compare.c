@@ -35,6 +35,8 @@ static void put_run(TableRow row, const Comparison *comparison, const char *path
     put_figures(row, result);
     put_text(row, "message", *result->message ? result->message : NULL);
     put_text(row, "file", path);
+    put_later_figures(row, result);
+    put_verdict(row, result);
 }
 
 // A figure that is known on one side only takes that side's value.
@@ -44,6 +46,7 @@ static double sum(double a, double b) {
 
 static void add_to_total(MethodTotal *total, const TrialResult *result) {
     total->statuses[result->status]++;
+    total->faulty += trial_is_faulty(result);
     if (!trial_finished(result)) {
         return;
     }
@@ -144,6 +147,8 @@ static void put_total(TableRow row, const MethodTotal *total) {
     put_number(row, "failed", statuses[TRIAL_FAILED]);
     put_number(row, "unfinished", statuses[TRIAL_REFUSED] + statuses[TRIAL_ERROR]);
     put_figures(row, &total->sum);
+    put_number(row, "faulty", total->faulty);
+    put_later_figures(row, &total->sum);
 }
 
 static bool print_json(const Table *rows, const Table *totals, FILE *stream, Error *error) {

@@ -9,6 +9,7 @@
 typedef struct MethodTotal {
     TrialResult sum; // of the runs that finished; `hash` covers all their hashes
     uint32_t statuses[TRIAL_STATUS_COUNT];
+    uint32_t faulty; // of those that passed
 } MethodTotal;
 
 // The caller sets the first four.

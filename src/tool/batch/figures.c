@@ -25,10 +25,23 @@ void put_time(TableRow row, const char *name, double value) {
     put_number(row, name, number_round(value, 4));
 }
 
-void put_status(TableRow row, TrialStatus status) {
+static void put_named_status(TableRow row, const char *name, TrialStatus status) {
     static const Colour colours[] = {COLOUR_GREEN, COLOUR_RED, COLOUR_YELLOW, COLOUR_YELLOW};
-    put_text(row, "status", trial_status_names[status]);
+    put_text(row, name, trial_status_names[status]);
     table_colour(row.table, colours[status]);
+}
+
+void put_status(TableRow row, TrialStatus status) {
+    put_named_status(row, "status", status);
+}
+
+void put_verdict(TableRow row, const TrialResult *result) {
+    if (!trial_is_faulty(result)) {
+        put_named_status(row, "verdict", result->status);
+        return;
+    }
+    put_text(row, "verdict", verdict_name(false, &result->metrics));
+    table_colour(row.table, COLOUR_RED);
 }
 
 // The name is joined only once, not for every row.
@@ -70,17 +83,35 @@ void put_figures(TableRow row, const TrialResult *result) {
     put_text(row, "hash", trial_finished(result) ? hash_text(result->hash, hash) : NULL);
 }
 
-// The columns that people see, under shorter headings.
+void put_later_figures(TableRow row, const TrialResult *result) {
+    for (int i = FIRST_METRICS; i < METRIC_COUNT; i++) {
+        put_number(row, metric_names[i], result->metrics.values[i]);
+    }
+    for (int i = FIRST_METRICS; i < METRIC_COUNT; i++) {
+        put_compound(row, "", metric_names[i], "_per_s",
+                     result->metrics.values[i] / (result->steps / result->hz));
+    }
+}
+
+// The columns that people see, in their order and under shorter headings.
 static const struct Shown {
     const char *name, *heading;
     double negligible; // it is left out if no value is above this
 } shown[] = {
-    {"status", "status", -1},
+    {"verdict", "verdict", -1},
+    {"status", "status", -1}, // only in a stored table that has no verdict
     {"tunneling", "tunneling", -1},
     {"ghosts", "ghosts", -1},
     {"limit_violations", "past limit", -1},
     {"max_limit_linear", "by m", 1e-6},
     {"max_limit_angular", "by rad", 1e-6},
+    {"energy_spikes", "spikes", 0},
+    {"energy_leaks", "leaks", 0},
+    {"momentum_errors", "momentum", 0},
+    {"bounce_errors", "bounces", 0},
+    {"joint_gaps", "gaps", 0},
+    {"deep_overlaps", "sunk", 0},
+    {"jumps", "jumps", 0},
     {"max_penetration", "overlap m", 1e-6},
     {"max_joint_error", "drift m", 1e-6},
     {"energy_gain", "gain J", 1e-6},
@@ -104,18 +135,38 @@ static bool is_telling(const Table *table, size_t column, double negligible) {
     return false;
 }
 
-// NULL for a column that is left out.
-static const char *heading_of(const Table *table, size_t column, size_t leading) {
-    const char *name = table_column_name(table, column);
-    if (column < leading) {
-        return name;
-    }
-    for (size_t i = 0; i < COUNT_OF(shown); i++) {
-        if (strcmp(name, shown[i].name) == 0) {
-            return is_telling(table, column, shown[i].negligible) ? shown[i].heading : NULL;
+static void keep_column(Table *cut, IndexArray *kept, size_t column, const char *heading) {
+    table_column(cut, heading);
+    cut->failed |= !ARRAY_PUSH(&default_allocator, *kept, (uint32_t)column);
+}
+
+// SIZE_MAX if there is none. A varied key may have the same name.
+static size_t find_figure(const Table *table, size_t leading, const char *name) {
+    for (size_t column = leading; column < table->columns.count; column++) {
+        if (strcmp(table_column_name(table, column), name) == 0) {
+            return column;
         }
     }
-    return NULL;
+    return SIZE_MAX;
+}
+
+static void choose_columns(const Table *table, size_t leading, Table *cut, IndexArray *kept) {
+    const size_t faulty = find_figure(table, leading, "faulty");
+    const bool has_verdict = find_figure(table, leading, "verdict") != SIZE_MAX;
+    for (size_t column = 0; column < leading && column < table->columns.count; column++) {
+        const char *name = table_column_name(table, column);
+        keep_column(cut, kept, column, name);
+        if (faulty != SIZE_MAX && strcmp(name, "passed") == 0) {
+            keep_column(cut, kept, faulty, "of them faulty");
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(shown); i++) {
+        const size_t column = find_figure(table, leading, shown[i].name);
+        if (column != SIZE_MAX && is_telling(table, column, shown[i].negligible) &&
+            !(has_verdict && strcmp(shown[i].name, "status") == 0)) {
+            keep_column(cut, kept, column, shown[i].heading);
+        }
+    }
 }
 
 bool figures_print(const Table *table, size_t leading, TableFormat format, FILE *stream,
@@ -125,13 +176,7 @@ bool figures_print(const Table *table, size_t leading, TableFormat format, FILE 
     }
     Table cut = {0};
     IndexArray kept = {0};
-    for (uint32_t column = 0; column < table->columns.count; column++) {
-        const char *heading = heading_of(table, column, leading);
-        if (heading) {
-            table_column(&cut, heading);
-            cut.failed |= !ARRAY_PUSH(&default_allocator, kept, column);
-        }
-    }
+    choose_columns(table, leading, &cut, &kept);
     for (size_t row = 0; row < table_rows(table); row++) {
         for (uint32_t i = 0; i < kept.count; i++) {
             const Cell *cell = table_cell(table, row, kept.at[i]);

@@ -18,6 +18,9 @@ void put_time(TableRow row, const char *name, double value);
 void put_status(TableRow row, TrialStatus status);
 // From the metrics to the hash.
 void put_figures(TableRow row, const TrialResult *result);
+// These go at the end of a row, so that the columns of stored tables keep their places.
+void put_verdict(TableRow row, const TrialResult *result);
+void put_later_figures(TableRow row, const TrialResult *result);
 
 // As table_print(), but text and Markdown leave out the columns of detail and the minor figures
 // that are zero throughout. The first `leading` columns always stay.

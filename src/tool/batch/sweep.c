@@ -41,6 +41,8 @@ static void put_result(TableRow row, const Sweep *sweep, const TrialResult *resu
     put_number(row, "runs", (double)grid_size(sweep->grid));
     put_text(row, "sweep", hash_text(sweep->identity, identity));
     put_number(row, "format", SWEEP_FORMAT);
+    put_later_figures(row, result);
+    put_verdict(row, result); // last, since a word that was cut short shows, and a number does not
 }
 
 void sweep_result_columns(Table *table) {
@@ -97,6 +99,7 @@ static void run_row(void *context, uint64_t index, void *result) {
 
 static void count_row(SweepTally *tally, uint64_t run, const TrialResult *result) {
     tally->statuses[result->status]++;
+    tally->faulty += trial_is_faulty(result);
     if (trial_finished(result)) {
         tally->step_ms += isnan(result->step_ms) ? 0 : result->step_ms;
         tally->referee_ms += result->referee_ms;

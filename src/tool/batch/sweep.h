@@ -17,6 +17,7 @@ typedef struct Sweep {
 // How this process's runs went.
 typedef struct SweepTally {
     uint64_t statuses[TRIAL_STATUS_COUNT];
+    uint64_t faulty; // of those that passed
     double step_ms, referee_ms;
     Error first_error; // of the first run that did not finish, with its number
 } SweepTally;

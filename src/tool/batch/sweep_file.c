@@ -12,7 +12,8 @@
 #include <strings.h>
 
 static const char *const needed[] = {"run", "status", "runs", "sweep", "format"};
-static const char *const text_columns[] = {"status", "scenario", "hash", "message", "sweep", NULL};
+static const char *const text_columns[] = {"status", "scenario", "hash", "message",
+                                           "sweep",  "verdict",  NULL};
 static const char not_a_table[] = "not a sweep's table, as CSV or JSON Lines";
 
 static bool refuse(const SweepFile *file, const char *cause, Error *error) {
@@ -114,8 +115,12 @@ static bool check_columns(SweepFile *file, Error *error) {
 // or grouped its thousands, so that 2126 would read as 2.126.
 static bool check_figures(const SweepFile *file, Error *error) {
     const Table *table = &file->table;
-    const size_t end = table_find_column(table, "runs");
-    for (size_t column = file->leading; column < end; column++) {
+    const size_t runs = table_find_column(table, "runs");
+    const size_t format = table_find_column(table, "format");
+    for (size_t column = file->leading; column < table->cells.count; column++) {
+        if (column >= runs && column <= format) {
+            continue; // check_row() has better words for these
+        }
         const Cell *cell = table_cell(table, 0, column);
         const char *name = table_column_name(table, column), *text = table_cell_text(table, cell);
         if (text && !is_among(name, text_columns) &&
@@ -133,6 +138,16 @@ static bool check_figures(const SweepFile *file, Error *error) {
     return true;
 }
 
+static bool has_whole_verdict(const Table *table) {
+    static const char *const words[] = {"passed", "faulty", "failed", "refused", "error", NULL};
+    const size_t column = table_find_column(table, "verdict");
+    if (column == SIZE_MAX || column < table_find_column(table, "status")) {
+        return true; // in a table from before there were verdicts, it is a varied key
+    }
+    const char *word = table_cell_text(table, table_cell(table, 0, column));
+    return word && is_among(word, words);
+}
+
 static bool check_row(SweepFile *file, Error *error) {
     const Table *table = &file->table;
     if (count_in(table, "format") > SWEEP_FORMAT) {
@@ -148,6 +163,9 @@ static bool check_row(SweepFile *file, Error *error) {
     if (count_in(table, "format") == 0 || file->run == 0 || file->run > file->runs || !sweep ||
         !hash_parse(sweep, &file->sweep)) {
         return refuse(file, "the row is damaged in its run, runs, sweep or format", error);
+    }
+    if (!has_whole_verdict(table)) {
+        return refuse(file, "the row is damaged in its verdict", error);
     }
     return check_figures(file, error);
 }

@@ -103,6 +103,10 @@ bool trial_finished(const TrialResult *result) {
     return result->status == TRIAL_PASSED || result->status == TRIAL_FAILED;
 }
 
+bool trial_is_faulty(const TrialResult *result) {
+    return result->status == TRIAL_PASSED && metrics_show_fault(&result->metrics);
+}
+
 static void sum_up(const Scenario *scenario, const RunResult *run, TrialResult *result) {
     result->message[0] = '\0';
     const bool failed = trial_first_failure(scenario, run, result->message, sizeof result->message);

@@ -52,6 +52,8 @@ void trial_run(const Trial *trial, const ScenarioSource *source, const Text *set
 // The result of a trial that got nowhere.
 void trial_give_up(const Trial *trial, const Error *error, TrialResult *result);
 bool trial_finished(const TrialResult *result);
+// It passed, but the referee or the engine counted a fault.
+bool trial_is_faulty(const TrialResult *result);
 
 // The engine's counters as one cost that does not depend on the machine.
 double trial_work(const uint64_t counts[COUNTER_COUNT]);

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-// What must be zero in a scenario that has no expectations.
-static const Metric faults[] = {METRIC_TUNNELING, METRIC_GHOSTS, METRIC_LIMIT_VIOLATIONS};
-
 Trial tuned_trial(const Tuning *tuning, const Tuned *tuned, char name[METHOD_TEXT_SIZE]) {
     Trial trial = *tuned->trial;
     trial.overrides.method = method_name(&tuned->method, name);
@@ -37,8 +34,8 @@ typedef struct Watch {
 
 static Metrics bounds_of(const Scenario *scenario) {
     Metrics bounds = metrics_unknown();
-    for (size_t i = 0; i < COUNT_OF(faults) && scenario->expectations.count == 0; i++) {
-        bounds.values[faults[i]] = 0;
+    for (Metric i = 0; i < METRIC_COUNT && scenario->expectations.count == 0; i++) {
+        bounds.values[i] = metric_is_fault(i) ? 0 : NAN;
     }
     for (uint32_t i = 0; i < scenario->expectations.count; i++) {
         const Expectation *expectation = &scenario->expectations.at[i];

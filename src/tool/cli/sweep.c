@@ -130,10 +130,12 @@ static void print_tally(const SweepTally *tally, double seconds) {
     }
     if (seconds >= 1) {
         terminal_note(COLOUR_BOLD, "done",
-                      "%" PRIu64 " runs passed and %" PRIu64 " failed in %s s, with %s s in steps "
+                      "%" PRIu64 " runs passed (%" PRIu64 " of them faulty) and %" PRIu64
+                      " failed in %s s, with %s s in steps "
                       "and %s s in the referee",
-                      statuses[TRIAL_PASSED], statuses[TRIAL_FAILED], BRIEF(seconds, 3),
-                      BRIEF(tally->step_ms / 1000, 3), BRIEF(tally->referee_ms / 1000, 3));
+                      statuses[TRIAL_PASSED], tally->faulty, statuses[TRIAL_FAILED],
+                      BRIEF(seconds, 3), BRIEF(tally->step_ms / 1000, 3),
+                      BRIEF(tally->referee_ms / 1000, 3));
     }
 }
 

@@ -174,7 +174,7 @@ const Command command_tune = {
     .summary = "find the cheapest settings that meet a scenario's expectations",
     .about =
         "Searches methods, step rates, iterations and the bodies' bullet and welding flags. A "
-        "scenario with no expectations must have no tunneling, ghosts or limit violations. It "
+        "scenario with no expectations must have none of the faults that the referee counts. It "
         "ranks by the engine's work counters, so the answer is the same each time, and exits "
         "with 1 if nothing holds.\n"
         "It tries every preset unless --methods names some. A setting given with the method or by "

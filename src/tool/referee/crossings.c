@@ -1,8 +1,9 @@
-// Tunneling and penetration. A pair carries its last measured depth and how far it has travelled
-// since, which is usually enough to show that it is neither deep nor this step's deepest.
+// Tunneling, penetration and deep overlaps. A pair carries its last measured depth d and how far it
+// has travelled since, s. In each step s grows by
+//     |Δx_a − Δx_b| + |Δθ_a|·arm_a + |Δθ_b|·arm_b
+// for the shifts Δx of the centres and the turns Δθ. The depth is now within d ± s, which is
+// usually enough to show that the pair is neither deep, nor sunk, nor this step's deepest.
 #include "tool/referee/state.h"
-
-#include <stdlib.h>
 
 enum {
     PAIRS_PER_BLOCK = 512,
@@ -26,74 +27,47 @@ static void remember(WatchedPair *pair, Overlap overlap) {
     pair->travel = 0;
 }
 
-void crossings_settle(const Referee *referee, WatchedPair *pair) {
+void crossings_settle(const Referee *referee, WatchedPair *pair, bool at_end) {
     const TrackedBody *a = &referee->bodies.at[pair->body_a];
     const TrackedBody *b = &referee->bodies.at[pair->body_b];
     if (!bodies_may_collide(referee, pair->body_a, pair->body_b)) {
         pair->state = PAIR_OFF;
+        pair->sunk = 0;
         return;
     }
-    remember(pair, measure(referee, pair, &a->path.start, &b->path.start));
-    const bool fresh = a->teleported || b->teleported || pair->state == PAIR_OFF;
-    if (pair->depth > pair->deep && (fresh || pair->state != PAIR_DEEP)) {
+    if (pair->deep == 0) {
+        pair->state = pair->sided ? PAIR_APART : PAIR_SHALLOW;
+        return;
+    }
+    remember(pair, at_end ? measure(referee, pair, &a->path.end, &b->path.end)
+                          : measure(referee, pair, &a->path.start, &b->path.start));
+    const bool fresh =
+        referee->step == 0 || a->teleported || b->teleported || pair->state == PAIR_OFF;
+    const bool uncleared = fresh && pair->one_way && pair->depth > resolution_share * pair->deep;
+    if (uncleared || (pair->depth > pair->deep && (fresh || pair->state != PAIR_DEEP))) {
         pair->state = PAIR_EXCUSED;
     } else if (fresh && pair->state != PAIR_EXCUSED) {
-        pair->state = pair->one_sided ? PAIR_APART : PAIR_SHALLOW;
+        pair->state = pair->sided ? PAIR_APART : PAIR_SHALLOW;
+    }
+    if (fresh && pair->depth > referee->scenario->tolerances.overlap) {
+        pair->sunk = SUNK_EXCUSED;
     }
 }
 
-static Band band_of(const WatchedPair *pair) {
-    switch (pair->state) {
-    case PAIR_SHALLOW:
-        return (Band){pair->one_sided ? 0 : -INFINITY, pair->deep};
-    case PAIR_DEEP:
-        return (Band){pair->deep, INFINITY};
-    case PAIR_EXCUSED:
-        return (Band){0, INFINITY};
-    default:
-        return (Band){-INFINITY, 0};
-    }
-}
-
-static void begin_sweep(const Referee *referee, const WatchedPair *pair, const Overlap *end,
-                        Sweep *sweep) {
+void crossings_begin_sweep(const Referee *referee, const WatchedPair *pair, const Overlap *end,
+                           Sweep *sweep) {
     sweep->a = &referee->model.pieces.at[pair->a];
     sweep->b = &referee->model.pieces.at[pair->b];
     sweep->path_a = &referee->bodies.at[pair->body_a].path;
     sweep->path_b = &referee->bodies.at[pair->body_b].path;
     sweep->resolution = resolution_share * pair->deep;
-    sweep->range = 0;
+    sweep->range = pair->one_way ? referee->scenario->tolerances.ghost_distance : 0;
     sweep_begin(sweep, end);
 }
 
 static DVec normal_in_larger_frame(const Sweep *sweep) {
     const DVec normal = sweep->now.overlap.normal;
     return sweep->a->count == 1 ? normal : dvec_unrotate(sweep->now.a.turn, normal);
-}
-
-static bool lies_behind(const ModelPiece *segment, DVec point) {
-    return dvec_dot(segment->corners[0].normal, dvec_sub(point, segment->corners[0].point)) < 0;
-}
-
-// Whether the other piece's centroid is behind the chain. A touch at a segment's end takes its
-// neighbour too: behind a ridge is behind both, and behind a hollow is behind either.
-static bool comes_from_behind(const Referee *referee, const Sweep *sweep) {
-    const bool is_a = sweep->a->one_sided;
-    const ModelPiece *segment = is_a ? sweep->a : sweep->b;
-    const Pose *pose = is_a ? &sweep->now.a : &sweep->now.b;
-    const DVec centroid = is_a ? pose_point(&sweep->now.b, sweep->b->centroid)
-                               : pose_point(&sweep->now.a, sweep->a->centroid);
-    const DVec point = dvec_unrotate(pose->turn, dvec_sub(centroid, pose->center));
-    const DVec normal = dvec_unrotate(pose->turn, sweep->now.overlap.normal);
-    const double lengthwise = (is_a ? 1 : -1) * dvec_cross(segment->corners[0].normal, normal);
-    const uint32_t next = lengthwise < 0 ? segment->before : segment->after;
-    if (fabs(lengthwise) < rounding || next == SCENARIO_NONE) {
-        return lies_behind(segment, point);
-    }
-    const ModelPiece *neighbour = &referee->model.pieces.at[next];
-    return lies_behind(segment, neighbour->centroid)
-               ? lies_behind(segment, point) && lies_behind(neighbour, point)
-               : lies_behind(segment, point) || lies_behind(neighbour, point);
 }
 
 static void report_crossing(const Referee *referee, const Sweep *sweep, RefereeWorker *worker) {
@@ -103,13 +77,9 @@ static void report_crossing(const Referee *referee, const Sweep *sweep, RefereeW
                                      sweep_speed_at(sweep, place) * referee->scenario->hz, "m/s"});
 }
 
-// The sweep has just left the band of the pair's state.
-static void change_state(const Referee *referee, WatchedPair *pair, const Sweep *sweep,
-                         bool chain_is_excused, RefereeWorker *worker) {
-    if (pair->state == PAIR_APART) {
-        const bool excused = chain_is_excused || comes_from_behind(referee, sweep);
-        pair->state = excused ? PAIR_EXCUSED : PAIR_SHALLOW;
-    } else if (pair->state == PAIR_DEEP) {
+void crossings_deepen(const Referee *referee, WatchedPair *pair, const Sweep *sweep,
+                      RefereeWorker *worker) {
+    if (pair->state == PAIR_DEEP) {
         if (dvec_dot(pair->entry, normal_in_larger_frame(sweep)) < cosine_of_crossing) {
             report_crossing(referee, sweep, worker);
         }
@@ -118,7 +88,7 @@ static void change_state(const Referee *referee, WatchedPair *pair, const Sweep 
         pair->entry = normal_in_larger_frame(sweep);
         pair->state = PAIR_DEEP;
     } else {
-        pair->state = pair->one_sided ? PAIR_APART : PAIR_SHALLOW;
+        pair->state = PAIR_SHALLOW;
     }
 }
 
@@ -126,9 +96,9 @@ static void change_state(const Referee *referee, WatchedPair *pair, const Sweep 
 static void follow(const Referee *referee, WatchedPair *pair, const Overlap *end,
                    RefereeWorker *worker) {
     Sweep sweep;
-    begin_sweep(referee, pair, end, &sweep);
-    while (sweep_leaves(&sweep, band_of(pair))) {
-        change_state(referee, pair, &sweep, false, worker);
+    crossings_begin_sweep(referee, pair, end, &sweep);
+    while (sweep_leaves(&sweep, sides_band(referee, pair))) {
+        crossings_deepen(referee, pair, &sweep, worker);
     }
     remember(pair, sweep.now.overlap);
 }
@@ -141,30 +111,42 @@ static inline void note_nearness(const Referee *referee, const WatchedPair *pair
     }
 }
 
+// A stay is counted once, in the step in which it has lasted too long.
+static void prolong_stay(const Referee *referee, WatchedPair *pair, RefereeWorker *worker) {
+    const Scenario *scenario = referee->scenario;
+    if (pair->sunk >= SUNK_COUNTED ||
+        pair->sunk++ < scenario->tolerances.overlap_time * scenario->hz * (1 - rounding)) {
+        return;
+    }
+    pair->sunk = SUNK_COUNTED;
+    const DVec place = pose_point(&referee->bodies.at[pair->body_b].path.end,
+                                  referee->model.pieces.at[pair->b].centroid);
+    worker_report(worker, (Incident){referee->step, INCIDENT_DEEP_OVERLAP, pair->body_b,
+                                     pair->body_a, SCENARIO_NONE, place, pair->depth, "m"});
+}
+
 // Of a pair that has just been measured at the end of the step.
-static inline void take_note(const Referee *referee, const WatchedPair *pair,
-                             RefereeWorker *worker) {
+static inline void take_note(const Referee *referee, WatchedPair *pair, RefereeWorker *worker) {
     double *deepest = &worker->metrics.values[METRIC_MAX_PENETRATION];
     if (pair->depth > *deepest && pair->state != PAIR_EXCUSED) {
         *deepest = pair->depth;
     }
+    if (pair->depth <= referee->scenario->tolerances.overlap) {
+        pair->sunk = 0;
+    } else if (pair->state != PAIR_EXCUSED) {
+        prolong_stay(referee, pair, worker);
+    }
     note_nearness(referee, pair);
 }
 
-static void queue_visit(const Referee *referee, const WatchedPair *pair, RefereeWorker *worker) {
-    const ModelPiece *pieces = referee->model.pieces.at;
-    const uint32_t segment = pieces[pair->a].one_sided ? pair->a : pair->b;
-    Visit visit = {.chain = pieces[segment].shape,
-                   .visitor = pair->a + pair->b - segment,
-                   .segment = segment,
-                   .pair = (uint32_t)(pair - referee->pairs.at)};
-    begin_sweep(referee, pair, NULL, &visit.sweep);
-    visit.changes = sweep_leaves(&visit.sweep, band_of(pair));
-    worker->out_of_memory |= !ARRAY_PUSH(&default_allocator, worker->visits, visit);
+void crossings_conclude(const Referee *referee, WatchedPair *pair, Overlap end,
+                        RefereeWorker *worker) {
+    remember(pair, end);
+    take_note(referee, pair, worker);
 }
 
 // Whether a shallow pair needs no exact depth, given that it is at most `most`: it cannot be the
-// deepest, and it cannot be the missing cause of a deflection.
+// deepest, or sunk, or the missing cause of a deflection.
 static inline bool is_of_no_interest(const Referee *referee, const WatchedPair *pair, double most,
                                      const RefereeWorker *worker) {
     const BodyMotion *motions = referee->motions.at;
@@ -172,6 +154,7 @@ static inline bool is_of_no_interest(const Referee *referee, const WatchedPair *
         atomic_load_explicit(&motions[pair->body_a].unexplained, memory_order_relaxed) |
         atomic_load_explicit(&motions[pair->body_b].unexplained, memory_order_relaxed);
     return most <= dmin(pair->deep, worker->metrics.values[METRIC_MAX_PENETRATION]) &&
+           most <= referee->scenario->tolerances.overlap && pair->sunk == 0 &&
            (!wanted || most < -referee->scenario->tolerances.ghost_distance);
 }
 
@@ -207,19 +190,27 @@ static inline void judge_pair(const Referee *referee, WatchedPair *pair, Referee
     const BodyMotion *a = &referee->motions.at[pair->body_a];
     const BodyMotion *b = &referee->motions.at[pair->body_b];
     if (a->disturbed || b->disturbed) {
-        crossings_settle(referee, pair);
+        crossings_settle(referee, pair, false);
     }
-    if (pair->state == PAIR_OFF) {
+    // Two segments have no depth to speak of, and are watched only because they may touch.
+    if (pair->state == PAIR_OFF || pair->deep == 0) {
         return;
     }
+    if (referee->has_triggers &&
+        (referee->bodies.at[pair->body_a].doubtful || referee->bodies.at[pair->body_b].doubtful)) {
+        pair->excused = true;
+        return;
+    }
+    pair->excused = pair->state == PAIR_EXCUSED || pair->sunk == SUNK_EXCUSED;
     if (a->moved || b->moved) {
         pair->travel += dvec_distance(a->shift, b->shift) + a->turn * pair->arm_a +
                         b->turn * pair->arm_b + rounding;
     }
     const bool straight = !a->has_waypoints && !b->has_waypoints;
-    if (pair->one_sided) {
-        if (pair->state != PAIR_APART || !straight || pair->depth + pair->travel >= 0) {
-            queue_visit(referee, pair, worker);
+    if (pair->sided) {
+        if (pair->state != PAIR_APART || !straight ||
+            pair->depth + pair->travel >= sides_band(referee, pair).high) {
+            sides_queue(referee, pair, worker);
         }
     } else if (pair->state != PAIR_SHALLOW || !straight) {
         follow(referee, pair, NULL, worker);
@@ -238,70 +229,7 @@ static void judge_task(void *context, uint32_t begin, uint32_t end, uint32_t wor
     }
 }
 
-static int by_chain_and_visitor(const void *left, const void *right) {
-    const Visit *a = left;
-    const Visit *b = right;
-    if (a->chain != b->chain) {
-        return a->chain < b->chain ? -1 : 1;
-    }
-    if (a->visitor != b->visitor) {
-        return a->visitor < b->visitor ? -1 : 1;
-    }
-    return (a->segment > b->segment) - (a->segment < b->segment);
-}
-
-static Visit *next_to_change(Visit *visits, uint32_t count) {
-    Visit *next = NULL;
-    for (Visit *visit = visits; visit < visits + count; visit++) {
-        if (visit->changes && (!next || visit->sweep.now.time < next->sweep.now.time)) {
-            next = visit;
-        }
-    }
-    return next;
-}
-
-// An excuse passes from segment to segment, so one piece's visits to a chain go in order of time.
-static void judge_chain(Referee *referee, Visit *visits, uint32_t count, RefereeWorker *worker) {
-    uint32_t excused = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        excused += referee->pairs.at[visits[i].pair].state == PAIR_EXCUSED;
-    }
-    for (Visit *visit; (visit = next_to_change(visits, count));) {
-        WatchedPair *pair = &referee->pairs.at[visit->pair];
-        excused -= pair->state == PAIR_EXCUSED;
-        change_state(referee, pair, &visit->sweep, excused > 0, worker);
-        excused += pair->state == PAIR_EXCUSED;
-        visit->changes = sweep_leaves(&visit->sweep, band_of(pair));
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        WatchedPair *pair = &referee->pairs.at[visits[i].pair];
-        remember(pair, visits[i].sweep.now.overlap);
-        take_note(referee, pair, worker);
-    }
-}
-
-static void judge_visits(Referee *referee) {
-    RefereeWorker *worker = referee_worker(referee, 0);
-    for (uint32_t i = 1; i < referee->worker_count; i++) {
-        worker->out_of_memory |=
-            !array_take(&worker->visits.raw, &referee->workers[i].visits.raw, sizeof(Visit));
-    }
-    Visit *visits = worker->visits.at;
-    const uint32_t count = worker->visits.count;
-    if (count > 1) {
-        qsort(visits, count, sizeof *visits, by_chain_and_visitor);
-    }
-    for (uint32_t first = 0, end = 1; first < count; end++) {
-        if (end == count || visits[end].chain != visits[first].chain ||
-            visits[end].visitor != visits[first].visitor) {
-            judge_chain(referee, visits + first, end - first, worker);
-            first = end;
-        }
-    }
-    worker->visits.count = 0;
-}
-
 void crossings_judge(Referee *referee) {
     pool_run(referee->pool, judge_task, referee, referee->pairs.count, PAIRS_PER_BLOCK);
-    judge_visits(referee);
+    sides_judge(referee);
 }

@@ -1,4 +1,5 @@
-// What a scenario's events do to the state that the next path starts from.
+// What a scenario's events do to the state that the next path starts from, and what they leave in
+// doubt.
 #include "tool/referee/state.h"
 
 void mass_apply_impulse(const PhysimMass *mass, DVec center, const ScenarioEvent *event,
@@ -19,23 +20,21 @@ static void apply_to_body(Referee *referee, const ScenarioEvent *event) {
     TrackedBody *tracked = &referee->bodies.at[body];
     PhysimBodyState *state = &tracked->state;
     tracked->at_rest = false;
+    referee->motions.at[body].driven = true;
+    *state = event_set_state(event, referee->scenario->hz, *state);
     if (event->has_position || event->has_angle) {
-        state->position = event->has_position ? event->position : state->position;
-        state->angle = event->has_angle ? event->angle : state->angle;
         tracked->path.end = motion_pose(referee, body, state);
         tracked->teleported = referee->motions.at[body].disturbed = true;
     }
-    if (type != PHYSIM_BODY_STATIC) {
-        state->velocity = event->has_velocity ? event->velocity : state->velocity;
-        state->angular_velocity =
-            event->has_angular_velocity ? event->angular_velocity : state->angular_velocity;
+    if (type == PHYSIM_BODY_STATIC) {
+        *state = (PhysimBodyState){.position = state->position, .angle = state->angle};
     }
     mass_apply_impulse(&referee->model.solids.at[body].mass, tracked->path.end.center, event,
                        state);
     tracked->force = event->has_force ? event->force : tracked->force;
     tracked->torque = event->has_torque ? event->torque : tracked->torque;
     if (event->has_enabled) {
-        tracked->enabled = event->enabled;
+        tracked->enabled = event->enabled || tracked->doubtful;
         referee->motions.at[body].disturbed = true;
         joints_refresh(referee, body);
     }
@@ -44,34 +43,108 @@ static void apply_to_body(Referee *referee, const ScenarioEvent *event) {
 static void apply_to_joint(Referee *referee, const ScenarioEvent *event) {
     JointState *joint = &referee->joints.at[event->index];
     const uint32_t body = referee->scenario->joints.at[event->index].b;
+    joint->changed |= event->has_limits || event->has_enabled;
+    joint->motor_speed = event->has_motor_speed ? event->motor_speed : joint->motor_speed;
+    joint->unknown |= body == SCENARIO_NONE; // a gear that slipped has no one right way back
     if (event->has_limits) {
         joint->has_limits = true;
         joint->lower = event->lower;
         joint->upper = event->upper;
     }
     if (event->has_enabled && body != SCENARIO_NONE) {
-        joint->enabled = event->enabled;
+        joint->enabled = (event->enabled || joint->unknown) && !joint->broken;
         referee->motions.at[body].disturbed = true;
         joints_refresh(referee, body);
     }
 }
 
-void events_apply(Referee *referee, uint32_t step) {
-    const Scenario *scenario = referee->scenario;
-    for (; referee->next_event < scenario->events.count; referee->next_event++) {
-        const ScenarioEvent *event = &scenario->events.at[referee->next_event];
-        if (event->step >= step) {
-            break;
+// The referee does not work out a blast's impulses, so whatever is in reach may get any.
+static void apply_explosion(Referee *referee, const Explosion *explosion) {
+    for (uint32_t body = 0; body < referee->bodies.count; body++) {
+        const Solid *solid = &referee->model.solids.at[body];
+        TrackedBody *tracked = &referee->bodies.at[body];
+        if (solid->mass.mass > 0 && dvec_distance(tracked->path.end.center, explosion->center) <=
+                                        explosion->radius + solid->reach) {
+            referee->motions.at[body].unknown = true;
+            tracked->at_rest = false;
         }
-        if (event->target == EVENT_BODY) {
-            apply_to_body(referee, event);
-        } else if (event->target == EVENT_JOINT) {
-            apply_to_joint(referee, event);
-        } else if (event->has_gravity) {
-            referee->gravity = event->gravity;
-            for (uint32_t i = 0; i < referee->bodies.count; i++) {
-                referee->bodies.at[i].at_rest = false;
+    }
+}
+
+static void apply_to_world(Referee *referee, const ScenarioEvent *event) {
+    if (event->has_explosion) {
+        apply_explosion(referee, &event->explosion);
+    }
+    if (event->has_gravity) {
+        referee->gravity = event->gravity;
+        for (uint32_t i = 0; i < referee->bodies.count; i++) {
+            referee->bodies.at[i].at_rest = false;
+        }
+    }
+}
+
+static void doubt_body(Referee *referee, uint32_t body, const ScenarioEvent *event) {
+    TrackedBody *tracked = &referee->bodies.at[body];
+    referee->motions.at[body].unknown = true;
+    if (!tracked->doubtful && (event->has_position || event->has_angle || event->has_enabled)) {
+        tracked->doubtful = tracked->enabled = true;
+        referee->motions.at[body].disturbed = true;
+        joints_refresh(referee, body);
+    }
+}
+
+// A trace does not tell when a trigger fired, so it may have in any step.
+static void doubt_targets(Referee *referee, const ScenarioEvent *event) {
+    if (event->target == EVENT_BODY) {
+        doubt_body(referee, event->index, event);
+    } else if (event->target == EVENT_JOINT) {
+        referee->joints.at[event->index].unknown = true;
+    } else if (event->target == EVENT_ALL_BODIES || event->has_gravity) {
+        for (uint32_t body = 0; body < referee->bodies.count; body++) {
+            if (referee->model.solids.at[body].mass.mass > 0) {
+                doubt_body(referee, body, event);
             }
         }
+    } else if (event->has_explosion) {
+        apply_explosion(referee, &event->explosion);
+    }
+}
+
+// A joint acts in the step in which it breaks, but need not hold in it.
+static void take_breaks(Referee *referee, const History *history) {
+    for (; referee->next_break < history->breaks.count; referee->next_break++) {
+        const uint32_t index = history->breaks.at[referee->next_break].joint;
+        JointState *joint = &referee->joints.at[index];
+        if (referee->scenario->joints.at[index].def.type == PHYSIM_JOINT_GEAR) {
+            joint->unknown = true;
+        } else {
+            joint->doubtful = joint->broken = true;
+        }
+    }
+}
+
+void events_apply(Referee *referee) {
+    const Scenario *scenario = referee->scenario;
+    const History *history = referee->frame->history;
+    for (ScenarioEvent event; agenda_next(&referee->agenda, history, referee->step, &event);) {
+        if (event.target == EVENT_BODY) {
+            apply_to_body(referee, &event);
+        } else if (event.target == EVENT_JOINT) {
+            apply_to_joint(referee, &event);
+        } else {
+            apply_to_world(referee, &event);
+        }
+    }
+    if (history) {
+        take_breaks(referee, history);
+        return;
+    }
+    for (uint32_t i = 0; referee->has_triggers && i < scenario->events.count; i++) {
+        if (scenario->events.at[i].when) {
+            doubt_targets(referee, &scenario->events.at[i]);
+        }
+    }
+    for (uint32_t i = 0; referee->step == 0 && i < scenario->joints.count; i++) {
+        referee->joints.at[i].doubtful = joint_is_breakable(&scenario->joints.at[i]);
     }
 }

@@ -8,14 +8,6 @@ enum {
 
 static const double resolution_share = 1.0 / 512; // of the distance that is near
 
-static Path free_path(const TrackedBody *tracked) {
-    const Pose *start = &tracked->path.start;
-    const double angle = start->angle + tracked->free_turn;
-    return (Path){
-        .start = *start,
-        .end = {dvec_add(start->center, tracked->free_shift), trig_cos_sin(angle), angle}};
-}
-
 static bool paths_come_near(const Referee *referee, const ModelPiece *a, const Path *path_a,
                             const ModelPiece *b, const Path *path_b) {
     const double near = referee->scenario->tolerances.ghost_distance;
@@ -27,7 +19,8 @@ static bool paths_come_near(const Referee *referee, const ModelPiece *a, const P
                    .range = near};
     sweep_begin(&sweep, NULL);
     // The end is the likeliest time, and the exact first moment is of no interest.
-    return sweep.leg_end.overlap.depth > -near || sweep_leaves(&sweep, (Band){-INFINITY, -near});
+    return sweep.interval_end.overlap.depth > -near ||
+           sweep_leaves(&sweep, (Band){-INFINITY, -near});
 }
 
 static bool pieces_come_near(const Referee *referee, const ModelPiece *a, const ModelPiece *b,
@@ -37,8 +30,8 @@ static bool pieces_come_near(const Referee *referee, const ModelPiece *a, const 
     if (real) {
         return paths_come_near(referee, a, &tracked_a->path, b, &tracked_b->path);
     }
-    const Path free_a = free_path(tracked_a);
-    const Path free_b = free_path(tracked_b);
+    const Path free_a = motion_free_path(tracked_a);
+    const Path free_b = motion_free_path(tracked_b);
     return paths_come_near(referee, a, &free_a, b, &tracked_b->path) ||
            (b->dynamic && (paths_come_near(referee, a, &free_a, b, &free_b) ||
                            paths_come_near(referee, a, &tracked_a->path, b, &free_b)));
@@ -82,10 +75,8 @@ static void judge_task(void *context, uint32_t begin, uint32_t end, uint32_t wor
     for (uint32_t body = begin; body < end; body++) {
         const TrackedBody *tracked = &referee->bodies.at[body];
         if (is_ghost(referee, body, worker)) {
-            worker_report(worker,
-                          (Incident){referee->step, INCIDENT_GHOST, body, SCENARIO_NONE,
-                                     SCENARIO_NONE, tracked->path.end.center, tracked->deflection,
-                                     tracked->deflected_in_speed ? "m/s" : "m"});
+            worker_report(worker, body_incident(referee, INCIDENT_GHOST, body, tracked->deflection,
+                                                tracked->deflected_in_speed ? "m/s" : "m"));
         }
     }
 }

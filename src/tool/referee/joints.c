@@ -1,9 +1,17 @@
-// Joints: how far they have drifted, and how far they stand outside their limits.
+// Joints: how far they have drifted, and how far they stand outside their limits. With the anchors
+// p_a and p_b, a slider's axis u, and a pulley's fixed points g_a and g_b and ratio r:
+//     hinge, weld     coordinate θ_b − θ_a − reference       drift |p_b − p_a|
+//     slider, wheel   coordinate u·(p_b − p_a)               drift |u × (p_b − p_a)|
+//     rod             coordinate |p_b − p_a|                 drift |coordinate − length|
+//     pulley          coordinate |p_a − g_a| + r·|p_b − g_b| drift |coordinate − length|
 #include "tool/referee/state.h"
 
 enum {
     JOINTS_PER_BLOCK = 1024,
 };
+
+// A joint that was put together open is excused until it is within this share of the tolerance.
+static const double closed_share = 0.25;
 
 // One end of a joint.
 typedef struct Anchor {
@@ -27,6 +35,15 @@ static inline Anchor anchor_now(const Referee *referee, uint32_t body, DVec loca
     }
     const TrackedBody *tracked = &referee->bodies.at[body];
     return anchor_on(&tracked->state, tracked->path.end.turn, local);
+}
+
+static inline Anchor anchor_at_start(const Referee *referee, uint32_t body, DVec local) {
+    if (body == SCENARIO_NONE) {
+        return anchor_at(NULL, local);
+    }
+    const Pose *pose = &referee->bodies.at[body].path.start;
+    return (Anchor){pose_point(pose, dvec_sub(local, referee->model.solids.at[body].mass.center)),
+                    pose->turn, pose->angle};
 }
 
 static double coordinate(const PhysimJointDef *def, DVec axis, const Anchor *a, const Anchor *b) {
@@ -67,36 +84,124 @@ static double drift(const PhysimJointDef *def, const JointState *joint, const An
     case PHYSIM_JOINT_WHEEL:
         return fabs(dvec_cross(dvec_rotate(a->turn, joint->axis), dvec_sub(b->point, a->point)));
     case PHYSIM_JOINT_DISTANCE:
-    case PHYSIM_JOINT_PULLEY:
-        return joint->has_limits || def->has_spring
-                   ? 0
-                   : fabs(coordinate(def, joint->axis, a, b) - joint->rigid_length);
+    case PHYSIM_JOINT_PULLEY: {
+        if (joint->has_limits || def->has_spring) {
+            return 0;
+        }
+        const double stretch = coordinate(def, joint->axis, a, b) - joint->rigid_length;
+        return def->slack ? dmax(stretch, 0) : fabs(stretch);
+    }
     default:
         return 0;
     }
 }
 
+static double reach_of(const Referee *referee, uint32_t body) {
+    return body == SCENARIO_NONE ? INFINITY : referee->model.solids.at[body].reach;
+}
+
+// How far a weld or a slider has bent, as the distance that this moves the smaller body's far end.
+static double bend(const Referee *referee, const ScenarioJoint *joint, const Anchor *a,
+                   const Anchor *b) {
+    const PhysimJointDef *def = &joint->def;
+    if (def->type != PHYSIM_JOINT_PRISMATIC &&
+        (def->type != PHYSIM_JOINT_WELD || def->has_spring)) {
+        return 0;
+    }
+    return fabs(b->angle - a->angle - def->reference_angle) *
+           dmin(reach_of(referee, joint->a), reach_of(referee, joint->b));
+}
+
+// A joint at one moment.
+typedef struct Reading {
+    double coordinate;
+    double drift, gap; // m; the gap is the greater of the drift and the bend
+    double excess;     // over its limits, or 0
+    bool violated;
+} Reading;
+
+static inline Reading read_joint(const Referee *referee, uint32_t index, const Anchor *a,
+                                 const Anchor *b) {
+    const ScenarioJoint *joint = &referee->scenario->joints.at[index];
+    const ScenarioTolerances *tolerances = &referee->scenario->tolerances;
+    const JointState *state = &referee->joints.at[index];
+    Reading reading = {.coordinate = coordinate(&joint->def, state->axis, a, b),
+                       .drift = drift(&joint->def, state, a, b)};
+    reading.gap = dmax(reading.drift, bend(referee, joint, a, b));
+    if (state->has_limits) {
+        reading.excess =
+            dmax(dmax(state->lower - reading.coordinate, reading.coordinate - state->upper), 0);
+        reading.violated =
+            reading.excess > (joint->def.type == PHYSIM_JOINT_REVOLUTE ? tolerances->limit_angular
+                                                                       : tolerances->limit_linear);
+    }
+    return reading;
+}
+
+static bool is_open(const Referee *referee, const Reading *reading) {
+    return reading->violated ||
+           reading->gap > closed_share * referee->scenario->tolerances.joint_gap;
+}
+
+static void report_faults(const Referee *referee, uint32_t index, const Reading *now, DVec place,
+                          RefereeWorker *worker) {
+    const ScenarioJoint *joint = &referee->scenario->joints.at[index];
+    const bool angular = joint->def.type == PHYSIM_JOINT_REVOLUTE;
+    double *values = worker->metrics.values;
+    double *worst = &values[angular ? METRIC_MAX_LIMIT_ANGULAR : METRIC_MAX_LIMIT_LINEAR];
+    *worst = dmax(now->excess, *worst);
+    values[METRIC_MAX_JOINT_ERROR] = dmax(now->drift, values[METRIC_MAX_JOINT_ERROR]);
+    if (now->violated) {
+        worker_report(worker,
+                      (Incident){referee->step, INCIDENT_LIMIT_VIOLATION, joint->a, joint->b, index,
+                                 place, now->excess, angular ? "rad" : "m"});
+    }
+    if (now->gap > referee->scenario->tolerances.joint_gap && !referee->joints.at[index].excused) {
+        worker_report(worker, (Incident){referee->step, INCIDENT_JOINT_GAP, joint->a, joint->b,
+                                         index, place, now->gap, "m"});
+    }
+}
+
+// A trace cannot tell a joint that has broken from one that has stretched, until it stands open
+// by more than its bodies are long.
+static bool has_broken(const Referee *referee, const ScenarioJoint *joint, const Reading *now) {
+    const bool angular = joint->def.type == PHYSIM_JOINT_REVOLUTE;
+    const double size = 2 * dmin(reach_of(referee, joint->a), reach_of(referee, joint->b));
+    return dmax(now->drift, angular ? 0 : now->excess) >
+           size + referee->scenario->tolerances.joint_gap;
+}
+
+static bool was_moved(const Referee *referee, uint32_t body) {
+    return body != SCENARIO_NONE && referee->motions.at[body].disturbed;
+}
+
+static bool is_doubtful(const Referee *referee, uint32_t body) {
+    return body != SCENARIO_NONE && referee->bodies.at[body].doubtful;
+}
+
 static void judge_joint(const Referee *referee, uint32_t index, RefereeWorker *worker) {
     const ScenarioJoint *joint = &referee->scenario->joints.at[index];
-    const JointState *state = &referee->joints.at[index];
+    JointState *state = &referee->joints.at[index];
     const Anchor a = anchor_now(referee, joint->a, joint->def.anchor_a);
     const Anchor b = anchor_now(referee, joint->b, joint->def.anchor_b);
-    double *values = worker->metrics.values;
-    values[METRIC_MAX_JOINT_ERROR] =
-        dmax(drift(&joint->def, state, &a, &b), values[METRIC_MAX_JOINT_ERROR]);
-    if (!state->has_limits) {
-        return;
+    const Reading now = read_joint(referee, index, &a, &b);
+    const bool fresh = referee->step == 1 || state->changed || was_moved(referee, joint->a) ||
+                       was_moved(referee, joint->b);
+    Reading first = now;
+    if (fresh || state->has_limits || joint->def.has_spring) {
+        const Anchor first_a = anchor_at_start(referee, joint->a, joint->def.anchor_a);
+        const Anchor first_b = anchor_at_start(referee, joint->b, joint->def.anchor_b);
+        first = read_joint(referee, index, &first_a, &first_b);
+        state->excused |= fresh && is_open(referee, &first);
     }
-    const ScenarioTolerances *tolerances = &referee->scenario->tolerances;
-    const bool angular = joint->def.type == PHYSIM_JOINT_REVOLUTE;
-    const double value = coordinate(&joint->def, state->axis, &a, &b);
-    const double excess = dmax(state->lower - value, value - state->upper);
-    double *worst = &values[angular ? METRIC_MAX_LIMIT_ANGULAR : METRIC_MAX_LIMIT_LINEAR];
-    *worst = dmax(excess, *worst);
-    if (excess > (angular ? tolerances->limit_angular : tolerances->limit_linear)) {
-        worker_report(worker, (Incident){referee->step, INCIDENT_LIMIT_VIOLATION, joint->a,
-                                         joint->b, index, b.point, excess, angular ? "rad" : "m"});
+    joint_work_measure(referee, index, first.coordinate, now.coordinate);
+    if (state->doubtful) {
+        state->broken |= has_broken(referee, joint, &now);
+    } else if (!state->unknown && !is_doubtful(referee, joint->a) &&
+               !is_doubtful(referee, joint->b)) {
+        report_faults(referee, index, &now, b.point, worker);
     }
+    state->excused &= is_open(referee, &now);
 }
 
 static void judge_task(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
@@ -106,11 +211,30 @@ static void judge_task(void *context, uint32_t begin, uint32_t end, uint32_t wor
         if (referee->joints.at[i].live) {
             judge_joint(referee, i, worker);
         }
+        referee->joints.at[i].changed = false;
     }
 }
 
 void joints_judge(Referee *referee) {
     pool_run(referee->pool, judge_task, referee, referee->joints.count, JOINTS_PER_BLOCK);
+}
+
+void joints_drop_broken(Referee *referee) {
+    bool dropped = false;
+    for (uint32_t i = 0; referee->has_breakable_joints && i < referee->joints.count; i++) {
+        JointState *joint = &referee->joints.at[i];
+        if (joint->broken && joint->enabled) {
+            const uint32_t body = referee->scenario->joints.at[i].b;
+            joint->enabled = false;
+            joints_refresh(referee, body);
+            dropped = true;
+        }
+    }
+    for (uint32_t i = 0; dropped && i < referee->pairs.count; i++) {
+        if (referee->pairs.at[i].state == PAIR_OFF) {
+            crossings_settle(referee, &referee->pairs.at[i], true);
+        }
+    }
 }
 
 void joints_refresh(Referee *referee, uint32_t body) {
@@ -135,8 +259,13 @@ void joints_refresh(Referee *referee, uint32_t body) {
 static JointState first_state(const Scenario *scenario, const ScenarioJoint *joint) {
     const PhysimJointDef *def = &joint->def;
     const ScenarioBody *bodies = scenario->bodies.at;
-    JointState state = {true,       false,       def->has_limits,     def->lower,
-                        def->upper, def->length, dvec_unit(def->axis)};
+    JointState state = {.enabled = true,
+                        .has_limits = def->has_limits,
+                        .lower = def->lower,
+                        .upper = def->upper,
+                        .motor_speed = def->motor_speed,
+                        .rigid_length = def->length,
+                        .axis = dvec_unit(def->axis)};
     if (def->type == PHYSIM_JOINT_PULLEY) {
         state.rigid_length =
             coordinate_at(joint, joint->a == SCENARIO_NONE ? NULL : &bodies[joint->a].def.state,
@@ -168,6 +297,7 @@ bool joints_create(Referee *referee) {
     }
     for (uint32_t i = 0; i < scenario->joints.count; i++) {
         referee->joints.at[i] = first_state(scenario, &scenario->joints.at[i]);
+        referee->has_breakable_joints |= joint_is_breakable(&scenario->joints.at[i]);
     }
     link_joints(referee, false);
     for (uint32_t body = 0, first = 0; body < referee->bodies.count; body++) {

@@ -10,7 +10,7 @@ enum {
 typedef struct Builder {
     Model *model;
     const Scenario *scenario;
-    uint32_t shape;
+    uint32_t shape, first_of_shape;
     PhysimMass mass; // of the body's shapes so far
 } Builder;
 
@@ -41,7 +41,9 @@ static bool add_core(void *context, const Core *core) {
         .filter = shape->def.filter,
         .dynamic = builder->scenario->bodies.at[shape->body].def.type == PHYSIM_BODY_DYNAMIC,
         .one_sided = shape->def.type == PHYSIM_SHAPE_CHAIN && shape->def.one_sided,
+        .one_way = shape->def.one_way.x != 0 || shape->def.one_way.y != 0,
         .shape = builder->shape,
+        .first_of_shape = builder->first_of_shape,
         .before = SCENARIO_NONE,
         .after = SCENARIO_NONE,
     };
@@ -51,7 +53,7 @@ static bool add_core(void *context, const Core *core) {
 static bool add_shape(Builder *builder) {
     const PhysimShapeDef *def = &builder->scenario->shapes.at[builder->shape].def;
     Model *model = builder->model;
-    const uint32_t first = model->pieces.count;
+    const uint32_t first = builder->first_of_shape = model->pieces.count;
     if (!cores_visit(def, MOST_CORNERS, add_core, builder)) {
         return false;
     }
@@ -110,12 +112,18 @@ bool model_build(Model *model, const Scenario *scenario) {
             builder.shape = body->first_shape + k;
             ok = add_shape(&builder);
         }
-        model->solids.at[i] =
-            (Solid){body_mass(&body->def, builder.mass), first, model->pieces.count - first};
+        const PhysimMass mass = body_mass(&body->def, builder.mass);
+        model->solids.at[i] = (Solid){.mass = mass,
+                                      .first_piece = first,
+                                      .piece_count = model->pieces.count - first,
+                                      .reach = mass.mass > 0 ? sqrt(mass.inertia / mass.mass) : 0};
     }
     for (uint32_t i = 0, corner = 0; ok && i < model->pieces.count; i++) {
         ModelPiece *piece = &model->pieces.at[i];
-        finish_piece(piece, model->corners.at + corner, model->solids.at[piece->body].mass.center);
+        Solid *solid = &model->solids.at[piece->body];
+        finish_piece(piece, model->corners.at + corner, solid->mass.center);
+        solid->arm = dmax(solid->arm, piece->arm);
+        solid->reach = dmax(solid->reach, piece->arm + piece->radius);
         corner += piece->count;
     }
     return ok;

@@ -21,14 +21,19 @@ typedef struct ModelPiece {
     double inner_radius;
     double extent; // from the centroid to the farthest point
     PhysimFilter filter;
-    bool dynamic, one_sided;
+    bool dynamic;
+    bool one_sided; // a segment of a one-sided chain
+    bool one_way;
     uint32_t shape;
-    uint32_t before, after; // the neighbouring pieces in a chain, or SCENARIO_NONE
+    uint32_t first_of_shape; // among the pieces
+    uint32_t before, after;  // the neighbouring pieces in a chain, or SCENARIO_NONE
 } ModelPiece;
 
 typedef struct Solid {
     PhysimMass mass; // zero unless the body is dynamic; no inertia if it cannot turn
     uint32_t first_piece, piece_count;
+    double arm;   // of its cores' farthest corner: 0 for a ball, whose spin moves no outline
+    double reach; // of its farthest point, or its radius of gyration if that is more
 } Solid;
 
 // Sensors add to the mass, and have no pieces. Zeroed, it is empty.

@@ -1,4 +1,7 @@
-// Each body's path through a step, beside what free flight would have made of it.
+// Each body's path through a step, beside what free flight would have made of it:
+//     v₁ = (v₀ + h·F/m) / (1 + h·c),   Δx = h·v₁
+// for a step of length h, the velocities v₀ and v₁ before and after it, the mass m, the damping c,
+// and the force F of gravity and events. The spin follows the same rule.
 #include "tool/referee/state.h"
 
 enum {
@@ -15,6 +18,14 @@ static Pose pose_of(DVec local_center, const PhysimBodyState *state, CosSin turn
 
 Pose motion_pose(const Referee *referee, uint32_t body, const PhysimBodyState *state) {
     return pose_of(referee->model.solids.at[body].mass.center, state, trig_cos_sin(state->angle));
+}
+
+Path motion_free_path(const TrackedBody *tracked) {
+    const Pose *start = &tracked->path.start;
+    const double angle = start->angle + tracked->free_turn;
+    return (Path){
+        .start = *start,
+        .end = {dvec_add(start->center, tracked->free_shift), trig_cos_sin(angle), angle}};
 }
 
 static bool is_stopped(const PhysimBodyState *state) {
@@ -48,46 +59,82 @@ static double squared_distance_to_segment(DVec point, DVec from, DVec to) {
     return dvec_dot(rest, rest);
 }
 
-// Integrators differ. A position may follow the first velocity, the last or anything between, and
-// damping may be applied once, before or after gravity, or continuously.
+// Damping may be applied once, before or after the force, or continuously. This is the most that
+// the choice changes a velocity which is `speed` at first and gains `gain`. `drag` is h·c.
+static inline double damping_leeway(double speed, double gain, double drag) {
+    const double kept = 1 / (1 + drag);
+    return speed * dmin(drag * drag / 2, kept) + gain * drag * kept;
+}
+
+// What any body's two states show, given that `change` has its first velocities.
+static void measure_change(const Referee *referee, uint32_t body, const PhysimBodyState *end,
+                           BodyChange *change) {
+    const TrackedBody *tracked = &referee->bodies.at[body];
+    const Path *path = &tracked->path;
+    const double half = tracked->enabled ? 0.5 / referee->scenario->hz : 0;
+    const DVec first = change->first_velocity;
+    const DVec last = end->velocity;
+    const DVec off = dvec_add_scaled(referee->motions.at[body].shift, -half, dvec_add(first, last));
+    const double off_turn =
+        path->end.angle - path->start.angle - half * (change->first_spin + end->angular_velocity);
+    change->stray = dmax(dvec_length(off) - half * dvec_distance(first, last), 0);
+    change->stray_turn =
+        dmax(fabs(off_turn) - half * fabs(end->angular_velocity - change->first_spin), 0);
+    change->top_speed = sqrt(dmax(dvec_dot(first, first), dvec_dot(last, last)));
+    change->top_spin = dmax(fabs(change->first_spin), fabs(end->angular_velocity));
+    for (uint32_t i = 0; i < path->waypoint_count; i++) {
+        change->top_speed = dmax(change->top_speed, path->waypoints[i].speed);
+        change->top_spin = dmax(change->top_spin, path->waypoints[i].spin);
+    }
+}
+
 static void compare_with_free_flight(const Referee *referee, uint32_t body,
-                                     const PhysimBodyState *end) {
+                                     const PhysimBodyState *end, BodyChange *change) {
     const Scenario *scenario = referee->scenario;
-    const ScenarioTolerances *tolerances = &scenario->tolerances;
     const PhysimBodyDef *def = &scenario->bodies.at[body].def;
     const PhysimMass *mass = &referee->model.solids.at[body].mass;
     TrackedBody *tracked = &referee->bodies.at[body];
     const double dt = 1 / scenario->hz;
-    const DVec first = tracked->state.velocity;
-    const DVec gain = dvec_add_scaled(dvec_scale(dt * def->gravity_scale, referee->gravity),
-                                      dt / mass->mass, tracked->force);
-    const double spin = tracked->state.angular_velocity +
-                        (mass->inertia > 0 ? dt * tracked->torque / mass->inertia : 0);
-    const double drag = dt * def->linear_damping;
-    const double kept = 1 / (1 + drag);
-    const DVec last = dvec_scale(kept, dvec_add(first, gain));
+    change->force =
+        dvec_add_scaled(tracked->force, mass->mass * def->gravity_scale, referee->gravity);
+    change->torque = mass->inertia > 0 ? tracked->torque : 0;
+    const DVec gain = dvec_scale(dt / mass->mass, change->force);
+    const double spin_gain = mass->inertia > 0 ? dt * tracked->torque / mass->inertia : 0;
+    change->drag = dt * def->linear_damping;
+    change->spin_drag = dt * def->angular_damping;
+    const DVec last = dvec_scale(1 / (1 + change->drag), dvec_add(change->first_velocity, gain));
     tracked->free_shift = dvec_scale(dt, last);
-    tracked->free_turn = dt * spin / (1 + dt * def->angular_damping);
+    tracked->free_turn = dt * (change->first_spin + spin_gain) / (1 + change->spin_drag);
+    change->gain = dvec_length(gain);
+    change->kick = dvec_sub(end->velocity, last);
+    change->kick_size = dvec_length(change->kick);
+    change->spin_kick = end->angular_velocity - scenario->hz * tracked->free_turn;
+    if (change->drag > 0) {
+        change->leeway =
+            damping_leeway(dvec_length(change->first_velocity), change->gain, change->drag);
+    }
+    const double drowsy = drowsy_factor * scenario->tolerances.ghost_speed;
+    change->asleep = scenario->sleep && def->can_sleep && is_stopped(end) &&
+                     dvec_length(change->first_velocity) <= drowsy;
+}
 
-    const double speed = dvec_length(first);
-    if (tracked->live_joints > 0 || (scenario->sleep && def->can_sleep && is_stopped(end) &&
-                                     speed <= drowsy_factor * tolerances->ghost_speed)) {
-        return;
-    }
-    const double leeway =
-        drag > 0 ? speed * dmin(drag * drag / 2, kept) + dvec_length(gain) * drag * kept : 0;
-    const double off_speed = dvec_distance(last, end->velocity) - leeway;
-    if (off_speed > tolerances->ghost_speed + speed_share * dvec_length(last)) {
+// Integrators differ, so a position may follow the first velocity, the last or anything between.
+static void note_deflection(const Referee *referee, uint32_t body, const BodyChange *change) {
+    const ScenarioTolerances *tolerances = &referee->scenario->tolerances;
+    const double hz = referee->scenario->hz;
+    TrackedBody *tracked = &referee->bodies.at[body];
+    const double off_speed = change->kick_size - change->leeway;
+    tracked->deflected_in_speed =
+        off_speed > tolerances->ghost_speed + speed_share * hz * dvec_length(tracked->free_shift);
+    if (tracked->deflected_in_speed) {
         tracked->deflection = off_speed;
-        tracked->deflected_in_speed = true;
         return;
     }
-    const double off_place =
-        sqrt(squared_distance_to_segment(referee->motions.at[body].shift, dvec_scale(dt, first),
-                                         tracked->free_shift)) -
-        dt * leeway;
+    const double off_place = sqrt(squared_distance_to_segment(
+                                 referee->motions.at[body].shift,
+                                 dvec_scale(1 / hz, change->first_velocity), tracked->free_shift)) -
+                             change->leeway / hz;
     tracked->deflection = off_place > tolerances->ghost_distance ? off_place : 0;
-    tracked->deflected_in_speed = false;
 }
 
 static void advance(Referee *referee, uint32_t body, RefereeWorker *worker) {
@@ -110,8 +157,15 @@ static void advance(Referee *referee, uint32_t body, RefereeWorker *worker) {
     tracked->deflection = 0;
     tracked->free_shift = motion->shift;
     tracked->free_turn = path->end.angle - path->start.angle;
+    BodyChange *change = &referee->changes.at[body];
+    *change = (BodyChange){.first_velocity = tracked->state.velocity,
+                           .first_spin = tracked->state.angular_velocity};
+    measure_change(referee, body, state, change);
     if (mass->mass > 0 && tracked->enabled) {
-        compare_with_free_flight(referee, body, state);
+        compare_with_free_flight(referee, body, state, change);
+        if (tracked->live_joints == 0 && !change->asleep && !motion->unknown) {
+            note_deflection(referee, body, change);
+        }
     }
     tracked->state = *state;
     tracked->at_rest = still;
@@ -151,7 +205,8 @@ static bool take_waypoints(Referee *referee) {
         }
         referee->waypoints.at[path->waypoints - referee->waypoints.at + path->waypoint_count++] =
             (Knot){waypoint_step(frame, waypoint) - (frame->step - 1),
-                   motion_pose(referee, waypoint->body, &waypoint->state)};
+                   motion_pose(referee, waypoint->body, &waypoint->state),
+                   dvec_length(waypoint->state.velocity), fabs(waypoint->state.angular_velocity)};
     }
     return true;
 }

@@ -68,6 +68,11 @@ static float outward(double value, double sign) {
     return (float)dclamp(value + sign * 0x1p-22 * fabs(value), -FLT_MAX, FLT_MAX);
 }
 
+static inline Box box_around(Bounds bounds) {
+    return (Box){outward(bounds.low.x, -1), outward(bounds.low.y, -1), outward(bounds.high.x, 1),
+                 outward(bounds.high.y, 1)};
+}
+
 void pairs_cover(Referee *referee, uint32_t body, RefereeWorker *worker) {
     const Solid *solid = &referee->model.solids.at[body];
     const double reach = referee->scenario->tolerances.ghost_distance / 2;
@@ -76,17 +81,16 @@ void pairs_cover(Referee *referee, uint32_t body, RefereeWorker *worker) {
         const ModelPiece *piece = &referee->model.pieces.at[i];
         const Bounds needed =
             bounds_grow(swept_bounds(piece, &referee->bodies.at[body]), piece->radius + reach);
+        const Box tight = referee->tight_boxes.at[i] = box_around(needed);
         Box *box = &referee->boxes.at[i];
         const Bounds held = {{box->low_x, box->low_y}, {box->high_x, box->high_y}};
-        if (held.low.x <= needed.low.x && held.low.y <= needed.low.y &&
-            held.high.x >= needed.high.x && held.high.y >= needed.high.y &&
+        if (box->low_x <= tight.low_x && box->low_y <= tight.low_y && box->high_x >= tight.high_x &&
+            box->high_y >= tight.high_y &&
             bounds_girth(held) <= loosest_fit * bounds_girth(needed)) {
             continue;
         }
         const double spare = piece->dynamic ? spare_share * piece->inner_radius : 0;
-        const Bounds roomy = bounds_grow(bounds_drag(needed, ahead), spare);
-        *box = (Box){outward(roomy.low.x, -1), outward(roomy.low.y, -1), outward(roomy.high.x, 1),
-                     outward(roomy.high.y, 1)};
+        *box = box_around(bounds_grow(bounds_drag(needed, ahead), spare));
         referee->escaped.at[i] = true;
         worker->out_of_memory |= !ARRAY_PUSH(&default_allocator, worker->escaped, i);
     }
@@ -159,23 +163,23 @@ static void add_pair(Referee *referee, uint64_t key) {
     const ModelPiece *second = &pieces[key & UINT32_MAX];
     const ModelPiece *a = is_larger(first, second) ? first : second;
     const ModelPiece *b = a == first ? second : first;
-    const double deep = deep_depth(referee, a, b);
-    if (deep == 0) {
-        return; // two segments have no depth to speak of
-    }
-    const bool one_sided = a->one_sided || b->one_sided;
+    const bool one_way = a->one_way || b->one_way;
+    const bool sided = one_way || a->one_sided || b->one_sided;
     referee->pairs.at[referee->pairs.count++] = (WatchedPair){
         .a = (uint32_t)(a - pieces),
         .b = (uint32_t)(b - pieces),
         .body_a = a->body,
         .body_b = b->body,
         .state = !bodies_may_collide(referee, a->body, b->body) ? PAIR_OFF
-                 : one_sided                                    ? PAIR_APART
+                 : sided                                        ? PAIR_APART
                                                                 : PAIR_SHALLOW,
-        .one_sided = one_sided,
+        .surface = surface_between(referee, a, b),
+        .sided = sided,
+        .one_way = one_way,
+        .fixed = !a->dynamic || !b->dynamic,
         .depth = -referee->scenario->tolerances.ghost_distance, // their boxes were apart
         .normal = {1, 0},
-        .deep = deep,
+        .deep = deep_depth(referee, a, b),
         .arm_a = a->arm,
         .arm_b = b->arm,
     };

@@ -1,4 +1,4 @@
-// A body's path through one step: straight legs at a steady rate of turn, from knot to knot.
+// A body's path through one step: straight intervals at a steady rate of turn, from knot to knot.
 #pragma once
 
 #include "engine/2d/math/dvec.h"
@@ -12,6 +12,7 @@ typedef struct Pose {
 typedef struct Knot {
     double time; // from 0 to 1
     Pose pose;
+    double speed, spin; // the sizes of those that it leaves a waypoint with
 } Knot;
 
 typedef struct Path {
@@ -23,9 +24,10 @@ typedef struct Path {
 // Knot 0 is the start, and the one after the last waypoint is the end.
 static inline Knot path_knot(const Path *path, uint32_t index) {
     if (index == 0) {
-        return (Knot){0, path->start};
+        return (Knot){.time = 0, .pose = path->start};
     }
-    return index <= path->waypoint_count ? path->waypoints[index - 1] : (Knot){1, path->end};
+    return index <= path->waypoint_count ? path->waypoints[index - 1]
+                                         : (Knot){.time = 1, .pose = path->end};
 }
 
 static inline Pose pose_between(const Pose *from, const Pose *to, double share) {
@@ -38,7 +40,8 @@ static inline DVec pose_point(const Pose *pose, DVec local) {
     return dvec_add(pose->center, dvec_rotate(pose->turn, local));
 }
 
-// The farthest that a point at the end of `arm` strays from its chord while it turns by `angle`.
+// The farthest that a point at the end of `arm` strays from its chord while it turns by θ, which is
+// at most arm·θ²/8.
 static inline double arc_sag(double arm, double angle) {
     return arm * dmin(angle * angle / 8, 2);
 }

@@ -13,6 +13,13 @@ static const Metric counted_as[] = {
     [INCIDENT_TUNNELING] = METRIC_TUNNELING,
     [INCIDENT_GHOST] = METRIC_GHOSTS,
     [INCIDENT_LIMIT_VIOLATION] = METRIC_LIMIT_VIOLATIONS,
+    [INCIDENT_ENERGY_SPIKE] = METRIC_ENERGY_SPIKES,
+    [INCIDENT_ENERGY_LEAK] = METRIC_ENERGY_LEAKS,
+    [INCIDENT_MOMENTUM_ERROR] = METRIC_MOMENTUM_ERRORS,
+    [INCIDENT_BOUNCE_ERROR] = METRIC_BOUNCE_ERRORS,
+    [INCIDENT_JOINT_GAP] = METRIC_JOINT_GAPS,
+    [INCIDENT_DEEP_OVERLAP] = METRIC_DEEP_OVERLAPS,
+    [INCIDENT_JUMP] = METRIC_JUMPS,
 };
 
 void metrics_accumulate(Metrics *totals, const Metrics *step) {
@@ -49,14 +56,17 @@ static bool is_driven(const Scenario *scenario) {
         const PhysimJointDef *def = &scenario->joints.at[i].def;
         driven |= def->has_motor || def->has_spring || def->type == PHYSIM_JOINT_MOTOR;
     }
+    for (uint32_t i = 0; i < scenario->shapes.count; i++) {
+        driven |= scenario->shapes.at[i].def.surface_speed != 0;
+    }
     return driven;
 }
 
 static Metrics clean_sheet(const Referee *referee) {
     Metrics metrics = {0};
     metrics.values[METRIC_ENERGY_GAIN] = referee->driven ? NAN : 0;
-    for (int i = METRIC_SNAGS; i < METRIC_COUNT; i++) {
-        metrics.values[i] = NAN;
+    for (Metric i = 0; i < METRIC_COUNT; i++) {
+        metrics.values[i] = metric_needs_engine(i) ? NAN : metrics.values[i];
     }
     return metrics;
 }
@@ -69,6 +79,11 @@ static bool prepare(Referee *referee) {
     const uint32_t pieces = referee->model.pieces.count;
     if (!ARRAY_RESIZE(&default_allocator, referee->bodies, scenario->bodies.count) ||
         !ARRAY_RESIZE(&default_allocator, referee->motions, scenario->bodies.count) ||
+        !ARRAY_RESIZE(&default_allocator, referee->changes, scenario->bodies.count) ||
+        !ARRAY_RESIZE(&default_allocator, referee->companies, scenario->bodies.count) ||
+        !ARRAY_RESIZE(&default_allocator, referee->roots, scenario->bodies.count) ||
+        !ARRAY_RESIZE(&default_allocator, referee->ledgers, scenario->bodies.count) ||
+        !ARRAY_RESIZE(&default_allocator, referee->tight_boxes, pieces) ||
         !ARRAY_RESIZE(&default_allocator, referee->boxes, pieces) ||
         !ARRAY_RESIZE(&default_allocator, referee->old_boxes, pieces) ||
         !ARRAY_RESIZE(&default_allocator, referee->escaped, pieces)) {
@@ -77,12 +92,15 @@ static bool prepare(Referee *referee) {
     for (uint32_t i = 0; i < scenario->bodies.count; i++) {
         referee->bodies.at[i] = (TrackedBody){.enabled = scenario->bodies.at[i].def.enabled};
         referee->motions.at[i] = (BodyMotion){0};
+        referee->changes.at[i] = (BodyChange){0};
+        referee->ledgers.at[i] = (Ledger){0};
     }
     for (uint32_t i = 0; i < pieces; i++) {
         referee->boxes.at[i] = referee->old_boxes.at[i] = box_nowhere;
         referee->escaped.at[i] = false;
     }
-    return joints_create(referee);
+    referee->has_triggers = scenario_has_triggers(scenario);
+    return agenda_create(scenario, &referee->agenda) && joints_create(referee);
 }
 
 bool referee_create(const Scenario *scenario, Pool *pool, Referee **referee, Error *error) {
@@ -121,10 +139,17 @@ void referee_destroy(Referee *referee) {
     ARRAY_FREE(&default_allocator, referee->waypoints);
     ARRAY_FREE(&default_allocator, referee->joints);
     ARRAY_FREE(&default_allocator, referee->links);
+    ARRAY_FREE(&default_allocator, referee->changes);
+    ARRAY_FREE(&default_allocator, referee->companies);
+    ARRAY_FREE(&default_allocator, referee->roots);
+    ARRAY_FREE(&default_allocator, referee->ledgers);
+    ARRAY_FREE(&default_allocator, referee->bounces);
+    ARRAY_FREE(&default_allocator, referee->tight_boxes);
     ARRAY_FREE(&default_allocator, referee->boxes);
     ARRAY_FREE(&default_allocator, referee->old_boxes);
     ARRAY_FREE(&default_allocator, referee->escaped);
     ARRAY_FREE(&default_allocator, referee->pairs);
+    agenda_free(&referee->agenda);
     box_tree_free(&referee->tree);
     model_free(&referee->model);
     memory_release(&default_allocator, referee);
@@ -140,6 +165,7 @@ static double close_step(Referee *referee) {
             referee->bodies.at[body].path.waypoint_count = 0;
             motion->disturbed = motion->has_waypoints = false;
         }
+        motion->driven = motion->unknown = false;
         energy += motion->energy;
     }
     referee->frame = NULL;
@@ -149,13 +175,13 @@ static double close_step(Referee *referee) {
 bool referee_begin(Referee *referee, const Frame *frame, Error *error) {
     referee->frame = frame;
     referee->step = frame->step;
-    events_apply(referee, frame->step);
+    events_apply(referee);
     motion_begin(referee);
     if (!pairs_update(referee, error)) {
         return false;
     }
     for (uint32_t i = 0; i < referee->pairs.count; i++) {
-        crossings_settle(referee, &referee->pairs.at[i]);
+        crossings_settle(referee, &referee->pairs.at[i], true);
     }
     referee->first_energy = close_step(referee);
     return !referee->workers[0].out_of_memory || error_no_memory(error);
@@ -253,7 +279,7 @@ bool referee_step(Referee *referee, const Frame *frame, Verdict *verdict, Error 
     }
     referee->frame = frame;
     referee->step = frame->step;
-    events_apply(referee, frame->step);
+    events_apply(referee);
     if (!motion_advance(referee)) {
         return error_no_memory(error);
     }
@@ -263,7 +289,11 @@ bool referee_step(Referee *referee, const Frame *frame, Verdict *verdict, Error 
     crossings_judge(referee);
     ghosts_judge(referee);
     joints_judge(referee);
+    groups_form(referee);
+    bounces_judge(referee);
+    groups_judge(referee);
     verdict->energy = close_step(referee);
+    joints_drop_broken(referee);
     if (!referee->driven) {
         verdict->metrics.values[METRIC_ENERGY_GAIN] =
             dmax(verdict->energy - referee->first_energy, 0);
@@ -277,7 +307,11 @@ bool referee_step(Referee *referee, const Frame *frame, Verdict *verdict, Error 
 }
 
 Metrics referee_totals(const Referee *referee) {
-    return referee->totals;
+    Metrics totals = referee->totals;
+    for (int i = FIRST_METRICS; referee->joined_late && i < METRIC_COUNT; i++) {
+        totals.values[i] = NAN;
+    }
+    return totals;
 }
 
 Metrics referee_latest(const Referee *referee) {

@@ -67,7 +67,7 @@ Metrics referee_latest(const Referee *referee);
 
 // What the referee remembers from step to step, its totals included, as portable bytes with a
 // version of their own. The caller frees them with free().
-bool referee_save(const Referee *referee, uint8_t **bytes, size_t *size, Error *error);
+bool referee_save(Referee *referee, uint8_t **bytes, size_t *size, Error *error);
 // In place of the frames up to and including `frame`, which is the last one taken before the save,
 // for a new referee of the same scenario. It goes on to the same figures.
 bool referee_resume(Referee *referee, const Frame *frame, const uint8_t *bytes, size_t size,

@@ -1,44 +1,150 @@
-// What the referee remembers, as little-endian words of 64 bits: a version, the step, the first
-// energy, the totals, and then four words for each pair that is in the middle of something.
+// What the referee remembers, as little-endian words of 64 bits. One description of the layout both
+// writes and reads it:
+//   the version, the step, the first energy, and the totals of the first figures;
+//   from version 2, the later figures, and counted lists of the bodies, joints and bounces;
+//   to the end, a record for each pair that is in the middle of something, in order of its pieces.
 #include "tool/referee/state.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    VERSION = 1,
-    SAVED_METRICS = METRIC_ENERGY_GAIN + 1,
+    VERSION = 2,
+    FIRST_SAVED_METRICS = METRIC_ENERGY_GAIN + 1,
     WORD = 8,
-    HEAD_SIZE = (3 + SAVED_METRICS) * WORD,
     RECORD_SIZE = 4 * WORD,
 };
 
-static uint8_t *put(uint8_t *at, uint64_t word) {
+// With neither `from` nor `to` it only measures.
+typedef struct Tape {
+    const uint8_t *from;
+    uint8_t *to;
+    size_t at, size;
+    bool damaged;
+} Tape;
+
+static uint64_t word_at(const uint8_t *bytes) {
+    uint64_t word = 0;
     for (int i = 0; i < WORD; i++) {
-        at[i] = (uint8_t)(word >> 8 * i);
-    }
-    return at + WORD;
-}
-
-static uint8_t *put_number(uint8_t *at, double number) {
-    uint64_t word = 0;
-    memcpy(&word, &number, sizeof word);
-    return put(at, word);
-}
-
-static uint64_t get(const uint8_t *at, size_t index) {
-    uint64_t word = 0;
-    for (size_t i = 0; i < WORD; i++) {
-        word |= (uint64_t)at[index * WORD + i] << 8 * i;
+        word |= (uint64_t)bytes[i] << 8 * i;
     }
     return word;
 }
 
-static double get_number(const uint8_t *at, size_t index) {
-    const uint64_t word = get(at, index);
-    double number = 0;
-    memcpy(&number, &word, sizeof number);
-    return number;
+// Writes the word and returns it, or returns the one that it reads.
+static uint64_t pass(Tape *tape, uint64_t word) {
+    if (tape->from) {
+        tape->damaged |= tape->size - tape->at < WORD;
+        if (tape->damaged) {
+            return 0;
+        }
+        word = word_at(tape->from + tape->at);
+    }
+    for (size_t i = 0; tape->to && i < WORD; i++) {
+        tape->to[tape->at + i] = (uint8_t)(word >> 8 * i);
+    }
+    tape->at += WORD;
+    return word;
+}
+
+static uint32_t pass_below(Tape *tape, uint32_t value, uint64_t limit) {
+    const uint64_t word = pass(tape, value);
+    tape->damaged |= word >= limit;
+    return tape->damaged ? 0 : (uint32_t)word;
+}
+
+static void pass_number(Tape *tape, double *number) {
+    uint64_t word = 0;
+    memcpy(&word, number, sizeof word);
+    word = pass(tape, word);
+    memcpy(number, &word, sizeof word);
+}
+
+#define PASS_NUMBERS(tape, ...)                                                                    \
+    do {                                                                                           \
+        double *const numbers[] = {__VA_ARGS__};                                                   \
+        for (size_t n = 0; n < COUNT_OF(numbers); n++) {                                           \
+            pass_number(tape, numbers[n]);                                                         \
+        }                                                                                          \
+    } while (false)
+
+static bool pass_flag(Tape *tape, bool flag) {
+    return pass_below(tape, flag, 2);
+}
+
+// A flag says whether each part follows, since most are empty.
+static void pass_ledger(Tape *tape, Ledger *ledger) {
+    const bool has_energy = ledger->gained.excess != 0 || ledger->lost.excess != 0;
+    const bool has_momentum = ledger->momentum_leeway != 0 || ledger->angular_momentum.leeway != 0;
+    const uint32_t parts =
+        pass_below(tape, ledger->kicked + 2U * has_energy + 4U * has_momentum, 8);
+    ledger->kicked = parts & 1;
+    if (parts & 2) {
+        PASS_NUMBERS(tape, &ledger->gained.excess, &ledger->gained.leeway, &ledger->lost.excess,
+                     &ledger->lost.leeway);
+    }
+    if (parts & 4) {
+        PASS_NUMBERS(tape, &ledger->momentum.x, &ledger->momentum.y, &ledger->momentum_leeway,
+                     &ledger->angular_momentum.excess, &ledger->angular_momentum.leeway);
+    }
+}
+
+static void pass_joint(Tape *tape, const ScenarioJoint *joint, JointState *state) {
+    state->broken = pass_flag(tape, state->broken);
+    state->excused = pass_flag(tape, state->excused);
+    state->stop = (Stop)pass_below(tape, state->stop, STOP_UPPER + 1);
+    state->frames_at_stop = pass_below(tape, state->frames_at_stop, UINT32_MAX);
+    tape->damaged |= state->broken && joint->b == SCENARIO_NONE;
+}
+
+static void pass_bounce(Tape *tape, const Model *model, Bounce *bounce) {
+    bounce->a = pass_below(tape, bounce->a, model->pieces.count);
+    bounce->b = pass_below(tape, bounce->b, model->pieces.count);
+    bounce->age = pass_below(tape, bounce->age, UINT32_MAX);
+    PASS_NUMBERS(tape, &bounce->normals[0].x, &bounce->normals[0].y, &bounce->normals[1].x,
+                 &bounce->normals[1].y, &bounce->wanted[0], &bounce->wanted[1], &bounce->slack,
+                 &bounce->shortfall, &bounce->place.x, &bounce->place.y);
+}
+
+// Reading, it is false for want of memory.
+static bool pass_later_parts(Tape *tape, Referee *referee) {
+    referee->joined_late = pass_flag(tape, referee->joined_late);
+    for (int i = FIRST_METRICS; i < METRIC_COUNT; i++) {
+        PASS_NUMBERS(tape, &referee->totals.values[i], &referee->latest.values[i]);
+    }
+    for (uint32_t i = 0; i < referee->ledgers.count; i++) {
+        pass_ledger(tape, &referee->ledgers.at[i]);
+    }
+    for (uint32_t i = 0; i < referee->joints.count; i++) {
+        pass_joint(tape, &referee->scenario->joints.at[i], &referee->joints.at[i]);
+    }
+    const uint32_t bounces = pass_below(tape, referee->bounces.count, referee->bodies.count + 1);
+    if (!ARRAY_RESIZE(&default_allocator, referee->bounces, bounces)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < bounces; i++) {
+        if (tape->from) {
+            referee->bounces.at[i] = (Bounce){0};
+        }
+        pass_bounce(tape, &referee->model, &referee->bounces.at[i]);
+    }
+    return true;
+}
+
+// All but the pairs. Writing, it changes nothing.
+static bool pass_head(Tape *tape, Referee *referee) {
+    const uint32_t version = pass_below(tape, VERSION, VERSION + 1);
+    const uint64_t step = pass(tape, referee->step);
+    tape->damaged |= version == 0 || step != referee->step;
+    pass_number(tape, &referee->first_energy);
+    for (int i = 0; i < FIRST_SAVED_METRICS; i++) {
+        pass_number(tape, &referee->totals.values[i]);
+    }
+    if (version == 1) {
+        referee->joined_late = true;
+        return true;
+    }
+    return pass_later_parts(tape, referee);
 }
 
 static uint64_t key_of(const WatchedPair *pair) {
@@ -46,63 +152,76 @@ static uint64_t key_of(const WatchedPair *pair) {
 }
 
 static int by_key(const void *left, const void *right) {
-    return (get(left, 0) > get(right, 0)) - (get(left, 0) < get(right, 0));
+    return (word_at(left) > word_at(right)) - (word_at(left) < word_at(right));
 }
 
 static bool is_memorable(const WatchedPair *pair) {
-    return pair->state == PAIR_DEEP || pair->state == PAIR_EXCUSED ||
-           (pair->state == PAIR_SHALLOW && pair->one_sided);
+    return pair->state != PAIR_OFF &&
+           (pair->sunk > 0 || pair->state != (pair->sided ? PAIR_APART : PAIR_SHALLOW));
 }
 
-bool referee_save(const Referee *referee, uint8_t **bytes, size_t *size, Error *error) {
-    size_t count = 0;
+static void write_pairs(Tape *tape, const Referee *referee) {
     for (uint32_t i = 0; i < referee->pairs.count; i++) {
-        count += is_memorable(&referee->pairs.at[i]);
+        const WatchedPair *pair = &referee->pairs.at[i];
+        if (is_memorable(pair)) {
+            DVec entry = pair->state == PAIR_DEEP ? pair->entry : (DVec){0, 0};
+            pass(tape, key_of(pair));
+            pass(tape, (uint64_t)pair->sunk << 32 | pair->state);
+            PASS_NUMBERS(tape, &entry.x, &entry.y);
+        }
     }
-    *size = HEAD_SIZE + count * RECORD_SIZE;
+}
+
+static void read_pair(WatchedPair *pair, const uint8_t *records, size_t count) {
+    uint8_t key[WORD];
+    pass(&(Tape){.to = key}, key_of(pair));
+    const uint8_t *record = bsearch(key, records, count, RECORD_SIZE, by_key);
+    if (!record || pair->state == PAIR_OFF) {
+        return;
+    }
+    Tape tape = {.from = record, .at = WORD, .size = RECORD_SIZE};
+    const uint64_t word = pass(&tape, 0);
+    const uint32_t state = (uint32_t)word;
+    if (state <= PAIR_EXCUSED || (state == PAIR_NEAR && pair->one_way)) {
+        pair->state = (PairState)state;
+        pair->sunk = (uint32_t)(word >> 32);
+        PASS_NUMBERS(&tape, &pair->entry.x, &pair->entry.y);
+    }
+}
+
+bool referee_save(Referee *referee, uint8_t **bytes, size_t *size, Error *error) {
+    Tape tape = {0};
+    pass_head(&tape, referee);
+    const size_t head = tape.at;
+    write_pairs(&tape, referee);
+    *size = tape.at;
     *bytes = malloc(*size);
     if (!*bytes) {
         return error_no_memory(error);
     }
-    uint8_t *at = put_number(put(put(*bytes, VERSION), referee->step), referee->first_energy);
-    for (int i = 0; i < SAVED_METRICS; i++) {
-        at = put_number(at, referee->totals.values[i]);
-    }
-    for (uint32_t i = 0; i < referee->pairs.count; i++) {
-        const WatchedPair *pair = &referee->pairs.at[i];
-        if (is_memorable(pair)) {
-            const DVec entry = pair->state == PAIR_DEEP ? pair->entry : (DVec){0, 0};
-            at = put_number(put_number(put(put(at, key_of(pair)), pair->state), entry.x), entry.y);
-        }
-    }
-    qsort(*bytes + HEAD_SIZE, count, RECORD_SIZE, by_key);
+    tape = (Tape){.to = *bytes};
+    pass_head(&tape, referee);
+    write_pairs(&tape, referee);
+    qsort(*bytes + head, (*size - head) / RECORD_SIZE, RECORD_SIZE, by_key);
     return true;
 }
 
 bool referee_resume(Referee *referee, const Frame *frame, const uint8_t *bytes, size_t size,
                     Error *error) {
-    if (size < HEAD_SIZE || (size - HEAD_SIZE) % RECORD_SIZE != 0 || get(bytes, 0) != VERSION ||
-        get(bytes, 1) != frame->step) {
-        return error_set(error, ERROR_INPUT,
-                         "the referee's part of the snapshot is damaged, or from a later release");
-    }
     if (!referee_begin(referee, frame, error)) {
         return false;
     }
-    referee->first_energy = get_number(bytes, 2);
-    for (size_t i = 0; i < SAVED_METRICS; i++) {
-        referee->totals.values[i] = get_number(bytes, 3 + i);
+    Tape tape = {.from = bytes, .size = size};
+    if (!pass_head(&tape, referee)) {
+        return error_no_memory(error);
     }
+    if (tape.damaged || (size - tape.at) % RECORD_SIZE != 0) {
+        return error_set(error, ERROR_INPUT,
+                         "the referee's part of the snapshot is damaged, or from a later release");
+    }
+    joints_drop_broken(referee);
     for (uint32_t i = 0; i < referee->pairs.count; i++) {
-        WatchedPair *pair = &referee->pairs.at[i];
-        uint8_t key[WORD];
-        put(key, key_of(pair));
-        const uint8_t *record =
-            bsearch(key, bytes + HEAD_SIZE, (size - HEAD_SIZE) / RECORD_SIZE, RECORD_SIZE, by_key);
-        if (record && get(record, 1) <= PAIR_EXCUSED && pair->state != PAIR_OFF) {
-            pair->state = (PairState)get(record, 1);
-            pair->entry = (DVec){get_number(record, 2), get_number(record, 3)};
-        }
+        read_pair(&referee->pairs.at[i], bytes + tape.at, (size - tape.at) / RECORD_SIZE);
     }
     return true;
 }

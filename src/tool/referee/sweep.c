@@ -12,8 +12,8 @@
 // Work is bounded for absurd input, at the price of rigour there.
 enum {
     MOST_HALVINGS = 60,
-    SAMPLES_PER_LEG = 8192,
-    SAMPLES_PER_ABSURD_LEG = 64,
+    SAMPLES_PER_INTERVAL = 8192,
+    SAMPLES_PER_ABSURD_INTERVAL = 64,
     ABSURD_TURN = 256, // rad
 };
 
@@ -124,8 +124,8 @@ static Pose pose_at(const Path *path, uint32_t *next, double time) {
     return pose_between(&from.pose, &to.pose, (time - from.time) / (to.time - from.time));
 }
 
-static void begin_leg(Sweep *sweep, const Overlap *step_end) {
-    Sample *end = &sweep->leg_end;
+static void begin_interval(Sweep *sweep, const Overlap *step_end) {
+    Sample *end = &sweep->interval_end;
     end->time = dmin(path_knot(sweep->path_a, sweep->next_a).time,
                      path_knot(sweep->path_b, sweep->next_b).time);
     end->a = pose_at(sweep->path_a, &sweep->next_a, end->time);
@@ -137,32 +137,33 @@ static void begin_leg(Sweep *sweep, const Overlap *step_end) {
     }
     const double turn_a = sweep->a->arm > 0 ? fabs(end->a.angle - sweep->now.a.angle) : 0;
     const double turn_b = sweep->b->arm > 0 ? fabs(end->b.angle - sweep->now.b.angle) : 0;
-    sweep->samples_left = turn_a + turn_b < ABSURD_TURN ? SAMPLES_PER_LEG : SAMPLES_PER_ABSURD_LEG;
+    sweep->samples_left =
+        turn_a + turn_b < ABSURD_TURN ? SAMPLES_PER_INTERVAL : SAMPLES_PER_ABSURD_INTERVAL;
 }
 
 void sweep_begin(Sweep *sweep, const Overlap *end) {
     sweep->now = (Sample){.a = sweep->path_a->start, .b = sweep->path_b->start};
     sweep->next_a = sweep->next_b = 1;
     measure(sweep, &sweep->now);
-    begin_leg(sweep, end);
+    begin_interval(sweep, end);
 }
 
 bool sweep_leaves(Sweep *sweep, Band band) {
     if (!band_holds(band, sweep->now.overlap.depth)) {
         return true;
     }
-    while (!leaves_before(sweep, &sweep->leg_end, band, 0)) {
-        if (sweep->leg_end.time >= 1) {
+    while (!leaves_before(sweep, &sweep->interval_end, band, 0)) {
+        if (sweep->interval_end.time >= 1) {
             return false;
         }
-        begin_leg(sweep, NULL);
+        begin_interval(sweep, NULL);
     }
     return true;
 }
 
-static DVec velocity_at(const Path *path, uint32_t next, double leg_end, const Pose *now,
+static DVec velocity_at(const Path *path, uint32_t next, double interval_end, const Pose *now,
                         DVec point) {
-    const uint32_t last = path_knot(path, next - 1).time >= leg_end ? next - 1 : next;
+    const uint32_t last = path_knot(path, next - 1).time >= interval_end ? next - 1 : next;
     const Knot from = path_knot(path, last - 1);
     const Knot to = path_knot(path, last);
     const DVec shift =
@@ -172,7 +173,7 @@ static DVec velocity_at(const Path *path, uint32_t next, double leg_end, const P
 }
 
 double sweep_speed_at(const Sweep *sweep, DVec point) {
-    const double end = sweep->leg_end.time;
+    const double end = sweep->interval_end.time;
     return dvec_distance(velocity_at(sweep->path_a, sweep->next_a, end, &sweep->now.a, point),
                          velocity_at(sweep->path_b, sweep->next_b, end, &sweep->now.b, point));
 }

@@ -24,7 +24,7 @@ typedef struct Sweep {
     double resolution; // m; the band is never left unseen by more than this
     double range;      // as for overlap_measure()
     // The rest is filled in by sweep_begin().
-    Sample now, leg_end;
+    Sample now, interval_end;
     uint32_t next_a, next_b; // knots
     uint32_t samples_left;
 } Sweep;
@@ -35,5 +35,5 @@ void sweep_begin(Sweep *sweep, const Overlap *end);
 // Moves `now` on to the first sample outside the band and is true, or to the end of the step.
 bool sweep_leaves(Sweep *sweep, Band band);
 
-// In m a step: how fast the two bodies move past each other at a point, on the present leg.
+// In m a step: how fast the two bodies move past each other at a point, on the present interval.
 double sweep_speed_at(const Sweep *sweep, DVec point);

@@ -85,17 +85,25 @@ static Layer layer_of(const PhysimShapeDef *shape) {
     return shape->sensor ? LAYER_SENSOR : shape_is_solid(shape) ? LAYER_SOLID : LAYER_LINE;
 }
 
+// NULL leaves it to the report.
+static const char *colour_of(const Scenario *scenario, const ScenarioShape *shape) {
+    return shape->annotation.color ? shape->annotation.color
+                                   : scenario->bodies.at[shape->body].annotation.color;
+}
+
 static void draw_layer(Studio *studio, uint32_t slot, Layer layer) {
     const Scenario *scenario = studio->scenario;
     Artwork *artwork = studio->artwork;
     Pen pen = {.path = &artwork->paths, .scale = artwork->scale, .thin = artwork->thin};
     const ScenarioBody *body = slot < scenario->bodies.count ? &scenario->bodies.at[slot] : NULL;
     for (uint32_t i = 0; body && i < body->shape_count; i++) {
-        const PhysimShapeDef *shape = &scenario->shapes.at[body->first_shape + i].def;
+        const ScenarioShape *shape = &scenario->shapes.at[body->first_shape + i];
         if (!thinning_keeps(pen.thin, i)) {
             pen.thinned = true;
-        } else if (layer_of(shape) == layer) {
-            pen_shape(&pen, shape);
+        } else if (layer == LAYER_GUIDE) {
+            pen_one_way(&pen, &shape->def);
+        } else if (layer_of(&shape->def) == layer && !colour_of(scenario, shape)) {
+            pen_shape(&pen, &shape->def);
         }
     }
     uint32_t end = layer == LAYER_GUIDE ? studio->first_end.at[slot] : SCENARIO_NONE;
@@ -110,6 +118,37 @@ static void draw_layer(Studio *studio, uint32_t slot, Layer layer) {
     artwork->simplified |= pen.thinned;
 }
 
+// Each is the digit of its layer and its colour, then its path, both ended by a zero byte. Another
+// zero byte ends them all.
+static void draw_patches(Studio *studio, uint32_t slot) {
+    const Scenario *scenario = studio->scenario;
+    Artwork *artwork = studio->artwork;
+    Pen pen = {.path = &artwork->paths, .scale = artwork->scale, .thin = artwork->thin};
+    const ScenarioBody *body = slot < scenario->bodies.count ? &scenario->bodies.at[slot] : NULL;
+    for (uint32_t i = 0; body && i < body->shape_count; i++) {
+        const ScenarioShape *shape = &scenario->shapes.at[body->first_shape + i];
+        const char *colour = colour_of(scenario, shape);
+        if (colour && thinning_keeps(pen.thin, i)) {
+            text_printf(pen.path, "%d%s", (int)layer_of(&shape->def), colour);
+            text_add_char(pen.path, '\0');
+            pen_shape(&pen, &shape->def);
+            text_add_char(pen.path, '\0');
+        }
+    }
+    text_add_char(pen.path, '\0');
+    artwork->simplified |= pen.thinned;
+}
+
+bool artwork_next_patch(const Artwork *artwork, size_t *at, Patch *patch) {
+    const char *text = artwork->paths.at + *at;
+    if (!*text) {
+        return false;
+    }
+    *patch = (Patch){(Layer)(*text - '0'), text + 1, text + strlen(text) + 1};
+    *at = (size_t)(patch->path - artwork->paths.at) + strlen(patch->path) + 1;
+    return true;
+}
+
 // SCENARIO_NONE for lack of memory.
 static uint32_t find_look(Studio *studio, uint32_t slot) {
     Artwork *artwork = studio->artwork;
@@ -118,6 +157,8 @@ static uint32_t find_look(Studio *studio, uint32_t slot) {
         look.paths[layer] = artwork->paths.length;
         draw_layer(studio, slot, (Layer)layer);
     }
+    look.patches = artwork->paths.length;
+    draw_patches(studio, slot);
     if (artwork->paths.failed) {
         return SCENARIO_NONE;
     }
@@ -150,11 +191,12 @@ static bool add_figure(Studio *studio, uint32_t slot) {
     return figure.look != SCENARIO_NONE && ARRAY_PUSH(&default_allocator, artwork->figures, figure);
 }
 
-static bool add_link(Studio *studio, uint32_t a, DVec on_a, uint32_t b, DVec on_b) {
+static bool add_link(Studio *studio, uint32_t joint, uint32_t a, DVec on_a, uint32_t b, DVec on_b) {
     const uint32_t *figure_of = studio->artwork->figure_of.at;
     const Link link = {
         {figure_of[slot_of(studio->scenario, a)], figure_of[slot_of(studio->scenario, b)]},
-        {on_a, on_b}};
+        {on_a, on_b},
+        joint};
     return link.figures[0] == SCENARIO_NONE || link.figures[1] == SCENARIO_NONE ||
            ARRAY_PUSH(&default_allocator, studio->artwork->links, link);
 }
@@ -165,11 +207,11 @@ static bool add_links(Studio *studio) {
         const ScenarioJoint *joint = &studio->scenario->joints.at[i];
         const PhysimJointDef *def = &joint->def;
         if (def->type == PHYSIM_JOINT_DISTANCE && thinning_keeps(studio->artwork->thin, i)) {
-            ok = add_link(studio, joint->a, def->anchor_a, joint->b, def->anchor_b);
+            ok = add_link(studio, i, joint->a, def->anchor_a, joint->b, def->anchor_b);
         } else if (def->type == PHYSIM_JOINT_PULLEY && thinning_keeps(studio->artwork->thin, i)) {
-            ok = add_link(studio, joint->a, def->anchor_a, SCENARIO_NONE, def->ground_a) &&
-                 add_link(studio, SCENARIO_NONE, def->ground_a, SCENARIO_NONE, def->ground_b) &&
-                 add_link(studio, joint->b, def->anchor_b, SCENARIO_NONE, def->ground_b);
+            ok = add_link(studio, i, joint->a, def->anchor_a, SCENARIO_NONE, def->ground_a) &&
+                 add_link(studio, i, SCENARIO_NONE, def->ground_a, SCENARIO_NONE, def->ground_b) &&
+                 add_link(studio, i, joint->b, def->anchor_b, SCENARIO_NONE, def->ground_b);
         }
     }
     return ok;

@@ -9,13 +9,20 @@ typedef enum Layer {
     LAYER_SOLID,
     LAYER_LINE,
     LAYER_SENSOR,
-    LAYER_GUIDE, // joints
+    LAYER_GUIDE, // joints, and the arrows of one-way shapes
     LAYER_COUNT,
 } Layer;
+
+// A shape that has a colour of its own, or of its body's.
+typedef struct Patch {
+    Layer layer;
+    const char *colour, *path;
+} Patch;
 
 // Bodies that look alike share one.
 typedef struct Look {
     size_t paths[LAYER_COUNT]; // where each layer's path data starts in Artwork.paths
+    size_t patches;            // and the rest of its shapes, for artwork_next_patch()
     Extent extent;             // of its shapes
 } Look;
 
@@ -36,6 +43,7 @@ typedef struct Figure {
 typedef struct Link {
     uint32_t figures[2];
     DVec points[2];
+    uint32_t joint;
 } Link;
 
 typedef struct Artwork {
@@ -58,6 +66,9 @@ typedef struct ArtworkBudget {
 // Free it whether or not this succeeds.
 bool artwork_create(const Scenario *scenario, ArtworkBudget budget, Artwork *artwork, Error *error);
 void artwork_free(Artwork *artwork);
+
+// `at` starts as a look's `patches`. False after the last.
+bool artwork_next_patch(const Artwork *artwork, size_t *at, Patch *patch);
 
 DVec pose_apply(Pose pose, DVec point);
 // In the world.

@@ -18,7 +18,8 @@ static void write_pose(Json *json, const Artwork *artwork, Pose pose) {
     json_number(json, NULL, round(pose.angle * 1e6) / 1e6 + 0.0);
 }
 
-// [solid, line, sensor, guide, middle x, middle y, half width, half height]
+// [solid, line, sensor, guide, middle x, middle y, half width, half height], and then
+// [layer, colour, path] for each patch.
 static void write_looks(Json *json, const Artwork *artwork) {
     json_array(json, "looks");
     for (uint32_t i = 0; i < artwork->looks.count; i++) {
@@ -29,6 +30,14 @@ static void write_looks(Json *json, const Artwork *artwork) {
         }
         write_point(json, artwork, extent_middle(look->extent));
         write_point(json, artwork, dvec_scale(0.5, extent_sides(look->extent)));
+        Patch patch;
+        for (size_t at = look->patches; artwork_next_patch(artwork, &at, &patch);) {
+            json_array(json, NULL);
+            json_number(json, NULL, patch.layer);
+            json_string(json, NULL, patch.colour);
+            json_string(json, NULL, patch.path);
+            json_end(json);
+        }
         json_end(json);
     }
     json_end(json);
@@ -57,7 +66,7 @@ static void write_figures(Json *json, const Scenario *scenario, const Artwork *a
     json_end(json);
 }
 
-// [figure, x, y, figure, x, y]
+// [figure, x, y, figure, x, y, joint]
 static void write_links(Json *json, const Artwork *artwork) {
     json_array(json, "links");
     for (uint32_t i = 0; i < artwork->links.count; i++) {
@@ -66,6 +75,7 @@ static void write_links(Json *json, const Artwork *artwork) {
             json_number(json, NULL, artwork->links.at[i].figures[end]);
             write_point(json, artwork, artwork->links.at[i].points[end]);
         }
+        json_number(json, NULL, artwork->links.at[i].joint);
         json_end(json);
     }
     json_end(json);
@@ -133,6 +143,22 @@ static void write_incidents(Json *json, const Replay *replay, const Packed *pack
     json_end(json);
 }
 
+// [step, joint, its name in words, x, y]
+static void write_breaks(Json *json, const Replay *replay, const Recording *run) {
+    json_array(json, "breaks");
+    for (uint32_t i = 0; i < run->breaks.count; i++) {
+        const JointBreak *entry = &run->breaks.at[i];
+        char words[DESCRIPTION_SIZE];
+        json_array(json, NULL);
+        json_number(json, NULL, entry->step);
+        json_number(json, NULL, entry->joint);
+        json_string(json, NULL, describe_joint(replay->scenario, entry->joint, words));
+        write_point(json, &replay->artwork, entry->place);
+        json_end(json);
+    }
+    json_end(json);
+}
+
 static void write_plots(Json *json, const Recording *run) {
     static const char *const names[SERIES_COUNT] = {"limitLinear", "limitAngular", "penetration",
                                                     "jointError",  "energy",       "stepTime"};
@@ -175,6 +201,8 @@ static void put_result(TableRow row, const TrialResult *result) {
     put_status(row, result->status);
     put_text(row, "message", result->message);
     put_figures(row, result);
+    put_verdict(row, result);
+    put_later_figures(row, result);
 }
 
 static bool write_results(Json *json, const Replay *replay, Error *error) {
@@ -221,6 +249,7 @@ bool page_write_replay(const Replay *replay, size_t budget, Json *json, Error *e
         json_bool(json, "approximate", run->approximate && run->frames.count > 0);
         write_expectations(json, run);
         write_incidents(json, replay, packed, run);
+        write_breaks(json, replay, run);
         write_plots(json, run);
         write_motion(json, run, &packed[i]);
         json_end(json);

@@ -23,8 +23,9 @@ typedef struct Sample {
 
 // The keys that varied, the status, and the figures that are worth plotting.
 static bool is_drawn(const SweepFile *file, size_t column) {
-    static const char *const unplotted[] = {"scenario", "hz",   "steps", "step_ms_spread", "hash",
-                                            "message",  "runs", "sweep", "format"};
+    static const char *const unplotted[] = {"scenario", "hz",      "steps", "step_ms_spread",
+                                            "hash",     "message", "runs",  "sweep",
+                                            "format",   "verdict"};
     const char *name = table_column_name(&file->table, column);
     bool drawn = strncmp(name, "work_", 5) != 0 || strcmp(name, "work_per_s") == 0;
     for (size_t i = 0; i < COUNT_OF(unplotted); i++) {

@@ -139,6 +139,22 @@ void pen_shape(Pen *pen, const PhysimShapeDef *shape) {
     }
 }
 
+void pen_one_way(Pen *pen, const PhysimShapeDef *shape) {
+    const DVec way = dvec_unit(shape->one_way);
+    if (way.x == 0 && way.y == 0) {
+        return;
+    }
+    Pen ruler = {.thin = 1, .extent = extent_empty()};
+    pen_shape(&ruler, shape);
+    const double length = 0.08 * extent_size(ruler.extent);
+    const DVec tail = dvec_add_scaled(extent_middle(ruler.extent), -length / 2, way);
+    const DVec tip = dvec_add_scaled(tail, length, way);
+    const DVec neck = dvec_lerp(tail, tip, 0.6);
+    line(pen, tail, tip);
+    line(pen, dvec_add_scaled(neck, 0.3 * length, dvec_left(way)), tip);
+    command(pen, "L", dvec_add_scaled(neck, 0.3 * length, dvec_right(way)));
+}
+
 static double pin_radius(Extent b) {
     const double narrowest = dmin(extent_sides(b).x, extent_sides(b).y);
     return narrowest > 0 ? 0.1 * dmin(narrowest, sqrt(narrowest)) : 0.02;

@@ -22,6 +22,8 @@ static inline bool thinning_keeps(uint32_t thin, uint32_t index) {
 // Whether it has an inside to fill.
 bool shape_is_solid(const PhysimShapeDef *shape);
 void pen_shape(Pen *pen, const PhysimShapeDef *shape);
+// An arrow on a one-way shape, along the way in which things pass through it.
+void pen_one_way(Pen *pen, const PhysimShapeDef *shape);
 
 // The part of a joint that moves with a: its rail or its arc of limits. The part that moves with b
 // is a pin, and a pointer into that arc. `b` is the extent of b's shapes, and sets the sizes.

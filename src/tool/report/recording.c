@@ -8,6 +8,7 @@ enum {
     MOST_FRAMES = 20000,
     MOST_FAILURE_BYTES = 200000,
     MOST_TURNS = 2000,
+    MOST_BREAKS = 2000,
     FIRST_INCIDENTS = 100, // of each kind
     LATER_INCIDENTS = 150,
 };
@@ -99,11 +100,30 @@ static bool keep_incidents(Recording *recording, const Verdict *verdict) {
     return true;
 }
 
+static bool keep_breaks(Recording *recording, const History *history) {
+    bool ok = true;
+    for (uint32_t i = recording->breaks.count;
+         ok && history && i < history->breaks.count && i < MOST_BREAKS; i++) {
+        ok = ARRAY_PUSH(&default_allocator, recording->breaks, history->breaks.at[i]);
+    }
+    return ok;
+}
+
+bool recording_is_broken(const Recording *recording, uint32_t joint) {
+    for (uint32_t i = 0; i < recording->breaks.count; i++) {
+        if (recording->breaks.at[i].joint == joint) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool recording_observe(void *context, const RunStep *step, Error *error) {
     Recording *recording = context;
     recording->approximate &= !step->simulation && step->frame.waypoint_count == 0;
     return (keep_incidents(recording, &step->verdict) && keep_frame(recording, step) &&
-            keep_turns(recording, &step->frame) && keep_plot_point(recording, step)) ||
+            keep_turns(recording, &step->frame) && keep_plot_point(recording, step) &&
+            keep_breaks(recording, step->frame.history)) ||
            error_no_memory(error);
 }
 
@@ -127,6 +147,7 @@ void recording_free(Recording *recording) {
     ARRAY_FREE(&default_allocator, recording->poses);
     ARRAY_FREE(&default_allocator, recording->turns);
     ARRAY_FREE(&default_allocator, recording->plot);
+    ARRAY_FREE(&default_allocator, recording->breaks);
     ARRAY_FREE(&default_allocator, recording->incidents);
 }
 

@@ -50,6 +50,7 @@ typedef struct Recording {
     ARRAY(Incident) incidents;
     uint64_t incident_counts[INCIDENT_KIND_COUNT];
     uint32_t next_marks[INCIDENT_KIND_COUNT]; // the step from which another is kept
+    ARRAY(JointBreak) breaks;                 // the first, in order of step
     TrialResult result;
     Text failures; // the failed expectations in words, each ended by a zero byte
     uint32_t skipped_expectations;
@@ -66,6 +67,8 @@ bool recording_observe(void *context, const RunStep *step, Error *error);
 // For Trial.review, likewise.
 bool recording_review(void *context, const Scenario *scenario, const RunResult *run, Error *error);
 void recording_free(Recording *recording);
+
+bool recording_is_broken(const Recording *recording, uint32_t joint);
 
 // Of any figure, moving or not.
 Pose recording_pose(const Recording *recording, uint32_t frame, uint32_t figure);

@@ -42,8 +42,8 @@ static void write_point(const Panel *panel, const char *before, DVec point) {
     fprintf(panel->stream, "%s%s %s", before, NUMBER(point.x), NUMBER(point.y));
 }
 
-// Each look is scaled to pixels, and takes its colour from where it is used.
-static void write_looks(const Panel *panel) {
+// With no colour it takes that of where it is used.
+static void write_path(const Panel *panel, Patch patch) {
     static const struct {
         const char *attributes;
         double width;
@@ -51,16 +51,30 @@ static void write_looks(const Panel *panel) {
                              [LAYER_LINE] = {" fill=\"none\"", 2},
                              [LAYER_SENSOR] = {" fill-opacity=\".08\" stroke-opacity=\".5\"", 1},
                              [LAYER_GUIDE] = {" fill=\"none\" stroke=\"#334155\"", 1}};
+    if (!*patch.path) {
+        return;
+    }
+    if (patch.colour) {
+        fprintf(panel->stream, "<g fill=\"%s\" stroke=\"%s\">", patch.colour, patch.colour);
+    }
+    fprintf(panel->stream, "<path d=\"%s\" stroke-width=\"%s\"%s/>%s", patch.path,
+            BRIEF(styles[patch.layer].width / panel->scale, 3), styles[patch.layer].attributes,
+            patch.colour ? "</g>" : "");
+}
+
+// Each look is scaled to pixels.
+static void write_looks(const Panel *panel) {
     const Artwork *artwork = &panel->replay->artwork;
     for (uint32_t i = 0; i < artwork->looks.count; i++) {
+        const Look *look = &artwork->looks.at[i];
         fprintf(panel->stream, "<g id=\"k%u\" transform=\"scale(%s -%s)\">", i,
                 NUMBER(panel->scale), NUMBER(panel->scale));
-        for (int layer = 0; layer < LAYER_COUNT; layer++) {
-            const char *path = artwork->paths.at + artwork->looks.at[i].paths[layer];
-            if (*path) {
-                fprintf(panel->stream, "<path d=\"%s\" stroke-width=\"%s\"%s/>", path,
-                        BRIEF(styles[layer].width / panel->scale, 3), styles[layer].attributes);
-            }
+        Patch patch;
+        for (size_t at = look->patches; artwork_next_patch(artwork, &at, &patch);) {
+            write_path(panel, patch);
+        }
+        for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+            write_path(panel, (Patch){layer, NULL, artwork->paths.at + look->paths[layer]});
         }
         fputs("</g>\n", panel->stream);
     }
@@ -150,6 +164,9 @@ static void write_bodies(const Panel *panel, const char *colour) {
     fputs("</g>\n</g>\n", stream);
     for (uint32_t i = 0; i < artwork->links.count; i++) {
         const Link *link = &artwork->links.at[i];
+        if (recording_is_broken(run, link->joint)) {
+            continue;
+        }
         for (int end = 0; end < 2; end++) {
             write_point(
                 panel, end == 0 ? "<path stroke=\"#334155\" d=\"M" : "L",
@@ -181,6 +198,18 @@ static void write_marks(const Panel *panel) {
         escape_print(panel->stream, ESCAPE_XML,
                      describe_incident(panel->replay->scenario, incident, words));
         fputs("</title></circle>\n", panel->stream);
+    }
+}
+
+static void write_breaks(const Panel *panel) {
+    for (uint32_t i = 0; i < panel->run->breaks.count && i < MOST_MARKS; i++) {
+        const JointBreak *entry = &panel->run->breaks.at[i];
+        char words[DESCRIPTION_SIZE];
+        write_point(panel, "<path stroke=\"#334155\" stroke-width=\"1.6\" d=\"M", entry->place);
+        fprintf(panel->stream, "m-4 -4l8 8m0 -8l-8 8\"><title>step %u: ", entry->step);
+        escape_print(panel->stream, ESCAPE_XML,
+                     describe_joint(panel->replay->scenario, entry->joint, words));
+        fputs(" broke</title></path>\n", panel->stream);
     }
 }
 
@@ -229,6 +258,7 @@ static void write_panel(const Panel *panel, DVec corner, const char *colour) {
     fprintf(stream, "<svg y=\"%d\" width=\"%d\" height=\"%d\">\n", CAPTION, width, height);
     if (panel->run->frames.count > 0) {
         write_bodies(panel, colour);
+        write_breaks(panel);
         write_marks(panel);
     }
     fputs("</svg>\n</svg>\n", stream);

@@ -18,6 +18,9 @@ static void add_log_columns(Table *row) {
         table_column(row, counter_names[i]);
     }
     table_column(row, "step_us");
+    for (int i = FIRST_METRICS; i < METRIC_COUNT; i++) {
+        table_column(row, metric_names[i]);
+    }
 }
 
 static bool has_breakable_joints(const Scenario *scenario) {
@@ -60,6 +63,9 @@ static bool write_log_row(Recorder *recorder, const RunStep *step, Error *error)
         table_number(row, step->simulation ? (double)step->counts[i] : NAN);
     }
     table_number(row, round(1e9 * step->step_seconds) / 1000);
+    for (int i = FIRST_METRICS; i < METRIC_COUNT; i++) {
+        table_number(row, step->verdict.metrics.values[i]);
+    }
     if (recorder->logs_breaks) {
         table_number(row, breaks_in(&step->frame));
     }

@@ -44,6 +44,18 @@ Metrics metrics_unknown(void) {
     return metrics;
 }
 
+bool metrics_show_fault(const Metrics *metrics) {
+    bool fault = false;
+    for (Metric i = 0; i < METRIC_COUNT; i++) {
+        fault |= (metric_is_fault(i) || metric_needs_engine(i)) && metrics->values[i] > 0;
+    }
+    return fault;
+}
+
+const char *verdict_name(bool failed, const Metrics *metrics) {
+    return failed ? "failed" : metrics_show_fault(metrics) ? "faulty" : "passed";
+}
+
 void run_result_free(RunResult *result) {
     ARRAY_FREE(&default_allocator, result->hashes);
     ARRAY_FREE(&default_allocator, result->outcomes);

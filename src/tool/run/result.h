@@ -78,4 +78,10 @@ typedef struct RunResult {
     ARRAY(JointBreak) breaks;     // all of them, in order of step, if `built_in`
 } RunResult;
 
+// Whether any count of faults is above 0, the engine's own three included.
+bool metrics_show_fault(const Metrics *metrics);
+// What a person reads first of a run that finished: "failed" if an expectation did, or else
+// "faulty" if there is a fault, or else "passed".
+const char *verdict_name(bool failed, const Metrics *metrics);
+
 void run_result_free(RunResult *result);

@@ -137,26 +137,35 @@ static bool print_steps(const Summary *summary, const RunResult *result, FILE *s
     return ok;
 }
 
-// Counts in the left column, and sizes in the right.
+// Pads it to `width`, or with 0 ends the line.
+static void print_figure(const RunResult *result, Metric metric, int width, FILE *stream) {
+    const double value = result->metrics.values[metric];
+    const char *unit = value > 0 ? metric_units[metric] : NULL;
+    const bool fault = value > 0 && (metric_is_fault(metric) || metric_needs_engine(metric));
+    char text[2 * NUMBER_SIZE];
+    snprintf(text, sizeof text, "%s%s%s", isnan(value) ? "-" : BRIEF(value, 3), unit ? " " : "",
+             unit ? unit : "");
+    fprintf(stream, "%-18s %s%-*s%s%s", metric_names[metric],
+            terminal_colour(stream, fault ? COLOUR_RED : COLOUR_NONE), width, text,
+            terminal_colour(stream, COLOUR_NONE), width > 0 ? " " : "\n");
+}
+
 static void print_figures(const RunResult *result, FILE *stream) {
-    static const Metric layout[] = {
-        METRIC_TUNNELING,       METRIC_MAX_PENETRATION,   METRIC_GHOSTS,
-        METRIC_MAX_JOINT_ERROR, METRIC_LIMIT_VIOLATIONS,  METRIC_MAX_LIMIT_LINEAR,
-        METRIC_SNAGS,           METRIC_MAX_LIMIT_ANGULAR, METRIC_MISSED_SENSORS,
-        METRIC_ENERGY_GAIN,     METRIC_LOST_TIME,
+    static const Metric layout[][2] = {
+        {METRIC_TUNNELING, METRIC_MAX_PENETRATION},
+        {METRIC_GHOSTS, METRIC_MAX_JOINT_ERROR},
+        {METRIC_LIMIT_VIOLATIONS, METRIC_MAX_LIMIT_LINEAR},
+        {METRIC_SNAGS, METRIC_MAX_LIMIT_ANGULAR},
+        {METRIC_MISSED_SENSORS, METRIC_ENERGY_GAIN},
+        {METRIC_LOST_TIME, METRIC_JOINT_GAPS},
+        {METRIC_ENERGY_SPIKES, METRIC_DEEP_OVERLAPS},
+        {METRIC_ENERGY_LEAKS, METRIC_JUMPS},
+        {METRIC_MOMENTUM_ERRORS, METRIC_BOUNCE_ERRORS},
     };
+    _Static_assert(2 * COUNT_OF(layout) == METRIC_COUNT, "a place for each");
     for (size_t i = 0; i < COUNT_OF(layout); i++) {
-        const double value = result->metrics.values[layout[i]];
-        const char *unit = value > 0 ? metric_units[layout[i]] : NULL;
-        const bool left = i % 2 == 0;
-        const bool ends_line = !left || i + 1 == COUNT_OF(layout);
-        char text[2 * NUMBER_SIZE];
-        snprintf(text, sizeof text, "%s%s%s", isnan(value) ? "-" : BRIEF(value, 3), unit ? " " : "",
-                 unit ? unit : "");
-        fprintf(stream, "%-18s %s%-*s%s%s", metric_names[layout[i]],
-                terminal_colour(stream, left && value > 0 ? COLOUR_RED : COLOUR_NONE),
-                ends_line ? 0 : 12, text, terminal_colour(stream, COLOUR_NONE),
-                ends_line ? "\n" : " ");
+        print_figure(result, layout[i][0], 12, stream);
+        print_figure(result, layout[i][1], 0, stream);
     }
     if (result->approximate) {
         fputs("The counts are approximate: with no waypoints in the trace, several bounces in one "
@@ -278,6 +287,23 @@ static void print_expectations(const Scenario *scenario, const RunResult *result
     }
 }
 
+// Expectations that passed must not be the last word on a run with faults.
+static void print_verdict(const RunResult *result, FILE *stream) {
+    if (result->grades[GRADE_FAILED] > 0 || !metrics_show_fault(&result->metrics)) {
+        return;
+    }
+    fputs("\nverdict: ", stream);
+    print_coloured(stream, COLOUR_RED, verdict_name(false, &result->metrics));
+    const char *separator = ", for its ";
+    for (Metric i = 0; i < METRIC_COUNT; i++) {
+        if ((metric_is_fault(i) || metric_needs_engine(i)) && result->metrics.values[i] > 0) {
+            fprintf(stream, "%s%s", separator, metric_names[i]);
+            separator = ", ";
+        }
+    }
+    fputc('\n', stream);
+}
+
 bool summary_print(const Summary *summary, const RunResult *result, FILE *stream, Error *error) {
     print_heading(summary, result, stream);
     if (!print_steps(summary, result, stream, error)) {
@@ -287,5 +313,6 @@ bool summary_print(const Summary *summary, const RunResult *result, FILE *stream
     print_incidents(summary->scenario, result, stream);
     print_breaks(summary->scenario, result, stream);
     print_expectations(summary->scenario, result, stream);
+    print_verdict(result, stream);
     return true;
 }

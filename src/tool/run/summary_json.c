@@ -164,6 +164,7 @@ void summary_print_json(const Summary *summary, const RunResult *result, FILE *s
     if (result->built_in) {
         add_breaks(&json, summary->scenario, result);
     }
+    json_string(&json, "verdict", verdict_name(result->grades[GRADE_FAILED] > 0, &result->metrics));
     json_integer(&json, "incident_count", (int64_t)result->incident_count);
     json_array(&json, "incidents");
     for (uint32_t i = 0; i < result->incidents.count; i++) {

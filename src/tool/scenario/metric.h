@@ -36,5 +36,10 @@ static inline bool metric_needs_engine(Metric metric) {
     return metric >= METRIC_SNAGS && metric <= METRIC_LOST_TIME;
 }
 
+// The counts that the referee finds in any engine's states. A run with one above 0 is at fault.
+static inline bool metric_is_fault(Metric metric) {
+    return metric <= METRIC_LIMIT_VIOLATIONS || metric >= METRIC_ENERGY_SPIKES;
+}
+
 // Ends with NULL.
 extern const char *const metric_names[METRIC_COUNT + 1];

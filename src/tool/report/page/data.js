@@ -9,9 +9,24 @@ const INCIDENT_KINDS = [
   {noun: 'limit violation', colour: '#f97316'},
   {noun: 'snag', colour: '#ca8a04'},
   {noun: 'missed sensor', colour: '#0d9488'},
-  {noun: 'early stop', colour: '#7c8aa5'},
-  {noun: 'inexact solve', colour: '#a8a29e'},
+  {noun: 'early stop', colour: '#7c8aa5', minor: true},
+  {noun: 'inexact solve', colour: '#a8a29e', minor: true},
+  {noun: 'energy spike', colour: '#e11d48'},
+  {noun: 'energy leak', colour: '#0284c7'},
+  {noun: 'momentum error', colour: '#7c3aed'},
+  {noun: 'bounce error', colour: '#65a30d'},
+  {noun: 'joint gap', colour: '#b45309'},
+  {noun: 'deep overlap', colour: '#4338ca'},
+  {noun: 'jump', colour: '#db2777'},
 ];
+
+// The counts that the referee finds in any engine's states.
+const FAULTS = [
+  'tunneling', 'ghosts', 'limit_violations', 'energy_spikes', 'energy_leaks', 'momentum_errors',
+  'bounce_errors', 'joint_gaps', 'deep_overlaps', 'jumps'
+];
+// And those that need the engine's own word.
+const ENGINE_FAULTS = ['snags', 'missed_sensors', 'lost_time'];
 
 // The columns of a sweep or a comparison that measure a run, from the gravest fault on.
 const FIGURE_LABELS = new Map([
@@ -19,6 +34,13 @@ const FIGURE_LABELS = new Map([
   ['tunneling', 'tunneling'],
   ['ghosts', 'ghosts'],
   ['limit_violations', 'limit violations'],
+  ['energy_spikes', 'energy spikes'],
+  ['energy_leaks', 'energy leaks'],
+  ['momentum_errors', 'momentum errors'],
+  ['bounce_errors', 'bounce errors'],
+  ['joint_gaps', 'joint gaps'],
+  ['deep_overlaps', 'deep overlaps'],
+  ['jumps', 'jumps'],
   ['max_limit_linear', 'limit excess (m)'],
   ['max_limit_angular', 'limit excess (rad)'],
   ['max_penetration', 'penetration (m)'],
@@ -74,6 +96,7 @@ class Run {
     this.incidents = written.incidents.map(
         ([step, kind, words, x, y, ...figures]) =>
             ({run: this, step, kind: INCIDENT_KINDS[kind], words, x, y, figures}));
+    this.breaks = written.breaks.map(([step, joint, name, x, y]) => ({step, joint, name, x, y}));
   }
 
   // The last frame that is not after the step.
@@ -97,19 +120,22 @@ class Run {
   }
 }
 
+function readLook([solid, line, sensor, guide, x, y, halfWidth, halfHeight, ...patches]) {
+  const plain = [solid, line, sensor].map((data, layer) => [layer, null, data]);
+  return {
+    // A part with no colour takes its run's.
+    parts: [...patches, ...plain]
+               .filter(([, , data]) => data)
+               .map(([layer, colour, data]) => ({layer, colour, path: new Path2D(data)})),
+    guide: guide ? new Path2D(guide) : null,
+    middle: [x, y],
+    half: [halfWidth, halfHeight],
+    radius: Math.hypot(halfWidth, halfHeight)
+  };
+}
+
 function readReplay(written, colours) {
-  const looks = written.looks.map(([solid, line, sensor, guide, x, y, halfWidth, halfHeight]) => {
-    const path = data => (data ? new Path2D(data) : null);
-    return {
-      solid: path(solid),
-      line: path(line),
-      sensor: path(sensor),
-      guide: path(guide),
-      middle: [x, y],
-      half: [halfWidth, halfHeight],
-      radius: Math.hypot(halfWidth, halfHeight)
-    };
-  });
+  const looks = written.looks.map(readLook);
   const figures = written.figures.map(
       ([name, look, type, ...pose]) => (
           {name: typeof name === 'number' ? `body ${name}` : name, look: looks[look], type, pose}));

@@ -4,6 +4,10 @@ const MOST_TRAILS = 40;    // with more bodies than this, only an incident's hav
 const MOST_FORECASTS = 8;  // the same for the fainter trail that is still to come
 const TRAIL_FRAMES = 240;
 
+// For solids, lines and sensors: the opacity of the fill and the width of the outline, as usual and
+// when chosen.
+const LAYER_STYLES = [[[0.28, 1], [0.5, 2.8]], [[0, 2], [0, 3.5]], [[0.07, 0.5], [0.07, 2]]];
+
 class Camera {
   constructor([left, bottom, right, top]) {
     this.home =
@@ -79,10 +83,13 @@ class Scene {
     const {figures, moving} = run.replay;
     for (let i = figures.length - 1; i >= 0; i--) {
       const colour = figures[i].type === BODY_DYNAMIC ? run.colour : brush.colours.quiet;
-      this.drawFigure(brush, i, faulty.has(i) ? brush.colours.bad : colour, chosen.has(i));
+      this.drawFigure(
+          brush, i, own => (faulty.has(i) ? brush.colours.bad : own ?? colour), chosen.has(i));
     }
     context.setTransform(brush.base);
-    this.drawLinks(brush);
+    const breaks = run.breaks.filter(entry => entry.step <= run.steps[this.frame]);
+    this.drawLinks(brush, new Set(breaks.map(entry => entry.joint)));
+    this.drawBreaks(brush, breaks);
     for (let i = 0; trails && i < moving; i++) {
       if (moving > MOST_TRAILS && !chosen.has(i)) continue;
       this.drawTrail(brush, i, Math.max(this.frame - TRAIL_FRAMES, 0), this.frame, 0.7);
@@ -114,13 +121,14 @@ class Scene {
     if (shown !== step) context.fillText(`showing step ${shown}`, 8, 16);
   }
 
-  drawFigure({context, lens, colours, base}, index, colour, chosen) {
+  // `colourFor` is given the colour that the scenario gives a part, or null.
+  drawFigure({context, lens, colours, base}, index, colourFor, chosen) {
     const {look} = this.run.replay.figures[index], pose = this.run.pose(this.frame, index);
     const [middleX, middleY] = lens.toPixels(applyPose(pose, look.middle)),
                     radius = look.radius * lens.scale;
     const outside = Math.max(-middleX, middleX - lens.width, -middleY, middleY - lens.height);
     if (outside > radius && !look.guide) return;
-    context.fillStyle = context.strokeStyle = colour;
+    context.fillStyle = colourFor(look.parts[0]?.colour);
     if (radius > 0 && radius < 1.5 &&
         !chosen) {  // too small for an outline, but never too small to see
       const side = this.run.replay.moving > MOST_TRAILS ? Math.max(radius, 1) : 3;
@@ -139,22 +147,37 @@ class Scene {
       context.lineWidth = width / lens.scale;
       context.stroke(path);
     };
-    paint(look.solid, chosen ? 0.5 : 0.28, chosen ? 2.8 : 1);
-    paint(look.line, 0, chosen ? 3.5 : 2);
-    paint(look.sensor, 0.07, chosen ? 2 : 0.5);
+    for (const {layer, colour, path} of look.parts) {
+      context.fillStyle = context.strokeStyle = colourFor(colour);
+      paint(path, ...LAYER_STYLES[layer][Number(chosen)]);
+    }
     context.strokeStyle = colours.ink;
     if (radius === 0 || radius > 10) paint(look.guide, 0, 0.8);
   }
 
-  drawLinks({context, lens, colours}) {
+  drawLinks({context, lens, colours}, broken) {
     const end = (figure, x, y) =>
         lens.toPixels(applyPose(this.run.pose(this.frame, figure), [x, y]));
     context.beginPath();
     for (const link of this.run.replay.links) {
+      if (broken.has(link[6])) continue;
       context.moveTo(...end(...link.slice(0, 3)));
-      context.lineTo(...end(...link.slice(3)));
+      context.lineTo(...end(...link.slice(3, 6)));
     }
     Object.assign(context, {strokeStyle: colours.ink, lineWidth: 0.8});
+    context.stroke();
+  }
+
+  // A cross where each joint broke.
+  drawBreaks({context, lens, colours}, breaks) {
+    context.beginPath();
+    for (const [x, y] of breaks.map(entry => lens.toPixels([entry.x, entry.y]))) {
+      for (const side of [-4, 4]) {
+        context.moveTo(x - side, y - 4);
+        context.lineTo(x + side, y + 4);
+      }
+    }
+    Object.assign(context, {strokeStyle: colours.ink, lineWidth: 1.6});
     context.stroke();
   }
 

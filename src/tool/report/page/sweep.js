@@ -1,13 +1,14 @@
 // The table that page_sweep.c wrote. A row is its run's number, the keys, the status and the
 // figures.
 
-const FAULTS = ['tunneling', 'ghosts', 'limit_violations'];
-
 class SweepTable {
   constructor(written) {
     Object.assign(this, written);
     this.rows.sort((a, b) => a[0] - b[0]);
-    this.faults = FAULTS.map(name => this.columns.lastIndexOf(name));
+    // A table from an earlier release lacks some.
+    this.faults = [...FAULTS, ...ENGINE_FAULTS]
+                      .map(name => this.columns.lastIndexOf(name))
+                      .filter(column => column >= 0);
     this.status = this.columns.indexOf('status');
     const keys = this.columns.slice(1, this.status).map((name, i) => {
       const values = [...new Set(this.rows.map(row => row[i + 1]))];
@@ -32,7 +33,15 @@ class SweepTable {
 
   // Without the referee no run is known to be.
   isClean(row) {
-    return this.passed(row) && this.faults.every(column => row[column] === 0);
+    return this.passed(row) && row[this.faults[0]] === 0 && !this.hasFault(row);
+  }
+
+  hasFault(row) {
+    return this.faults.some(column => row[column] > 0);
+  }
+
+  verdict(row) {
+    return this.passed(row) && this.hasFault(row) ? 'faulty' : row[this.status];
   }
 
   finished(row) {
@@ -62,7 +71,7 @@ class SweepTable {
 
   describe(row, figures) {
     return [
-      `run ${row[0]}: ${row[this.status]}`,
+      `run ${row[0]}: ${this.verdict(row)}`,
       ...this.allKeys.map(key => `${key.name} = ${formatValue(row[key.column], 12)}`),
       ...figures.map(
           column => `${figureLabel(this.columns[column])}: ${formatValue(row[column], 4)}`),

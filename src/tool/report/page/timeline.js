@@ -10,7 +10,8 @@ function addLane(run) {
 }
 
 function fillLane(lane, incidents, steps, select) {
-  const gravity = incident => INCIDENT_KINDS.length - INCIDENT_KINDS.indexOf(incident.kind);
+  const gravity = ({kind}) =>
+      (kind.minor ? 1 : 2) * INCIDENT_KINDS.length - INCIDENT_KINDS.indexOf(kind);
   const places = new Map();
   for (const incident of incidents) {
     const place = Math.round(LANE_PLACES * incident.step / (steps || 1)), held = places.get(place);
@@ -63,6 +64,9 @@ function addIncidentList(run) {
           'div', {className: 'card'}, element('h3', {}, swatch(run.colour), run.name),
           element('p', {className: 'quiet'}, summarise(run)),
           element(
+              'ul', {className: 'quiet scroll'},
+              ...run.breaks.map(({name, step}) => element('li', {}, `${name} broke at step ${step}`))),
+          element(
               'ul', {className: 'bad scroll'}, ...failures.map(words => element('li', {}, words))),
           list));
   return list;
@@ -88,11 +92,11 @@ function expectationsOutcome({result, skipped}, count) {
 }
 
 function addTotals(replay) {
-  const always = ['tunneling', 'ghosts', 'limit_violations'];
+  const always = FAULTS.slice(0, 3), faults = [...FAULTS, ...ENGINE_FAULTS];
   const columns = [...FIGURE_LABELS.keys()].filter(
       column => column !== 'expectations_failed' &&
           (always.includes(column) || replay.runs.some(run => run.result[column] >= 1e-6)));
-  const headings = ['method', 'expectations', ...columns.map(figureLabel), 'hash'];
+  const headings = ['method', 'verdict', 'expectations', ...columns.map(figureLabel), 'hash'];
   byId('totals').append(element('tr', {}, ...headings.map(heading => element('th', {}, heading))));
   for (const run of replay.runs) {
     const {result, colour, name} = run,
@@ -100,10 +104,11 @@ function addTotals(replay) {
     const shown = value => formatValue(value !== null && value < 1e-6 ? 0 : value);
     byId('totals').append(element(
         'tr', {}, element('td', {}, swatch(colour), name),
+        element('td', {className: result.verdict === 'passed' ? 'good' : 'bad'}, result.verdict),
         element('td', {className, title: result.message}, outcome),
         ...columns.map(
             column => element(
-                'td', {className: always.includes(column) && result[column] ? 'bad' : ''},
+                'td', {className: faults.includes(column) && result[column] ? 'bad' : ''},
                 shown(result[column]))),
         element('td', {className: 'quiet'}, formatValue(result.hash))));
   }
