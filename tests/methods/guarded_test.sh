@@ -49,3 +49,16 @@ cat >"$tmp/skirmish.json" <<'END'
     "shapes": [{"type": "circle", "radius": 0.05, "density": 20, "restitution": 0.6}]}]}
 END
 exits 0 physim determinism "$tmp/skirmish.json" --threads 1,2,3,8
+
+# Balls have no skin, and one that is thinner than the skin of what it strikes is still a solid.
+cat >"$tmp/grit.json" <<'END'
+{"parameters": {"radius": 0.005}, "steps": 30, "method": {"preset": "guarded", "skin": 0.01},
+ "bodies": [
+   {"type": "static", "shapes": [{"type": "box", "size": [20, 2], "center": [0, -1]}]},
+   {"name": "ball", "position": [0, 0.05], "shapes": [{"type": "circle", "radius": "radius"}]},
+   {"position": [0, 0.7], "velocity": [0, -5], "fixed_rotation": true,
+    "shapes": [{"type": "box", "size": [1, 1], "density": 10}]}],
+ "expect": [{"body": "ball", "step": "all", "y": ["0.01 + radius / 2", null]}]}
+END
+exits 0 physim sweep "$tmp/grit.json" --vary radius=0.002,0.005,0.01,0.011 --json
+holds '[.rows[].status] == ["passed", "passed", "passed", "passed"]'
