@@ -64,6 +64,24 @@ PHYSIM_API PhysimStatus physim_joint_set_limits(PhysimWorld *world, PhysimJointI
 // For a joint that has a motor.
 PHYSIM_API PhysimStatus physim_joint_set_motor_speed(PhysimWorld *world, PhysimJointId joint,
                                                      double speed);
+// These two give the joint a motor or a spring if it takes one and had none. A `motor_max` or an
+// `hz` of 0 switches it off.
+PHYSIM_API PhysimStatus physim_joint_set_motor(PhysimWorld *world, PhysimJointId joint,
+                                               double speed, double motor_max);
+PHYSIM_API PhysimStatus physim_joint_set_spring(PhysimWorld *world, PhysimJointId joint, double hz,
+                                                double damping, double target);
+// Of a rigid distance joint, or of a pulley's rope: length_a + ratio·length_b. A rope's length is
+// its upper limit, and a spring's its target.
+PHYSIM_API PhysimStatus physim_joint_set_length(PhysimWorld *world, PhysimJointId joint,
+                                                double length);
+// In each body's frame; for any joint but a gear. A motor joint draws anchor_b to anchor_a.
+PHYSIM_API PhysimStatus physim_joint_set_anchors(PhysimWorld *world, PhysimJointId joint,
+                                                 PhysimVec2 anchor_a, PhysimVec2 anchor_b);
+// Where a motor joint draws b's origin, or the anchor_b that has been set, and to what angle.
+PHYSIM_API PhysimStatus physim_joint_set_target(PhysimWorld *world, PhysimJointId joint,
+                                                PhysimVec2 linear_offset, double angular_offset);
+PHYSIM_API PhysimStatus physim_joint_set_break(PhysimWorld *world, PhysimJointId joint,
+                                               double break_force, double break_torque);
 // A broken joint stays disabled, whatever this says.
 PHYSIM_API PhysimStatus physim_joint_set_enabled(PhysimWorld *world, PhysimJointId joint,
                                                  bool enabled);

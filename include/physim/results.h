@@ -30,10 +30,12 @@ typedef enum PhysimEventType {
     // `guarded` gave up some accuracy at body_b, which is at point, since it cost too much. size is
     // the error that it measured there, in metres.
     PHYSIM_EVENT_INEXACT,
-    // b struck a faster than the world's hit_speed; point, normal; size is the closing speed.
+    // An impact faster than the world's hit_speed, whether or not the shapes were touching already;
+    // point, normal; size is the closing speed. Two shapes may have several in a step.
     PHYSIM_EVENT_HIT,
     // `joint` broke. point is b's anchor, and normal the direction of the force on b. size is that
-    // force or, if only break_torque was passed, the size of the torque.
+    // force or, if only break_torque was passed, the size of the torque. The fixed world is a
+    // zeroed body_a.
     PHYSIM_EVENT_JOINT_BREAK,
 } PhysimEventType;
 
@@ -54,6 +56,26 @@ typedef struct PhysimEvent {
 // body has at most one each in a step, are in order of body_b. A program gets only the types that
 // were in the headers that it was built with.
 PHYSIM_API const PhysimEvent *physim_world_events(const PhysimWorld *world, size_t *count);
+
+// Where a convex piece of one body is within the method's contact_margin of another's.
+typedef struct PhysimContact {
+    PhysimBodyId body_a, body_b; // a is the body that was asked about
+    PhysimShapeId shape_a, shape_b;
+    PhysimVec2 normal;    // from a to b
+    uint32_t point_count; // 1 or 2
+    PhysimVec2 points[2];
+    double separations[2]; // negative in overlap
+    double impulse;        // N·s along the normal over the last step, with its impacts
+    // In N, at the end of that step: at each point along the normal, and on b along the normal
+    // turned a quarter counter-clockwise. Pieces that met within the step have none yet.
+    double forces[2], friction;
+} PhysimContact;
+
+// Writes up to `capacity` of a body's contacts as it stands now, and returns how many. With
+// `contacts` NULL it returns how many there are, and for an unknown id 0. A sleeping body keeps the
+// impulses and forces that it fell asleep with. The order depends only on the world's state.
+PHYSIM_API size_t physim_body_contacts(PhysimWorld *world, PhysimBodyId body,
+                                       PhysimContact *contacts, size_t capacity);
 
 // None depends on the machine, the threads or the instruction set.
 typedef enum PhysimCounter {

@@ -70,3 +70,19 @@ PHYSIM_API PhysimStatus physim_shape_destroy(PhysimWorld *world, PhysimShapeId s
 PHYSIM_API PhysimStatus physim_shapes_create(PhysimWorld *world, PhysimBodyId body,
                                              const PhysimShapeDef *const *defs, size_t count,
                                              PhysimShapeId *shapes, size_t *added);
+
+// Each of these wakes the shape's body and what touches it, and holds from the next step, for the
+// contacts that it has already too.
+PHYSIM_API PhysimStatus physim_shape_set_filter(PhysimWorld *world, PhysimShapeId shape,
+                                                PhysimFilter filter);
+PHYSIM_API PhysimStatus physim_shape_set_friction(PhysimWorld *world, PhysimShapeId shape,
+                                                  double friction);
+PHYSIM_API PhysimStatus physim_shape_set_restitution(PhysimWorld *world, PhysimShapeId shape,
+                                                     double restitution);
+PHYSIM_API PhysimStatus physim_shape_set_surface_speed(PhysimWorld *world, PhysimShapeId shape,
+                                                       double surface_speed);
+PHYSIM_API PhysimStatus physim_shape_set_rolling_resistance(PhysimWorld *world, PhysimShapeId shape,
+                                                            double rolling_resistance);
+// What rests on the shape stays only if it is on the new solid side.
+PHYSIM_API PhysimStatus physim_shape_set_one_way(PhysimWorld *world, PhysimShapeId shape,
+                                                 PhysimVec2 one_way);

@@ -55,6 +55,22 @@ PHYSIM_API PhysimStatus physim_world_step(PhysimWorld *world, double dt);
 // Wakes every body.
 PHYSIM_API PhysimStatus physim_world_set_gravity(PhysimWorld *world, PhysimVec2 gravity);
 
+// Is asked about two shapes whose filters agree, the lower index first. False keeps them from
+// colliding or, if one is a sensor, from overlapping. Casts and queries do not ask.
+//
+// It is called from any of the world's threads at once, any number of times and in no set order,
+// and its answer is remembered for an unspecified time. So it must be a pure function of the two
+// shapes, such as of their user values, and may call only functions that take a const world. Then
+// results stay deterministic. When its answer for a shape changes, call physim_shape_set_filter()
+// on that.
+typedef bool PhysimPairFilter(void *context, PhysimShapeId a, PhysimShapeId b);
+
+// NULL removes it. After the first step it wakes all that touches, and has every pair asked about
+// anew. It is no part of a checkpoint or a snapshot: a world keeps its own, so set it before
+// loading.
+PHYSIM_API PhysimStatus physim_world_set_pair_filter(PhysimWorld *world, PhysimPairFilter *filter,
+                                                     void *context);
+
 // The instruction set in use; never PHYSIM_SIMD_AUTO.
 PHYSIM_API PhysimSimd physim_world_simd(const PhysimWorld *world);
 

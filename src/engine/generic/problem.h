@@ -23,7 +23,7 @@ typedef struct Constraint {
     double inverse_mass; // J·M⁻¹·Jᵀ
     double mass;         // with the give
     double friction;     // if `normal_rows` is not 0, the bounds are this times their impulses
-    uint8_t normal_rows; // that come just before this one
+    uint8_t normal_rows; // that come just before this one, or before the friction that does
     bool active;         // one that is not gets no impulse
     bool presumed;       // to hold, for want of a guess
     bool chosen;         // for the direct methods, in this solve
@@ -117,7 +117,11 @@ static inline void constraint_push(const Problem *problem, Constraint *row, Twis
 }
 
 static inline double friction_bound(const Constraint *row) {
-    const double load = row[-1].impulse + (row->normal_rows > 1 ? row[-2].impulse : 0);
+    const Constraint *last = row - 1;
+    while (last->normal_rows > 0) {
+        last--;
+    }
+    const double load = last->impulse + (row->normal_rows > 1 ? last[-1].impulse : 0);
     return row->friction * dmax(load, 0);
 }
 

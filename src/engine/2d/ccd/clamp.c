@@ -1,6 +1,7 @@
 #include "engine/2d/ccd/clamp.h"
 
 #include "engine/2d/ccd/impact.h"
+#include "engine/2d/collision/one_way.h"
 #include "engine/2d/scene/move.h"
 #include "engine/2d/scene/sleep.h"
 
@@ -50,7 +51,10 @@ static bool cast_against(void *context, uint32_t other) {
     const Mover still = mover_at_rest(scene, other);
     const SweepDepths depths = clamp_depths(scene, &cast->mover.hull->convex,
                                             hull_separation(&placed[0], &placed[1], 0.1F));
-    const double time = sweep_impact(&cast->mover, &still, cast->sweep.start, 1, depths);
+    const double time = either_has(scene, pieces, PIECE_ONE_WAY)
+                            ? sweep_one_way(scene, pieces, (Mover[]){cast->mover, still},
+                                            cast->sweep.start, 1, depths)
+                            : sweep_impact(&cast->mover, &still, cast->sweep.start, 1, depths);
     cast->worker->counts[PHYSIM_COUNT_CASTS]++;
     if (time < cast->time || (time == cast->time && time != NO_IMPACT &&
                               key_of(cast->piece, other) < key_of(cast->hit[0], cast->hit[1]))) {
@@ -92,7 +96,7 @@ static void resolve_hit(Cast *cast, ContactCluster *cluster) {
                          margin,
                          SEAMS_IGNORED,
                          NO_FACE,
-                         false,
+                         either_has(scene, cast->hit, PIECE_ONE_WAY),
                          0},
          &meeting);
     contact_cluster_clear(cluster);
@@ -106,7 +110,7 @@ static void resolve_hit(Cast *cast, ContactCluster *cluster) {
     Twist velocities[] = {{0},
                           twist_from(scene->step.end_velocities.at[cast->body]),
                           twist_from(scene->bodies.at[other].velocity)};
-    resolve_impact(cluster, scene, velocities, cast->worker);
+    resolve_impact(cluster, scene, velocities, cast->time, cast->worker);
     if (member_is_pushed(cluster, members[1])) {
         wake_body(scene, other);
         scene->bodies.at[other].rest_time = 0;

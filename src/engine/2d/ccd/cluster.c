@@ -70,7 +70,8 @@ void contact_cluster_add_contact(ContactCluster *cluster, const Scene *scene,
                           .restitution = mixed_restitution(a, b),
                           .deep = deep_overlap(&piece_hull(scene, piece[SIDE_A])->convex,
                                                &piece_hull(scene, piece[SIDE_B])->convex),
-                          .piece = {piece[SIDE_A], piece[SIDE_B]}};
+                          .piece = {piece[SIDE_A], piece[SIDE_B]},
+                          .normal = normal};
     for (uint32_t i = manifold->count; i-- > 0;) { // the deeper last, for friction to share
         meaning.gap = manifold->points[i].separation;
         meaning.touching = meaning.gap <= touching_gap;
@@ -80,10 +81,20 @@ void contact_cluster_add_contact(ContactCluster *cluster, const Scene *scene,
                               ? kinematic_give * row->inverse_mass
                               : 0;
     }
+    const Surface surface = mixed_surface(scene, piece);
+    meaning.role = ROLE_FRICTION;
     if (mixed_friction(a, b) > 0) {
-        meaning.role = ROLE_FRICTION;
+        meaning.belt_rate = 0 - surface.speed;
         SystemRow *row = add_point_row(cluster, &meaning, member, dvec_left(normal));
         row->friction = mixed_friction(a, b);
+        row->normal_rows = manifold->count;
+    }
+    if (surface.rolling_radius > 0) {
+        meaning.belt_rate = 0;
+        SystemRow *row = add_row(cluster, &meaning);
+        add_end(cluster, row, member[SIDE_A], (Twist){0, 0, -surface.rolling_radius});
+        add_end(cluster, row, member[SIDE_B], (Twist){0, 0, surface.rolling_radius});
+        row->friction = surface.rolling_resistance;
         row->normal_rows = manifold->count;
     }
 }

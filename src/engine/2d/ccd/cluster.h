@@ -17,7 +17,8 @@ typedef struct ContactRow {
     double gap;    // C
     float restitution, deep;
     uint32_t piece[2];
-    DVec point;
+    DVec point, normal;
+    double belt_rate; // of friction: the rate at which it has nothing to do
 } ContactRow;
 
 typedef struct ContactMember {
@@ -47,7 +48,7 @@ uint32_t contact_cluster_add_member(ContactCluster *cluster, const Scene *scene,
                                     BodyPose pose);
 
 enum {
-    ROWS_OF_CONTACT = 3,
+    ROWS_OF_CONTACT = 3, // and one more with rolling resistance
 };
 
 // Points no farther apart than `touching_gap` count as touching. There must be room.

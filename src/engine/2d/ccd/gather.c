@@ -1,5 +1,7 @@
 #include "engine/2d/ccd/gather.h"
 
+#include "engine/2d/collision/one_way.h"
+
 enum {
     SEARCHED_MEMBERS = 2, // whose contacts are looked for; the rest form a rim
     MOST_MEMBERS = SYSTEM_BODIES / 2,
@@ -43,6 +45,7 @@ static void gather_contact(Timeline *timeline, uint32_t member, MeetingQuery *qu
     const float deep = deep_overlap(&query->placed[SIDE_A].hull->convex, &mover.hull->convex);
     query->placed[SIDE_B] = mover_at(&mover, timeline->now);
     query->margin = minf(touching_share * deep, touching_gap);
+    query->engaged = has_landed(scene, query->piece);
     Meeting meeting;
     meet(scene, query, &meeting);
     scene->step.counts[PHYSIM_COUNT_MANIFOLDS]++;

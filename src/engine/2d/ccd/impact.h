@@ -5,5 +5,7 @@
 
 // Restitution is Poisson's, so it holds with friction, and it adds no energy.
 // A blow passes along a row of bouncy bodies one contact at a time, as in Newton's cradle.
-// `reporter` gets an event for each contact that pushed, when those are wanted.
-void resolve_impact(ContactCluster *cluster, Scene *scene, Twist *velocities, Worker *reporter);
+// `reporter` gets an event for each contact that pushed, when those are wanted. `time` is
+// the share of the step that has passed. It writes to the scene, so impacts must take turns.
+void resolve_impact(ContactCluster *cluster, Scene *scene, Twist *velocities, double time,
+                    Worker *reporter);

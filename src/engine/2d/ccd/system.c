@@ -54,8 +54,9 @@ static double sweep(const RowList *rows, Twist *velocities) {
     for (uint32_t i = 0; i < rows->count; i++) {
         SystemRow *row = rows->at[i];
         if (row->normal_rows > 0) {
+            const SystemRow *last = row[-1].normal_rows > 0 ? row - 2 : row - 1;
             row->high =
-                row->friction * (row[-1].impulse + (row->normal_rows > 1 ? row[-2].impulse : 0));
+                row->friction * (last->impulse + (row->normal_rows > 1 ? last[-1].impulse : 0));
             row->low = -row->high;
         }
         const double impulse =

@@ -27,7 +27,7 @@ typedef struct SystemRow {
     double target, give, low, high;
     double least_give;    // which decides what yields when rows contradict each other
     double friction;      // if `normal_rows` is not 0, the bounds are this times their impulses
-    uint32_t normal_rows; // that come just before this one
+    uint32_t normal_rows; // that come just before this one, or before the friction that does
     double impulse;
     double mass; // with the give
 } SystemRow;

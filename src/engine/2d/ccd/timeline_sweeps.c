@@ -1,5 +1,7 @@
 // Finding the impacts between the timeline's intervals.
 #include "engine/2d/ccd/timeline.h"
+#include "engine/2d/collision/landings.h"
+#include "engine/2d/collision/one_way.h"
 #include "engine/2d/collision/pairs.h"
 #include "engine/2d/scene/pair_lanes.h"
 #include "engine/2d/scene/place.h"
@@ -94,11 +96,29 @@ static bool sweep_pieces(const Timeline *timeline, const uint32_t piece[2], Work
         return false;
     }
     worker->counts[PHYSIM_COUNT_CASTS]++;
-    const bool one_sided =
-        piece_has(scene, piece[0], PIECE_ONE_SIDED) || piece_has(scene, piece[1], PIECE_ONE_SIDED);
-    event->time = one_sided ? sweep_from_front(scene, piece, movers, timeline->now, 1, depths)
-                            : sweep_impact(&movers[0], &movers[1], timeline->now, 1, depths);
+    if (either_has(scene, piece, PIECE_ONE_WAY)) {
+        event->time = sweep_one_way(scene, piece, movers, timeline->now, 1, depths);
+    } else if (either_has(scene, piece, PIECE_ONE_SIDED)) {
+        event->time = sweep_from_front(scene, piece, movers, timeline->now, 1, depths);
+    } else {
+        event->time = sweep_impact(&movers[0], &movers[1], timeline->now, 1, depths);
+    }
     return event->time != NO_IMPACT;
+}
+
+// What has bounced off a one-way piece may come back from below within the step.
+static void release_if_gone(Timeline *timeline, const uint32_t piece[2]) {
+    Scene *scene = timeline->scene;
+    if (!has_landed(scene, piece)) {
+        return;
+    }
+    Mover movers[2];
+    for (Side side = SIDE_A; side <= SIDE_B; side++) {
+        const uint32_t body = scene->pieces.at[piece[side]].body;
+        movers[side] = piece_mover(scene, piece[side], current_sweep(timeline, body));
+    }
+    const Approach approach = approach_of(scene, piece, movers);
+    set_landed(scene, piece, stays_landed(&approach, timeline->now));
 }
 
 static void sweep_member(Timeline *timeline, uint32_t member) {
@@ -114,6 +134,7 @@ static void sweep_member(Timeline *timeline, uint32_t member) {
             const uint32_t fellow = contact_cluster_find(cluster, scene->pieces.at[other].body);
             const uint32_t pieces[2] = {piece < other ? piece : other,
                                         piece < other ? other : piece};
+            release_if_gone(timeline, pieces);
             Event event;
             if (!(fellow < member && cluster->members[fellow].redirected) &&
                 sweep_pieces(timeline, pieces, &scene->scratch.workers[0], &event)) {

@@ -2,6 +2,7 @@
 
 #include "engine/2d/ccd/gather.h"
 #include "engine/2d/ccd/impact.h"
+#include "engine/2d/collision/landings.h"
 
 #include <string.h>
 
@@ -31,7 +32,7 @@ static void solve_impact(Timeline *timeline) {
     for (uint32_t member = 1; member < cluster->member_count; member++) {
         velocities[member] = final_velocity(timeline, cluster->members[member].body);
     }
-    resolve_impact(cluster, scene, velocities, &scene->scratch.workers[0]);
+    resolve_impact(cluster, scene, velocities, timeline->now, &scene->scratch.workers[0]);
     Twist path_velocities[SYSTEM_BODIES];
     memcpy(path_velocities, velocities, cluster->member_count * sizeof *path_velocities);
     for (uint32_t i = 0; i < cluster->system.row_count; i++) {
@@ -56,6 +57,9 @@ void resolve_impacts(Timeline *timeline, Scene *scene) {
     }
     timeline_sweep(timeline);
     for (Event event; timeline_next(timeline, &event);) {
+        if (either_has(scene, event.piece, PIECE_ONE_WAY)) {
+            set_landed(scene, event.piece, true);
+        }
         if (count_impact(timeline, &event) > most) {
             freeze_pair(timeline, &event);
         } else {

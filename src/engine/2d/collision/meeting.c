@@ -1,5 +1,6 @@
 #include "engine/2d/collision/meeting.h"
 
+#include "engine/2d/collision/one_way.h"
 #include "engine/2d/collision/seam.h"
 
 static Vec front_normal(const PlacedHull *one_sided) {
@@ -40,7 +41,7 @@ static void treat_seams(const Scene *scene, const MeetingQuery *query, const Fac
         meeting->open_face = face == NO_FACE ? meeting->open_face : face;
         return;
     }
-    if (among_shapes && query->seams == SEAMS_REPORTED) {
+    if (among_shapes && query->seams == SEAMS_REPORTED && !piece_has(scene, host, PIECE_ONE_WAY)) {
         site.neighbors = NEIGHBORS_IN_SHAPE;
         if (!piece_has(scene, host, PIECE_SMOOTH) || !is_on_seam(&site, axis, &meeting->manifold)) {
             meeting->seam_sign = side == SIDE_A ? 1 : -1;
@@ -69,8 +70,9 @@ void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting) {
     }
     const uint32_t traits[2] = {scene->placements.at[query->piece[SIDE_A]].traits,
                                 scene->placements.at[query->piece[SIDE_B]].traits};
-    if (((traits[SIDE_A] | traits[SIDE_B]) & PIECE_ONE_SIDED) && !query->engaged &&
-        is_behind_one_sided(scene, query->piece, query->placed)) {
+    const bool one_way = ((traits[SIDE_A] | traits[SIDE_B]) & PIECE_ONE_WAY) != 0;
+    if (((traits[SIDE_A] | traits[SIDE_B]) & (PIECE_ONE_SIDED | PIECE_ONE_WAY)) &&
+        !query->engaged && (one_way || is_behind_one_sided(scene, query->piece, query->placed))) {
         return;
     }
     manifold_make(&meeting->manifold, &facing, &axis, query->margin + query->swing);
@@ -79,6 +81,10 @@ void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting) {
         if ((traits[side] & seamed) && query->seams != SEAMS_KEPT && meeting->manifold.count > 0) {
             treat_seams(scene, query, &facing, &axis, side, meeting);
         }
+    }
+    if (one_way && meeting->manifold.count > 0 &&
+        one_way_facing(scene, query->piece, query->placed, meeting->manifold.normal) <= 0) {
+        meeting->manifold.count = 0;
     }
 }
 

@@ -1,12 +1,14 @@
-// The manifold between two pieces at given poses, with one-sided chains and seams respected.
+// The manifold between two pieces at given poses, with seams and one-sided and one-way pieces
+// respected.
 #pragma once
 
+#include "engine/2d/collision/surface.h"
 #include "engine/2d/geometry/manifold.h"
 #include "engine/2d/scene/scene.h"
 
 typedef enum SeamPolicy {
     SEAMS_IGNORED,  // between shapes; within one shape they are always welded
-    SEAMS_REPORTED, // kept, and flagged
+    SEAMS_REPORTED, // kept, and flagged; those of a one-way piece are welded
     SEAMS_WELDED,
     SEAMS_KEPT, // even within a shape
 } SeamPolicy;
@@ -25,7 +27,7 @@ typedef struct MeetingQuery {
     float margin;
     SeamPolicy seams;
     uint8_t open_face; // from the pair's last meeting, which saves a search; or NO_FACE
-    bool engaged;      // they met from the front, so a one-sided piece is solid from any side
+    bool engaged;      // they have met a one-sided piece from the front, or landed on a one-way one
     float swing;       // how much farther than the margin a second point may be
 } MeetingQuery;
 
@@ -40,14 +42,6 @@ void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting);
 
 // True if the second piece's centroid is behind the first, and that is one-sided; or the reverse.
 bool is_behind_one_sided(const Scene *scene, const uint32_t piece[2], const PlacedHull placed[2]);
-
-static inline float mixed_friction(const Placement *a, const Placement *b) {
-    return sqrtf(a->friction * b->friction);
-}
-
-static inline float mixed_restitution(const Placement *a, const Placement *b) {
-    return maxf(a->restitution, b->restitution);
-}
 
 // Fills in a contact's normal, arms and separations. `to_origin` is from each centre of mass to
 // the manifold's origin.

@@ -1,6 +1,6 @@
 #include "engine/2d/collision/narrow.h"
 
-#include "engine/2d/collision/meeting.h"
+#include "engine/2d/collision/one_way.h"
 #include "engine/2d/collision/pairs.h"
 #include "engine/2d/collision/speculate.h"
 #include "engine/2d/scene/pair_lanes.h"
@@ -63,6 +63,7 @@ static Contact *begin_contact(Scene *scene, uint32_t index, Worker *worker) {
         .deep = pair->deep,
         .piece = {pair->piece[SIDE_A], pair->piece[SIDE_B]},
         .body = {pair->body[SIDE_A], pair->body[SIDE_B]},
+        .surface = mixed_surface(scene, pair->piece),
     };
     return &fresh->contact;
 }
@@ -112,7 +113,7 @@ static void examine_pair(Scene *scene, uint32_t index, const Foresight *foresigh
         margin,
         guarded ? SEAMS_WELDED : SEAMS_REPORTED,
         contact ? contact->open_face : NO_FACE,
-        pair->engaged,
+        pair_is_engaged(scene, pair),
         foreseen ? smaller_diameter(scene, pair) : 0,
     };
     Meeting meeting;

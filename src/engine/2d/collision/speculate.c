@@ -1,5 +1,6 @@
 #include "engine/2d/collision/speculate.h"
 
+#include "engine/2d/collision/one_way.h"
 #include "engine/2d/scene/place.h"
 
 enum {
@@ -87,6 +88,7 @@ static Meeting meet_along_sweep(const Scene *scene, MeetingQuery query, const Mo
 Meeting meet_ahead(const Scene *scene, const MeetingQuery *query, Worker *worker) {
     const uint32_t body[2] = {scene->pieces.at[query->piece[SIDE_A]].body,
                               scene->pieces.at[query->piece[SIDE_B]].body};
+    const bool one_way = either_has(scene, query->piece, PIECE_ONE_WAY);
     const bool welded = is_welded(scene, body);
     MeetingQuery wide = *query;
     wide.margin += predicted_motion(scene, body);
@@ -104,7 +106,11 @@ Meeting meet_ahead(const Scene *scene, const MeetingQuery *query, Worker *worker
     if (separation <= wide.margin &&
         box_overlaps(box_grown(mover_box(&movers[SIDE_A], 0, 1), query->margin),
                      mover_box(&movers[SIDE_B], 0, 1))) {
-        if (welded) {
+        if (one_way) {
+            Approach approach = approach_of(scene, query->piece, movers);
+            wide.engaged = sweep_to_landing(&approach, 0, 1) != NO_IMPACT;
+        }
+        if (welded || one_way) {
             const float deep =
                 deep_overlap(&movers[SIDE_A].hull->convex, &movers[SIDE_B].hull->convex);
             meeting = meet_along_sweep(scene, wide, movers,

@@ -70,6 +70,29 @@ static float *kept_force(Contact *contact, const Manifold *manifold, uint32_t po
     return &contact->normal_force[point ^ (first == contact->ids[1])];
 }
 
+// Rolling resistance is friction on the rate at which the ball's rim turns against the other body.
+static void add_rolling_row(Cluster *cluster, RowMeaning meaning, const NearPair *pair,
+                            Surface surface) {
+    meaning.role = ROW_FRICTION;
+    meaning.force = pair->contact == NONE
+                        ? NULL
+                        : &cluster->scene->contacts.at[pair->contact].surface.rolling_force;
+    meaning.belt_rate = 0;
+    meaning.contact.direction = (DVec){0, 0};
+    Constraint *row = add_point_row(cluster, &meaning, pair->member);
+    if (!row) {
+        return;
+    }
+    // The solver's force turns the later piece forwards.
+    const uint32_t later = pair->member[pair->piece[SIDE_A] < pair->piece[SIDE_B]];
+    for (uint32_t end = 0; end < row->end_count; end++) {
+        row->ends[end].jacobian.angle =
+            row->ends[end].body == later ? surface.rolling_radius : -surface.rolling_radius;
+    }
+    row->friction = surface.rolling_resistance;
+    row->normal_rows = (uint8_t)pair->manifold.count;
+}
+
 void cluster_add_contact(Cluster *cluster, const NearPair *pair) {
     const Scene *scene = cluster->scene;
     const Placement *a = &scene->placements.at[pair->piece[SIDE_A]];
@@ -93,8 +116,10 @@ void cluster_add_contact(Cluster *cluster, const NearPair *pair) {
         cluster->sinking |= is_sinking(&meaning);
         add_point_row(cluster, &meaning, pair->member);
     }
+    const Surface surface = mixed_surface(scene, pair->piece);
     if (mixed_friction(a, b) > 0) {
         meaning.role = ROW_FRICTION;
+        meaning.belt_rate = 0 - surface.speed;
         meaning.force = kept ? &kept->tangent_force : NULL;
         meaning.contact.direction = dvec_left(meaning.contact.direction);
         Constraint *row = add_point_row(cluster, &meaning, pair->member);
@@ -102,6 +127,9 @@ void cluster_add_contact(Cluster *cluster, const NearPair *pair) {
             row->friction = mixed_friction(a, b);
             row->normal_rows = (uint8_t)manifold->count;
         }
+    }
+    if (surface.rolling_radius > 0) {
+        add_rolling_row(cluster, meaning, pair, surface);
     }
     cluster->contacts++;
 }

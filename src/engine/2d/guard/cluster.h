@@ -26,6 +26,8 @@ typedef struct RowMeaning {
     double rate;      // Ċ, before this round of an impact
     double curvature; // how much more C changes over an interval than its rate says
     double impulse;   // over the interval
+    double blow;      // the impulse of the impact that came before
+    double belt_rate; // of friction: the rate at which it has nothing to do
     float *force;     // where the solver keeps its own, or NULL
     union {
         struct {
@@ -52,6 +54,7 @@ static inline bool is_sinking(const RowMeaning *meaning) {
 }
 
 typedef struct ClusterJoint {
+    uint32_t index; // in the scene
     JointKind kind;
     JointKind geared[2];
     uint32_t member[4];
@@ -163,6 +166,15 @@ double cluster_bend_joints(Cluster *cluster, const Twist *velocities, double tim
 
 // Gives the joints' rows the Jacobians that they have by then.
 void cluster_move_joints(Cluster *cluster, const Twist *velocities, double time);
+
+// What a joint gives its body B, as Joint's `reaction` but not yet divided by the step's length: in
+// the impact and, unless `path` is NULL, over an interval of this length.
+typedef struct JointImpulses {
+    Twist blow, steady;
+} JointImpulses;
+
+JointImpulses cluster_joint_impulses(const Cluster *cluster, const ClusterJoint *joint,
+                                     const Twist *path, double time);
 
 // The fastest that the Jacobian of a joint turns, in radians a second.
 double cluster_joint_spin(const Cluster *cluster, const Twist *velocities);

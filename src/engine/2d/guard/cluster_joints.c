@@ -116,6 +116,7 @@ void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
         return;
     }
     ClusterJoint *own = &cluster->joints.at[cluster->joints.count - 1];
+    own->index = (uint32_t)(joint - scene->joints.at);
     own->kind = joint->kind;
     own->first_row = cluster->meanings.count;
     own->row_count = 0;
@@ -136,6 +137,8 @@ void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
             meaning.joint.speed =
                 -joint->correction * gap_of(own, &sets, &meaning) / scene->step.exact_dt;
             meaning.joint.strength = joint->max_force;
+        } else if (solved_kind(joint) == JOINT_SLACK_PULLEY) {
+            meaning = meaning_of(ROW_LIMIT, meaning.force, i, -1, 0);
         }
         add_row(cluster, &sets, meaning);
     }
@@ -183,6 +186,34 @@ void cluster_move_joints(Cluster *cluster, const Twist *velocities, double time)
         }
         problem_changed(&cluster->problem);
     }
+}
+
+// Of the rows' blows or of their impulses, along the Jacobians that they have after a time.
+static Twist sum_reaction(const Cluster *cluster, const ClusterJoint *joint, const Twist *path,
+                          double time) {
+    const bool gear = joint->kind == JOINT_GEAR;
+    Motion sum = {0};
+    RowSets sets;
+    evaluate(joint, path, time, &sets);
+    for (uint32_t i = joint->first_row; i < joint->first_row + joint->row_count; i++) {
+        const RowMeaning *meaning = &cluster->meanings.at[i];
+        const uint32_t row = meaning->joint.row;
+        sum =
+            add_reaction(sum, row_in(&sets.of[gear], row),
+                         gear ? joint_turns(joint->geared[1]) : row_is_angle(joint->kind, row),
+                         (float)(meaning->joint.sign * (path ? meaning->impulse : meaning->blow)));
+    }
+    return (Twist){sum.x, sum.y, sum.angle};
+}
+
+JointImpulses cluster_joint_impulses(const Cluster *cluster, const ClusterJoint *joint,
+                                     const Twist *path, double time) {
+    bool struck = false;
+    for (uint32_t i = joint->first_row; i < joint->first_row + joint->row_count; i++) {
+        struck |= cluster->meanings.at[i].blow != 0;
+    }
+    return (JointImpulses){struck ? sum_reaction(cluster, joint, NULL, 0) : (Twist){0},
+                           path ? sum_reaction(cluster, joint, path, time / 2) : (Twist){0}};
 }
 
 static bool slides(JointKind kind) {

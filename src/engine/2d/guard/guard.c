@@ -4,7 +4,9 @@
 // dividing the world is only a way to use threads, and regions that do meet are done again as one.
 #include "engine/2d/guard/guard.h"
 
+#include "engine/2d/collision/landings.h"
 #include "engine/2d/collision/pairs.h"
+#include "engine/2d/guard/accounts.h"
 #include "engine/2d/guard/divide.h"
 #include "engine/2d/guard/neighbors.h"
 #include "engine/2d/guard/policy.h"
@@ -42,10 +44,11 @@ void guard_free(Guard *guard, const Scene *scene) {
         return;
     }
     Commons *commons = &guard->commons;
-    RawArray *arrays[] = {
-        &commons->islands.raw,        &commons->trajectory_of.raw, &commons->first_edge.raw,
-        &commons->cover_of.raw,       &commons->edges.raw,         &commons->borders.raw,
-        &commons->interval_boxes.raw, &guard->first_events.raw,    &guard->workloads.raw};
+    RawArray *arrays[] = {&commons->islands.raw,        &commons->trajectory_of.raw,
+                          &commons->first_edge.raw,     &commons->cover_of.raw,
+                          &commons->edges.raw,          &commons->borders.raw,
+                          &commons->interval_boxes.raw, &guard->first_events.raw,
+                          &guard->workloads.raw,        &commons->account_of.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(&scene->work.allocator, arrays[i]);
     }
@@ -198,6 +201,14 @@ static void repair_world(Guard *guard) {
     }
 }
 
+static void keep_landings(Scene *scene, const Edge *edges, uint32_t count) {
+    for (uint32_t i = 0; i < count && scene->settings.has_one_way; i++) {
+        if (either_has(scene, edges[i].piece, PIECE_ONE_WAY)) {
+            set_landed(scene, edges[i].piece, edges[i].engaged);
+        }
+    }
+}
+
 // A piece that has met a one-sided one from the front needs a pair to remember that by.
 static void keep_engagements(Guard *guard) {
     const Commons *commons = &guard->commons;
@@ -205,10 +216,12 @@ static void keep_engagements(Guard *guard) {
     for (uint32_t i = 0; i < commons->edges.count; i++) {
         scene->pairs.at[i].engaged = commons->edges.at[i].engaged;
     }
+    keep_landings(scene, commons->edges.at, commons->edges.count);
     KeyArray *engaged = &guard->regions[0].keys;
     engaged->count = 0;
     for (uint32_t r = 0; r < commons->region_count; r++) {
         const Region *region = &guard->regions[r];
+        keep_landings(scene, region->edges.at, region->edges.count);
         for (uint32_t i = 0; i < region->edges.count; i++) {
             const Edge *edge = &region->edges.at[i];
             for (int side = 0; side < 2 && edge->engaged; side++) {
@@ -280,6 +293,7 @@ static void commit_world(Guard *guard) {
     }
     for (uint32_t i = 0; i < guard->commons.region_count; i++) {
         commit_region(scene, &guard->regions[i]);
+        commit_accounts(scene, &guard->regions[i]);
     }
     order_awake(scene);
 }
@@ -293,6 +307,7 @@ void guard_step(Guard **made, Scene *scene, const Solver *solver) {
     commons->plan = &solver->plan;
     commons->region_count = 1;
     if (!fill_with_none(scene, &commons->trajectory_of, scene->bodies.count) ||
+        !fill_with_none(scene, &commons->account_of, scene->joints.count + scene->contacts.count) ||
         !fill_with_none(scene, &commons->first_edge, scene->pieces.count) ||
         !fill_with_none(scene, &commons->cover_of, scene->pieces.count) ||
         !SCENE_RESIZE(scene, commons->interval_boxes, scene->pieces.count) ||

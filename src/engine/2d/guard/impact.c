@@ -26,7 +26,7 @@ static Round measure(Cluster *cluster, const Twist *velocities, Bouncing bouncin
         if (!meaning->touching || meaning->role == ROW_SPRING) {
             continue;
         }
-        meaning->rate = constraint_rate(row, velocities);
+        meaning->rate = constraint_rate(row, velocities) - meaning->belt_rate;
         if (meaning->role == ROW_CONTACT) {
             meaning->bouncing = bouncing != BOUNCE_NONE && meaning->contact.restitution > 0 &&
                                 meaning->rate < -threshold;
@@ -46,7 +46,8 @@ static void compress(Cluster *cluster, Twist *velocities, bool bouncing) {
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
         Constraint *row = &cluster->problem.rows.at[i];
-        constraint_set(row, 0, meaning->role == ROW_RIGID ? -INFINITY : 0, INFINITY);
+        constraint_set(row, meaning->belt_rate, meaning->role == ROW_RIGID ? -INFINITY : 0,
+                       INFINITY);
         row->impulse = 0;
         row->active = meaning->touching && meaning->role <= ROW_LIMIT &&
                       (meaning->role != ROW_CONTACT || !bouncing || meaning->plastic ||
@@ -60,6 +61,7 @@ static void compress(Cluster *cluster, Twist *velocities, bool bouncing) {
     cluster_solve(cluster, velocities);
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         RowMeaning *meaning = &cluster->meanings.at[i];
+        meaning->blow += cluster->problem.rows.at[i].impulse;
         if (meaning->role == ROW_CONTACT && cluster->problem.rows.at[i].impulse > 0) {
             meaning->contact.hit_speed = maxf(meaning->contact.hit_speed, (float)-meaning->rate);
         }
@@ -77,7 +79,7 @@ static double begin_expansion(Cluster *cluster, const Twist *velocities) {
         if (!row->active) {
             continue;
         }
-        const double rate = constraint_rate(row, velocities);
+        const double rate = constraint_rate(row, velocities) - meaning->belt_rate;
         absorbed -= row->impulse * (meaning->rate + rate) / 2;
         meaning->rate = rate;
         meaning->plastic |= row->impulse > 0 && !meaning->bouncing;
@@ -101,17 +103,22 @@ static void expand(Cluster *cluster, Twist *velocities) {
         const Constraint *row = &cluster->problem.rows.at[i];
         if (row->impulse != 0) {
             const double before = cluster->meanings.at[i].rate;
+            const double rate =
+                constraint_rate(row, velocities) - cluster->meanings.at[i].belt_rate;
             linear += row->impulse * before;
-            quadratic += row->impulse * (constraint_rate(row, velocities) - before) / 2;
+            quadratic += row->impulse * (rate - before) / 2;
         }
     }
     // Friction or mixed restitutions can give back more than was taken. Then give back just that.
+    double share = 1;
     if (linear + quadratic > budget && quadratic > 0) {
-        const double share =
-            (sqrt(linear * linear + 4 * quadratic * budget) - linear) / (2 * quadratic);
+        share = (sqrt(linear * linear + 4 * quadratic * budget) - linear) / (2 * quadratic);
         for (uint32_t member = 0; member < cluster->members.count; member++) {
             velocities[member] = twist_lerp(compressed[member], velocities[member], share);
         }
+    }
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        cluster->meanings.at[i].blow += share * cluster->problem.rows.at[i].impulse;
     }
 }
 
@@ -119,6 +126,7 @@ bool resolve_cluster_impact(Cluster *cluster, Twist *velocities, Bouncing bounci
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         RowMeaning *meaning = &cluster->meanings.at[i];
         cluster->problem.rows.at[i].active = meaning->pending = false;
+        meaning->blow = 0;
         if (meaning->role == ROW_CONTACT) {
             meaning->contact.hit_speed = 0;
             meaning->plastic =

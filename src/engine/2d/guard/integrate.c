@@ -83,7 +83,7 @@ static void aim_rest(Cluster *cluster, double time) {
             constraint_set(row, meaning->touching ? 0 : -meaning->gap / time, 0, INFINITY);
         } else if (meaning->role == ROW_FRICTION &&
                    (row[-1].active || (row->normal_rows > 1 && row[-2].active))) {
-            constraint_set(row, 0, 0, 0);
+            constraint_set(row, meaning->belt_rate, 0, 0);
         }
     }
 }
@@ -188,7 +188,7 @@ static bool find_rest_frame(const Cluster *cluster, Twist *frame) {
     bool anchored = false;
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
-        if (meaning->role == ROW_SPRING ||
+        if (meaning->role == ROW_SPRING || meaning->belt_rate != 0 ||
             (meaning->role == ROW_MOTOR && meaning->joint.speed != 0)) {
             return false;
         }
@@ -255,7 +255,7 @@ void integrate_second_half(Cluster *cluster, double time) {
         } else if (meaning->role == ROW_MOTOR && is_live(cluster, row)) {
             constraint_set(row, meaning->joint.speed, -most, most);
         } else if (meaning->role == ROW_FRICTION) {
-            constraint_set(row, 0, 0, 0);
+            constraint_set(row, meaning->belt_rate, 0, 0);
             row->active = row[-1].active || (row->normal_rows > 1 && row[-2].active);
         } else if (meaning->role <= ROW_LIMIT && ends_closed(cluster, meaning, row, time)) {
             constraint_set(row, 0, 0, INFINITY);

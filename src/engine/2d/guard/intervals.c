@@ -1,5 +1,6 @@
 #include "engine/2d/guard/intervals.h"
 
+#include "engine/2d/guard/accounts.h"
 #include "engine/2d/guard/members.h"
 #include "engine/2d/guard/policy.h"
 
@@ -108,8 +109,7 @@ static bool is_jammed(const Cluster *cluster) {
     return false;
 }
 
-// The solver starts the next step from those of the interval's second half. What it gave a contact
-// in a step that is redone from its start no longer counts.
+// The solver starts the next step from those of the interval's second half.
 static void keep_forces(const Repair *repair) {
     Region *region = repair->region;
     const Cluster *cluster = repair->cluster;
@@ -119,9 +119,6 @@ static void keep_forces(const Repair *repair) {
         if (meaning->force) {
             set_force(region, meaning->force,
                       jammed ? 0 : 2 * cluster->problem.rows.at[i].impulse / repair->time);
-        }
-        if (meaning->force && meaning->role == ROW_CONTACT && region->now == 0) {
-            set_force(region, &region->scene->contacts.at[meaning->contact.index].impulse, 0);
         }
     }
 }
@@ -168,5 +165,6 @@ void give_intervals(const Repair *repair) {
     }
     region->cohorts += cluster->members.count;
     keep_forces(repair);
+    enter_in_accounts(repair);
     report_hits(repair);
 }

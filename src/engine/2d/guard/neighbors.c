@@ -1,5 +1,6 @@
 #include "engine/2d/guard/neighbors.h"
 
+#include "engine/2d/collision/one_way.h"
 #include "engine/2d/guard/policy.h"
 #include "engine/2d/scene/place.h"
 
@@ -27,7 +28,7 @@ bool link_pairs(Commons *commons) {
         Edge *edge = &commons->edges.at[i];
         *edge = (Edge){.piece = {pair->piece[0], pair->piece[1]},
                        .contact = pair->contact,
-                       .engaged = pair->engaged};
+                       .engaged = pair_is_engaged(scene, pair)};
         bool listed[2];
         for (int side = 0; side < 2; side++) {
             listed[side] = pair->contact != PAIR_ENDED &&
@@ -75,12 +76,13 @@ void restore_edges(Commons *commons) {
     for (uint32_t i = 0; i < commons->edges.count; i++) {
         const Pair *pair = &scene->pairs.at[i];
         Edge *edge = &commons->edges.at[i];
-        if (edge->cluster == 0 && !edge->struck && edge->engaged == pair->engaged) {
+        const bool engaged = pair_is_engaged(scene, pair);
+        if (edge->cluster == 0 && !edge->struck && edge->engaged == engaged) {
             continue;
         }
         const uint32_t body = pair->body[!body_is_dynamic(&scene->bodies.at[pair->body[0]])];
         if (commons->regions[body_region(commons, body)].interfered) {
-            edge->engaged = pair->engaged;
+            edge->engaged = engaged;
             edge->struck = false;
             edge->cluster = 0;
         }
@@ -147,7 +149,8 @@ void cover_piece(Region *region, uint32_t piece, Box needed) {
         const bool dynamic = is_dynamic_piece(scene, other);
         const bool first = piece < other;
         const Edge edge = {.piece = {first ? piece : other, first ? other : piece},
-                           .contact = NONE};
+                           .contact = NONE,
+                           .engaged = has_landed(scene, (uint32_t[]){piece, other})};
         if ((dynamic && !region_owns(region, scene->pieces.at[other].body)) ||
             !SCENE_PUSH(scene, region->edges, edge)) {
             return;

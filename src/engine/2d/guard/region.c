@@ -4,11 +4,11 @@
 
 void region_free(Region *region, const PhysimAllocator *allocator) {
     RawArray *arrays[] = {
-        &region->queue.raw,       &region->trajectories.raw, &region->edges.raw,
-        &region->covers.raw,      &region->zones.raw,        &region->postponed.raw,
-        &region->drivers.raw,     &region->keys.raw,         &region->known_keys.raw,
-        &region->spare_keys.raw,  &region->waypoints.raw,    &region->events.raw,
-        &region->saved_forces.raw};
+        &region->queue.raw,        &region->trajectories.raw, &region->edges.raw,
+        &region->covers.raw,       &region->zones.raw,        &region->postponed.raw,
+        &region->drivers.raw,      &region->keys.raw,         &region->known_keys.raw,
+        &region->spare_keys.raw,   &region->waypoints.raw,    &region->events.raw,
+        &region->saved_forces.raw, &region->blows.raw,        &region->accounts.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(allocator, arrays[i]);
     }
@@ -27,11 +27,15 @@ void region_reset(Region *region, bool undo) {
         commons->cover_of.at[region->covers.at[i].piece] = NONE;
     }
     region->begun = region->interfered = region->joins_next = false;
+    for (uint32_t i = 0; i < region->accounts.count; i++) {
+        commons->account_of.at[region->accounts.at[i].item] = NONE;
+    }
     region->now = 0;
     region->cohorts = region->clusters = 0;
     region->queue.count = region->trajectories.count = region->edges.count = 0;
     region->covers.count = region->zones.count = region->saved_forces.count = 0;
-    region->waypoints.count = region->events.count = 0;
+    region->waypoints.count = region->events.count = region->blows.count = region->accounts.count =
+        0;
     region->cluster.problem.passes = 0;
     memset(region->counts, 0, sizeof region->counts);
 }

@@ -68,6 +68,15 @@ typedef struct SavedForce {
     float value;
 } SavedForce;
 
+// What a joint or a contact has given in this step, where a repair has changed the solver's answer.
+// A contact's is in `x`.
+typedef struct Account {
+    uint32_t item; // a joint's index, or the number of joints plus a contact's
+    Twist given;   // with all that is planned
+    Twist rate;    // of what is planned, for each step
+    double end;    // of that
+} Account;
+
 // What the review made of an island.
 typedef struct IslandPlan {
     uint32_t size; // of a solve of it
@@ -87,6 +96,7 @@ typedef struct Commons {
     const Plan *plan;
     ARRAY(IslandPlan) islands;
     IndexArray trajectory_of;        // by body
+    IndexArray account_of;           // by Account's `item`
     IndexArray first_edge, cover_of; // by piece
     ARRAY(Box) interval_boxes; // by piece: what its interval covers, if that is not the solver's
     ARRAY(Edge) edges;         // by pair
@@ -116,6 +126,8 @@ typedef struct Region {
 
     WaypointArray waypoints;
     EventArray events;
+    BlowArray blows;
+    ARRAY(Account) accounts;
     ARRAY(SavedForce) saved_forces;
     uint64_t counts[COUNTERS];
 } Region;

@@ -181,7 +181,7 @@ void repair_region(Region *region) {
         region->now = event.time;
         if (event.engaging) {
             engage(region, &event);
-        } else {
+        } else if (!release(region, &event)) {
             repair_event(region, &event);
         }
     }

@@ -1,5 +1,6 @@
 #include "engine/2d/guard/scan.h"
 
+#include "engine/2d/collision/one_way.h"
 #include "engine/2d/collision/pairs.h"
 #include "engine/2d/guard/policy.h"
 #include "engine/2d/guard/sweeps.h"
@@ -58,8 +59,7 @@ static bool is_harmless(const Scan *scan, const Pair *pair, float gap, float app
     if (pair->contact != NONE) {
         gap = pair->slack < 0 ? -pair->slack
                               : least_separation(scene, &scene->contacts.at[pair->contact]);
-    } else if (gap == 0 || piece_has(scene, pair->piece[0], PIECE_ONE_SIDED) ||
-               piece_has(scene, pair->piece[1], PIECE_ONE_SIDED)) {
+    } else if (gap == 0 || either_has(scene, pair->piece, PIECE_ONE_SIDED | PIECE_ONE_WAY)) {
         return false;
     }
     return approach < gap + pair_allowance(scene, pair->piece, pair->deep,
@@ -81,7 +81,7 @@ static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
             const uint32_t lane = lowest_bit(lanes);
             const Pair *pair = &scene->pairs.at[first + lane];
             if (!is_harmless(scan, pair, gap[lane], approach[lane])) {
-                sweep_solved(scan, pair->piece, pair->body, pair->engaged, worker);
+                sweep_solved(scan, pair->piece, pair->body, pair_is_engaged(scene, pair), worker);
             }
         }
     }

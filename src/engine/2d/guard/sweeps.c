@@ -1,5 +1,6 @@
 #include "engine/2d/guard/sweeps.h"
 
+#include "engine/2d/collision/one_way.h"
 #include "engine/2d/guard/neighbors.h"
 #include "engine/2d/guard/one_sided.h"
 #include "engine/2d/guard/policy.h"
@@ -10,9 +11,11 @@ bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event) {
         method_deep(scene, &pair->movers[0].hull->convex, &pair->movers[1].hull->convex);
     event->piece[0] = piece[0];
     event->piece[1] = piece[1];
-    event->engaging = !pair->engaged && (piece_has(scene, piece[0], PIECE_ONE_SIDED) |
-                                         piece_has(scene, piece[1], PIECE_ONE_SIDED));
-    if (event->engaging) {
+    event->engaging = !pair->engaged && either_has(scene, piece, PIECE_ONE_SIDED | PIECE_ONE_WAY);
+    if (event->engaging && either_has(scene, piece, PIECE_ONE_WAY)) {
+        Approach approach = approach_of(scene, piece, pair->movers);
+        event->time = sweep_to_landing(&approach, pair->from, pair->to);
+    } else if (event->engaging) {
         event->time = sweep_to_front(scene, pair, deep);
     } else {
         const float allowed = pair_allowance(scene, piece, deep, pair->laxity);
@@ -23,6 +26,22 @@ bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event) {
             sweep_impact(&pair->movers[0], &pair->movers[1], pair->from, pair->to, depths);
     }
     return event->time != NO_IMPACT;
+}
+
+// What has left a one-way piece, or slid round to its side, must land anew. True if so.
+static bool release_edge(const Region *region, Edge *edge) {
+    const Scene *scene = region->scene;
+    if (!edge->engaged || !either_has(scene, edge->piece, PIECE_ONE_WAY)) {
+        return false;
+    }
+    Mover movers[2];
+    for (Side side = SIDE_A; side <= SIDE_B; side++) {
+        const uint32_t body = scene->pieces.at[edge->piece[side]].body;
+        movers[side] = piece_mover(scene, edge->piece[side], present_sweep(region, body));
+    }
+    const Approach approach = approach_of(scene, edge->piece, movers);
+    edge->engaged = stays_landed(&approach, region->now);
+    return !edge->engaged;
 }
 
 static void sweep_edge(Region *region, const Edge *edge) {
@@ -78,12 +97,13 @@ void sweep_interval(Region *region, uint32_t body) {
     const Trajectory *own = find_trajectory(region, body);
     FOR_EACH_PIECE (scene, body, piece) {
         FOR_EACH_EDGE (region, piece, index) {
-            const Edge *edge = edge_at(region, index);
+            Edge *edge = edge_at(region, index);
             const uint32_t other = scene->pieces.at[edge_other(edge, piece)].body;
             if (body_is_dynamic(&scene->bodies.at[other]) && !region_owns(region, other)) {
                 return;
             }
             region->cluster.problem.work++;
+            release_edge(region, edge);
             if (box_overlaps(region->commons->interval_boxes.at[piece],
                              interval_box(region, edge_other(edge, piece), other)) &&
                 !is_settled(region, own, other)) {
@@ -114,4 +134,16 @@ void sweep_again(Region *region, const Event *event) {
 void engage(Region *region, const Event *event) {
     event_edge(region, event)->engaged = true;
     sweep_again(region, event);
+}
+
+bool release(Region *region, const Event *event) {
+    if (event->piece[0] == NONE || !either_has(region->scene, event->piece, PIECE_ONE_WAY)) {
+        return false;
+    }
+    Edge *edge = event_edge(region, event);
+    release_edge(region, edge);
+    if (!edge->engaged) {
+        sweep_edge(region, edge);
+    }
+    return !edge->engaged;
 }

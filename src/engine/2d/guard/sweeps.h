@@ -30,8 +30,11 @@ bool is_at_barrier(const Region *region, const Event *event);
 // The pair of an event that has left both on their intervals.
 void sweep_again(Region *region, const Event *event);
 
-// For an event in which a piece comes to the front of a one-sided one.
+// For an event in which a piece comes to the front of a one-sided one, or lands on a one-way one.
 void engage(Region *region, const Event *event);
+
+// Whether an impact is on the open side of a one-way piece. If so it is none, and is swept again.
+bool release(Region *region, const Event *event);
 
 // A kinematic body that has reached another's core is crushing it, and is no longer stopped.
 static inline bool can_crush(const Scene *scene, const uint32_t piece[2]) {

@@ -78,6 +78,11 @@ static inline bool joint_turns(JointKind kind) {
     return kind == JOINT_REVOLUTE || kind == JOINT_SOFT_WELD || kind == JOINT_MOTOR;
 }
 
+// A slack pulley is a pulley to all but the solver, whose batches must not mix the two.
+static inline JointKind solved_kind(const Joint *joint) {
+    return joint->kind == JOINT_PULLEY && joint->slack ? JOINT_SLACK_PULLEY : joint->kind;
+}
+
 // The body by which a gear holds on to one of its joints.
 static inline uint32_t gear_body(const Scene *scene, const Joint *geared) {
     const uint32_t owner = joint_owner(scene, geared);

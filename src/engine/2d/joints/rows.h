@@ -25,7 +25,7 @@ enum {
 };
 
 typedef struct JointRows {
-    Row rigid[MOST_RIGID_ROWS]; // held at zero
+    Row rigid[MOST_RIGID_ROWS]; // held at zero; a slack pulley's at zero or above
     Row free[2]; // the coordinate that limits and springs act on; then a wheel's turn
 } JointRows;
 
@@ -33,7 +33,8 @@ KERNEL uint32_t rigid_row_count(JointKind kind) {
     if (kind == JOINT_WELD) {
         return 3;
     }
-    if (kind == JOINT_WHEEL || kind == JOINT_ROD || kind == JOINT_PULLEY || kind == JOINT_GEAR) {
+    if (kind == JOINT_WHEEL || kind == JOINT_ROD || kind == JOINT_PULLEY || kind == JOINT_GEAR ||
+        kind == JOINT_SLACK_PULLEY) {
         return 1;
     }
     return kind == JOINT_ROPE ? 0 : 2;
@@ -87,6 +88,10 @@ KERNEL void rows_of_pulley(const WideFrame *frame, WideVec arm_a, WideVec arm_b,
     rows->free[0] = (Row){a.b, {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO}, a.error};
 }
 
+KERNEL Row row_negated(Row row) {
+    return (Row){motion_scale(wide_of(-1), row.a), motion_scale(wide_of(-1), row.b), -row.error};
+}
+
 // The rows once the bodies have moved by these shifts from the poses of the frame.
 KERNEL void joint_rows(JointKind kind, const WideFrame *frame, Motion shift_a, Motion shift_b,
                        JointRows *rows) {
@@ -110,10 +115,25 @@ KERNEL void joint_rows(JointKind kind, const WideFrame *frame, Motion shift_a, M
         rows->free[0] = row_of_length(arm_a, arm_b, gap);
     } else if (kind == JOINT_PULLEY) {
         rows_of_pulley(frame, arm_a, arm_b, moved_a, moved_b, rows);
+    } else if (kind == JOINT_SLACK_PULLEY) { // C is the rope that is spare
+        rows_of_pulley(frame, arm_a, arm_b, moved_a, moved_b, rows);
+        rows->rigid[0] = row_negated(rows->rigid[0]);
     } else { // revolute, weld and motor joints all pin a point
         rows_of_point(arm_a, arm_b, gap, rows->rigid);
         *(kind == JOINT_WELD ? &rows->rigid[2] : &rows->free[0]) = angle;
     }
+}
+
+// Whether a row is of the joint's angle. The free rows are numbered after the rigid ones.
+KERNEL bool row_is_angle(JointKind kind, uint32_t row) {
+    return (kind == JOINT_PRISMATIC && row == 1) || (kind == JOINT_WELD && row == 2) ||
+           (joint_turns(kind) && row == MOST_RIGID_ROWS) || row == MOST_RIGID_ROWS + 1;
+}
+
+// Adds what an impulse on a row does to B: a push at its anchor or, for an angle, a twist about it.
+KERNEL Motion add_reaction(Motion sum, const Row *row, bool is_angle, Wide impulse) {
+    return is_angle ? (Motion){sum.x, sum.y, sum.angle + impulse * row->b.angle}
+                    : (Motion){sum.x + impulse * row->b.x, sum.y + impulse * row->b.y, sum.angle};
 }
 
 // A gear's row is the sum of two of these: C = coordinateA + ratio·coordinateB − length.

@@ -89,6 +89,8 @@ typedef enum PieceTrait {
     PIECE_SMOOTH = 4,    // its shape has other pieces, and no seams between them
     PIECE_TERRAIN = 8,   // part of a chain, a heightfield or a mesh
     PIECE_STATIC = 16,
+    PIECE_ONE_WAY = 32,
+    PIECE_SURFACE = 64, // its shape has a surface speed or a rolling resistance
 } PieceTrait;
 
 // One hull of a shape.
@@ -135,6 +137,13 @@ typedef struct Pair {
 // The separation of the second point of a contact that has only one.
 #define NO_POINT 1e9F
 
+// What a contact has beside friction and restitution. Most have none of it.
+typedef struct Surface {
+    _Alignas(16) float speed; // what the two surfaces' own motion adds to the rate of sliding
+    float rolling_resistance, rolling_radius;
+    float rolling_force; // the torque over that radius, kept to warm-start the next step
+} Surface;
+
 // A manifold, as the Jacobians that the solver uses. It loads the first five rows of four whole.
 // With r from a centre of mass to a point, an arm is r × direction; the tangent is left of the
 // normal, and serves the first point.
@@ -158,7 +167,10 @@ typedef struct Contact {
     uint32_t next_dormant;
     float closing_speed; // at the start of the last step in which the solver took note of it
     uint8_t ids[2];
-    uint8_t open_face; // a face that was found to be no seam, or NO_FACE
+    uint8_t open_face;  // a face that was found to be no seam, or NO_FACE
+    bool still_closing; // its last hit was only slowed, so this step ends the same impact
+
+    Surface surface;
 } Contact;
 
 enum {
@@ -187,11 +199,13 @@ typedef enum JointKind {
     JOINT_MOTOR,
     JOINT_PULLEY,
     JOINT_GEAR,
+    JOINT_SLACK_PULLEY, // only in the solver: see solved_kind()
     JOINT_KINDS,
 } JointKind;
 
 typedef struct Joint {
     _Alignas(64) float force[JOINT_FORCES];
+    Quad reaction;    // the mean force on B over the last step, and the torque about its anchor
     DVec arm[2];      // the anchors from the centres of mass, in the bodies' frames
     uint32_t body[2]; // of a gear: one that moves from each of its joints
     JointKind kind;
@@ -214,5 +228,10 @@ typedef struct Joint {
     bool slack, broken;
     double break_force, break_torque; // 0 is never
     uint64_t user;
-    Quad reaction; // the mean force on B over the last step, and the torque about its anchor
 } Joint;
+
+// What impacts within the last step gave two pieces, beyond what their contact has on record.
+typedef struct PairImpulse {
+    uint64_t pieces;
+    double impulse;
+} PairImpulse;

@@ -74,6 +74,19 @@ static bool joint_keeps_apart(const Scene *scene, uint32_t a, uint32_t b) {
     return false;
 }
 
+static inline bool is_vetoed(const Scene *scene, const Piece *first, const Piece *second) {
+    const uint64_t shapes = unordered_key(first->shape, second->shape);
+    return scene->pair_filter &&
+           !scene->pair_filter(scene->pair_filter_context, shape_id(scene, key_high(shapes)),
+                               shape_id(scene, key_low(shapes)));
+}
+
+bool pieces_pass_filters(const Scene *scene, uint32_t a, uint32_t b) {
+    const Piece *first = &scene->pieces.at[a];
+    const Piece *second = &scene->pieces.at[b];
+    return filters_agree(first->filter, second->filter) && !is_vetoed(scene, first, second);
+}
+
 bool pieces_may_collide(const Scene *scene, uint32_t a, uint32_t b) {
     const Piece *first = &scene->pieces.at[a];
     const Piece *second = &scene->pieces.at[b];
@@ -82,7 +95,7 @@ bool pieces_may_collide(const Scene *scene, uint32_t a, uint32_t b) {
             !(piece_has(scene, a, PIECE_SENSOR) || piece_has(scene, b, PIECE_SENSOR))) &&
            (body_is_dynamic(&scene->bodies.at[first->body]) ||
             body_is_dynamic(&scene->bodies.at[second->body])) &&
-           !joint_keeps_apart(scene, first->body, second->body);
+           !joint_keeps_apart(scene, first->body, second->body) && !is_vetoed(scene, first, second);
 }
 
 PhysimEvent shape_event(const Scene *scene, PhysimEventType type, uint32_t a, uint32_t b) {

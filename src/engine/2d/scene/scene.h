@@ -20,7 +20,11 @@ typedef struct Settings {
     float hit_speed; // 0 if hits are not reported
     bool sleep, contact_events, destroy_events;
     bool stepped;
-    bool awake_stale; // `awake` may be out of order, and `active_joints` out of date
+    // False only if nothing in the scene has that mechanic, so that a step can skip its stage.
+    bool has_one_way, has_surfaces, has_breakable;
+    bool just_broke;     // some broken joint may still have a reaction
+    bool surfaces_stale; // a shape's friction or the like has changed, and its contacts' has not
+    bool awake_stale;    // `awake` may be out of order, and `active_joints` out of date
     uint32_t contact_count;
     float least_deep; // half the least inner radius that any solid piece has had
 } Settings;
@@ -57,13 +61,18 @@ typedef struct Scene {
     IndexArray purged;     // bodies whose pairs must all be found anew
     IndexArray awake;      // dynamic bodies, and kinematic ones that move
     IndexArray active_joints;
-    IndexArray shifted; // the bodies whose `shifts` are not zero
-    IndexArray sensors; // pieces
-    KeyArray overlaps;  // sensor shape and visiting shape
-    KeyArray touches;   // the shapes whose contact has been reported
+    IndexArray shifted;               // the bodies whose `shifts` are not zero
+    IndexArray sensors;               // pieces
+    KeyArray overlaps;                // sensor shape and visiting shape
+    KeyArray touches;                 // the shapes whose contact has been reported
+    KeyArray landed, passing;         // pairs of pieces, of which one is one-way: see one_way.h
+    ARRAY(PairImpulse) blow_impulses; // in order of pieces
+    EventArray farewells; // the ends of destroyed shapes' contacts and overlaps, for the next step
 
     // The rest is not state, and is never saved.
     bool graph_changed; // since the solver last made its plan
+    PhysimPairFilter *pair_filter;
+    void *pair_filter_context;
     StepOutput step;
     Scratch scratch;
     Workspace work;
@@ -108,6 +117,11 @@ static inline float contact_reach(const Scene *scene) {
                                                      : margin);
 }
 
+// Whether an impact at this closing speed is reported.
+static inline bool is_hit(const Scene *scene, float speed) {
+    return scene->settings.hit_speed > 0 && speed > scene->settings.hit_speed;
+}
+
 static inline bool quad_is_zero(Quad motion) {
     return motion[LINEAR_X] == 0 && motion[LINEAR_Y] == 0 && motion[ANGULAR] == 0;
 }
@@ -133,13 +147,17 @@ static inline float relative_motion(Quad shift_a, Quad shift_b) {
     return vec_length(quad_linear(shift_a - shift_b)) + (shift_a[SWING] + shift_b[SWING]);
 }
 
-// What the step's shifts have added to the separation of one of a contact's points.
-static inline float contact_parting(const Scene *scene, const Contact *contact, uint32_t point) {
-    const Quad a = scene->shifts.at[contact->body[0]];
-    const Quad b = scene->shifts.at[contact->body[1]];
+// What two velocities, or two changes of pose, add to the separation of one of a contact's points.
+static inline float contact_rate(const Contact *contact, uint32_t point, Quad a, Quad b) {
     const float *arm = contact->normal_arm[point];
     return vec_dot(quad_linear(b - a), contact->normal) +
            (arm[1] * b[ANGULAR] - arm[0] * a[ANGULAR]);
+}
+
+// What the step's shifts have added to it.
+static inline float contact_parting(const Scene *scene, const Contact *contact, uint32_t point) {
+    return contact_rate(contact, point, scene->shifts.at[contact->body[0]],
+                        scene->shifts.at[contact->body[1]]);
 }
 
 static inline BodySweep body_sweep(const Body *body, Quad shift) {
@@ -173,6 +191,26 @@ static inline Mover piece_mover(const Scene *scene, uint32_t piece, BodySweep sw
 
 static inline bool piece_has(const Scene *scene, uint32_t piece, PieceTrait trait) {
     return (scene->placements.at[piece].traits & trait) != 0;
+}
+
+static inline bool either_has(const Scene *scene, const uint32_t piece[2], uint32_t traits) {
+    return ((scene->placements.at[piece[0]].traits | scene->placements.at[piece[1]].traits) &
+            traits) != 0;
+}
+
+static inline const Shape *piece_shape(const Scene *scene, uint32_t piece) {
+    return &scene->shapes.at[scene->pieces.at[piece].shape];
+}
+
+// The same for either order.
+static inline uint64_t unordered_key(uint32_t a, uint32_t b) {
+    return a < b ? key_of(a, b) : key_of(b, a);
+}
+
+// For a key of two pieces.
+static inline bool key_has_shape(const Scene *scene, uint64_t pieces, uint32_t shape) {
+    return scene->pieces.at[key_high(pieces)].shape == shape ||
+           scene->pieces.at[key_low(pieces)].shape == shape;
 }
 
 static inline Tree *piece_tree(Scene *scene, uint32_t piece) {
@@ -223,6 +261,9 @@ static inline bool filters_agree(PhysimFilter a, PhysimFilter b) {
     }
     return (a.category & b.mask) != 0 && (b.category & a.mask) != 0;
 }
+
+// Whether their filters agree, and the user's callback does too.
+bool pieces_pass_filters(const Scene *scene, uint32_t a, uint32_t b);
 
 // For pieces of enabled bodies.
 bool pieces_may_collide(const Scene *scene, uint32_t a, uint32_t b);

@@ -23,12 +23,27 @@ typedef ARRAY(Waypoint) WaypointArray;
 
 typedef ARRAY(PhysimEvent) EventArray;
 
+// An impact at one point.
+typedef struct Blow {
+    uint32_t piece[2];
+    double time;   // as a share of the step, or SOLVER_TIME
+    float speed;   // at which they were closing
+    float impulse; // along the normal; 0 if their contact has it on record
+    DVec point, normal;
+} Blow;
+
+// The solver does not say when in the step a contact was struck.
+#define SOLVER_TIME (-1.0)
+
+typedef ARRAY(Blow) BlowArray;
+
 typedef struct StepOutput {
     float dt;
     double exact_dt;
     ARRAY(Quad) end_velocities; // by body
     WaypointArray waypoints;    // by body, then by time
     EventArray events;
+    BlowArray blows;
     uint64_t counts[COUNTERS];
     float largest_motion; // of any core vertex as solved, or infinity if a state is not finite
 } StepOutput;

@@ -33,6 +33,11 @@ typedef struct ContactLanes {
     Wide deep, half_turn, first_impulse, strain;
     Wide buried[2];    // the overlap that is hidden from the velocities
     Wide cushioned[2]; // the cushion's part of the impulse, in this sub-step
+    Wide rebound;      // the impulse of restitution, if `bouncy`
+    // For kernel_surfaces.h.
+    Wide belt_rate; // the rate of sliding at which friction has nothing to do
+    Wide rolling_resistance, rolling_radius, rolling_mass, rolling_impulse;
+    bool belted, rolling;
 } ContactLanes;
 
 // The rows of four floats at the start of a Contact.
@@ -162,11 +167,17 @@ KERNEL void warm_contacts(const View *view, const ContactLanes *c) {
     scatter(view->velocities, &c->bodies, v);
 }
 
-KERNEL void solve_friction(MotionPair *v, ContactLanes *c) {
+// `belted` is a constant wherever it is passed, so that plain contacts pay nothing for conveyors.
+KERNEL Wide slip_rate(const ContactLanes *c, Wide sliding, bool belted) {
+    return belted ? sliding - c->belt_rate : sliding;
+}
+
+KERNEL void solve_friction(MotionPair *v, ContactLanes *c, bool belted) {
     const WideVec tangent = wvec_left(c->normal);
     const Wide most = c->friction * (c->points[0].impulse + c->points[1].impulse);
     const Wide wanted =
-        c->tangent_impulse - c->tangent_mass * rate_along(v, tangent, c->tangent_arms);
+        c->tangent_impulse -
+        c->tangent_mass * slip_rate(c, rate_along(v, tangent, c->tangent_arms), belted);
     const Wide impulse = wide_clamp(wanted, -most, most);
     const Wide change = impulse - c->tangent_impulse;
     c->tangent_impulse = impulse;
@@ -177,11 +188,11 @@ KERNEL void solve_friction(MotionPair *v, ContactLanes *c) {
 // the rows before it, so that none waits for a push. `softness` is NULL for a rigid pass with no
 // feedback.
 KERNEL void solve_rows(MotionPair *v, ContactLanes *c, const Tuning *tuning,
-                       const Softness *softness) {
+                       const Softness *softness, bool belted) {
     const WideVec slip = {v->b.x - v->a.x, v->b.y - v->a.y};
     const Wide sliding = wvec_cross(c->normal, slip) +
                          (c->tangent_arms.b * v->b.angle - c->tangent_arms.a * v->a.angle);
-    Wide sideways = c->tangent_impulse - c->tangent_mass * sliding;
+    Wide sideways = c->tangent_impulse - c->tangent_mass * slip_rate(c, sliding, belted);
     Wide change[2];
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
@@ -244,14 +255,16 @@ KERNEL void solve_targets(MotionPair *v, ContactLanes *c, const Wide target[2], 
     p[1].impulse = x1;
 }
 
-KERNEL void solve_soft_contacts(const View *view, const Tuning *tuning, ContactLanes *c) {
+KERNEL void solve_soft_contacts(const View *view, const Tuning *tuning, ContactLanes *c,
+                                bool belted) {
     MotionPair v = gather(view->velocities, &c->bodies);
-    solve_rows(&v, c, tuning, c->anchored ? &tuning->anchored_contact : &tuning->contact);
+    solve_rows(&v, c, tuning, c->anchored ? &tuning->anchored_contact : &tuning->contact, belted);
     scatter(view->velocities, &c->bodies, v);
 }
 
 // For solvers that take the step whole. A point that bounces in it aims at where its rebound ends.
-KERNEL void solve_whole_step_contacts(const View *view, const Tuning *tuning, ContactLanes *c) {
+KERNEL void solve_whole_step_contacts(const View *view, const Tuning *tuning, ContactLanes *c,
+                                      bool belted) {
     MotionPair v = gather(view->velocities, &c->bodies);
     Wide target[2];
 #pragma GCC unroll 2
@@ -264,7 +277,7 @@ KERNEL void solve_whole_step_contacts(const View *view, const Tuning *tuning, Co
         target[i] =
             wide_max(push, wide_select(bounces(c, i, tuning), rebound, WIDE_ZERO)) - closing;
     }
-    solve_friction(&v, c);
+    solve_friction(&v, c, belted);
     solve_targets(&v, c, target, tuning->block);
     c->total_impulse[0] = c->points[0].impulse;
     c->total_impulse[1] = c->points[1].impulse;
@@ -279,17 +292,17 @@ KERNEL void update_separations(const View *view, ContactLanes *c) {
         c->start_separation[1] + rate_along(&shifts, c->normal, c->points[1].arms);
 }
 
-KERNEL void relax_contacts(const View *view, const Tuning *tuning, ContactLanes *c) {
+KERNEL void relax_contacts(const View *view, const Tuning *tuning, ContactLanes *c, bool belted) {
     update_separations(view, c);
     MotionPair v = gather(view->velocities, &c->bodies);
-    solve_rows(&v, c, tuning, NULL);
+    solve_rows(&v, c, tuning, NULL, belted);
     c->total_impulse[0] += c->points[0].impulse;
     c->total_impulse[1] += c->points[1].impulse;
     scatter(view->velocities, &c->bodies, v);
 }
 
-// A rebound's impulse is not kept: the next step must not start from it.
-KERNEL void bounce_contacts(const View *view, const Tuning *tuning, const ContactLanes *kept) {
+// A rebound's impulse is kept apart: the next step must not start from it.
+KERNEL void bounce_contacts(const View *view, const Tuning *tuning, ContactLanes *kept) {
     ContactLanes c = *kept;
     MotionPair v = gather(view->velocities, &c.bodies);
     Wide target[2];
@@ -301,6 +314,7 @@ KERNEL void bounce_contacts(const View *view, const Tuning *tuning, const Contac
     }
     solve_targets(&v, &c, target, true);
     scatter(view->velocities, &c.bodies, v);
+    kept->rebound = c.points[0].impulse + c.points[1].impulse;
 }
 
 // Non-linear Gauss-Seidel: each point's anchors turn with their bodies before it is corrected.
@@ -343,14 +357,15 @@ KERNEL void store_contacts(View *view, uint32_t batch, ContactLanes *c, Worker *
     store_record_row(
         &records, ROW_FORCES,
         (Wide4){{tuning->inverse_h * c->points[0].impulse, tuning->inverse_h * c->points[1].impulse,
-                 tuning->inverse_h * c->tangent_impulse, total}});
+                 tuning->inverse_h * c->tangent_impulse, c->bouncy ? total + c->rebound : total}});
 
     const Wide closing =
         -wide_min(wide_select(c->total_impulse[0] > 0.0F, c->start_rate[0], WIDE_ZERO),
                   wide_select(c->total_impulse[1] > 0.0F, c->start_rate[1], WIDE_ZERO));
     Mask noted = (row.at[3] != 0.0F) & (total > 0.0F);
-    if (view->scene->settings.contact_events) { // which tell each contact's closing speed
-        noted |= closing > 0.0F;
+    const Settings *settings = &view->scene->settings;
+    if (settings->contact_events || settings->hit_speed > 0) { // which tell the closing speed
+        noted |= closing > (settings->contact_events ? 0 : settings->hit_speed);
     }
     if (tuning->guarded) {
         noted |= wide_min(row.at[0], row.at[1]) < -tuning->alarms.depth * row.at[2];

@@ -58,5 +58,10 @@ static void pass_gear(const View *view, Pass pass, JointLanes halves[2]) {
         const Wide change = -softness.mass_scale * mass * rate - softness.impulse_scale * *impulse;
         *impulse += change;
         push_gear(view->velocities, halves, change);
+        if (pass == PASS_RELAX || !view->tuning.soft) {
+            halves[0].reaction =
+                add_reaction(reaction_so_far(&halves[0], pass == PASS_RELAX),
+                             &halves[1].rows.rigid[0], joint_turns(halves[1].geared), *impulse);
+        }
     }
 }

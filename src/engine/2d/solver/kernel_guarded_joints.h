@@ -62,9 +62,13 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
     JointGive give = {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
     for (uint32_t i = 0; i < rigid_row_count(kind) && kind != JOINT_MOTOR; i++) {
         const Row *row = &j->rows.rigid[i];
-        add_give(&give, j, row, j->impulse[FORCE_RIGID + i], row->error, tuning->joint_sag);
-        give.error = wide_max(give.error, wide_abs(row->error));
-        give.sagitta = wide_max(give.sagitta, row_sagitta(row, j->start_error[i], &shifts));
+        const Wide impulse = j->impulse[FORCE_RIGID + i];
+        const Wide sagitta = row_sagitta(row, j->start_error[i], &shifts);
+        add_give(&give, j, row, impulse, rigid_error(j, kind, i), tuning->joint_sag);
+        give.error = wide_max(give.error, wide_abs(rigid_error(j, kind, i)));
+        give.sagitta = wide_max(give.sagitta, kind == JOINT_SLACK_PULLEY
+                                                  ? wide_select(impulse > 0.0F, sagitta, WIDE_ZERO)
+                                                  : sagitta);
     }
     const Wide deep = joint_core_depth(view, &j->bodies);
     Wide error = give.error;

@@ -10,6 +10,7 @@ typedef struct JointLanes {
     BodyLanes bodies;
     Block block;
     Wide impulse[JOINT_FORCES];
+    Motion reaction; // the impulse on B, over the sub-steps so far
     JointRows rows;
     FreeMass free[2];
     SpringLaw spring;
@@ -22,9 +23,11 @@ KERNEL bool has_free_rows(const JointLanes *j, JointKind kind) {
     return rigid_row_count(kind) < 3 && (j->has_limits || j->has_spring || j->has_motor);
 }
 
-// A motor joint's rows are all bounded, so none can be counted on to hold.
+// The rows of a motor joint or a slack pulley are bounded, so none can be counted on to hold.
 KERNEL uint32_t holding_rows(JointKind kind) {
-    return kind == JOINT_MOTOR || kind == JOINT_WELD ? 0 : rigid_row_count(kind);
+    return kind == JOINT_MOTOR || kind == JOINT_WELD || kind == JOINT_SLACK_PULLEY
+               ? 0
+               : rigid_row_count(kind);
 }
 
 KERNEL void refresh_rows(JointLanes *j, JointKind kind, MotionPair shifts) {
@@ -52,10 +55,10 @@ KERNEL void load_frames(const View *view, uint32_t batch, JointLanes *j) {
     const uint32_t *items = batch_list(view, JOINTS, batch, BATCH_ITEMS);
     const Records joints = joint_records(view, batch);
     bool plain = true;
+    j->kind = solved_kind((const Joint *)joints.first_row[0]);
     j->has_limits = j->has_spring = j->has_motor = false;
     for (int lane = 0; lane < LANES; lane++) {
         const Joint *joint = (const Joint *)joints.first_row[lane];
-        j->kind = joint->kind;
         j->has_limits |= joint->has_limits;
         j->has_spring |= joint->has_spring;
         j->has_motor |= joint->has_motor;
@@ -92,6 +95,7 @@ KERNEL void load_frames(const View *view, uint32_t batch, JointLanes *j) {
 KERNEL void load_joints(const View *view, uint32_t batch, JointLanes *j) {
     prepare_bodies(view, JOINTS, batch, &j->bodies);
     load_frames(view, batch, j);
+    j->reaction = (Motion){WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
     const Records records = joint_records(view, batch);
     for (int row = 0; row < JOINT_FORCES / 4; row++) {
         const Wide4 forces = load_record_row(&records, row);
@@ -269,6 +273,38 @@ KERNEL void solve_limit(FreeSolve *solve, Wide *impulse, Wide gap, float sign, S
                sign);
 }
 
+// A rope that only pulls is a limit on the rope that is spare.
+KERNEL void solve_slack_rope(MotionPair *v, JointLanes *j, Softness softness, float inverse_h) {
+    const Row *row = &j->rows.rigid[0];
+    const Wide before = j->impulse[FORCE_RIGID];
+    j->impulse[FORCE_RIGID] =
+        one_sided_impulse(before, j->block.mass[0], row->error, row_rate(row, v),
+                          softness.bias_rate * trusted(row->error), softness, inverse_h);
+    push_row(v, &j->bodies, row, j->impulse[FORCE_RIGID] - before);
+}
+
+// The impulses are whole for a sub-step once it is relaxed, and for a whole step after each pass.
+KERNEL Motion reaction_so_far(const JointLanes *j, bool relaxing) {
+    return relaxing ? j->reaction : (Motion){WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
+}
+
+KERNEL void tally_reaction(JointLanes *j, JointKind kind, bool relaxing) {
+    const Wide *impulse = j->impulse;
+    Motion sum = reaction_so_far(j, relaxing);
+#pragma GCC unroll 3
+    for (uint32_t i = 0; i < rigid_row_count(kind); i++) {
+        sum = add_reaction(sum, &j->rows.rigid[i], row_is_angle(kind, i), impulse[FORCE_RIGID + i]);
+    }
+    if (has_free_rows(j, kind)) {
+        sum = add_reaction(sum, &j->rows.free[0], row_is_angle(kind, MOST_RIGID_ROWS),
+                           impulse[FORCE_SPRING] + impulse[FORCE_LOWER] - impulse[FORCE_UPPER]);
+        sum = add_reaction(sum, &j->rows.free[motor_row(kind)],
+                           row_is_angle(kind, MOST_RIGID_ROWS + motor_row(kind)),
+                           impulse[FORCE_MOTOR]);
+    }
+    j->reaction = sum;
+}
+
 KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool relaxing) {
     const Tuning *tuning = &view->tuning;
     const Softness softness = relaxing ? (Softness){0, 1, 0} : tuning->joint;
@@ -276,7 +312,12 @@ KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool r
         refresh_rows(j, kind, gather(view->shifts, &j->bodies));
     }
     MotionPair v = gather(view->velocities, &j->bodies);
-    solve_rigid_rows(&v, j, kind, softness, tuning);
+    const Softness stop = relaxing ? softness : tuning->limit;
+    if (kind == JOINT_SLACK_PULLEY) {
+        solve_slack_rope(&v, j, stop, tuning->inverse_h);
+    } else {
+        solve_rigid_rows(&v, j, kind, softness, tuning);
+    }
     for (uint32_t done = 0; done <= motor_row(kind) && has_free_rows(j, kind); done++) {
         const uint32_t row = motor_row(kind) - done;
         FreeSolve solve = {&j->free[row], row_rate(&j->rows.free[row], &v), WIDE_ZERO};
@@ -288,7 +329,6 @@ KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool r
         }
         if (row == 0 && j->has_limits) {
             const Wide position = j->rows.free[0].error;
-            const Softness stop = relaxing ? softness : tuning->limit;
             solve_limit(&solve, &j->impulse[FORCE_LOWER], position - j->frame.lower, 1, stop,
                         tuning->inverse_h);
             solve_limit(&solve, &j->impulse[FORCE_UPPER], j->frame.upper - position, -1, stop,
@@ -299,6 +339,15 @@ KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool r
         push_free_row(&v, j, kind, row, solve.change, &j->impulse[FORCE_RIGID]);
     }
     scatter(view->velocities, &j->bodies, v);
+    if (relaxing || !tuning->soft) {
+        tally_reaction(j, kind, relaxing);
+    }
+}
+
+// How far a rigid row is from holding.
+KERNEL Wide rigid_error(const JointLanes *j, JointKind kind, uint32_t row) {
+    const Wide error = j->rows.rigid[row].error;
+    return kind == JOINT_SLACK_PULLEY ? wide_min(error, WIDE_ZERO) : error;
 }
 
 KERNEL Wide limit_excess(const JointLanes *j, Wide position) {
@@ -312,7 +361,7 @@ KERNEL void project_joints(const View *view, JointLanes *j, JointKind kind) {
     const uint32_t count = kind == JOINT_MOTOR ? 0 : rigid_row_count(kind);
     Wide impulse[MOST_RIGID_ROWS];
     for (uint32_t i = 0; i < count; i++) {
-        impulse[i] = -trusted(j->rows.rigid[i].error);
+        impulse[i] = -trusted(rigid_error(j, kind, i));
     }
     solve_block(&j->block, impulse, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -336,4 +385,7 @@ KERNEL void store_forces(const View *view, uint32_t batch, const JointLanes *j) 
         }
         store_record_row(&records, row, forces);
     }
+    const Motion mean = motion_scale(wide_of(view->tuning.inverse_dt), j->reaction);
+    store_record_row(&records, offsetof(Joint, reaction) / sizeof(Quad),
+                     (Wide4){{mean.x, mean.y, mean.angle, WIDE_ZERO}});
 }

@@ -4,18 +4,22 @@
 #include "engine/2d/solver/kernel_gears.h"
 #include "engine/2d/solver/kernel_guarded_contacts.h"
 #include "engine/2d/solver/kernel_guarded_joints.h"
+#include "engine/2d/solver/kernel_surfaces.h"
 
 static void run_contacts(View *view, Pass pass, uint32_t begin, uint32_t end, Worker *worker) {
     ContactLanes *lanes = view->lanes[CONTACTS];
     const Tuning tuning = view->tuning; // a copy, which no store to a body can be taken to change
     for (uint32_t batch = begin; batch < end; batch++) {
         ContactLanes *c = &lanes[batch];
+        if (__builtin_expect(tuning.surfaces, false) && pass_surfaces(view, pass, batch, c)) {
+            continue;
+        }
         if (pass == PASS_RELAX) {
-            relax_contacts(view, &tuning, c);
+            relax_contacts(view, &tuning, c, false);
         } else if (pass == PASS_SOLVE && tuning.soft) {
-            solve_soft_contacts(view, &tuning, c);
+            solve_soft_contacts(view, &tuning, c, false);
         } else if (pass == PASS_SOLVE) {
-            solve_whole_step_contacts(view, &tuning, c);
+            solve_whole_step_contacts(view, &tuning, c, false);
         } else if (pass == PASS_CUSHION) {
             cushion_contacts(view, &tuning, c);
         } else if (pass == PASS_WARM) {

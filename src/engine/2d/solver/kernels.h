@@ -58,6 +58,7 @@ typedef struct Tuning {
     float slop, push_speed, correction, restitution_threshold;
     float warm_start; // 1 or 0
     bool soft, block, discrete_limits, guarded;
+    bool surfaces;  // some contact may have a surface speed or a rolling resistance
     bool projected; // poses changed after the last relaxing pass
     float substeps, margin;
     Alarms alarms;

@@ -9,7 +9,8 @@ static void link_joints(Plan *plan, Scene *scene) {
         const uint32_t index = scene->active_joints.at[i];
         const Joint *joint = &scene->joints.at[index];
         const bool first_is_dynamic = node_is_dynamic(&plan->nodes.at[joint->body[SIDE_A]]);
-        const JointLink details = {joint->body[first_is_dynamic ? SIDE_A : SIDE_B], joint->kind};
+        const JointLink details = {joint->body[first_is_dynamic ? SIDE_A : SIDE_B],
+                                   solved_kind(joint)};
         plan_join(plan, joint->body);
         for (uint32_t end = 0; end < joint_end_count(joint); end += 2) {
             const Link link = {

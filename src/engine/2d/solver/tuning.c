@@ -40,6 +40,7 @@ Schedule schedule_for(const Scene *scene, const Alarms *alarms) {
                        .block = ngs && method->block_solver,
                        .discrete_limits = method->limits == PHYSIM_LIMITS_DISCRETE,
                        .guarded = method->ccd == PHYSIM_CCD_GUARDED,
+                       .surfaces = scene->settings.has_surfaces,
                        .projected = !soft,
                        .substeps = (float)schedule.substeps,
                        .margin = (float)method->contact_margin,

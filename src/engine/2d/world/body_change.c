@@ -1,6 +1,7 @@
 // Changing bodies between steps.
 #include "engine/2d/world/body_change.h"
 
+#include "engine/2d/collision/landings.h"
 #include "engine/2d/scene/place.h"
 #include "engine/2d/scene/sleep.h"
 
@@ -113,6 +114,7 @@ PhysimStatus physim_body_teleport(PhysimWorld *world, PhysimBodyId body, PhysimV
     record->center = dvec_add(position, dvec_rotate(record->rotation, profile->mass.center));
     replace_body(scene, index);
     note_disturbed(scene, index);
+    forget_body_landings(scene, index);
     wake_touching(scene, index);
     return world_outcome(world);
 }

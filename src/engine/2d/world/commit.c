@@ -78,7 +78,21 @@ static bool is_at_rest(const Scene *scene, const uint32_t *bodies, uint32_t coun
     return true;
 }
 
+// A conveyor may be slower than the speed of sleep, and what it presses on may yet give way.
+static void keep_riders_awake(Scene *scene, const Plan *plan) {
+    for (uint32_t i = 0; i < plan->links[CONTACTS].count; i++) {
+        const Contact *contact = &scene->contacts.at[plan->links[CONTACTS].at[i].item];
+        if (contact->surface.speed != 0 && contact->friction > 0 && contact->impulse > 0) {
+            scene->bodies.at[contact->body[SIDE_A]].rest_time = 0;
+            scene->bodies.at[contact->body[SIDE_B]].rest_time = 0;
+        }
+    }
+}
+
 void commit_sleep(Scene *scene, const Plan *plan) {
+    if (scene->settings.has_surfaces) {
+        keep_riders_awake(scene, plan);
+    }
     bool saw_rest = false;
     for (uint32_t i = 0; i < scene->work.threads; i++) {
         saw_rest |= scene->scratch.workers[i].saw_rest;

@@ -23,6 +23,12 @@ void replace_known(Scene *scene, KeyArray *known, PhysimEventType end) {
     scene->scratch.keys = before;
 }
 
+DVec contact_point(const Scene *scene, const Contact *contact, Side side) {
+    const Vec arm = vec_add_scaled(vec_scale(contact->tangent_arm[side], contact->normal),
+                                   -contact->normal_arm[0][side], vec_left(contact->normal));
+    return dvec_add(scene->bodies.at[contact->body[side]].center, dvec_from(arm));
+}
+
 // An event at a contact's first point, from the side of `from`. Bodies have since moved, and the
 // point is taken along with a dynamic one.
 static PhysimEvent contact_event(const Scene *scene, PhysimEventType type, const Contact *contact,
@@ -31,9 +37,7 @@ static PhysimEvent contact_event(const Scene *scene, PhysimEventType type, const
     PhysimEvent event = shape_event(scene, type, scene->pieces.at[contact->piece[from]].shape,
                                     scene->pieces.at[contact->piece[to]].shape);
     const Side side = body_is_dynamic(&scene->bodies.at[contact->body[to]]) ? to : from;
-    const Vec arm = vec_add_scaled(vec_scale(contact->tangent_arm[side], contact->normal),
-                                   -contact->normal_arm[0][side], vec_left(contact->normal));
-    event.point = dvec_add(scene->bodies.at[contact->body[side]].center, dvec_from(arm));
+    event.point = contact_point(scene, contact, side);
     event.normal = dvec_from(from == SIDE_A ? contact->normal : vec_neg(contact->normal));
     return event;
 }
@@ -66,7 +70,7 @@ static void report_contacts(Scene *scene, const Plan *plan) {
         const Contact *contact = &scene->contacts.at[plan->links[CONTACTS].at[i].item];
         const uint32_t a = scene->pieces.at[contact->piece[SIDE_A]].shape;
         const uint32_t b = scene->pieces.at[contact->piece[SIDE_B]].shape;
-        const uint64_t key = a < b ? key_of(a, b) : key_of(b, a);
+        const uint64_t key = unordered_key(a, b);
         if (keys_contain(&scene->touches, key)) {
             SCENE_PUSH(scene, *found, key);
         } else if (contact->impulse > 0) {
@@ -141,6 +145,10 @@ void publish_events(Scene *scene, const Plan *plan) {
     if (scene->settings.contact_events) {
         report_contacts(scene, plan);
     }
+    for (uint32_t i = 0; i < scene->farewells.count; i++) {
+        SCENE_PUSH(scene, *events, scene->farewells.at[i]);
+    }
+    scene->farewells.count = 0;
     if (events->count == 0) {
         return;
     }

@@ -11,3 +11,6 @@ void report_missing(Scene *scene, const KeyArray *from, const KeyArray *other,
 
 // Makes the scene's `keys` the set of pairs that are known, reporting those that have ended.
 void replace_known(Scene *scene, KeyArray *known, PhysimEventType end);
+
+// A contact's first point, taken along with one of its bodies.
+DVec contact_point(const Scene *scene, const Contact *contact, Side side);

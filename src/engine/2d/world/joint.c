@@ -1,20 +1,13 @@
-// Making, changing and destroying joints.
+// Making and destroying joints.
+#include "engine/2d/world/joint.h"
+
 #include "engine/2d/joints/frame.h"
 #include "engine/2d/scene/sleep.h"
-#include "engine/2d/world/world.h"
 
 uint32_t joint_index(const Scene *scene, PhysimJointId id) {
     const bool known = id.index < scene->joints.count && scene->joints.at[id.index].alive &&
                        scene->joints.at[id.index].generation == id.generation;
     return known ? id.index : NONE;
-}
-
-static bool takes_motor(JointKind kind) {
-    return kind == JOINT_REVOLUTE || kind == JOINT_PRISMATIC || kind == JOINT_WHEEL;
-}
-
-static bool takes_limits(JointKind kind) {
-    return takes_motor(kind) || kind == JOINT_ROD || kind == JOINT_ROPE;
 }
 
 static JointKind kind_of(const PhysimJointDef *def) {
@@ -63,10 +56,6 @@ static const char *joint_problem(const PhysimJointDef *def) {
         return "the axis has no length";
     }
     return kind == JOINT_PULLEY && !(def->ratio > 0) ? "a pulley's ratio must be above zero" : NULL;
-}
-
-static float bounded_strength(double strength) {
-    return (float)dmin(strength, 1e30);
 }
 
 static Joint joint_from(const PhysimJointDef *def) {
@@ -172,7 +161,7 @@ void link_joint(Scene *scene, uint32_t index) {
     }
 }
 
-static void stir_bodies(Scene *scene, const Joint *joint) {
+void stir_bodies(Scene *scene, const Joint *joint) {
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
         wake_body(scene, joint->body[side]);
         scene->bodies.at[joint->body[side]].rest_time = 0;
@@ -191,6 +180,15 @@ static void note_joint_changed(Scene *scene, const Joint *joint) {
         scene->bodies.at[joint->body[SIDE_B]].awake) {
         stir_bodies(scene, joint);
     }
+}
+
+void switch_joint(Scene *scene, Joint *joint, bool enabled) {
+    joint->enabled = enabled;
+    joint->reaction = quad_of(0);
+    for (int i = 0; i < JOINT_FORCES; i++) {
+        joint->force[i] = 0;
+    }
+    note_joint_changed(scene, joint);
 }
 
 PhysimStatus physim_joint_create(PhysimWorld *world, const PhysimJointDef *def,
@@ -219,6 +217,7 @@ PhysimStatus physim_joint_create(PhysimWorld *world, const PhysimJointDef *def,
     if (made->kind == JOINT_PULLEY || made->kind == JOINT_GEAR) {
         made->length = joint_position_now(scene, made);
     }
+    scene->settings.has_breakable |= joint_is_breakable(made);
     note_joint_changed(scene, made);
     if (joint) {
         *joint = joint_id(scene, index);
@@ -288,85 +287,4 @@ PhysimStatus physim_joint_coordinate(const PhysimWorld *world, PhysimJointId joi
     }
     *coordinate = joint_position_now(&world->scene, &world->scene.joints.at[index]);
     return PHYSIM_OK;
-}
-
-PhysimStatus physim_joint_reaction(const PhysimWorld *world, PhysimJointId joint,
-                                   PhysimReaction *reaction) {
-    STANDARD_FLOAT_MODE;
-    const uint32_t index = joint_index(&world->scene, joint);
-    if (index == NONE) {
-        return PHYSIM_UNKNOWN_ID;
-    }
-    const Quad mean = world->scene.joints.at[index].reaction;
-    *reaction = (PhysimReaction){dvec_from(quad_linear(mean)), mean[ANGULAR]};
-    return PHYSIM_OK;
-}
-
-bool physim_joint_is_broken(const PhysimWorld *world, PhysimJointId joint) {
-    const uint32_t index = joint_index(&world->scene, joint);
-    return index != NONE && world->scene.joints.at[index].broken;
-}
-
-// Sets `*record` to the joint that is to change, or says why it cannot.
-static PhysimStatus admit(PhysimWorld *world, PhysimJointId id, Joint **record) {
-    const uint32_t index = joint_index(&world->scene, id);
-    *record = index != NONE ? &world->scene.joints.at[index] : NULL;
-    return index != NONE ? world_outcome(world) : refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_JOINT);
-}
-
-PhysimStatus physim_joint_set_limits(PhysimWorld *world, PhysimJointId joint, double lower,
-                                     double upper) {
-    STANDARD_FLOAT_MODE;
-    Joint *record = NULL;
-    const PhysimStatus status = admit(world, joint, &record);
-    if (status != PHYSIM_OK) {
-        return status;
-    }
-    if (!takes_limits(record->kind) || !(lower <= upper)) {
-        return refuse(world, PHYSIM_INVALID,
-                      "the joint takes no limits, or the lower is above the upper");
-    }
-    record->has_limits = true;
-    record->lower = lower;
-    record->upper = upper;
-    record->force[FORCE_LOWER] = record->force[FORCE_UPPER] = 0;
-    if (record->kind == JOINT_ROD) {
-        record->kind = JOINT_ROPE;
-        world->scene.graph_changed = true;
-    }
-    stir_bodies(&world->scene, record);
-    return world_outcome(world);
-}
-
-PhysimStatus physim_joint_set_motor_speed(PhysimWorld *world, PhysimJointId joint, double speed) {
-    STANDARD_FLOAT_MODE;
-    Joint *record = NULL;
-    const PhysimStatus status = admit(world, joint, &record);
-    if (status != PHYSIM_OK) {
-        return status;
-    }
-    if (!takes_motor(record->kind) || !record->has_motor || !is_usable(speed)) {
-        return refuse(world, PHYSIM_INVALID, "the joint has no motor, or the speed is not finite");
-    }
-    record->motor_speed = (float)speed;
-    stir_bodies(&world->scene, record);
-    return world_outcome(world);
-}
-
-PhysimStatus physim_joint_set_enabled(PhysimWorld *world, PhysimJointId joint, bool enabled) {
-    STANDARD_FLOAT_MODE;
-    Joint *record = NULL;
-    const PhysimStatus status = admit(world, joint, &record);
-    if (status != PHYSIM_OK) {
-        return status;
-    }
-    if (record->enabled != enabled && !record->broken) {
-        record->enabled = enabled;
-        for (int i = 0; i < JOINT_FORCES; i++) {
-            record->force[i] = 0;
-        }
-        note_joint_changed(&world->scene, record);
-    }
-    stir_bodies(&world->scene, record);
-    return world_outcome(world);
 }

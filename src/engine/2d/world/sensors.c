@@ -117,7 +117,7 @@ static bool check_visitor(void *context, uint32_t visitor) {
     const Piece *other = &scene->pieces.at[piece[1]];
     const uint32_t body[2] = {own->body, other->body};
     if (body[0] == body[1] || piece_has(scene, visitor, PIECE_SENSOR) ||
-        !filters_agree(own->filter, other->filter)) {
+        !pieces_pass_filters(scene, piece[0], piece[1])) {
         return true;
     }
     const uint64_t key = key_of(own->shape, other->shape);

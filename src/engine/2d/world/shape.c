@@ -1,4 +1,5 @@
 // Adding shapes to bodies, and taking them away.
+#include "engine/2d/collision/landings.h"
 #include "engine/2d/scene/place.h"
 #include "engine/2d/scene/sleep.h"
 #include "engine/2d/world/world.h"
@@ -74,11 +75,11 @@ static bool add_piece(PhysimWorld *world, uint32_t shape, const PhysimShapeDef *
                 .shape = shape,
                 .filter = def->filter,
                 .centroid = centroid};
-    scene->placements.at[index] =
-        (Placement){.friction = (float)def->friction,
-                    .restitution = (float)def->restitution,
-                    .hull = shared,
-                    .traits = traits_of(def, world->shape_pieces.count, record)};
+    scene->placements.at[index] = (Placement){
+        .friction = (float)def->friction,
+        .restitution = (float)def->restitution,
+        .hull = shared,
+        .traits = traits_of(def, world->shape_pieces.count, record) | note_mechanics(scene, shape)};
     record->first_piece = index;
     enter_piece(scene, index);
     if (hull.convex.inner_radius > 0) {
@@ -223,19 +224,35 @@ static void release_piece(Scene *scene, uint32_t piece) {
     SCENE_PUSH(scene, scene->free_pieces, piece);
 }
 
-// No end is reported for a shape that is gone: its id would name nothing.
-static void forget_shape(KeyArray *pairs, uint32_t shape) {
+// The end is reported only on request, since the shape's id will name nothing.
+static void forget_shape(Scene *scene, KeyArray *pairs, uint32_t shape, PhysimEventType end) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < pairs->count; i++) {
         if (key_high(pairs->at[i]) != shape && key_low(pairs->at[i]) != shape) {
             pairs->at[kept++] = pairs->at[i];
+        } else if (scene->settings.destroy_events) {
+            SCENE_PUSH(scene, scene->farewells,
+                       shape_event(scene, end, key_high(pairs->at[i]), key_low(pairs->at[i])));
         }
     }
     pairs->count = kept;
 }
 
+// Another shape may take the pieces' slots before the next step.
+static void forget_blows(Scene *scene, uint32_t shape) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < scene->blow_impulses.count; i++) {
+        if (!key_has_shape(scene, scene->blow_impulses.at[i].pieces, shape)) {
+            scene->blow_impulses.at[kept++] = scene->blow_impulses.at[i];
+        }
+    }
+    scene->blow_impulses.count = kept;
+}
+
 void destroy_shape(Scene *scene, uint32_t shape) {
     const uint32_t body = scene->shapes.at[shape].body;
+    forget_blows(scene, shape);
+    forget_shape_landings(scene, shape);
     for (uint32_t *link = &scene->bodies.at[body].first_piece; *link != NONE;) {
         const uint32_t piece = *link;
         if (scene->pieces.at[piece].shape == shape) {
@@ -251,8 +268,8 @@ void destroy_shape(Scene *scene, uint32_t shape) {
     }
     *link = scene->shapes.at[shape].next;
     scene->shapes.at[shape].alive = false;
-    forget_shape(&scene->overlaps, shape);
-    forget_shape(&scene->touches, shape);
+    forget_shape(scene, &scene->overlaps, shape, PHYSIM_EVENT_SENSOR_END);
+    forget_shape(scene, &scene->touches, shape, PHYSIM_EVENT_CONTACT_END);
     SCENE_PUSH(scene, scene->free_shapes, shape);
     SCENE_PUSH(scene, scene->purged, body);
 }

@@ -26,6 +26,7 @@ PhysimStatus physim_world_save(PhysimWorld *world, void *buffer, size_t capacity
     Scene *scene = &world->scene;
     if (!scene_failed(scene)) { // the next step would begin with these, and they leave less to save
         purge_pairs(scene);
+        refresh_surfaces(scene);
         restore_woken_pairs(scene);
     }
     if (scene_failed(scene)) {

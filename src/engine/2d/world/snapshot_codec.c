@@ -165,7 +165,7 @@ static void code_joint(Codec *codec, const Scene *scene, Joint *joint) {
     if (!joint->alive) {
         return;
     }
-    CODE_CHOICE(codec, joint->kind, JOINT_KINDS - 1);
+    CODE_CHOICE(codec, joint->kind, JOINT_GEAR);
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
         CODE_INDEX(codec, joint->body[side], scene->bodies);
         CODE_INDEX(codec, joint->geared[side], scene->joints);
@@ -210,6 +210,10 @@ static void code_contact(Codec *codec, const Scene *scene, Contact *contact) {
     CODE(codec, contact->closing_speed);
     CODE(codec, contact->ids);
     CODE(codec, contact->open_face);
+    if (codec->format >= 2) {
+        code_flag(codec, &contact->still_closing);
+        CODE(codec, contact->surface);
+    }
 }
 
 // Codes whether `*index` is a contact, and then the contact. Reading numbers them as they come.
@@ -300,10 +304,41 @@ static void code_joint_load(Codec *codec, Joint *joint) {
     CODE(codec, joint->user);
 }
 
-// Format 2 is format 1 followed by this.
+static uint64_t code_two_pieces(Codec *codec, const Scene *scene, uint64_t key) {
+    const uint32_t a = code_index(codec, key_high(key), scene->pieces.count);
+    return key_of(a, code_index(codec, key_low(key), scene->pieces.count));
+}
+
+static void code_farewell(Codec *codec, PhysimEvent *event) {
+    CODE_CHOICE(codec, event->type, PHYSIM_EVENT_SENSOR_END);
+    CODE(codec, event->body_a);
+    CODE(codec, event->body_b);
+    CODE(codec, event->shape_a);
+    CODE(codec, event->shape_b);
+}
+
+static void code_mechanics(Codec *codec, Scene *scene) {
+    KeyArray *sets[] = {&scene->landed, &scene->passing};
+    for (size_t set = 0; set < COUNT_OF(sets); set++) {
+        CODE_EACH (codec, scene, *sets[set], i) {
+            sets[set]->at[i] = code_two_pieces(codec, scene, sets[set]->at[i]);
+        }
+    }
+    CODE_EACH (codec, scene, scene->blow_impulses, i) {
+        PairImpulse *blow = &scene->blow_impulses.at[i];
+        blow->pieces = code_two_pieces(codec, scene, blow->pieces);
+        CODE(codec, blow->impulse);
+    }
+    CODE_EACH (codec, scene, scene->farewells, i) {
+        code_farewell(codec, &scene->farewells.at[i]);
+    }
+}
+
+// Format 2 is format 1, with more of each contact, followed by this.
 static void code_format_2(Codec *codec, Scene *scene) {
     CODE(codec, scene->settings.hit_speed);
     code_flag(codec, &scene->settings.destroy_events);
+    code_mechanics(codec, scene);
     for (uint32_t i = 0; i < scene->profiles.count; i++) {
         CODE(codec, scene->profiles.at[i].user);
         CODE(codec, scene->profiles.at[i].linear_damping);

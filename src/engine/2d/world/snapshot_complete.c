@@ -2,6 +2,7 @@
 // round a loop, and making the rest of the scene from it.
 #include "engine/2d/joints/frame.h"
 #include "engine/2d/scene/place.h"
+#include "engine/2d/world/joint.h"
 #include "engine/2d/world/snapshot_codec.h"
 
 static bool is_sleeper(const Body *body) {
@@ -190,6 +191,28 @@ static bool are_free_lists_sound(Scene *scene) {
     return scene_sort(scene, &scene->scratch.keys) && scene->scratch.keys.count == listed;
 }
 
+static bool are_pieces_alive(const Scene *scene, const KeyArray *pairs) {
+    for (uint32_t i = 0; i < pairs->count; i++) {
+        if (key_has_shape(scene, pairs->at[i], NONE)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool complete_mechanics(Scene *scene) {
+    for (uint32_t i = 0; i < scene->shapes.count; i++) {
+        if (scene->shapes.at[i].alive) {
+            mark_mechanics(scene, i);
+        }
+    }
+    for (uint32_t i = 0; i < scene->joints.count; i++) {
+        scene->settings.has_breakable |= joint_is_breakable(&scene->joints.at[i]);
+        scene->settings.just_broke |= scene->joints.at[i].broken;
+    }
+    return are_pieces_alive(scene, &scene->landed) && are_pieces_alive(scene, &scene->passing);
+}
+
 bool complete_scene(Scene *scene, const Box *settled) {
     scene->settings.method.size = sizeof scene->settings.method;
     scene->settings.awake_stale = true;
@@ -214,7 +237,7 @@ bool complete_scene(Scene *scene, const Box *settled) {
         }
     }
     return complete_pairs(scene) && are_dormant_contacts_sound(scene) &&
-           are_free_lists_sound(scene);
+           are_free_lists_sound(scene) && complete_mechanics(scene);
 }
 
 // A box comes back as a polygon, and a heightfield as a chain.
@@ -237,7 +260,7 @@ void infer_shapes(Scene *scene) {
         if (!shape->alive) {
             continue;
         }
-        FOR_EACH_SHAPE_PIECE(scene, index, piece) {
+        FOR_EACH_SHAPE_PIECE (scene, index, piece) {
             const Hull *hull = piece_hull(scene, piece);
             const float skin =
                 piece_has(scene, piece, PIECE_SENSOR) ? 0 : (float)scene->settings.method.skin;

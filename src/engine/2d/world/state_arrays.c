@@ -35,6 +35,10 @@ const StateArray state_arrays[] = {
     STATE(sensors),
     STATE(overlaps),
     STATE(touches),
+    STATE(landed),
+    STATE(passing),
+    STATE(blow_impulses),
+    STATE(farewells),
 };
 // NOLINTEND(bugprone-macro-parentheses, bugprone-sizeof-expression)
 

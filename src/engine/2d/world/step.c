@@ -1,13 +1,16 @@
 // One step, as a list of stages. No body changes until the commit.
 #include "engine/2d/ccd/toi.h"
+#include "engine/2d/collision/landings.h"
 #include "engine/2d/collision/narrow.h"
 #include "engine/2d/collision/pairs.h"
 #include "engine/2d/collision/speculate.h"
 #include "engine/2d/guard/guard.h"
 #include "engine/2d/scene/sleep.h"
 #include "engine/2d/world/body_push.h"
+#include "engine/2d/world/breaks.h"
 #include "engine/2d/world/commit.h"
 #include "engine/2d/world/events.h"
+#include "engine/2d/world/hits.h"
 #include "engine/2d/world/sensors.h"
 #include "engine/2d/world/waypoints.h"
 #include "engine/common/clock.h"
@@ -15,6 +18,7 @@
 static void broad_phase(PhysimWorld *world) {
     Scene *scene = &world->scene;
     purge_pairs(scene);
+    refresh_surfaces(scene);
     order_awake(scene);
     if (scene->settings.method.ccd == PHYSIM_CCD_SPECULATIVE) {
         cover_predicted_motion(scene);
@@ -23,6 +27,7 @@ static void broad_phase(PhysimWorld *world) {
 }
 
 static void narrow_phase(PhysimWorld *world) {
+    update_landings(&world->scene);
     update_contacts(&world->scene, guard_foresight());
     order_awake(&world->scene);
 }
@@ -49,6 +54,8 @@ static void commit_phase(PhysimWorld *world) {
     publish_waypoints(world);
     update_sensors(scene);
     publish_events(scene, &world->solver.plan);
+    publish_hits(scene, &world->solver.plan);
+    break_joints(scene);
     commit_sleep(scene, &world->solver.plan);
 }
 

@@ -133,6 +133,7 @@ void forget_step(PhysimWorld *world) {
         scene->scratch.workers[i].saw_rest = false;
     }
     memset(scene->step.counts, 0, sizeof scene->step.counts);
+    scene->step.blows.count = 0;
     scene->step.waypoints.count = scene->step.events.count = world->waypoints.count =
         world->moved_count = 0;
 }
@@ -153,17 +154,12 @@ void physim_world_destroy(PhysimWorld *world) {
     timeline_free(&allocator, &world->timeline);
     guard_free(world->guard, scene);
     free_state_arrays(scene);
-    RawArray *scratch[] = {&scene->step.end_velocities.raw,
-                           &scene->step.waypoints.raw,
-                           &scene->step.events.raw,
-                           &scene->scratch.keys.raw,
-                           &scene->scratch.spare_keys.raw,
-                           &scene->scratch.new_pairs.raw,
-                           &scene->scratch.spare_pairs.raw,
-                           &scene->scratch.tree.raw,
-                           &world->waypoints.raw,
-                           &world->shape_pieces.raw,
-                           &world->finds.raw};
+    RawArray *scratch[] = {&scene->step.end_velocities.raw, &scene->step.waypoints.raw,
+                           &scene->step.events.raw,         &scene->step.blows.raw,
+                           &scene->scratch.keys.raw,        &scene->scratch.spare_keys.raw,
+                           &scene->scratch.new_pairs.raw,   &scene->scratch.spare_pairs.raw,
+                           &scene->scratch.tree.raw,        &world->waypoints.raw,
+                           &world->shape_pieces.raw,        &world->finds.raw};
     for (size_t i = 0; i < COUNT_OF(scratch); i++) {
         raw_array_free(&allocator, scratch[i]);
     }

@@ -115,6 +115,12 @@ void update_mass(Scene *scene, uint32_t body);
 // Has the body's pairs examined afresh, after it moved or changed between steps.
 void note_disturbed(Scene *scene, uint32_t body);
 
+// Tells the scene of a shape's mechanics, and returns them as traits.
+uint32_t note_mechanics(Scene *scene, uint32_t shape);
+
+// As that, and gives its pieces those traits.
+void mark_mechanics(Scene *scene, uint32_t shape);
+
 void destroy_shape(Scene *scene, uint32_t shape);
 void destroy_joint(Scene *scene, uint32_t joint);
 

@@ -1,0 +1,50 @@
+#include "engine/2d/collision/surface.h"
+
+#include "engine/2d/collision/pairs.h"
+
+// The ball of a pair is a dynamic circle, or else a dynamic shape with a radius; of two, the
+// smaller. 0 if there is none.
+static double rolling_radius(const Scene *scene, const uint32_t piece[2]) {
+    double least[2] = {INFINITY, INFINITY}; // of circles, and of the rest
+    for (Side side = SIDE_A; side <= SIDE_B; side++) {
+        const Shape *shape = piece_shape(scene, piece[side]);
+        if (shape->radius > 0 && body_is_dynamic(&scene->bodies.at[shape->body])) {
+            double *own = &least[shape->type != PHYSIM_SHAPE_CIRCLE];
+            *own = dmin(*own, shape->radius);
+        }
+    }
+    const double radius = least[least[0] == INFINITY];
+    return radius < INFINITY ? radius : 0;
+}
+
+// Two surfaces that both run clockwise run against each other where they meet, so the speeds add.
+Surface mix_surfaces(const Scene *scene, const uint32_t piece[2]) {
+    const Shape *a = piece_shape(scene, piece[SIDE_A]);
+    const Shape *b = piece_shape(scene, piece[SIDE_B]);
+    const float resistance = (float)dmax(a->rolling_resistance, b->rolling_resistance);
+    return (Surface){.speed = (float)(a->surface_speed + b->surface_speed),
+                     .rolling_resistance = resistance,
+                     .rolling_radius = resistance > 0 ? (float)rolling_radius(scene, piece) : 0};
+}
+
+void refresh_surfaces(Scene *scene) {
+    if (!scene->settings.surfaces_stale) {
+        return;
+    }
+    restore_woken_pairs(scene);
+    for (uint32_t i = 0; i < scene->pairs.count; i++) {
+        const Pair *pair = &scene->pairs.at[i];
+        if (pair->contact >= PAIR_ENDED) {
+            continue;
+        }
+        Contact *contact = &scene->contacts.at[pair->contact];
+        const Placement *a = &scene->placements.at[pair->piece[SIDE_A]];
+        const Placement *b = &scene->placements.at[pair->piece[SIDE_B]];
+        const float rolling_force = contact->surface.rolling_force;
+        contact->friction = mixed_friction(a, b);
+        contact->restitution = mixed_restitution(a, b);
+        contact->surface = mixed_surface(scene, pair->piece);
+        contact->surface.rolling_force = contact->surface.rolling_radius > 0 ? rolling_force : 0;
+    }
+    scene->settings.surfaces_stale = false;
+}

@@ -1,0 +1,22 @@
+// How two pieces' materials mix.
+#pragma once
+
+#include "engine/2d/scene/scene.h"
+
+static inline float mixed_friction(const Placement *a, const Placement *b) {
+    return sqrtf(a->friction * b->friction);
+}
+
+static inline float mixed_restitution(const Placement *a, const Placement *b) {
+    return maxf(a->restitution, b->restitution);
+}
+
+Surface mix_surfaces(const Scene *scene, const uint32_t piece[2]);
+
+// The same for either order of the pieces.
+static inline Surface mixed_surface(const Scene *scene, const uint32_t piece[2]) {
+    return either_has(scene, piece, PIECE_SURFACE) ? mix_surfaces(scene, piece) : (Surface){0};
+}
+
+// Mixes the awake contacts' materials anew, if a shape's have changed.
+void refresh_surfaces(Scene *scene);

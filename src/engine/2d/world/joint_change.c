@@ -1,0 +1,182 @@
+// Changing joints between steps.
+#include "engine/2d/world/joint.h"
+
+// Sets `*record` to the joint that is to change, or says why it cannot.
+static PhysimStatus admit(PhysimWorld *world, PhysimJointId id, Joint **record) {
+    const uint32_t index = joint_index(&world->scene, id);
+    *record = index != NONE ? &world->scene.joints.at[index] : NULL;
+    return index != NONE ? world_outcome(world) : refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_JOINT);
+}
+
+static PhysimStatus changed(PhysimWorld *world, const Joint *record) {
+    stir_bodies(&world->scene, record);
+    return world_outcome(world);
+}
+
+// Limits or a spring make a rigid distance joint a rope, and a spring makes a weld soft.
+static void loosen(Scene *scene, Joint *joint) {
+    if (joint->kind == JOINT_ROD || joint->kind == JOINT_WELD) {
+        joint->kind = joint->kind == JOINT_ROD ? JOINT_ROPE : JOINT_SOFT_WELD;
+        scene->graph_changed = true;
+    }
+}
+
+PhysimStatus physim_joint_set_limits(PhysimWorld *world, PhysimJointId joint, double lower,
+                                     double upper) {
+    STANDARD_FLOAT_MODE;
+    Joint *record = NULL;
+    const PhysimStatus status = admit(world, joint, &record);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    if (!takes_limits(record->kind) || !(lower <= upper)) {
+        return refuse(world, PHYSIM_INVALID,
+                      "the joint takes no limits, or the lower is above the upper");
+    }
+    record->has_limits = true;
+    record->lower = lower;
+    record->upper = upper;
+    record->force[FORCE_LOWER] = record->force[FORCE_UPPER] = 0;
+    loosen(&world->scene, record);
+    return changed(world, record);
+}
+
+PhysimStatus physim_joint_set_motor_speed(PhysimWorld *world, PhysimJointId joint, double speed) {
+    STANDARD_FLOAT_MODE;
+    Joint *record = NULL;
+    const PhysimStatus status = admit(world, joint, &record);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    if (!takes_motor(record->kind) || !record->has_motor || !is_usable(speed)) {
+        return refuse(world, PHYSIM_INVALID, "the joint has no motor, or the speed is not finite");
+    }
+    record->motor_speed = (float)speed;
+    return changed(world, record);
+}
+
+PhysimStatus physim_joint_set_motor(PhysimWorld *world, PhysimJointId joint, double speed,
+                                    double motor_max) {
+    STANDARD_FLOAT_MODE;
+    Joint *record = NULL;
+    const PhysimStatus status = admit(world, joint, &record);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    if (!takes_motor(record->kind) || !is_usable(speed) || !(motor_max >= 0)) {
+        return refuse(world, PHYSIM_INVALID,
+                      "the joint takes no motor, or a number is not finite or is out of range");
+    }
+    record->has_motor = true;
+    record->motor_speed = (float)speed;
+    record->motor_max = bounded_strength(motor_max);
+    record->force[FORCE_MOTOR] =
+        clampf(record->force[FORCE_MOTOR], -record->motor_max, record->motor_max);
+    return changed(world, record);
+}
+
+PhysimStatus physim_joint_set_spring(PhysimWorld *world, PhysimJointId joint, double hz,
+                                     double damping, double target) {
+    STANDARD_FLOAT_MODE;
+    Joint *record = NULL;
+    const PhysimStatus status = admit(world, joint, &record);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    const bool weld = record->kind == JOINT_WELD || record->kind == JOINT_SOFT_WELD;
+    if (!(takes_limits(record->kind) || weld) || !is_usable_size(hz) || !is_usable_size(damping) ||
+        !is_usable(target)) {
+        return refuse(world, PHYSIM_INVALID,
+                      "the joint takes no spring, or a number is not finite or is out of range");
+    }
+    record->has_spring = true;
+    record->spring_hz = (float)hz;
+    record->spring_damping = (float)damping;
+    record->target = target;
+    record->force[FORCE_SPRING] = hz > 0 ? record->force[FORCE_SPRING] : 0;
+    loosen(&world->scene, record);
+    return changed(world, record);
+}
+
+PhysimStatus physim_joint_set_length(PhysimWorld *world, PhysimJointId joint, double length) {
+    STANDARD_FLOAT_MODE;
+    Joint *record = NULL;
+    const PhysimStatus status = admit(world, joint, &record);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    if (record->kind != JOINT_ROD && record->kind != JOINT_PULLEY) {
+        return refuse(world, PHYSIM_INVALID,
+                      "only a pulley, or a distance joint with no limits or spring, has a length");
+    }
+    if (!is_usable_size(length)) {
+        return refuse(world, PHYSIM_INVALID, "the length is not finite, or is out of range");
+    }
+    record->length = length;
+    return changed(world, record);
+}
+
+PhysimStatus physim_joint_set_anchors(PhysimWorld *world, PhysimJointId joint, PhysimVec2 anchor_a,
+                                      PhysimVec2 anchor_b) {
+    STANDARD_FLOAT_MODE;
+    Joint *record = NULL;
+    const PhysimStatus status = admit(world, joint, &record);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    if (record->kind == JOINT_GEAR || !dvec_is_usable(anchor_a) || !dvec_is_usable(anchor_b)) {
+        return refuse(world, PHYSIM_INVALID, "the joint is a gear, or an anchor is not finite");
+    }
+    for (Side side = SIDE_A; side <= SIDE_B; side++) {
+        record->anchor[side] = side == SIDE_A ? anchor_a : anchor_b;
+        record->arm[side] = dvec_sub(record->anchor[side],
+                                     world->scene.profiles.at[record->body[side]].mass.center);
+    }
+    return changed(world, record);
+}
+
+PhysimStatus physim_joint_set_target(PhysimWorld *world, PhysimJointId joint,
+                                     PhysimVec2 linear_offset, double angular_offset) {
+    STANDARD_FLOAT_MODE;
+    Joint *record = NULL;
+    const PhysimStatus status = admit(world, joint, &record);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    if (record->kind != JOINT_MOTOR || !dvec_is_usable(linear_offset) ||
+        !is_usable(angular_offset)) {
+        return refuse(world, PHYSIM_INVALID, "it is no motor joint, or an offset is not finite");
+    }
+    record->reference_angle = angular_offset;
+    return physim_joint_set_anchors(world, joint, linear_offset, record->anchor[SIDE_B]);
+}
+
+PhysimStatus physim_joint_set_break(PhysimWorld *world, PhysimJointId joint, double break_force,
+                                    double break_torque) {
+    STANDARD_FLOAT_MODE;
+    Joint *record = NULL;
+    const PhysimStatus status = admit(world, joint, &record);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    if (!is_usable_size(break_force) || !is_usable_size(break_torque)) {
+        return refuse(world, PHYSIM_INVALID, "a number is not finite, or is out of range");
+    }
+    record->break_force = break_force;
+    record->break_torque = break_torque;
+    world->scene.settings.has_breakable |= joint_is_breakable(record);
+    return changed(world, record);
+}
+
+PhysimStatus physim_joint_set_enabled(PhysimWorld *world, PhysimJointId joint, bool enabled) {
+    STANDARD_FLOAT_MODE;
+    Joint *record = NULL;
+    const PhysimStatus status = admit(world, joint, &record);
+    if (status != PHYSIM_OK) {
+        return status;
+    }
+    if (record->enabled != enabled && !record->broken) {
+        switch_joint(&world->scene, record, enabled);
+    }
+    return changed(world, record);
+}
