@@ -33,6 +33,14 @@ static bool is_exposed(const Blast *blast, uint32_t piece) {
            !piece_has(blast->scene, piece, PIECE_SENSOR);
 }
 
+// Without the method's skin, so that a blast is as strong under every method.
+static ShapePiece outline_of(const Blast *blast, uint32_t piece) {
+    const Scene *scene = blast->scene;
+    ShapePiece outline = piece_seen_from(scene, piece, blast->center);
+    outline.radius = scene->shapes.at[scene->pieces.at[piece].shape].radius;
+    return outline;
+}
+
 // The line from the centre to a point on a piece's outline.
 typedef struct Sight {
     const Blast *blast;
@@ -49,7 +57,7 @@ static bool check_shield(void *context, uint32_t piece) {
         scene->pieces.at[piece].body != scene->pieces.at[sight->piece].body) {
         return true;
     }
-    const ShapePiece shield = piece_seen_from(scene, piece, sight->blast->center);
+    const ShapePiece shield = outline_of(sight->blast, piece);
     if (find_parting(&spark, &shield, 0).gap > 0) {
         const double lead =
             (1 - slide(&spark, sight->point, &shield).fraction) * dvec_length(sight->point);
@@ -74,7 +82,7 @@ static double reach_along(const ShapePiece *piece, DVec direction) {
 
 static void add_push(const Blast *blast, uint32_t piece, Push *push) {
     const Scene *scene = blast->scene;
-    const ShapePiece target = piece_seen_from(scene, piece, blast->center);
+    const ShapePiece target = outline_of(blast, piece);
     const Parting nearest = find_parting(&spark, &target, INFINITY);
     if (fabs(nearest.gap) >= blast->radius) {
         return;
