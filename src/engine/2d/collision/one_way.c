@@ -5,9 +5,6 @@ enum {
     MOST_GRAZES = 16,   // landings that come to nothing, in one sweep
 };
 
-// n·u of a top face is above this, so that no rounding makes a side one.
-static const float least_facing = 0x1p-6F;
-
 // In metres: how near a pair's separation must be to that along a face, for them to meet on it.
 static const float on_face_within = 5e-4F;
 

@@ -12,6 +12,9 @@
 
 #include "engine/2d/collision/meeting.h"
 
+// n·u of a top face is above this, so that no rounding makes a side one.
+static const float least_facing = 0x1p-6F;
+
 static inline bool has_landed(const Scene *scene, const uint32_t piece[2]) {
     return scene->landed.count > 0 &&
            keys_contain(&scene->landed, unordered_key(piece[0], piece[1]));

@@ -90,6 +90,7 @@ static void ease_contacts(Scene *scene, const PairArray *pairs, uint32_t body, f
             contact->normal_force[0] *= share;
             contact->normal_force[1] *= share;
             contact->tangent_force *= share;
+            contact->surface.rolling_force *= share;
         }
     }
 }

@@ -1,4 +1,5 @@
 // Ray and shape casts, in closed form and double precision. A ray is a piece with one vertex.
+#include "engine/2d/collision/one_way.h"
 #include "engine/2d/world/query_probe.h"
 
 #include <stdlib.h>
@@ -37,15 +38,14 @@ static int by_shape_then_distance(const void *a, const void *b) {
     return by_distance(a, b);
 }
 
-// A one-way shape is there only for what comes down on its solid side, or already rests on it.
+// A one-way shape is there only for what meets its solid side from outside, or already rests on it.
 static bool passes_one_way(const Scene *scene, uint32_t piece, const Touch *touch, double gap) {
-    const Piece *met = &scene->pieces.at[piece];
-    const DVec side = scene->shapes.at[met->shape].one_way;
-    if ((side.x == 0 && side.y == 0) || piece_has(scene, piece, PIECE_SENSOR)) {
+    if (!piece_has(scene, piece, PIECE_ONE_WAY) || piece_has(scene, piece, PIECE_SENSOR)) {
         return false;
     }
-    const DVec up = dvec_rotate(scene->bodies.at[met->body].rotation, dvec_unit(side));
-    return dvec_dot(touch->normal, up) < 0.5 || -gap > scene->settings.method.contact_margin;
+    const Vec up = solid_side(scene, piece, scene->placements.at[piece].rotation);
+    return vec_dot(vec_from(touch->normal), up) <= least_facing ||
+           -gap > scene->settings.method.contact_margin;
 }
 
 static Touch touch_of(const Cast *cast, uint32_t piece) {
