@@ -63,6 +63,9 @@ static PhysimShapeDef any_shape(Churn *churn) {
     def.sensor = one_in(churn, 8);
     def.restitution = one_in(churn, 4) ? 0.5 : 0;
     def.filter.group = one_in(churn, 4) ? -1 : 0;
+    def.one_way.y = one_in(churn, 6);
+    def.surface_speed = one_in(churn, 6);
+    def.rolling_resistance = one_in(churn, 6) ? 0.125 : 0;
     return def;
 }
 
@@ -127,6 +130,8 @@ static PhysimStatus replace_joint(Churn *churn, PhysimWorld *world, PhysimBodyId
     def.has_limits = def.type <= PHYSIM_JOINT_DISTANCE && one_in(churn, 2);
     def.has_spring = def.type <= PHYSIM_JOINT_WELD && one_in(churn, 3);
     def.has_motor = def.type <= PHYSIM_JOINT_WHEEL && one_in(churn, 3);
+    def.slack = def.type == PHYSIM_JOINT_PULLEY && one_in(churn, 2);
+    def.break_force = one_in(churn, 3) ? 8 : 0;
     PhysimJointId *joint = ANY(churn, joints);
     physim_joint_destroy(world, *joint);
     return physim_joint_create(world, &def, joint);
@@ -218,6 +223,49 @@ static PhysimStatus change_body(Churn *churn, PhysimWorld *world, PhysimBodyId b
     }
 }
 
+static PhysimStatus change_shape(Churn *churn, PhysimWorld *world, PhysimShapeId shape) {
+    const DVec point = any_point(churn, 1);
+    switch (random_below(&churn->random, 8)) {
+    case 0:
+        return physim_shape_set_filter(world, shape, (PhysimFilter){1, 1, point.x > 0 ? -1 : 0});
+    case 1:
+        return physim_shape_set_friction(world, shape, point.x + 1);
+    case 2:
+        return physim_shape_set_restitution(world, shape, point.x);
+    case 3:
+        return physim_shape_set_surface_speed(world, shape, point.x);
+    case 4:
+        return physim_shape_set_rolling_resistance(world, shape, point.x);
+    case 5:
+        return physim_shape_set_one_way(world, shape, point.x > 0 ? point : (DVec){0, 0});
+    default:
+        return physim_shape_destroy(world, shape);
+    }
+}
+
+static PhysimStatus change_joint(Churn *churn, PhysimWorld *world, PhysimJointId joint) {
+    const DVec point = any_point(churn, 2);
+    const double size = point.x + 2;
+    switch (random_below(&churn->random, 8)) {
+    case 0:
+        return physim_joint_set_limits(world, joint, 0, size);
+    case 1:
+        return physim_joint_set_motor_speed(world, joint, point.y);
+    case 2:
+        return physim_joint_set_motor(world, joint, point.y, size);
+    case 3:
+        return physim_joint_set_spring(world, joint, size, 0.5, point.y);
+    case 4:
+        return physim_joint_set_length(world, joint, size);
+    case 5:
+        return physim_joint_set_anchors(world, joint, point, (DVec){0, 0.25});
+    case 6:
+        return physim_joint_set_target(world, joint, point, size);
+    default:
+        return physim_joint_set_break(world, joint, 4 * size, size);
+    }
+}
+
 static PhysimStatus change_anything(Churn *churn, PhysimWorld *world) {
     PhysimBodyId *body = ANY(churn, bodies);
     const PhysimJointId joint = *ANY(churn, joints);
@@ -232,12 +280,13 @@ static PhysimStatus change_anything(Churn *churn, PhysimWorld *world) {
     case 3:
         return replace_joint(churn, world, *body);
     case 4:
-        return physim_shape_destroy(world, *ANY(churn, shapes));
+    case 8:
+        return change_shape(churn, world, *ANY(churn, shapes));
     case 5:
         return physim_joint_set_enabled(world, joint, point.x > -2);
     case 6:
-        return point.x > 0 ? physim_joint_set_limits(world, joint, 0, point.x)
-                           : physim_joint_set_motor_speed(world, joint, point.y);
+    case 9:
+        return change_joint(churn, world, joint);
     case 7: {
         const PhysimStatus status =
             physim_world_cast_shape(world, &shape, point, 1, (DVec){1, -9}, &hit);
@@ -291,6 +340,9 @@ static uint64_t mix_settings(uint64_t hash, const PhysimWorld *world, PhysimBody
     physim_shape_pieces(world, shapes[0], &piece, 1);
     const uint64_t users[] = {physim_body_user(world, body), physim_shape_user(world, shapes[0]),
                               physim_joint_user(world, joints[0])};
+    PhysimReaction reaction = {0};
+    physim_joint_reaction(world, joints[0], &reaction);
+    MIX(hash, reaction);
     MIX(hash, def.type);
     MIX(hash, def.linear_damping);
     MIX(hash, def.mass);

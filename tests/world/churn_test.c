@@ -5,6 +5,7 @@
 #include "engine/2d/world/world.h"
 #include "support/churn.h"
 #include "support/stage.h"
+#include "tool/run/hash.h"
 
 #include <fenv.h>
 #include <stdlib.h>
@@ -18,14 +19,38 @@ static int steps_of(uint32_t index) {
     return churn_method(index).ccd == PHYSIM_CCD_GUARDED ? STEPS / 5 : STEPS;
 }
 
+// It reports every kind of event.
+static PhysimWorld *world_for(uint32_t index, double gravity) {
+    const PhysimMethod method = churn_method(index);
+    PhysimWorldDef def = physim_world_def();
+    def.method = &method;
+    def.gravity.y = -gravity;
+    def.contact_events = def.destroy_events = true;
+    def.hit_speed = 1;
+    PhysimWorld *world = NULL;
+    assert_ok(physim_world_create(&def, &world));
+    return world;
+}
+
+static uint64_t digest_with_contacts(const Churn *churn, PhysimWorld *world) {
+    uint64_t digest = churn_digest(churn, world);
+    for (uint32_t i = 0; i < CHURN_BODIES; i++) {
+        PhysimContact first = {0};
+        physim_body_contacts(world, churn->bodies[i], &first, 1);
+        const double numbers[] = {first.shape_b.index, first.normal.x, first.impulse,
+                                  first.friction};
+        digest = hash_bytes(numbers, sizeof numbers, digest);
+    }
+    return digest;
+}
+
 static uint64_t step_and_digest(Churn *churn, PhysimWorld *world) {
     assert_ok(churn_step(churn, world));
-    return churn_digest(churn, world);
+    return digest_with_contacts(churn, world);
 }
 
 static void record(uint32_t index, uint64_t digests[STEPS]) {
-    const PhysimMethod method = churn_method(index);
-    PhysimWorld *world = stage_world_with(&method, 10);
+    PhysimWorld *world = world_for(index, 10);
     Churn churn = {.random = {index}};
     for (int step = 0; step < steps_of(index); step++) {
         digests[step] = step_and_digest(&churn, world);
@@ -61,8 +86,7 @@ static PhysimWorld *move_to_new_world(PhysimWorld *world, uint32_t threads) {
 
 // A snapshot is taken before every step, and between the changes that lead up to it.
 static void replay_from_snapshots(uint32_t index, const uint64_t *expected) {
-    const PhysimMethod method = churn_method(index);
-    PhysimWorld *world = stage_world_with(&method, 10);
+    PhysimWorld *world = world_for(index, 10);
     Churn churn = {.random = {index}};
     for (int step = 0; step < steps_of(index); step++) {
         while (churn_is_changing(&churn)) {
@@ -71,15 +95,14 @@ static void replay_from_snapshots(uint32_t index, const uint64_t *expected) {
         }
         world = move_to_new_world(world, step % 50 ? 1 : 2);
         assert_ok(churn_advance(&churn, world));
-        check_step("snapshots", index, step, churn_digest(&churn, world), expected);
+        check_step("snapshots", index, step, digest_with_contacts(&churn, world), expected);
     }
     physim_world_destroy(world);
 }
 
 // Before every step it goes another way for a while, and comes back.
 static void replay_with_rollbacks(uint32_t index, const uint64_t *expected) {
-    const PhysimMethod method = churn_method(index);
-    PhysimWorld *world = stage_world_with(&method, 10);
+    PhysimWorld *world = world_for(index, 10);
     PhysimCheckpoint *checkpoint = NULL;
     Churn churn = {.random = {index}};
     for (int step = 0; step < steps_of(index); step++) {
@@ -110,8 +133,7 @@ TEST(the_callers_rounding_changes_nothing_and_is_put_back) {
         uint64_t expected[STEPS] = {0};
         uint64_t digests[STEPS] = {0};
         record(index, expected);
-        const PhysimMethod method = churn_method(index);
-        PhysimWorld *world = stage_world_with(&method, 10);
+        PhysimWorld *world = world_for(index, 10);
         Churn churn = {.random = {index}};
         fesetround(FE_UPWARD);
         for (int step = 0; step < steps_of(index); step++) {
@@ -140,7 +162,7 @@ static const Pair *find_pair(const Scene *scene, uint32_t a, uint32_t b) {
     return NULL;
 }
 
-// Pieces that overlap must have a contact, unless a seam or a one-sided chain excuses them.
+// Pieces that overlap must have a contact, unless a seam or a side that is open excuses them.
 static uint32_t check_contact(const Scene *scene, uint32_t a, uint32_t b) {
     const Body *bodies[2] = {&scene->bodies.at[scene->pieces.at[a].body],
                              &scene->bodies.at[scene->pieces.at[b].body]};
@@ -155,7 +177,8 @@ static uint32_t check_contact(const Scene *scene, uint32_t a, uint32_t b) {
         return 0;
     }
     const uint32_t traits = scene->placements.at[a].traits | scene->placements.at[b].traits;
-    assert_true(in_contact || (traits & (PIECE_SMOOTH | PIECE_STATIC | PIECE_ONE_SIDED)));
+    assert_true(in_contact ||
+                (traits & (PIECE_SMOOTH | PIECE_STATIC | PIECE_ONE_SIDED | PIECE_ONE_WAY)));
     return in_contact;
 }
 
@@ -189,8 +212,7 @@ static uint32_t check_scene(PhysimWorld *world) {
 TEST(no_contact_is_missed_and_no_sleeper_is_pulled) {
     uint32_t overlaps = 0;
     for (uint32_t index = 0; index < CHURN_METHODS; index++) {
-        const PhysimMethod method = churn_method(index);
-        PhysimWorld *world = stage_world_with(&method, index % 2 ? 10 : 0);
+        PhysimWorld *world = world_for(index, index % 2 ? 10 : 0);
         Churn churn = {.random = {1000 + index}};
         for (int step = 0; step < steps_of(index); step++) {
             while (churn_is_changing(&churn)) {
