@@ -23,6 +23,7 @@ if(PHYSIM_LOADER)
   install(FILES include/physim/loader.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/physim)
   configure_file(cmake/physim-loader.pc.in physim-loader.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/physim-loader.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  install(DIRECTORY examples TYPE DOC)
 endif()
 
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)

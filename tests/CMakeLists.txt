@@ -32,11 +32,15 @@ foreach(function malloc calloc realloc aligned_alloc strdup physim_world_create 
   target_link_options(physim_faulty PRIVATE LINKER:--wrap=${function})
 endforeach()
 
-# The loader as it is shipped. In loader_api it runs on the engine that the tests' support holds.
+# The loader as it is shipped. In cmocka programs it runs on the engine that test_support holds.
 add_executable(loader_print_hashes loader/hashes.c)
 target_link_libraries(loader_print_hashes PRIVATE physim::loader m)
-add_dependencies(loader_api physim_loader_static)
-set_property(TARGET loader_api PROPERTY LINK_LIBRARIES $<TARGET_FILE:physim_loader_static> test_support)
+foreach(name loader_api loader_memory)
+  add_dependencies(${name} physim_loader_static)
+  set_property(TARGET ${name} PROPERTY LINK_LIBRARIES $<TARGET_FILE:physim_loader_static> test_support)
+endforeach()
+target_link_options(loader_memory PRIVATE
+                    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 
 add_executable(property_rooms property/main.c property/parts.c property/room.c)
 target_link_libraries(property_rooms PRIVATE physim_tool)
