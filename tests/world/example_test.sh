@@ -1,18 +1,19 @@
-# The program in docs/api.md compiles without a warning, and prints what the page says.
+# The code in docs/api.md compiles without a warning, its program prints what the page says, and
+# every function that the page names exists.
 source tests/support/check.sh
+source tests/support/compile.sh
 
-block() {
-    sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" docs/api.md | sed '1d; $d'
+blocks() {
+    sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" docs/api.md | grep -v '^```'
 }
 
-build=$(dirname "$program")
-setting() {
-    sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"
-}
-
-block c >"$tmp/example.c"
-read -ra flags <<<"$(setting CMAKE_C_FLAGS)"
-exits 0 "$(setting CMAKE_C_COMPILER)" "${flags[@]}" -std=c17 -Wall -Wextra -Wpedantic -Werror -Iinclude \
-    "$tmp/example.c" "$build/libphysim.a" -pthread -lm -o "$tmp/example"
+blocks c >"$tmp/example.c"
+exits 0 compile_c -std=c17 -Wall -Wextra -Wpedantic -Werror -Iinclude "$tmp/example.c" \
+    "$build/libphysim_loader.a" "$build/libphysim.a" -lcjson -pthread -lm -o "$tmp/example"
 exits 0 "$tmp/example"
-same "$(cat "$out")" "$(block text)"
+same "$(cat "$out")" "$(blocks text)"
+
+grep -rhoP '\bphysim_\K\w+(?=\()' include | sort -u >"$tmp/declared"
+grep -oP '`\K(world|body|shapes?|joint|scenario|point|vector|same)_\w+(?=`)' docs/api.md |
+    sort -u >"$tmp/named"
+same "$(comm -13 "$tmp/declared" "$tmp/named")" ""
