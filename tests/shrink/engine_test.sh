@@ -21,6 +21,19 @@ holds '.steps == 1' small.json
 exits 1 bash -c "$(sed -n 's/^see it *//p' "$out")"
 has "$out" "ball went through wall"
 
+# Engines with faults of their own: one ignores restitution, and one shifts whatever passes x = 2.
+shot_scene '.bodies[2].shapes[0].restitution = 1 | .events[0].velocity = [20, 0] | del(.method)' >bounce.json
+dead="'$program' run \"\$1\" --set '*.restitution=0' --no-expect --trace \"\$2\" #"
+shifty="'$program' run \"\$1\" --no-expect --trace - 2>/dev/null |
+    awk -F, -v OFS=, 'NR > 1 && \$1 > 0 && \$6 > 9 && \$3 > 2 { \$4 += 0.5 } 1' >\"\$2\" #"
+for case in "bounce_errors:$dead" "jumps:$shifty"; do
+    faulty=(--engine "e=${case#*:}" --method e)
+    exits 0 physim shrink bounce.json "${faulty[@]}" --keep "${case%%:*}" --json -o small.json
+    holds '.after.bodies <= 2 and .after.steps <= 3 and .control == "guarded"'
+    exits 1 physim run small.json "${faulty[@]}"
+    has "$out" "FAILED  ${case%%:*} at most 0"
+done
+
 refuses "this run cannot tell snags" shrink shot.json "${ours[@]}" --keep snags
 refuses "choose it with --method" shrink shot.json --engine e=./engine
 exits 3 physim shrink shot.json --engine e=false --method e

@@ -47,7 +47,7 @@ has_bodies wall ball goal
 shot_scene '.bodies += [{name: "switch", type: "static", position: [0.8, 9],
         shapes: [{type: "circle", radius: 0.1, sensor: true}]}]
     | .events[0] |= del(.step) + {when: {touch: ["crate", "switch"]}}' >trigger.json
-shrinks trigger.json --keep tunneling
+shrinks trigger.json
 has_bodies wall ball
 holds '.after.events == 0' summary.json
 

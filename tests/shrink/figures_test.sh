@@ -45,6 +45,11 @@ shrinks "$scenarios/ragdoll.json" --method discrete --keep limit_violations
 holds '.after.bodies <= 3 and .after.steps <= 3' summary.json
 exits 0 physim validate --strict small.json
 
+for case in energy_spikes:anvil energy_leaks:cradle joint_gaps:welded-rod deep_overlaps:anvil; do
+    shrinks "$scenarios/loads/${case#*:}.json" --method lite --keep "${case%:*}" --tries 150
+    holds ".figure == \"${case%:*}\" and .after.bodies <= 6 and .after.steps <= 10" summary.json
+done
+
 # A size is held to half of what it was, and a bound of the scenario's own stays as it is.
 shrinks "$scenarios/drawer.json" --method discrete --keep max_limit_linear
 holds '.expect == [{metric: "max_limit_linear", max: 0.4}]' small.json
