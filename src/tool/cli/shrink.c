@@ -16,8 +16,7 @@ static const Option option_keep = {
     .name = "keep",
     .kind = OPTION_CHOICE,
     .value = "FIGURE",
-    .help =
-        "keep this figure, and not the first failed expectation or incident",
+    .help = "keep this figure, and not the first failed expectation or incident",
     .choices = metric_names,
 };
 static const Option option_control = {
