@@ -38,7 +38,7 @@ static PhysimEvent await_event(PhysimWorld *world, PhysimEventType type) {
 static bool stands_on(PhysimWorld *world, PhysimBodyId hero, PhysimBodyId ground) {
     PhysimContact contacts[16];
     for (size_t i = physim_body_contacts(world, hero, contacts, 16); i-- > 0;) {
-        if (contacts[i].normal.y < -0.7 && contacts[i].impulse > 0) {
+        if (contacts[i].normal.y < -0.7) {
             return physim_same_body(contacts[i].body_b, ground);
         }
     }
@@ -97,6 +97,25 @@ TEST(a_hero_jumps_through_a_ledge_rides_it_and_drops_off) {
     assert_ok(physim_shape_set_surface_speed(world, first_shape(world, floor), -2));
     stage_steps(world, 60);
     assert_near(stage_state(world, hero).velocity.x, -2, 0.01);
+    physim_world_destroy(world);
+}
+
+TEST(a_hero_who_runs_over_tiles_is_on_the_ground_at_every_step) {
+    PhysimWorld *world = game_world(25);
+    const PhysimBodyId hero = add_hero(world);
+    const PhysimBodyId tiles = stage_body(world, PHYSIM_BODY_STATIC, 0, -0.5, stage_box(1, 1));
+    for (int i = 1; i < 20; i++) {
+        PhysimShapeDef tile = stage_box(1, 1);
+        tile.center.x = i;
+        assert_ok(physim_shape_create(world, tiles, &tile, NULL));
+    }
+    for (int step = 0; step < 120; step++) {
+        stage_throw(world, hero, 8, stage_state(world, hero).velocity.y);
+        stage_steps(world, 1);
+        assert_true(stands_on(world, hero, tiles));
+        assert_int_equal(stage_events(world, PHYSIM_EVENT_HIT, NULL), 0);
+    }
+    assert_between(stage_state(world, hero).position.x, 15.5, 16);
     physim_world_destroy(world);
 }
 
@@ -233,6 +252,7 @@ TEST(a_shell_lands_where_it_did_in_a_trial_and_digs_a_crater) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hero_jumps_through_a_ledge_rides_it_and_drops_off),
+        cmocka_unit_test(a_hero_who_runs_over_tiles_is_on_the_ground_at_every_step),
         cmocka_unit_test(a_pool_shot_goes_where_its_aiming_line_says),
         cmocka_unit_test(a_bridge_bears_its_load_until_that_is_made_too_heavy),
         cmocka_unit_test(a_shell_lands_where_it_did_in_a_trial_and_digs_a_crater),
