@@ -16,6 +16,9 @@ agree() {
 for scenario in scenarios/*.json; do
     agree "$scenario" 30
 done
+for scenario in scenarios/{platformer,pool-table,breakable-bridge,artillery}.json scenarios/mechanics/*.json; do
+    agree "$scenario" "$(physim expand "$scenario" | jq '.steps // 600')"
+done
 for method in lite toi guarded; do
     agree tests/loader/yard.json 150 $method ball.radius=0.35
 done
