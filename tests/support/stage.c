@@ -1,13 +1,23 @@
 #include "support/stage.h"
 
-PhysimWorld *stage_world_with(const PhysimMethod *method, double gravity) {
-    PhysimWorldDef def = physim_world_def();
+static PhysimWorld *make_world(PhysimWorldDef def, const PhysimMethod *method, double gravity) {
     def.method = method;
     def.gravity.y = -gravity;
     def.contact_events = true;
     PhysimWorld *world = NULL;
     assert_ok(physim_world_create(&def, &world));
     return world;
+}
+
+PhysimWorld *stage_world_with(const PhysimMethod *method, double gravity) {
+    return make_world(physim_world_def(), method, gravity);
+}
+
+PhysimWorld *stage_game_world(const PhysimMethod *method, double gravity) {
+    PhysimWorldDef def = physim_world_def();
+    def.destroy_events = true;
+    def.hit_speed = 1;
+    return make_world(def, method, gravity);
 }
 
 PhysimWorld *stage_world(PhysimPreset preset, double gravity) {

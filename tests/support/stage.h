@@ -11,6 +11,8 @@
 // With contact events, and gravity straight down.
 PhysimWorld *stage_world(PhysimPreset preset, double gravity);
 PhysimWorld *stage_world_with(const PhysimMethod *method, double gravity);
+// With every kind of event, and hits from 1 m/s. `method` may be NULL.
+PhysimWorld *stage_game_world(const PhysimMethod *method, double gravity);
 
 PhysimShapeDef stage_circle(double radius);
 PhysimShapeDef stage_box(double width, double height);

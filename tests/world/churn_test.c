@@ -19,17 +19,9 @@ static int steps_of(uint32_t index) {
     return churn_method(index).ccd == PHYSIM_CCD_GUARDED ? STEPS / 5 : STEPS;
 }
 
-// It reports every kind of event.
 static PhysimWorld *world_for(uint32_t index, double gravity) {
     const PhysimMethod method = churn_method(index);
-    PhysimWorldDef def = physim_world_def();
-    def.method = &method;
-    def.gravity.y = -gravity;
-    def.contact_events = def.destroy_events = true;
-    def.hit_speed = 1;
-    PhysimWorld *world = NULL;
-    assert_ok(physim_world_create(&def, &world));
-    return world;
+    return stage_game_world(&method, gravity);
 }
 
 static uint64_t digest_with_contacts(const Churn *churn, PhysimWorld *world) {

@@ -7,16 +7,6 @@ enum {
     LEDGE = 2, // a category
 };
 
-static PhysimWorld *game_world(double gravity) {
-    PhysimWorldDef def = physim_world_def();
-    def.gravity.y = -gravity;
-    def.contact_events = def.destroy_events = true;
-    def.hit_speed = 1;
-    PhysimWorld *world = NULL;
-    assert_ok(physim_world_create(&def, &world));
-    return world;
-}
-
 static PhysimShapeId first_shape(const PhysimWorld *world, PhysimBodyId body) {
     PhysimShapeId shape;
     assert_int_equal(physim_body_shapes(world, body, &shape, 1), 1);
@@ -55,7 +45,7 @@ static PhysimBodyId add_hero(PhysimWorld *world) {
 }
 
 TEST(a_hero_jumps_through_a_ledge_rides_it_and_drops_off) {
-    PhysimWorld *world = game_world(10);
+    PhysimWorld *world = stage_game_world(NULL, 10);
     const PhysimBodyId floor = stage_floor(world);
     const PhysimBodyId hero = add_hero(world);
     PhysimShapeDef shape = stage_box(4, 0.2);
@@ -101,7 +91,7 @@ TEST(a_hero_jumps_through_a_ledge_rides_it_and_drops_off) {
 }
 
 TEST(a_hero_who_runs_over_tiles_is_on_the_ground_at_every_step) {
-    PhysimWorld *world = game_world(25);
+    PhysimWorld *world = stage_game_world(NULL, 25);
     const PhysimBodyId hero = add_hero(world);
     const PhysimBodyId tiles = stage_body(world, PHYSIM_BODY_STATIC, 0, -0.5, stage_box(1, 1));
     for (int i = 1; i < 20; i++) {
@@ -121,7 +111,7 @@ TEST(a_hero_who_runs_over_tiles_is_on_the_ground_at_every_step) {
 
 TEST(a_pool_shot_goes_where_its_aiming_line_says) {
     static const DVec cushions[] = {{-1.3, -0.65}, {1.3, -0.65}, {1.3, 0.65}, {-1.3, 0.65}};
-    PhysimWorld *world = game_world(0);
+    PhysimWorld *world = stage_game_world(NULL, 0);
     PhysimShapeDef table = physim_shape_def(PHYSIM_SHAPE_CHAIN);
     table.vertices = cushions;
     table.vertex_count = COUNT_OF(cushions);
@@ -163,7 +153,7 @@ TEST(a_pool_shot_goes_where_its_aiming_line_says) {
 }
 
 TEST(a_bridge_bears_its_load_until_that_is_made_too_heavy) {
-    PhysimWorld *world = game_world(10);
+    PhysimWorld *world = stage_game_world(NULL, 10);
     const PhysimBodyId deck = stage_body(world, PHYSIM_BODY_DYNAMIC, 0, 0, stage_box(8, 0.5));
     const PhysimBodyId lorry = stage_body(world, PHYSIM_BODY_DYNAMIC, 2, 0.75, stage_box(2, 1));
     PhysimJointId cables[2];
@@ -209,7 +199,7 @@ static PhysimEvent fly(PhysimWorld *world, PhysimBodyId shell, double wind) {
 
 TEST(a_shell_lands_where_it_did_in_a_trial_and_digs_a_crater) {
     double heights[61] = {0};
-    PhysimWorld *world = game_world(10);
+    PhysimWorld *world = stage_game_world(NULL, 10);
     PhysimShapeDef terrain = physim_shape_def(PHYSIM_SHAPE_HEIGHTFIELD);
     terrain.heights = heights;
     terrain.height_count = COUNT_OF(heights);
