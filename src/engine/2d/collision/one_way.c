@@ -37,8 +37,9 @@ float one_way_facing(const Scene *scene, const uint32_t piece[2], const PlacedHu
 Approach approach_of(const Scene *scene, const uint32_t piece[2], const Mover movers[2]) {
     const PhysimMethod *method = &scene->settings.method;
     const float deep = method_deep(scene, &movers[0].hull->convex, &movers[1].hull->convex);
-    const float tolerance = clampf((float)dmax(2 * method->slop, method->contact_margin / 2),
-                                   0.01F * deep, 0.75F * deep);
+    const double slop = method->solver == PHYSIM_SOLVER_SOFT ? 0 : method->slop;
+    const float tolerance =
+        clampf((float)dmax(2 * slop, method->contact_margin / 2), 0.01F * deep, 0.75F * deep);
     return (Approach){scene, piece, movers, tolerance, tolerance / 2, is_passing(scene, piece)};
 }
 

@@ -1,4 +1,11 @@
 // Joints, for all solvers. The joints of a batch are of one kind.
+//
+// With C a row's error, J its Jacobian, λ its impulse, m its effective mass and h the sub-step:
+//     rigid rows   Δλ = −mass_scale·K⁻¹·(J·v + bias_rate·C) − impulse_scale·λ,   K = J·M⁻¹·Jᵀ
+//     motor        Δλ = −m·(Ċ − speed),   with |λ| ≤ h·strength
+//     spring       λ = −(stiffness·(C − target) + damping·Ċ),   as in `SpringLaw`
+//     limit        Ċ + max(C, 0)/h ≥ 0,   with λ ≥ 0 and C the gap to it
+// The reaction is Σ Jᵀ·λ on B over the sub-steps, divided by the step.
 #pragma once
 
 #include "engine/2d/solver/kernel_rows.h"
@@ -291,8 +298,10 @@ KERNEL Motion reaction_so_far(const JointLanes *j, bool relaxing) {
 KERNEL void tally_reaction(JointLanes *j, JointKind kind, bool relaxing) {
     const Wide *impulse = j->impulse;
     Motion sum = reaction_so_far(j, relaxing);
-#pragma GCC unroll 3
-    for (uint32_t i = 0; i < rigid_row_count(kind); i++) {
+    if (kind == JOINT_REVOLUTE) { // its rows are the world's axes
+        sum = (Motion){sum.x + impulse[FORCE_RIGID], sum.y + impulse[FORCE_RIGID + 1], sum.angle};
+    }
+    for (uint32_t i = 0; i < rigid_row_count(kind) && kind != JOINT_REVOLUTE; i++) {
         sum = add_reaction(sum, &j->rows.rigid[i], row_is_angle(kind, i), impulse[FORCE_RIGID + i]);
     }
     if (has_free_rows(j, kind)) {

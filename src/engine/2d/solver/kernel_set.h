@@ -6,14 +6,12 @@
 #include "engine/2d/solver/kernel_guarded_joints.h"
 #include "engine/2d/solver/kernel_surfaces.h"
 
-static void run_contacts(View *view, Pass pass, uint32_t begin, uint32_t end, Worker *worker) {
+__attribute__((noinline)) static void run_plain_contacts(View *view, Pass pass, uint32_t begin,
+                                                         uint32_t end, Worker *worker) {
     ContactLanes *lanes = view->lanes[CONTACTS];
     const Tuning tuning = view->tuning; // a copy, which no store to a body can be taken to change
     for (uint32_t batch = begin; batch < end; batch++) {
         ContactLanes *c = &lanes[batch];
-        if (__builtin_expect(tuning.surfaces, false) && pass_surfaces(view, pass, batch, c)) {
-            continue;
-        }
         if (pass == PASS_RELAX) {
             relax_contacts(view, &tuning, c, false);
         } else if (pass == PASS_SOLVE && tuning.soft) {
@@ -52,6 +50,20 @@ static void run_contacts(View *view, Pass pass, uint32_t begin, uint32_t end, Wo
             }
         }
     }
+}
+
+// A scene with no conveyor or rolling resistance does not even ask its batches about them.
+static void run_contacts(View *view, Pass pass, uint32_t begin, uint32_t end, Worker *worker) {
+    ContactLanes *lanes = view->lanes[CONTACTS];
+    for (uint32_t batch = begin; batch < end && view->tuning.surfaces; batch++) {
+        if (pass == PASS_PREPARE) {
+            prepare_surfaces(view, batch, &lanes[batch]);
+        } else if (lanes[batch].belted || lanes[batch].rolling) {
+            run_plain_contacts(view, pass, begin, batch, worker);
+            begin = batch + pass_surfaces(view, pass, batch, &lanes[batch]);
+        }
+    }
+    run_plain_contacts(view, pass, begin, end, worker);
 }
 
 KERNEL void pass_joints(View *view, Pass pass, uint32_t batch, JointKind kind, Worker *worker) {

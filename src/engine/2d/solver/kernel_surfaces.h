@@ -50,13 +50,10 @@ KERNEL void store_rolling(const View *view, uint32_t batch, const ContactLanes *
 }
 
 // Comes before a batch's plain pass. Returns true if it has done that too.
-__attribute__((noinline)) static bool pass_surfaces(const View *view, Pass pass, uint32_t batch,
-                                                    ContactLanes *c) {
+KERNEL bool pass_surfaces(const View *view, Pass pass, uint32_t batch, ContactLanes *c) {
     const Tuning *tuning = &view->tuning;
     const bool solving = pass == PASS_SOLVE || pass == PASS_RELAX;
-    if (pass == PASS_PREPARE) {
-        prepare_surfaces(view, batch, c);
-    } else if (c->rolling && pass == PASS_WARM) {
+    if (c->rolling && pass == PASS_WARM) {
         push_rolling(view, c, gather(view->velocities, &c->bodies), c->rolling_impulse);
     } else if (c->rolling && pass == PASS_STORE) {
         store_rolling(view, batch, c);
