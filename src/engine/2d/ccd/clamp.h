@@ -1,4 +1,8 @@
 // Motion clamping: a fast body is cast from its old pose to its new, and stops at the first impact.
+//
+// It is fast if  |Δx| + R·|Δθ| > ccd_threshold·r,  for a shift (Δx, Δθ), a reach R and an inner
+// radius r. An impact at the share t of the step leaves it at  x + t·Δx,  and loses the time (1 −
+// t)·Δt.
 #pragma once
 
 #include "engine/2d/ccd/cluster.h"

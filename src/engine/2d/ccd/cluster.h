@@ -1,4 +1,7 @@
 // A cluster: a few bodies at one moment inside the step, with their contacts as rows.
+//
+// For a point p and a direction d, the normal or the tangent, B's Jacobian is (d, (p − xB) × d),
+// where xB is its centre of mass. A's is the same about xA, negated.
 #pragma once
 
 #include "engine/2d/ccd/system.h"

@@ -1,4 +1,10 @@
 // An impact on a cluster: the jump in velocities that its touching contacts make.
+//
+// With J the rows, M the masses and e a contact's restitution, each round is two solves:
+//     compression   v° = v⁻ + M⁻¹·Jᵀ·λ     such that J·v° ≥ 0 and λ ≥ 0
+//     expansion     v⁺ = v° + M⁻¹·Jᵀ·λ′    such that J·v⁺ ≥ 0 and λ′ ≥ e·λ
+// An impulse does the work λ·J·(v_before + v_after)/2. Expansion is scaled back to what was
+// absorbed.
 #pragma once
 
 #include "engine/2d/ccd/cluster.h"

@@ -1,5 +1,8 @@
 // The manifold between two pieces at given poses, with seams and one-sided and one-way pieces
 // respected.
+//
+// The solver takes it as Jacobians. For a point p, a normal n and a centre of mass x, the normal's
+// arm is (p − x) × n, and friction's is (p − x)·n.
 #pragma once
 
 #include "engine/2d/collision/surface.h"

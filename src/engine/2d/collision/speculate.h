@@ -1,4 +1,7 @@
 // Speculative contacts: made across the gap that a pair might close in the coming step.
+//
+// A body is predicted to move by  Δt·(v + Δt·a),  with a its acceleration from gravity and forces.
+// The solver keeps  Ċ + C/Δt ≥ 0  for a gap C, which lets it close and no more.
 #pragma once
 
 #include "engine/2d/collision/meeting.h"

@@ -1,4 +1,7 @@
 // How two pieces' materials mix.
+//
+// Friction is √(μA·μB), so that ice is slippery against anything. Restitution and rolling
+// resistance are the larger of the two, and surface speeds add.
 #pragma once
 
 #include "engine/2d/scene/scene.h"

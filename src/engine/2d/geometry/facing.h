@@ -3,6 +3,11 @@
 // The frame is the smaller hull's. The larger one is used through its planes wherever it can be,
 // and those are placed in double precision if it is huge. So single precision is enough whatever
 // the sizes, and however far the pair is from the origin.
+//
+// For a unit axis n out of A, with core vertices a and b and radii rA and rB, the separation is
+//     s(n) = min n·b − max n·a − (rA + rB)
+// The signed distance is the greatest s over both hulls' face normals and the line between their
+// nearest vertices (the separating axis theorem).
 #pragma once
 
 #include "engine/2d/geometry/hull.h"

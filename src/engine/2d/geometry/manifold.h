@@ -1,4 +1,8 @@
 // Where two hulls touch: a normal and up to two points.
+//
+// On a face with the plane n·p = offset, the other hull's most opposed edge is cut off at the
+// face's ends. Each end p is then a point, with the separation  n·p − offset − (rA + rB),  for
+// radii rA and rB.
 #pragma once
 
 #include "engine/2d/geometry/facing.h"

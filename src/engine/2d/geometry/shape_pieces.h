@@ -40,7 +40,7 @@ bool shape_split(const PhysimAllocator *allocator, const PhysimShapeDef *def, Sh
 bool shape_mass(const PhysimAllocator *allocator, const PhysimShapeDef *def,
                 const ShapePieces *pieces, PhysimMass *mass);
 
-// The mass of two parts together.
+// The mass of two parts together. About their common centre c,  I = Σ (Iᵢ + mᵢ·|cᵢ − c|²).
 PhysimMass mass_sum(PhysimMass a, PhysimMass b);
 
 // The piece as a hull with this much more radius, and where that hull's origin is.

@@ -2,6 +2,10 @@
 //
 // Each advance is as long as the present axis can be proved to keep the hulls apart. The bound is
 // of second order in time, so hulls that turn while they touch do not creep.
+//
+// With h a vertex's height over the level of impact along that axis, ḣ its rate, and K a bound on
+// its second derivative, the advance is the least positive root of  h + ḣ·t − K·t²/2  over the
+// vertices.
 #pragma once
 
 #include "engine/2d/geometry/facing.h"

@@ -1,4 +1,8 @@
 // A joint as single-precision numbers, relative to its bodies' poses at one moment.
+//
+// With x a centre of mass, R its rotation and r = R·arm, the gap is  d = xB + rB − xA − rA.  It is
+// found in double precision, so that it is as fine far from the origin as near it. The coordinate
+// is θB − θA − reference for a hinge, (RA·axis)·d for a slider, and |d| for a distance.
 #pragma once
 
 #include "engine/2d/scene/scene.h"

@@ -3,6 +3,13 @@
 // Each point has  Ċ = n·(vB − vA) + armB·ωB − armA·ωA,  with arms that stay fixed for the step. So
 // its separation after the bodies have shifted is the first one plus that same sum over the shifts.
 // The two points lie in one plane, where one friction row does all that two would.
+//
+// Here n is the normal from A to B, an arm is r × n for r from a centre of mass to the point, and
+// 1/m = 1/mA + 1/mB + armA²/IA + armB²/IB. With C the separation, h the sub-step and λ the
+// impulses:
+//     each point   Ċ + max(C, 0)/h ≥ 0,  λ ≥ 0;  an overlap is pushed out as `Softness` says
+//     friction     the same Ċ along the tangent is 0,  or |λ| = μ·(λ₀ + λ₁)      (Coulomb)
+//     a bounce     Ċ ≥ −e·Ċ₀,  for a restitution e and the rate Ċ₀ that the step began with
 #pragma once
 
 #include "engine/2d/solver/kernel_bodies.h"

@@ -1,5 +1,9 @@
 // Gears. A gear has one row over four bodies, of which any two may be the same, so it is solved
 // alone, as two batches that hold one half of the row each.
+//
+// With q₁ and q₂ its joints' coordinates,  C = q₁ + ratio·q₂ − length.  For halves J₁ and J₂,
+// 1/m = J₁·M⁻¹·J₁ᵀ + J₂·M⁻¹·J₂ᵀ + 2·J₁·M⁻¹·J₂ᵀ,  where the last term is of the bodies that they
+// share.
 #pragma once
 
 #include "engine/2d/solver/kernel_joints.h"

@@ -1,5 +1,9 @@
 // What `guarded` adds to the solver's contacts. Batches mix islands, so each of these leaves a lane
 // that it does not concern as it was, to the bit.
+//
+// With C, Ċ and h as in kernel_contacts.h, and d the pair's core depth:
+//     cushion   Ċ + max(C + cushion·d, 0)/h ≥ 0,  rigidly
+//     strain    Σ λ·give/d,  where the give is the overlap or the sag λ/(m·h·ω²), whichever is more
 #pragma once
 
 #include "engine/2d/solver/kernel_contacts.h"

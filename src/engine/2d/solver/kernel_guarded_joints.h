@@ -1,5 +1,9 @@
 // What `guarded` adds to the solver's joints: confining hinges, and measuring how far from rigid
 // each is left.
+//
+// With d the joint's core depth, and C and λ a row's error and impulse, an island's residuals gain
+//     strain = Σ |λ|·max(|C|, sag)/d      drift = (max |C| + max sagitta)/d
+// A sagitta is how far the straight path of one step strays from the arc that the row would follow.
 #pragma once
 
 #include "engine/2d/solver/kernel_joints.h"

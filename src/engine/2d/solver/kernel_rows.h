@@ -3,6 +3,9 @@
 // The rigid rows are solved as one block. An impulse on a free row is then applied together with
 // the rigid impulses that cancel its effect on that block, so limits, motors and springs feel the
 // joint's whole inertia and are exact in one pass.
+//
+// With J the rigid rows, K = J·M⁻¹·Jᵀ, f a free row and s = K⁻¹·J·M⁻¹·fᵀ, a unit impulse on f comes
+// with rigid impulses of −s, and changes f's rate by  f·M⁻¹·fᵀ − f·M⁻¹·Jᵀ·s.
 #pragma once
 
 #include "engine/2d/joints/rows.h"

@@ -1,5 +1,10 @@
 // Solves one step for the awake bodies. It changes no body: it leaves each one's change of pose in
 // the scene's `shifts`, and its new velocity in `end_velocities`.
+//
+// With h a sub-step, a the acceleration from gravity and forces, c the damping, M the masses, J the
+// constraints' Jacobians and λ their impulses, each sub-step is semi-implicit Euler:
+//     v ← (v + h·a)/(1 + h·c)      v ← v + M⁻¹·Jᵀ·λ      x ← x + h·v
+// λ starts from the last sub-step's, and Gauss-Seidel passes improve it: see `Softness`.
 #pragma once
 
 #include "engine/2d/solver/kernels.h"

@@ -1,4 +1,9 @@
 // What a method's settings mean to the kernels.
+//
+// A soft constraint is a spring of angular frequency ω and damping ratio ζ, taken implicitly over a
+// sub-step h. With k = h·ω·(2ζ + h·ω):
+//     bias_rate = ω/(2ζ + h·ω)      mass_scale = k/(1 + k)      impulse_scale = 1/(1 + k)
+// The other solvers are rigid, with bias_rate = correction/h for `baumgarte` and 0 for `ngs`.
 #pragma once
 
 #include "engine/2d/solver/kernels.h"
