@@ -42,6 +42,9 @@ endforeach()
 target_link_options(loader_memory PRIVATE
                     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 
+add_executable(toy_engine referee/toy_engine.c)
+target_link_libraries(toy_engine PRIVATE cjson m)
+
 add_executable(property_rooms property/main.c property/parts.c property/room.c)
 target_link_libraries(property_rooms PRIVATE physim_tool)
 add_test(NAME property_rooms COMMAND property_rooms --count 200)

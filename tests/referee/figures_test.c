@@ -19,6 +19,8 @@
     "{'type': 'static', 'shapes': [{'type': 'chain', 'one_sided': true, 'vertices': [[2, 0], "     \
     "[0, 0], [-2, 0]]}]}"
 
+#define LEDGE "{'type': 'static', 'shapes': [{'type': 'box', 'size': [2, 0.2], 'one_way': [0, 1]}]}"
+
 static Incident last_incident;
 
 static char *replaced(char *text, char old, char new) {
@@ -147,6 +149,87 @@ TEST(a_one_sided_chain_entered_from_behind_is_excused_whole) {
     assert_figure(
         TUNNELING, 0, 2, below,
         "1,1,-1,0.01,0,0,0,0;1.3,1,1,0.01,0,0,0,0;1.6,1,-1,0.01,0,0,0,0;2,1,-1,-1,0,0,0,0");
+}
+
+// A gallows rises until its arm is clear and its post is not, and sinks again.
+TEST(the_pieces_of_a_solid_share_an_excuse) {
+    const char *keys = "'bodies': [" PLATFORM ", {'position': [-1.5, -3], 'shapes': [{'type': "
+                       "'polygon', 'vertices': [[0, 0], [0.2, 0], [0.2, 1.8], [1, 1.8], [1, 2], "
+                       "[0, 2]]}]}]";
+    assert_figure(TUNNELING, 0, 2, keys, "1,1,-1.5,-1,0,0,0,0;2,1,-1.5,-3,0,0,0,0");
+    assert_figure(TUNNELING, 1, 2, keys, "1,1,-1.5,1,0,0,0,0;2,1,-1.5,-3,0,0,0,0");
+}
+
+TEST(a_one_way_shape_is_solid_only_to_what_lands_on_it) {
+    const char *below = "'bodies': [" LEDGE ", {'position': [0, -1], " BALL "}]";
+    const char *above = "'bodies': [" LEDGE ", {'position': [0, 1], " BALL "}]";
+    const char *beside = "'bodies': [" LEDGE ", {'position': [-2, 0.14], " BALL "}]";
+    const char *resting = "'bodies': [" LEDGE ", {'position': [0, 0.15], " BALL "}]";
+    assert_figure(TUNNELING, 0, 1, below, "1,1,0,1,0,0,0,0");
+    assert_figure(TUNNELING, 1, 1, above, "1,1,0,-1,0,0,0,0");
+    assert_figure(TUNNELING, 1, 1, resting, "1,1,0,-1,0,0,0,0");
+    assert_figure(TUNNELING, 1, 2, below, "1,1,0,0.2,0,0,0,0;2,1,0,-1,0,0,0,0");
+    assert_figure(TUNNELING, 0, 2, below, "1,1,0,0.151,0,0,0,0;2,1,0,-1,0,0,0,0");
+    assert_figure(TUNNELING, 0, 2, beside, "1,1,0,0.14,0,0,0,0;2,1,0,-1,0,0,0,0");
+    assert_figure(DEEP_OVERLAPS, 0, 9, below, "1,1,0,0,0,0,0,0");
+    assert_figure(MAX_PENETRATION, 0, 9, below, "1,1,0,0,0,0,0,0");
+    assert_figure(DEEP_OVERLAPS, 1, 9, above, "1,1,0,0.12,0,0,0,0");
+}
+
+TEST(a_stay_too_deep_counts_once_and_not_if_it_was_put_there) {
+    const char *apart = "'bodies': [" WALL ", " SHOT "]";
+    assert_figure(DEEP_OVERLAPS, 1, 9, apart, "1,1,-0.034,0,0,0,0,0");
+    assert_near(last_incident.size, 0.021, 1e-9);
+    assert_figure(DEEP_OVERLAPS, 0, 9, apart, "1,1,-0.036,0,0,0,0,0");
+    assert_figure(DEEP_OVERLAPS, 0, 9, apart, "1,1,-0.034,0,0,0,0,0;2,1,-0.05,0,0,0,0,0");
+    assert_figure(DEEP_OVERLAPS, 0, 9, "'bodies': [" WALL ", {'position': [-0.034, 0], " BALL "}]",
+                  "0,1,-0.034,0,0,0,0,0");
+}
+
+TEST(a_joint_that_may_break_or_go_slack_is_no_gap) {
+    const char *away =
+        "1,0,0.5,0,0,10,0,0;2,0,1.5,0,0,10,0,0;3,0,2.5,0,0,10,0,0;4,0,3.5,0,0,20,0,0";
+    const char *whole = "'bodies': [{" BALL "}], 'joints': [{'type': 'weld', 'b': 0}]";
+    const char *weak =
+        "'bodies': [{" BALL "}], 'joints': [{'type': 'weld', 'b': 0, 'break_force': 1}]";
+    assert_figure(JOINT_GAPS, 4, 4, whole, away);
+    assert_figure(GHOSTS, 0, 4, whole, away);
+    assert_figure(JOINT_GAPS, 0, 4, weak, away);
+    assert_figure(MAX_JOINT_ERROR, 0, 4, weak, away);
+    assert_figure(GHOSTS, 1, 4, weak, away); // once it is known to be free
+    const char *pulley = "'bodies': [{" BALL "}], 'joints': [{'type': 'pulley', 'b': 0, 'slack': "
+                         "true, 'anchor_a': [1, 0], 'ground_a': [1, 1], 'ground_b': [0, 1]}]";
+    assert_figure(JOINT_GAPS, 0, 1, pulley, "1,0,0,0.5,0,0,0,0");
+    assert_figure(JOINT_GAPS, 1, 1, pulley, "1,0,0,-0.5,0,0,0,0");
+}
+
+static double faults_in(uint32_t steps, const char *keys, const char *rows) {
+    double faults = 0;
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        faults += metric_is_fault(metric) ? figure(metric, steps, keys, rows) : 0;
+    }
+    return faults;
+}
+
+TEST(events_explain_what_they_reach) {
+#define BLAST(x)                                                                                   \
+    "'bodies': [{" BALL "}], 'events': [{'step': 0, 'explosion': {'center': [" #x ", 0], "         \
+    "'radius': 2, 'impulse': 1}}]"
+    assert_near(faults_in(1, BLAST(-1), "1,0,1,0,0,10,0,0"), 0, 0);
+    assert_figure(ENERGY_SPIKES, 1, 1, BLAST(-3), "1,0,1,0,0,10,0,0");
+    assert_near(
+        faults_in(3,
+                  "'bodies': [{'name': 'ball1', " BALL "}], 'events': [{'step': 0, "
+                  "'every': 2, 'body': 'ball*', 'position': [0, 0], 'velocity': [10, null]}]",
+                  "1,0,1,0,0,10,0,0;2,0,2,0,0,10,0,0;3,0,1,0,0,10,0,0"),
+        0, 0);
+    // A trace does not say that the trigger fired.
+    assert_near(
+        faults_in(3,
+                  "'bodies': [" WALL ", {'position': [-1, 0], 'velocity': [10, 0], " BALL
+                  "}], 'events': [{'when': {'touch': [0, 1]}, 'body': 0, 'enabled': false}]",
+                  "1,1,0,0,0,10,0,0;2,1,1,0,0,10,0,0;3,1,2,0,0,10,0,0"),
+        0, 0);
 }
 
 TEST(a_ghost_is_a_deflection_with_nothing_near) {
@@ -288,6 +371,11 @@ int main(void) {
         cmocka_unit_test(pieces_that_start_deep_are_excused_until_they_part),
         cmocka_unit_test(only_pieces_that_may_collide_count),
         cmocka_unit_test(a_one_sided_chain_entered_from_behind_is_excused_whole),
+        cmocka_unit_test(the_pieces_of_a_solid_share_an_excuse),
+        cmocka_unit_test(a_one_way_shape_is_solid_only_to_what_lands_on_it),
+        cmocka_unit_test(a_stay_too_deep_counts_once_and_not_if_it_was_put_there),
+        cmocka_unit_test(a_joint_that_may_break_or_go_slack_is_no_gap),
+        cmocka_unit_test(events_explain_what_they_reach),
         cmocka_unit_test(a_ghost_is_a_deflection_with_nothing_near),
         cmocka_unit_test(free_flight_includes_damping_events_and_sleep),
         cmocka_unit_test(joints_have_errors_and_limits),

@@ -13,7 +13,7 @@ typedef struct Balance {
     double supply, capacity; // the most that can have been given, and taken
     JointWork springs;
     double noise; // of the speeds and heights that are too small to count
-    double swing; // how far a symplectic integrator's energy strays, and comes back
+    double swing; // how far an integrator's energy strays and comes back, and bodies settle
     double weight;
     Account gained, lost;
     uint32_t gainer, loser; // the members whose energy changed most
@@ -121,7 +121,8 @@ static void add_member(const Referee *referee, uint32_t body, Balance *balance) 
     const double easing = load * dmin(change->top_speed, tolerances->ghost_speed) / hz;
     balance->most_work += dmax(work, power / hz) + easing;
     balance->noise += least / 2 + (last + first > least ? load * tolerances->ghost_distance : 0);
-    balance->swing += (load * change->top_speed + fabs(change->torque) * change->top_spin) / hz;
+    balance->swing += (load * change->top_speed + fabs(change->torque) * change->top_spin) / hz +
+                      (last + first > least ? 0 : load * tolerances->ghost_distance);
     balance->weight += last + least;
     const double gain = last - first - work;
     if (gain > balance->most_gained) {

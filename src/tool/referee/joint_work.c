@@ -12,6 +12,8 @@ enum {
 
 // A stop that is met at this share of the bodies' speed takes next to none of their energy.
 static const double resting_share = 0.02;
+// A joint that turns by more in a step, in rad, may leave its stop and strike it again unseen.
+static const double most_resting_turn = 0.5;
 // A pulley stops before either rope runs out. One with less than this share may be there.
 static const double short_rope_share = 0.1;
 
@@ -73,8 +75,10 @@ static void add_stops(const Referee *referee, const PhysimJointDef *def, const E
                                                   : STOP_NONE;
     const double speed =
         fabs(last - first) * referee->scenario->hz * (is_angular(def) ? ends->reach : 1);
-    const bool rests =
-        stop == joint->stop && speed <= tolerances->ghost_speed + resting_share * ends->speed;
+    const double spin =
+        dmax(ends->spin, def->type == PHYSIM_JOINT_DISTANCE ? ends->speed / last : 0);
+    const bool rests = spin <= most_resting_turn * referee->scenario->hz && stop == joint->stop &&
+                       speed <= tolerances->ghost_speed + resting_share * ends->speed;
     const uint32_t frames = rests ? joint->frames_at_stop + 1 : 1;
     joint->frames_at_stop = frames < FRAMES_TO_REST ? frames : FRAMES_TO_REST;
     joint->stop = stop;
