@@ -15,8 +15,8 @@
 
 static const char usage[] =
     "usage: property_rooms [--count N] [--seed FIRST] [--crowd N] [--method METHOD] [--verbose]\n"
-    "                      [--independence]\n"
-    "       property_rooms --write SEED [--crowd N] > room.json\n";
+    "                      [--independence] [--mechanics]\n"
+    "       property_rooms --write SEED [--crowd N] [--mechanics] > room.json\n";
 
 static const double energy_share = 0.01;
 
@@ -45,7 +45,7 @@ typedef struct Options {
     uint64_t count, seed;
     uint64_t crowd; // more loose bodies in each room, or UINT64_MAX for what its seed draws
     const char *method;
-    bool verbose, write, independence;
+    bool verbose, write, independence, mechanics;
 } Options;
 
 typedef struct Trial {
@@ -88,7 +88,8 @@ static double first_energy(const Trial *trial) {
 static bool prepare(Trial *trial, uint64_t seed, const Options *options, bool with_pile,
                     Error *error) {
     room_generate(&trial->room, seed,
-                  options->crowd == UINT64_MAX ? room_crowd(seed) : (uint32_t)options->crowd);
+                  options->crowd == UINT64_MAX ? room_crowd(seed) : (uint32_t)options->crowd,
+                  options->mechanics);
     if (with_pile) {
         room_add_distant_pile(&trial->room);
     }
@@ -224,6 +225,8 @@ static bool read_options(Options *options, int count, char **arguments) {
             options->verbose = true;
         } else if (strcmp(name, "--independence") == 0) {
             options->independence = true;
+        } else if (strcmp(name, "--mechanics") == 0) {
+            options->mechanics = true;
         } else if (++i == count) {
             ok = false;
         } else if (strcmp(name, "--method") == 0) {

@@ -21,6 +21,10 @@ bool chance(Room *room, double share) {
     return pick(room, 0, 1) < share;
 }
 
+bool mechanic(Room *room, double share) {
+    return room->mechanics && chance(room, share);
+}
+
 DVec pick_direction(Room *room) {
     return dvec_rotate(trig_cos_sin(pick(room, -TRIG_PI, TRIG_PI)), (DVec){1, 0});
 }
@@ -42,7 +46,20 @@ static void begin_shape(Room *room, const char *type) {
     text_printf(&room->bodies, "\n    {\"type\": \"%s\", ", type);
 }
 
+static void add_surface(Room *room) {
+    if (room->one_way) {
+        add_point(&room->bodies, "one_way", pick_direction(room));
+    }
+    if (room->driven && mechanic(room, 0.15)) {
+        text_printf(&room->bodies, "\"surface_speed\": %.4g, ", room->speed * pick(room, -1, 1));
+    }
+    if (mechanic(room, 0.2)) {
+        text_printf(&room->bodies, "\"rolling_resistance\": %.2g, ", pick(room, 0, 0.5));
+    }
+}
+
 static void end_shape(Room *room) {
+    add_surface(room);
     const double density = pick_scale(room, 0.5, 10);
     const double friction = chance(room, 0.25) ? 0 : pick(room, 0, 1);
     const double bounce = dclamp(pick(room, -0.4, 1.2), 0, 1) * room->most_restitution;

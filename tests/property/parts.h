@@ -9,6 +9,8 @@ double pick(Room *room, double low, double high);
 // Spread evenly over the orders of magnitude, near enough.
 double pick_scale(Room *room, double low, double high);
 bool chance(Room *room, double share);
+// The same in a room with games' mechanics. In any other it is false, and draws nothing.
+bool mechanic(Room *room, double share);
 DVec pick_direction(Room *room);
 
 void add_point(Text *text, const char *key, DVec point);

@@ -97,8 +97,20 @@ static void add_obstacle(Room *room) {
     if (place(room, &spot)) {
         begin_body(room, "static", spot.center);
         text_add(&room->bodies, "\"shapes\": [");
+        room->one_way = mechanic(room, 0.7);
         add_any_shape(room, radius);
+        room->one_way = false;
         close_list(&room->bodies, "]},");
+    }
+}
+
+// It goes from one end of its stroke to the other, for ever.
+static void add_moves(Room *room, uint32_t body, DVec center, DVec stroke, uint32_t steps) {
+    for (uint32_t i = 0; i < 2; i++) {
+        text_printf(&room->events, "\n  {\"step\": %u, \"every\": %u, \"body\": %u, \"move_to\": {",
+                    3 * i * steps, 6 * steps, body);
+        add_point(&room->events, "position", dvec_add_scaled(center, i ? -1 : 1, stroke));
+        text_printf(&room->events, "\"steps\": %u}},", 2 * steps);
     }
 }
 
@@ -114,8 +126,10 @@ static void add_kinematic(Room *room) {
     if (stroke == 0 || chance(room, 0.5)) {
         add_spin(room, room->speed, radius);
     }
-    if (stroke > 0) {
-        const uint32_t steps = (uint32_t)ceil(stroke / room->speed * room->hz);
+    const uint32_t steps = (uint32_t)ceil(stroke / room->speed * room->hz);
+    if (stroke > 0 && mechanic(room, 0.7)) {
+        add_moves(room, body, spot.center, dvec_scale(stroke, pick_direction(room)), steps);
+    } else if (stroke > 0) {
         DVec velocity = dvec_scale(stroke * room->hz / steps, pick_direction(room));
         add_point(&room->bodies, "velocity", velocity);
         for (uint32_t step = steps; step < room->steps; step += 2 * steps) {
@@ -135,6 +149,12 @@ static uint32_t begin_joint(Room *room, const char *type, uint32_t a, uint32_t b
     text_printf(&room->joints, "\n  {\"type\": \"%s\", \"b\": %u, ", type, b);
     if (a != UINT32_MAX) {
         text_printf(&room->joints, "\"a\": %u, ", a);
+    }
+    if (mechanic(room, 0.3)) {
+        // Around what stops a link of the usual mass within a step.
+        const double link = largest_link * room->unit;
+        text_printf(&room->joints, "\"break_force\": %.3g, ",
+                    link * link * room->speed * room->hz * pick_scale(room, 0.01, 10));
     }
     return room->joint_count++;
 }
@@ -244,6 +264,7 @@ static void add_machine(Room *room) {
         begin_joint(room, "pulley", ends[0], ends[1]);
         add_point(&room->joints, "ground_a", above[0]);
         add_point(&room->joints, "ground_b", above[1]);
+        text_add(&room->joints, mechanic(room, 0.7) ? "\"slack\": true, " : "");
     }
     text_printf(&room->joints, "\"ratio\": %.3g},", pick_scale(room, 0.5, 2));
 }
@@ -253,6 +274,24 @@ static void add_loose_body(Room *room, bool fastest) {
     if (place(room, &spot)) {
         add_dynamic(room, spot.center, spot.radius, fastest ? room->speed : pick_speed(room),
                     false);
+    }
+}
+
+// Blasts, and a kick for the first loose body whenever it touches anything.
+static void add_game_events(Room *room, uint32_t first_loose) {
+    for (int i = 0; i < 2 && chance(room, 0.6); i++) {
+        text_printf(&room->events, "\n  {\"step\": %u, \"explosion\": {",
+                    random_below(&room->random, room->steps));
+        add_point(&room->events, "center",
+                  dvec_scale(room->size * pick(room, 0, 0.8), pick_direction(room)));
+        text_printf(&room->events, "\"radius\": %.3g, \"impulse\": %.3g}},",
+                    room->unit * pick(room, 0.2, 1), 0.01 * room->speed * pick(room, 0, 1));
+    }
+    if (first_loose < room->body_count && chance(room, 0.5)) {
+        text_printf(&room->events,
+                    "\n  {\"when\": {\"touch\": [%u, \"*\"]}, \"body\": %u, "
+                    "\"velocity\": [null, %.4g]},",
+                    first_loose, first_loose, room->speed * pick(room, -1, 1));
     }
 }
 
@@ -270,9 +309,9 @@ uint32_t room_crowd(uint64_t seed) {
     return (uint32_t)crowd;
 }
 
-void room_generate(Room *room, uint64_t seed, uint32_t crowd) {
+void room_generate(Room *room, uint64_t seed, uint32_t crowd, bool mechanics) {
     static const uint32_t rates[] = {30, 30, 50, 60, 60, 60, 90, 120, 144, 240};
-    *room = (Room){.random = {seed}};
+    *room = (Room){.random = {seed}, .mechanics = mechanics};
     room->random.state = random_next(&room->random);
     room->hz = rates[random_below(&room->random, sizeof rates / sizeof *rates)];
     room->steps = 30 + random_below(&room->random, 31);
@@ -287,6 +326,7 @@ void room_generate(Room *room, uint64_t seed, uint32_t crowd) {
     for (uint32_t n = room->driven ? random_below(&room->random, 3) : 0; n > 0; n--) {
         add_kinematic(room);
     }
+    const uint32_t first_loose = room->body_count;
     for (uint32_t n = 1 + random_below(&room->random, 10), i = 0; i < n; i++) {
         add_loose_body(room, i == 0);
     }
@@ -300,6 +340,9 @@ void room_generate(Room *room, uint64_t seed, uint32_t crowd) {
         add_loose_body(room, false);
     }
     room->skin = chance(room, 0.1) ? dmin(largest_skin, start_gap * room->unit / 2) : 0;
+    if (room->driven && mechanics) {
+        add_game_events(room, first_loose);
+    }
 }
 
 void room_add_distant_pile(Room *room) {

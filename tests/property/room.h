@@ -35,6 +35,8 @@ typedef struct Room {
     double speed; // of the fastest thing in it
     double gravity, most_restitution;
     bool driven;                   // it may have motors, springs and moving kinematic bodies
+    bool mechanics;                // it may have games' mechanics
+    bool one_way;                  // the shapes that are being added are
     DVec corners[ROOM_MOST_SIDES]; // convex and counter-clockwise; nothing may leave them
     uint32_t side_count;
     double margin; // how far the walls may stand inside those
@@ -46,7 +48,7 @@ typedef struct Room {
 uint32_t room_crowd(uint64_t seed);
 
 // The same on every machine. Free it with room_free().
-void room_generate(Room *room, uint64_t seed, uint32_t crowd);
+void room_generate(Room *room, uint64_t seed, uint32_t crowd, bool mechanics);
 // Adds, far from the room, a pile that a shot flies into. Nothing of the room changes.
 void room_add_distant_pile(Room *room);
 // Whether a room fails if this figure is above 0. Stopping bodies would pass all but lost time.

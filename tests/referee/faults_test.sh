@@ -44,7 +44,7 @@ while read -r fault body tolerance; do
 done <<'END'
 energy_spikes 1 energy_spike=100
 energy_leaks 1 energy_leak=1
-momentum_errors 2 momentum=1
+momentum_errors 3 momentum=1
 bounce_errors 2 bounce=1
 joint_gaps 1 joint_gap=0.1
 deep_overlaps 4 overlap=0.04

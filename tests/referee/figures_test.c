@@ -136,6 +136,14 @@ TEST(only_pieces_that_may_collide_count) {
     }
 }
 
+TEST(geared_bodies_pass_through_each_other) {
+#define GEARED(collide)                                                                            \
+    "'bodies': [{" BALL "}, " SHOT "], 'joints': [{'type': 'revolute', 'b': 0}, {'type': "         \
+    "'prismatic', 'b': 1}, {'type': 'gear', 'joint_a': 0, 'joint_b': 1, 'collide': " #collide "}]"
+    assert_figure(TUNNELING, 0, 1, GEARED(false), "1,1,1,0,0,0,0,0");
+    assert_figure(TUNNELING, 1, 1, GEARED(true), "1,1,1,0,0,0,0,0");
+}
+
 TEST(a_one_sided_chain_entered_from_behind_is_excused_whole) {
     const char *below = "'bodies': [" PLATFORM ", {'position': [-1, -1], " BALL "}]";
     assert_figure(TUNNELING, 0, 1, below, "1,1,-1,1,0,0,0,0");
@@ -171,6 +179,9 @@ TEST(a_one_way_shape_is_solid_only_to_what_lands_on_it) {
     assert_figure(TUNNELING, 1, 2, below, "1,1,0,0.2,0,0,0,0;2,1,0,-1,0,0,0,0");
     assert_figure(TUNNELING, 0, 2, below, "1,1,0,0.151,0,0,0,0;2,1,0,-1,0,0,0,0");
     assert_figure(TUNNELING, 0, 2, beside, "1,1,0,0.14,0,0,0,0;2,1,0,-1,0,0,0,0");
+    // It slides off the end, and comes back in from the side.
+    assert_figure(TUNNELING, 0, 3, above,
+                  "1,1,0,0.14,0,0,0,0;1.5,1,1,0.14,0,0,0,0;2,1,1.04,0.1,0,0,0,0;3,1,0,-1,0,0,0,0");
     assert_figure(DEEP_OVERLAPS, 0, 9, below, "1,1,0,0,0,0,0,0");
     assert_figure(MAX_PENETRATION, 0, 9, below, "1,1,0,0,0,0,0,0");
     assert_figure(DEEP_OVERLAPS, 1, 9, above, "1,1,0,0.12,0,0,0,0");
@@ -370,6 +381,7 @@ int main(void) {
         cmocka_unit_test(an_enormous_ground_is_as_exact_as_a_small_one),
         cmocka_unit_test(pieces_that_start_deep_are_excused_until_they_part),
         cmocka_unit_test(only_pieces_that_may_collide_count),
+        cmocka_unit_test(geared_bodies_pass_through_each_other),
         cmocka_unit_test(a_one_sided_chain_entered_from_behind_is_excused_whole),
         cmocka_unit_test(the_pieces_of_a_solid_share_an_excuse),
         cmocka_unit_test(a_one_way_shape_is_solid_only_to_what_lands_on_it),

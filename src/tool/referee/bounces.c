@@ -10,6 +10,8 @@ enum {
 };
 
 static const double resolution_share = 1.0 / 64; // of the margin
+// Of the closing speed. An impact off the centre may be several, and the laws of impact disagree.
+static const double most_turning_share = 0.05;
 
 static DVec velocity_of(const Referee *referee, uint32_t body, bool first) {
     if (referee->model.solids.at[body].mass.mass == 0) {
@@ -25,16 +27,25 @@ static DVec relative_velocity(const Referee *referee, const Bounce *bounce, bool
                     velocity_of(referee, pieces[bounce->a].body, first));
 }
 
-// How far the speed of the point of contact may be from the centres', through a step's forces and
-// damping, and the turning of any outline that is not a ball's.
-static double uncertainty(const Referee *referee, const Bounce *bounce) {
+// The most by which turning moves their outlines. A ball's does not move.
+static double turning_speed(const Referee *referee, const Bounce *bounce) {
     double speed = 0;
     for (int i = 0; i < 2; i++) {
         const ModelPiece *piece = &referee->model.pieces.at[i ? bounce->b : bounce->a];
-        const BodyChange *change = &referee->changes.at[piece->body];
         const double turn = referee->scenario->hz * referee->motions.at[piece->body].turn;
-        speed += change->gain + change->drag * change->top_speed +
-                 dmax(change->top_spin, turn) * piece->arm;
+        speed += dmax(referee->changes.at[piece->body].top_spin, turn) * piece->arm;
+    }
+    return speed;
+}
+
+// How far the speed of the point of contact may be from the centres', through that and a step's
+// forces and damping.
+static double uncertainty(const Referee *referee, const Bounce *bounce) {
+    double speed = turning_speed(referee, bounce);
+    for (int i = 0; i < 2; i++) {
+        const uint32_t body = referee->model.pieces.at[i ? bounce->b : bounce->a].body;
+        const BodyChange *change = &referee->changes.at[body];
+        speed += change->gain + change->drag * change->top_speed;
     }
     return speed;
 }
@@ -136,7 +147,7 @@ static bool judge_impact(const Referee *referee, Bounce *bounce, RefereeWorker *
                               -dvec_dot(approach, bounce->normals[1])};
     const double slowest = dmin(closing[0], closing[1]);
     const double fastest = dmax(closing[0], closing[1]);
-    if (slowest <= blur) {
+    if (slowest <= blur || turning_speed(referee, bounce) > most_turning_share * slowest) {
         return false;
     }
     const double least = slowest - blur > scenario->restitution_threshold ? restitution : 0;

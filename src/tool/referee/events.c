@@ -42,16 +42,17 @@ static void apply_to_body(Referee *referee, const ScenarioEvent *event) {
 
 static void apply_to_joint(Referee *referee, const ScenarioEvent *event) {
     JointState *joint = &referee->joints.at[event->index];
-    const uint32_t body = referee->scenario->joints.at[event->index].b;
+    const uint32_t body = joint->ends[1];
     joint->changed |= event->has_limits || event->has_enabled;
     joint->motor_speed = event->has_motor_speed ? event->motor_speed : joint->motor_speed;
-    joint->unknown |= body == SCENARIO_NONE; // a gear that slipped has no one right way back
+    // A gear that has slipped has no one right way back.
+    joint->doubtful |= referee->scenario->joints.at[event->index].def.type == PHYSIM_JOINT_GEAR;
     if (event->has_limits) {
         joint->has_limits = true;
         joint->lower = event->lower;
         joint->upper = event->upper;
     }
-    if (event->has_enabled && body != SCENARIO_NONE) {
+    if (event->has_enabled) {
         joint->enabled = (event->enabled || joint->unknown) && !joint->broken;
         referee->motions.at[body].disturbed = true;
         joints_refresh(referee, body);
@@ -113,13 +114,8 @@ static void doubt_targets(Referee *referee, const ScenarioEvent *event) {
 // A joint acts in the step in which it breaks, but need not hold in it.
 static void take_breaks(Referee *referee, const History *history) {
     for (; referee->next_break < history->breaks.count; referee->next_break++) {
-        const uint32_t index = history->breaks.at[referee->next_break].joint;
-        JointState *joint = &referee->joints.at[index];
-        if (referee->scenario->joints.at[index].def.type == PHYSIM_JOINT_GEAR) {
-            joint->unknown = true;
-        } else {
-            joint->doubtful = joint->broken = true;
-        }
+        JointState *joint = &referee->joints.at[history->breaks.at[referee->next_break].joint];
+        joint->doubtful = joint->broken = true;
     }
 }
 

@@ -171,9 +171,16 @@ static void add_gear(Referee *referee, uint32_t index) {
     const ScenarioJoint *first = &joints[joints[index].joint_a];
     const ScenarioJoint *second = &joints[joints[index].joint_b];
     const uint32_t ends[] = {first->a, first->b, second->a, second->b};
-    const bool whole = !referee->joints.at[index].doubtful && !referee->joints.at[index].unknown &&
-                       referee->joints.at[joints[index].joint_a].live &&
-                       referee->joints.at[joints[index].joint_b].live;
+    const JointState *parts[] = {&referee->joints.at[index],
+                                 &referee->joints.at[joints[index].joint_a],
+                                 &referee->joints.at[joints[index].joint_b]};
+    bool whole = true;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (parts[i]->broken && !parts[i]->enabled) {
+            return;
+        }
+        whole &= !parts[i]->doubtful && !parts[i]->unknown && (i == 0 || parts[i]->live);
+    }
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         for (size_t k = 0; k < i; k++) {
             connect(referee, ends[i], ends[k]);

@@ -224,9 +224,8 @@ void joints_drop_broken(Referee *referee) {
     for (uint32_t i = 0; referee->has_breakable_joints && i < referee->joints.count; i++) {
         JointState *joint = &referee->joints.at[i];
         if (joint->broken && joint->enabled) {
-            const uint32_t body = referee->scenario->joints.at[i].b;
             joint->enabled = false;
-            joints_refresh(referee, body);
+            joints_refresh(referee, joint->ends[1]);
             dropped = true;
         }
     }
@@ -241,12 +240,12 @@ void joints_refresh(Referee *referee, uint32_t body) {
     TrackedBody *bodies = referee->bodies.at;
     for (uint32_t i = 0; i < bodies[body].link_count; i++) {
         const uint32_t index = referee->links.at[bodies[body].first_link + i];
-        const uint32_t ends[] = {referee->scenario->joints.at[index].a,
-                                 referee->scenario->joints.at[index].b};
         JointState *joint = &referee->joints.at[index];
-        const bool live = joint->enabled && bodies[ends[1]].enabled &&
+        const uint32_t *ends = joint->ends;
+        const bool live = referee->scenario->joints.at[index].def.type != PHYSIM_JOINT_GEAR &&
+                          joint->enabled && bodies[ends[1]].enabled &&
                           (ends[0] == SCENARIO_NONE || bodies[ends[0]].enabled);
-        for (size_t k = 0; k < COUNT_OF(ends); k++) {
+        for (size_t k = 0; k < COUNT_OF(joint->ends); k++) {
             if (ends[k] != SCENARIO_NONE) {
                 bodies[ends[k]].live_joints += (uint32_t)live - (uint32_t)joint->live;
                 bodies[ends[k]].at_rest = false;
@@ -256,10 +255,16 @@ void joints_refresh(Referee *referee, uint32_t body) {
     }
 }
 
+static uint32_t moved_by(const Scenario *scenario, const ScenarioJoint *joint) {
+    const bool moves_b = scenario->bodies.at[joint->b].def.type == PHYSIM_BODY_DYNAMIC;
+    return moves_b || joint->a == SCENARIO_NONE ? joint->b : joint->a;
+}
+
 static JointState first_state(const Scenario *scenario, const ScenarioJoint *joint) {
     const PhysimJointDef *def = &joint->def;
     const ScenarioBody *bodies = scenario->bodies.at;
-    JointState state = {.enabled = true,
+    JointState state = {.ends = {joint->a, joint->b},
+                        .enabled = true,
                         .has_limits = def->has_limits,
                         .lower = def->lower,
                         .upper = def->upper,
@@ -270,6 +275,9 @@ static JointState first_state(const Scenario *scenario, const ScenarioJoint *joi
         state.rigid_length =
             coordinate_at(joint, joint->a == SCENARIO_NONE ? NULL : &bodies[joint->a].def.state,
                           &bodies[joint->b].def.state);
+    } else if (def->type == PHYSIM_JOINT_GEAR) {
+        state.ends[0] = moved_by(scenario, &scenario->joints.at[joint->joint_a]);
+        state.ends[1] = moved_by(scenario, &scenario->joints.at[joint->joint_b]);
     }
     return state;
 }
@@ -277,8 +285,7 @@ static JointState first_state(const Scenario *scenario, const ScenarioJoint *joi
 // Counts each body's joints and, once there is room, lists them.
 static void link_joints(Referee *referee, bool listing) {
     for (uint32_t i = 0; i < 2 * referee->joints.count; i++) {
-        const ScenarioJoint *joint = &referee->scenario->joints.at[i / 2];
-        const uint32_t body = i % 2 ? joint->b : joint->a;
+        const uint32_t body = referee->joints.at[i / 2].ends[i % 2];
         if (body != SCENARIO_NONE) {
             TrackedBody *tracked = &referee->bodies.at[body];
             if (listing) {

@@ -102,9 +102,9 @@ bool bodies_may_collide(const Referee *referee, uint32_t a, uint32_t b) {
     const uint32_t other = a + b - own;
     for (uint32_t i = 0; i < bodies[own].link_count; i++) {
         const uint32_t index = referee->links.at[bodies[own].first_link + i];
-        const ScenarioJoint *joint = &referee->scenario->joints.at[index];
-        if ((joint->a == other || joint->b == other) && !joint->def.collide &&
-            referee->joints.at[index].enabled) {
+        const JointState *joint = &referee->joints.at[index];
+        if ((joint->ends[0] == other || joint->ends[1] == other) && joint->enabled &&
+            !referee->scenario->joints.at[index].def.collide) {
             return false;
         }
     }

@@ -89,12 +89,11 @@ static void pass_ledger(Tape *tape, Ledger *ledger) {
     }
 }
 
-static void pass_joint(Tape *tape, const ScenarioJoint *joint, JointState *state) {
+static void pass_joint(Tape *tape, JointState *state) {
     state->broken = pass_flag(tape, state->broken);
     state->excused = pass_flag(tape, state->excused);
     state->stop = (Stop)pass_below(tape, state->stop, STOP_UPPER + 1);
     state->frames_at_stop = pass_below(tape, state->frames_at_stop, UINT32_MAX);
-    tape->damaged |= state->broken && joint->b == SCENARIO_NONE;
 }
 
 static void pass_bounce(Tape *tape, const Model *model, Bounce *bounce) {
@@ -116,7 +115,7 @@ static bool pass_later_parts(Tape *tape, Referee *referee) {
         pass_ledger(tape, &referee->ledgers.at[i]);
     }
     for (uint32_t i = 0; i < referee->joints.count; i++) {
-        pass_joint(tape, &referee->scenario->joints.at[i], &referee->joints.at[i]);
+        pass_joint(tape, &referee->joints.at[i]);
     }
     const uint32_t bounces = pass_below(tape, referee->bounces.count, referee->bodies.count + 1);
     if (!ARRAY_RESIZE(&default_allocator, referee->bounces, bounces)) {

@@ -5,8 +5,10 @@
 #include <stdlib.h>
 
 static const double rounding = 1e-7;
-// Engines differ on what lands at a corner, so only what is within 45° of the way is held solid.
+// Engines differ on what lands on a corner or a steep face, so only the faces that look within 45°
+// of the way are held solid.
 static const double cosine_of_landing = 0.7;
+static const double cosine_of_face = 0.999;
 
 // They also differ on when two have parted. A one-way shape is cleared only by what is no longer
 // near it.
@@ -51,25 +53,38 @@ static bool comes_from_behind(const Referee *referee, const Sweep *sweep) {
                : lies_behind(segment, point) || lies_behind(neighbour, point);
 }
 
-// `normal` points out of the piece.
+// `normal` points out of the piece, in the world.
 static bool is_solid_towards(const Referee *referee, const ModelPiece *piece, const Pose *pose,
                              DVec normal) {
+    if (!piece->one_way) {
+        return true;
+    }
     const DVec way = dvec_unit(referee->scenario->shapes.at[piece->shape].def.one_way);
-    return !piece->one_way || dvec_dot(dvec_rotate(pose->turn, way), normal) > cosine_of_landing;
+    const DVec own = dvec_unrotate(pose->turn, normal);
+    bool on_face = false;
+    for (uint32_t i = 0; i < piece->count; i++) {
+        on_face |= dvec_dot(piece->corners[i].normal, own) > cosine_of_face;
+    }
+    return on_face && dvec_dot(way, own) > cosine_of_landing;
+}
+
+static bool faces_solid_side(const Referee *referee, const Sweep *sweep) {
+    const Sample *now = &sweep->now;
+    return is_solid_towards(referee, sweep->a, &now->a, now->overlap.normal) &&
+           is_solid_towards(referee, sweep->b, &now->b, dvec_neg(now->overlap.normal));
 }
 
 static bool comes_the_wrong_way(const Referee *referee, const Sweep *sweep) {
-    const Sample *now = &sweep->now;
     return ((sweep->a->one_sided || sweep->b->one_sided) && comes_from_behind(referee, sweep)) ||
-           !is_solid_towards(referee, sweep->a, &now->a, now->overlap.normal) ||
-           !is_solid_towards(referee, sweep->b, &now->b, dvec_neg(now->overlap.normal));
+           !faces_solid_side(referee, sweep);
 }
 
 // The sweep has just left the band of the pair's state.
 static void change_state(const Referee *referee, WatchedPair *pair, const Sweep *sweep,
                          bool shares_excuse, RefereeWorker *worker) {
     const bool parting = sweep->now.overlap.depth <= sides_band(referee, pair).low;
-    if (pair->state == PAIR_DEEP || (pair->state == PAIR_SHALLOW && !parting)) {
+    if (pair->state == PAIR_DEEP ||
+        (pair->state == PAIR_SHALLOW && !parting && faces_solid_side(referee, sweep))) {
         crossings_deepen(referee, pair, sweep, worker);
     } else if (parting) {
         pair->state = pair->state == PAIR_SHALLOW && pair->one_way ? PAIR_NEAR : PAIR_APART;
@@ -140,8 +155,11 @@ static void judge_together(Referee *referee, Visit *visits, uint32_t count, Refe
         visit->changes = sweep_leaves(&visit->sweep, sides_band(referee, pair));
     }
     for (uint32_t i = 0; i < count; i++) {
-        crossings_conclude(referee, &referee->pairs.at[visits[i].pair], visits[i].sweep.now.overlap,
-                           worker);
+        WatchedPair *pair = &referee->pairs.at[visits[i].pair];
+        if (pair->state == PAIR_SHALLOW && !faces_solid_side(referee, &visits[i].sweep)) {
+            pair->state = PAIR_EXCUSED; // it has slid off the edge
+        }
+        crossings_conclude(referee, pair, visits[i].sweep.now.overlap, worker);
     }
 }
 

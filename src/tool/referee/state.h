@@ -46,7 +46,8 @@ typedef enum Stop {
 } Stop;
 
 typedef struct JointState {
-    bool enabled, live; // live: it and its bodies are all enabled
+    uint32_t ends[2];   // its bodies; a gear's are the ones that its joints move
+    bool enabled, live; // live: it and its bodies are all enabled, and it is no gear
     bool has_limits;
     bool changed;  // by an event of this step
     bool doubtful; // it may have broken
