@@ -74,7 +74,8 @@ PHYSIM_API PhysimStatus physim_joint_set_spring(PhysimWorld *world, PhysimJointI
 // its upper limit, and a spring's its target.
 PHYSIM_API PhysimStatus physim_joint_set_length(PhysimWorld *world, PhysimJointId joint,
                                                 double length);
-// In each body's frame; for any joint but a gear. A motor joint draws anchor_b to anchor_a.
+// In each body's frame; for any joint but a gear. A motor joint draws anchor_b to anchor_a. With a
+// correction above 0 it ignores the anchors of its definition, so this is how to give it a grip.
 PHYSIM_API PhysimStatus physim_joint_set_anchors(PhysimWorld *world, PhysimJointId joint,
                                                  PhysimVec2 anchor_a, PhysimVec2 anchor_b);
 // Where a motor joint draws b's origin, or the anchor_b that has been set, and to what angle.

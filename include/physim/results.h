@@ -1,4 +1,5 @@
-// What happened in the last step. Arrays belong to the world, and last until it next changes.
+// What happened in the last step. Arrays belong to the world, and last until its next step, rewind
+// or load. So bodies may be changed or destroyed while going through the events.
 #pragma once
 
 #include "physim/body.h"
@@ -73,7 +74,8 @@ typedef struct PhysimContact {
 
 // Writes up to `capacity` of a body's contacts as it stands now, and returns how many. With
 // `contacts` NULL it returns how many there are, and for an unknown id 0. A sleeping body keeps the
-// impulses and forces that it fell asleep with. The order depends only on the world's state.
+// impulses and forces that it fell asleep with. The order depends only on the world's state. If
+// memory runs out it returns 0, and the next step returns PHYSIM_NO_MEMORY.
 PHYSIM_API size_t physim_body_contacts(PhysimWorld *world, PhysimBodyId body,
                                        PhysimContact *contacts, size_t capacity);
 

@@ -134,6 +134,55 @@ TEST(a_ball_holds_on_a_slope_whose_tangent_is_under_the_coefficient) {
     }
 }
 
+// `guarded` solves these again rigidly, which counts as sub-steps beyond the solver's four.
+static void step_rigidly(PhysimWorld *world, int steps) {
+    int redone = 0;
+    for (int step = 0; step < steps; step++) {
+        stage_steps(world, 1);
+        redone += physim_world_count(world, PHYSIM_COUNT_SUBSTEPS) > 4;
+    }
+    assert_true(redone > steps / 2);
+}
+
+TEST(a_rigid_solve_carries_a_heavy_load_on_a_light_pallet) {
+    PhysimWorld *world = stage_world(PHYSIM_PRESET_GUARDED, 10);
+    ground(world, 3, 0);
+    stage_body(world, PHYSIM_BODY_DYNAMIC, 0, 0.05, stage_box(3, 0.1));
+    PhysimShapeDef shape = stage_box(2, 0.5);
+    shape.density = 1000;
+    shape.friction = 1;
+    const PhysimBodyId load = stage_body(world, PHYSIM_BODY_DYNAMIC, 0, 0.35, shape);
+    step_rigidly(world, 15);
+    assert_near(stage_state(world, load).velocity.x, 1.5, 0.01);
+    step_rigidly(world, 45);
+    assert_near(stage_state(world, load).velocity.x, 3, 1e-3);
+    physim_world_destroy(world);
+}
+
+// Its wheels weigh next to nothing, so it loses c·g each second.
+TEST(a_rigid_solve_slows_a_heavy_cart_on_light_wheels) {
+    PhysimWorld *world = stage_world(PHYSIM_PRESET_GUARDED, 10);
+    PhysimShapeDef shape = stage_box(3, 0.2);
+    shape.density = 5000;
+    const PhysimBodyId cart = stage_body(world, PHYSIM_BODY_DYNAMIC, 0, 0.3, shape);
+    stage_throw(world, cart, 2, 0);
+    for (int side = -1; side <= 1; side += 2) {
+        PhysimJointDef axle = physim_joint_def(PHYSIM_JOINT_REVOLUTE);
+        axle.a = cart;
+        axle.b = stage_body(world, PHYSIM_BODY_DYNAMIC, side, 0.3, stage_circle(0.3));
+        axle.anchor_a.x = side;
+        assert_ok(physim_joint_create(world, &axle, NULL));
+        if (side < 0) { // so that it is A to one wheel and B to the other
+            ground(world, 0, 0.1);
+        }
+    }
+    step_rigidly(world, 60);
+    assert_near(stage_state(world, cart).velocity.x, 1, 0.01);
+    stage_steps(world, 120);
+    assert_near(stage_state(world, cart).position.x, 2, 0.02);
+    physim_world_destroy(world);
+}
+
 TEST(friction_and_restitution_can_be_changed_under_a_contact) {
     FOR_EACH_METHOD (method) {
         PhysimWorld *world = method_world(method, 10);
@@ -165,6 +214,8 @@ int main(void) {
         METHOD_TEST(a_slow_belt_keeps_its_load_awake_and_a_stopped_one_lets_it_sleep),
         METHOD_TEST(rolling_resistance_stops_a_ball_of_any_size_in_the_same_distance),
         METHOD_TEST(a_ball_holds_on_a_slope_whose_tangent_is_under_the_coefficient),
+        cmocka_unit_test(a_rigid_solve_carries_a_heavy_load_on_a_light_pallet),
+        cmocka_unit_test(a_rigid_solve_slows_a_heavy_cart_on_light_wheels),
         METHOD_TEST(friction_and_restitution_can_be_changed_under_a_contact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

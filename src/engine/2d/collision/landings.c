@@ -72,6 +72,23 @@ static bool landed_on_the_way(Approach *approach, const Quad shifts[2]) {
     return false;
 }
 
+// A body that has sunk deep at a join is nearer the sides of the tiles, which welding hides.
+static bool is_borne(const Scene *scene, const Pair *pair, Stance stance) {
+    if (stance.facing > 0 || stance.separation >= 0) {
+        return stance.facing > 0;
+    }
+    const uint32_t a = pair->piece[SIDE_A];
+    const uint32_t b = pair->piece[SIDE_B];
+    const MeetingQuery query = {.piece = {a, b},
+                                .placed = {piece_placed(scene, a), piece_placed(scene, b)},
+                                .seams = SEAMS_WELDED,
+                                .open_face = NO_FACE,
+                                .engaged = true};
+    Meeting meeting;
+    meet(scene, &query, &meeting);
+    return meeting.manifold.count > 0;
+}
+
 static Verdict judge(const Scene *scene, const Pair *pair) {
     Mover movers[2];
     Quad shifts[2];
@@ -87,13 +104,14 @@ static Verdict judge(const Scene *scene, const Pair *pair) {
         return UNDECIDED;
     }
     if (has_landed(scene, pair->piece)) {
-        return now.facing > 0 ? LANDED : now.separation < -approach.tolerance ? PASSING : UNDECIDED;
+        const Verdict otherwise = now.separation < -approach.tolerance ? PASSING : UNDECIDED;
+        return is_borne(scene, pair, now) ? LANDED : otherwise;
     }
     // What has sunk into a floor is as clear of a flush ledge as it can be.
     const float sunk = now.separation <= 0 ? sunk_elsewhere(scene, pair) : -1;
     const bool flush = sunk >= 0 && now.separation > -(sunk + approach.reach) && now.facing > 0;
     approach.tolerance += maxf(sunk, 0);
-    if (landed_on_the_way(&approach, shifts) && now.facing > 0) {
+    if (landed_on_the_way(&approach, shifts) && is_borne(scene, pair, now)) {
         return LANDED;
     }
     approach.passing &= !flush;

@@ -103,6 +103,7 @@ typedef struct Survey {
     PlacedHull placed; // of `visitor`
     bool through;      // some of them are part of the way through each other
     bool standing;     // some have landed
+    bool on_top;       // some touch on the solid side
 } Survey;
 
 static bool is_part_of_host(const Survey *survey, uint32_t piece) {
@@ -140,20 +141,21 @@ static bool survey_piece(void *context, uint32_t piece) {
                         : approach->movers[survey->host].sweep);
     const PlacedHull placed[2] = {mover_at(&mover, survey->time), survey->placed};
     const Stance stance = stance_of(scene, pair, placed);
-    const float deep = method_deep(scene, &placed[0].hull->convex, &placed[1].hull->convex);
-    if (stance.separation > approach->tolerance) {
+    if (stance.separation > maxf(approach->tolerance, approach->reach)) {
         return true;
     }
-    if (has_landed(scene, pair)) {
-        survey->standing |= stance.facing > 0;
-    } else {
-        const float allowed =
-            stance.facing > least_facing ? maxf(deep, approach->tolerance) : approach->tolerance;
-        survey->through |=
-            stance.facing < -least_facing ||
-            stance.separation < -(allowed + 2 * (float)scene->settings.method.skin) ||
-            (stance.separation <= 0 && is_passing(scene, pair));
-    }
+    const bool landed = has_landed(scene, pair);
+    const bool from_above = stance.facing > least_facing;
+    const float depth = -stance.separation - 2 * (float)scene->settings.method.skin;
+    survey->standing |= landed && stance.facing > 0;
+    survey->on_top |= from_above && (landed || depth < approach->tolerance);
+    // What has landed within this step is not on record, and may have sunk as far as any contact.
+    const float deep = method_deep(scene, &placed[0].hull->convex, &placed[1].hull->convex);
+    const bool from_below =
+        stance.facing < -least_facing && stance.separation < approach->tolerance;
+    survey->through |=
+        !landed && (from_below || depth > maxf(from_above ? deep : 0, approach->tolerance) ||
+                    (stance.separation <= 0 && is_passing(scene, pair)));
     return true;
 }
 
@@ -179,9 +181,7 @@ static void survey_shape(Survey *survey) {
         survey_piece, survey);
 }
 
-// A body that stands on a shape goes on standing on it, whatever else of it that passes through.
-static bool is_on_its_way_through(const Approach *approach, Side host, bool on_corner,
-                                  double time) {
+static Survey survey_body(const Approach *approach, Side host, bool on_corner, double time) {
     const Scene *scene = approach->scene;
     const Side guest = side_opposite(host);
     Survey survey = {.approach = approach, .host = host, .on_corner = on_corner, .time = time};
@@ -191,15 +191,32 @@ static bool is_on_its_way_through(const Approach *approach, Side host, bool on_c
         survey.placed = mover_at(&mover, time);
         survey_shape(&survey);
     }
-    return survey.through && !survey.standing;
+    return survey;
+}
+
+// A meeting with no manifold is where either piece joins another, and goes as that one's does. A
+// body that stands on a shape goes on standing on it, whatever else of it is passing through.
+static bool host_accepts(const Approach *approach, Side host, const PlacedHull placed[2],
+                         const Meeting *meeting, double time) {
+    const Vec up = solid_side(approach->scene, approach->piece[host], placed[host].rotation);
+    const float height = height_over_top(placed, host, up);
+    const bool on_corner = height < meeting->separation - on_face_within;
+    const bool on_join = meeting->manifold.count == 0;
+    if (!on_join && on_corner && height <= -approach->tolerance &&
+        !is_coming_down(approach, host, placed[side_opposite(host)].center, up,
+                        outwards(host, meeting->axis), time)) {
+        return false;
+    }
+    const Survey survey = survey_body(approach, host, on_corner, time);
+    return (!on_join || survey.on_top) && (survey.standing || !survey.through);
 }
 
 // Skins overlap where bodies were put down flush.
 static bool is_landing(const Approach *approach, Stance stance, double time) {
     const Scene *scene = approach->scene;
-    const float depth = approach->tolerance + 2 * (float)scene->settings.method.skin;
-    if (stance.separation > approach->reach || stance.facing <= least_facing ||
-        stance.separation < -(depth + approach->tolerance / 4)) {
+    const float depth = 1.25F * approach->tolerance + 2 * (float)scene->settings.method.skin;
+    if (stance.separation > approach->reach || stance.separation < -depth ||
+        stance.facing <= least_facing) {
         return false;
     }
     const MeetingQuery query = {.piece = {approach->piece[SIDE_A], approach->piece[SIDE_B]},
@@ -211,18 +228,10 @@ static bool is_landing(const Approach *approach, Stance stance, double time) {
                                 .engaged = true};
     Meeting meeting;
     meet(scene, &query, &meeting);
-    bool lands =
-        meeting.manifold.count > 0 && !is_behind_one_sided(scene, query.piece, query.placed);
-    for (Side host = SIDE_A; host <= SIDE_B && lands; host++) {
-        if (piece_has(scene, query.piece[host], PIECE_ONE_WAY)) {
-            const Vec up = solid_side(scene, query.piece[host], query.placed[host].rotation);
-            const float height = height_over_top(query.placed, host, up);
-            const bool on_corner = height < stance.separation - on_face_within;
-            lands = (!on_corner || height > -approach->tolerance ||
-                     is_coming_down(approach, host, query.placed[side_opposite(host)].center, up,
-                                    outwards(host, meeting.axis), time)) &&
-                    !is_on_its_way_through(approach, host, on_corner, time);
-        }
+    bool lands = !is_behind_one_sided(scene, query.piece, query.placed);
+    for (Side host = SIDE_A; host <= SIDE_B; host++) {
+        lands = lands && (!piece_has(scene, query.piece[host], PIECE_ONE_WAY) ||
+                          host_accepts(approach, host, query.placed, &meeting, time));
     }
     return lands;
 }

@@ -126,6 +126,9 @@ Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifol
     const Spot spot = spot_on_host(site, axis, manifold);
     Manifold best = {0};
     float deepest = minf(axis->separation, 0) - 0.25F * method_deep(site->scene, host, visitor);
+    if (piece_has(site->scene, site->host, PIECE_ONE_WAY)) { // whose sides would hold nothing
+        deepest = -INFINITY;
+    }
     for (uint32_t face = 0; face < host->count && host->count > 1; face++) {
         const Axis other = facing_face_axis(site->facing, site->side, face);
         if (vec_dot(other.normal, spot.normal) < -0.1F) {
