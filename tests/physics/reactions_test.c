@@ -114,6 +114,23 @@ TEST(a_shot_that_lands_within_a_step_counts_in_the_reaction) {
     physim_world_destroy(world);
 }
 
+// Each half of a V of rods pulls across with W·span/(4·sag), whatever the length of a step.
+TEST(guarded_reads_a_shallow_span_the_same_at_any_rate) {
+    for (int rate = 60; rate <= 3840; rate *= 4) {
+        PhysimWorld *world = method_world(PHYSIM_PRESET_GUARDED, 10);
+        const PhysimBodyId load = weight(world, 5, -0.1, 2);
+        PhysimJointDef def = mount(world, PHYSIM_JOINT_DISTANCE, load);
+        join(world, def);
+        def.anchor_a.x = 10;
+        const PhysimJointId rod = join(world, def);
+        for (int step = 0; step < 20; step++) {
+            assert_ok(physim_world_step(world, 1.0 / rate));
+            assert_near(reaction(world, rod).force.x, 500, 10);
+        }
+        physim_world_destroy(world);
+    }
+}
+
 TEST(a_gear_tells_what_it_does_to_the_body_of_its_second_joint) {
     FOR_EACH_METHOD (method) {
         PhysimWorld *world = method_world(method, 10);
@@ -277,6 +294,7 @@ int main(void) {
         METHOD_TEST(a_cantilever_bears_its_weight_and_its_moment_awake_and_asleep),
         METHOD_TEST(a_reaction_is_the_momentum_that_the_joint_gave),
         cmocka_unit_test(a_shot_that_lands_within_a_step_counts_in_the_reaction),
+        cmocka_unit_test(guarded_reads_a_shallow_span_the_same_at_any_rate),
         METHOD_TEST(a_gear_tells_what_it_does_to_the_body_of_its_second_joint),
         METHOD_TEST(a_joint_breaks_just_under_its_load_and_holds_just_over),
         METHOD_TEST(a_slack_pulley_that_is_taut_is_a_pulley),

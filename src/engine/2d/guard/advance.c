@@ -38,8 +38,7 @@ static void set_effort(const Repair *repair) {
     cluster->effort = repair->closed || repair->stalls > MOST_STALLS ? exact_effort : rough_effort;
     cluster->effort.tolerance =
         dmax(cluster->effort.tolerance / cluster->members.count, exact_effort.tolerance);
-    cluster->effort.least_speed =
-        bending_tolerance(scene, cluster->thinnest) / scene->step.exact_dt / 4;
+    cluster->effort.least_speed = least_solved_speed(scene, cluster->thinnest);
     cluster->residual = 0;
     cluster->coasting_time = repair->closed ? 0 : (1 - repair->region->now) * scene->step.exact_dt;
     problem_weigh(&cluster->problem);

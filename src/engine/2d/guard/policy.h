@@ -104,6 +104,14 @@ static inline double bending_tolerance(const Scene *scene, float deep) {
     return 1e-3 * touching_gap(scene, deep);
 }
 
+// The residual that any solve may leave. In a short step it must still be far below what gravity
+// adds, or a chain's load would pass for rounding, and its joints' reactions be lost.
+static inline double least_solved_speed(const Scene *scene, float deep) {
+    const double dt = scene->step.exact_dt;
+    const double fall = dvec_length(scene->settings.gravity) * dt;
+    return dmin(bending_tolerance(scene, deep) / dt / 4, fall > 0 ? 0x1p-12 * fall : INFINITY);
+}
+
 // The speed at which a contact closes too slowly to be an impact.
 static inline double least_impact(const Scene *scene, float deep) {
     return 0.02 * touching_gap(scene, deep) / scene->step.exact_dt;
