@@ -4,19 +4,8 @@
 // planes and the solver's plan are made again on loading. All numbers are little-endian.
 #pragma once
 
+#include "engine/2d/world/codec.h"
 #include "engine/2d/world/world.h"
-
-typedef struct Codec {
-    const unsigned char *in; // NULL unless reading
-    unsigned char *out;      // NULL unless writing
-    size_t at, size;
-    uint32_t format;
-    bool broken; // the input is not a snapshot that this library wrote
-} Codec;
-
-void code_bytes(Codec *codec, void *bytes, size_t size);
-
-#define CODE(codec, field) code_bytes(codec, &(field), sizeof(field))
 
 // Reading fills the arrays of an empty world's scene with records whose indices are in range.
 void code_scene(Codec *codec, PhysimWorld *world);
