@@ -5,6 +5,8 @@
 // builds up in two accounts, each of which is a fault when it passes its leeway.
 #include "tool/referee/state.h"
 
+static const double most_sway = 0.85; // so that a spring that is stopped dead is never excused
+
 // Sums over a group, in J.
 typedef struct Balance {
     double first, last;      // kinetic energy
@@ -104,7 +106,7 @@ static void add_member(const Referee *referee, uint32_t body, Balance *balance) 
     const BodyChange *change = &referee->changes.at[body];
     const PhysimMass *mass = &referee->model.solids.at[body].mass;
     const PhysimBodyState *state = &tracked->state;
-    const double hz = referee->scenario->hz;
+    const double dt = referee->dt;
     const double first = kinetic(mass, change->first_velocity, change->first_spin);
     const double last = kinetic(mass, state->velocity, state->angular_velocity);
     const double work = dvec_dot(change->force, referee->motions.at[body].shift) +
@@ -113,15 +115,15 @@ static void add_member(const Referee *referee, uint32_t body, Balance *balance) 
         dmax(dvec_dot(change->force, change->first_velocity) + change->torque * change->first_spin,
              dvec_dot(change->force, state->velocity) + change->torque * state->angular_velocity);
     const double least = mass->mass * tolerances->ghost_speed * tolerances->ghost_speed;
-    const double load = mass->mass * change->gain * hz;
+    const double load = mass->mass * change->gain * referee->scenario->hz;
     balance->first += first;
     balance->last += last;
     balance->work += work;
     // A stack that eases out of its overlaps rises, too slowly to count.
-    const double easing = load * dmin(change->top_speed, tolerances->ghost_speed) / hz;
-    balance->most_work += dmax(work, power / hz) + easing;
+    const double easing = load * dmin(change->top_speed, tolerances->ghost_speed) * dt;
+    balance->most_work += dmax(work, power * dt) + easing;
     balance->noise += least / 2 + (last + first > least ? load * tolerances->ghost_distance : 0);
-    balance->swing += (load * change->top_speed + fabs(change->torque) * change->top_spin) / hz +
+    balance->swing += (load * change->top_speed + fabs(change->torque) * change->top_spin) * dt +
                       (last + first > least ? 0 : load * tolerances->ghost_distance);
     balance->weight += last + least;
     const double gain = last - first - work;
@@ -149,7 +151,9 @@ static Balance balance_of(const Referee *referee, const Group *group) {
         const BodyChange *change = &referee->changes.at[body];
         const Ledger *ledger = &referee->ledgers.at[body];
         add_member(referee, body, &balance);
-        add_joints(referee, body, &balance);
+        if (referee->companies.at[body].sprung) {
+            add_joints(referee, body, &balance);
+        }
         if (group->carried && !wedged) {
             balance.supply += work_of_support(referee, group->support, body);
         }
@@ -158,8 +162,10 @@ static Balance balance_of(const Referee *referee, const Group *group) {
         } else if (balance.capacity < INFINITY && referee->companies.at[body].contacts > 0) {
             balance.capacity += capacity_of_contacts(referee, group, body);
         }
-        account_add(&balance.gained, ledger->gained);
-        account_add(&balance.lost, ledger->lost);
+        if (group->owes_energy) {
+            account_add(&balance.gained, ledger->gained);
+            account_add(&balance.lost, ledger->lost);
+        }
     }
     return balance;
 }
@@ -188,8 +194,10 @@ static Account add_loss(const Referee *referee, const Balance *balance) {
     const Account *old = &balance->lost;
     const double first = balance->first + balance->springs.first_stored;
     const double last = balance->last + balance->springs.last_stored;
-    const double leeway =
-        (share + balance->springs.phase) * dmax(first, last) + balance->noise + balance->swing;
+    // The share by which symplectic Euler lets a spring's energy swing, for a phase ω·h.
+    const double phase = balance->springs.phase;
+    const double sway = phase > 0 ? dmin(phase / (1 + phase / 2), most_sway) : 0;
+    const double leeway = (share + sway) * dmax(first, last) + balance->noise + balance->swing;
     return (Account){dmax(old->excess + first + balance->work - last - balance->capacity, 0),
                      old->excess > 0 ? dmax(old->leeway, leeway) : leeway};
 }
@@ -208,10 +216,16 @@ void energy_judge(const Referee *referee, const Group *group, RefereeWorker *wor
             worker, body_incident(referee, INCIDENT_ENERGY_LEAK, balance.loser, lost.excess, "J"));
         lost.excess = 0;
     }
-    const bool settled = (gained.excess == 0 && lost.excess == 0) || !(balance.weight > 0);
+    const bool owes = (gained.excess != 0 || lost.excess != 0) && balance.weight > 0;
+    if (!owes && !group->owes_energy) {
+        return;
+    }
+    const double per_weight = owes ? 1 / balance.weight : 0;
     for (uint32_t body = group->first; body != SCENARIO_NONE; body = next_member(referee, body)) {
-        const double share = settled ? 0 : weight_of(referee, body) / balance.weight;
-        referee->ledgers.at[body].gained = account_part(gained, gained.excess != 0 ? share : 0);
-        referee->ledgers.at[body].lost = account_part(lost, lost.excess != 0 ? share : 0);
+        const double share = owes ? weight_of(referee, body) * per_weight : 0;
+        Ledger *ledger = &referee->ledgers.at[body];
+        ledger->owes_energy = owes;
+        ledger->gained = account_part(gained, gained.excess != 0 ? share : 0);
+        ledger->lost = account_part(lost, lost.excess != 0 ? share : 0);
     }
 }

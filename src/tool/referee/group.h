@@ -60,6 +60,7 @@ typedef struct Company {
     float restitution;     // the greatest
     uint8_t traits;
     bool carried; // a support moves
+    bool sprung;  // a joint that is counted here has a spring or a motor
 } Company;
 
 typedef struct Group {
@@ -69,6 +70,8 @@ typedef struct Group {
     double pace; // the greatest speed of any point of it
     uint8_t traits;
     bool carried, moved;
+    bool strayed;                    // a member did, by more than a jump
+    bool owes_energy, owes_momentum; // a member does
 } Group;
 
 // An error that has built up and is not yet a fault, and how large it may grow.
@@ -92,7 +95,8 @@ typedef struct Ledger {
     DVec momentum;
     double momentum_leeway;
     Account angular_momentum;
-    bool kicked; // it left free flight in the last step
+    bool owes_energy, owes_momentum; // otherwise those accounts are all zero
+    bool kicked;                     // it left free flight in the last step
 } Ledger;
 
 // A lone impact whose bodies are parting too slowly so far. Some engines finish it a step late.

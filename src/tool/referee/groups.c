@@ -150,17 +150,14 @@ static void add_distant_contacts(Referee *referee, uint32_t own, double distance
     }
 }
 
-static void add_strays(Referee *referee) {
-    const Scenario *scenario = referee->scenario;
-    for (uint32_t body = 0; body < referee->bodies.count; body++) {
-        const BodyChange *change = &referee->changes.at[body];
-        if (change->stray <= scenario->tolerances.ghost_distance || !is_mobile(referee, body) ||
-            referee->motions.at[body].has_waypoints) {
-            continue;
-        }
+// Their order changes nothing.
+static void add_strays(Referee *referee, IndexArray *strays) {
+    for (; strays->count > 0; strays->count--) {
+        const uint32_t body = strays->at[strays->count - 1];
         const Solid *solid = &referee->model.solids.at[body];
         for (uint32_t i = 0; i < solid->piece_count; i++) {
-            add_distant_contacts(referee, solid->first_piece + i, change->top_speed / scenario->hz);
+            add_distant_contacts(referee, solid->first_piece + i,
+                                 referee->dt * referee->changes.at[body].top_speed);
         }
     }
 }
@@ -201,6 +198,7 @@ static void add_joint(Referee *referee, uint32_t index) {
         connect(referee, joint->a, joint->b);
         if (is_mobile(referee, body)) {
             referee->companies.at[body].traits |= state->work.traits;
+            referee->companies.at[body].sprung |= state->work.supply > 0;
             if (joint->def.type == PHYSIM_JOINT_PULLEY) {
                 lean_on(referee, body, SCENARIO_NONE);
             }
@@ -224,7 +222,9 @@ void groups_form(Referee *referee) {
     for (uint32_t i = 0; i < referee->joints.count; i++) {
         add_joint(referee, i);
     }
-    add_strays(referee);
+    for (uint32_t i = 0; i < referee->worker_count; i++) {
+        add_strays(referee, &referee->workers[i].strays);
+    }
     for (uint32_t body = referee->bodies.count; body-- > 0;) {
         const uint32_t root = root_of(roots, body);
         if (root != body) {
@@ -246,19 +246,27 @@ bool is_in_lone_pair(const Referee *referee, uint32_t body) {
     return !other->dynamic || has_one_contact(referee, other->body);
 }
 
+// It also brings the members' `kicked` up to date, while they are at hand.
 static Group group_from(const Referee *referee, uint32_t first) {
+    const ScenarioTolerances *tolerances = &referee->scenario->tolerances;
     Group group = {.first = first, .support = SCENARIO_NONE};
     for (uint32_t body = first; body != SCENARIO_NONE; body = next_member(referee, body)) {
         const Company *company = &referee->companies.at[body];
         const BodyChange *change = &referee->changes.at[body];
+        const double reach = referee->model.solids.at[body].reach;
+        const bool moved = referee->motions.at[body].moved;
+        Ledger *ledger = &referee->ledgers.at[body];
+        ledger->kicked = moved & (change->kick_size - change->leeway > tolerances->ghost_speed);
         group.size++;
         group.support = join_supports(group.support, company->support);
         group.restitution = dmax(group.restitution, company->restitution);
-        group.pace = dmax(group.pace, change->top_speed + change->gain +
-                                          change->top_spin * referee->model.solids.at[body].reach);
+        group.pace = dmax(group.pace, change->top_speed + change->gain + change->top_spin * reach);
         group.traits |= company->traits | (change->asleep ? TRAIT_ANCHORED | TRAIT_LOSSY : 0);
         group.carried |= company->carried;
-        group.moved |= referee->motions.at[body].moved;
+        group.moved |= moved;
+        group.strayed |= dmax(change->stray, change->stray_turn * reach) > tolerances->jump;
+        group.owes_energy |= ledger->owes_energy;
+        group.owes_momentum |= ledger->owes_momentum;
     }
     return group;
 }
@@ -266,22 +274,16 @@ static Group group_from(const Referee *referee, uint32_t first) {
 static void judge_group(const Referee *referee, uint32_t first, RefereeWorker *worker) {
     Group group = group_from(referee, first);
     const bool known = group.moved && !(group.traits & TRAIT_UNKNOWN);
-    if (known && jumps_judge(referee, &group, worker)) {
+    if (known && group.strayed && jumps_judge(referee, &group, worker)) {
         group.traits |= TRAIT_LOSSY; // a change of height that is counted already
     }
-    const bool accounted = known && is_mobile(referee, first) && referee->bodies.at[first].enabled;
-    if (accounted) {
+    if (known && is_mobile(referee, first) && referee->bodies.at[first].enabled) {
         energy_judge(referee, &group, worker);
         momentum_judge(referee, &group, worker);
-    }
-    const double least = referee->scenario->tolerances.ghost_speed;
-    for (uint32_t body = first; body != SCENARIO_NONE; body = next_member(referee, body)) {
-        Ledger *ledger = &referee->ledgers.at[body];
-        const BodyChange *change = &referee->changes.at[body];
-        if (!accounted) {
-            *ledger = (Ledger){0};
+    } else if (group.owes_energy || group.owes_momentum) {
+        for (uint32_t body = first; body != SCENARIO_NONE; body = next_member(referee, body)) {
+            referee->ledgers.at[body] = (Ledger){.kicked = referee->ledgers.at[body].kicked};
         }
-        ledger->kicked = group.moved && change->kick_size - change->leeway > least;
     }
 }
 

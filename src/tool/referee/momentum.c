@@ -6,6 +6,8 @@
 // build up in two accounts, each of which is a fault when it passes its leeway.
 #include "tool/referee/state.h"
 
+static const double negligible_share = 1e-3; // of the speed that is too small to count
+
 // The group as one particle, at the start of the step and at the end.
 typedef struct Centre {
     double mass;
@@ -70,7 +72,7 @@ static void add_spin(const Referee *referee, uint32_t body, Tally *tally) {
     tally->explained +=
         change->spin_drag *
         (inertia * (change->spin_drag * change->top_spin + fabs(change->spin_kick)) +
-         fabs(change->torque) / referee->scenario->hz);
+         fabs(change->torque) * referee->dt);
     tally->stake += inertia * change->top_spin;
     tally->noise += solid->mass.mass * solid->reach * referee->scenario->tolerances.ghost_speed;
     tally->leeway += account->leeway;
@@ -83,7 +85,7 @@ static void add_orbit(const Referee *referee, const Centre *centre, uint32_t bod
     const TrackedBody *tracked = &referee->bodies.at[body];
     const BodyChange *change = &referee->changes.at[body];
     const double mass = referee->model.solids.at[body].mass.mass;
-    const double h = 1 / referee->scenario->hz;
+    const double h = referee->dt;
     const DVec first = dvec_sub(tracked->path.start.center, centre->place[0]);
     const DVec last = dvec_sub(tracked->path.end.center, centre->place[1]);
     const DVec first_velocity = dvec_sub(change->first_velocity, centre->velocity[0]);
@@ -143,7 +145,19 @@ static double judge_free_group(const Referee *referee, const Group *group, Tally
     return centre.mass;
 }
 
+// Most free groups are one body, whose error is far too small to be worth carrying.
+static bool flies_freely(const Referee *referee, const Group *group) {
+    const BodyChange *change = &referee->changes.at[group->first];
+    const double least = negligible_share * referee->scenario->tolerances.ghost_speed;
+    return group->size == 1 && change->kick_size <= change->leeway + least &&
+           fabs(change->spin_kick) * referee->model.solids.at[group->first].reach <= least;
+}
+
 void momentum_judge(const Referee *referee, const Group *group, RefereeWorker *worker) {
+    if (!group->owes_momentum &&
+        ((group->traits & TRAIT_ANCHORED) || flies_freely(referee, group))) {
+        return;
+    }
     Tally linear = {.suspect = group->first};
     Tally angular = linear;
     const double mass = group->traits & TRAIT_ANCHORED
@@ -152,6 +166,7 @@ void momentum_judge(const Referee *referee, const Group *group, RefereeWorker *w
     for (uint32_t body = group->first; body != SCENARIO_NONE; body = next_member(referee, body)) {
         const double share = mass > 0 ? referee->model.solids.at[body].mass.mass / mass : 0;
         Ledger *ledger = &referee->ledgers.at[body];
+        ledger->owes_momentum = linear.leeway > 0 || angular.leeway > 0;
         ledger->momentum = dvec_scale(share, linear.error);
         ledger->momentum_leeway = share * linear.leeway;
         ledger->angular_momentum = account_part((Account){angular.error.x, angular.leeway}, share);

@@ -71,13 +71,16 @@ static void measure_change(const Referee *referee, uint32_t body, const PhysimBo
                            BodyChange *change) {
     const TrackedBody *tracked = &referee->bodies.at[body];
     const Path *path = &tracked->path;
-    const double half = tracked->enabled ? 0.5 / referee->scenario->hz : 0;
+    const double half = tracked->enabled ? referee->dt / 2 : 0;
     const DVec first = change->first_velocity;
     const DVec last = end->velocity;
     const DVec off = dvec_add_scaled(referee->motions.at[body].shift, -half, dvec_add(first, last));
     const double off_turn =
         path->end.angle - path->start.angle - half * (change->first_spin + end->angular_velocity);
-    change->stray = dmax(dvec_length(off) - half * dvec_distance(first, last), 0);
+    const DVec spread = dvec_scale(half, dvec_sub(last, first));
+    if (dvec_dot(off, off) > dvec_dot(spread, spread)) {
+        change->stray = dvec_length(off) - dvec_length(spread);
+    }
     change->stray_turn =
         dmax(fabs(off_turn) - half * fabs(end->angular_velocity - change->first_spin), 0);
     change->top_speed = sqrt(dmax(dvec_dot(first, first), dvec_dot(last, last)));
@@ -94,46 +97,55 @@ static void compare_with_free_flight(const Referee *referee, uint32_t body,
     const PhysimBodyDef *def = &scenario->bodies.at[body].def;
     const PhysimMass *mass = &referee->model.solids.at[body].mass;
     TrackedBody *tracked = &referee->bodies.at[body];
-    const double dt = 1 / scenario->hz;
+    const double dt = referee->dt;
     change->force =
         dvec_add_scaled(tracked->force, mass->mass * def->gravity_scale, referee->gravity);
     change->torque = mass->inertia > 0 ? tracked->torque : 0;
     const DVec gain = dvec_scale(dt / mass->mass, change->force);
-    const double spin_gain = mass->inertia > 0 ? dt * tracked->torque / mass->inertia : 0;
-    change->drag = dt * def->linear_damping;
-    change->spin_drag = dt * def->angular_damping;
-    const DVec last = dvec_scale(1 / (1 + change->drag), dvec_add(change->first_velocity, gain));
-    tracked->free_shift = dvec_scale(dt, last);
-    tracked->free_turn = dt * (change->first_spin + spin_gain) / (1 + change->spin_drag);
+    DVec last = dvec_add(change->first_velocity, gain);
+    double spin =
+        change->first_spin + (change->torque != 0 ? dt * change->torque / mass->inertia : 0);
     change->gain = dvec_length(gain);
-    change->kick = dvec_sub(end->velocity, last);
-    change->kick_size = dvec_length(change->kick);
-    change->spin_kick = end->angular_velocity - scenario->hz * tracked->free_turn;
-    if (change->drag > 0) {
+    if (def->linear_damping > 0 || def->angular_damping > 0) {
+        change->drag = dt * def->linear_damping;
+        change->spin_drag = dt * def->angular_damping;
         change->leeway =
             damping_leeway(dvec_length(change->first_velocity), change->gain, change->drag);
+        last = dvec_scale(1 / (1 + change->drag), last);
+        spin /= 1 + change->spin_drag;
     }
+    tracked->free_shift = dvec_scale(dt, last);
+    tracked->free_turn = dt * spin;
+    change->kick = dvec_sub(end->velocity, last);
+    change->kick_size = dvec_length(change->kick);
+    change->spin_kick = end->angular_velocity - spin;
     const double drowsy = drowsy_factor * scenario->tolerances.ghost_speed;
-    change->asleep = scenario->sleep && def->can_sleep && is_stopped(end) &&
+    change->asleep = is_stopped(end) && scenario->sleep && def->can_sleep &&
                      dvec_length(change->first_velocity) <= drowsy;
 }
 
 // Integrators differ, so a position may follow the first velocity, the last or anything between.
 static void note_deflection(const Referee *referee, uint32_t body, const BodyChange *change) {
     const ScenarioTolerances *tolerances = &referee->scenario->tolerances;
-    const double hz = referee->scenario->hz;
     TrackedBody *tracked = &referee->bodies.at[body];
     const double off_speed = change->kick_size - change->leeway;
     tracked->deflected_in_speed =
-        off_speed > tolerances->ghost_speed + speed_share * hz * dvec_length(tracked->free_shift);
+        off_speed > tolerances->ghost_speed &&
+        off_speed > tolerances->ghost_speed +
+                        speed_share * referee->scenario->hz * dvec_length(tracked->free_shift);
     if (tracked->deflected_in_speed) {
         tracked->deflection = off_speed;
         return;
     }
-    const double off_place = sqrt(squared_distance_to_segment(
-                                 referee->motions.at[body].shift,
-                                 dvec_scale(1 / hz, change->first_velocity), tracked->free_shift)) -
-                             change->leeway / hz;
+    const DVec shift = referee->motions.at[body].shift;
+    const DVec off = dvec_sub(shift, tracked->free_shift);
+    if (dvec_dot(off, off) <= tolerances->ghost_distance * tolerances->ghost_distance) {
+        return;
+    }
+    const double off_place =
+        sqrt(squared_distance_to_segment(shift, dvec_scale(referee->dt, change->first_velocity),
+                                         tracked->free_shift)) -
+        referee->dt * change->leeway;
     tracked->deflection = off_place > tolerances->ghost_distance ? off_place : 0;
 }
 
@@ -166,6 +178,10 @@ static void advance(Referee *referee, uint32_t body, RefereeWorker *worker) {
         if (tracked->live_joints == 0 && !change->asleep && !motion->unknown) {
             note_deflection(referee, body, change);
         }
+    }
+    if (change->stray > referee->scenario->tolerances.ghost_distance && mass->mass > 0 &&
+        !motion->has_waypoints) {
+        worker->out_of_memory |= !ARRAY_PUSH(&default_allocator, worker->strays, body);
     }
     tracked->state = *state;
     tracked->at_rest = still;

@@ -111,6 +111,7 @@ bool referee_create(const Scenario *scenario, Pool *pool, Referee **referee, Err
     memset(made, 0, sizeof *made);
     made->scenario = scenario;
     made->pool = pool;
+    made->dt = 1 / scenario->hz;
     made->gravity = scenario->gravity;
     made->driven = is_driven(scenario);
     made->totals = made->latest = clean_sheet(made);
@@ -131,6 +132,7 @@ void referee_destroy(Referee *referee) {
         ARRAY_FREE(&default_allocator, worker->incidents);
         ARRAY_FREE(&default_allocator, worker->escaped);
         ARRAY_FREE(&default_allocator, worker->found);
+        ARRAY_FREE(&default_allocator, worker->strays);
         ARRAY_FREE(&default_allocator, worker->new_pairs);
         ARRAY_FREE(&default_allocator, worker->visits);
     }

@@ -74,16 +74,16 @@ static bool pass_flag(Tape *tape, bool flag) {
 
 // A flag says whether each part follows, since most are empty.
 static void pass_ledger(Tape *tape, Ledger *ledger) {
-    const bool has_energy = ledger->gained.excess != 0 || ledger->lost.excess != 0;
-    const bool has_momentum = ledger->momentum_leeway != 0 || ledger->angular_momentum.leeway != 0;
-    const uint32_t parts =
-        pass_below(tape, ledger->kicked + 2U * has_energy + 4U * has_momentum, 8);
-    ledger->kicked = parts & 1;
-    if (parts & 2) {
+    const uint32_t flags =
+        pass_below(tape, ledger->kicked + 2U * ledger->owes_energy + 4U * ledger->owes_momentum, 8);
+    ledger->kicked = flags & 1;
+    ledger->owes_energy = flags & 2;
+    ledger->owes_momentum = flags & 4;
+    if (ledger->owes_energy) {
         PASS_NUMBERS(tape, &ledger->gained.excess, &ledger->gained.leeway, &ledger->lost.excess,
                      &ledger->lost.leeway);
     }
-    if (parts & 4) {
+    if (ledger->owes_momentum) {
         PASS_NUMBERS(tape, &ledger->momentum.x, &ledger->momentum.y, &ledger->momentum_leeway,
                      &ledger->angular_momentum.excess, &ledger->angular_momentum.leeway);
     }

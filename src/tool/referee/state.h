@@ -117,6 +117,7 @@ typedef struct RefereeWorker {
     IndexArray found;
     KeyArray new_pairs;
     ARRAY(Visit) visits;
+    IndexArray strays; // bodies that may have left their tight boxes
     uint64_t search_work;
     bool out_of_memory;
 } RefereeWorker;
@@ -129,6 +130,7 @@ struct Referee {
     uint32_t step;
     Agenda agenda;
     uint32_t next_break; // in the history
+    double dt;           // the length of a step
     DVec gravity;
     bool driven; // something can add energy
     double first_energy;
