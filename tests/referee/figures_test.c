@@ -214,6 +214,14 @@ TEST(a_joint_that_may_break_or_go_slack_is_no_gap) {
     assert_figure(JOINT_GAPS, 1, 1, pulley, "1,0,0,-0.5,0,0,0,0");
 }
 
+TEST(a_spin_that_nothing_can_slow_is_a_source_of_energy) {
+#define CRANK(spin)                                                                                \
+    "'bodies': [{'angular_velocity': " #spin "}, {" BALL "}], 'joints': [{'type': 'weld', 'a': "   \
+    "0, 'b': 1}]"
+    assert_figure(ENERGY_SPIKES, 0, 1, CRANK(500), "1,0,0,0,50,0,0,500;1,1,0,0,50,0,0,500");
+    assert_figure(ENERGY_SPIKES, 1, 1, CRANK(0), "1,1,0,0,0,0,0,500");
+}
+
 static double faults_in(uint32_t steps, const char *keys, const char *rows) {
     double faults = 0;
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
@@ -387,6 +395,7 @@ int main(void) {
         cmocka_unit_test(a_one_way_shape_is_solid_only_to_what_lands_on_it),
         cmocka_unit_test(a_stay_too_deep_counts_once_and_not_if_it_was_put_there),
         cmocka_unit_test(a_joint_that_may_break_or_go_slack_is_no_gap),
+        cmocka_unit_test(a_spin_that_nothing_can_slow_is_a_source_of_energy),
         cmocka_unit_test(events_explain_what_they_reach),
         cmocka_unit_test(a_ghost_is_a_deflection_with_nothing_near),
         cmocka_unit_test(free_flight_includes_damping_events_and_sleep),

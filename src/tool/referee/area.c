@@ -1,3 +1,10 @@
+// A rounded core is triangles, a band along each edge and a sector at each corner. Each part has an
+// area A and a moment I about its own centroid:
+//     triangle with sides u and v       A = u×v/2     I = A·(u² + v² − u·v)/18
+//     band of length l and width r      A = l·r       I = A·(l² + r²)/12
+//     sector of angle θ and radius r    A = θ·r²/2    I = A·(r²/2 − d²), its centroid d from the
+//     tip
+// Two parts of masses m and n, a distance s apart, join as I = I_m + I_n + s²·m·n/(m + n).
 #include "tool/referee/area.h"
 
 void mass_add(PhysimMass *whole, PhysimMass part, double density) {

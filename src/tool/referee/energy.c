@@ -5,6 +5,9 @@
 // builds up in two accounts, each of which is a fault when it passes its leeway.
 #include "tool/referee/state.h"
 
+// A stack rises as it eases out of its overlaps. That is no spike up to this many times the speed
+// that is too small to count.
+static const double easing_factor = 10;
 static const double most_sway = 0.85; // so that a spring that is stopped dead is never excused
 
 // Sums over a group, in J.
@@ -119,9 +122,10 @@ static void add_member(const Referee *referee, uint32_t body, Balance *balance) 
     balance->first += first;
     balance->last += last;
     balance->work += work;
-    // A stack that eases out of its overlaps rises, too slowly to count.
-    const double easing = load * dmin(change->top_speed, tolerances->ghost_speed) * dt;
-    balance->most_work += dmax(work, power * dt) + easing;
+    const double most = dmax(work, power * dt);
+    const double easing = (referee->companies.at[body].contacts > 0 ? easing_factor : 1) *
+                          tolerances->ghost_speed * load * dt;
+    balance->most_work += most < 0 ? dmin(most + easing, 0) : most;
     balance->noise += least / 2 + (last + first > least ? load * tolerances->ghost_distance : 0);
     balance->swing += (load * change->top_speed + fabs(change->torque) * change->top_spin) * dt +
                       (last + first > least ? 0 : load * tolerances->ghost_distance);

@@ -2,6 +2,7 @@
 // doubt.
 #include "tool/referee/state.h"
 
+// Δv = J/m and Δω = (L + r×J)/I, for an impulse J at r from the centre and an angular impulse L.
 void mass_apply_impulse(const PhysimMass *mass, DVec center, const ScenarioEvent *event,
                         PhysimBodyState *state) {
     double twist = event->has_angular_impulse ? event->angular_impulse : 0;

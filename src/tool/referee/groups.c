@@ -262,6 +262,10 @@ static Group group_from(const Referee *referee, uint32_t first) {
         group.restitution = dmax(group.restitution, company->restitution);
         group.pace = dmax(group.pace, change->top_speed + change->gain + change->top_spin * reach);
         group.traits |= company->traits | (change->asleep ? TRAIT_ANCHORED | TRAIT_LOSSY : 0);
+        // Nothing can slow the spin of a body with no inertia, so it drives like a motor.
+        if (change->top_spin > 0 && referee->model.solids.at[body].mass.inertia == 0) {
+            group.traits |= TRAIT_POWERED | TRAIT_LOSSY;
+        }
         group.carried |= company->carried;
         group.moved |= moved;
         group.strayed |= dmax(change->stray, change->stray_turn * reach) > tolerances->jump;

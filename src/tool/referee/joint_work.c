@@ -6,7 +6,7 @@
 #include "tool/referee/state.h"
 
 enum {
-    // An engine may spread an impact over two steps.
+    // An engine may spread an impact over a few steps.
     FRAMES_TO_REST = 3,
 };
 
@@ -140,8 +140,12 @@ void joint_work_measure(const Referee *referee, uint32_t index, double first, do
     const PhysimJointDef *def = &joint->def;
     JointState *state = &referee->joints.at[index];
     // Velocities that a joint does not allow are stopped as in an impact.
-    const bool jerked = referee->step == 1 || state->changed || was_driven(referee, joint->a) ||
-                        was_driven(referee, joint->b);
+    if (referee->step == 1 || state->changed || was_driven(referee, joint->a) ||
+        was_driven(referee, joint->b)) {
+        state->jerked = FRAMES_TO_REST;
+    }
+    const bool jerked = state->jerked > 0;
+    state->jerked -= jerked;
     state->work = (JointWork){.traits = (jerked || state->doubtful ? TRAIT_LOSSY : 0) |
                                         (state->excused || state->unknown ? TRAIT_UNKNOWN : 0)};
     if (def->has_motor || def->has_spring || state->has_limits || def->type == PHYSIM_JOINT_MOTOR ||

@@ -37,6 +37,7 @@ static bool stands_still(const PhysimBodyState *before, const PhysimBodyState *a
            before->angle == after->angle && is_stopped(before) && is_stopped(after);
 }
 
+// m·v²/2 + I·ω²/2 − m·g·x, with the gravity g scaled for the body.
 static double energy_of(const Referee *referee, uint32_t body) {
     const TrackedBody *tracked = &referee->bodies.at[body];
     const PhysimMass *mass = &referee->model.solids.at[body].mass;

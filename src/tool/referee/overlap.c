@@ -1,5 +1,7 @@
 // Cores that overlap are parted soonest along the normal of one of their edges. Cores that do not
 // are nearest between a corner of one and an edge of the other. The radii add to either.
+// For cores A and B with radii r_a and r_b, the overlap along a unit vector n, and the depth, are
+//     o(n) = r_a + r_b + max n·a − min n·b  (a in A, b in B),     depth = min o(n) over all n
 #include "tool/referee/overlap.h"
 
 // Closer than this, a direction from one core to the other is only noise.

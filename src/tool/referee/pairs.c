@@ -145,6 +145,7 @@ static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t wo
     }
 }
 
+// max(r/2, min(tolerance, R/2)), for the smaller and the larger inner radius r and R.
 static double deep_depth(const Referee *referee, const ModelPiece *a, const ModelPiece *b) {
     const double larger = dmax(a->inner_radius, b->inner_radius);
     const double smaller = dmin(a->inner_radius, b->inner_radius);

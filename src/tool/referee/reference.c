@@ -1,3 +1,4 @@
+// RMS = √(Σ |x − x_ref|² / N), over N samples of a body's origin x and its place in the reference.
 #include "tool/referee/reference.h"
 
 #include "engine/2d/math/dvec.h"

@@ -94,6 +94,7 @@ static void pass_joint(Tape *tape, JointState *state) {
     state->excused = pass_flag(tape, state->excused);
     state->stop = (Stop)pass_below(tape, state->stop, STOP_UPPER + 1);
     state->frames_at_stop = pass_below(tape, state->frames_at_stop, UINT32_MAX);
+    state->jerked = pass_below(tape, state->jerked, UINT32_MAX);
 }
 
 static void pass_bounce(Tape *tape, const Model *model, Bounce *bounce) {

@@ -56,6 +56,7 @@ typedef struct JointState {
     bool excused;  // it was put together open, and has not closed yet
     Stop stop;
     uint32_t frames_at_stop; // in a row
+    uint32_t jerked;         // steps for which it may still be stopping what it does not allow
     double lower, upper, motor_speed;
     double rigid_length; // of a rod or pulley
     DVec axis;           // of unit length

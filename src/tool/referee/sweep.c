@@ -7,6 +7,11 @@
 //   exceeds the greater of its values at the two ends by at most the drift and the arcs' sag.
 //   From below: under pure translation the depth is concave, and so least at an end. The drift and
 //   the arcs' length cover the difference.
+// Before either, with the depths d₀ and d₁ at a span's ends and the most s that it can change,
+//     (d₀ + d₁ − s)/2 ≤ depth ≤ (d₀ + d₁ + s)/2
+// For a frame that turns by θ, with the centres at most D apart and shifting by Δ against each
+// other,
+//     drift = θ·(θ·D + 2·Δ)/8
 #include "tool/referee/sweep.h"
 
 // Work is bounded for absurd input, at the price of rigour there.
