@@ -62,3 +62,40 @@ cat >"$tmp/grit.json" <<'END'
 END
 exits 0 physim sweep "$tmp/grit.json" --vary radius=0.002,0.005,0.01,0.011 --json
 holds '[.rows[].status] == ["passed", "passed", "passed", "passed"]'
+
+# What nothing outside acts on is kept: a motor inside a linkage cannot turn the whole of it, and
+# neither a gear nor a fast whirl takes energy.
+cat >"$tmp/kept.json" <<'END'
+{"steps": 120, "hz": 30, "gravity": [0, 0],
+ "bodies": [
+   {"name": "link", "repeat": {"count": 3, "spacing": [0.1, 0.02]}, "velocity": [0, "3 * i"],
+    "shapes": [{"type": "box", "size": [0.08, 0.03]}]},
+   {"name": "cam", "position": [5, 0], "velocity": [0, 1.8], "angular_velocity": 30,
+    "shapes": [{"type": "circle", "radius": 0.1, "center": [0.06, 0]}]},
+   {"name": "wheel", "position": [6, 0], "angular_velocity": -30, "shapes": [{"type": "circle", "radius": 0.1}]},
+   {"name": "stick", "repeat": {"count": 2, "spacing": [0.1, 0]}, "position": [-5, 0],
+    "angular_velocity": "300 - 600 * i", "shapes": [{"type": "box", "size": [0.1, "0.01 + 0.02 * i"]}]}],
+ "joints": [
+   {"type": "revolute", "a": "link0", "b": "link1", "anchor": [0.05, 0], "motor": {"speed": -34, "max_torque": 3}},
+   {"type": "revolute", "a": "link1", "b": "link2", "anchor": [0.15, 0.03]},
+   {"type": "revolute", "name": "pin", "b": "cam", "anchor": [5, 0]},
+   {"type": "revolute", "name": "axle", "b": "wheel"},
+   {"type": "gear", "joint_a": "pin", "joint_b": "axle"},
+   {"type": "revolute", "a": "stick0", "b": "stick1", "anchor": [-4.95, 0]}],
+ "expect": [{"metric": "momentum_errors", "max": 0}, {"metric": "energy_leaks", "max": 0},
+            {"metric": "energy_spikes", "max": 0}, {"metric": "joint_gaps", "max": 0},
+            {"body": "wheel", "step": "all", "omega": [-30.03, -29.97]}]}
+END
+exits 0 physim run "$tmp/kept.json"
+
+# A slight bounce is not lost when the step ends just as the ball arrives.
+cat >"$tmp/tap.json" <<'END'
+{"parameters": {"gap": 0.019}, "steps": 4, "gravity": [0, 0],
+ "bodies": [
+   {"type": "static", "shapes": [{"type": "segment", "a": [0, -1], "b": [0, 1], "friction": 0}]},
+   {"name": "ball", "position": ["-0.15 - gap", 0], "velocity": [1.2, -2],
+    "shapes": [{"type": "circle", "radius": 0.15, "restitution": 0.125}]}],
+ "expect": [{"body": "ball", "vx": [-0.151, -0.149]}]}
+END
+exits 0 physim sweep "$tmp/tap.json" --vary gap=0..0.04:41 --json
+holds '[.rows[].status] | length == 41 and all(. == "passed")'

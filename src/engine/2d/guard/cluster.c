@@ -12,6 +12,7 @@ void cluster_free(Cluster *cluster, const PhysimAllocator *allocator) {
     ARRAY_FREE(allocator, cluster->joints);
     ARRAY_FREE(allocator, cluster->meanings);
     ARRAY_FREE(allocator, cluster->twists);
+    ARRAY_FREE(allocator, cluster->totals);
     problem_free(&cluster->problem, allocator);
 }
 
@@ -44,6 +45,42 @@ uint32_t cluster_add_member(Cluster *cluster, uint32_t body, BodyPose pose) {
         cluster->thinnest = minf(body_core_depth(scene, record), cluster->thinnest);
     }
     return member;
+}
+
+Twist member_accelerated(const Cluster *cluster, uint32_t member, Twist velocity, double time) {
+    if (!cluster->members.at[member].live) {
+        return velocity;
+    }
+    const Body *body = &cluster->scene->bodies.at[cluster->members.at[member].body];
+    const double drag = 1 / (1 + time * body->linear_damping);
+    return twist_product(
+        twist_add_scaled(velocity, time, twist_from(body_acceleration(cluster->scene, body))),
+        (Twist){drag, drag, 1 / (1 + time * body->angular_damping)});
+}
+
+uint32_t cohort_root(Cluster *cluster, uint32_t member) {
+    Member *members = cluster->members.at;
+    while (members[member].mate != member) {
+        member = members[member].mate = members[members[member].mate].mate;
+    }
+    return member;
+}
+
+void cluster_find_cohorts(Cluster *cluster) {
+    Member *members = cluster->members.at;
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        const Constraint *row = &cluster->problem.rows.at[i];
+        uint32_t root = NONE;
+        for (uint32_t end = 0; end < row->end_count && cluster->meanings.at[i].impulse != 0;
+             end++) {
+            if (members[row->ends[end].body].trajectory != NONE) {
+                const uint32_t other = cohort_root(cluster, row->ends[end].body);
+                members[root > other && root != NONE ? root : other].mate =
+                    root < other ? root : other;
+                root = root < other ? root : other;
+            }
+        }
+    }
 }
 
 static Constraint *add_point_row(Cluster *cluster, const RowMeaning *meaning,

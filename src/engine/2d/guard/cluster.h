@@ -95,11 +95,26 @@ typedef enum MemberTwist {
     MEMBER_TWISTS,
 } MemberTwist;
 
+// What conserve() knows of a cohort.
+typedef struct CohortTotals {
+    bool jointed;
+    bool anchored; // it is jointed to what cannot be pushed
+    bool twisted;  // something outside it may have changed its angular momentum
+    bool driven;   // may have given it energy
+    bool lossy;    // may have taken some
+    double mass, inertia;
+    DVec center[2]; // at the start and the end
+    DVec velocity;
+    double momentum, excess_momentum;
+    double energy, excess_energy; // the first is against the centre of mass, unless anchored
+} CohortTotals;
+
 typedef struct Cluster {
     ARRAY(Member) members;
     ARRAY(ClusterJoint) joints;
     ARRAY(RowMeaning) meanings;
     ARRAY(Twist) twists;
+    ARRAY(CohortTotals) totals; // by the member that is its root
     Scene *scene;
     Problem problem;
     Effort effort;
@@ -138,6 +153,15 @@ void cluster_free(Cluster *cluster, const PhysimAllocator *allocator);
 // These leave the cluster unusable if memory runs out, which the scene then says.
 void cluster_clear(Cluster *cluster, Scene *scene);
 uint32_t cluster_add_member(Cluster *cluster, uint32_t body, BodyPose pose);
+
+// A member's velocity after a time under its own forces and damping, if it is live.
+Twist member_accelerated(const Cluster *cluster, uint32_t member, Twist velocity, double time);
+
+// Joins the members between which forces have acted during the interval.
+void cluster_find_cohorts(Cluster *cluster);
+
+// The first member of its cohort.
+uint32_t cohort_root(Cluster *cluster, uint32_t member);
 
 // Two pieces near each other.
 typedef struct NearPair {

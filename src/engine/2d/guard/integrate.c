@@ -1,6 +1,6 @@
 #include "engine/2d/guard/integrate.h"
 
-#include "engine/2d/guard/impact.h"
+#include "engine/2d/guard/conserve.h"
 #include "engine/2d/guard/policy.h"
 
 enum {
@@ -20,16 +20,8 @@ static bool is_live(const Cluster *cluster, const Constraint *row) {
 }
 
 static void accelerate(const Cluster *cluster, Twist *velocities, double time) {
-    const Scene *scene = cluster->scene;
     for (uint32_t member = 1; member < cluster->members.count; member++) {
-        if (cluster->members.at[member].live) {
-            const Body *body = &scene->bodies.at[cluster->members.at[member].body];
-            const double drag = 1 / (1 + time * body->linear_damping);
-            velocities[member] =
-                twist_product(twist_add_scaled(velocities[member], time,
-                                               twist_from(body_acceleration(scene, body))),
-                              (Twist){drag, drag, 1 / (1 + time * body->angular_damping)});
-        }
+        velocities[member] = member_accelerated(cluster, member, velocities[member], time);
     }
 }
 
@@ -49,9 +41,11 @@ static void set_spring(const Cluster *cluster, Constraint *row, const RowMeaning
 // those.
 static bool is_anticipated(const Cluster *cluster, const RowMeaning *meaning, double rate,
                            double time) {
+    const bool bounces =
+        meaning->contact.restitution > 0 && rate < -cluster->scene->settings.restitution_threshold;
     return !meaning->pending &&
-           (meaning->touching || (!will_rebound(cluster->scene, meaning, rate) &&
-                                  -rate * time < meaning->gap + meaning->contact.allowed));
+           (meaning->touching ||
+            (!bounces && -rate * time < meaning->gap + meaning->contact.allowed));
 }
 
 static void aim_joints(Cluster *cluster, double time) {
@@ -176,72 +170,6 @@ static bool ends_closed(const Cluster *cluster, const RowMeaning *meaning, const
                 bending_tolerance(cluster->scene, cluster->thinnest));
 }
 
-static double kinetic_energy(Twist weight, Twist velocity) {
-    const Twist mass = {weight.x > 0 ? 1 / weight.x : 0, weight.y > 0 ? 1 / weight.y : 0,
-                        weight.angle > 0 ? 1 / weight.angle : 0};
-    return twist_dot(velocity, twist_product(mass, velocity)) / 2;
-}
-
-// The velocity against which energy may be taken without breaking a joint or losing momentum. False
-// if something drives the cluster.
-static bool find_rest_frame(const Cluster *cluster, Twist *frame) {
-    bool anchored = false;
-    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
-        const RowMeaning *meaning = &cluster->meanings.at[i];
-        if (meaning->role == ROW_SPRING || meaning->belt_rate != 0 ||
-            (meaning->role == ROW_MOTOR && meaning->joint.speed != 0)) {
-            return false;
-        }
-        anchored |= meaning->role > ROW_FRICTION && cluster->problem.rows.at[i].end_count < 2;
-    }
-    for (uint32_t i = 0; i < cluster->joints.count; i++) {
-        anchored |= cluster->joints.at[i].kind == JOINT_PULLEY;
-    }
-    double mass = 0;
-    *frame = (Twist){0};
-    for (uint32_t member = 1; member < cluster->members.count; member++) {
-        const double weight = cluster->problem.weights.at[member].x;
-        if (weight == 0) {
-            return false;
-        }
-        *frame =
-            twist_add_scaled(*frame, 1 / weight, cluster_twists(cluster, VELOCITY_AT_END)[member]);
-        mass += 1 / weight;
-    }
-    *frame = anchored ? (Twist){0} : (Twist){frame->x / mass, frame->y / mass, 0};
-    return true;
-}
-
-// Where a link whips round, one interval can be off by more than the next gives back.
-static void take_back_gain(Cluster *cluster, const Twist *path, double time) {
-    const Scene *scene = cluster->scene;
-    Twist *end = cluster_twists(cluster, VELOCITY_AT_END);
-    Twist frame;
-    if (cluster->joints.count == 0 || !find_rest_frame(cluster, &frame)) {
-        return;
-    }
-    double gain = 0;
-    double inner = 0;
-    for (uint32_t member = 1; member < cluster->members.count; member++) {
-        const Member *own = &cluster->members.at[member];
-        const Twist weight = cluster->problem.weights.at[member];
-        const Twist fall =
-            twist_scale(own->live ? time : 0,
-                        twist_from(body_acceleration(scene, &scene->bodies.at[own->body])));
-        // The forces' work, M·fall·path, by polarisation.
-        const double work = (kinetic_energy(weight, twist_add(path[member], fall)) -
-                             kinetic_energy(weight, twist_sub(path[member], fall))) /
-                            2;
-        gain += kinetic_energy(weight, end[member]) - work -
-                kinetic_energy(weight, cluster_twists(cluster, VELOCITY_AFTER)[member]);
-        inner += kinetic_energy(weight, twist_sub(end[member], frame));
-    }
-    for (uint32_t member = 1; gain > most_interval_gain * inner && member < cluster->members.count;
-         member++) {
-        end[member] = twist_lerp(frame, end[member], sqrt(dmax(1 - gain / inner, 0)));
-    }
-}
-
 void integrate_second_half(Cluster *cluster, double time) {
     Twist *velocities = cluster_twists(cluster, VELOCITY_AT_END);
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
@@ -274,11 +202,12 @@ void integrate_second_half(Cluster *cluster, double time) {
         }
     }
     cluster_solve(cluster, velocities);
-    take_back_gain(cluster, path, time);
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         RowMeaning *meaning = &cluster->meanings.at[i];
         Constraint *row = &cluster->problem.rows.at[i];
         row->impulse = meaning->role == ROW_SPRING ? meaning->impulse : row->impulse;
         meaning->impulse += row->impulse;
     }
+    cluster_find_cohorts(cluster);
+    conserve(cluster, path, time);
 }

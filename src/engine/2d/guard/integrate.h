@@ -12,5 +12,5 @@
 // the length of the interval, which divides `time` evenly. `warm` starts from the solver's forces.
 double integrate_first_half(Cluster *cluster, double time, bool warm);
 
-// Completes VELOCITY_AT_END, for members that follow PATH_PUSHED.
+// Completes VELOCITY_AT_END, for members that follow PATH_PUSHED, and finds their cohorts.
 void integrate_second_half(Cluster *cluster, double time);

@@ -4,32 +4,6 @@
 #include "engine/2d/guard/members.h"
 #include "engine/2d/guard/policy.h"
 
-static uint32_t cohort_root(Member *members, uint32_t member) {
-    while (members[member].mate != member) {
-        member = members[member].mate = members[members[member].mate].mate;
-    }
-    return member;
-}
-
-// Joins the members between which forces act during the interval.
-static void find_cohorts(const Repair *repair) {
-    const Cluster *cluster = repair->cluster;
-    Member *members = cluster->members.at;
-    for (uint32_t i = 0; i < cluster->meanings.count && repair->integrated; i++) {
-        const Constraint *row = &cluster->problem.rows.at[i];
-        uint32_t root = NONE;
-        for (uint32_t end = 0; end < row->end_count && cluster->meanings.at[i].impulse != 0;
-             end++) {
-            if (members[row->ends[end].body].trajectory != NONE) {
-                const uint32_t other = cohort_root(members, row->ends[end].body);
-                members[root > other && root != NONE ? root : other].mate =
-                    root < other ? root : other;
-                root = root < other ? root : other;
-            }
-        }
-    }
-}
-
 // A path that would shift by less than a hair is not worth sweeping again.
 static bool keeps_its_interval(const Repair *repair, uint32_t member) {
     const Scene *scene = repair->region->scene;
@@ -75,7 +49,7 @@ static void give_interval(const Repair *repair, uint32_t member, Twist velocity,
     Cluster *cluster = repair->cluster;
     const Member *own = &cluster->members.at[member];
     Trajectory *trajectory = member_trajectory(region, member);
-    const uint32_t root = cohort_root(cluster->members.at, member);
+    const uint32_t root = cohort_root(cluster, member);
     Trajectory *first = member_trajectory(region, root);
     trajectory->next_mate = root == member ? own->body : first->next_mate;
     first->next_mate = own->body;
@@ -148,7 +122,6 @@ void give_intervals(const Repair *repair) {
     Region *region = repair->region;
     Cluster *cluster = repair->cluster;
     const double end = region->now + repair->time / region->scene->step.exact_dt;
-    find_cohorts(repair);
     for (uint32_t member = 1; member < cluster->members.count; member++) {
         Member *own = &cluster->members.at[member];
         if (own->trajectory == NONE) {

@@ -29,6 +29,7 @@ static const Alarms alarm_policy = {
     .bounce_weight = 32, // enough for a restitution of a half to be solved rigidly
     .depth = 0.3F,       // with `quiet_motion`, and a stale manifold's error, short of the core
     .joint_error = 0.2F,
+    .joint_gap = 0.4F,      // so that the joints of large bodies still look closed
     .limit_angle = 0x1p-8F, // a fifth of a degree
     .limit_share = 0.1F,
     .cushion = 0.2F, // well short of an event, which costs as much as 5,000 contacts in a pass
@@ -271,8 +272,14 @@ static const double shortest_spring_interval = 0x1p-4;
 static const double shortest_tension_interval = 0x1p-8;
 static const double shortest_interval = 0x1p-16;
 
-// The share of its energy that an interval may gain, since the next ones give that back.
+// The share of its energy that a cohort with friction may gain in an interval, since the next ones
+// give that back. One with none keeps its energy exactly, as far as it can be given this share
+// more.
 static const double most_interval_gain = 0x1p-8;
+static const double most_restored_energy = 0x1p-4;
+
+// An island in flight whose angular momentum changes by this share has an error of one core depth.
+static const double momentum_per_error = 0x1p-9;
 
 // The most of a joint's error that one interval takes out, in metres or radians, since its rows
 // hold only nearby.

@@ -29,6 +29,48 @@ static double island_load(const Scene *scene, const uint32_t *bodies, uint32_t c
     return load;
 }
 
+// The share by which bodies that touch nothing else have changed their angular momentum about their
+// centre of mass, beyond what their own forces and damping explain.
+static double momentum_error(const Scene *scene, const uint32_t *bodies, uint32_t count) {
+    const double dt = scene->step.exact_dt;
+    double mass = 0;
+    DVec center = {0};
+    Twist mean_shift = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const Body *body = &scene->bodies.at[bodies[i]];
+        if (body->inverse_inertia == 0) {
+            return 0;
+        }
+        mass += 1 / body->inverse_mass;
+        const double share = 1 / (body->inverse_mass * mass);
+        center = dvec_lerp(center, body->center, share);
+        mean_shift = twist_lerp(mean_shift, twist_from(scene->shifts.at[bodies[i]]), share);
+    }
+    double error = 0;
+    double stake = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Body *body = &scene->bodies.at[bodies[i]];
+        const Twist first = twist_from(body->velocity);
+        const Twist last = twist_from(scene->step.end_velocities.at[bodies[i]]);
+        const Twist mean = twist_lerp(first, last, 0.5);
+        const Twist drag = {body->linear_damping, body->linear_damping, body->angular_damping};
+        const Twist kick = twist_add_scaled(
+            twist_sub(last, first), dt,
+            twist_sub(twist_product(drag, mean), twist_from(body_acceleration(scene, body))));
+        const Twist shift = twist_sub(twist_from(scene->shifts.at[bodies[i]]), mean_shift);
+        const DVec moved = {shift.x, shift.y};
+        const DVec arm = dvec_add_scaled(dvec_sub(body->center, center), 0.5, moved);
+        error += kick.angle / body->inverse_inertia + (dvec_cross(arm, (DVec){kick.x, kick.y}) +
+                                                       dvec_cross(moved, (DVec){mean.x, mean.y})) /
+                                                          body->inverse_mass;
+        stake += fabs(mean.angle) / body->inverse_inertia +
+                 (dvec_length(arm) + body->extent) *
+                     (dvec_length(moved) / dt + scene->settings.method.sleep_speed) /
+                     body->inverse_mass;
+    }
+    return fabs(error) / (stake + 1e-30);
+}
+
 // Tells them whether they are in a crowd, and lets their dearness fade. Returns its mean.
 static uint32_t update_bodies(Scene *scene, const Island *island, const uint32_t *bodies) {
     uint32_t dearness = 0;
@@ -67,6 +109,9 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     // Where nothing else takes energy, any that the solver loses will show.
     if (error > 0 && sums[RESIDUAL_LOSSLESS] == (float)island->constraint_count) {
         error = dmax(error, 2 * tolerated_error);
+    }
+    if (island->joint_count > 0 && island->anchored_count == 0) {
+        error += momentum_error(scene, bodies, island->body_count) / momentum_per_error;
     }
     if (sums[RESIDUAL_STRAIN] > 0) {
         error += sums[RESIDUAL_STRAIN] / (island_load(scene, bodies, island->body_count) + 1e-30);

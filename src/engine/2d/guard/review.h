@@ -1,6 +1,7 @@
 // Weighs the error that the solver has left in each island against the cost of a rigid solve.
 //
-// With λ a row's impulse, δ how far it gave in core depths, and Δp the impulse that a body received:
+// With λ a row's impulse, δ how far it gave in core depths, and Δp the impulse that a body
+// received:
 //     error = Σ λ·δ / Σ |Δp| + the joints' mean drift
 // By virtual work, the first term is how far the load has moved along its whole path to the ground.
 #pragma once

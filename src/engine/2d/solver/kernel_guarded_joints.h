@@ -6,7 +6,7 @@
 // A sagitta is how far the straight path of one step strays from the arc that the row would follow.
 #pragma once
 
-#include "engine/2d/solver/kernel_joints.h"
+#include "engine/2d/solver/kernel_gears.h"
 
 // Half the inner radius of the thinner dynamic body, as for a contact. A joint has no thickness of
 // its own, so the contact margin stands in for a body that has none.
@@ -98,10 +98,25 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
                            [RESIDUAL_IDLE] = WIDE_ZERO,
                            [RESIDUAL_DRIFT] = (give.error + give.sagitta) / deep,
                            [RESIDUAL_LOSSLESS] = lossless}});
-    const Mask noted = error > tuning->alarms.joint_error * deep;
+    const Mask noted =
+        error > wide_min(tuning->alarms.joint_error * deep,
+                         wide_of(tuning->alarms.joint_gap * maxf(tuning->margin, 1e-3F)));
     const uint32_t *items = batch_list(view, JOINTS, batch, BATCH_ITEMS);
     for (uint32_t lanes = own_lanes(noted, items); lanes; lanes &= lanes - 1) {
         SCENE_PUSH(view->scene, worker->noted_joints,
                    (NotedJoint){items[lowest_bit(lanes)], wide_lane(error, lowest_bit(lanes))});
+    }
+}
+
+// Each half counts as a bare joint, with all of the gear's error.
+static void measure_gear(const View *view, JointLanes halves[2]) {
+    refresh_gear(view, halves);
+    const Wide error = wide_abs(halves[0].rows.rigid[0].error + halves[1].rows.rigid[0].error);
+    for (int i = 0; i < 2; i++) {
+        add_residuals(view, &halves[i].bodies,
+                      (Wide4){{[RESIDUAL_STRAIN] = WIDE_ZERO,
+                               [RESIDUAL_IDLE] = WIDE_ZERO,
+                               [RESIDUAL_DRIFT] = error / joint_core_depth(view, &halves[i].bodies),
+                               [RESIDUAL_LOSSLESS] = wide_of(1)}});
     }
 }

@@ -109,8 +109,9 @@ static void run_joints(View *view, Pass pass, uint32_t begin, uint32_t end, Work
             pass_joints(view, pass, batch, JOINT_REVOLUTE, worker);
         } else if (kind != JOINT_GEAR) {
             pass_other_joints(view, pass, batch, kind, worker);
-        } else if (pass != PASS_PREPARE && pass != PASS_MEASURE && pass != PASS_CONFINE &&
-                   pass != PASS_STORE) {
+        } else if (pass == PASS_MEASURE) {
+            measure_gear(view, &lanes[batch]);
+        } else if (pass != PASS_PREPARE && pass != PASS_CONFINE && pass != PASS_STORE) {
             pass_gear(view, pass, &lanes[batch]);
         }
     }

@@ -43,6 +43,7 @@ typedef struct Alarms {
     // When it takes note of a constraint.
     float depth;       // a contact ends deeper than this
     float joint_error; // a joint ends open by more
+    float joint_gap;   // the most that this may be, as a share of the contact margin
     float limit_angle; // a hinge ends farther past a limit, in radians
     float limit_share; // the same of any other joint, as a share of the contact margin
     // The passes that spare the guard most of its work.

@@ -1,0 +1,167 @@
+#include "engine/2d/guard/conserve.h"
+
+#include "engine/2d/guard/policy.h"
+
+#include <string.h>
+
+static Twist masses_of(const Cluster *cluster, uint32_t member) {
+    const Twist weight = cluster->problem.weights.at[member];
+    return (Twist){1 / weight.x, 1 / weight.y, weight.angle > 0 ? 1 / weight.angle : 0};
+}
+
+static DVec linear_part(Twist twist) {
+    return (DVec){twist.x, twist.y};
+}
+
+static DVec end_center(const Cluster *cluster, uint32_t member, double time) {
+    return dvec_add_scaled(cluster->members.at[member].pose.center, time,
+                           linear_part(cluster_twists(cluster, PATH_PUSHED)[member]));
+}
+
+static double moment(Twist masses, DVec arm, Twist velocity) {
+    return masses.x * dvec_cross(arm, linear_part(velocity)) + masses.angle * velocity.angle;
+}
+
+static double kinetic(Twist masses, Twist velocity) {
+    return twist_dot(velocity, twist_product(masses, velocity)) / 2;
+}
+
+// NULL for a member that cannot be pushed.
+static CohortTotals *totals_of(Cluster *cluster, uint32_t member) {
+    return cluster->members.at[member].trajectory == NONE
+               ? NULL
+               : &cluster->totals.at[cohort_root(cluster, member)];
+}
+
+static void note_row(Cluster *cluster, const RowMeaning *meaning, const Constraint *row) {
+    CohortTotals *totals = NULL;
+    bool held = row->end_count < 2;
+    bool carried = false;
+    for (uint32_t end = 0; end < row->end_count; end++) {
+        CohortTotals *own = totals_of(cluster, row->ends[end].body);
+        totals = own ? own : totals;
+        carried |= !own;
+    }
+    if (!totals) {
+        return;
+    }
+    const RowRole role = meaning->role;
+    if (role > ROW_FRICTION) {
+        const JointKind kind = cluster->joints.at[meaning->joint.index].kind;
+        held |= kind == JOINT_PULLEY || kind == JOINT_GEAR;
+        totals->jointed = true;
+        totals->anchored |= held;
+    }
+    totals->twisted |= held || carried;
+    totals->driven |= carried || role == ROW_SPRING || meaning->belt_rate != 0 ||
+                      (role == ROW_MOTOR && meaning->joint.speed != 0);
+    totals->lossy |= role != ROW_RIGID && !(role == ROW_LIMIT && meaning->touching);
+}
+
+static void add_mass(const Cluster *cluster, uint32_t member, double time, CohortTotals *totals) {
+    const Member *own = &cluster->members.at[member];
+    const Body *body = &cluster->scene->bodies.at[own->body];
+    const Twist end = cluster_twists(cluster, VELOCITY_AT_END)[member];
+    const double mass = masses_of(cluster, member).x;
+    totals->mass += mass;
+    const double share = mass / totals->mass;
+    totals->center[0] = dvec_lerp(totals->center[0], own->pose.center, share);
+    totals->center[1] = dvec_lerp(totals->center[1], end_center(cluster, member, time), share);
+    totals->velocity = dvec_lerp(totals->velocity, linear_part(end), totals->anchored ? 0 : share);
+    totals->twisted |= body->inverse_inertia == 0;
+    totals->driven |= body->inverse_inertia == 0 && end.angle != 0;
+    totals->lossy |= body->linear_damping > 0 || body->angular_damping > 0;
+}
+
+static void add_motion(const Cluster *cluster, uint32_t member, Twist half_way, double time,
+                       CohortTotals *totals) {
+    const Scene *scene = cluster->scene;
+    const Member *own = &cluster->members.at[member];
+    const Twist masses = masses_of(cluster, member);
+    const Twist start = cluster_twists(cluster, VELOCITY_AFTER)[member];
+    const Twist end = cluster_twists(cluster, VELOCITY_AT_END)[member];
+    const DVec first_arm = dvec_sub(own->pose.center, totals->center[0]);
+    const DVec arm = dvec_sub(end_center(cluster, member, time), totals->center[1]);
+    const Twist last_kick =
+        twist_sub(member_accelerated(cluster, member, half_way, time / 2), half_way);
+    const Twist fall = twist_scale(
+        own->live ? time : 0, twist_from(body_acceleration(scene, &scene->bodies.at[own->body])));
+    totals->inertia += masses.angle + masses.x * dvec_dot(arm, arm);
+    totals->momentum += moment(masses, arm, end);
+    totals->excess_momentum +=
+        moment(masses, arm, twist_sub(end, last_kick)) -
+        moment(masses, first_arm, member_accelerated(cluster, member, start, time / 2));
+    totals->energy +=
+        kinetic(masses, twist_sub(end, (Twist){totals->velocity.x, totals->velocity.y, 0}));
+    totals->excess_energy += kinetic(masses, end) - kinetic(masses, start) -
+                             twist_dot(half_way, twist_product(masses, fall));
+}
+
+typedef struct Projection {
+    double spin, new_spin; // Ω
+    double scale;          // of u
+} Projection;
+
+static Projection projection_of(const CohortTotals *totals) {
+    Projection projection = {.scale = 1};
+    if (!totals->twisted) {
+        projection.spin = totals->momentum / totals->inertia;
+        projection.new_spin = projection.spin - totals->excess_momentum / totals->inertia;
+    }
+    const double turning = totals->inertia * projection.spin * projection.spin / 2;
+    const double new_turning = totals->inertia * projection.new_spin * projection.new_spin / 2;
+    const double inner = dmax(totals->energy - turning, 0);
+    const double excess = totals->excess_energy + new_turning - turning;
+    const double allowed = most_interval_gain * totals->energy;
+    if (totals->driven || (totals->lossy && excess <= allowed)) {
+        return projection;
+    }
+    if (inner > 0) {
+        projection.scale = sqrt(dclamp(1 - excess / inner, 0, 1 + most_restored_energy));
+    }
+    if (excess - inner > allowed && new_turning > 0) {
+        projection.new_spin *= sqrt(dmax(1 - (excess - inner) / new_turning, 0));
+    }
+    return projection;
+}
+
+static void project_member(Cluster *cluster, uint32_t member, double time,
+                           const CohortTotals *totals) {
+    const Projection projection = projection_of(totals);
+    const DVec across = dvec_left(dvec_sub(end_center(cluster, member, time), totals->center[1]));
+    const Twist turn = {across.x, across.y, 1};
+    Twist *end = &cluster_twists(cluster, VELOCITY_AT_END)[member];
+    const Twist rest =
+        twist_add_scaled(twist_sub(*end, (Twist){totals->velocity.x, totals->velocity.y, 0}),
+                         -projection.spin, turn);
+    *end = twist_add_scaled(twist_add_scaled(*end, projection.scale - 1, rest),
+                            projection.new_spin - projection.spin, turn);
+}
+
+void conserve(Cluster *cluster, const Twist *half_way, double time) {
+    const uint32_t count = cluster->members.count;
+    if (cluster->joints.count == 0 || !SCENE_RESIZE(cluster->scene, cluster->totals, count)) {
+        return;
+    }
+    memset(cluster->totals.at, 0, count * sizeof *cluster->totals.at);
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        if (cluster->meanings.at[i].impulse != 0) {
+            note_row(cluster, &cluster->meanings.at[i], &cluster->problem.rows.at[i]);
+        }
+    }
+    for (int pass = 0; pass < 3; pass++) {
+        for (uint32_t member = 1; member < count; member++) {
+            CohortTotals *totals = totals_of(cluster, member);
+            if (!totals || !totals->jointed) {
+                continue;
+            }
+            if (pass == 0) {
+                add_mass(cluster, member, time, totals);
+            } else if (pass == 1) {
+                add_motion(cluster, member, half_way[member], time, totals);
+            } else {
+                project_member(cluster, member, time, totals);
+            }
+        }
+    }
+}
