@@ -62,6 +62,7 @@ static void compress(Impact *impact, bool any_bouncing) {
     system_solve(system, impact->velocities);
     for (uint32_t i = 0; i < system->row_count; i++) {
         if (system->rows[i].impulse > 0) {
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): resolve_impact() clears it.
             impact->given[i] += system->rows[i].impulse;
             impact->speed[i] = dmax(impact->speed[i], -impact->rate[i]);
         }
@@ -152,6 +153,7 @@ static void report_pushes(const Impact *impact, Scene *scene, Worker *reporter) 
 static void record_blows(const Impact *impact, Scene *scene, double time) {
     for (uint32_t i = 0; i < impact->cluster->system.row_count; i++) {
         const ContactRow *meaning = &impact->cluster->meanings[i];
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it was cleared.
         if (meaning->role == ROLE_CONTACT && impact->given[i] > 0) {
             SCENE_PUSH(scene, scene->step.blows,
                        (Blow){{meaning->piece[SIDE_A], meaning->piece[SIDE_B]},

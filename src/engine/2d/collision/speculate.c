@@ -130,8 +130,9 @@ void anticipate(const Scene *scene, const MeetingQuery *query, float allowed, Me
                               scene->pieces.at[query->piece[SIDE_B]].body};
     const Quad shifts[2] = {predicted_shift(scene, body[SIDE_A]),
                             predicted_shift(scene, body[SIDE_B])};
-    const float approach = vec_dot(quad_linear(shifts[SIDE_A] - shifts[SIDE_B]), meeting->axis) +
-                           (shifts[SIDE_A][SWING] + shifts[SIDE_B][SWING]);
+    const Quad sum = shifts[SIDE_A] + shifts[SIDE_B];
+    const float approach =
+        vec_dot(quad_linear(shifts[SIDE_A] - shifts[SIDE_B]), meeting->axis) + sum[SWING];
     if (approach < meeting->separation + allowed) {
         return;
     }

@@ -182,7 +182,7 @@ void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
 
 // Has a motor keep its present rate as far as its strength goes in `coasting_time`. That is for
 // coasting members, to which it will give no more force. One too weak to matter is left out.
-void cluster_hold_motor(Cluster *cluster, uint32_t row, const Twist *velocities);
+void cluster_hold_motor(Cluster *cluster, uint32_t index, const Twist *velocities);
 
 // Sets the joints' rows' curvatures for members that keep these velocities for a time. Returns the
 // largest change in that of a row that is active and pushes, or would have to.

@@ -76,7 +76,7 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
     }
     const Wide deep = joint_core_depth(view, &j->bodies);
     Wide error = give.error;
-    Wide lossless = wide_of(kind != JOINT_MOTOR);
+    Wide lossless = wide_of(kind != JOINT_MOTOR ? 1.0F : 0.0F);
     if (has_free_rows(j, kind)) {
         const Row *row = &j->rows.free[0];
         const WideFrame *frame = &j->frame;

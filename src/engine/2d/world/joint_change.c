@@ -1,16 +1,29 @@
 // Changing joints between steps.
 #include "engine/2d/world/joint.h"
 
-// Sets `*record` to the joint that is to change, or says why it cannot.
-static PhysimStatus admit(PhysimWorld *world, PhysimJointId id, Joint **record) {
+// NULL if the id names nothing, or memory has run out.
+static Joint *find_joint(PhysimWorld *world, PhysimJointId id) {
     const uint32_t index = joint_index(&world->scene, id);
-    *record = index != NONE ? &world->scene.joints.at[index] : NULL;
-    return index != NONE ? world_outcome(world) : refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_JOINT);
+    return index != NONE && world_outcome(world) == PHYSIM_OK ? &world->scene.joints.at[index]
+                                                              : NULL;
+}
+
+// Why a joint cannot change: it was not found, or else it has this problem.
+static PhysimStatus decline(PhysimWorld *world, PhysimJointId id, const char *problem) {
+    if (joint_index(&world->scene, id) == NONE) {
+        return refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_JOINT);
+    }
+    const PhysimStatus status = world_outcome(world);
+    return status != PHYSIM_OK ? status : refuse(world, PHYSIM_INVALID, problem);
 }
 
 static PhysimStatus changed(PhysimWorld *world, const Joint *record) {
     stir_bodies(&world->scene, record);
     return world_outcome(world);
+}
+
+static bool takes_spring(JointKind kind) {
+    return takes_limits(kind) || kind == JOINT_WELD || kind == JOINT_SOFT_WELD;
 }
 
 // Limits or a spring make a rigid distance joint a rope, and a spring makes a weld soft.
@@ -24,14 +37,9 @@ static void loosen(Scene *scene, Joint *joint) {
 PhysimStatus physim_joint_set_limits(PhysimWorld *world, PhysimJointId joint, double lower,
                                      double upper) {
     STANDARD_FLOAT_MODE;
-    Joint *record = NULL;
-    const PhysimStatus status = admit(world, joint, &record);
-    if (status != PHYSIM_OK) {
-        return status;
-    }
-    if (!takes_limits(record->kind) || !(lower <= upper)) {
-        return refuse(world, PHYSIM_INVALID,
-                      "the joint takes no limits, or the lower is above the upper");
+    Joint *record = find_joint(world, joint);
+    if (!record || !takes_limits(record->kind) || !(lower <= upper)) {
+        return decline(world, joint, "the joint takes no limits, or the lower is above the upper");
     }
     record->has_limits = true;
     record->lower = lower;
@@ -43,13 +51,9 @@ PhysimStatus physim_joint_set_limits(PhysimWorld *world, PhysimJointId joint, do
 
 PhysimStatus physim_joint_set_motor_speed(PhysimWorld *world, PhysimJointId joint, double speed) {
     STANDARD_FLOAT_MODE;
-    Joint *record = NULL;
-    const PhysimStatus status = admit(world, joint, &record);
-    if (status != PHYSIM_OK) {
-        return status;
-    }
-    if (!takes_motor(record->kind) || !record->has_motor || !is_usable(speed)) {
-        return refuse(world, PHYSIM_INVALID, "the joint has no motor, or the speed is not finite");
+    Joint *record = find_joint(world, joint);
+    if (!record || !takes_motor(record->kind) || !record->has_motor || !is_usable(speed)) {
+        return decline(world, joint, "the joint has no motor, or the speed is not finite");
     }
     record->motor_speed = (float)speed;
     return changed(world, record);
@@ -58,14 +62,10 @@ PhysimStatus physim_joint_set_motor_speed(PhysimWorld *world, PhysimJointId join
 PhysimStatus physim_joint_set_motor(PhysimWorld *world, PhysimJointId joint, double speed,
                                     double motor_max) {
     STANDARD_FLOAT_MODE;
-    Joint *record = NULL;
-    const PhysimStatus status = admit(world, joint, &record);
-    if (status != PHYSIM_OK) {
-        return status;
-    }
-    if (!takes_motor(record->kind) || !is_usable(speed) || !(motor_max >= 0)) {
-        return refuse(world, PHYSIM_INVALID,
-                      "the joint takes no motor, or a number is not finite or is out of range");
+    Joint *record = find_joint(world, joint);
+    if (!record || !takes_motor(record->kind) || !is_usable(speed) || !(motor_max >= 0)) {
+        return decline(world, joint,
+                       "the joint takes no motor, or a number is not finite or is out of range");
     }
     record->has_motor = true;
     record->motor_speed = (float)speed;
@@ -78,16 +78,11 @@ PhysimStatus physim_joint_set_motor(PhysimWorld *world, PhysimJointId joint, dou
 PhysimStatus physim_joint_set_spring(PhysimWorld *world, PhysimJointId joint, double hz,
                                      double damping, double target) {
     STANDARD_FLOAT_MODE;
-    Joint *record = NULL;
-    const PhysimStatus status = admit(world, joint, &record);
-    if (status != PHYSIM_OK) {
-        return status;
-    }
-    const bool weld = record->kind == JOINT_WELD || record->kind == JOINT_SOFT_WELD;
-    if (!(takes_limits(record->kind) || weld) || !is_usable_size(hz) || !is_usable_size(damping) ||
+    Joint *record = find_joint(world, joint);
+    if (!record || !takes_spring(record->kind) || !is_usable_size(hz) || !is_usable_size(damping) ||
         !is_usable(target)) {
-        return refuse(world, PHYSIM_INVALID,
-                      "the joint takes no spring, or a number is not finite or is out of range");
+        return decline(world, joint,
+                       "the joint takes no spring, or a number is not finite or is out of range");
     }
     record->has_spring = true;
     record->spring_hz = (float)hz;
@@ -100,17 +95,13 @@ PhysimStatus physim_joint_set_spring(PhysimWorld *world, PhysimJointId joint, do
 
 PhysimStatus physim_joint_set_length(PhysimWorld *world, PhysimJointId joint, double length) {
     STANDARD_FLOAT_MODE;
-    Joint *record = NULL;
-    const PhysimStatus status = admit(world, joint, &record);
-    if (status != PHYSIM_OK) {
-        return status;
-    }
-    if (record->kind != JOINT_ROD && record->kind != JOINT_PULLEY) {
-        return refuse(world, PHYSIM_INVALID,
-                      "only a pulley, or a distance joint with no limits or spring, has a length");
+    Joint *record = find_joint(world, joint);
+    if (!record || (record->kind != JOINT_ROD && record->kind != JOINT_PULLEY)) {
+        return decline(world, joint,
+                       "only a pulley, or a distance joint with no limits or spring, has a length");
     }
     if (!is_usable_size(length)) {
-        return refuse(world, PHYSIM_INVALID, "the length is not finite, or is out of range");
+        return decline(world, joint, "the length is not finite, or is out of range");
     }
     record->length = length;
     return changed(world, record);
@@ -119,13 +110,10 @@ PhysimStatus physim_joint_set_length(PhysimWorld *world, PhysimJointId joint, do
 PhysimStatus physim_joint_set_anchors(PhysimWorld *world, PhysimJointId joint, PhysimVec2 anchor_a,
                                       PhysimVec2 anchor_b) {
     STANDARD_FLOAT_MODE;
-    Joint *record = NULL;
-    const PhysimStatus status = admit(world, joint, &record);
-    if (status != PHYSIM_OK) {
-        return status;
-    }
-    if (record->kind == JOINT_GEAR || !dvec_is_usable(anchor_a) || !dvec_is_usable(anchor_b)) {
-        return refuse(world, PHYSIM_INVALID, "the joint is a gear, or an anchor is not finite");
+    Joint *record = find_joint(world, joint);
+    if (!record || record->kind == JOINT_GEAR || !dvec_is_usable(anchor_a) ||
+        !dvec_is_usable(anchor_b)) {
+        return decline(world, joint, "the joint is a gear, or an anchor is not finite");
     }
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
         record->anchor[side] = side == SIDE_A ? anchor_a : anchor_b;
@@ -138,14 +126,10 @@ PhysimStatus physim_joint_set_anchors(PhysimWorld *world, PhysimJointId joint, P
 PhysimStatus physim_joint_set_target(PhysimWorld *world, PhysimJointId joint,
                                      PhysimVec2 linear_offset, double angular_offset) {
     STANDARD_FLOAT_MODE;
-    Joint *record = NULL;
-    const PhysimStatus status = admit(world, joint, &record);
-    if (status != PHYSIM_OK) {
-        return status;
-    }
-    if (record->kind != JOINT_MOTOR || !dvec_is_usable(linear_offset) ||
+    Joint *record = find_joint(world, joint);
+    if (!record || record->kind != JOINT_MOTOR || !dvec_is_usable(linear_offset) ||
         !is_usable(angular_offset)) {
-        return refuse(world, PHYSIM_INVALID, "it is no motor joint, or an offset is not finite");
+        return decline(world, joint, "it is no motor joint, or an offset is not finite");
     }
     record->reference_angle = angular_offset;
     return physim_joint_set_anchors(world, joint, linear_offset, record->anchor[SIDE_B]);
@@ -154,13 +138,9 @@ PhysimStatus physim_joint_set_target(PhysimWorld *world, PhysimJointId joint,
 PhysimStatus physim_joint_set_break(PhysimWorld *world, PhysimJointId joint, double break_force,
                                     double break_torque) {
     STANDARD_FLOAT_MODE;
-    Joint *record = NULL;
-    const PhysimStatus status = admit(world, joint, &record);
-    if (status != PHYSIM_OK) {
-        return status;
-    }
-    if (!is_usable_size(break_force) || !is_usable_size(break_torque)) {
-        return refuse(world, PHYSIM_INVALID, "a number is not finite, or is out of range");
+    Joint *record = find_joint(world, joint);
+    if (!record || !is_usable_size(break_force) || !is_usable_size(break_torque)) {
+        return decline(world, joint, "a number is not finite, or is out of range");
     }
     record->break_force = break_force;
     record->break_torque = break_torque;
@@ -170,10 +150,9 @@ PhysimStatus physim_joint_set_break(PhysimWorld *world, PhysimJointId joint, dou
 
 PhysimStatus physim_joint_set_enabled(PhysimWorld *world, PhysimJointId joint, bool enabled) {
     STANDARD_FLOAT_MODE;
-    Joint *record = NULL;
-    const PhysimStatus status = admit(world, joint, &record);
-    if (status != PHYSIM_OK) {
-        return status;
+    Joint *record = find_joint(world, joint);
+    if (!record) {
+        return decline(world, joint, UNKNOWN_JOINT);
     }
     if (record->enabled != enabled && !record->broken) {
         switch_joint(&world->scene, record, enabled);
