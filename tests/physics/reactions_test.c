@@ -131,6 +131,23 @@ TEST(guarded_reads_a_shallow_span_the_same_at_any_rate) {
     }
 }
 
+TEST(guarded_hangs_a_chain_from_a_joint_that_only_just_bears_it) {
+    for (int links = 3; links <= 300; links *= 10) {
+        PhysimWorld *world = method_world(PHYSIM_PRESET_GUARDED, 10);
+        PhysimJointDef def = physim_joint_def(PHYSIM_JOINT_DISTANCE);
+        def.length = 0.5;
+        def.break_force = 1.02 * 10 * links;
+        for (int i = 1; i <= links; i++) {
+            def.a = def.b;
+            def.b = weight(world, 0, -0.5 * i, 1);
+            join(world, def);
+        }
+        stage_steps(world, 60);
+        assert_near(reaction(world, (PhysimJointId){0, 1}).force.y / links, 10, 0.2);
+        physim_world_destroy(world);
+    }
+}
+
 TEST(a_gear_tells_what_it_does_to_the_body_of_its_second_joint) {
     FOR_EACH_METHOD (method) {
         PhysimWorld *world = method_world(method, 10);
@@ -295,6 +312,7 @@ int main(void) {
         METHOD_TEST(a_reaction_is_the_momentum_that_the_joint_gave),
         cmocka_unit_test(a_shot_that_lands_within_a_step_counts_in_the_reaction),
         cmocka_unit_test(guarded_reads_a_shallow_span_the_same_at_any_rate),
+        cmocka_unit_test(guarded_hangs_a_chain_from_a_joint_that_only_just_bears_it),
         METHOD_TEST(a_gear_tells_what_it_does_to_the_body_of_its_second_joint),
         METHOD_TEST(a_joint_breaks_just_under_its_load_and_holds_just_over),
         METHOD_TEST(a_slack_pulley_that_is_taut_is_a_pulley),
