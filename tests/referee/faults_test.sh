@@ -59,3 +59,18 @@ has "$out" "step 240: body 4 ended 0.1 m from where its velocities lead" "verdic
 exits 0 physim compare yard.json --methods toy --engine "toy='$toy' bounce_errors"
 has "$out" faulty bounces
 lacks "$out" passed
+
+# A slow leak is counted at the same steps whether or not the run was resumed, and on any threads.
+jq '.bodies[1].velocity = [0, 9] | .events += [{step: 5, joint: 0, enabled: true}]' yard.json >fast.json
+leaks() {
+    jq -s -c 'map(select(.step > 100 and .energy_leaks > 0).step)' "$1"
+}
+physim run fast.json --method discrete --save-at 100 --save half.snapshot --log whole.jsonl --json >whole.json
+physim run fast.json --method discrete --resume half.snapshot --threads 3 --log rest.jsonl --json >rest.json
+differ "$(leaks whole.jsonl)" "[]"
+same "$(leaks rest.jsonl)" "$(leaks whole.jsonl)"
+same "$(jq -c '.metrics, .incidents' rest.json)" "$(jq -c '.metrics, .incidents' whole.json)"
+
+# With no expectations, `tune` takes it for a failure.
+exits 1 physim tune fast.json --methods discrete --hz 60
+has "$out" energy_leaks

@@ -47,6 +47,7 @@ holds ".hash == \"$(recorded clamp hash)\" and .expectations == {passed: 5, fail
 for method in clamp guarded; do
     exits 0 physim run yard.json --method $method --resume $method.snapshot --json --log resumed.jsonl
     holds '.steps == 20 and .expectations == {passed: 5, failed: 0, skipped: 0}'
+    holds '.metrics | .tunneling == 0 and has("jumps") and (.jumps | not)' # its start was not counted
     same "$(jq -s -r '.[0] | "\(.step) \(.hash)"' resumed.jsonl)" "10 $(recorded $method 10)"
     if [[ $revision == 1 ]]; then
         lacks "$err" "physics has changed"

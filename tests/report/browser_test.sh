@@ -23,6 +23,7 @@ echo '<iframe src="phone.html" width="390" height="700" style="border: 0"></ifra
 same "$(in_browser "$tmp/frame.html")" passed
 
 physim report mixed.json --no-referee -o unchecked.html
-echo 'const cell = byId("totals").rows[1].cells[1]; console.log(`${cell.className}: ${cell.textContent}`);' >cell.js
+echo 'const cells = [...byId("totals").rows[1].cells].slice(1, 3);
+    console.log(cells.map(cell => `${cell.className}: ${cell.textContent}`).join(", "));' >cell.js
 add_scripts unchecked.html cell.js
-same "$(in_browser "$tmp/unchecked.html")" "quiet: 2 of 3 skipped"
+same "$(in_browser "$tmp/unchecked.html")" "quiet: passed, quiet: 2 of 3 skipped"

@@ -76,3 +76,17 @@ refuses "not a sweep's table" report outside.csv -o sweep.html
 refuses extension report shot.json -o shot.png
 refuses --view report shot.json --view 1,0,0,1 -o shot.svg
 refuses "needs -o" report shot.json
+
+# Colours, one-way shapes and breaks are drawn, and a broken rope is not.
+echo '{"steps": 10, "bodies": [
+    {"type": "static", "position": [3, 0], "shapes": [{"type": "box", "size": [2, 0.2], "one_way": [0, 1]}]},
+    {"mass": 1, "color": "teal", "shapes": [{"type": "circle", "radius": 0.1},
+        {"type": "circle", "radius": 0.1, "center": [0.2, 0], "color": "#abc"}]}],
+    "joints": [{"name": "rope", "type": "distance", "b": 1, "anchor_a": [0, 1], "break_force": 1}]}' >"$tmp/game.json"
+physim report "$tmp/game.json" -o "$tmp/game.svg"
+has "$tmp/game.svg" 'fill="teal"' 'fill="#abc"' 'M0 -0.08L0 0.08' 'rope broke' "no incidents"
+lacks "$tmp/game.svg" '<path stroke="#334155" d='
+physim report "$tmp/game.json" --set rope.break_force=1000 -o "$tmp/game.svg"
+has "$tmp/game.svg" '<path stroke="#334155" d='
+physim report "$tmp/game.json" -o "$tmp/game.html"
+has "$tmp/game.html" '[0,"teal",' '"breaks":[[1,0,'

@@ -179,6 +179,9 @@ bool referee_begin(Referee *referee, const Frame *frame, Error *error) {
     referee->step = frame->step;
     events_apply(referee);
     motion_begin(referee);
+    for (uint32_t i = 0; i < referee->joints.count; i++) {
+        referee->joints.at[i].changed = false; // by events that are long past
+    }
     if (!pairs_update(referee, error)) {
         return false;
     }

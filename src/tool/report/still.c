@@ -11,6 +11,7 @@ enum {
     GAP = 12,
     CAPTION = 46,
     FOOTER = 24,
+    LETTER_WIDTH = 7,
     MOST_TRAILS = 60,
     TRAIL_POINTS = 400,
     GHOSTS = 12, // earlier poses of each body
@@ -213,11 +214,35 @@ static void write_breaks(const Panel *panel) {
     }
 }
 
-static void write_caption(const Panel *panel, const char *colour) {
+// As many kinds as fit across the panel, and then the number of the rest. False if there are none.
+static bool write_counts(const Panel *panel) {
     static const char *const nouns[INCIDENT_KIND_COUNT] = {
         "tunneling",    "ghost",         "limit violation", "snag",        "missed sensor",
         "early stop",   "inexact solve", "energy spike",    "energy leak", "momentum error",
         "bounce error", "joint gap",     "deep overlap",    "jump"};
+    const int room = (int)panel->size.x / LETTER_WIDTH - (int)sizeof ", 1000 more";
+    int written = 0;
+    uint64_t rest = 0;
+    for (int kind = 0; kind < INCIDENT_KIND_COUNT; kind++) {
+        const uint64_t count = panel->run->incident_counts[kind];
+        char words[64];
+        const int length =
+            snprintf(words, sizeof words, "%s%" PRIu64 " %s%s", written ? ", " : "", count,
+                     nouns[kind], count > 1 && kind != INCIDENT_TUNNELING ? "s" : "");
+        if (count > 0 && (written == 0 || written + length <= room)) {
+            fputs(words, panel->stream);
+            written += length;
+        } else {
+            rest += count;
+        }
+    }
+    if (rest > 0) {
+        fprintf(panel->stream, ", %" PRIu64 " more", rest);
+    }
+    return written > 0;
+}
+
+static void write_caption(const Panel *panel, const char *colour) {
     const Recording *run = panel->run;
     FILE *stream = panel->stream;
     fprintf(stream, "<text x=\"12\" y=\"20\" font-size=\"15\" font-weight=\"600\" fill=\"%s\">",
@@ -226,15 +251,7 @@ static void write_caption(const Panel *panel, const char *colour) {
     const bool fault = run->incidents.count > 0 || run->result.status != TRIAL_PASSED;
     fprintf(stream, "</text>\n<text x=\"12\" y=\"37\" fill=\"%s\">",
             fault ? incident_colour : "#475569");
-    const char *separator = "";
-    for (int kind = 0; kind < INCIDENT_KIND_COUNT; kind++) {
-        const uint64_t count = run->incident_counts[kind];
-        if (count > 0) {
-            fprintf(stream, "%s%" PRIu64 " %s%s", separator, count, nouns[kind],
-                    count > 1 && kind != INCIDENT_TUNNELING ? "s" : "");
-            separator = ", ";
-        }
-    }
+    const char *separator = write_counts(panel) ? ", " : "";
     if (!trial_finished(&run->result)) {
         fputs(separator, stream);
         escape_print(stream, ESCAPE_XML, run->result.message);

@@ -91,6 +91,12 @@ function expectationsOutcome({result, skipped}, count) {
   return count ? ['met', 'good'] : ['none', 'quiet'];
 }
 
+// A pass is good only if everything was checked.
+function verdictClass({result, skipped}) {
+  if (result.verdict !== 'passed') return 'bad';
+  return skipped || result.tunneling === null ? 'quiet' : 'good';
+}
+
 function addTotals(replay) {
   const always = FAULTS.slice(0, 3), faults = [...FAULTS, ...ENGINE_FAULTS];
   const columns = [...FIGURE_LABELS.keys()].filter(
@@ -104,7 +110,7 @@ function addTotals(replay) {
     const shown = value => formatValue(value !== null && value < 1e-6 ? 0 : value);
     byId('totals').append(element(
         'tr', {}, element('td', {}, swatch(colour), name),
-        element('td', {className: result.verdict === 'passed' ? 'good' : 'bad'}, result.verdict),
+        element('td', {className: verdictClass(run)}, result.verdict),
         element('td', {className, title: result.message}, outcome),
         ...columns.map(
             column => element(
