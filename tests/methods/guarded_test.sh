@@ -34,8 +34,8 @@ END
 exits 0 physim run "$tmp/heap.json" --json
 holds '.incident_count == 0'
 exits 0 physim run "$tmp/heap.json" --set density=1e5 --json
-holds '[.incidents[] | .kind] | unique == ["inexact"]'
-holds '.incidents[0] | .bodies == [1] and .size > 0 and .unit == "m"'
+holds '[.incidents[].kind] | unique == ["deep_overlap", "inexact"]'
+holds 'first(.incidents[] | select(.kind == "inexact")) | .bodies == [1] and .size > 0 and .unit == "m"'
 
 # Shots fly from heap to heap, so the regions that threads repair keep meeting.
 cat >"$tmp/skirmish.json" <<'END'

@@ -21,7 +21,7 @@ END
 for solver in baumgarte ngs soft; do
     exits 1 physim run "$tmp/stops.json" --json --method "discrete+solver=$solver"
     holds '.metrics | (.max_limit_angular - 0.7 | fabs < 0.001) and (.max_limit_linear - 0.8 | fabs < 0.001)'
-    holds '[.incidents[].joint] | unique == [0, 1, 2]'
+    holds '[.incidents[] | select(.kind == "limit_violation").joint] | unique == [0, 1, 2]'
     exits 0 physim run "$tmp/stops.json" --method "discrete+solver=$solver+limits=predictive"
 done
 
