@@ -124,19 +124,21 @@ typedef struct RefereeWorker {
 } RefereeWorker;
 
 struct Referee {
+    RefereeWorker workers[PHYSIM_MAX_THREADS];
+    _Atomic uint32_t worker_count; // those that have been used
+    uint32_t step;
     const Scenario *scenario;
     Pool *pool;
     Model model;
     const Frame *frame; // during a step
-    uint32_t step;
     Agenda agenda;
-    uint32_t next_break; // in the history
-    double dt;           // the length of a step
+    double dt; // the length of a step
     DVec gravity;
-    bool driven; // something can add energy
-    double first_energy;
+    uint32_t next_break; // in the history
+    bool driven;         // something can add energy
     bool has_breakable_joints, has_triggers;
     bool joined_late; // it went on from a snapshot that had only the first figures
+    double first_energy;
     Metrics totals, latest;
 
     ARRAY(TrackedBody) bodies;
@@ -159,9 +161,6 @@ struct Referee {
     IndexArray roots;         // the first member of each body's group
     ARRAY(Ledger) ledgers;    // of each body
     ARRAY(Bounce) bounces;    // that are not over yet
-
-    _Atomic uint32_t worker_count; // those that have been used
-    RefereeWorker workers[PHYSIM_MAX_THREADS];
 };
 
 // referee.c
