@@ -85,7 +85,21 @@ static bool fill_with_none(Scene *scene, IndexArray *array, uint32_t count) {
     return true;
 }
 
-// The scan's, and one for each joint that the solver has left astray.
+// A joint that the solver has left astray is an event. An island that is no larger than what an
+// event may take back is solved again instead, which outdates the event.
+static void mend_joint(Guard *guard, const NotedJoint *noted) {
+    Scene *scene = guard->commons.scene;
+    const uint32_t body = joint_owner(scene, &scene->joints.at[noted->joint]);
+    IslandPlan *island = &guard->commons.islands.at[guard->commons.plan->nodes.at[body].island];
+    const float deep = body_core_depth(scene, &scene->bodies.at[body]);
+    if (noted->error <= allowed_joint_error(scene, deep, island->size)) {
+        return;
+    }
+    island->redone |= island->size <= REWOUND_PARTS;
+    SCENE_PUSH(scene, guard->first_events, (Event){.body = {body, body}, .piece = {NONE, NONE}});
+}
+
+// The scan's, and the joints'.
 static void collect_first_events(Guard *guard) {
     Scene *scene = guard->commons.scene;
     guard->first_events.count = 0;
@@ -96,15 +110,7 @@ static void collect_first_events(Guard *guard) {
         }
         found->count = 0;
         for (uint32_t i = 0; i < scene->scratch.workers[w].noted_joints.count; i++) {
-            const NotedJoint *noted = &scene->scratch.workers[w].noted_joints.at[i];
-            const uint32_t body = joint_owner(scene, &scene->joints.at[noted->joint]);
-            const uint32_t cost =
-                guard->commons.islands.at[guard->commons.plan->nodes.at[body].island].size;
-            if (noted->error >
-                allowed_joint_error(scene, body_core_depth(scene, &scene->bodies.at[body]), cost)) {
-                SCENE_PUSH(scene, guard->first_events,
-                           (Event){.body = {body, body}, .piece = {NONE, NONE}});
-            }
+            mend_joint(guard, &scene->scratch.workers[w].noted_joints.at[i]);
         }
     }
 }
