@@ -51,12 +51,19 @@ static inline void note_suspect(Tally *tally, uint32_t body, double change) {
     }
 }
 
+// Damping acts on its velocity all through the step, which may then have been far from the last.
+static bool may_have_swung(const Referee *referee, uint32_t body) {
+    return referee->bodies.at[body].live_joints > 0 || referee->companies.at[body].contacts > 1 ||
+           referee->motions.at[body].has_waypoints;
+}
+
 static void add_linear(const Referee *referee, uint32_t body, Tally *tally) {
     const BodyChange *change = &referee->changes.at[body];
     const Ledger *ledger = &referee->ledgers.at[body];
     const double mass = referee->model.solids.at[body].mass.mass;
     tally->error = dvec_add(tally->error, dvec_add_scaled(ledger->momentum, mass, change->kick));
-    tally->explained += mass * (change->leeway + change->drag * change->kick_size);
+    const double swing = may_have_swung(referee, body) ? 2 * change->top_speed : change->kick_size;
+    tally->explained += mass * (change->leeway + change->drag * swing);
     tally->stake += mass * change->top_speed;
     tally->noise += mass * referee->scenario->tolerances.ghost_speed;
     tally->leeway += ledger->momentum_leeway;
@@ -68,11 +75,12 @@ static void add_spin(const Referee *referee, uint32_t body, Tally *tally) {
     const Account *account = &referee->ledgers.at[body].angular_momentum;
     const Solid *solid = &referee->model.solids.at[body];
     const double inertia = solid->mass.inertia;
+    const double swing =
+        may_have_swung(referee, body) ? 2 * change->top_spin : fabs(change->spin_kick);
     tally->error.x += account->excess + inertia * change->spin_kick;
     tally->explained +=
-        change->spin_drag *
-        (inertia * (change->spin_drag * change->top_spin + fabs(change->spin_kick)) +
-         fabs(change->torque) * referee->dt);
+        change->spin_drag * (inertia * (change->spin_drag * change->top_spin + swing) +
+                             fabs(change->torque) * referee->dt);
     tally->stake += inertia * change->top_spin;
     tally->noise += solid->mass.mass * solid->reach * referee->scenario->tolerances.ghost_speed;
     tally->leeway += account->leeway;
