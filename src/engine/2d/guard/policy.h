@@ -33,6 +33,7 @@ static const Alarms alarm_policy = {
     .limit_angle = 0x1p-8F, // a fifth of a degree
     .limit_share = 0.1F,
     .cushion = 0.2F, // well short of an event, which costs as much as 5,000 contacts in a pass
+    .cushion_margins = 0.5F, // so that large bodies do not visibly sink either
     .cushion_slack = 0.05F,
     .cushion_passes = 16,
     .confining_passes = 16,

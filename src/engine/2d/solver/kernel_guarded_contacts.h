@@ -82,7 +82,8 @@ KERNEL void prepare_guarded_contacts(View *view, uint32_t batch, ContactLanes *c
 // islands.
 KERNEL void cushion_contacts(View *view, const Tuning *tuning, ContactLanes *c) {
     MotionPair v = gather(view->velocities, &c->bodies);
-    const Wide cushion = tuning->alarms.cushion * c->deep;
+    const Wide cushion =
+        wide_min(tuning->alarms.cushion * c->deep, wide_of(deepest_cushion(tuning)));
     Wide excess[2];
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {

@@ -15,7 +15,7 @@ KERNEL Wide joint_core_depth(const View *view, const BodyLanes *bodies) {
     const Wide b = gather_rows(view->masses, bodies->slots[SIDE_B]).at[2];
     const Wide least = wide_min(wide_select(bodies->a.mass > 0.0F, a, b),
                                 wide_select(bodies->b.mass > 0.0F, b, a));
-    return wide_select(least > 0.0F, 0.5F * least, wide_of(maxf(view->tuning.margin, 1e-3F)));
+    return wide_select(least > 0.0F, 0.5F * least, wide_of(visible_length(&view->tuning)));
 }
 
 KERNEL float limit_alarm(const Tuning *tuning, JointKind kind) {
@@ -98,9 +98,8 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
                            [RESIDUAL_IDLE] = WIDE_ZERO,
                            [RESIDUAL_DRIFT] = (give.error + give.sagitta) / deep,
                            [RESIDUAL_LOSSLESS] = lossless}});
-    const Mask noted =
-        error > wide_min(tuning->alarms.joint_error * deep,
-                         wide_of(tuning->alarms.joint_gap * maxf(tuning->margin, 1e-3F)));
+    const Mask noted = error > wide_min(tuning->alarms.joint_error * deep,
+                                        wide_of(tuning->alarms.joint_gap * visible_length(tuning)));
     const uint32_t *items = batch_list(view, JOINTS, batch, BATCH_ITEMS);
     for (uint32_t lanes = own_lanes(noted, items); lanes; lanes &= lanes - 1) {
         SCENE_PUSH(view->scene, worker->noted_joints,

@@ -47,8 +47,9 @@ typedef struct Alarms {
     float limit_angle; // a hinge ends farther past a limit, in radians
     float limit_share; // the same of any other joint, as a share of the contact margin
     // The passes that spare the guard most of its work.
-    float cushion;       // the overlap past which a contact is rigid
-    float cushion_slack; // the share of that by which it may still sink in a sub-step
+    float cushion;         // the overlap past which a contact is rigid
+    float cushion_margins; // the most that this may be, in contact margins
+    float cushion_slack;   // the share of that by which it may still sink in a sub-step
     uint32_t cushion_passes, confining_passes; // at most, in a sub-step and in a step
 } Alarms;
 
@@ -65,6 +66,15 @@ typedef struct Tuning {
     Alarms alarms;
     float contact_sag, joint_sag; // the give under a steady impulse, times mass over impulse
 } Tuning;
+
+// The contact margin as a length to go by, which cannot be zero.
+static inline float visible_length(const Tuning *tuning) {
+    return maxf(tuning->margin, 1e-3F);
+}
+
+static inline float deepest_cushion(const Tuning *tuning) {
+    return tuning->alarms.cushion_margins * visible_length(tuning);
+}
 
 // A gear takes two batches, and the second has this in its items.
 #define GEAR_SECOND_HALF 0x80000000U

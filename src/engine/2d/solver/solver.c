@@ -163,8 +163,9 @@ static void sweep(Job *job, Pass pass) {
 // False only if no contact can close fast enough for a cushioning pass to change anything.
 static bool is_stirring(const Job *job) {
     const Tuning *tuning = &job->view.tuning;
-    const float calm = 0.4F * tuning->alarms.cushion * tuning->alarms.cushion_slack *
-                       tuning->inverse_h * job->view.scene->settings.least_deep;
+    const float thinnest = minf(tuning->alarms.cushion * job->view.scene->settings.least_deep,
+                                deepest_cushion(tuning));
+    const float calm = 0.4F * thinnest * tuning->alarms.cushion_slack * tuning->inverse_h;
     for (uint32_t slot = 0; slot < job->group->slot_count; slot++) {
         const Quad speed = quad_max(job->view.velocities[slot], -job->view.velocities[slot]);
         if (speed[LINEAR_X] + speed[LINEAR_Y] + speed[ANGULAR] * job->view.masses[slot][3] > calm) {
