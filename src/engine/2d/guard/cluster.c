@@ -140,6 +140,7 @@ void cluster_add_contact(Cluster *cluster, const NearPair *pair) {
                           .contact = {.restitution = mixed_restitution(a, b),
                                       .deep = pair->deep,
                                       .allowed = pair->allowed,
+                                      .lasting = lasting_overlap(scene, pair->deep, pair->allowed),
                                       .piece = {pair->piece[SIDE_A], pair->piece[SIDE_B]},
                                       .index = pair->contact,
                                       .direction = dvec_from(manifold->normal)}};

@@ -31,7 +31,7 @@ typedef struct RowMeaning {
     float *force;     // where the solver keeps its own, or NULL
     union {
         struct {
-            float restitution, deep, allowed;
+            float restitution, deep, allowed, lasting;
             float hit_speed; // the fastest that it was stopped from
             uint32_t piece[2];
             uint32_t index; // in the scene, or NONE

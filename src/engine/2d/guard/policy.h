@@ -80,10 +80,17 @@ static inline float pair_allowance(const Scene *scene, const uint32_t piece[2], 
                            mixed_restitution(&placements[piece[0]], &placements[piece[1]]));
 }
 
-// As shares of that: how much deeper a pair that starts in touch may sink before an event, where an
-// open cluster lets a contact rest, and a change of path that is not worth sweeping again.
-static const float sinking_share = 0.25F;
+// Of an allowed overlap, what a cluster does not push out: no more than the contact margin. An open
+// one lets the contact rest at a share of that.
+static inline float lasting_overlap(const Scene *scene, float deep, float allowed) {
+    return minf(allowed, 8 * touching_gap(scene, deep));
+}
+
 static const double resting_share = 0.5;
+
+// As shares of the allowed overlap: how much deeper a pair that starts in touch may sink before an
+// event, and a change of path that is not worth sweeping again.
+static const float sinking_share = 0.25F;
 static const double negligible_change = 0.125;
 
 // A contact that moves by less than this in a step, and raised no alarm, is not swept.

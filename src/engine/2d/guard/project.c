@@ -10,7 +10,7 @@ enum {
 };
 
 static double rest_depth(const RowMeaning *meaning, bool closed) {
-    return closed ? 0 : resting_share * meaning->contact.allowed;
+    return closed ? 0 : resting_share * meaning->contact.lasting;
 }
 
 static void aim_contacts(Cluster *cluster, double time, bool closed) {
@@ -209,7 +209,7 @@ static double aim_outwards(Cluster *cluster, double time, bool closed) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
         if (meaning->role == ROW_CONTACT &&
             -meaning->gap > (closed ? 2 * touching_gap(scene, meaning->contact.deep)
-                                    : meaning->contact.allowed)) {
+                                    : meaning->contact.lasting)) {
             deepest = dmax(-meaning->gap, deepest);
         }
     }
@@ -219,7 +219,7 @@ static double aim_outwards(Cluster *cluster, double time, bool closed) {
         Constraint *row = &cluster->problem.rows.at[i];
         row->impulse = 0;
         if (meaning->role != ROW_CONTACT || !row->active ||
-            !(closed ? meaning->touching : -meaning->gap > meaning->contact.allowed)) {
+            !(closed ? meaning->touching : -meaning->gap > meaning->contact.lasting)) {
             continue;
         }
         const double share = dmin(steady / deepest + (is_sinking(meaning) ? 0.5 : 0), 1);
