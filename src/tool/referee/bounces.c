@@ -147,7 +147,12 @@ static bool judge_impact(const Referee *referee, Bounce *bounce, RefereeWorker *
                               -dvec_dot(approach, bounce->normals[1])};
     const double slowest = dmin(closing[0], closing[1]);
     const double fastest = dmax(closing[0], closing[1]);
-    if (slowest <= blur || turning_speed(referee, bounce) > most_turning_share * slowest) {
+    // Friction can cancel the spin of a blow on a corner, on which the laws disagree no less.
+    const double rubbed = pieces[bounce->a].arm + pieces[bounce->b].arm > 0
+                              ? fabs(dvec_cross(dvec_sub(parting, approach), bounce->normals[0]))
+                              : 0;
+    if (slowest <= blur ||
+        dmax(turning_speed(referee, bounce), rubbed) > most_turning_share * slowest) {
         return false;
     }
     const double least = slowest - blur > scenario->restitution_threshold ? restitution : 0;
