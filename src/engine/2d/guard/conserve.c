@@ -53,8 +53,9 @@ static void note_row(Cluster *cluster, const RowMeaning *meaning, const Constrai
         totals->anchored |= held;
     }
     totals->twisted |= held || carried;
-    totals->driven |= carried || role == ROW_SPRING || meaning->belt_rate != 0 ||
-                      (role == ROW_MOTOR && meaning->joint.speed != 0);
+    totals->driven |= carried || role == ROW_SPRING || meaning->belt_rate != 0;
+    // A motor does no more work than it would at its full speed.
+    totals->excess_energy -= role == ROW_MOTOR ? meaning->impulse * meaning->joint.speed : 0;
     totals->lossy |= role != ROW_RIGID && !(role == ROW_LIMIT && meaning->touching);
 }
 

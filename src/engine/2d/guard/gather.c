@@ -61,9 +61,10 @@ static void search_edge(Region *region, Edge *edge, uint32_t member, uint32_t pi
     }
     const bool touching = pair.manifold.points[0].separation <= touching_gap(scene, pair.deep);
     pair.contact = edge->contact;
-    pair.allowed =
-        pair_allowance(scene, pair.piece, pair.deep,
-                       member_trajectory(region, member)->laxity + body_laxity(region, other));
+    pair.allowed = pair_allowance(
+        scene, pair.piece, pair.deep,
+        contact_laxity(scene, edge->contact,
+                       member_trajectory(region, member)->laxity + body_laxity(region, other)));
     pair.member[SIDE_A] = member;
     if (closing && dynamic && !touching && !fellow && !is_held(region, other)) {
         SCENE_PUSH(scene, region->postponed, pair);

@@ -80,10 +80,22 @@ static inline float pair_allowance(const Scene *scene, const uint32_t piece[2], 
                            mixed_restitution(&placements[piece[0]], &placements[piece[1]]));
 }
 
-// Of an allowed overlap, what a cluster does not push out: no more than the contact margin. An open
-// one lets the contact rest at a share of that.
+// The contact margin, within the bounds of the touching gap. No deeper overlap is to last.
+static inline float visible_overlap(const Scene *scene, float deep) {
+    return 8 * touching_gap(scene, deep);
+}
+
+// So a pair that began the step deeper gets only the laxity that would allow that much.
+static inline float contact_laxity(const Scene *scene, uint32_t index, float laxity) {
+    const Contact *contact = index < PAIR_ENDED ? &scene->contacts.at[index] : NULL;
+    return contact && -contact->separation[0] > visible_overlap(scene, contact->deep)
+               ? minf(laxity, 3)
+               : laxity;
+}
+
+// And a cluster pushes out all but this much. An open one lets a contact rest at a share of it.
 static inline float lasting_overlap(const Scene *scene, float deep, float allowed) {
-    return minf(allowed, 8 * touching_gap(scene, deep));
+    return minf(allowed, visible_overlap(scene, deep));
 }
 
 static const double resting_share = 0.5;

@@ -63,6 +63,7 @@ static void sweep_edge(Region *region, const Edge *edge) {
         event.version[i] = trajectory ? trajectory->version : 0;
         movable |= body_is_dynamic(&scene->bodies.at[body]) && !is_held(region, body);
     }
+    pair.laxity = contact_laxity(scene, edge->contact, pair.laxity);
     region->counts[PHYSIM_COUNT_CASTS]++;
     region->cluster.problem.work += SWEEP_WORK;
     if (movable && pair.to > pair.from && sweep_pair(scene, &pair, &event)) {
