@@ -9,11 +9,12 @@ save_files() {
          inside { system("mkdir -p $(dirname " file ")"); print > file }' "$1"
 }
 
-# run_session PAGE LEAST_COMMANDS
+# run_session PAGE LEAST_COMMANDS [FOLDER]: the folder is one of the project that the page uses.
 run_session() {
     local page=$PWD/$1 commands=0 status=0 seen=0 line last pattern found
     mkdir "$tmp/bin" "$tmp/project"
     ln -s "$program" "$tmp/bin/physim"
+    [[ -z ${3:-} ]] || ln -s "$PWD/$3" "$tmp/project"
     export PATH=$tmp/bin:$PATH
     cd "$tmp/project"
     save_files "$page"
