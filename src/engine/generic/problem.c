@@ -235,6 +235,7 @@ static void cap_energy(Problem *problem, Twist *velocities) {
 }
 
 double problem_solve(Problem *problem, Twist *velocities, const Effort *effort) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers.
     if (!WORK_RESERVE(problem->workspace, problem->solved, problem->rows.count)) {
         return 0;
     }

@@ -2,8 +2,10 @@
 
 #include "tool/scenario/form_rows.h"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `thing` is the name of a member.
 #define USER(thing) KEY("user", JSON, thing.annotation.user, "any JSON; it has no effect")
 #define COLOR(thing) KEY("color", COLOR, thing.annotation.color, "a CSS colour, for reports")
+// NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
 #define AT(member) offsetof(Scenario, member)

@@ -11,5 +11,5 @@ const Alarms *guard_alarms(void);
 const Foresight *guard_foresight(void);
 
 // Makes `*guard` if it is NULL. It is scratch memory, and no result depends on what it has seen.
-void guard_step(Guard **guard, Scene *scene, const Solver *solver);
+void guard_step(Guard **made, Scene *scene, const Solver *solver);
 void guard_free(Guard *guard, const Scene *scene);

@@ -26,7 +26,9 @@ void region_reset(Region *region, bool undo) {
     for (uint32_t i = 0; i < region->covers.count; i++) {
         commons->cover_of.at[region->covers.at[i].piece] = NONE;
     }
-    region->begun = region->interfered = region->joins_next = false;
+    region->begun = false;
+    region->interfered = false;
+    region->joins_next = false;
     for (uint32_t i = 0; i < region->accounts.count; i++) {
         commons->account_of.at[region->accounts.at[i].item] = NONE;
     }

@@ -34,9 +34,7 @@ typedef struct ContactLanes {
     Wide start_separation[2];
     Wide total_impulse[2];
     Wide start_rate[2], restitution;
-    bool anchored, bouncy;
     // For `guarded`.
-    bool turning, has_buried, measured;
     Wide deep, half_turn, first_impulse, strain;
     Wide buried[2];    // the overlap that is hidden from the velocities
     Wide cushioned[2]; // the cushion's part of the impulse, in this sub-step
@@ -44,6 +42,9 @@ typedef struct ContactLanes {
     // For kernel_surfaces.h.
     Wide belt_rate; // the rate of sliding at which friction has nothing to do
     Wide rolling_resistance, rolling_radius, rolling_mass, rolling_impulse;
+    // What some lane has or needs, for each of the three.
+    bool anchored, bouncy;
+    bool turning, has_buried, measured;
     bool belted, rolling;
 } ContactLanes;
 

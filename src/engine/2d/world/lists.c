@@ -118,7 +118,7 @@ size_t physim_shape_pieces(const PhysimWorld *world, PhysimShapeId shape, Physim
     const size_t total = scene->shapes.at[shape.index].piece_count;
     if (pieces) {
         size_t place = total;
-        FOR_EACH_SHAPE_PIECE(scene, shape.index, piece) {
+        FOR_EACH_SHAPE_PIECE (scene, shape.index, piece) {
             if (--place < capacity) {
                 pieces[place] = public_piece(scene, piece);
             }
