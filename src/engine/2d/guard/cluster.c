@@ -103,7 +103,7 @@ static Constraint *add_point_row(Cluster *cluster, const RowMeaning *meaning,
 // The solver's force for a point: that of the same two vertices, or else of the same rank.
 static float *kept_force(Contact *contact, const Manifold *manifold, uint32_t point, bool flipped) {
     const uint8_t id = manifold->points[0].id;
-    const uint8_t first = flipped ? (uint8_t)(id << 4 | id >> 4) : id;
+    const uint8_t first = (uint8_t)(flipped ? id << 4 | id >> 4 : id);
     return &contact->normal_force[point ^ (first == contact->ids[1])];
 }
 

@@ -10,6 +10,6 @@ typedef struct Guard Guard;
 const Alarms *guard_alarms(void);
 const Foresight *guard_foresight(void);
 
-// Makes `*guard` if it is NULL. It is scratch memory, and no result depends on what it has seen.
+// Makes `*made` if it is NULL. It is scratch memory, and no result depends on what it has seen.
 void guard_step(Guard **made, Scene *scene, const Solver *solver);
 void guard_free(Guard *guard, const Scene *scene);
