@@ -34,7 +34,7 @@ float one_way_facing(const Scene *scene, const uint32_t piece[2], const PlacedHu
 }
 
 // The tolerance is more than any solver lets a resting body sink, and short of either one's core.
-Approach approach_of(const Scene *scene, const uint32_t piece[2], const Mover movers[2]) {
+Approach approach_of(const Scene *scene, const uint32_t piece[2], const Mover *movers) {
     const PhysimMethod *method = &scene->settings.method;
     const float deep = method_deep(scene, &movers[0].hull->convex, &movers[1].hull->convex);
     const double slop = method->solver == PHYSIM_SOLVER_SOFT ? 0 : method->slop;

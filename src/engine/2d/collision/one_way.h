@@ -48,7 +48,8 @@ typedef struct Approach {
     bool passing; // as the search goes on
 } Approach;
 
-Approach approach_of(const Scene *scene, const uint32_t piece[2], const Mover movers[2]);
+// With a mover for each piece.
+Approach approach_of(const Scene *scene, const uint32_t piece[2], const Mover *movers);
 
 // How the two stand at one time.
 typedef struct Stance {
