@@ -108,7 +108,7 @@ static void begin_system(uint32_t count) {
 
 // Adds a random term to A, and its product with `known` to the right side.
 static void add_term(double scale, const uint32_t *nodes, uint32_t count) {
-    Twist parts[4];
+    Twist parts[4] = {{0}};
     double along = 0;
     for (uint32_t i = 0; i < count; i++) {
         parts[i] = random_twist();
