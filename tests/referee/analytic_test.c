@@ -180,7 +180,8 @@ static void sample(const Case *known, Setting setting, uint32_t step, PhysimBody
                                    &state->velocity.y};
         for (size_t i = 0; i < COUNT_OF(lengths); i++) {
             const double value = *lengths[i] * setting.unit;
-            *lengths[i] = setting.single ? (float)value : value;
+            const volatile float rounded = (float)value; // or GCC 12's vectoriser skips it
+            *lengths[i] = setting.single ? rounded : value;
         }
     }
 }

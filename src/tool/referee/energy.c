@@ -10,6 +10,8 @@
 static const double easing_factor = 10;
 static const double most_sway = 0.85; // so that a spring that is stopped dead is never excused
 
+static const double rounding_share = 1e-3; // of a speed that is taken from single-precision places
+
 // Sums over a group, in J.
 typedef struct Balance {
     double first, last;      // kinetic energy
@@ -189,7 +191,9 @@ static Account add_gain(const Referee *referee, const Group *group, const Balanc
     if (excess > 0) {
         excess = dmax(excess - balance->supply, 0);
     }
-    const double leeway = share * balance->first + balance->noise;
+    // What was supplied is known no better than the states are, even if the group began at rest.
+    const double supplied = dclamp(gain, 0, balance->supply);
+    const double leeway = share * balance->first + rounding_share * supplied + balance->noise;
     return (Account){excess, old->excess > 0 ? dmax(old->leeway, leeway) : leeway};
 }
 
