@@ -1,21 +1,44 @@
 # The engine, as objects that the libraries, the program and the tests all share.
-layer_sources(engine_sources engine/common engine/generic engine/2d/*)
-set(avx2_source ${PROJECT_SOURCE_DIR}/src/engine/2d/solver/kernels_8_lanes.c)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
-  set_source_files_properties(${avx2_source} PROPERTIES COMPILE_OPTIONS -mavx2)
-else()
-  list(REMOVE_ITEM engine_sources ${avx2_source})
-endif()
-add_library(physim_engine OBJECT ${engine_sources})
-# engine/generic takes its "twist.h" from the dimension that it is compiled for.
-target_include_directories(physim_engine PUBLIC include src src/engine/2d/math)
-target_include_directories(physim_engine SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
-target_compile_definitions(physim_engine PRIVATE PHYSIM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(physim_engine PUBLIC Threads::Threads m)
-# A project that takes physim in and names no build type would otherwise get it unoptimised.
-if(NOT top_level AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
-  separate_arguments(release_flags UNIX_COMMAND "${CMAKE_C_FLAGS_RELEASE}")
-  target_compile_options(physim_engine PRIVATE "$<$<STREQUAL:$<CONFIG>,>:${release_flags}>")
-endif()
-set_target_properties(physim_engine PROPERTIES POSITION_INDEPENDENT_CODE ON
-                                               C_VISIBILITY_PRESET hidden)
+function(add_engine_objects target)
+  layer_sources(sources ${ARGN})
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+    set(avx2_sources ${sources})
+    list(FILTER avx2_sources INCLUDE REGEX "_8_lanes\\.c$")
+    set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
+  else()
+    list(FILTER sources EXCLUDE REGEX "_8_lanes\\.c$")
+  endif()
+  add_library(${target} OBJECT ${sources})
+  target_include_directories(${target} PUBLIC include src)
+  target_include_directories(${target} SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
+  target_compile_definitions(${target} PRIVATE PHYSIM_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${target} PUBLIC Threads::Threads m)
+  # A project that takes physim in and names no build type would otherwise get it unoptimised.
+  if(NOT top_level AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+    separate_arguments(release_flags UNIX_COMMAND "${CMAKE_C_FLAGS_RELEASE}")
+    target_compile_options(${target} PRIVATE "$<$<STREQUAL:$<CONFIG>,>:${release_flags}>")
+  endif()
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+endfunction()
+
+# An include such as "scene/scene.h" is found in the dimension's own folder, or in engine/generic.
+add_engine_objects(physim_engine engine/common engine/generic/* engine/2d/*)
+target_include_directories(physim_engine PUBLIC src/engine/2d src/engine/generic)
+
+set(names_3d ${PROJECT_BINARY_DIR}/names_3d.h)
+set(write_names ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${names_3d}
+                -P ${PROJECT_SOURCE_DIR}/cmake/names_3d.cmake)
+execute_process(COMMAND ${write_names})
+add_custom_target(physim_names_3d COMMAND ${write_names} BYPRODUCTS ${names_3d} VERBATIM)
+
+# For what is compiled as the 3D engine is, and can so use its insides.
+function(compile_as_3d target)
+  add_dependencies(${target} physim_names_3d)
+  target_include_directories(${target} BEFORE PRIVATE ${PROJECT_SOURCE_DIR}/src/engine/3d
+                                                      ${PROJECT_SOURCE_DIR}/src/engine/generic)
+  target_compile_options(${target} PRIVATE "SHELL:-include \"${names_3d}\"")
+endfunction()
+
+add_engine_objects(physim_engine_3d engine/generic/* engine/3d/*)
+compile_as_3d(physim_engine_3d)
+set_target_properties(physim_engine_3d PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -13,6 +13,7 @@ typedef enum PhysimJointType {
     PHYSIM_JOINT_MOTOR,     // offsets, max_force, max_torque, correction
     PHYSIM_JOINT_PULLEY,    // ground_a, ground_b, ratio
     PHYSIM_JOINT_GEAR,      // joint_a, joint_b, ratio; no bodies of its own
+    PHYSIM_JOINT_SPHERICAL, // only in 3D
 } PhysimJointType;
 
 typedef struct PhysimJointDef {

@@ -1,6 +1,6 @@
 // Axes, manifolds and sweeps of random hulls, against brute force.
-#include "engine/2d/geometry/manifold.h"
-#include "engine/2d/geometry/sweep.h"
+#include "geometry/manifold.h"
+#include "geometry/sweep.h"
 #include "support/check.h"
 #include "support/oracle.h"
 

@@ -1,5 +1,5 @@
-#include "engine/2d/geometry/outline.h"
 #include "engine/common/random.h"
+#include "geometry/outline.h"
 #include "support/check.h"
 
 #include <stdlib.h>

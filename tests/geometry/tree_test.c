@@ -1,5 +1,5 @@
 // A tree under random changes, against a plain list of boxes.
-#include "engine/2d/geometry/tree.h"
+#include "geometry/tree.h"
 #include "support/check.h"
 #include "support/oracle.h"
 

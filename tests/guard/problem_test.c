@@ -1,5 +1,5 @@
 #include "engine/common/random.h"
-#include "engine/generic/problem.h"
+#include "rigid/problem.h"
 #include "support/check.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "engine/common/random.h"
-#include "engine/generic/sparse.h"
+#include "rigid/sparse.h"
 #include "support/check.h"
 
 enum {

@@ -1,8 +1,8 @@
 // A random closed room, full of fast things, as a scenario's text.
 #pragma once
 
-#include "engine/2d/math/dvec.h"
 #include "engine/common/random.h"
+#include "math/dvec.h"
 #include "tool/scenario/metric.h"
 #include "tool/support/text.h"
 

@@ -1,4 +1,4 @@
-#include "engine/2d/math/dvec.h"
+#include "math/dvec.h"
 #include "support/check.h"
 #include "support/scenarios.h"
 

@@ -31,9 +31,9 @@ grep -rlE 'physim_(world|body|shapes?|joint)_(create|step|set_[a-z_]+|state|even
 same "$(xargs <"$out")" "$(echo src/tool/run/{build,playback,simulation}.c)"
 
 mkdir -p "$tmp"/{engine/{common,generic},tool/referee,loader,elsewhere}
-echo '#include "engine/2d/scene/scene.h"' >"$tmp/engine/common/up.c"
-echo '#include "engine/2d/math/vec.h"' >"$tmp/engine/generic/flat.c"
-echo '#include "engine/2d/geometry/sweep.h"' >"$tmp/tool/referee/inside.c"
+echo '#include "scene/scene.h"' >"$tmp/engine/common/up.c"
+echo '#include "math/vec.h"' >"$tmp/engine/generic/flat.c"
+echo '#include "geometry/sweep.h"' >"$tmp/tool/referee/inside.c"
 echo '#include "engine/common/sort.h"' | tee "$tmp/tool/referee/fine.c" >"$tmp/elsewhere/lost.c"
 echo '#include "tool/import/open.h"' >"$tmp/loader/beyond.c"
 wrong_includes "$tmp" >"$out"

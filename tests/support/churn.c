@@ -1,8 +1,8 @@
 #include "support/churn.h"
 
-#include "engine/2d/math/dvec.h"
 #include "engine/common/float_mode.h"
 #include "engine/common/memory.h"
+#include "math/dvec.h"
 #include "tool/run/hash.h"
 
 enum {

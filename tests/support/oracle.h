@@ -1,8 +1,8 @@
 // Random convex pieces, and the distance between two by brute force in double precision.
 #pragma once
 
-#include "engine/2d/geometry/shape_pieces.h"
 #include "engine/common/random.h"
+#include "geometry/shape_pieces.h"
 
 DVec oracle_random_point(Random *random, double reach);
 

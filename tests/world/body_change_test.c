@@ -1,6 +1,6 @@
 // Changing a body's type, mass and settings while it runs, and pushing it, under every preset.
-#include "engine/2d/math/dvec.h"
 #include "engine/common/memory.h"
+#include "math/dvec.h"
 #include "support/stage.h"
 
 static bool is_awake(const PhysimWorld *world, PhysimBodyId body) {

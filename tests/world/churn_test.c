@@ -1,11 +1,11 @@
 // Whatever a user does between steps, the scene stays sound and a restored world goes on the same.
-#include "engine/2d/collision/narrow.h"
-#include "engine/2d/collision/pairs.h"
-#include "engine/2d/scene/sleep.h"
-#include "engine/2d/world/world.h"
+#include "collision/narrow.h"
+#include "collision/pairs.h"
+#include "scene/sleep.h"
 #include "support/churn.h"
 #include "support/stage.h"
 #include "tool/run/hash.h"
+#include "world/world.h"
 
 #include <fenv.h>
 #include <stdlib.h>

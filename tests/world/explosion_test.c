@@ -1,6 +1,6 @@
 // Explosions, against integrals over the outline.
-#include "engine/2d/math/dvec.h"
 #include "engine/common/memory.h"
+#include "math/dvec.h"
 #include "support/stage.h"
 
 // What a blast of 1 N·s/m at the origin gives a body that stands at (x, y).

@@ -1,6 +1,6 @@
 // Four small games, written with the public API as its manual says.
-#include "engine/2d/math/dvec.h"
 #include "engine/common/memory.h"
+#include "math/dvec.h"
 #include "support/stage.h"
 
 enum {

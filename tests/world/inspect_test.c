@@ -1,6 +1,6 @@
 // Listing a world and reading it back, and the user's own numbers.
-#include "engine/2d/geometry/hull.h"
 #include "engine/common/memory.h"
+#include "geometry/hull.h"
 #include "support/stage.h"
 
 static PhysimJointId pin(PhysimWorld *world, PhysimBodyId a, PhysimBodyId b) {

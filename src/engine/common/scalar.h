@@ -1,4 +1,4 @@
-// The least and the greatest of doubles.
+// The least and the greatest of numbers.
 #pragma once
 
 // Compare and select, because fmin and fmax treat signed zeros differently between processors.
@@ -12,4 +12,16 @@ static inline double dmax(double a, double b) {
 
 static inline double dclamp(double value, double low, double high) {
     return dmin(dmax(value, low), high);
+}
+
+static inline float minf(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float maxf(float a, float b) {
+    return a > b ? a : b;
+}
+
+static inline float clampf(float value, float low, float high) {
+    return minf(maxf(value, low), high);
 }

@@ -1,9 +1,9 @@
-#include "engine/2d/ccd/clamp.h"
+#include "ccd/clamp.h"
 
-#include "engine/2d/ccd/impact.h"
-#include "engine/2d/collision/one_way.h"
-#include "engine/2d/scene/move.h"
-#include "engine/2d/scene/sleep.h"
+#include "ccd/impact.h"
+#include "collision/one_way.h"
+#include "scene/move.h"
+#include "scene/sleep.h"
 
 enum {
     BULLETS_PER_BLOCK = 32,
@@ -114,10 +114,10 @@ static void resolve_hit(Cast *cast, ContactCluster *cluster) {
     if (member_is_pushed(cluster, members[1])) {
         wake_body(scene, other);
         scene->bodies.at[other].rest_time = 0;
-        scene->bodies.at[other].velocity = quad_from(velocities[members[1]]);
+        scene->bodies.at[other].velocity = packed_from(velocities[members[1]]);
     }
     const Twist own = velocities[members[0]];
-    scene->step.end_velocities.at[cast->body] = quad_from(own);
+    scene->step.end_velocities.at[cast->body] = packed_from(own);
     cast->sweep.shift = dvec_scale(scene->step.exact_dt, (DVec){own.x, own.y});
     cast->sweep.turn = scene->step.exact_dt * own.angle;
     cast->worker->counts[PHYSIM_COUNT_SUBSTEPS]++;

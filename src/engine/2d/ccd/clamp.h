@@ -5,12 +5,12 @@
 // t)·Δt.
 #pragma once
 
-#include "engine/2d/ccd/cluster.h"
+#include "ccd/cluster.h"
 
 static inline bool is_fast(const Scene *scene, const Body *body, Quad shift) {
     const float spare = (float)scene->settings.method.ccd_threshold * body->inner_radius -
                         fabsf(shift[ANGULAR]) * body->reach;
-    const Vec linear = quad_linear(shift);
+    const Vec linear = packed_linear(shift);
     return body_is_dynamic(body) & (body->inner_radius > 0) &
            ((spare < 0) | (vec_dot(linear, linear) > spare * spare));
 }

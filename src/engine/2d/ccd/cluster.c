@@ -1,4 +1,4 @@
-#include "engine/2d/ccd/cluster.h"
+#include "ccd/cluster.h"
 
 // The give of a contact with a kinematic body, as a share of its inverse mass. It is too little to
 // notice, and far more than any other row has. So a crushed body stays out of static shapes.

@@ -4,9 +4,9 @@
 // where xB is its centre of mass. A's is the same about xA, negated.
 #pragma once
 
-#include "engine/2d/ccd/system.h"
-#include "engine/2d/collision/meeting.h"
-#include "engine/2d/joints/frame.h"
+#include "ccd/system.h"
+#include "collision/meeting.h"
+#include "joints/frame.h"
 
 typedef enum ContactRole {
     ROLE_CONTACT,

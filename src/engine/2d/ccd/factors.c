@@ -1,6 +1,6 @@
-#include "engine/2d/ccd/factors.h"
+#include "ccd/factors.h"
 
-#include "engine/2d/math/dvec.h"
+#include "math/dvec.h"
 
 #include <string.h>
 

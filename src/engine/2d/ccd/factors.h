@@ -1,7 +1,7 @@
 // The direct half of solving a system:  J·M⁻¹·Jᵀ + give = L·D·Lᵀ,  for some of its rows.
 #pragma once
 
-#include "engine/2d/ccd/system.h"
+#include "ccd/system.h"
 
 typedef struct RowList {
     SystemRow *at[SYSTEM_ROWS];

@@ -1,6 +1,6 @@
-#include "engine/2d/ccd/gather.h"
+#include "ccd/gather.h"
 
-#include "engine/2d/collision/one_way.h"
+#include "collision/one_way.h"
 
 enum {
     SEARCHED_MEMBERS = 2, // whose contacts are looked for; the rest form a rim

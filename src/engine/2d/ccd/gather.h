@@ -1,7 +1,7 @@
 // Gathering the cluster around an event: the bodies that touch those in it.
 #pragma once
 
-#include "engine/2d/ccd/timeline.h"
+#include "ccd/timeline.h"
 
 // Fills the timeline's cluster with the event's two bodies and all that they touch now.
 void gather_contact_cluster(Timeline *timeline, const Event *event);

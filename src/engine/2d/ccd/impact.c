@@ -1,4 +1,4 @@
-#include "engine/2d/ccd/impact.h"
+#include "ccd/impact.h"
 
 #include <string.h>
 

@@ -7,7 +7,7 @@
 // absorbed.
 #pragma once
 
-#include "engine/2d/ccd/cluster.h"
+#include "ccd/cluster.h"
 
 // Restitution is Poisson's, so it holds with friction, and it adds no energy.
 // A blow passes along a row of bouncy bodies one contact at a time, as in Newton's cradle.

@@ -1,4 +1,4 @@
-#include "engine/2d/ccd/queue.h"
+#include "ccd/queue.h"
 
 static bool comes_before(const Event *a, const Event *b) {
     if (a->time != b->time) {

@@ -1,7 +1,7 @@
 // The events of a step that are still to come, earliest first.
 #pragma once
 
-#include "engine/2d/scene/scene.h"
+#include "scene/scene.h"
 
 typedef struct Event {
     double time;

@@ -1,7 +1,7 @@
-#include "engine/2d/ccd/system.h"
+#include "ccd/system.h"
 
-#include "engine/2d/ccd/factors.h"
-#include "engine/2d/math/dvec.h"
+#include "ccd/factors.h"
+#include "math/dvec.h"
 
 enum {
     MOST_ROUNDS = 8, // of direct solving

@@ -5,7 +5,7 @@
 // Nocedal and Smelyanskiy).
 #pragma once
 
-#include "engine/2d/math/twist.h"
+#include "math/twist.h"
 
 #include <stdbool.h>
 #include <stdint.h>

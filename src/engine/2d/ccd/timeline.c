@@ -1,8 +1,8 @@
 // The timeline's bodies and their intervals.
-#include "engine/2d/ccd/timeline.h"
+#include "ccd/timeline.h"
 
-#include "engine/2d/ccd/clamp.h"
-#include "engine/2d/scene/sleep.h"
+#include "ccd/clamp.h"
+#include "scene/sleep.h"
 
 bool timeline_equip(Timeline *timeline, Scene *scene) {
     if (!timeline->cluster) {
@@ -88,7 +88,7 @@ void begin_interval(Timeline *timeline, uint32_t member, Twist path_velocity, Tw
     own->redirected = true;
     SCENE_PUSH(scene, scene->step.waypoints,
                (Waypoint){own->body, track->version, timeline->now, own->pose.center,
-                          own->pose.angle, quad_from(velocity)});
+                          own->pose.angle, packed_from(velocity)});
 }
 
 static void freeze_member(Timeline *timeline, uint32_t member) {
@@ -142,7 +142,7 @@ void timeline_finish(Timeline *timeline) {
         timeline->track_of.at[track->body] = NONE;
         if (track->version > 0) {
             const Quad shift = redirected_shift(&scene->bodies.at[track->body], &track->sweep);
-            const Quad velocity = quad_from(track->velocity[1]);
+            const Quad velocity = packed_from(track->velocity[1]);
             const Quad sum = shift + velocity;
             scene->shifts.at[track->body] = shift;
             scene->step.end_velocities.at[track->body] = velocity;

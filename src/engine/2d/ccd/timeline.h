@@ -6,8 +6,8 @@
 // checked.
 #pragma once
 
-#include "engine/2d/ccd/cluster.h"
-#include "engine/2d/ccd/queue.h"
+#include "ccd/cluster.h"
+#include "ccd/queue.h"
 
 // A body that the timeline has changed or has had to remember something about.
 typedef struct Track {

@@ -1,10 +1,10 @@
 // Finding the impacts between the timeline's intervals.
-#include "engine/2d/ccd/timeline.h"
-#include "engine/2d/collision/landings.h"
-#include "engine/2d/collision/one_way.h"
-#include "engine/2d/collision/pairs.h"
-#include "engine/2d/scene/pair_lanes.h"
-#include "engine/2d/scene/place.h"
+#include "ccd/timeline.h"
+#include "collision/landings.h"
+#include "collision/one_way.h"
+#include "collision/pairs.h"
+#include "scene/pair_lanes.h"
+#include "scene/place.h"
 
 enum {
     PAIRS_PER_BLOCK = 512,

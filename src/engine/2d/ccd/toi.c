@@ -1,8 +1,8 @@
-#include "engine/2d/ccd/toi.h"
+#include "ccd/toi.h"
 
-#include "engine/2d/ccd/gather.h"
-#include "engine/2d/ccd/impact.h"
-#include "engine/2d/collision/landings.h"
+#include "ccd/gather.h"
+#include "ccd/impact.h"
+#include "collision/landings.h"
 
 #include <string.h>
 

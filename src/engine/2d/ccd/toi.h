@@ -6,6 +6,6 @@
 // a step.
 #pragma once
 
-#include "engine/2d/ccd/timeline.h"
+#include "ccd/timeline.h"
 
 void resolve_impacts(Timeline *timeline, Scene *scene);

@@ -1,6 +1,6 @@
-#include "engine/2d/collision/landings.h"
+#include "collision/landings.h"
 
-#include "engine/2d/collision/one_way.h"
+#include "collision/one_way.h"
 
 #include <string.h>
 
@@ -59,7 +59,7 @@ static bool landed_on_the_way(Approach *approach, const Quad shifts[2]) {
     bool placed = false;
     bool redirected = false;
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
-        placed |= shifts[side][SWING] == INFINITY && quad_is_zero(shifts[side]);
+        placed |= shifts[side][SWING] == INFINITY && packed_is_zero(shifts[side]);
         redirected |= shifts[side][SWING] == INFINITY;
     }
     const bool was_passing = approach->passing;

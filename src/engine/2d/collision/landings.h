@@ -1,7 +1,7 @@
 // Keeping the scene's `landed` and `passing` (see one_way.h) from step to step.
 #pragma once
 
-#include "engine/2d/scene/scene.h"
+#include "scene/scene.h"
 
 // Judges each pair with a one-way piece by how it moved in the last step. It comes between the
 // broad phase and the narrow, which gives contacts only to those that have landed.

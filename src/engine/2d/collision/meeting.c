@@ -1,7 +1,7 @@
-#include "engine/2d/collision/meeting.h"
+#include "collision/meeting.h"
 
-#include "engine/2d/collision/one_way.h"
-#include "engine/2d/collision/seam.h"
+#include "collision/one_way.h"
+#include "collision/seam.h"
 
 static Vec front_normal(const PlacedHull *one_sided) {
     return vec_rotate(one_sided->rotation, convex_normal(&one_sided->hull->convex, 0));

@@ -5,9 +5,9 @@
 // arm is (p − x) × n, and friction's is (p − x)·n.
 #pragma once
 
-#include "engine/2d/collision/surface.h"
-#include "engine/2d/geometry/manifold.h"
-#include "engine/2d/scene/scene.h"
+#include "collision/surface.h"
+#include "geometry/manifold.h"
+#include "scene/scene.h"
 
 typedef enum SeamPolicy {
     SEAMS_IGNORED,  // between shapes; within one shape they are always welded

@@ -1,10 +1,10 @@
-#include "engine/2d/collision/narrow.h"
+#include "collision/narrow.h"
 
-#include "engine/2d/collision/one_way.h"
-#include "engine/2d/collision/pairs.h"
-#include "engine/2d/collision/speculate.h"
-#include "engine/2d/scene/pair_lanes.h"
-#include "engine/2d/scene/sleep.h"
+#include "collision/one_way.h"
+#include "collision/pairs.h"
+#include "collision/speculate.h"
+#include "scene/pair_lanes.h"
+#include "scene/sleep.h"
 
 enum {
     PAIRS_PER_BLOCK = 256,
@@ -77,7 +77,7 @@ static bool is_passing_through(const Scene *scene, const Pair *pair, const Manif
     }
     const Quad parting = scene->bodies.at[pair->body[SIDE_B]].velocity -
                          scene->bodies.at[pair->body[SIDE_A]].velocity;
-    return vec_dot(quad_linear(parting), manifold->normal) >
+    return vec_dot(packed_linear(parting), manifold->normal) >
            (float)scene->settings.method.sleep_speed;
 }
 

@@ -9,7 +9,7 @@
 // sliding.
 #pragma once
 
-#include "engine/2d/scene/scene.h"
+#include "scene/scene.h"
 
 // When `guarded` gives the solver a contact ahead of an impact of a crowded body.
 typedef struct Foresight {

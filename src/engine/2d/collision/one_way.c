@@ -1,4 +1,4 @@
-#include "engine/2d/collision/one_way.h"
+#include "collision/one_way.h"
 
 enum {
     MOST_LOOKS = 16384, // at a piece that is passing, in one sweep

@@ -10,7 +10,7 @@
 // The scene's `landed` and `passing` hold those pairs from step to step: see landings.h.
 #pragma once
 
-#include "engine/2d/collision/meeting.h"
+#include "collision/meeting.h"
 
 // n·u of a top face is above this, so that no rounding makes a side one.
 static const float least_facing = 0x1p-6F;

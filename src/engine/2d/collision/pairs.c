@@ -1,6 +1,6 @@
-#include "engine/2d/collision/pairs.h"
+#include "collision/pairs.h"
 
-#include "engine/2d/scene/sleep.h"
+#include "scene/sleep.h"
 
 #include <stdlib.h>
 

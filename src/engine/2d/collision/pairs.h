@@ -1,7 +1,7 @@
 // The broad phase: keeps the sorted list of pairs of pieces that are near each other.
 #pragma once
 
-#include "engine/2d/scene/scene.h"
+#include "scene/scene.h"
 
 // Adds the pairs whose fat boxes have begun to overlap, and the contacts of bodies that woke.
 void find_pairs(Scene *scene);

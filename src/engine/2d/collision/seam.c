@@ -1,6 +1,6 @@
-#include "engine/2d/collision/seam.h"
+#include "collision/seam.h"
 
-#include "engine/2d/collision/one_way.h"
+#include "collision/one_way.h"
 
 // Pieces that are this near, in metres, count as joined.
 static const float joined_within = 5e-4F;
@@ -69,7 +69,7 @@ static bool is_hidden(const SeamSite *site, Vec point, Vec normal) {
     const DVec world =
         piece_has(site->scene, site->host, PIECE_STATIC)
             ? seen
-            : dvec_add(now->center, dvec_rotate(cos_sin_from(since), dvec_sub(seen, site->center)));
+            : dvec_add(now->center, dvec_rotate(drot_from(since), dvec_sub(seen, site->center)));
     Probe probe = {site, world, vec_rotate(since, vec_rotate(facing->rotation, normal)), false};
     const TreeKind kind = now->traits & PIECE_STATIC ? TREE_STATIC : TREE_MOVING;
     tree_query(&site->scene->trees[kind], box_at(world, box_of_radius(joined_within)),

@@ -5,8 +5,8 @@
 // when any of it rises above the plane through that point, so a search of the tree decides.
 #pragma once
 
-#include "engine/2d/geometry/manifold.h"
-#include "engine/2d/scene/scene.h"
+#include "geometry/manifold.h"
+#include "scene/scene.h"
 
 typedef enum Neighbors {
     NEIGHBORS_IN_SHAPE, // the other pieces of a chain, a mesh or a split polygon

@@ -1,7 +1,7 @@
-#include "engine/2d/collision/speculate.h"
+#include "collision/speculate.h"
 
-#include "engine/2d/collision/one_way.h"
-#include "engine/2d/scene/place.h"
+#include "collision/one_way.h"
+#include "scene/place.h"
 
 enum {
     BODIES_PER_BLOCK = 128,
@@ -13,7 +13,7 @@ static Quad predicted_shift(const Scene *scene, uint32_t index) {
         return quad_of(0);
     }
     const Quad velocity = body->velocity + scene->step.dt * body_acceleration(scene, body);
-    return body_shift(body, quad_linear(scene->step.dt * velocity),
+    return body_shift(body, packed_linear(scene->step.dt * velocity),
                       scene->step.dt * velocity[ANGULAR]);
 }
 
@@ -132,7 +132,7 @@ void anticipate(const Scene *scene, const MeetingQuery *query, float allowed, Me
                             predicted_shift(scene, body[SIDE_B])};
     const Quad sum = shifts[SIDE_A] + shifts[SIDE_B];
     const float approach =
-        vec_dot(quad_linear(shifts[SIDE_A] - shifts[SIDE_B]), meeting->axis) + sum[SWING];
+        vec_dot(packed_linear(shifts[SIDE_A] - shifts[SIDE_B]), meeting->axis) + sum[SWING];
     if (approach < meeting->separation + allowed) {
         return;
     }

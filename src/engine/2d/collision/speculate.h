@@ -4,7 +4,7 @@
 // The solver keeps  Ċ + C/Δt ≥ 0  for a gap C, which lets it close and no more.
 #pragma once
 
-#include "engine/2d/collision/meeting.h"
+#include "collision/meeting.h"
 
 // Enlarges the boxes of the awake bodies to hold where they would go if nothing intervened.
 void cover_predicted_motion(Scene *scene);

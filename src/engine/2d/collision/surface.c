@@ -1,6 +1,6 @@
-#include "engine/2d/collision/surface.h"
+#include "collision/surface.h"
 
-#include "engine/2d/collision/pairs.h"
+#include "collision/pairs.h"
 
 // The ball of a pair is a dynamic circle, or else a dynamic shape with a radius; of two, the
 // smaller. 0 if there is none.

@@ -4,7 +4,7 @@
 // resistance are the larger of the two, and surface speeds add.
 #pragma once
 
-#include "engine/2d/scene/scene.h"
+#include "scene/scene.h"
 
 static inline float mixed_friction(const Placement *a, const Placement *b) {
     return sqrtf(a->friction * b->friction);

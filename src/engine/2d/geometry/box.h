@@ -1,7 +1,7 @@
 // Axis-aligned bounding boxes, in the world and in single precision.
 #pragma once
 
-#include "engine/2d/math/vec.h"
+#include "math/vec.h"
 
 typedef struct Box {
     Vec lower, upper;

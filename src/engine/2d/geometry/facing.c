@@ -1,4 +1,4 @@
-#include "engine/2d/geometry/facing.h"
+#include "geometry/facing.h"
 
 // Past this extent, in metres, a float no longer places a hull's faces to a few micrometres.
 static const float huge_extent = 32;
@@ -10,8 +10,8 @@ static float tie_tolerance(const Convex *a, const Convex *b) {
 }
 
 static void place_huge(Convex *out, const PlacedHull *hull, const PlacedHull *frame) {
-    const CosSin own = cos_sin_from(hull->rotation);
-    const CosSin view = cos_sin_from(frame->rotation);
+    const CosSin own = drot_from(hull->rotation);
+    const CosSin view = drot_from(frame->rotation);
     const DVec offset = dvec_sub(hull->center, frame->center);
     const DVec *exact = hull->hull->exact;
     for (uint32_t slot = 0; slot < HULL_MAX_VERTICES; slot++) {

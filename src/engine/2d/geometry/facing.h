@@ -10,7 +10,7 @@
 // nearest vertices (the separating axis theorem).
 #pragma once
 
-#include "engine/2d/geometry/hull.h"
+#include "geometry/hull.h"
 
 typedef enum Side {
     SIDE_A,

@@ -1,7 +1,7 @@
 // A hull's moments are sums over parts of area Aᵢ, centroid cᵢ and inertia Iᵢ about that:
 //     A = Σ Aᵢ      c = Σ Aᵢ·cᵢ/A      I = Σ (Iᵢ + Aᵢ·|cᵢ|²) − A·|c|²
 // A triangle with sides a, b and c has I = A·(a² + b² + c²)/36, and a rectangle I = A·(w² + h²)/12.
-#include "engine/2d/geometry/hull.h"
+#include "geometry/hull.h"
 
 // Sums over parts, about a point near the shape so that nothing cancels.
 typedef struct MomentSums {

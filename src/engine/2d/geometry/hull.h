@@ -2,8 +2,8 @@
 // circle and two a capsule or a segment. Every shape is split into hulls.
 #pragma once
 
-#include "engine/2d/geometry/box.h"
 #include "engine/common/quad.h"
+#include "geometry/box.h"
 
 enum {
     HULL_MAX_VERTICES = 8,

@@ -1,4 +1,4 @@
-#include "engine/2d/geometry/manifold.h"
+#include "geometry/manifold.h"
 
 // A point of the other hull's core, in coordinates along and above the owner's face.
 typedef struct FacePoint {

@@ -5,7 +5,7 @@
 // radii rA and rB.
 #pragma once
 
-#include "engine/2d/geometry/facing.h"
+#include "geometry/facing.h"
 
 typedef struct ManifoldPoint {
     Vec on_a; // on A's surface, from the manifold's origin; B's is `separation` along the normal

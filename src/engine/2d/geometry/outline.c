@@ -1,5 +1,5 @@
 // Cleaning and checking an outline.
-#include "engine/2d/geometry/outline_ring.h"
+#include "geometry/outline_ring.h"
 
 #include <string.h>
 

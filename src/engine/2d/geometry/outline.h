@@ -2,8 +2,8 @@
 // collinear vertices. This is the only geometry that the referee shares with the engine.
 #pragma once
 
-#include "engine/2d/math/dvec.h"
 #include "engine/common/memory.h"
+#include "math/dvec.h"
 
 enum {
     OUTLINE_MAX_VERTICES = 10000,

@@ -1,7 +1,7 @@
 // An outline reduced to its corners, for the files that implement outline.h.
 #pragma once
 
-#include "engine/2d/geometry/outline.h"
+#include "geometry/outline.h"
 
 typedef struct Ring {
     const DVec *vertices;

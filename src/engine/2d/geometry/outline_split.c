@@ -1,7 +1,7 @@
 // Splitting an outline: clip ears to get triangles, flip their diagonals until they are Delaunay
 // and so as fat as can be (Lawson), then remove each diagonal that convexity does not need, longest
 // first (Hertel and Mehlhorn). A convex face with too many sides is cut last.
-#include "engine/2d/geometry/outline_ring.h"
+#include "geometry/outline_ring.h"
 
 #include <stdlib.h>
 

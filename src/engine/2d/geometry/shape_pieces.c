@@ -1,6 +1,6 @@
-#include "engine/2d/geometry/shape_pieces.h"
+#include "geometry/shape_pieces.h"
 
-#include "engine/2d/geometry/outline.h"
+#include "geometry/outline.h"
 
 static const char *vertices_problem(const PhysimShapeDef *def, uint32_t least) {
     if (!def->vertices || def->vertex_count < least) {

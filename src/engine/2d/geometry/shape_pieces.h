@@ -1,8 +1,8 @@
 // Checks a shape's definition, and splits it into convex pieces.
 #pragma once
 
-#include "engine/2d/geometry/hull.h"
 #include "engine/common/memory.h"
+#include "geometry/hull.h"
 #include "physim/body.h"
 #include "physim/shape.h"
 

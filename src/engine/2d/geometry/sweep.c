@@ -1,4 +1,4 @@
-#include "engine/2d/geometry/sweep.h"
+#include "geometry/sweep.h"
 
 // Enough for a body that turns many times in a step. Running out reports an impact, which is safe.
 enum {

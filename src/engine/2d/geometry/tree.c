@@ -1,4 +1,4 @@
-#include "engine/2d/geometry/tree.h"
+#include "geometry/tree.h"
 
 enum {
     NO_ITEM = -1,

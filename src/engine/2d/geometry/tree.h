@@ -6,9 +6,9 @@
 // overlaps that are new.
 #pragma once
 
-#include "engine/2d/geometry/box.h"
 #include "engine/common/memory.h"
 #include "engine/common/quad.h"
+#include "geometry/box.h"
 
 typedef struct TreeNode {
     Quad lower_x, lower_y, upper_x, upper_y;

@@ -1,4 +1,4 @@
-#include "engine/2d/guard/accounts.h"
+#include "guard/accounts.h"
 
 // Whether one of a row's bodies goes on from its present velocity, rather than its final one.
 static bool is_taken_back(const Cluster *cluster, uint32_t index) {
@@ -128,7 +128,7 @@ void commit_accounts(Scene *scene, const Region *region) {
         const Account *account = &region->accounts.at[i];
         if (account->item < scene->joints.count) {
             scene->joints.at[account->item].reaction =
-                quad_from(twist_scale(1 / scene->step.exact_dt, account->given));
+                packed_from(twist_scale(1 / scene->step.exact_dt, account->given));
         } else {
             scene->contacts.at[account->item - scene->joints.count].impulse =
                 (float)dmax(account->given.x, 0);

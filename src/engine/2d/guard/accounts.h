@@ -5,7 +5,7 @@
 // to come, and adds its own.
 #pragma once
 
-#include "engine/2d/guard/advance.h"
+#include "guard/advance.h"
 
 // For a repair that is being carried out. It also records its blows.
 void enter_in_accounts(const Repair *repair);

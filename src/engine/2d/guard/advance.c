@@ -1,10 +1,10 @@
-#include "engine/2d/guard/advance.h"
+#include "guard/advance.h"
 
-#include "engine/2d/guard/gather.h"
-#include "engine/2d/guard/integrate.h"
-#include "engine/2d/guard/policy.h"
-#include "engine/2d/guard/project.h"
-#include "engine/2d/guard/sweeps.h"
+#include "guard/gather.h"
+#include "guard/integrate.h"
+#include "guard/policy.h"
+#include "guard/project.h"
+#include "guard/sweeps.h"
 
 enum {
     MOST_SHORTENINGS = 5,

@@ -1,8 +1,8 @@
 // Planning one event's repair: the cluster's velocities after its impact, and its paths from there.
 #pragma once
 
-#include "engine/2d/guard/impact.h"
-#include "engine/2d/guard/region.h"
+#include "guard/impact.h"
+#include "guard/region.h"
 
 typedef struct Repair {
     Region *region;

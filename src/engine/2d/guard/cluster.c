@@ -1,7 +1,7 @@
 // A cluster's members and contacts.
-#include "engine/2d/guard/cluster.h"
+#include "guard/cluster.h"
 
-#include "engine/2d/guard/policy.h"
+#include "guard/policy.h"
 
 uint32_t cluster_size(const Cluster *cluster) {
     return solve_size(cluster->contacts + cluster->joints.count, cluster->motors);

@@ -2,9 +2,9 @@
 // of a Problem.
 #pragma once
 
-#include "engine/2d/collision/meeting.h"
-#include "engine/2d/joints/frame.h"
-#include "engine/generic/problem.h"
+#include "collision/meeting.h"
+#include "joints/frame.h"
+#include "rigid/problem.h"
 
 typedef enum RowRole {
     ROW_CONTACT,

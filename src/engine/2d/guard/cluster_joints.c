@@ -1,8 +1,8 @@
 // A cluster's joints, from the same rows as the solver's.
-#include "engine/2d/guard/cluster.h"
+#include "guard/cluster.h"
 
-#include "engine/2d/guard/policy.h"
-#include "engine/2d/joints/rows.h"
+#include "guard/policy.h"
+#include "joints/rows.h"
 
 #include <string.h>
 

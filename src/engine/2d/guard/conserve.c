@@ -1,6 +1,6 @@
-#include "engine/2d/guard/conserve.h"
+#include "guard/conserve.h"
 
-#include "engine/2d/guard/policy.h"
+#include "guard/policy.h"
 
 #include <string.h>
 

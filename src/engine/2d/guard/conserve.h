@@ -6,7 +6,7 @@
 // and neither opens a joint.
 #pragma once
 
-#include "engine/2d/guard/cluster.h"
+#include "guard/cluster.h"
 
 // Changes VELOCITY_AT_END. `half_way` has the velocities of the interval's first half.
 void conserve(Cluster *cluster, const Twist *half_way, double time);

@@ -1,7 +1,7 @@
-#include "engine/2d/guard/divide.h"
+#include "guard/divide.h"
 
-#include "engine/2d/guard/neighbors.h"
-#include "engine/2d/guard/policy.h"
+#include "guard/neighbors.h"
+#include "guard/policy.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // Dividing the world among threads. How it is divided affects no result.
 #pragma once
 
-#include "engine/2d/guard/region.h"
+#include "guard/region.h"
 
 // There are more regions than threads, since the cost of each is hard to foresee.
 static inline uint32_t most_regions(const Scene *scene) {

@@ -1,8 +1,8 @@
-#include "engine/2d/guard/gather.h"
+#include "guard/gather.h"
 
-#include "engine/2d/guard/neighbors.h"
-#include "engine/2d/guard/policy.h"
-#include "engine/2d/guard/sweeps.h"
+#include "guard/neighbors.h"
+#include "guard/policy.h"
+#include "guard/sweeps.h"
 
 // False if they are not within the margin, or are not to be kept apart.
 static bool find_manifold(Region *region, const Edge *edge, const PlacedHull *own, NearPair *pair) {

@@ -6,7 +6,7 @@
 // and the cluster reaches only as far as the impact is felt.
 #pragma once
 
-#include "engine/2d/guard/members.h"
+#include "guard/members.h"
 
 // Fills the region's cluster as things stand now. Returns whether it is closed. `repeats` is the
 // fewest events that one of this one's bodies has had.

@@ -2,19 +2,19 @@
 //
 // A region that meets nothing of another does just what one region for the whole world would do. So
 // dividing the world is only a way to use threads, and regions that do meet are done again as one.
-#include "engine/2d/guard/guard.h"
+#include "guard/guard.h"
 
-#include "engine/2d/collision/landings.h"
-#include "engine/2d/collision/pairs.h"
-#include "engine/2d/guard/accounts.h"
-#include "engine/2d/guard/divide.h"
-#include "engine/2d/guard/neighbors.h"
-#include "engine/2d/guard/policy.h"
-#include "engine/2d/guard/repair.h"
-#include "engine/2d/guard/review.h"
-#include "engine/2d/guard/scan.h"
-#include "engine/2d/scene/place.h"
-#include "engine/2d/scene/sleep.h"
+#include "collision/landings.h"
+#include "collision/pairs.h"
+#include "guard/accounts.h"
+#include "guard/divide.h"
+#include "guard/neighbors.h"
+#include "guard/policy.h"
+#include "guard/repair.h"
+#include "guard/review.h"
+#include "guard/scan.h"
+#include "scene/place.h"
+#include "scene/sleep.h"
 
 #include <string.h>
 
@@ -273,7 +273,7 @@ static void commit_region(Scene *scene, const Region *region) {
                 redirected_shift(&scene->bodies.at[own->body], &own->interval.sweep);
         }
         if (own->changed) {
-            scene->step.end_velocities.at[own->body] = quad_from(own->interval.velocity[1]);
+            scene->step.end_velocities.at[own->body] = packed_from(own->interval.velocity[1]);
             const Quad sum = scene->shifts.at[own->body] + scene->step.end_velocities.at[own->body];
             scene->step.largest_motion =
                 isfinite(sum[0] + sum[1] + sum[2]) ? scene->step.largest_motion : INFINITY;

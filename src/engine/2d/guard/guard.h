@@ -1,8 +1,8 @@
 // The `guarded` method: checks the step that the solver has tried, and repairs what is wrong.
 #pragma once
 
-#include "engine/2d/collision/narrow.h"
-#include "engine/2d/solver/solver.h"
+#include "collision/narrow.h"
+#include "solver/solver.h"
 
 typedef struct Guard Guard;
 

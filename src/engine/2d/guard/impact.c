@@ -1,6 +1,6 @@
-#include "engine/2d/guard/impact.h"
+#include "guard/impact.h"
 
-#include "engine/2d/guard/policy.h"
+#include "guard/policy.h"
 
 typedef struct Round {
     bool closing, bouncing, orderly; // something is; and its order matters

@@ -8,7 +8,7 @@
 //     v⁺ = v° + M⁻¹·Jᵀ·μ     such that J·v⁺ ≥ 0, μ ≥ e·λ, likewise
 #pragma once
 
-#include "engine/2d/guard/cluster.h"
+#include "guard/cluster.h"
 
 typedef enum Bouncing {
     BOUNCE_IN_TURN,  // a blow crosses touching bodies one contact at a time, as in Newton's cradle

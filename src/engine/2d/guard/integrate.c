@@ -1,7 +1,7 @@
-#include "engine/2d/guard/integrate.h"
+#include "guard/integrate.h"
 
-#include "engine/2d/guard/conserve.h"
-#include "engine/2d/guard/policy.h"
+#include "guard/conserve.h"
+#include "guard/policy.h"
 
 enum {
     MOST_TRIES = 8,    // at an interval's length

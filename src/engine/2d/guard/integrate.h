@@ -6,7 +6,7 @@
 //     v₁ = path + h·a/2 + M⁻¹·J₁ᵀ·μ     such that J₁·v₁ = 0
 #pragma once
 
-#include "engine/2d/guard/cluster.h"
+#include "guard/cluster.h"
 
 // From VELOCITY_AFTER, finds VELOCITY_AT_END as it is half-way: the velocity of the path. Returns
 // the length of the interval, which divides `time` evenly. `warm` starts from the solver's forces.

@@ -1,8 +1,8 @@
-#include "engine/2d/guard/intervals.h"
+#include "guard/intervals.h"
 
-#include "engine/2d/guard/accounts.h"
-#include "engine/2d/guard/members.h"
-#include "engine/2d/guard/policy.h"
+#include "guard/accounts.h"
+#include "guard/members.h"
+#include "guard/policy.h"
 
 // A path that would shift by less than a hair is not worth sweeping again.
 static bool keeps_its_interval(const Repair *repair, uint32_t member) {

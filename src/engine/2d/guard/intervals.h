@@ -1,7 +1,7 @@
 // Carrying out a repair that has been planned.
 #pragma once
 
-#include "engine/2d/guard/advance.h"
+#include "guard/advance.h"
 
 // Gives the members their new intervals and velocities, and reports their contacts. The intervals
 // must then be swept.

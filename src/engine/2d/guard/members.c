@@ -1,4 +1,4 @@
-#include "engine/2d/guard/members.h"
+#include "guard/members.h"
 
 void begin_cluster(Region *region) {
     cluster_clear(&region->cluster, region->scene);

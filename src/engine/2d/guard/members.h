@@ -1,7 +1,7 @@
 // The members of a region's cluster: taking bodies in, and what they bring with them.
 #pragma once
 
-#include "engine/2d/guard/region.h"
+#include "guard/region.h"
 
 void begin_cluster(Region *region);
 

@@ -1,8 +1,8 @@
-#include "engine/2d/guard/neighbors.h"
+#include "guard/neighbors.h"
 
-#include "engine/2d/collision/one_way.h"
-#include "engine/2d/guard/policy.h"
-#include "engine/2d/scene/place.h"
+#include "collision/one_way.h"
+#include "guard/policy.h"
+#include "scene/place.h"
 
 static void link_edge(Commons *commons, Edge *edge, uint32_t index, const bool listed[2]) {
     for (int side = 0; side < 2; side++) {

@@ -2,7 +2,7 @@
 // pieces stay in their fat boxes, and one that strays looks for more.
 #pragma once
 
-#include "engine/2d/guard/region.h"
+#include "guard/region.h"
 
 // Makes an edge of each pair. False if memory runs out.
 bool link_pairs(Commons *commons);

@@ -1,6 +1,6 @@
-#include "engine/2d/guard/one_sided.h"
+#include "guard/one_sided.h"
 
-#include "engine/2d/guard/policy.h"
+#include "guard/policy.h"
 
 enum {
     MOST_LOOKS = 16384, // at a piece that is passing, on one interval

@@ -2,7 +2,7 @@
 // to each other from any side until they part, so that nothing slips round an end while touching.
 #pragma once
 
-#include "engine/2d/guard/sweeps.h"
+#include "guard/sweeps.h"
 
 // NO_IMPACT if it does not. What touches from behind is let be, until it is clear and could come
 // back.

@@ -5,10 +5,10 @@
 // radius. Work is counted in passes over a row, which take about 10 ns each.
 #pragma once
 
-#include "engine/2d/collision/meeting.h"
-#include "engine/2d/collision/narrow.h"
-#include "engine/2d/solver/kernels.h"
-#include "engine/generic/problem.h"
+#include "collision/meeting.h"
+#include "collision/narrow.h"
+#include "rigid/problem.h"
+#include "solver/kernels.h"
 
 // Bounces of less restitution return too little energy for their moment or their order to matter.
 #define SLIGHT_RESTITUTION 0.25F

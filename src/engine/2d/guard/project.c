@@ -1,7 +1,7 @@
-#include "engine/2d/guard/project.h"
+#include "guard/project.h"
 
-#include "engine/2d/guard/impact.h"
-#include "engine/2d/guard/policy.h"
+#include "guard/impact.h"
+#include "guard/policy.h"
 
 enum {
     MOST_BENDINGS = 8,

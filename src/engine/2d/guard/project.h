@@ -5,7 +5,7 @@
 // κ depends on the path, so joints are solved again until it settles.
 #pragma once
 
-#include "engine/2d/guard/cluster.h"
+#include "guard/cluster.h"
 
 // Bends PATH_AFTER so that after `time` the joints are whole and within their limits, and no
 // contact has sunk past its rest. In a closed cluster that is zero, and otherwise half the

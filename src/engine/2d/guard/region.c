@@ -1,4 +1,4 @@
-#include "engine/2d/guard/region.h"
+#include "guard/region.h"
 
 #include <string.h>
 
@@ -119,7 +119,7 @@ void start_interval(Region *region, Trajectory *trajectory, BodyPose pose, Twist
     trajectory->changed = true;
     SCENE_PUSH(region->scene, region->waypoints,
                (Waypoint){trajectory->body, trajectory->version, region->now, pose.center,
-                          pose.angle, quad_from(interval.velocity[0])});
+                          pose.angle, packed_from(interval.velocity[0])});
     if (interval.end < 1) {
         queue_new_interval(region, trajectory, interval.end);
     }

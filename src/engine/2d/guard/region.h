@@ -9,9 +9,9 @@
 // separate threads, and two that come near each other stop, to be run again as one.
 #pragma once
 
-#include "engine/2d/ccd/queue.h"
-#include "engine/2d/guard/cluster.h"
-#include "engine/2d/solver/kernels.h"
+#include "ccd/queue.h"
+#include "guard/cluster.h"
+#include "solver/kernels.h"
 
 typedef struct Interval {
     BodySweep sweep;

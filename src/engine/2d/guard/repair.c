@@ -1,10 +1,10 @@
-#include "engine/2d/guard/repair.h"
+#include "guard/repair.h"
 
-#include "engine/2d/guard/intervals.h"
-#include "engine/2d/guard/members.h"
-#include "engine/2d/guard/policy.h"
-#include "engine/2d/guard/sweeps.h"
-#include "engine/2d/guard/zones.h"
+#include "guard/intervals.h"
+#include "guard/members.h"
+#include "guard/policy.h"
+#include "guard/sweeps.h"
+#include "guard/zones.h"
 
 static Repair repair_of(Region *region, const Event *event, uint64_t most_work) {
     region->cluster.problem.work = 0;

@@ -1,7 +1,7 @@
 // Taking a region's events in order of time, to the end of the step.
 #pragma once
 
-#include "engine/2d/guard/region.h"
+#include "guard/region.h"
 
 // Throws away the solver's answer for an island and solves it rigidly, unless that turns out to
 // cost too much. It must come before any event.

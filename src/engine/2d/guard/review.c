@@ -1,6 +1,6 @@
-#include "engine/2d/guard/review.h"
+#include "guard/review.h"
 
-#include "engine/2d/guard/policy.h"
+#include "guard/policy.h"
 
 enum {
     ISLANDS_PER_BLOCK = 256,

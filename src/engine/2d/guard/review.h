@@ -6,8 +6,8 @@
 // By virtual work, the first term is how far the load has moved along its whole path to the ground.
 #pragma once
 
-#include "engine/2d/guard/region.h"
-#include "engine/2d/solver/solver.h"
+#include "guard/region.h"
+#include "solver/solver.h"
 
 // Fills in the islands' plans. Returns how many are to be redone.
 uint32_t review_islands(Commons *commons, const Solver *solver);

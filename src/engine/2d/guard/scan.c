@@ -1,11 +1,11 @@
-#include "engine/2d/guard/scan.h"
+#include "guard/scan.h"
 
-#include "engine/2d/collision/one_way.h"
-#include "engine/2d/collision/pairs.h"
-#include "engine/2d/guard/policy.h"
-#include "engine/2d/guard/sweeps.h"
-#include "engine/2d/scene/pair_lanes.h"
-#include "engine/2d/scene/place.h"
+#include "collision/one_way.h"
+#include "collision/pairs.h"
+#include "guard/policy.h"
+#include "guard/sweeps.h"
+#include "scene/pair_lanes.h"
+#include "scene/place.h"
 
 enum {
     PAIRS_PER_BLOCK = 512,

@@ -1,9 +1,9 @@
-#include "engine/2d/guard/sweeps.h"
+#include "guard/sweeps.h"
 
-#include "engine/2d/collision/one_way.h"
-#include "engine/2d/guard/neighbors.h"
-#include "engine/2d/guard/one_sided.h"
-#include "engine/2d/guard/policy.h"
+#include "collision/one_way.h"
+#include "guard/neighbors.h"
+#include "guard/one_sided.h"
+#include "guard/policy.h"
 
 bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event) {
     const uint32_t *piece = pair->piece;

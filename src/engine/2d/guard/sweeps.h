@@ -4,7 +4,7 @@
 // number of sweeps lets it reach them.
 #pragma once
 
-#include "engine/2d/guard/region.h"
+#include "guard/region.h"
 
 // Two pieces on their intervals.
 typedef struct SweptPair {

@@ -1,7 +1,7 @@
-#include "engine/2d/guard/zones.h"
+#include "guard/zones.h"
 
-#include "engine/2d/guard/members.h"
-#include "engine/2d/guard/policy.h"
+#include "guard/members.h"
+#include "guard/policy.h"
 
 // Takes in all that the members cannot move without. Returns false if some are jointed to a body
 // that cannot be pushed.

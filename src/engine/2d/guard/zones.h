@@ -3,7 +3,7 @@
 // a zone that keeps meeting walls is held where it is. Zones only grow, so a step always ends.
 #pragma once
 
-#include "engine/2d/guard/region.h"
+#include "guard/region.h"
 
 // Merges the event's bodies, with their zones and articulations. With `hold` it stops them too.
 void merge_zones(Region *region, const Event *event, bool hold);

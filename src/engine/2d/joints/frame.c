@@ -1,4 +1,4 @@
-#include "engine/2d/joints/frame.h"
+#include "joints/frame.h"
 
 static DVec anchor_at(const Joint *joint, const BodyPose poses[2], Side side) {
     return dvec_add(poses[side].center, dvec_rotate(poses[side].rotation, joint->arm[side]));

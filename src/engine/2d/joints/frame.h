@@ -5,7 +5,7 @@
 // is θB − θA − reference for a hinge, (RA·axis)·d for a slider, and |d| for a distance.
 #pragma once
 
-#include "engine/2d/scene/scene.h"
+#include "scene/scene.h"
 
 // Stands for a limit that is not there. Unlike infinity, it can be multiplied by zero.
 #define NO_LIMIT 1e15F
@@ -34,12 +34,6 @@ typedef union JointFrame {
     };
     Quad rows[FRAME_ROWS];
 } JointFrame;
-
-typedef struct BodyPose {
-    DVec center;
-    double angle;
-    CosSin rotation;
-} BodyPose;
 
 static inline BodyPose body_pose(const Body *body) {
     return (BodyPose){body->center, body->angle, body->rotation};

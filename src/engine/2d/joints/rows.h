@@ -5,8 +5,8 @@
 // Ċ = a·vA + b·vB.
 #pragma once
 
-#include "engine/2d/joints/frame.h"
-#include "engine/2d/math/wide.h"
+#include "joints/frame.h"
+#include "math/wide.h"
 
 typedef union WideFrame {
     struct {

@@ -7,7 +7,13 @@
 
 #include <math.h>
 
+#define DIMENSIONS 2
+
 typedef PhysimVec2 DVec;
+typedef CosSin DRot;
+typedef double DSpin; // an angular velocity, a turn or a torque
+
+#define DROT_IDENTITY ((DRot){1, 0})
 
 static inline DVec dvec_add(DVec a, DVec b) {
     return (DVec){a.x + b.x, a.y + b.y};
@@ -75,4 +81,46 @@ static inline DVec dvec_unrotate(CosSin q, DVec a) {
 
 static inline bool dvec_is_finite(DVec a) {
     return isfinite(a.x) && isfinite(a.y);
+}
+
+static inline bool dvec_is_zero(DVec a) {
+    return a.x == 0 && a.y == 0;
+}
+
+// At least its length, with no square root.
+static inline double dvec_taxicab(DVec a) {
+    return fabs(a.x) + fabs(a.y);
+}
+
+static inline DSpin dspin_add(DSpin a, DSpin b) {
+    return a + b;
+}
+
+static inline DSpin dspin_sub(DSpin a, DSpin b) {
+    return a - b;
+}
+
+static inline DSpin dspin_scale(double s, DSpin a) {
+    return s * a;
+}
+
+static inline double dspin_dot(DSpin a, DSpin b) {
+    return a * b;
+}
+
+static inline double dspin_size(DSpin a) {
+    return fabs(a);
+}
+
+// ω × r
+static inline DVec dspin_cross(DSpin a, DVec arm) {
+    return dvec_scale(a, dvec_left(arm));
+}
+
+static inline bool dspin_is_zero(DSpin a) {
+    return a == 0;
+}
+
+static inline DSpin dspin_capped(DSpin a, double most) {
+    return dclamp(a, -most, most);
 }

@@ -1,9 +1,7 @@
 // A body's velocity, a change of its pose, or its part of a Jacobian, in double precision.
 #pragma once
 
-#include "engine/common/quad.h"
-
-#include <math.h>
+#include "math/packed.h"
 
 enum {
     FREEDOMS = 3, // of one body
@@ -12,6 +10,18 @@ enum {
 typedef struct Twist {
     double x, y, angle;
 } Twist;
+
+static inline Twist twist_of(DVec linear, DSpin angular) {
+    return (Twist){linear.x, linear.y, angular};
+}
+
+static inline DVec twist_linear(Twist a) {
+    return (DVec){a.x, a.y};
+}
+
+static inline DSpin twist_angular(Twist a) {
+    return a.angle;
+}
 
 static inline Twist twist_add(Twist a, Twist b) {
     return (Twist){a.x + b.x, a.y + b.y, a.angle + b.angle};
@@ -50,6 +60,6 @@ static inline Twist twist_from(Quad motion) {
     return (Twist){motion[0], motion[1], motion[2]};
 }
 
-static inline Quad quad_from(Twist twist) {
+static inline Quad packed_from(Twist twist) {
     return (Quad){(float)twist.x, (float)twist.y, (float)twist.angle, 0};
 }

@@ -1,11 +1,14 @@
 // Single-precision vectors, for geometry relative to a body or a pair.
 #pragma once
 
-#include "engine/2d/math/dvec.h"
+#include "math/dvec.h"
 
 typedef struct Vec {
     float x, y;
 } Vec;
+
+typedef float Spin;
+typedef float Tensor; // what takes one spin to another, such as an inverse inertia
 
 // A rotation, as its cosine and sine.
 typedef struct Rot {
@@ -24,7 +27,7 @@ static inline Rot rot_from(CosSin q) {
     return (Rot){(float)q.c, (float)q.s};
 }
 
-static inline CosSin cos_sin_from(Rot q) {
+static inline CosSin drot_from(Rot q) {
     return (CosSin){q.c, q.s};
 }
 
@@ -79,15 +82,54 @@ static inline Rot rot_between(Rot from, Rot to) {
     return (Rot){from.c * to.c + from.s * to.s, from.c * to.s - from.s * to.c};
 }
 
-// Compare and select, because fminf and fmaxf treat signed zeros differently between processors.
-static inline float minf(float a, float b) {
-    return a < b ? a : b;
+static inline float vec_taxicab(Vec a) {
+    return fabsf(a.x) + fabsf(a.y);
 }
 
-static inline float maxf(float a, float b) {
-    return a > b ? a : b;
+static inline bool vec_is_zero(Vec a) {
+    return (a.x == 0) & (a.y == 0);
 }
 
-static inline float clampf(float value, float low, float high) {
-    return minf(maxf(value, low), high);
+static inline Spin spin_from(DSpin a) {
+    return (float)a;
+}
+
+static inline DSpin dspin_from(Spin a) {
+    return a;
+}
+
+static inline Spin spin_add(Spin a, Spin b) {
+    return a + b;
+}
+
+static inline Spin spin_sub(Spin a, Spin b) {
+    return a - b;
+}
+
+static inline Spin spin_scale(float s, Spin a) {
+    return s * a;
+}
+
+static inline float spin_dot(Spin a, Spin b) {
+    return a * b;
+}
+
+static inline float spin_size(Spin a) {
+    return fabsf(a);
+}
+
+static inline Vec spin_cross(Spin a, Vec arm) {
+    return vec_scale(a, vec_left(arm));
+}
+
+static inline bool spin_is_zero(Spin a) {
+    return a == 0;
+}
+
+static inline Spin tensor_times(Tensor t, Spin a) {
+    return t * a;
+}
+
+static inline bool tensor_is_zero(Tensor t) {
+    return t == 0;
 }

@@ -1,7 +1,7 @@
 // Gives a body, and then its pieces, the pose and velocity that the step found for it.
 #pragma once
 
-#include "engine/2d/scene/place.h"
+#include "scene/place.h"
 
 // Being pushed out of an overlap is motion too, though it leaves no velocity.
 static inline void update_rest_time(const Scene *scene, Body *body, Quad shift, Worker *worker) {
@@ -11,7 +11,7 @@ static inline void update_rest_time(const Scene *scene, Body *body, Quad shift, 
     for (int i = 0; i < 2; i++) {
         const Quad velocity = i == 0 ? body->velocity : (0.5F / scene->step.dt) * shift;
         const float spare = (float)method->sleep_speed - fabsf(velocity[ANGULAR]) * body->extent;
-        const Vec linear = quad_linear(velocity);
+        const Vec linear = packed_linear(velocity);
         resting &= (spare > 0) & (vec_dot(linear, linear) < spare * spare);
     }
     body->rest_time = resting ? body->rest_time + scene->step.dt : 0;
@@ -22,8 +22,8 @@ static inline void move_body(Scene *scene, uint32_t index, Worker *worker) {
     Body *body = &scene->bodies.at[index];
     const Quad shift = scene->shifts.at[index];
     body->velocity = scene->step.end_velocities.at[index];
-    body->center = dvec_add(body->center, dvec_from(quad_linear(shift)));
-    body->displaced |= !quad_is_zero(shift);
+    body->center = dvec_add(body->center, dvec_from(packed_linear(shift)));
+    body->displaced |= !packed_is_zero(shift);
     if (shift[ANGULAR] != 0) {
         body->angle += shift[ANGULAR];
         body->rotation = trig_cos_sin(body->angle);
@@ -43,9 +43,9 @@ static inline void move_pieces(Scene *scene, uint32_t index, Worker *worker) {
         if (refresh_fat_box(
                 scene, piece,
                 body->crowded
-                    ? box_swept(needed, vec_scale(scene->step.dt, quad_linear(body->velocity)))
+                    ? box_swept(needed, vec_scale(scene->step.dt, packed_linear(body->velocity)))
                     : needed,
-                body->crowded ? vec_scale(0.5F, quad_linear(shift)) : quad_linear(shift))) {
+                body->crowded ? vec_scale(0.5F, packed_linear(shift)) : packed_linear(shift))) {
             SCENE_PUSH(scene, worker->indices, piece);
         }
     }

@@ -2,8 +2,8 @@
 #pragma once
 
 #define LANES 4
-#include "engine/2d/math/wide.h"
-#include "engine/2d/scene/scene.h"
+#include "math/wide.h"
+#include "scene/scene.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,8 @@
 // The records that a scene is made of. They are plain data, and refer to each other by index.
 #pragma once
 
-#include "engine/2d/geometry/hull.h"
+#include "geometry/hull.h"
+#include "math/pose.h"
 #include "physim/body.h"
 #include "physim/joint.h"
 #include "physim/shape.h"
@@ -9,14 +10,6 @@
 // Body 0 is the fixed world, so a user's body has its id's index plus one.
 enum {
     GROUND = 0,
-};
-
-// The lanes of a Quad that holds a velocity, or a change of pose.
-enum {
-    LINEAR_X,
-    LINEAR_Y,
-    ANGULAR,
-    SWING, // of a change of pose: the farthest that its turn moves any core vertex
 };
 
 // What a step reads of a body.

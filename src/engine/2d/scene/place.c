@@ -1,4 +1,4 @@
-#include "engine/2d/scene/place.h"
+#include "scene/place.h"
 
 enum {
     BODIES_PER_BLOCK = 128,
@@ -43,7 +43,8 @@ static void cover_shift(Scene *scene, uint32_t body, Quad shift, Worker *worker)
     }
     FOR_EACH_PIECE (scene, body, piece) {
         const Box start = box_grown(piece_needed_box(scene, piece), shift[SWING]);
-        cover_box(scene, piece, box_swept(start, quad_linear(shift)), quad_linear(shift), worker);
+        cover_box(scene, piece, box_swept(start, packed_linear(shift)), packed_linear(shift),
+                  worker);
     }
 }
 

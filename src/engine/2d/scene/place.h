@@ -1,7 +1,7 @@
 // Keeping pieces' placements and boxes in step with their bodies.
 #pragma once
 
-#include "engine/2d/scene/scene.h"
+#include "scene/scene.h"
 
 // All that a piece must be paired for: its outline, and half the contact margin.
 static inline Box piece_needed_box(const Scene *scene, uint32_t piece) {

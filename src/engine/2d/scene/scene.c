@@ -1,4 +1,4 @@
-#include "engine/2d/scene/scene.h"
+#include "scene/scene.h"
 
 #include <string.h>
 

@@ -8,9 +8,9 @@
 // - No result depends on a contact's or a hull's index, or on the shape of a tree.
 #pragma once
 
-#include "engine/2d/geometry/sweep.h"
-#include "engine/2d/scene/scratch.h"
 #include "engine/common/workspace.h"
+#include "geometry/sweep.h"
+#include "scene/scratch.h"
 
 // The part of a scene that is neither an array nor scratch.
 typedef struct Settings {
@@ -122,14 +122,6 @@ static inline bool is_hit(const Scene *scene, float speed) {
     return scene->settings.hit_speed > 0 && speed > scene->settings.hit_speed;
 }
 
-static inline bool quad_is_zero(Quad motion) {
-    return motion[LINEAR_X] == 0 && motion[LINEAR_Y] == 0 && motion[ANGULAR] == 0;
-}
-
-static inline Vec quad_linear(Quad motion) {
-    return (Vec){motion[LINEAR_X], motion[LINEAR_Y]};
-}
-
 // From gravity and held forces.
 static inline Quad body_acceleration(const Scene *scene, const Body *body) {
     const Vec fall = vec_scale(body->gravity_scale, vec_from(scene->settings.gravity));
@@ -144,13 +136,13 @@ static inline Quad body_shift(const Body *body, Vec linear, float angular) {
 
 // The most that any core vertex of one body moves against the other body.
 static inline float relative_motion(Quad shift_a, Quad shift_b) {
-    return vec_length(quad_linear(shift_a - shift_b)) + (shift_a[SWING] + shift_b[SWING]);
+    return vec_length(packed_linear(shift_a - shift_b)) + (shift_a[SWING] + shift_b[SWING]);
 }
 
 // What two velocities, or two changes of pose, add to the separation of one of a contact's points.
 static inline float contact_rate(const Contact *contact, uint32_t point, Quad a, Quad b) {
     const float *arm = contact->normal_arm[point];
-    return vec_dot(quad_linear(b - a), contact->normal) +
+    return vec_dot(packed_linear(b - a), contact->normal) +
            (arm[1] * b[ANGULAR] - arm[0] * a[ANGULAR]);
 }
 
@@ -165,7 +157,7 @@ static inline BodySweep body_sweep(const Body *body, Quad shift) {
                        body->center,
                        body->angle,
                        body->rotation,
-                       dvec_from(quad_linear(shift)),
+                       dvec_from(packed_linear(shift)),
                        shift[ANGULAR]};
 }
 

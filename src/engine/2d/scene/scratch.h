@@ -1,9 +1,9 @@
 // Memory that the stages of a step share, kept only so that a step need not allocate.
 #pragma once
 
-#include "engine/2d/geometry/tree.h"
-#include "engine/2d/scene/step_output.h"
 #include "engine/common/sort.h"
+#include "geometry/tree.h"
+#include "scene/step_output.h"
 
 typedef ARRAY(Pair) PairArray;
 

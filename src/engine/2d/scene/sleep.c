@@ -1,4 +1,4 @@
-#include "engine/2d/scene/sleep.h"
+#include "scene/sleep.h"
 
 static void note_awake_changed(Scene *scene) {
     scene->settings.awake_stale = true;
@@ -62,7 +62,7 @@ void wake_body(Scene *scene, uint32_t body) {
     const uint32_t first_roused = scene->awake.count;
     if (record->type != PHYSIM_BODY_KINEMATIC) {
         rouse_ring(scene, body);
-    } else if (!record->awake && record->enabled && !quad_is_zero(record->velocity)) {
+    } else if (!record->awake && record->enabled && !packed_is_zero(record->velocity)) {
         rouse(scene, body);
     }
     spread_from(scene, first_roused);

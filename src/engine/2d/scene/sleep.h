@@ -2,7 +2,7 @@
 // ring, and its contacts wait with them.
 #pragma once
 
-#include "engine/2d/scene/scene.h"
+#include "scene/scene.h"
 
 // Wakes a dynamic body with its island and all that is jointed to it, or a kinematic one that
 // moves.

@@ -1,9 +1,9 @@
 // What one step makes. The next step starts it afresh.
 #pragma once
 
-#include "engine/2d/scene/parts.h"
 #include "engine/common/memory.h"
 #include "physim/results.h"
+#include "scene/parts.h"
 
 enum {
     COUNTERS = PHYSIM_COUNT_SUBSTEPS + 1,

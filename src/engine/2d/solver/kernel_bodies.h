@@ -1,8 +1,8 @@
 // How a batch of constraints reaches its bodies.
 #pragma once
 
-#include "engine/2d/math/wide.h"
-#include "engine/2d/solver/kernels.h"
+#include "math/wide.h"
+#include "solver/kernels.h"
 
 typedef struct Inertia {
     Wide mass, moment; // both inverse

@@ -12,7 +12,7 @@
 //     a bounce     Ċ ≥ −e·Ċ₀,  for a restitution e and the rate Ċ₀ that the step began with
 #pragma once
 
-#include "engine/2d/solver/kernel_bodies.h"
+#include "solver/kernel_bodies.h"
 
 typedef struct Arms {
     Wide a, b;

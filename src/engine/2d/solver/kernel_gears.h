@@ -6,7 +6,7 @@
 // share.
 #pragma once
 
-#include "engine/2d/solver/kernel_joints.h"
+#include "solver/kernel_joints.h"
 
 KERNEL void refresh_gear(const View *view, JointLanes halves[2]) {
     Wide inverse = WIDE_ZERO;

@@ -6,7 +6,7 @@
 //     strain    Σ λ·give/d,  where the give is the overlap or the sag λ/(m·h·ω²), whichever is more
 #pragma once
 
-#include "engine/2d/solver/kernel_contacts.h"
+#include "solver/kernel_contacts.h"
 
 // The one of least size if all have the same sign, and otherwise zero.
 KERNEL Wide wide_minmod(Wide a, Wide b) {

@@ -6,7 +6,7 @@
 // A sagitta is how far the straight path of one step strays from the arc that the row would follow.
 #pragma once
 
-#include "engine/2d/solver/kernel_gears.h"
+#include "solver/kernel_gears.h"
 
 // Half the inner radius of the thinner dynamic body, as for a contact. A joint has no thickness of
 // its own, so the contact margin stands in for a body that has none.

@@ -8,7 +8,7 @@
 // The reaction is Σ Jᵀ·λ on B over the sub-steps, divided by the step.
 #pragma once
 
-#include "engine/2d/solver/kernel_rows.h"
+#include "solver/kernel_rows.h"
 
 typedef struct JointLanes {
     JointKind kind;

@@ -8,8 +8,8 @@
 // with rigid impulses of −s, and changes f's rate by  f·M⁻¹·fᵀ − f·M⁻¹·Jᵀ·s.
 #pragma once
 
-#include "engine/2d/joints/rows.h"
-#include "engine/2d/solver/kernel_bodies.h"
+#include "joints/rows.h"
+#include "solver/kernel_bodies.h"
 
 KERNEL Wide row_rate(const Row *row, const MotionPair *v) {
     return motion_dot(row->a, v->a) + motion_dot(row->b, v->b);

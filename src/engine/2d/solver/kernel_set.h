@@ -1,10 +1,10 @@
 // The whole set of kernels. Define LANES and KERNEL_SET, the name to give it, and include this.
 #pragma once
 
-#include "engine/2d/solver/kernel_gears.h"
-#include "engine/2d/solver/kernel_guarded_contacts.h"
-#include "engine/2d/solver/kernel_guarded_joints.h"
-#include "engine/2d/solver/kernel_surfaces.h"
+#include "solver/kernel_gears.h"
+#include "solver/kernel_guarded_contacts.h"
+#include "solver/kernel_guarded_joints.h"
+#include "solver/kernel_surfaces.h"
 
 __attribute__((noinline)) static void run_plain_contacts(View *view, Pass pass, uint32_t begin,
                                                          uint32_t end, Worker *worker) {

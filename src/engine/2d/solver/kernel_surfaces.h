@@ -6,7 +6,7 @@
 // ball's radius, c the coefficient and λₙ the normal impulse. So its torque is at most c·r·N.
 #pragma once
 
-#include "engine/2d/solver/kernel_contacts.h"
+#include "solver/kernel_contacts.h"
 
 enum {
     ROW_SURFACE = offsetof(Contact, surface) / sizeof(Quad),

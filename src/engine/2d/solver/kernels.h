@@ -2,8 +2,8 @@
 // set.
 #pragma once
 
-#include "engine/2d/scene/scene.h"
 #include "engine/common/plan.h"
+#include "scene/scene.h"
 
 // One walk over a group's constraints.
 typedef enum Pass {

@@ -1,4 +1,4 @@
 // The kernels in plain C.
 #define LANES 1
 #define KERNEL_SET kernels_1_lane
-#include "engine/2d/solver/kernel_set.h"
+#include "solver/kernel_set.h"

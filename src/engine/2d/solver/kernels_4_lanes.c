@@ -1,4 +1,4 @@
 // The kernels for SSE2 or NEON.
 #define LANES 4
 #define KERNEL_SET kernels_4_lanes
-#include "engine/2d/solver/kernel_set.h"
+#include "solver/kernel_set.h"

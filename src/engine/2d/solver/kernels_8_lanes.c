@@ -1,4 +1,4 @@
 // The kernels for AVX2. The build compiles this file alone with it, and only for x86-64.
 #define LANES 8
 #define KERNEL_SET kernels_8_lanes
-#include "engine/2d/solver/kernel_set.h"
+#include "solver/kernel_set.h"

@@ -1,6 +1,6 @@
-#include "engine/2d/solver/links.h"
+#include "solver/links.h"
 
-#include "engine/2d/joints/frame.h"
+#include "joints/frame.h"
 
 _Static_assert((int)JOINT_KINDS <= (int)JOINT_LINK_KINDS, "the planner must tell each kind apart");
 

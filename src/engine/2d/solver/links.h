@@ -1,7 +1,7 @@
 // Tells the planner which bodies a scene's joints and contacts link.
 #pragma once
 
-#include "engine/2d/solver/kernels.h"
+#include "solver/kernels.h"
 
 // Plans the awake bodies for batches of this many lanes. A link's item is its joint or contact.
 void plan_scene(Plan *plan, Scene *scene, uint32_t lanes);

@@ -1,7 +1,7 @@
-#include "engine/2d/solver/solver.h"
+#include "solver/solver.h"
 
-#include "engine/2d/solver/links.h"
-#include "engine/2d/solver/tuning.h"
+#include "solver/links.h"
+#include "solver/tuning.h"
 
 #include <string.h>
 
@@ -70,7 +70,7 @@ static void cap_slots(void *context, uint32_t begin, uint32_t end, uint32_t work
     for (uint32_t slot = begin; slot < end; slot++) {
         Quad *velocity = &job->view.velocities[slot];
         if (job->view.masses[slot][0] > 0) {
-            const float speed = vec_length(quad_linear(*velocity));
+            const float speed = vec_length(packed_linear(*velocity));
             const float scale = speed > job->max_speed ? job->max_speed / speed : 1;
             *velocity = (Quad){scale * (*velocity)[LINEAR_X], scale * (*velocity)[LINEAR_Y],
                                clampf((*velocity)[ANGULAR], -job->max_spin, job->max_spin), 0};
@@ -113,7 +113,7 @@ static void store_slots(void *context, uint32_t begin, uint32_t end, uint32_t wo
     for (uint32_t slot = begin; slot < end; slot++) {
         const Quad moved = job->view.shifts[slot];
         const Quad shift =
-            body_shift(&scene->bodies.at[bodies[slot]], quad_linear(moved), moved[ANGULAR]);
+            body_shift(&scene->bodies.at[bodies[slot]], packed_linear(moved), moved[ANGULAR]);
         scene->shifts.at[bodies[slot]] = shift;
         const float motion = fabsf(shift[LINEAR_X]) + fabsf(shift[LINEAR_Y]) + shift[SWING];
         const Quad velocity = job->view.velocities[slot];

@@ -7,7 +7,7 @@
 // λ starts from the last sub-step's, and Gauss-Seidel passes improve it: see `Softness`.
 #pragma once
 
-#include "engine/2d/solver/kernels.h"
+#include "solver/kernels.h"
 
 typedef struct Workbench {
     _Alignas(64) ARRAY(Quad) slots;

@@ -1,4 +1,4 @@
-#include "engine/2d/solver/tuning.h"
+#include "solver/tuning.h"
 
 // An implicit spring and damper over a time h (Erin Catto's soft constraints). No spring is
 // stiffer than `most_hz`, past which a sub-step cannot follow it.

@@ -6,7 +6,7 @@
 // The other solvers are rigid, with bias_rate = correction/h for `baumgarte` and 0 for `ngs`.
 #pragma once
 
-#include "engine/2d/solver/kernels.h"
+#include "solver/kernels.h"
 
 typedef struct Schedule {
     uint32_t substeps, iterations, projections;

@@ -1,7 +1,7 @@
 // Making, reading and destroying bodies.
-#include "engine/2d/scene/place.h"
-#include "engine/2d/scene/sleep.h"
-#include "engine/2d/world/body_change.h"
+#include "scene/place.h"
+#include "scene/sleep.h"
+#include "world/body_change.h"
 
 uint32_t body_index(const Scene *scene, PhysimBodyId id) {
     const bool known = id.index < scene->profiles.count - 1 &&
@@ -96,7 +96,7 @@ PhysimStatus physim_body_create(PhysimWorld *world, const PhysimBodyDef *def, Ph
     update_damping(scene, index);
     assign_velocity(scene, index, own.state.velocity, own.state.angular_velocity);
     if (own.awake || !own.can_sleep || !scene->settings.sleep ||
-        !quad_is_zero(scene->bodies.at[index].velocity)) {
+        !packed_is_zero(scene->bodies.at[index].velocity)) {
         wake_body(scene, index);
     }
     scene->graph_changed = true;

@@ -1,9 +1,9 @@
 // Changing bodies between steps.
-#include "engine/2d/world/body_change.h"
+#include "world/body_change.h"
 
-#include "engine/2d/collision/landings.h"
-#include "engine/2d/scene/place.h"
-#include "engine/2d/scene/sleep.h"
+#include "collision/landings.h"
+#include "scene/place.h"
+#include "scene/sleep.h"
 
 void stir_body(Scene *scene, uint32_t body) {
     wake_body(scene, body);
@@ -132,7 +132,7 @@ PhysimStatus physim_body_set_velocity(PhysimWorld *world, PhysimBodyId body, Phy
     const Body *record = &scene->bodies.at[index];
     assign_velocity(scene, index, velocity, angular_velocity);
     stir_body(scene, index);
-    if (record->type == PHYSIM_BODY_KINEMATIC && quad_is_zero(record->velocity)) {
+    if (record->type == PHYSIM_BODY_KINEMATIC && packed_is_zero(record->velocity)) {
         leave_awake(scene, index);
     }
     return world_outcome(world);

@@ -1,7 +1,7 @@
 // What the files that change bodies between steps share.
 #pragma once
 
-#include "engine/2d/world/world.h"
+#include "world/world.h"
 
 #define UNKNOWN_BODY_TYPE "unknown body type"
 #define BAD_DAMPING "damping must be finite and not negative"

@@ -1,5 +1,5 @@
 // A body's frame: where its points are in the world, and how they move.
-#include "engine/2d/world/world.h"
+#include "world/world.h"
 
 PhysimVec2 physim_vector_to_world(const PhysimBodyState *state, PhysimVec2 vector) {
     STANDARD_FLOAT_MODE;
@@ -29,7 +29,8 @@ PhysimStatus physim_body_point_velocity(const PhysimWorld *world, PhysimBodyId b
         return index == NONE ? PHYSIM_UNKNOWN_ID : PHYSIM_INVALID;
     }
     const Body *record = &world->scene.bodies.at[index];
-    *velocity = dvec_add_scaled(dvec_from(quad_linear(record->velocity)), record->velocity[ANGULAR],
-                                dvec_left(dvec_sub(point, record->center)));
+    *velocity =
+        dvec_add_scaled(dvec_from(packed_linear(record->velocity)), record->velocity[ANGULAR],
+                        dvec_left(dvec_sub(point, record->center)));
     return PHYSIM_OK;
 }

@@ -1,7 +1,7 @@
 // A body's mass, and all that is measured from its centre. Only a dynamic body has either: any
 // other is centred on its origin.
-#include "engine/2d/scene/place.h"
-#include "engine/2d/world/body_change.h"
+#include "scene/place.h"
+#include "world/body_change.h"
 
 static PhysimMass total_mass(const Scene *scene, const BodyProfile *profile) {
     PhysimMass total = {0};

@@ -1,7 +1,7 @@
 // Impulses and forces.
-#include "engine/2d/world/body_push.h"
+#include "world/body_push.h"
 
-#include "engine/2d/world/body_change.h"
+#include "world/body_change.h"
 
 void add_momentum(Scene *scene, uint32_t body, DVec impulse, double angular_impulse) {
     const PhysimMass *mass = &scene->profiles.at[body].mass;

@@ -1,7 +1,7 @@
 // Impulses and forces.
 #pragma once
 
-#include "engine/2d/scene/scene.h"
+#include "scene/scene.h"
 
 // For a dynamic body. The angular impulse is about its centre of mass.
 void add_momentum(Scene *scene, uint32_t body, DVec impulse, double angular_impulse);

@@ -1,7 +1,7 @@
 // Changing a body's type. It leaves the world as a disabled body does, and comes back as the other.
-#include "engine/2d/joints/frame.h"
-#include "engine/2d/scene/place.h"
-#include "engine/2d/world/body_change.h"
+#include "joints/frame.h"
+#include "scene/place.h"
+#include "world/body_change.h"
 
 #include <string.h>
 
@@ -27,7 +27,7 @@ static void retype(Scene *scene, uint32_t body, PhysimBodyType type) {
     update_damping(scene, body);
     if (body_is_dynamic(record)) {
         update_mass(scene, body);
-        assign_velocity(scene, body, dvec_from(quad_linear(record->velocity)),
+        assign_velocity(scene, body, dvec_from(packed_linear(record->velocity)),
                         record->velocity[ANGULAR]);
     } else {
         assume_mass(scene, body, (PhysimMass){0});

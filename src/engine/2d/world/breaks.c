@@ -1,13 +1,13 @@
-#include "engine/2d/world/breaks.h"
+#include "world/breaks.h"
 
-#include "engine/2d/world/joint.h"
+#include "world/joint.h"
 
 // The solver keeps a gear's as it acts on body B of its second joint.
 static PhysimReaction reaction_of(const Scene *scene, const Joint *joint) {
     const bool on_a = joint->kind == JOINT_GEAR &&
                       joint->body[SIDE_B] != scene->joints.at[joint->geared[1]].body[SIDE_B];
     const Quad mean = on_a ? -joint->reaction : joint->reaction;
-    return (PhysimReaction){dvec_from(quad_linear(mean)), mean[ANGULAR]};
+    return (PhysimReaction){dvec_from(packed_linear(mean)), mean[ANGULAR]};
 }
 
 PhysimStatus physim_joint_reaction(const PhysimWorld *world, PhysimJointId joint,

@@ -1,6 +1,6 @@
 // All state is in arrays that refer to each other by index, so a checkpoint is a copy of them.
-#include "engine/2d/world/state_arrays.h"
-#include "engine/2d/world/world.h"
+#include "world/state_arrays.h"
+#include "world/world.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "engine/2d/world/codec.h"
+#include "world/codec.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Reading, writing or measuring a snapshot's values, through the same calls.
 #pragma once
 
-#include "engine/2d/scene/scene.h"
+#include "scene/scene.h"
 
 typedef struct Codec {
     const unsigned char *in; // NULL unless reading

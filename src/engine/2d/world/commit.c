@@ -1,8 +1,8 @@
-#include "engine/2d/world/commit.h"
+#include "world/commit.h"
 
-#include "engine/2d/ccd/clamp.h"
-#include "engine/2d/scene/move.h"
-#include "engine/2d/scene/sleep.h"
+#include "ccd/clamp.h"
+#include "scene/move.h"
+#include "scene/sleep.h"
 
 #include <string.h>
 

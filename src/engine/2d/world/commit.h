@@ -1,7 +1,7 @@
 // The end of a step: bodies take their new poses and velocities, and islands at rest fall asleep.
 #pragma once
 
-#include "engine/2d/world/world.h"
+#include "world/world.h"
 
 // Fails the step, naming the first body, if the solver left a state that is not finite.
 void check_finite(PhysimWorld *world);

@@ -1,8 +1,8 @@
 // A body's contacts. They are found afresh, so that they are those of its present pose, and the
 // solver's records give their forces.
-#include "engine/2d/collision/one_way.h"
-#include "engine/2d/world/hits.h"
-#include "engine/2d/world/world.h"
+#include "collision/one_way.h"
+#include "world/hits.h"
+#include "world/world.h"
 
 typedef struct NearSearch {
     Scene *scene;

@@ -1,5 +1,5 @@
 // Reading bodies, shapes and joints back as definitions.
-#include "engine/2d/world/world.h"
+#include "world/world.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "engine/2d/world/events.h"
+#include "world/events.h"
 
 #include <stdlib.h>
 

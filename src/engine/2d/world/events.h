@@ -1,7 +1,7 @@
 // Puts what the workers found in a step into an order that does not depend on them.
 #pragma once
 
-#include "engine/2d/world/world.h"
+#include "world/world.h"
 
 void publish_events(Scene *scene, const Plan *plan);
 

@@ -4,9 +4,9 @@
 //
 // Rays that fan out from the centre would only graze a face that it lies against, and so a grenade
 // would do least to the crate that it touches.
-#include "engine/2d/world/body_push.h"
-#include "engine/2d/world/query_geometry.h"
-#include "engine/2d/world/world.h"
+#include "world/body_push.h"
+#include "world/query_geometry.h"
+#include "world/world.h"
 
 enum {
     STRIPS = 64,

@@ -1,6 +1,6 @@
-#include "engine/2d/world/hits.h"
+#include "world/hits.h"
 
-#include "engine/2d/world/events.h"
+#include "world/events.h"
 
 #include <stdlib.h>
 

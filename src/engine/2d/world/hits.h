@@ -1,7 +1,7 @@
 // What a step's impacts leave behind: hit events, and impulses for the contacts to report.
 #pragma once
 
-#include "engine/2d/solver/kernels.h"
+#include "solver/kernels.h"
 
 // Call it once bodies have moved. It appends to the step's events, in their order.
 void publish_hits(Scene *scene, const Plan *plan);

@@ -1,8 +1,8 @@
 // Making and destroying joints.
-#include "engine/2d/world/joint.h"
+#include "world/joint.h"
 
-#include "engine/2d/joints/frame.h"
-#include "engine/2d/scene/sleep.h"
+#include "joints/frame.h"
+#include "scene/sleep.h"
 
 uint32_t joint_index(const Scene *scene, PhysimJointId id) {
     const bool known = id.index < scene->joints.count && scene->joints.at[id.index].alive &&

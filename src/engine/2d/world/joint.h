@@ -1,7 +1,7 @@
 // What the files that make, change and break joints share.
 #pragma once
 
-#include "engine/2d/world/world.h"
+#include "world/world.h"
 
 static inline bool takes_motor(JointKind kind) {
     return kind == JOINT_REVOLUTE || kind == JOINT_PRISMATIC || kind == JOINT_WHEEL;

@@ -1,5 +1,5 @@
 // Changing joints between steps.
-#include "engine/2d/world/joint.h"
+#include "world/joint.h"
 
 // NULL if the id names nothing, or memory has run out.
 static Joint *find_joint(PhysimWorld *world, PhysimJointId id) {

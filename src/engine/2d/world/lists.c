@@ -1,5 +1,5 @@
 // Listing bodies, shapes, joints and pieces.
-#include "engine/2d/world/world.h"
+#include "world/world.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "engine/2d/world/world.h"
+#include "world/world.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // Ray and shape casts, in closed form and double precision. A ray is a piece with one vertex.
-#include "engine/2d/collision/one_way.h"
-#include "engine/2d/world/query_probe.h"
+#include "collision/one_way.h"
+#include "world/query_probe.h"
 
 #include <stdlib.h>
 

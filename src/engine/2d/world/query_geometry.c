@@ -1,6 +1,6 @@
 // Two convex pieces that slide without turning first meet where a vertex of one reaches the other,
 // grown by both radii. So every cast is a few rays against rounded polygons.
-#include "engine/2d/world/query_geometry.h"
+#include "world/query_geometry.h"
 
 static DVec face_edge(const ShapePiece *piece, uint32_t face) {
     return dvec_sub(piece->vertices[(face + 1) % piece->count], piece->vertices[face]);

@@ -1,8 +1,8 @@
 // What queries and explosions ask of two convex pieces, in closed form and double precision.
 #pragma once
 
-#include "engine/2d/geometry/shape_pieces.h"
-#include "engine/2d/scene/scene.h"
+#include "geometry/shape_pieces.h"
+#include "scene/scene.h"
 
 // Pieces reach this many metres past their ends, so that rounding opens no crack between them.
 #define QUERY_TOLERANCE 1e-9

@@ -1,5 +1,5 @@
 // The shapes that overlap a point, a box or a shape.
-#include "engine/2d/world/query_probe.h"
+#include "world/query_probe.h"
 
 typedef struct Overlap {
     const Probe *probe;

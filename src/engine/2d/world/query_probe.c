@@ -1,4 +1,4 @@
-#include "engine/2d/world/query_probe.h"
+#include "world/query_probe.h"
 
 const ShapePiece point_piece = {.count = 1};
 

@@ -1,8 +1,8 @@
 // What casts and overlap queries share: the thing that asks, and what it may see.
 #pragma once
 
-#include "engine/2d/world/query_geometry.h"
-#include "engine/2d/world/world.h"
+#include "world/query_geometry.h"
+#include "world/world.h"
 
 // A point, a box or a shape, as convex pieces that are turned, and relative to `origin`.
 typedef struct Probe {

@@ -1,5 +1,5 @@
 // Reading what the last step did.
-#include "engine/2d/world/world.h"
+#include "world/world.h"
 
 size_t physim_world_read_moved(const PhysimWorld *world, PhysimBodyState *states,
                                uint32_t *indices) {

@@ -1,6 +1,6 @@
-#include "engine/2d/world/sensors.h"
+#include "world/sensors.h"
 
-#include "engine/2d/world/events.h"
+#include "world/events.h"
 
 // A body's path through the step that has just been committed, one straight interval at a time.
 typedef struct Path {
@@ -41,7 +41,7 @@ static Path path_of(const Scene *scene, uint32_t body) {
     }
     const Body *record = &scene->bodies.at[body];
     const Quad shift = scene->shifts.at[body];
-    enter_interval(&path, 0, dvec_sub(record->center, dvec_from(quad_linear(shift))),
+    enter_interval(&path, 0, dvec_sub(record->center, dvec_from(packed_linear(shift))),
                    record->angle - shift[ANGULAR]);
     return path;
 }
@@ -123,8 +123,9 @@ static bool check_visitor(void *context, uint32_t visitor) {
     const uint64_t key = key_of(own->shape, other->shape);
     const PlacedHull placed[2] = {piece_placed(scene, piece[0]), piece_placed(scene, piece[1])};
     bool seen = hull_separation(&placed[0], &placed[1], 0) <= 0;
-    const bool moved = !quad_is_zero(scene->shifts.at[body[0]]) ||
-                       !quad_is_zero(scene->shifts.at[body[1]]) || scene->step.waypoints.count > 0;
+    const bool moved = !packed_is_zero(scene->shifts.at[body[0]]) ||
+                       !packed_is_zero(scene->shifts.at[body[1]]) ||
+                       scene->step.waypoints.count > 0;
     if (!seen && moved && !keys_contain(&scene->overlaps, key) && paths_cross(scene, piece, body)) {
         seen = is_swept(scene, body);
         if (!seen) {

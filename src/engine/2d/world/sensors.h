@@ -1,7 +1,7 @@
 // Sensors: which shapes overlap them at the end of a step, and which crossed them within it.
 #pragma once
 
-#include "engine/2d/scene/scene.h"
+#include "scene/scene.h"
 
 // Call it after the commit, with the waypoints in order.
 void update_sensors(Scene *scene);

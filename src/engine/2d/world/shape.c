@@ -1,8 +1,8 @@
 // Adding shapes to bodies, and taking them away.
-#include "engine/2d/collision/landings.h"
-#include "engine/2d/scene/place.h"
-#include "engine/2d/scene/sleep.h"
-#include "engine/2d/world/world.h"
+#include "collision/landings.h"
+#include "scene/place.h"
+#include "scene/sleep.h"
+#include "world/world.h"
 
 #include <string.h>
 

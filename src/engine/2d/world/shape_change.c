@@ -1,7 +1,7 @@
 // Changing shapes, and what may collide, between steps.
-#include "engine/2d/collision/landings.h"
-#include "engine/2d/scene/sleep.h"
-#include "engine/2d/world/body_change.h"
+#include "collision/landings.h"
+#include "scene/sleep.h"
+#include "world/body_change.h"
 
 uint32_t note_mechanics(Scene *scene, uint32_t shape) {
     const Shape *record = &scene->shapes.at[shape];

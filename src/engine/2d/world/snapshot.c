@@ -1,7 +1,7 @@
 // A snapshot is a header, the scene (snapshot_codec.c), and an XXH3-64 of both.
-#include "engine/2d/collision/pairs.h"
-#include "engine/2d/world/snapshot_codec.h"
-#include "engine/2d/world/state_arrays.h"
+#include "collision/pairs.h"
+#include "world/snapshot_codec.h"
+#include "world/state_arrays.h"
 
 #include <string.h>
 

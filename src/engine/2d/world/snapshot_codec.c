@@ -1,4 +1,4 @@
-#include "engine/2d/world/snapshot_codec.h"
+#include "world/snapshot_codec.h"
 
 static void code_settings(Codec *codec, Settings *settings) {
     PhysimMethod *method = &settings->method;

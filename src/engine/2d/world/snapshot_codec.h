@@ -4,8 +4,8 @@
 // planes and the solver's plan are made again on loading. All numbers are little-endian.
 #pragma once
 
-#include "engine/2d/world/codec.h"
-#include "engine/2d/world/world.h"
+#include "world/codec.h"
+#include "world/world.h"
 
 // Reading fills the arrays of an empty world's scene with records whose indices are in range.
 void code_scene(Codec *codec, PhysimWorld *world);

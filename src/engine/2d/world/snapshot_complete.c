@@ -1,9 +1,9 @@
 // Checking a snapshot that has been read, so that no file can lead a step outside its arrays or
 // round a loop, and making the rest of the scene from it.
-#include "engine/2d/joints/frame.h"
-#include "engine/2d/scene/place.h"
-#include "engine/2d/world/joint.h"
-#include "engine/2d/world/snapshot_codec.h"
+#include "joints/frame.h"
+#include "scene/place.h"
+#include "world/joint.h"
+#include "world/snapshot_codec.h"
 
 static bool is_sleeper(const Body *body) {
     return body_is_dynamic(body) && body->enabled && !body->awake;
@@ -42,7 +42,7 @@ static bool complete_bodies(Scene *scene) {
             (body_is_dynamic(body) ? !(body->inverse_mass > 0)
                                    : body->inverse_mass != 0 || body->inverse_inertia != 0) ||
             (body->awake && !SCENE_PUSH(scene, scene->awake, index)) ||
-            ((!quad_is_zero(shift) || shift[SWING] != 0) &&
+            ((!packed_is_zero(shift) || shift[SWING] != 0) &&
              !SCENE_PUSH(scene, scene->shifted, index))) {
             return false;
         }

@@ -1,4 +1,4 @@
-#include "engine/2d/world/state_arrays.h"
+#include "world/state_arrays.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses, bugprone-sizeof-expression)
 #define STATE(field)                                                                               \

@@ -1,7 +1,7 @@
 // The one list of a scene's arrays that last from step to step.
 #pragma once
 
-#include "engine/2d/scene/scene.h"
+#include "scene/scene.h"
 
 typedef struct StateArray {
     size_t offset; // in Scene, of its RawArray

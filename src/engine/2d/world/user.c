@@ -1,5 +1,5 @@
 // The user's own numbers on bodies, shapes and joints.
-#include "engine/2d/world/world.h"
+#include "world/world.h"
 
 PhysimStatus physim_body_set_user(PhysimWorld *world, PhysimBodyId body, uint64_t user) {
     const uint32_t index = body_index(&world->scene, body);

@@ -1,4 +1,4 @@
-#include "engine/2d/world/waypoints.h"
+#include "world/waypoints.h"
 
 #include <stdlib.h>
 

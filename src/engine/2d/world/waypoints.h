@@ -1,6 +1,6 @@
 // The corners in bodies' paths through a step, as users see them.
 #pragma once
 
-#include "engine/2d/world/world.h"
+#include "world/world.h"
 
 void publish_waypoints(PhysimWorld *world);

@@ -1,8 +1,8 @@
 // Making and destroying a world.
-#include "engine/2d/world/world.h"
+#include "world/world.h"
 
-#include "engine/2d/scene/sleep.h"
-#include "engine/2d/world/state_arrays.h"
+#include "scene/sleep.h"
+#include "world/state_arrays.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
 // What is behind PhysimWorld, and what the files of this layer share.
 #pragma once
 
-#include "engine/2d/ccd/timeline.h"
-#include "engine/2d/geometry/shape_pieces.h"
-#include "engine/2d/guard/guard.h"
-#include "engine/2d/solver/solver.h"
+#include "ccd/timeline.h"
 #include "engine/common/float_mode.h"
+#include "geometry/shape_pieces.h"
+#include "guard/guard.h"
 #include "physim/physim.h"
+#include "solver/solver.h"
 
 enum {
     PHASES = PHYSIM_PHASE_COMMIT + 1,
@@ -92,7 +92,7 @@ static inline PhysimBodyState state_at(const Scene *scene, uint32_t body, BodyPo
             ? dvec_sub(pose.center,
                        dvec_rotate(pose.rotation, scene->profiles.at[body].mass.center))
             : pose.center;
-    return (PhysimBodyState){origin, pose.angle, dvec_from(quad_linear(velocity)),
+    return (PhysimBodyState){origin, pose.angle, dvec_from(packed_linear(velocity)),
                              velocity[ANGULAR]};
 }
 

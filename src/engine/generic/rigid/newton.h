@@ -4,7 +4,7 @@
 // rows there are, so redundant rows do no harm (as in MuJoCo's Newton solver).
 #pragma once
 
-#include "engine/generic/problem.h"
+#include "rigid/problem.h"
 
 // Makes unknowns of the solved rows that are within `reach` of pushing. False if the matrix would
 // cost too much.

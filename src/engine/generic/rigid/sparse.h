@@ -7,7 +7,7 @@
 #include "engine/common/scalar.h"
 #include "engine/common/sort.h"
 #include "engine/common/workspace.h"
-#include "twist.h"
+#include "math/twist.h"
 
 typedef struct SparseBlock {
     double at[FREEDOMS][FREEDOMS];

@@ -6,7 +6,7 @@
 // sweeps, Newton steps on the rows that are off their bounds, and an interior point method.
 #pragma once
 
-#include "engine/generic/sparse.h"
+#include "rigid/sparse.h"
 
 enum {
     CONSTRAINT_ENDS = 4,

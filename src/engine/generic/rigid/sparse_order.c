@@ -1,5 +1,5 @@
 // The order of elimination, and where the factor has blocks.
-#include "engine/generic/sparse.h"
+#include "rigid/sparse.h"
 
 #include <string.h>
 

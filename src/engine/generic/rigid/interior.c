@@ -5,7 +5,7 @@
 // r = J·v + give·λ − target, it follows  r = z_low − z_high  and  s·z = μ  as μ goes to zero.
 // Friction's bounds move within each step, to where the predictor takes their normal impulses. So a
 // sliding contact does not lift as it would under a convex cone.
-#include "engine/generic/newton.h"
+#include "rigid/newton.h"
 
 enum {
     MOST_STEPS = 40,

@@ -1,5 +1,5 @@
 // A = L·Lᵀ, a column of blocks at a time.
-#include "engine/generic/sparse.h"
+#include "rigid/sparse.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "engine/generic/newton.h"
+#include "rigid/newton.h"
 
 #include <string.h>
 

@@ -1,0 +1,31 @@
+# Writes OUTPUT, the header that comes first in each of the 3D engine's sources. engine/generic is
+# compiled once for each dimension and uses the 2D API's names, so this gives the 3D copy its own.
+function(names_in variable pattern)
+  file(GLOB headers ${ARGN})
+  foreach(header IN LISTS headers)
+    file(READ ${header} text)
+    string(REGEX REPLACE "\n(static|typedef|KERNEL)" "\n " text "${text}")
+    string(REGEX REPLACE "[][;]" "(" text "${text}")
+    string(REGEX MATCHALL "${pattern}" found "${text}")
+    list(APPEND names ${found})
+  endforeach()
+  list(TRANSFORM names REPLACE ".*[\n *]([a-z_0-9]+)\\($" "\\1")
+  list(REMOVE_DUPLICATES names)
+  list(SORT names)
+  set(${variable} ${names} PARENT_SCOPE)
+endfunction()
+
+names_in(public "[Pp]hysim3[A-Za-z_]+" ${ROOT}/include/physim/3d/*.h)
+names_in(private "\n([A-Za-z][^\n(]*[ *])?[a-z_0-9]+\\(" ${ROOT}/src/engine/generic/*/*.h
+         ${ROOT}/src/engine/3d/*/*.h)
+list(FILTER private EXCLUDE REGEX "^(__|static_assert)")
+
+set(text "#include \"physim/physim.h\"\n#include \"physim/physim3d.h\"\n")
+foreach(name IN LISTS public)
+  string(REPLACE "hysim3" "hysim" flat ${name})
+  string(APPEND text "#define ${flat} ${name}\n")
+endforeach()
+foreach(name IN LISTS private)
+  string(APPEND text "#define ${name} ${name}_3d\n")
+endforeach()
+file(CONFIGURE OUTPUT ${OUTPUT} CONTENT "${text}")

@@ -1,0 +1,46 @@
+// Double-precision vectors, by the names that code of any dimension knows them by.
+#pragma once
+
+#include "engine/common/vec3.h"
+
+#define DIMENSIONS 3
+
+typedef PhysimVec3 DVec;
+typedef PhysimQuat DRot;
+typedef PhysimVec3 DSpin; // an angular velocity, a turn or a torque
+
+#define DROT_IDENTITY QUAT_IDENTITY
+
+#define dvec_add vec3_add
+#define dvec_sub vec3_sub
+#define dvec_scale vec3_scale
+#define dvec_neg vec3_neg
+#define dvec_add_scaled vec3_add_scaled
+#define dvec_lerp vec3_lerp
+#define dvec_dot vec3_dot
+#define dvec_cross vec3_cross
+#define dvec_length vec3_length
+#define dvec_distance vec3_distance
+#define dvec_unit vec3_unit
+#define dvec_rotate quat_rotate
+#define dvec_unrotate quat_unrotate
+#define dvec_is_zero vec3_is_zero
+#define dvec_is_finite vec3_is_finite
+
+#define dspin_add vec3_add
+#define dspin_sub vec3_sub
+#define dspin_scale vec3_scale
+#define dspin_dot vec3_dot
+#define dspin_size vec3_length
+#define dspin_cross vec3_cross
+#define dspin_is_zero vec3_is_zero
+
+// At least its length, with no square root.
+static inline double dvec_taxicab(DVec a) {
+    return fabs(a.x) + fabs(a.y) + fabs(a.z);
+}
+
+// No longer than `most`.
+static inline DSpin dspin_capped(DSpin a, double most) {
+    return vec3_dot(a, a) > most * most ? vec3_scale(most / vec3_length(a), a) : a;
+}
