@@ -69,6 +69,36 @@ static inline float vec_length(Vec a) {
     return sqrtf(vec_dot(a, a));
 }
 
+// The same on every axis.
+static inline Vec vec_of(float value) {
+    return (Vec){value, value};
+}
+
+static inline float vec_at(Vec a, int axis) {
+    return axis == 0 ? a.x : a.y;
+}
+
+static inline Vec vec_min(Vec a, Vec b) {
+    return (Vec){minf(a.x, b.x), minf(a.y, b.y)};
+}
+
+static inline Vec vec_max(Vec a, Vec b) {
+    return (Vec){maxf(a.x, b.x), maxf(a.y, b.y)};
+}
+
+static inline Vec vec_abs(Vec a) {
+    return (Vec){fabsf(a.x), fabsf(a.y)};
+}
+
+static inline float vec_sum(Vec a) {
+    return a.x + a.y;
+}
+
+// On every axis. It uses & to avoid branches that cannot be predicted.
+static inline bool vec_at_most(Vec a, Vec b) {
+    return (a.x <= b.x) & (a.y <= b.y);
+}
+
 static inline Vec vec_rotate(Rot q, Vec a) {
     return (Vec){q.c * a.x - q.s * a.y, q.s * a.x + q.c * a.y};
 }

@@ -72,6 +72,36 @@ static inline bool vec_is_zero(Vec a) {
     return (a.x == 0) & (a.y == 0) & (a.z == 0);
 }
 
+// The same on every axis.
+static inline Vec vec_of(float value) {
+    return (Vec){value, value, value};
+}
+
+static inline float vec_at(Vec a, int axis) {
+    return (const float[]){a.x, a.y, a.z}[axis];
+}
+
+static inline Vec vec_min(Vec a, Vec b) {
+    return (Vec){minf(a.x, b.x), minf(a.y, b.y), minf(a.z, b.z)};
+}
+
+static inline Vec vec_max(Vec a, Vec b) {
+    return (Vec){maxf(a.x, b.x), maxf(a.y, b.y), maxf(a.z, b.z)};
+}
+
+static inline Vec vec_abs(Vec a) {
+    return (Vec){fabsf(a.x), fabsf(a.y), fabsf(a.z)};
+}
+
+static inline float vec_sum(Vec a) {
+    return a.x + a.y + a.z;
+}
+
+// On every axis. It uses & to avoid branches that cannot be predicted.
+static inline bool vec_at_most(Vec a, Vec b) {
+    return (a.x <= b.x) & (a.y <= b.y) & (a.z <= b.z);
+}
+
 static inline Vec vec_rotate(Rot q, Vec a) {
     const Vec axis = {q.x, q.y, q.z};
     const Vec twice = vec_scale(2, vec_cross(axis, a));

@@ -11,7 +11,7 @@
 #include "geometry/box.h"
 
 typedef struct TreeNode {
-    Quad lower_x, lower_y, upper_x, upper_y;
+    Quad lower[DIMENSIONS], upper[DIMENSIONS];
 } TreeNode;
 
 // Node i has the children 4i + 1 to 4i + 4. A node of the bottom level is a bucket, and holds

@@ -12,36 +12,71 @@ struct TreeEntry {
     uint32_t item;
 };
 
+#define FOR_EACH_AXIS(axis)                                                                        \
+    _Pragma("GCC unroll 3") for (int axis = 0; (axis) < DIMENSIONS; (axis)++)
+
+typedef union BoxParts {
+    Box box;
+    struct {
+        float lower[DIMENSIONS], upper[DIMENSIONS];
+    };
+} BoxParts;
+
 static inline Box lane_box(const TreeNode *node, uint32_t lane) {
-    return (Box){{node->lower_x[lane], node->lower_y[lane]},
-                 {node->upper_x[lane], node->upper_y[lane]}};
+    BoxParts parts;
+    FOR_EACH_AXIS(axis) {
+        parts.lower[axis] = node->lower[axis][lane];
+        parts.upper[axis] = node->upper[axis][lane];
+    }
+    return parts.box;
 }
 
 static inline void set_lane(TreeNode *node, uint32_t lane, Box box) {
-    node->lower_x[lane] = box.lower.x;
-    node->lower_y[lane] = box.lower.y;
-    node->upper_x[lane] = box.upper.x;
-    node->upper_y[lane] = box.upper.y;
+    FOR_EACH_AXIS(axis) {
+        node->lower[axis][lane] = vec_at(box.lower, axis);
+        node->upper[axis][lane] = vec_at(box.upper, axis);
+    }
 }
 
 static inline TreeNode empty_node(void) {
-    return (TreeNode){quad_of(INFINITY), quad_of(INFINITY), quad_of(-INFINITY), quad_of(-INFINITY)};
+    TreeNode node;
+    FOR_EACH_AXIS(axis) {
+        node.lower[axis] = quad_of(INFINITY);
+        node.upper[axis] = quad_of(-INFINITY);
+    }
+    return node;
 }
 
+// Two axes at a time.
 static inline Box node_box(const TreeNode *node) {
-    const Quad least =
-        quad_least_of_each((Quad[4]){node->lower_x, node->lower_y, -node->upper_x, -node->upper_y});
-    return (Box){{least[0], least[1]}, {-least[2], -least[3]}};
+    BoxParts parts;
+#pragma GCC unroll 2
+    for (int i = 0; i + 1 < DIMENSIONS; i++) {
+        const Quad least = quad_least_of_each(
+            (Quad[4]){node->lower[i], node->lower[i + 1], -node->upper[i], -node->upper[i + 1]});
+        parts.lower[i] = least[0];
+        parts.lower[i + 1] = least[1];
+        parts.upper[i] = -least[2];
+        parts.upper[i + 1] = -least[3];
+    }
+    return parts.box;
 }
 
 static inline QuadMask lanes_overlapping(const TreeNode *node, Box box) {
-    return (node->lower_x <= box.upper.x) & (node->upper_x >= box.lower.x) &
-           (node->lower_y <= box.upper.y) & (node->upper_y >= box.lower.y);
+    QuadMask all = ~(QuadMask){0};
+    FOR_EACH_AXIS(axis) {
+        all &= (node->lower[axis] <= vec_at(box.upper, axis)) &
+               (node->upper[axis] >= vec_at(box.lower, axis));
+    }
+    return all;
 }
 
 static inline QuadMask lanes_differing(const TreeNode *a, const TreeNode *b) {
-    return (a->lower_x != b->lower_x) | (a->lower_y != b->lower_y) | (a->upper_x != b->upper_x) |
-           (a->upper_y != b->upper_y);
+    QuadMask any = {0};
+    FOR_EACH_AXIS(axis) {
+        any |= (a->lower[axis] != b->lower[axis]) | (a->upper[axis] != b->upper[axis]);
+    }
+    return any;
 }
 
 void tree_free(const PhysimAllocator *allocator, Tree *tree) {
@@ -69,7 +104,10 @@ static void tighten(Tree *tree) {
 
 // What is sorted while building: a leaf's centre, and where its entry is.
 typedef struct Center {
-    float on[2];
+    union {
+        Vec point;
+        float on[DIMENSIONS];
+    };
     uint32_t entry;
 } Center;
 
@@ -101,7 +139,7 @@ static void select_least(Center *centers, uint32_t count, uint32_t rank, int axi
     }
 }
 
-// Orders leaves so that each aligned run of 2^k is compact, by splitting the longer side.
+// Orders leaves so that each aligned run of 2^k is compact, by splitting the longest side.
 // NOLINTNEXTLINE(misc-no-recursion): it halves `span` each time.
 static void order_leaves(Center *centers, uint32_t count, uint32_t span) {
     while (span / 2 >= count) {
@@ -112,11 +150,14 @@ static void order_leaves(Center *centers, uint32_t count, uint32_t span) {
     }
     Box bounds = EMPTY_BOX;
     for (uint32_t i = 0; i < count; i++) {
-        const Vec center = {centers[i].on[0], centers[i].on[1]};
-        bounds = box_union(bounds, (Box){center, center});
+        bounds = box_union(bounds, (Box){centers[i].point, centers[i].point});
     }
     const Vec size = vec_sub(bounds.upper, bounds.lower);
-    select_least(centers, count, span / 2, size.y > size.x);
+    int longest = 0;
+    FOR_EACH_AXIS(axis) {
+        longest = vec_at(size, axis) > vec_at(size, longest) ? axis : longest;
+    }
+    select_least(centers, count, span / 2, longest);
     order_leaves(centers, span / 2, span / 2);
     order_leaves(centers + span / 2, count - span / 2, span / 2);
 }
@@ -153,7 +194,7 @@ static uint32_t collect_entries(const Tree *tree, struct TreeEntry *entries, Cen
             const Vec center = vec_add(box.lower, box.upper);
             entries[count] = (struct TreeEntry){
                 box, lane_box(&tree->settled.at[leaf / 4], leaf % 4), tree->items.at[leaf]};
-            centers[count] = (Center){{center.x, center.y}, count};
+            centers[count] = (Center){.point = center, .entry = count};
             count++;
         }
     }
