@@ -6,6 +6,12 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC physim_tool ${CMOCKA_LIBRARY})
 
+# Programs in a folder LAYER3d are compiled as the 3D engine is, and have only that and check.h.
+add_library(test_support_3d STATIC support/check.c $<TARGET_OBJECTS:physim_engine_3d>
+            $<TARGET_OBJECTS:physim_engine>)
+target_include_directories(test_support_3d PUBLIC . ../include ../src)
+target_link_libraries(test_support_3d PUBLIC ${CMOCKA_LIBRARY} Threads::Threads m)
+
 # Every LAYER/NAME_test.c is a cmocka program, and every LAYER/NAME_test.sh a script that is given
 # the physim program. Both run from the project's root. Exit status 77 means skipped.
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c */*_test.sh)
@@ -13,7 +19,12 @@ foreach(file IN LISTS test_files)
   string(REGEX REPLACE "(.*)/(.*)_test\\..*" "\\1_\\2" name ${file})
   if(file MATCHES "\\.c$")
     add_executable(${name} ${file})
-    target_link_libraries(${name} PRIVATE test_support)
+    if(file MATCHES "3d/")
+      compile_as_3d(${name})
+      target_link_libraries(${name} PRIVATE test_support_3d)
+    else()
+      target_link_libraries(${name} PRIVATE test_support)
+    endif()
     set(command ${name})
   else()
     set(command bash tests/${file} $<TARGET_FILE:physim_cli>)

@@ -118,8 +118,8 @@ void start_interval(Region *region, Trajectory *trajectory, BodyPose pose, Twist
     trajectory->version++;
     trajectory->changed = true;
     SCENE_PUSH(region->scene, region->waypoints,
-               (Waypoint){trajectory->body, trajectory->version, region->now, pose.center,
-                          pose.angle, packed_from(interval.velocity[0])});
+               (Waypoint){trajectory->body, trajectory->version, region->now, pose,
+                          packed_from(interval.velocity[0])});
     if (interval.end < 1) {
         queue_new_interval(region, trajectory, interval.end);
     }

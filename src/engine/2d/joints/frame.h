@@ -35,10 +35,6 @@ typedef union JointFrame {
     Quad rows[FRAME_ROWS];
 } JointFrame;
 
-static inline BodyPose body_pose(const Body *body) {
-    return (BodyPose){body->center, body->angle, body->rotation};
-}
-
 // It needs only the basic rows of its frame.
 static inline bool joint_is_plain(const Joint *joint) {
     return (joint->kind == JOINT_REVOLUTE || joint->kind == JOINT_ROD ||

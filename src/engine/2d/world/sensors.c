@@ -14,7 +14,7 @@ typedef struct Path {
 static void enter_interval(Path *path, double time, DVec center, double angle) {
     const Scene *scene = path->scene;
     const Body *body = &scene->bodies.at[path->body];
-    Waypoint to = {.time = 1, .center = body->center, .angle = body->angle};
+    Waypoint to = {.time = 1, .pose = body_pose(body)};
     if (path->next_waypoint < scene->step.waypoints.count &&
         scene->step.waypoints.at[path->next_waypoint].body == path->body) {
         to = scene->step.waypoints.at[path->next_waypoint++];
@@ -24,8 +24,8 @@ static void enter_interval(Path *path, double time, DVec center, double angle) {
                                  center,
                                  angle,
                                  trig_cos_sin(angle),
-                                 dvec_scale(rate, dvec_sub(to.center, center)),
-                                 rate * (to.angle - angle)};
+                                 dvec_scale(rate, dvec_sub(to.pose.center, center)),
+                                 rate * (to.pose.angle - angle)};
     path->end = to.time;
 }
 

@@ -54,7 +54,8 @@ void publish_waypoints(PhysimWorld *world) {
     }
     for (uint32_t i = 0; i < all->count; i++) {
         const Waypoint *waypoint = &all->at[i];
-        const BodyPose pose = {waypoint->center, waypoint->angle, trig_cos_sin(waypoint->angle)};
+        const BodyPose pose = {waypoint->pose.center, waypoint->pose.angle,
+                               trig_cos_sin(waypoint->pose.angle)};
         world->waypoints.at[i] =
             (PhysimWaypoint){body_id(scene, waypoint->body), waypoint->time,
                              state_at(scene, waypoint->body, pose, waypoint->velocity)};

@@ -14,9 +14,8 @@ typedef struct Waypoint {
     uint32_t body;
     uint32_t order; // of recording, among the body's own
     double time;
-    DVec center;
-    double angle;
-    Quad velocity;
+    BodyPose pose;
+    PackedTwist velocity;
 } Waypoint;
 
 typedef ARRAY(Waypoint) WaypointArray;
@@ -40,8 +39,8 @@ typedef ARRAY(Blow) BlowArray;
 typedef struct StepOutput {
     float dt;
     double exact_dt;
-    ARRAY(Quad) end_velocities; // by body
-    WaypointArray waypoints;    // by body, then by time
+    ARRAY(PackedTwist) end_velocities; // by body
+    WaypointArray waypoints;           // by body, then by time
     EventArray events;
     BlowArray blows;
     uint64_t counts[COUNTERS];

@@ -10,6 +10,8 @@
 
 #include "engine/common/workspace.h"
 #include "geometry/sweep.h"
+#include "scene/attitude.h"
+#include "scene/hulls.h"
 #include "scene/scratch.h"
 
 // The part of a scene that is neither an array nor scratch.
@@ -35,21 +37,17 @@ typedef enum TreeKind {
     TREE_KINDS,
 } TreeKind;
 
-typedef struct SharedHull {
-    _Alignas(64) Hull hull;
-    uint32_t users;
-} SharedHull;
-
 typedef struct Scene {
     Settings settings;
 
     ARRAY(Body) bodies;
     ARRAY(BodyProfile) profiles;
-    ARRAY(Quad) shifts; // by body: the change of pose that its pairs have not yet been charged
+    ARRAY(PackedTwist)
+    shifts; // by body: the change of pose that its pairs have not yet been charged
     ARRAY(Shape) shapes;
     ARRAY(Piece) pieces;
     ARRAY(Placement) placements;
-    ARRAY(SharedHull) hulls;
+    HullArray hulls;
     ARRAY(Joint) joints;
     ARRAY(Contact) contacts;
     ARRAY(AppliedForce) applied; // for the next step, in the order of the calls
@@ -123,27 +121,22 @@ static inline bool is_hit(const Scene *scene, float speed) {
 }
 
 // From gravity and held forces.
-static inline Quad body_acceleration(const Scene *scene, const Body *body) {
+static inline PackedTwist body_acceleration(const Scene *scene, const Body *body) {
     const Vec fall = vec_scale(body->gravity_scale, vec_from(scene->settings.gravity));
-    const Vec linear = vec_add_scaled(fall, body->inverse_mass, body->force);
-    const Quad acceleration = {linear.x, linear.y, body->inverse_inertia * body->torque, 0};
-    return body_is_dynamic(body) ? acceleration : quad_of(0);
+    const PackedTwist acceleration =
+        packed_of(vec_add_scaled(fall, body->inverse_mass, body->force),
+                  tensor_times(body->inverse_inertia, body->torque), 0);
+    return body_is_dynamic(body) ? acceleration : PACKED_ZERO;
 }
 
-static inline Quad body_shift(const Body *body, Vec linear, float angular) {
-    return (Quad){linear.x, linear.y, angular, fabsf(angular) * body->reach};
+static inline PackedTwist body_shift(const Body *body, Vec linear, Spin angular) {
+    return packed_of(linear, angular, spin_size(angular) * body->reach);
 }
 
 // The most that any core vertex of one body moves against the other body.
-static inline float relative_motion(Quad shift_a, Quad shift_b) {
-    return vec_length(packed_linear(shift_a - shift_b)) + (shift_a[SWING] + shift_b[SWING]);
-}
-
-// What two velocities, or two changes of pose, add to the separation of one of a contact's points.
-static inline float contact_rate(const Contact *contact, uint32_t point, Quad a, Quad b) {
-    const float *arm = contact->normal_arm[point];
-    return vec_dot(packed_linear(b - a), contact->normal) +
-           (arm[1] * b[ANGULAR] - arm[0] * a[ANGULAR]);
+static inline float relative_motion(PackedTwist shift_a, PackedTwist shift_b) {
+    return vec_length(packed_linear(packed_sub(shift_a, shift_b))) +
+           (packed_swing(shift_a) + packed_swing(shift_b));
 }
 
 // What the step's shifts have added to it.
@@ -152,24 +145,20 @@ static inline float contact_parting(const Scene *scene, const Contact *contact, 
                         scene->shifts.at[contact->body[1]]);
 }
 
-static inline BodySweep body_sweep(const Body *body, Quad shift) {
-    return (BodySweep){0,
-                       body->center,
-                       body->angle,
-                       body->rotation,
-                       dvec_from(packed_linear(shift)),
-                       shift[ANGULAR]};
+static inline BodySweep body_sweep(const Body *body, PackedTwist shift) {
+    return sweep_of(body_pose(body), 0, twist_from(shift));
 }
 
 // The shift of a body that ends the step on a sweep which the solver did not give it. Its swing is
 // infinite, since the separations that the solver left in its contacts no longer hold.
-static inline Quad redirected_shift(const Body *body, const BodySweep *last) {
-    const Vec linear = vec_from(dvec_sub(sweep_center(last, 1), body->center));
-    return (Quad){linear.x, linear.y, (float)(sweep_angle(last, 1) - body->angle), INFINITY};
+static inline PackedTwist redirected_shift(const Body *body, const BodySweep *last) {
+    const BodyPose pose = body_pose(body);
+    return packed_of(vec_from(dvec_sub(sweep_center(last, 1), body->center)),
+                     spin_from(turn_to_end(&pose, last)), INFINITY);
 }
 
 static inline const Hull *piece_hull(const Scene *scene, uint32_t piece) {
-    return &scene->hulls.at[scene->placements.at[piece].hull].hull;
+    return hull_at(&scene->hulls, scene->placements.at[piece].hull);
 }
 
 static inline PlacedHull piece_placed(const Scene *scene, uint32_t piece) {
