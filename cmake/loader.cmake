@@ -14,12 +14,12 @@ add_dependencies(physim_loader_parts physim_engine)
 join_objects(joined_loader physim_loader_objects $<TARGET_FILE:physim_loader_parts>)
 
 add_library(physim_loader_static STATIC ${joined_loader})
-target_link_libraries(physim_loader_static INTERFACE physim_static cjson)
+target_link_libraries(physim_loader_static INTERFACE physim_static cjson ${mesh_libraries})
 set_target_properties(physim_loader_static PROPERTIES EXPORT_NAME loader_static LINKER_LANGUAGE C)
 
 add_library(physim_loader_shared SHARED $<TARGET_OBJECTS:physim_loader_objects>)
 target_link_libraries(physim_loader_shared PUBLIC physim_shared
-                      PRIVATE physim_loader_parts cjson Threads::Threads m)
+                      PRIVATE physim_loader_parts cjson ${mesh_libraries} Threads::Threads m)
 set_target_properties(physim_loader_shared PROPERTIES EXPORT_NAME loader LINKER_LANGUAGE C
                       VERSION ${PROJECT_VERSION} SOVERSION 0 INSTALL_RPATH $ORIGIN)
 

@@ -6,7 +6,8 @@ jobs=$(nproc)
 
 # COMMAND=PACKAGE stands for a package that is needed only if the command is not there.
 libraries=(libcjson-dev libexpat1-dev libzstd-dev zlib1g-dev)
-build_packages=(cc=gcc make=make cmake=cmake libc6-dev libxxhash-dev "${libraries[@]}")
+build_packages=(cc=gcc make=make cmake=cmake libc6-dev libxxhash-dev libassimp-dev libjs-three
+    "${libraries[@]}")
 
 # Each release of LLVM lays code out in its own way and finds new things, so only one can be the
 # rule for the lint. CI has it. Another, such as a newer system's, only advises.
