@@ -95,7 +95,7 @@ enum {
     COLORS = 32,
     OVERFLOW_COLOR = COLORS - 1,
     JOINT_COLORS = 9, // with the overflow
-    JOINT_LINK_KINDS = 11,
+    JOINT_LINK_KINDS = 12,
     JOINT_BUCKETS = (JOINT_COLORS - 1) * JOINT_LINK_KINDS + 1,
 };
 

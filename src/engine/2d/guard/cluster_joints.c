@@ -99,13 +99,13 @@ static void add_free_rows(Cluster *cluster, Joint *joint, const JointFrame *fram
         add_row(cluster, sets, motor);
         cluster->motors++;
     }
-    if (frame->lower > -NO_LIMIT) {
+    if (frame->lower[0] > -NO_LIMIT) {
         add_row(cluster, sets,
-                meaning_of(ROW_LIMIT, &force[FORCE_LOWER], coordinate, 1, frame->lower));
+                meaning_of(ROW_LIMIT, &force[FORCE_LOWER], coordinate, 1, frame->lower[0]));
     }
-    if (frame->upper < NO_LIMIT) {
+    if (frame->upper[0] < NO_LIMIT) {
         add_row(cluster, sets,
-                meaning_of(ROW_LIMIT, &force[FORCE_UPPER], coordinate, -1, frame->upper));
+                meaning_of(ROW_LIMIT, &force[FORCE_UPPER], coordinate, -1, frame->upper[0]));
     }
 }
 
@@ -126,7 +126,7 @@ void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
         own->frames[half] = gear_frame(scene, joint, half, poses);
     }
     if (joint->kind != JOINT_GEAR) {
-        own->frames[0] = joint_frame(joint, poses);
+        own->frames[0] = joint_frame(scene, joint, poses);
     }
     RowSets sets;
     evaluate(own, NULL, 0, &sets);
@@ -227,8 +227,8 @@ static double tether_length(const ClusterJoint *joint) {
     if (joint->kind == JOINT_PULLEY) {
         return dmin(vec_length(frame->rope_a), vec_length(frame->rope_b));
     }
-    if (joint->kind == JOINT_ROPE && frame->spring_hz == 0 && frame->lower == -NO_LIMIT) {
-        return frame->upper;
+    if (joint->kind == JOINT_ROPE && frame->spring_hz == 0 && frame->lower[0] == -NO_LIMIT) {
+        return frame->upper[0];
     }
     return joint->kind == JOINT_ROD || joint->kind == JOINT_ROPE ? vec_length(frame->gap) : 0;
 }

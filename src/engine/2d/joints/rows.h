@@ -10,7 +10,7 @@
 
 typedef union WideFrame {
     struct {
-        JOINT_FRAME_FIELDS(Wide, WideVec);
+        JOINT_FRAME_FIELDS(Wide, WideVec, WideRot);
     };
     Wide4 rows[FRAME_ROWS];
 } WideFrame;

@@ -91,10 +91,10 @@ KERNEL void load_frames(const View *view, uint32_t batch, JointLanes *j) {
         if (plain) {
             joint_frame_basics(joint, poses, &frames[lane]);
         } else {
-            frames[lane] = joint_frame(joint, poses);
+            frames[lane] = joint_frame(scene, joint, poses);
         }
     }
-    for (int row = 0; row < (plain ? FRAME_BASIC_ROWS : FRAME_ROWS); row++) {
+    for (int row = 0; row < (plain ? basic_frame_rows(j->kind) : FRAME_ROWS); row++) {
         j->frame.rows[row] = load_record_row(&records, row);
     }
 }
@@ -132,10 +132,10 @@ KERNEL void prepare_joints(const View *view, JointLanes *j, JointKind kind) {
         frame->motor_speed = tuning->inverse_dt * frame->correction * frame->target;
     }
     if (tuning->discrete_limits) {
-        const Mask below = row->error <= frame->lower;
-        const Mask above = row->error >= frame->upper;
-        frame->lower = wide_select(below, frame->lower, wide_of(-NO_LIMIT));
-        frame->upper = wide_select(above, frame->upper, wide_of(NO_LIMIT));
+        const Mask below = row->error <= frame->lower[0];
+        const Mask above = row->error >= frame->upper[0];
+        frame->lower[0] = wide_select(below, frame->lower[0], wide_of(-NO_LIMIT));
+        frame->upper[0] = wide_select(above, frame->upper[0], wide_of(NO_LIMIT));
         j->impulse[FORCE_LOWER] = wide_select(below, j->impulse[FORCE_LOWER], WIDE_ZERO);
         j->impulse[FORCE_UPPER] = wide_select(above, j->impulse[FORCE_UPPER], WIDE_ZERO);
     }
@@ -338,9 +338,9 @@ KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool r
         }
         if (row == 0 && j->has_limits) {
             const Wide position = j->rows.free[0].error;
-            solve_limit(&solve, &j->impulse[FORCE_LOWER], position - j->frame.lower, 1, stop,
+            solve_limit(&solve, &j->impulse[FORCE_LOWER], position - j->frame.lower[0], 1, stop,
                         tuning->inverse_h);
-            solve_limit(&solve, &j->impulse[FORCE_UPPER], j->frame.upper - position, -1, stop,
+            solve_limit(&solve, &j->impulse[FORCE_UPPER], j->frame.upper[0] - position, -1, stop,
                         tuning->inverse_h);
             j->peak_stop =
                 wide_max(j->impulse[FORCE_LOWER] + j->impulse[FORCE_UPPER], j->peak_stop);
@@ -360,7 +360,7 @@ KERNEL Wide rigid_error(const JointLanes *j, JointKind kind, uint32_t row) {
 }
 
 KERNEL Wide limit_excess(const JointLanes *j, Wide position) {
-    return position - wide_clamp(position, j->frame.lower, j->frame.upper);
+    return position - wide_clamp(position, j->frame.lower[0], j->frame.upper[0]);
 }
 
 KERNEL void project_joints(const View *view, JointLanes *j, JointKind kind) {

@@ -2,44 +2,19 @@
 //
 // With x a centre of mass, R its rotation and r = R·arm, the gap is  d = xB + rB − xA − rA.  It is
 // found in double precision, so that it is as fine far from the origin as near it. The coordinate
-// is θB − θA − reference for a hinge, (RA·axis)·d for a slider, and |d| for a distance.
+// is an angle for a hinge, (RA·axis)·d for a slider, and |d| for a distance.
 #pragma once
 
-#include "scene/scene.h"
+#include "joints/angles.h"
 
 // Stands for a limit that is not there. Unlike infinity, it can be multiplied by zero.
 #define NO_LIMIT 1e15F
 
-// The fields, of type T, in rows of four. The solver keeps the same fields for each lane.
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define JOINT_FRAME_FIELDS(T, Vector)                                                              \
-    Vector arm_a, arm_b; /* the anchors from the centres of mass */                                \
-    Vector gap;          /* from anchor a to anchor b */                                           \
-    T angle, length;                                                                               \
-    Vector axis;                                                                                   \
-    T ratio, max_force;                                                                            \
-    T lower, upper, motor_speed, motor_max;                                                        \
-    T target, spring_hz, spring_damping, correction;                                               \
-    Vector rope_a, rope_b /* a pulley's anchors from its ground points */
-// NOLINTEND(bugprone-macro-parentheses)
-
-enum {
-    FRAME_ROWS = 6,
-    FRAME_BASIC_ROWS = 2, // all that a plain revolute, rod or weld joint uses
-};
-
-typedef union JointFrame {
-    struct {
-        JOINT_FRAME_FIELDS(float, Vec);
-    };
-    Quad rows[FRAME_ROWS];
-} JointFrame;
-
 // It needs only the basic rows of its frame.
 static inline bool joint_is_plain(const Joint *joint) {
     return (joint->kind == JOINT_REVOLUTE || joint->kind == JOINT_ROD ||
-            joint->kind == JOINT_WELD) &&
-           !(joint->has_limits || joint->has_spring || joint->has_motor);
+            joint->kind == JOINT_WELD || joint->kind == JOINT_SPHERICAL) &&
+           !(joint_is_limited(joint) || joint->has_spring || joint->has_motor);
 }
 
 static inline void joint_frame_basics(const Joint *joint, const BodyPose poses[2],
@@ -50,12 +25,12 @@ static inline void joint_frame_basics(const Joint *joint, const BodyPose poses[2
     frame->arm_b = vec_from(arm_b);
     frame->gap =
         vec_from(dvec_add(dvec_sub(poses[1].center, poses[0].center), dvec_sub(arm_b, arm_a)));
-    frame->angle = (float)(poses[1].angle - poses[0].angle - joint->reference_angle);
     frame->length = (float)joint->length;
+    frame_basic_angles(joint, poses, frame);
 }
 
 // For any joint but a gear.
-JointFrame joint_frame(const Joint *joint, const BodyPose poses[2]);
+JointFrame joint_frame(const Scene *scene, const Joint *joint, const BodyPose poses[2]);
 
 // For half of a gear: its joint's frame, with the gear's ratio and error. `poses` are those of the
 // first joint's bodies and then the second's.
@@ -68,8 +43,8 @@ double joint_position(const Joint *joint, const BodyPose poses[2]);
 // As that, at the bodies' present poses. For a gear, coordinate_a + ratio·coordinate_b.
 double joint_position_now(const Scene *scene, const Joint *joint);
 
-static inline bool joint_turns(JointKind kind) {
-    return kind == JOINT_REVOLUTE || kind == JOINT_SOFT_WELD || kind == JOINT_MOTOR;
+static inline bool joint_slides(JointKind kind) {
+    return kind == JOINT_PRISMATIC || kind == JOINT_WHEEL;
 }
 
 // A slack pulley is a pulley to all but the solver, whose batches must not mix the two.

@@ -1,16 +1,21 @@
 // The record of a joint.
 #pragma once
 
-#include "math/packed.h"
+#include "math/twist.h"
 
-// The forces that a joint keeps to warm-start the next step.
+enum {
+    TURNS = FREEDOMS - DIMENSIONS, // the ways in which a body can turn
+    LIMITED_ROWS = DIMENSIONS - 1, // a joint's coordinate, and in 3D a cone's swing
+};
+
+// The forces that a joint keeps to warm-start the next step. Each kind is the first of a run.
 typedef enum JointForce {
-    FORCE_RIGID, // three of them
-    FORCE_SPRING = 3,
-    FORCE_LOWER,
-    FORCE_UPPER,
-    FORCE_MOTOR,
-    JOINT_FORCES = 8,
+    FORCE_RIGID,
+    FORCE_SPRING = FREEDOMS,
+    FORCE_LOWER = FORCE_SPRING + TURNS,
+    FORCE_UPPER = FORCE_LOWER + LIMITED_ROWS,
+    FORCE_MOTOR = FORCE_UPPER + LIMITED_ROWS,
+    JOINT_FORCES = (FORCE_MOTOR + 4) / 4 * 4,
 } JointForce;
 
 // A joint's type, or a variant of it that holds other things rigid.
@@ -25,17 +30,26 @@ typedef enum JointKind {
     JOINT_MOTOR,
     JOINT_PULLEY,
     JOINT_GEAR,
+    JOINT_SPHERICAL,    // only in 3D
     JOINT_SLACK_PULLEY, // only in the solver: see solved_kind()
     JOINT_KINDS,
 } JointKind;
 
 typedef struct Joint {
     _Alignas(64) float force[JOINT_FORCES];
-    Quad reaction;    // the mean force on B over the last step, and the torque about its anchor
-    DVec arm[2];      // the anchors from the centres of mass, in the bodies' frames
-    uint32_t body[2]; // of a gear: one that moves from each of its joints
+    PackedTwist reaction; // the mean force on B over the last step, and the torque about its anchor
+    DVec arm[2];          // the anchors from the centres of mass, in the bodies' frames
+    uint32_t body[2];     // of a gear: one that moves from each of its joints
     JointKind kind;
     bool has_limits, has_spring, has_motor, enabled;
+#if DIMENSIONS == 3
+    bool has_cone;
+    // The joint's own frame in each body. They coincide when its angles are zero, and it twists
+    // about their x axes.
+    DRot basis[2];
+    double twist; // at the last step's end, with its whole turns, which poses do not tell
+    double cone;
+#endif
     double reference_angle;
     double lower, upper;
     float motor_speed, motor_max;
