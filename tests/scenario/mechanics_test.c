@@ -153,8 +153,9 @@ static void assert_agenda(const char *text, const History *history, const char *
     Text listed = {0};
     for (ScenarioEvent e; agenda_next(&agenda, history, 10, &e);) {
         text_printf(&listed, "%u:%u:%.0f%s%s%s ", e.step, e.index, e.torque,
-                    e.has_velocity && !e.keeps_vx ? "x" : "",
-                    e.has_velocity && !e.keeps_vy ? "y" : "", e.has_angular_velocity ? "w" : "");
+                    e.has_velocity && !(e.kept_velocity & PHYSIM_AXIS_X) ? "x" : "",
+                    e.has_velocity && !(e.kept_velocity & PHYSIM_AXIS_Y) ? "y" : "",
+                    e.has_angular_velocity ? "w" : "");
     }
     assert_string_equal(text_string(&listed), expected);
     text_free(&listed);

@@ -54,9 +54,9 @@ TEST(what_is_written_reads_back_exactly) {
     for (uint32_t step = 0; step < STEPS; step++) {
         states[step][1].position.x = random_between(&random, -1e5, 1e5);
         states[step][1].angular_velocity = random_between(&random, -1e-9, 1e-9);
-        const FrameWaypoint waypoint = {1, step % 2 ? 0.25 : 1e-30, states[step][1]};
-        const Frame frame = {step,         2,         states[step], changed,
-                             step ? 1 : 2, &waypoint, step > 0,     NULL};
+        const FrameWaypoint waypoint = {1, step % 2 ? 0.25 : 1e-30, {states[step][1]}};
+        const Frame frame = {step,      2,        {states[step]}, changed, step ? 1 : 2,
+                             &waypoint, step > 0, NULL,           2};
         assert_true(trace_write(stream, &frame, &error));
     }
     fclose(stream);

@@ -291,7 +291,7 @@ void rube_convert(Conversion *c) {
     c->hex_floats = true;
     // Box2D's polygons rest this far from their outlines, so without it every stack would drop.
     scenario->method.settings.skin = 0.01;
-    scenario->gravity = rube_vector(c, root, "gravity");
+    scenario->gravity = vec2_in_space(rube_vector(c, root, "gravity"));
     scenario->sleep = get_switch(c, root, "allowSleep", false);
     const double hz = rube_amount(c, root, "stepsPerSecond");
     scenario->hz = hz > 0 ? hz : scenario->hz;

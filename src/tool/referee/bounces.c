@@ -86,9 +86,9 @@ static bool find_normals(const Referee *referee, Bounce *bounce) {
 static void report(const Referee *referee, const Bounce *bounce, double size,
                    RefereeWorker *worker) {
     const ModelPiece *pieces = referee->model.pieces.at;
-    worker_report(worker,
-                  (Incident){referee->step, INCIDENT_BOUNCE_ERROR, pieces[bounce->a].body,
-                             pieces[bounce->b].body, SCENARIO_NONE, bounce->place, size, "m/s"});
+    worker_report(worker, (Incident){referee->step, INCIDENT_BOUNCE_ERROR, pieces[bounce->a].body,
+                                     pieces[bounce->b].body, SCENARIO_NONE,
+                                     vec2_in_space(bounce->place), size, "m/s"});
 }
 
 static double shortfall_of(const Referee *referee, const Bounce *bounce) {

@@ -73,7 +73,7 @@ static DVec normal_in_larger_frame(const Sweep *sweep) {
 static void report_crossing(const Referee *referee, const Sweep *sweep, RefereeWorker *worker) {
     const DVec place = pose_point(&sweep->now.b, sweep->b->centroid);
     worker_report(worker, (Incident){referee->step, INCIDENT_TUNNELING, sweep->b->body,
-                                     sweep->a->body, SCENARIO_NONE, place,
+                                     sweep->a->body, SCENARIO_NONE, vec2_in_space(place),
                                      sweep_speed_at(sweep, place) * referee->scenario->hz, "m/s"});
 }
 
@@ -121,8 +121,9 @@ static void prolong_stay(const Referee *referee, WatchedPair *pair, RefereeWorke
     pair->sunk = SUNK_COUNTED;
     const DVec place = pose_point(&referee->bodies.at[pair->body_b].path.end,
                                   referee->model.pieces.at[pair->b].centroid);
-    worker_report(worker, (Incident){referee->step, INCIDENT_DEEP_OVERLAP, pair->body_b,
-                                     pair->body_a, SCENARIO_NONE, place, pair->depth, "m"});
+    worker_report(worker,
+                  (Incident){referee->step, INCIDENT_DEEP_OVERLAP, pair->body_b, pair->body_a,
+                             SCENARIO_NONE, vec2_in_space(place), pair->depth, "m"});
 }
 
 // Of a pair that has just been measured at the end of the step.

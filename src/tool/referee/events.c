@@ -5,10 +5,13 @@
 // Δv = J/m and Δω = (L + r×J)/I, for an impulse J at r from the centre and an angular impulse L.
 void mass_apply_impulse(const PhysimMass *mass, DVec center, const ScenarioEvent *event,
                         PhysimBodyState *state) {
-    double twist = event->has_angular_impulse ? event->angular_impulse : 0;
+    double twist = event->has_angular_impulse ? event->angular_impulse.z : 0;
     if (event->has_impulse && mass->mass > 0) {
-        state->velocity = dvec_add_scaled(state->velocity, 1 / mass->mass, event->impulse);
-        twist += event->has_point ? dvec_cross(dvec_sub(event->point, center), event->impulse) : 0;
+        state->velocity =
+            dvec_add_scaled(state->velocity, 1 / mass->mass, vec3_in_plane(event->impulse));
+        twist += event->has_point ? dvec_cross(dvec_sub(vec3_in_plane(event->point), center),
+                                               vec3_in_plane(event->impulse))
+                                  : 0;
     }
     if (mass->inertia > 0) {
         state->angular_velocity += twist / mass->inertia;
@@ -32,8 +35,8 @@ static void apply_to_body(Referee *referee, const ScenarioEvent *event) {
     }
     mass_apply_impulse(&referee->model.solids.at[body].mass, tracked->path.end.center, event,
                        state);
-    tracked->force = event->has_force ? event->force : tracked->force;
-    tracked->torque = event->has_torque ? event->torque : tracked->torque;
+    tracked->force = event->has_force ? vec3_in_plane(event->force) : tracked->force;
+    tracked->torque = event->has_torque ? event->torque.z : tracked->torque;
     if (event->has_enabled) {
         tracked->enabled = event->enabled || tracked->doubtful;
         referee->motions.at[body].disturbed = true;
@@ -65,8 +68,9 @@ static void apply_explosion(Referee *referee, const Explosion *explosion) {
     for (uint32_t body = 0; body < referee->bodies.count; body++) {
         const Solid *solid = &referee->model.solids.at[body];
         TrackedBody *tracked = &referee->bodies.at[body];
-        if (solid->mass.mass > 0 && dvec_distance(tracked->path.end.center, explosion->center) <=
-                                        explosion->radius + solid->reach) {
+        if (solid->mass.mass > 0 &&
+            dvec_distance(tracked->path.end.center, vec3_in_plane(explosion->center)) <=
+                explosion->radius + solid->reach) {
             referee->motions.at[body].unknown = true;
             tracked->at_rest = false;
         }
@@ -78,7 +82,7 @@ static void apply_to_world(Referee *referee, const ScenarioEvent *event) {
         apply_explosion(referee, &event->explosion);
     }
     if (event->has_gravity) {
-        referee->gravity = event->gravity;
+        referee->gravity = vec3_in_plane(event->gravity);
         for (uint32_t i = 0; i < referee->bodies.count; i++) {
             referee->bodies.at[i].at_rest = false;
         }
@@ -142,6 +146,6 @@ void events_apply(Referee *referee) {
         }
     }
     for (uint32_t i = 0; referee->step == 0 && i < scenario->joints.count; i++) {
-        referee->joints.at[i].doubtful = joint_is_breakable(&scenario->joints.at[i]);
+        referee->joints.at[i].doubtful = joint_is_breakable(scenario, &scenario->joints.at[i]);
     }
 }

@@ -154,11 +154,11 @@ static void report_faults(const Referee *referee, uint32_t index, const Reading 
     if (now->violated) {
         worker_report(worker,
                       (Incident){referee->step, INCIDENT_LIMIT_VIOLATION, joint->a, joint->b, index,
-                                 place, now->excess, angular ? "rad" : "m"});
+                                 vec2_in_space(place), now->excess, angular ? "rad" : "m"});
     }
     if (now->gap > referee->scenario->tolerances.joint_gap && !referee->joints.at[index].excused) {
         worker_report(worker, (Incident){referee->step, INCIDENT_JOINT_GAP, joint->a, joint->b,
-                                         index, place, now->gap, "m"});
+                                         index, vec2_in_space(place), now->gap, "m"});
     }
 }
 
@@ -304,7 +304,7 @@ bool joints_create(Referee *referee) {
     }
     for (uint32_t i = 0; i < scenario->joints.count; i++) {
         referee->joints.at[i] = first_state(scenario, &scenario->joints.at[i]);
-        referee->has_breakable_joints |= joint_is_breakable(&scenario->joints.at[i]);
+        referee->has_breakable_joints |= joint_is_breakable(scenario, &scenario->joints.at[i]);
     }
     link_joints(referee, false);
     for (uint32_t body = 0, first = 0; body < referee->bodies.count; body++) {

@@ -112,7 +112,7 @@ bool referee_create(const Scenario *scenario, Pool *pool, Referee **referee, Err
     made->scenario = scenario;
     made->pool = pool;
     made->dt = 1 / scenario->hz;
-    made->gravity = scenario->gravity;
+    made->gravity = vec3_in_plane(scenario->gravity);
     made->driven = is_driven(scenario);
     made->totals = made->latest = clean_sheet(made);
     if (!prepare(made)) {

@@ -39,7 +39,7 @@ typedef struct Incident {
     uint32_t step;
     IncidentKind kind;
     uint32_t body_a, body_b, joint; // SCENARIO_NONE for those that it does not involve
-    PhysimVec2 place;
+    PhysimVec3 place;               // z is 0 in 2D
     double size;
     const char *unit; // of `size`; static text such as "m", "rad" or "m/s"
 } Incident;

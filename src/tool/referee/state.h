@@ -256,7 +256,8 @@ static inline uint32_t next_member(const Referee *referee, uint32_t body) {
 // Of a fault that `body` stands for.
 static inline Incident body_incident(const Referee *referee, IncidentKind kind, uint32_t body,
                                      double size, const char *unit) {
-    return (Incident){referee->step, kind,          body,
-                      SCENARIO_NONE, SCENARIO_NONE, referee->bodies.at[body].path.end.center,
+    return (Incident){referee->step, kind,
+                      body,          SCENARIO_NONE,
+                      SCENARIO_NONE, vec2_in_space(referee->bodies.at[body].path.end.center),
                       size,          unit};
 }

@@ -93,7 +93,7 @@ static void write_incident(Json *json, const Replay *replay, const Incident *inc
     json_number(json, NULL, incident->step);
     json_number(json, NULL, incident->kind);
     json_string(json, NULL, describe_incident(scenario, incident, words));
-    write_point(json, &replay->artwork, incident->place);
+    write_point(json, &replay->artwork, vec3_in_plane(incident->place));
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
         if (bodies[i] != SCENARIO_NONE &&
             replay->artwork.figure_of.at[bodies[i]] != SCENARIO_NONE) {
@@ -153,7 +153,7 @@ static void write_breaks(Json *json, const Replay *replay, const Recording *run)
         json_number(json, NULL, entry->step);
         json_number(json, NULL, entry->joint);
         json_string(json, NULL, describe_joint(replay->scenario, entry->joint, words));
-        write_point(json, &replay->artwork, entry->place);
+        write_point(json, &replay->artwork, vec3_in_plane(entry->place));
         json_end(json);
     }
     json_end(json);

@@ -182,7 +182,7 @@ static void write_marks(const Panel *panel) {
     DVec marked[MOST_MARKS];
     for (uint32_t i = 0, count = 0; i < run->incidents.count && count < MOST_MARKS; i++) {
         const Incident *incident = &run->incidents.at[i];
-        const DVec place = to_panel(panel, incident->place);
+        const DVec place = to_panel(panel, vec3_in_plane(incident->place));
         uint32_t near = 0;
         while (near < count && dvec_distance(marked[near], place) > MARK_SPACING) {
             near++;
@@ -206,7 +206,8 @@ static void write_breaks(const Panel *panel) {
     for (uint32_t i = 0; i < panel->run->breaks.count && i < MOST_MARKS; i++) {
         const JointBreak *entry = &panel->run->breaks.at[i];
         char words[DESCRIPTION_SIZE];
-        write_point(panel, "<path stroke=\"#334155\" stroke-width=\"1.6\" d=\"M", entry->place);
+        write_point(panel, "<path stroke=\"#334155\" stroke-width=\"1.6\" d=\"M",
+                    vec3_in_plane(entry->place));
         fprintf(panel->stream, "m-4 -4l8 8m0 -8l-8 8\"><title>step %u: ", entry->step);
         escape_print(panel->stream, ESCAPE_XML,
                      describe_joint(panel->replay->scenario, entry->joint, words));

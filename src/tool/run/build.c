@@ -119,7 +119,7 @@ bool build_world(const Scenario *scenario, Machine machine, ScenarioWorld *built
     def.profile = machine.profile;
     def.allocator = machine.allocator;
     def.sleep = scenario->sleep;
-    def.gravity = scenario->gravity;
+    def.gravity = vec3_in_plane(scenario->gravity);
     def.restitution_threshold = scenario->restitution_threshold;
     def.method = &scenario->method.settings;
     const PhysimStatus status = physim_world_create(&def, &built->world);
@@ -159,11 +159,12 @@ static PhysimStatus apply_to_body(const ScenarioWorld *built, const ScenarioEven
     WHEN(e->has_velocity || e->has_angular_velocity || e->has_move_to,
          physim_body_set_velocity(world, body, state.velocity, state.angular_velocity));
     WHEN(e->has_impulse,
-         physim_body_apply_impulse(world, body, e->impulse, e->has_point ? &e->point : NULL));
+         physim_body_apply_impulse(world, body, vec3_in_plane(e->impulse),
+                                   e->has_point ? &(PhysimVec2){e->point.x, e->point.y} : NULL));
     WHEN(e->has_angular_impulse,
-         physim_body_apply_angular_impulse(world, body, e->angular_impulse));
-    WHEN(e->has_force, physim_body_set_force(world, body, e->force));
-    WHEN(e->has_torque, physim_body_set_torque(world, body, e->torque));
+         physim_body_apply_angular_impulse(world, body, e->angular_impulse.z));
+    WHEN(e->has_force, physim_body_set_force(world, body, vec3_in_plane(e->force)));
+    WHEN(e->has_torque, physim_body_set_torque(world, body, e->torque.z));
     WHEN(e->has_bullet, physim_body_set_flag(world, body, PHYSIM_BODY_BULLET, e->bullet));
     WHEN(e->has_welding, physim_body_set_flag(world, body, PHYSIM_BODY_WELDING, e->welding));
     WHEN(e->has_enabled, physim_body_set_flag(world, body, PHYSIM_BODY_ENABLED, e->enabled));
@@ -182,9 +183,9 @@ static PhysimStatus apply_to_joint(PhysimWorld *world, PhysimJointId joint,
 static PhysimStatus apply_to_world(PhysimWorld *world, const ScenarioEvent *e) {
     const Explosion *blast = &e->explosion;
     PhysimStatus status = PHYSIM_OK;
-    WHEN(e->has_gravity, physim_world_set_gravity(world, e->gravity));
-    WHEN(e->has_explosion,
-         physim_world_explode(world, blast->center, blast->radius, blast->impulse, UINT32_MAX));
+    WHEN(e->has_gravity, physim_world_set_gravity(world, vec3_in_plane(e->gravity)));
+    WHEN(e->has_explosion, physim_world_explode(world, vec3_in_plane(blast->center), blast->radius,
+                                                blast->impulse, UINT32_MAX));
     return status;
 }
 

@@ -79,10 +79,10 @@ static void check_units(Lint *lint) {
                 "most dynamic bodies are over %d m across: are these pixels? Lengths are in metres",
                 PIXEL_BODY_SIZE);
     }
-    if (dvec_length(scenario->gravity) > PIXEL_GRAVITY) {
+    if (dvec_length(vec3_in_plane(scenario->gravity)) > PIXEL_GRAVITY) {
         suspect(lint, SUSPECT_UNITS, 0,
                 "gravity is %g m/s^2: are these pixels? Lengths are in metres",
-                dvec_length(scenario->gravity));
+                dvec_length(vec3_in_plane(scenario->gravity)));
     }
     if (scenario->gravity.y > 0 && scenario->gravity.x == 0) {
         suspect(lint, SUSPECT_UNITS, 0, "gravity pulls upward: y points up here, not down");
@@ -146,9 +146,10 @@ static double fastest_impact(const Lint *lint) {
     for (uint32_t i = 0; i < scenario->bodies.count; i++) {
         const PhysimBodyState state = scenario->bodies.at[i].def.state;
         const Solid *solid = &lint->model.solids.at[i];
-        const DVec up = dvec_unrotate(trig_cos_sin(state.angle), dvec_scale(-1, scenario->gravity));
+        const DVec up = dvec_unrotate(trig_cos_sin(state.angle),
+                                      dvec_scale(-1, vec3_in_plane(scenario->gravity)));
         const double level =
-            -dvec_dot(scenario->gravity, state_to_world(state, solid->mass.center));
+            -dvec_dot(vec3_in_plane(scenario->gravity), state_to_world(state, solid->mass.center));
         double reach = 0;
         for (uint32_t k = 0; k < solid->piece_count; k++) {
             const ModelPiece *piece = &lint->model.pieces.at[solid->first_piece + k];

@@ -78,8 +78,8 @@ static bool note_break(Playback *playback, const ScenarioWorld *built, uint32_t 
                        const PhysimEvent *event) {
     PhysimReaction reaction = {0};
     physim_joint_reaction(built->world, event->joint, &reaction);
-    const JointBreak entry = {playback->step, joint, event->point, dvec_length(reaction.force),
-                              fabs(reaction.torque)};
+    const JointBreak entry = {playback->step, joint, vec2_in_space(event->point),
+                              dvec_length(reaction.force), fabs(reaction.torque)};
     return ARRAY_PUSH(&default_allocator, playback->history.breaks, entry);
 }
 

@@ -85,7 +85,7 @@ static bool take_breaks(const uint8_t **at, Playback *playback) {
             return false;
         }
         playback->history.breaks.at[i] =
-            (JointBreak){(uint32_t)s.step, (uint32_t)s.joint, {s.x, s.y}, s.force, s.torque};
+            (JointBreak){(uint32_t)s.step, (uint32_t)s.joint, {s.x, s.y, 0}, s.force, s.torque};
         last = s.step;
     }
     return true;

@@ -25,7 +25,7 @@ static void add_log_columns(Table *row) {
 
 static bool has_breakable_joints(const Scenario *scenario) {
     for (uint32_t i = 0; i < scenario->joints.count; i++) {
-        if (joint_is_breakable(&scenario->joints.at[i])) {
+        if (joint_is_breakable(scenario, &scenario->joints.at[i])) {
             return true;
         }
     }

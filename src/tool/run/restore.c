@@ -121,7 +121,7 @@ static bool restore_incidents(Run *run, ByteSpan block, Error *error) {
                                    (uint32_t)s.body_a,
                                    (uint32_t)s.body_b,
                                    (uint32_t)s.joint,
-                                   {s.x, s.y},
+                                   {s.x, s.y, 0},
                                    s.size,
                                    static_unit(s.unit)};
         if (!ARRAY_PUSH(&default_allocator, run->result.incidents, incident)) {

@@ -17,7 +17,7 @@ static Incident incident_of(const PhysimEvent *event, uint32_t step) {
                          .body_a = body_index(event->body_b),
                          .body_b = body_index(event->body_a),
                          .joint = SCENARIO_NONE,
-                         .place = event->point,
+                         .place = vec2_in_space(event->point),
                          .size = event->size};
     if (event->type == PHYSIM_EVENT_SNAG) {
         incident.kind = INCIDENT_SNAG;

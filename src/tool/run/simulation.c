@@ -23,6 +23,7 @@ static void read_everything(Simulation *simulation) {
     simulation->step_seconds = 0;
     simulation->stepped_at = clock_seconds();
     simulation->frame = (Frame){.step = simulation->playback.step,
+                                .dimensions = 2,
                                 .body_count = count,
                                 .states = simulation->states.at,
                                 .changed = simulation->changed.at,
@@ -100,7 +101,7 @@ static bool read_waypoints(Simulation *simulation) {
     }
     for (size_t i = 0; i < count; i++) {
         simulation->waypoints.at[i] =
-            (FrameWaypoint){waypoints[i].body.index, waypoints[i].fraction, waypoints[i].state};
+            (FrameWaypoint){waypoints[i].body.index, waypoints[i].fraction, {waypoints[i].state}};
     }
     simulation->frame.waypoints = simulation->waypoints.at;
     simulation->frame.waypoint_count = simulation->waypoints.count;

@@ -71,9 +71,9 @@ static uint32_t next_busy_step(const Agenda *agenda, const History *history, uin
     }
     for (uint32_t i = 0; i < agenda->arrivals.count; i++) {
         const Arrival *arrival = &agenda->arrivals.at[i];
-        offer(&end, from, arrival->vx);
-        offer(&end, from, arrival->vy);
-        offer(&end, from, arrival->omega);
+        for (size_t part = 0; part < COUNT_OF(arrival->steps); part++) {
+            offer(&end, from, arrival->steps[part]);
+        }
     }
     return end;
 }
@@ -103,16 +103,28 @@ static void list_step(Agenda *agenda, const History *history, uint32_t step) {
     }
 }
 
+bool arrival_stop(const Arrival *arrival, uint32_t step, ScenarioEvent *event) {
+    uint32_t linear = 0, angular = 0;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        linear |= (uint32_t)(arrival->steps[axis] == step) << axis;
+        angular |= (uint32_t)(arrival->steps[3 + axis] == step) << axis;
+    }
+    if (step == SCENARIO_NONE || (linear | angular) == 0) {
+        return false;
+    }
+    *event = (ScenarioEvent){.step = step,
+                             .target = EVENT_BODY,
+                             .index = arrival->body,
+                             .has_velocity = linear != 0,
+                             .has_angular_velocity = angular != 0,
+                             .kept_velocity = linear != 0 ? PHYSIM_ALL_AXES ^ linear : 0,
+                             .kept_spin = angular != 0 ? PHYSIM_ALL_AXES ^ angular : 0};
+    return true;
+}
+
 static bool next_stop(Agenda *agenda, uint32_t step, ScenarioEvent *event) {
     while (agenda->next_arrival < agenda->arrivals.count) {
-        const Arrival *arrival = &agenda->arrivals.at[agenda->next_arrival++];
-        if (arrival->vx == step || arrival->vy == step || arrival->omega == step) {
-            *event = (ScenarioEvent){.target = EVENT_BODY,
-                                     .index = arrival->body,
-                                     .has_velocity = arrival->vx == step || arrival->vy == step,
-                                     .keeps_vx = arrival->vx != step,
-                                     .keeps_vy = arrival->vy != step,
-                                     .has_angular_velocity = arrival->omega == step};
+        if (arrival_stop(&agenda->arrivals.at[agenda->next_arrival++], step, event)) {
             return true;
         }
     }
@@ -163,14 +175,16 @@ static void follow_body(Agenda *agenda, const ScenarioEvent *event) {
     if (!arrival) {
         return;
     }
-    arrival->vx = event->has_velocity && !event->keeps_vx ? SCENARIO_NONE : arrival->vx;
-    arrival->vy = event->has_velocity && !event->keeps_vy ? SCENARIO_NONE : arrival->vy;
-    arrival->omega = event->has_angular_velocity ? SCENARIO_NONE : arrival->omega;
-    if (event->move_to.has_position) {
-        arrival->vx = arrival->vy = event->step + event->move_to.steps;
-    }
-    if (event->move_to.has_angle) {
-        arrival->omega = event->step + event->move_to.steps;
+    const uint32_t set = (event->has_velocity ? PHYSIM_ALL_AXES ^ event->kept_velocity : 0) |
+                         (event->has_angular_velocity ? PHYSIM_ALL_AXES ^ event->kept_spin : 0)
+                             << 3;
+    const Move *move = &event->move_to;
+    for (uint32_t part = 0; part < COUNT_OF(arrival->steps); part++) {
+        if (part < 3 ? move->has_position : move->has_angle) {
+            arrival->steps[part] = event->step + move->steps;
+        } else if (set >> part & 1) {
+            arrival->steps[part] = SCENARIO_NONE;
+        }
     }
 }
 
@@ -195,10 +209,13 @@ void agenda_seek(Agenda *agenda, const History *history, uint32_t step) {
     agenda->next_arrival = agenda->arrivals.count;
     for (uint32_t i = 0; i < agenda->arrivals.count; i++) {
         Arrival *arrival = &agenda->arrivals.at[i];
-        arrival->vx = arrival->vy = arrival->omega = SCENARIO_NONE;
+        for (size_t part = 0; part < COUNT_OF(arrival->steps); part++) {
+            arrival->steps[part] = SCENARIO_NONE;
+        }
     }
     for (uint32_t i = 0; i < agenda->disabled.count; i++) {
-        agenda->disabled.at[i] = !agenda->scenario->bodies.at[i].def.enabled;
+        agenda->disabled.at[i] =
+            !DEF_OF(agenda->scenario, &agenda->scenario->bodies.at[i], enabled);
     }
     for (ScenarioEvent event; agenda_next(agenda, history, step, &event);) {
     }

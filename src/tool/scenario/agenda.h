@@ -12,7 +12,7 @@ typedef struct Firing {
 // A joint that broke on the way to `step`.
 typedef struct JointBreak {
     uint32_t step, joint;
-    PhysimVec2 place;     // of its anchor on b
+    PhysimVec3 place;     // of its anchor on b
     double force, torque; // the sizes of its reaction in that step
 } JointBreak;
 
@@ -25,8 +25,12 @@ typedef struct History {
 
 // The steps at which the parts of a body's velocity are stopped; SCENARIO_NONE for never.
 typedef struct Arrival {
-    uint32_t body, vx, vy, omega;
+    uint32_t body;
+    uint32_t steps[6]; // linear along each axis, and then angular
 } Arrival;
+
+// The event that stops the parts that arrive at a step, or false if none does.
+bool arrival_stop(const Arrival *arrival, uint32_t step, ScenarioEvent *event);
 
 typedef struct Agenda {
     const Scenario *scenario;

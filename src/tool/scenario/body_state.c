@@ -1,6 +1,6 @@
 #include "tool/scenario/body_state.h"
 
-#include <math.h>
+#include "engine/common/vec3.h"
 
 const char *const field_names[FIELD_COUNT] = {STATE_FIELDS(STATE_FIELD_NAME)};
 
@@ -35,4 +35,16 @@ PhysimBodyState state_difference(const PhysimBodyState *own, const PhysimBodySta
 
 bool state_is_moving(const PhysimBodyState *state) {
     return state->velocity.x != 0 || state->velocity.y != 0 || state->angular_velocity != 0;
+}
+
+Physim3BodyState state_in_space(uint32_t dimensions, const BodyState *state) {
+    if (dimensions == 3) {
+        return state->space;
+    }
+    const PhysimBodyState *plane = &state->plane;
+    const CosSin half = trig_cos_sin(plane->angle / 2);
+    return (Physim3BodyState){vec2_in_space(plane->position),
+                              {0, 0, half.s, half.c},
+                              vec2_in_space(plane->velocity),
+                              {0, 0, plane->angular_velocity}};
 }

@@ -1,7 +1,7 @@
 // The numbers of a body's state, listed once. Hashes, traces, `diff` and expectations work from it.
 #pragma once
 
-#include "physim/body.h"
+#include "physim/3d/body.h"
 
 #include <assert.h>
 
@@ -46,4 +46,45 @@ static inline PhysimBodyState state_canonical(PhysimBodyState state) {
     STATE_FIELDS(ADD_ZERO)
 #undef ADD_ZERO
     return state;
+}
+
+// The same for 3D.
+#define STATE3_FIELDS(EACH)                                                                        \
+    EACH("x")                                                                                      \
+    EACH("y") EACH("z") EACH("qx") EACH("qy") EACH("qz") EACH("qw") EACH("vx") EACH("vy")          \
+        EACH("vz") EACH("wx") EACH("wy") EACH("wz")
+
+enum {
+    STATE_MOST_NUMBERS = sizeof(Physim3BodyState) / sizeof(double),
+};
+
+// One state of either dimension. Lists of them are packed: each has only its dimension's numbers.
+typedef union BodyState {
+    double numbers[STATE_MOST_NUMBERS]; // in the order of a trace's columns
+    PhysimBodyState plane;
+    Physim3BodyState space;
+} BodyState;
+
+static inline uint32_t state_length(uint32_t dimensions) {
+    return dimensions == 3 ? STATE_MOST_NUMBERS : FIELD_COUNT;
+}
+
+// One of a packed list.
+static inline BodyState packed_state(uint32_t dimensions, const double *list, size_t index) {
+    BodyState state = {{0}};
+    for (uint32_t i = 0, length = state_length(dimensions); i < length; i++) {
+        state.numbers[i] = list[index * length + i];
+    }
+    return state;
+}
+
+// A state of either dimension as one of 3D. A 2D angle loses its whole turns.
+Physim3BodyState state_in_space(uint32_t dimensions, const BodyState *state);
+
+static inline PhysimVec2 vec3_in_plane(PhysimVec3 a) {
+    return (PhysimVec2){a.x, a.y};
+}
+
+static inline PhysimVec3 vec2_in_space(PhysimVec2 a) {
+    return (PhysimVec3){a.x, a.y, 0};
 }

@@ -75,9 +75,9 @@ static void add_touch_side(XXH3_state_t *hash, const TouchSide *side) {
 
 static void add_event(XXH3_state_t *hash, const ScenarioEvent *e) {
     ADD(hash, e->step, e->target, e->index, e->has_position, XY(e->position), e->has_angle,
-        e->angle, e->has_velocity, XY(e->velocity), e->has_angular_velocity, e->angular_velocity);
+        e->angle, e->has_velocity, XY(e->velocity), e->has_angular_velocity, e->angular_velocity.z);
     ADD(hash, e->has_impulse, XY(e->impulse), e->has_point, XY(e->point), e->has_angular_impulse,
-        e->angular_impulse, e->has_force, XY(e->force), e->has_torque, e->torque);
+        e->angular_impulse.z, e->has_force, XY(e->force), e->has_torque, e->torque.z);
     ADD(hash, e->has_enabled, e->enabled, e->has_bullet, e->bullet, e->has_welding, e->welding);
     ADD(hash, e->has_motor_speed, e->motor_speed, e->has_limits, e->lower, e->upper, e->has_gravity,
         XY(e->gravity));
@@ -85,7 +85,7 @@ static void add_event(XXH3_state_t *hash, const ScenarioEvent *e) {
         add_touch_side(hash, &e->when->sides[i]);
     }
     ADD_IF(e->every > 0, hash, 6, e->every);
-    ADD_IF(e->keeps_vx || e->keeps_vy, hash, 7, e->keeps_vx, e->keeps_vy);
+    ADD_IF(e->kept_velocity != 0, hash, 7, e->kept_velocity & 1, e->kept_velocity >> 1 & 1);
     const Move *move = &e->move_to;
     ADD_IF(e->has_move_to, hash, 8, move->has_position, XY(move->position), move->has_angle,
            move->angle, move->steps);

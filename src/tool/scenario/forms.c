@@ -241,6 +241,8 @@ static const char *const event_types[] = {"body", "joint", "world", NULL};
 #define AT(member) offsetof(EventDraft, member)
 #define ACTION(key, kind, target, ...)                                                             \
     KEY(#key, kind, event.key, __VA_ARGS__, .types = (target), .flag = AT(event.has_##key))
+#define TURNING(key, ...) \
+    KEY(#key, NUMBER, event.key.z, __VA_ARGS__, .types = BIT(EVENT_BODY), .flag = AT(event.has_##key))
 static const FormField event_fields[] = {
     KEY("step", WHOLE, event.step, "it acts on this step's state", .domain = DOMAIN_STEP),
     KEY("every", WHOLE, event.every, "steps between repeats", .domain = DOMAIN_DURATION),
@@ -253,7 +255,7 @@ static const FormField event_fields[] = {
     ACTION(position, VECTOR, BIT(EVENT_BODY), "teleports it"),
     ACTION(angle, NUMBER, BIT(EVENT_BODY), "teleports it"),
     ACTION(velocity, PARTS, BIT(EVENT_BODY), "of its centre of mass; null keeps a part"),
-    ACTION(angular_velocity, NUMBER, BIT(EVENT_BODY), "rad/s"),
+    TURNING(angular_velocity, "rad/s"),
     OBJECT("move_to", "steers a kinematic body, and stops it there", .types = BIT(EVENT_BODY),
            .flag = AT(event.has_move_to)),
     KEY("move_to.position", VECTOR, event.move_to.position, "of its origin",
@@ -264,9 +266,9 @@ static const FormField event_fields[] = {
         .domain = DOMAIN_DURATION, .types = BIT(EVENT_BODY), .required = true),
     ACTION(impulse, VECTOR, BIT(EVENT_BODY), "N s", .domain = DOMAIN_FORCE),
     ACTION(point, VECTOR, BIT(EVENT_BODY), "the world point that the impulse acts at"),
-    ACTION(angular_impulse, NUMBER, BIT(EVENT_BODY), "N m s", .domain = DOMAIN_FORCE),
+    TURNING(angular_impulse, "N m s", .domain = DOMAIN_FORCE),
     ACTION(force, VECTOR, BIT(EVENT_BODY), "held until changed", .domain = DOMAIN_FORCE),
-    ACTION(torque, NUMBER, BIT(EVENT_BODY), "held until changed", .domain = DOMAIN_FORCE),
+    TURNING(torque, "held until changed", .domain = DOMAIN_FORCE),
     ACTION(bullet, SWITCH, BIT(EVENT_BODY), "sets the flag"),
     ACTION(welding, SWITCH, BIT(EVENT_BODY), "sets the flag"),
     ACTION(enabled, SWITCH, BIT(EVENT_BODY) | BIT(EVENT_JOINT), "switches it on or off"),

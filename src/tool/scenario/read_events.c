@@ -96,12 +96,23 @@ static void add_event(Reader *reader, const cJSON *entry, const ScenarioEvent *e
     }
 }
 
+// Turns the parts that were null to 0, and returns their axes.
+static uint32_t take_nulls(PhysimVec3 *vector) {
+    double *const parts[] = {&vector->x, &vector->y, &vector->z};
+    uint32_t axes = 0;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        if (isnan(*parts[axis])) {
+            *parts[axis] = 0;
+            axes |= 1U << axis;
+        }
+    }
+    return axes;
+}
+
 static void add_body_events(Reader *reader, const cJSON *entry, const EventDraft *draft) {
     ScenarioEvent event = draft->event;
-    event.keeps_vx = isnan(event.velocity.x);
-    event.keeps_vy = isnan(event.velocity.y);
-    event.velocity =
-        (DVec){event.keeps_vx ? 0 : event.velocity.x, event.keeps_vy ? 0 : event.velocity.y};
+    event.kept_velocity = take_nulls(&event.velocity);
+    event.kept_spin = take_nulls(&event.angular_velocity);
     const Selection bodies = select_bodies(reader, &draft->target, SCENARIO_NONE);
     const uint32_t mistakes = reader->mistake_count;
     for (uint32_t i = 0; i < bodies.count && reader->mistake_count == mistakes; i++) {

@@ -51,7 +51,7 @@ static void select_joint(Reader *reader, const cJSON *entry, const ExpectationDr
                 joint_form.types[def->type]);
     }
     if (draft->bounded[QUANTITY_BROKEN] &&
-        !joint_is_breakable(&reader->scenario->joints.at[e->joint])) {
+        !joint_is_breakable(reader->scenario, &reader->scenario->joints.at[e->joint])) {
         caution(reader, node_of(entry, "broken"),
                 "the joint has no \"break_force\" or \"break_torque\", so it cannot break");
     }

@@ -1,22 +1,36 @@
 #include "tool/scenario/storage.h"
 
 #include "engine/2d/math/dvec.h"
+#include "engine/common/vec3.h"
 
 #include <stdlib.h>
 
-const char *const quantity_names[QUANTITY_COUNT] = {
-    [QUANTITY_SPEED] = "speed",          [QUANTITY_DISTANCE] = "distance",
-    [QUANTITY_AWAKE] = "awake",          [QUANTITY_COORDINATE] = "coordinate",
-    [QUANTITY_BEGINS] = "begins",        [QUANTITY_ENDS] = "ends",
-    [QUANTITY_VALUE] = "value",          [QUANTITY_FORCE] = "force",
-    [QUANTITY_TORQUE] = "torque",        [QUANTITY_BROKEN] = "broken",
-    [0] = STATE_FIELDS(STATE_FIELD_NAME)};
+const char *const quantity_names[QUANTITY_COUNT] = {[QUANTITY_SPEED] = "speed",
+                                                    [QUANTITY_DISTANCE] = "distance",
+                                                    [QUANTITY_AWAKE] = "awake",
+                                                    [QUANTITY_COORDINATE] = "coordinate",
+                                                    [QUANTITY_BEGINS] = "begins",
+                                                    [QUANTITY_ENDS] = "ends",
+                                                    [QUANTITY_VALUE] = "value",
+                                                    [QUANTITY_FORCE] = "force",
+                                                    [QUANTITY_TORQUE] = "torque",
+                                                    [QUANTITY_BROKEN] = "broken",
+                                                    [QUANTITY_Z] = "z",
+                                                    [QUANTITY_VZ] = "vz",
+                                                    [QUANTITY_WX] = "wx",
+                                                    [QUANTITY_WY] = "wy",
+                                                    [QUANTITY_WZ] = "wz",
+                                                    [QUANTITY_SPIN] = "spin",
+                                                    [QUANTITY_TILT] = "tilt",
+                                                    [QUANTITY_SWING] = "swing",
+                                                    [0] = STATE_FIELDS(STATE_FIELD_NAME)};
 
 const Scenario scenario_defaults = {
     .name = "",
+    .dimensions = 2,
     .hz = 60,
     .steps = 600,
-    .gravity = {0, -10},
+    .gravity = {0, -10, 0},
     .sleep = true,
     .restitution_threshold = 1,
     .tolerances = TOLERANCE_DEFAULTS,
@@ -90,20 +104,48 @@ bool touch_matches(const Scenario *scenario, const ScenarioTouch *touch, uint32_
            (side_has(scenario, first, shape_b) && side_has(scenario, second, shape_a));
 }
 
-PhysimBodyState event_set_state(const ScenarioEvent *event, double hz, PhysimBodyState now) {
+static PhysimVec3 set_parts(PhysimVec3 now, bool given, uint32_t kept, PhysimVec3 parts) {
+    kept = given ? kept : PHYSIM_ALL_AXES;
+    return (PhysimVec3){kept & PHYSIM_AXIS_X ? now.x : parts.x,
+                        kept & PHYSIM_AXIS_Y ? now.y : parts.y,
+                        kept & PHYSIM_AXIS_Z ? now.z : parts.z};
+}
+
+// All but the turning, which is each dimension's own. A kinematic body has no mass, and turns about
+// its origin.
+static Physim3BodyState set_vectors(const ScenarioEvent *event, double hz, Physim3BodyState now) {
     now.position = event->has_position ? event->position : now.position;
-    now.angle = event->has_angle ? event->angle : now.angle;
-    now.velocity.x = event->has_velocity && !event->keeps_vx ? event->velocity.x : now.velocity.x;
-    now.velocity.y = event->has_velocity && !event->keeps_vy ? event->velocity.y : now.velocity.y;
-    now.angular_velocity =
-        event->has_angular_velocity ? event->angular_velocity : now.angular_velocity;
-    // A kinematic body has no mass, and turns about its origin.
+    now.velocity =
+        set_parts(now.velocity, event->has_velocity, event->kept_velocity, event->velocity);
+    now.angular_velocity = set_parts(now.angular_velocity, event->has_angular_velocity,
+                                     event->kept_spin, event->angular_velocity);
     const Move *move = &event->move_to;
     if (move->has_position) {
-        now.velocity = dvec_scale(hz / move->steps, dvec_sub(move->position, now.position));
+        now.velocity = vec3_scale(hz / move->steps, vec3_sub(move->position, now.position));
     }
+    return now;
+}
+
+PhysimBodyState event_set_state(const ScenarioEvent *event, double hz, PhysimBodyState now) {
+    const Physim3BodyState set =
+        set_vectors(event, hz,
+                    (Physim3BodyState){.position = vec2_in_space(now.position),
+                                       .velocity = vec2_in_space(now.velocity),
+                                       .angular_velocity.z = now.angular_velocity});
+    const double angle = event->has_angle ? event->angle : now.angle;
+    const Move *move = &event->move_to;
+    return (PhysimBodyState){vec3_in_plane(set.position), angle, vec3_in_plane(set.velocity),
+                             move->has_angle ? hz / move->steps * (move->angle - angle)
+                                             : set.angular_velocity.z};
+}
+
+Physim3BodyState event_set_state3(const ScenarioEvent *event, double hz, Physim3BodyState now) {
+    now = set_vectors(event, hz, now);
+    now.rotation = event->has_angle ? event->rotation : now.rotation;
+    const Move *move = &event->move_to;
     if (move->has_angle) {
-        now.angular_velocity = hz / move->steps * (move->angle - now.angle);
+        now.angular_velocity =
+            vec3_scale(hz / move->steps, quat_turn_between(now.rotation, move->rotation));
     }
     return now;
 }
@@ -176,6 +218,18 @@ uint32_t vertices_drop_repeats(DVec *vertices, uint32_t count, bool closed) {
         kept--;
     }
     return kept;
+}
+
+BodyState scenario_first_state(const Scenario *scenario, uint32_t body) {
+    BodyState state = {{0}};
+    if (scenario->dimensions == 2) {
+        state.plane = scenario_start(scenario, body);
+    } else if (body == SCENARIO_NONE) {
+        state.space.rotation = QUAT_IDENTITY;
+    } else {
+        state.space = scenario->bodies.at[body].def3.state;
+    }
+    return state;
 }
 
 PhysimBodyState scenario_start(const Scenario *scenario, uint32_t body) {

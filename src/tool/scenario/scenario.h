@@ -1,11 +1,13 @@
 // A flat scenario: plain definitions, checked, with every default resolved. Bodies, shapes and
 // joints refer to each other by index. scenario/source.h makes one.
+//
+// A definition is the API's own: `def` in 2D and `def3` in 3D. All else has one form, in which a 2D
+// world is the plane z = 0: its vectors have no z, and its spins and torques have nothing else.
 #pragma once
 
 #include "engine/common/memory.h"
-#include "physim/body.h"
-#include "physim/joint.h"
-#include "physim/shape.h"
+#include "physim/3d/joint.h"
+#include "physim/3d/shape.h"
 #include "tool/scenario/body_state.h"
 #include "tool/scenario/method.h"
 #include "tool/scenario/metric.h"
@@ -24,7 +26,10 @@ typedef struct Annotation {
 // Everywhere below, a name is NULL where the file gave none, and a line is 0 if it is not known.
 typedef struct ScenarioBody {
     const char *name;
-    PhysimBodyDef def; // `awake` is true if it has a velocity; a static body has no velocity
+    union {                  // `awake` is true if it has a velocity; a static body has no velocity
+        PhysimBodyDef def;   // its `type` may be read in either dimension
+        Physim3BodyDef def3; // all rotations in a scenario are of unit length
+    };
     uint32_t first_shape, shape_count;
     uint32_t line;
     Annotation annotation;
@@ -33,7 +38,12 @@ typedef struct ScenarioBody {
 typedef struct ScenarioShape {
     const char *name;
     uint32_t body;
-    PhysimShapeDef def; // a loop or polygon never repeats its first vertex at its end
+    union {
+        PhysimShapeDef def;   // a loop or polygon never repeats its first vertex at its end
+        Physim3ShapeDef def3; // a mesh may have equal vertices, and faces with no area
+    };
+    const char *file; // that a 3D mesh was read from, or NULL
+    PhysimVec3 scale; // that its vertices have been given, if it was
     Annotation annotation;
 } ScenarioShape;
 
@@ -41,14 +51,17 @@ typedef struct ScenarioJoint {
     const char *name;
     uint32_t a, b;             // bodies; both SCENARIO_NONE for a gear
     uint32_t joint_a, joint_b; // a gear's joints, which may come after it in the list
-    PhysimJointDef def;        // its ids are zeroed; `axis` is as written, of any length
+    union {                    // its ids are zeroed; axes are as written, of any length
+        PhysimJointDef def;    // its `type` may be read in either dimension
+        Physim3JointDef def3;
+    };
     uint32_t line;
     Annotation annotation;
 } ScenarioJoint;
 
-static inline bool joint_is_breakable(const ScenarioJoint *joint) {
-    return joint->def.break_force > 0 || joint->def.break_torque > 0;
-}
+// A member that the definitions of both dimensions have, of a body, shape or joint. It may be set.
+#define DEF_OF(scenario, entry, member)                                                            \
+    (*((scenario)->dimensions == 3 ? &(entry)->def3.member : &(entry)->def.member))
 
 // One side of a touch: some bodies, or the shapes of a name that no body has.
 typedef struct TouchSide {
@@ -73,14 +86,15 @@ typedef enum EventTarget {
 
 // Where a kinematic body is steered, and then stopped. A part that is left out goes on as it was.
 typedef struct Move {
-    bool has_position, has_angle;
-    PhysimVec2 position;
+    bool has_position, has_angle; // in 3D the latter stands for `rotation`
+    PhysimVec3 position;
     double angle;
+    PhysimQuat rotation;
     uint32_t steps; // at least 1
 } Move;
 
 typedef struct Explosion {
-    PhysimVec2 center;
+    PhysimVec3 center;
     double radius, impulse;
 } Explosion;
 
@@ -91,16 +105,19 @@ typedef struct ScenarioEvent {
     uint32_t every;            // steps between repeats, or 0
     const ScenarioTouch *when; // if not NULL it happens each time that this begins, and `step` is 0
     EventTarget target;
-    uint32_t index; // of the body or joint
-    bool has_position, has_angle, has_velocity, has_angular_velocity;
+    uint32_t index;                                                   // of the body or joint
+    bool has_position, has_angle, has_velocity, has_angular_velocity; // has_angle: as for a move
     bool has_impulse, has_point, has_angular_impulse, has_force, has_torque;
     bool has_enabled, has_bullet, has_welding;
     bool has_motor_speed, has_limits, has_gravity;
     bool has_move_to, has_explosion;
-    bool keeps_vx, keeps_vy; // that part of `velocity` was null, and is 0 here
+    uint32_t kept_velocity,
+        kept_spin; // a PHYSIM_AXIS bit for each part that was null; it is 0 here
     bool enabled, bullet, welding;
-    PhysimVec2 position, velocity, impulse, point, force, gravity;
-    double angle, angular_velocity, angular_impulse, torque;
+    PhysimVec3 position, velocity, impulse, point, force, gravity;
+    PhysimVec3 angular_velocity, angular_impulse, torque;
+    double angle;
+    PhysimQuat rotation;
     double motor_speed, lower, upper;
     Move move_to;
     Explosion explosion;
@@ -108,6 +125,7 @@ typedef struct ScenarioEvent {
 
 // A body's state after an event's teleport, velocities and `move_to`, and before its impulses.
 PhysimBodyState event_set_state(const ScenarioEvent *event, double hz, PhysimBodyState now);
+Physim3BodyState event_set_state3(const ScenarioEvent *event, double hz, Physim3BodyState now);
 
 typedef enum ExpectationKind {
     EXPECT_METRIC, // QUANTITY_VALUE of `metric`, over the whole run
@@ -122,7 +140,7 @@ typedef enum ExpectationKind {
 // body's less the other's, along the world's axes, and speed is the length of that velocity.
 typedef enum Quantity {
     QUANTITY_SPEED = FIELD_COUNT,
-    QUANTITY_DISTANCE, // the length of (x, y)
+    QUANTITY_DISTANCE, // the length of the position
     QUANTITY_AWAKE,    // 1 or 0; a trace cannot tell
     QUANTITY_COORDINATE,
     QUANTITY_BEGINS, // overlaps that began; a trace cannot tell
@@ -131,6 +149,14 @@ typedef enum Quantity {
     QUANTITY_FORCE, // of a joint's reaction; a trace cannot tell these three
     QUANTITY_TORQUE,
     QUANTITY_BROKEN, // 1 or 0
+    QUANTITY_Z,      // the rest are only in 3D
+    QUANTITY_VZ,
+    QUANTITY_WX,
+    QUANTITY_WY,
+    QUANTITY_WZ,
+    QUANTITY_SPIN,  // the size of the angular velocity
+    QUANTITY_TILT,  // between its y axis and the world's, or the other body's
+    QUANTITY_SWING, // of a joint
     QUANTITY_COUNT,
 } Quantity;
 
@@ -173,9 +199,10 @@ bool expectation_has_body(const Expectation *expectation, uint32_t body);
 typedef struct Scenario {
     const char *name; // never NULL
     const char *description;
+    uint32_t dimensions; // 2 or 3
     double hz;
     uint32_t steps;
-    PhysimVec2 gravity;
+    PhysimVec3 gravity;
     bool sleep;
     double restitution_threshold;
     Method method;
@@ -190,6 +217,13 @@ typedef struct Scenario {
     TextList warnings; // for the command to print; they may hold users' text unescaped
     struct ScenarioStorage *storage;
 } Scenario;
+
+static inline bool joint_is_breakable(const Scenario *scenario, const ScenarioJoint *joint) {
+    return DEF_OF(scenario, joint, break_force) > 0 || DEF_OF(scenario, joint, break_torque) > 0;
+}
+
+// The state of a body at step 0; for SCENARIO_NONE, that of the fixed world.
+BodyState scenario_first_state(const Scenario *scenario, uint32_t body);
 
 // Accepts NULL.
 void scenario_destroy(Scenario *scenario);

@@ -228,8 +228,8 @@ static void write_event(Json *json, const Scenario *scenario, uint32_t index) {
                                       ? joint_reference(scenario, event->index)
                                       : body_reference(scenario, event->index),
                         .has_when = event->when};
-    draft.event.velocity = (DVec){event->keeps_vx ? NAN : event->velocity.x,
-                                  event->keeps_vy ? NAN : event->velocity.y};
+    draft.event.velocity.x = event->kept_velocity & PHYSIM_AXIS_X ? NAN : event->velocity.x;
+    draft.event.velocity.y = event->kept_velocity & PHYSIM_AXIS_Y ? NAN : event->velocity.y;
     if (event->when) {
         refer_to_touch(scenario, event->when, draft.touch);
     }

@@ -17,7 +17,7 @@ static void settle_on_body(const ScenarioEvent *event, PhysimBodyDef *def, Scena
         held->force = event->force;
     }
     if (event->has_torque) {
-        held->has_torque = event->torque != 0;
+        held->has_torque = event->torque.z != 0;
         held->torque = event->torque;
     }
 }
@@ -75,21 +75,18 @@ static bool add_stops(Carryover *carryover, const Agenda *agenda, uint32_t start
     bool ok = true;
     for (uint32_t i = 0; ok && i < agenda->arrivals.count; i++) {
         const Arrival *arrival = &agenda->arrivals.at[i];
-        const uint32_t linear = arrival->vx < arrival->vy ? arrival->vx : arrival->vy;
-        const ScenarioEvent halt = {.step = linear - start,
-                                    .target = EVENT_BODY,
-                                    .index = arrival->body,
-                                    .has_velocity = true,
-                                    .keeps_vx = arrival->vx != linear,
-                                    .keeps_vy = arrival->vy != linear};
-        const ScenarioEvent steady = {.step = arrival->omega - start,
-                                      .target = EVENT_BODY,
-                                      .index = arrival->body,
-                                      .has_angular_velocity = true};
-        ok = (!is_to_come(linear, start) ||
-              ARRAY_PUSH(&default_allocator, carryover->events, halt)) &&
-             (!is_to_come(arrival->omega, start) ||
-              ARRAY_PUSH(&default_allocator, carryover->events, steady));
+        for (size_t part = 0; ok && part < COUNT_OF(arrival->steps); part++) {
+            const uint32_t step = arrival->steps[part];
+            size_t first = 0;
+            while (arrival->steps[first] != step) {
+                first++;
+            }
+            ScenarioEvent stop;
+            if (first == part && is_to_come(step, start) && arrival_stop(arrival, step, &stop)) {
+                stop.step -= start;
+                ok = ARRAY_PUSH(&default_allocator, carryover->events, stop);
+            }
+        }
     }
     return ok;
 }

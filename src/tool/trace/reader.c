@@ -220,7 +220,7 @@ static bool take_row(TraceReader *reader, Error *error) {
     track->spin = row->state.angular_velocity;
     reader->states.at[body] = row->state;
     reader->has_waypoints |= row->step < step;
-    const FrameWaypoint waypoint = {body, row->step - (step - 1), row->state};
+    const FrameWaypoint waypoint = {body, row->step - (step - 1), {row->state}};
     return (list_body(reader, body) &&
             (row->step == step || ARRAY_PUSH(&default_allocator, reader->waypoints, waypoint))) ||
            error_no_memory(error);
@@ -237,14 +237,15 @@ static bool follow_events(TraceReader *reader) {
         }
         Track *track = &reader->tracks.at[event->index];
         track->enabled = event->has_enabled ? event->enabled : track->enabled;
-        track->spin = event->has_angular_velocity ? event->angular_velocity : track->spin;
+        track->spin = event->has_angular_velocity ? event->angular_velocity.z : track->spin;
         if (event->has_angle) {
             track->angle = event->angle;
             track->whole_turns = 0;
         }
         if (scenario->bodies.at[event->index].def.type == PHYSIM_BODY_STATIC) {
             PhysimBodyState *state = &reader->states.at[event->index];
-            state->position = event->has_position ? event->position : state->position;
+            state->position =
+                event->has_position ? vec3_in_plane(event->position) : state->position;
             state->angle = event->has_angle ? event->angle : state->angle;
             if (!list_body(reader, event->index)) {
                 return false;
@@ -311,9 +312,15 @@ TraceStatus trace_next(TraceReader *reader, Frame *frame, Error *error) {
     if (!read_frame(reader, error)) {
         return TRACE_FAILED;
     }
-    *frame = (Frame){
-        reader->next_step++,   reader->states.count, reader->states.at,       reader->changed.at,
-        reader->changed.count, reader->waypoints.at, reader->waypoints.count, NULL};
+    *frame = (Frame){reader->next_step++,
+                     reader->states.count,
+                     {reader->states.at},
+                     reader->changed.at,
+                     reader->changed.count,
+                     reader->waypoints.at,
+                     reader->waypoints.count,
+                     NULL,
+                     2};
     return TRACE_FRAME;
 }
 

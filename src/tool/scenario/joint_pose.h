@@ -1,0 +1,17 @@
+// How the bodies of a 3D joint stand to each other.
+#pragma once
+
+#include "tool/scenario/scenario.h"
+
+typedef struct JointPose {
+    // The angle, twist, translation or length. An angle comes within a half turn of what it is
+    // with no whole turns.
+    double coordinate;
+    double swing; // between the two bodies' axes; for a wheel, between their axles
+    double rate;  // rad/s, at which b turns against a about the axis
+    bool turns;   // the coordinate is an angle
+} JointPose;
+
+// Of a joint that is no gear, given the states of its bodies.
+JointPose joint_pose(const Scenario *scenario, const ScenarioJoint *joint,
+                     const Physim3BodyState *a, const Physim3BodyState *b);
