@@ -15,7 +15,7 @@ KERNEL Wide wide_minmod(Wide a, Wide b) {
 
 KERNEL void turn_normal(ContactLanes *c) {
     const Mask turns = c->half_turn != 0.0F;
-    const WideVec turned = wvec_rotate(small_rotation(c->half_turn), c->normal);
+    const WideVec turned = wvec_rotate(small_cos_sin(c->half_turn), c->normal);
     c->normal = (WideVec){wide_select(turns, turned.x, c->normal.x),
                           wide_select(turns, turned.y, c->normal.y)};
 }

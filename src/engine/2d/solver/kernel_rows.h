@@ -15,7 +15,7 @@ KERNEL Wide row_rate(const Row *row, const MotionPair *v) {
     return motion_dot(row->a, v->a) + motion_dot(row->b, v->b);
 }
 
-KERNEL Wide inertia_product(Inertia inertia, Motion first, Motion second) {
+KERNEL Wide inertia_product(WideMass inertia, Motion first, Motion second) {
     return inertia.mass * (first.x * second.x + first.y * second.y) +
            inertia.moment * first.angle * second.angle;
 }
@@ -26,7 +26,7 @@ KERNEL Wide row_coupling(const BodyLanes *bodies, const Row *first, const Row *s
            inertia_product(bodies->b, first->b, second->b);
 }
 
-KERNEL void push_motion(Motion *v, Inertia inertia, Motion jacobian, Wide impulse) {
+KERNEL void push_motion(Motion *v, WideMass inertia, Motion jacobian, Wide impulse) {
     v->x += inertia.mass * impulse * jacobian.x;
     v->y += inertia.mass * impulse * jacobian.y;
     v->angle += inertia.moment * impulse * jacobian.angle;

@@ -45,7 +45,7 @@ static void load_slots(void *context, uint32_t begin, uint32_t end, uint32_t wor
         job->view.velocities[slot] = job->unpushed[slot] = body->velocity;
         job->view.shifts[slot] = quad_of(0);
         job->view.masses[slot] =
-            (Quad){body->inverse_mass, body->inverse_inertia, body->inner_radius, body->extent};
+            (SlotMass){body->inverse_mass, body->extent, body->inner_radius, body->inverse_inertia};
         job->kicks[slot] = h * body_acceleration(scene, body);
         job->dampings[slot] = 1 / (1 + h * drag);
     }
@@ -69,7 +69,7 @@ static void cap_slots(void *context, uint32_t begin, uint32_t end, uint32_t work
     const Job *job = context;
     for (uint32_t slot = begin; slot < end; slot++) {
         Quad *velocity = &job->view.velocities[slot];
-        if (job->view.masses[slot][0] > 0) {
+        if (job->view.masses[slot].inverse_mass > 0) {
             const float speed = vec_length(packed_linear(*velocity));
             const float scale = speed > job->max_speed ? job->max_speed / speed : 1;
             *velocity = (Quad){scale * (*velocity)[LINEAR_X], scale * (*velocity)[LINEAR_Y],
@@ -168,7 +168,8 @@ static bool is_stirring(const Job *job) {
     const float calm = 0.4F * thinnest * tuning->alarms.cushion_slack * tuning->inverse_h;
     for (uint32_t slot = 0; slot < job->group->slot_count; slot++) {
         const Quad speed = quad_max(job->view.velocities[slot], -job->view.velocities[slot]);
-        if (speed[LINEAR_X] + speed[LINEAR_Y] + speed[ANGULAR] * job->view.masses[slot][3] > calm) {
+        if (speed[LINEAR_X] + speed[LINEAR_Y] + speed[ANGULAR] * job->view.masses[slot].extent >
+            calm) {
             return true;
         }
     }
@@ -240,11 +241,13 @@ static bool furnish(Job *job, Scene *scene) {
     Workbench *bench = &job->solver->benches[job->worker];
     const Plan *plan = job->plan;
     const Kernels *kernels = job->solver->kernels;
-    Quad **arrays[] = {&job->view.velocities, &job->view.shifts, &job->view.masses,
-                       &job->kicks,           &job->dampings,    &job->unpushed};
-    if (!SCENE_RESERVE(scene, bench->slots, COUNT_OF(arrays) * job->group->slot_count)) {
+    Quad **arrays[] = {&job->view.velocities, &job->view.shifts, &job->kicks, &job->dampings,
+                       &job->unpushed};
+    if (!SCENE_RESERVE(scene, bench->slots, COUNT_OF(arrays) * job->group->slot_count) ||
+        !SCENE_RESERVE(scene, bench->masses, job->group->slot_count)) {
         return false;
     }
+    job->view.masses = bench->masses.at;
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         *arrays[i] = bench->slots.at + i * job->group->slot_count;
     }
@@ -357,6 +360,7 @@ void solver_free(Solver *solver, Scene *scene) {
     ARRAY_FREE(&scene->work.allocator, solver->residuals);
     for (uint32_t i = 0; solver->benches && i < scene->work.threads; i++) {
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].slots);
+        ARRAY_FREE(&scene->work.allocator, solver->benches[i].masses);
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].lanes[JOINTS]);
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].lanes[CONTACTS]);
     }

@@ -79,13 +79,20 @@ static inline float deepest_cushion(const Tuning *tuning) {
 // A gear takes two batches, and the second has this in its items.
 #define GEAR_SECOND_HALF 0x80000000U
 
+// The kernels load it as rows.
+typedef struct SlotMass {
+    _Alignas(16) float inverse_mass;
+    float extent, inner_radius;
+    Tensor inverse_inertia;
+} SlotMass;
+
 // All that a kernel sees of a group. Bodies are numbered by slot. A body that cannot be pushed has
 // a slot for each of its constraints, so no two lanes of a colour write to the same one.
 typedef struct View {
     Scene *scene;
     Tuning tuning;
-    Quad *velocities, *shifts;
-    Quad *masses; // inverse mass, inverse inertia and inner radius
+    PackedTwist *velocities, *shifts;
+    SlotMass *masses;
     Quad *residuals;
     const uint32_t *batches[CONSTRAINT_KINDS];
     void *lanes[CONSTRAINT_KINDS];
@@ -104,4 +111,6 @@ typedef struct Kernels {
     KernelPass *run[CONSTRAINT_KINDS];
 } Kernels;
 
-extern const Kernels kernels_1_lane, kernels_4_lanes, kernels_8_lanes;
+extern const Kernels kernels_1_lane;
+extern const Kernels kernels_4_lanes;
+extern const Kernels kernels_8_lanes;

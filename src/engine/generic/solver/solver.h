@@ -10,7 +10,8 @@
 #include "solver/kernels.h"
 
 typedef struct Workbench {
-    _Alignas(64) ARRAY(Quad) slots;
+    _Alignas(64) ARRAY(PackedTwist) slots;
+    ARRAY(SlotMass) masses;
     ARRAY(uint8_t) lanes[CONSTRAINT_KINDS];
 } Workbench;
 

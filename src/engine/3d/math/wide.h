@@ -1,0 +1,144 @@
+// Vectors, rotations and motions with a value for each lane.
+#pragma once
+
+#include "math/wide_scalar.h"
+
+typedef struct WideVec {
+    Wide x, y, z;
+} WideVec;
+
+typedef WideVec WideSpin;
+
+// A unit quaternion.
+typedef struct WideRot {
+    WideVec v;
+    Wide w;
+} WideRot;
+
+// A symmetric matrix.
+typedef struct WideTensor {
+    Wide xx, yy, zz, xy, xz, yz;
+} WideTensor;
+
+// A velocity, a change of pose, or one body's part of a Jacobian.
+typedef struct Motion {
+    WideVec linear;
+    WideSpin angular;
+} Motion;
+
+#define WVEC_ZERO ((WideVec){WIDE_ZERO, WIDE_ZERO, WIDE_ZERO})
+#define MOTION_ZERO ((Motion){WVEC_ZERO, WVEC_ZERO})
+
+// The first three fields of a row.
+KERNEL WideVec wvec_from_row(Wide4 row) {
+    return (WideVec){row.at[0], row.at[1], row.at[2]};
+}
+
+KERNEL Wide4 row_from_wvec(WideVec a, Wide last) {
+    return (Wide4){{a.x, a.y, a.z, last}};
+}
+
+KERNEL WideVec wvec_add(WideVec a, WideVec b) {
+    return (WideVec){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+KERNEL WideVec wvec_sub(WideVec a, WideVec b) {
+    return (WideVec){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+KERNEL WideVec wvec_neg(WideVec a) {
+    return (WideVec){-a.x, -a.y, -a.z};
+}
+
+KERNEL WideVec wvec_scale(Wide s, WideVec a) {
+    return (WideVec){s * a.x, s * a.y, s * a.z};
+}
+
+// a + s·b
+KERNEL WideVec wvec_add_scaled(WideVec a, Wide s, WideVec b) {
+    return wvec_add(a, wvec_scale(s, b));
+}
+
+KERNEL Wide wvec_dot(WideVec a, WideVec b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+KERNEL WideVec wvec_cross(WideVec a, WideVec b) {
+    return (WideVec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+KERNEL Wide wvec_length(WideVec a) {
+    return wide_sqrt(wvec_dot(a, a));
+}
+
+KERNEL WideVec wvec_select(Mask mask, WideVec yes, WideVec no) {
+    return (WideVec){wide_select(mask, yes.x, no.x), wide_select(mask, yes.y, no.y),
+                     wide_select(mask, yes.z, no.z)};
+}
+
+// Two unit vectors that make a right-handed frame with a third (Duff and others).
+KERNEL void wvec_frame(WideVec third, WideVec *first, WideVec *second) {
+    const Wide sign = wide_select(third.z < 0.0F, wide_of(-1), wide_of(1));
+    const Wide scale = -1.0F / (sign + third.z);
+    const Wide mixed = third.x * third.y * scale;
+    *first = (WideVec){1.0F + sign * third.x * third.x * scale, sign * mixed, -sign * third.x};
+    *second = (WideVec){mixed, sign + third.y * third.y * scale, -third.y};
+}
+
+KERNEL WideVec wvec_rotate(WideRot q, WideVec a) {
+    const WideVec half = wvec_cross(q.v, a);
+    const WideVec twice = wvec_add(half, half);
+    return wvec_add(wvec_add_scaled(a, q.w, twice), wvec_cross(q.v, twice));
+}
+
+KERNEL WideRot wrot_inverse(WideRot q) {
+    return (WideRot){wvec_neg(q.v), q.w};
+}
+
+// First b, then a.
+KERNEL WideRot wrot_mul(WideRot a, WideRot b) {
+    return (WideRot){
+        wvec_add(wvec_add_scaled(wvec_scale(a.w, b.v), b.w, a.v), wvec_cross(a.v, b.v)),
+        a.w * b.w - wvec_dot(a.v, b.v)};
+}
+
+// The turn about a vector by its length.
+KERNEL WideRot wide_rotation(WideSpin turn) {
+    const Wide square = 0.25F * wvec_dot(turn, turn); // of the half angle
+    Wide scale = 0.5F + square * (-1.0F / 12 + square * (1.0F / 240));
+    Wide cosine = 1.0F + square * (-0.5F + square * (1.0F / 24 - square * (1.0F / 720)));
+    const Mask small = square <= 0.0625F;
+    if (!mask_all(small)) {
+        const Wide half = wide_sqrt(wide_max(square, wide_of(0.0625F)));
+        const WideCosSin far = wide_cos_sin(half);
+        scale = wide_select(small, scale, far.s / (half + half));
+        cosine = wide_select(small, cosine, far.c);
+    }
+    return (WideRot){wvec_scale(scale, turn), cosine};
+}
+
+KERNEL WideSpin wtensor_times(WideTensor t, WideSpin a) {
+    return (WideSpin){t.xx * a.x + t.xy * a.y + t.xz * a.z, t.xy * a.x + t.yy * a.y + t.yz * a.z,
+                      t.xz * a.x + t.yz * a.y + t.zz * a.z};
+}
+
+KERNEL WideVec motion_linear(Motion a) {
+    return a.linear;
+}
+
+KERNEL WideSpin motion_angular(Motion a) {
+    return a.angular;
+}
+
+KERNEL Motion motion_of(WideVec linear, WideSpin angular) {
+    return (Motion){linear, angular};
+}
+
+KERNEL Wide motion_dot(Motion a, Motion b) {
+    return wvec_dot(a.linear, b.linear) + wvec_dot(a.angular, b.angular);
+}
+
+KERNEL Motion select_motion(Mask mask, Motion yes, Motion no) {
+    return (Motion){wvec_select(mask, yes.linear, no.linear),
+                    wvec_select(mask, yes.angular, no.angular)};
+}
