@@ -12,15 +12,6 @@
 
 #include "geometry/hull.h"
 
-typedef enum Side {
-    SIDE_A,
-    SIDE_B,
-} Side;
-
-static inline Side side_opposite(Side side) {
-    return side == SIDE_A ? SIDE_B : SIDE_A;
-}
-
 // It points into itself, so it must not be copied.
 typedef struct Facing {
     const Convex *side[2];

@@ -124,3 +124,8 @@ static inline bool dspin_is_zero(DSpin a) {
 static inline DSpin dspin_capped(DSpin a, double most) {
     return dclamp(a, -most, most);
 }
+
+// No part of it is larger, or is not a number.
+static inline bool dvec_is_within(DVec a, double most) {
+    return fabs(a.x) <= most && fabs(a.y) <= most;
+}

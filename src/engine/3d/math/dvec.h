@@ -44,3 +44,8 @@ static inline double dvec_taxicab(DVec a) {
 static inline DSpin dspin_capped(DSpin a, double most) {
     return vec3_dot(a, a) > most * most ? vec3_scale(most / vec3_length(a), a) : a;
 }
+
+// No part of it is larger, or is not a number.
+static inline bool dvec_is_within(DVec a, double most) {
+    return fabs(a.x) <= most && fabs(a.y) <= most && fabs(a.z) <= most;
+}

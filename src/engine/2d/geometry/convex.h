@@ -31,13 +31,6 @@ typedef struct Hull {
     DVec exact[HULL_MAX_VERTICES]; // the vertices again, for hulls too large for floats
 } Hull;
 
-// A hull somewhere in the world.
-typedef struct PlacedHull {
-    const Hull *hull;
-    DVec center;
-    Rot rotation;
-} PlacedHull;
-
 // Of a uniform plate of unit density.
 typedef struct AreaMoments {
     double area;
@@ -98,28 +91,4 @@ static inline Box convex_box(const Convex *convex, Rot q) {
     const Quad least =
         quad_least_of_each(sides) - (convex->radius + 0x1p-21F * convex->core_extent);
     return (Box){{least[0], least[1]}, {-least[2], -least[3]}};
-}
-
-// The overlap that the classic methods take for deep.
-static inline float deep_overlap(const Convex *a, const Convex *b) {
-    const float larger = maxf(a->inner_radius, b->inner_radius);
-    const float smaller = minf(a->inner_radius, b->inner_radius);
-    return maxf(maxf(0.5F * (smaller > 0 ? smaller : larger), minf(0.02F, 0.5F * larger)), 1e-4F);
-}
-
-// Circles and capsules are given no skin, and may be thinner than one.
-static inline bool is_bare_segment(const Convex *convex, float skin) {
-    return convex->inner_radius == 0 || (convex->count > 1 && convex->inner_radius == skin);
-}
-
-// The overlap at which a hull reaches the core of the other: half the thinner one's inner radius.
-// A segment has none but its skin, so the other's stands for both; two segments get a sliver of
-// their length.
-static inline float core_depth(const Convex *a, const Convex *b, float skin) {
-    const bool bare[2] = {is_bare_segment(a, skin), is_bare_segment(b, skin)};
-    const float sliver = 0x1p-6F * minf(a->core_extent, b->core_extent);
-    const float thickness =
-        bare[0] ? (bare[1] ? sliver : b->inner_radius)
-                : (bare[1] ? a->inner_radius : minf(a->inner_radius, b->inner_radius));
-    return maxf(0.5F * thickness + (bare[0] || bare[1] ? skin : 0), 1e-5F);
 }

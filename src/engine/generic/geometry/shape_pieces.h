@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/common/memory.h"
-#include "geometry/hull.h"
+#include "geometry/shape_piece.h"
 #include "physim/body.h"
 #include "physim/shape.h"
 
@@ -18,15 +18,8 @@ static inline bool is_usable_size(double value) {
 }
 
 static inline bool dvec_is_usable(DVec a) {
-    return is_usable(a.x) && is_usable(a.y);
+    return dvec_is_within(a, LARGEST_INPUT);
 }
-
-// In the body's frame, counter-clockwise.
-typedef struct ShapePiece {
-    DVec vertices[HULL_MAX_VERTICES];
-    uint32_t count;
-    double radius;
-} ShapePiece;
 
 typedef ARRAY(ShapePiece) ShapePieces;
 
@@ -42,6 +35,3 @@ bool shape_mass(const PhysimAllocator *allocator, const PhysimShapeDef *def,
 
 // The mass of two parts together. About their common centre c,  I = Σ (Iᵢ + mᵢ·|cᵢ − c|²).
 PhysimMass mass_sum(PhysimMass a, PhysimMass b);
-
-// The piece as a hull with this much more radius, and where that hull's origin is.
-Hull shape_piece_hull(const ShapePiece *piece, double skin, DVec *centroid);
