@@ -22,7 +22,7 @@ static Twist before[MOST_BODIES], after[MOST_BODIES];
 
 static uint32_t add_body(double mass, Twist velocity) {
     const uint32_t body = problem.weights.count;
-    assert_true(WORK_PUSH(&work, problem.weights, (Twist){1 / mass, 1 / mass, 1 / mass}));
+    assert_true(WORK_PUSH(&work, problem.weights, (Weight){1 / mass, 1 / mass}));
     before[body] = velocity;
     return body;
 }
@@ -61,7 +61,7 @@ static double impulse(uint32_t row) {
 static double energy(const Twist *velocities) {
     double sum = 0;
     for (uint32_t i = 0; i < problem.weights.count; i++) {
-        sum += twist_dot(velocities[i], velocities[i]) / problem.weights.at[i].x / 2;
+        sum += twist_dot(velocities[i], velocities[i]) / problem.weights.at[i].linear / 2;
     }
     return sum;
 }
@@ -82,8 +82,9 @@ static void assert_balanced(double speed) {
         const Constraint *row = &problem.rows.at[i];
         for (uint32_t end = 0; end < row->end_count; end++) {
             const uint32_t body = row->ends[end].body;
-            expected[body] = twist_add_scaled(
-                expected[body], row->impulse * problem.weights.at[body].x, row->ends[end].jacobian);
+            expected[body] =
+                twist_add_scaled(expected[body], row->impulse * problem.weights.at[body].linear,
+                                 row->ends[end].jacobian);
         }
     }
     for (uint32_t i = 0; i < problem.weights.count; i++) {

@@ -25,3 +25,8 @@ static inline float maxf(float a, float b) {
 static inline float clampf(float value, float low, float high) {
     return minf(maxf(value, low), high);
 }
+
+// The one nearer to zero, or zero if their signs differ.
+static inline double minmod(double a, double b) {
+    return dmax(dmin(a, b), dmin(dmax(a, b), 0));
+}

@@ -137,6 +137,14 @@ static inline PhysimVec3 quat_turn(PhysimQuat q) {
     return vec3_scale(q.w < 0 ? -scale : scale, quat_vector(q));
 }
 
+// The turn that ends at a rotation and is nearest to a guess.
+static inline PhysimVec3 quat_turn_near(PhysimQuat rotation, PhysimVec3 guess) {
+    const PhysimVec3 shortest = quat_turn(rotation);
+    const PhysimVec3 axis = vec3_unit(shortest);
+    const double turns = floor(vec3_dot(vec3_sub(guess, shortest), axis) / (2 * TRIG_PI) + 0.5);
+    return vec3_add_scaled(shortest, 2 * TRIG_PI * turns, axis);
+}
+
 // A rotation, and then a turn in the world's frame.
 static inline PhysimQuat quat_turned(PhysimQuat q, PhysimVec3 turn) {
     return quat_unit(quat_mul(quat_from_turn(turn), q));

@@ -291,11 +291,12 @@ double cluster_tension(const Cluster *cluster, double time) {
             squares +=
                 cluster->meanings.at[i].role == ROW_RIGID || length > 0 ? impulse * impulse : 0;
         }
-        const Twist a = cluster->problem.weights.at[joint->member[SIDE_A]];
-        const Twist b = cluster->problem.weights.at[joint->member[SIDE_B]];
+        const Weight a = cluster->problem.weights.at[joint->member[SIDE_A]];
+        const Weight b = cluster->problem.weights.at[joint->member[SIDE_B]];
         const double turning =
-            dmax(a.angle * vec_length(frame->arm_a), b.angle * vec_length(frame->arm_b));
-        const double swinging = length > 0 ? (a.x + b.x) / dmax(length, cluster->thinnest) : 0;
+            dmax(a.angular * vec_length(frame->arm_a), b.angular * vec_length(frame->arm_b));
+        const double swinging =
+            length > 0 ? (a.linear + b.linear) / dmax(length, cluster->thinnest) : 0;
         highest = dmax(2 * sqrt(squares) / time * (turning + swinging), highest);
     }
     return highest;

@@ -129,3 +129,21 @@ static inline DSpin dspin_capped(DSpin a, double most) {
 static inline bool dvec_is_within(DVec a, double most) {
     return fabs(a.x) <= most && fabs(a.y) <= most;
 }
+
+static inline DVec dvec_divided(DVec a, double divisor) {
+    return (DVec){a.x / divisor, a.y / divisor};
+}
+
+// The unit vector of its greatest part.
+static inline DVec dvec_major_axis(DVec a) {
+    return a.x >= a.y ? (DVec){1, 0} : (DVec){0, 1};
+}
+
+// The share of the way from one spin that is within `most` to one that is not, at which it leaves.
+static inline double dspin_share_within(DSpin first, DSpin last, double most) {
+    return (copysign(most, last) - first) / (last - first);
+}
+
+static inline DSpin dspin_divided(DSpin a, double divisor) {
+    return a / divisor;
+}

@@ -39,15 +39,6 @@ static inline Twist twist_scale(double s, Twist a) {
     return (Twist){s * a.x, s * a.y, s * a.angle};
 }
 
-// Part by part.
-static inline Twist twist_product(Twist a, Twist b) {
-    return (Twist){a.x * b.x, a.y * b.y, a.angle * b.angle};
-}
-
-static inline Twist twist_root(Twist a) {
-    return (Twist){sqrt(a.x), sqrt(a.y), sqrt(a.angle)};
-}
-
 static inline Twist twist_lerp(Twist a, Twist b, double t) {
     return twist_add_scaled(a, t, twist_add_scaled(b, -1, a));
 }

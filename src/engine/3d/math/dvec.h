@@ -34,6 +34,7 @@ typedef PhysimVec3 DSpin; // an angular velocity, a turn or a torque
 #define dspin_size vec3_length
 #define dspin_cross vec3_cross
 #define dspin_is_zero vec3_is_zero
+#define dspin_divided dvec_divided
 
 // At least its length, with no square root.
 static inline double dvec_taxicab(DVec a) {
@@ -48,4 +49,21 @@ static inline DSpin dspin_capped(DSpin a, double most) {
 // No part of it is larger, or is not a number.
 static inline bool dvec_is_within(DVec a, double most) {
     return fabs(a.x) <= most && fabs(a.y) <= most && fabs(a.z) <= most;
+}
+
+static inline DVec dvec_divided(DVec a, double divisor) {
+    return vec3_scale(1 / divisor, a);
+}
+
+// The unit vector of its greatest part.
+static inline DVec dvec_major_axis(DVec a) {
+    return a.x >= dmax(a.y, a.z) ? (DVec){1, 0, 0} : (DVec){0, a.y >= a.z, a.y < a.z};
+}
+
+// The share of the way from one spin that is within `most` to one that is not, at which it leaves.
+static inline double dspin_share_within(DSpin first, DSpin last, double most) {
+    const DSpin change = vec3_sub(last, first);
+    const double along = vec3_dot(first, change);
+    const double square = vec3_dot(change, change);
+    return (sqrt(along * along + square * (most * most - vec3_dot(first, first))) - along) / square;
 }

@@ -98,14 +98,6 @@ static PhysimQuat midpoint_step(DVec coupling, DVec *spin, double time) {
     return quat_unit(quat_of(vec3_scale(half, mean), 1));
 }
 
-// The turn that ends at a rotation and is nearest to a guess.
-static DVec nearest_turn(PhysimQuat rotation, DVec guess) {
-    const DVec shortest = quat_turn(rotation);
-    const DVec axis = vec3_unit(shortest);
-    const double turns = floor(vec3_dot(vec3_sub(guess, shortest), axis) / (2 * TRIG_PI) + 0.5);
-    return vec3_add_scaled(shortest, 2 * TRIG_PI * turns, axis);
-}
-
 FreeTurn free_turn(const Inertia *inertia, DRot rotation, DSpin spin, double time) {
     if (!inertia_can_tumble(inertia) || vec3_is_zero(spin) || time == 0) {
         return (FreeTurn){spin, spin};
@@ -127,7 +119,7 @@ FreeTurn free_turn(const Inertia *inertia, DRot rotation, DSpin spin, double tim
             sum = vec3_add_scaled(sum, time / parts, quat_rotate(turned, last));
             turned = quat_mul(turned, midpoint_step(coupling, &last, time / parts));
         }
-        const DVec turn = nearest_turn(turned, sum);
+        const DVec turn = quat_turn_near(turned, sum);
         if (vec3_distance(turn, sum) < vec3_length(sum) / 2) {
             return (FreeTurn){quat_rotate(frame, vec3_scale(1 / time, turn)),
                               quat_rotate(frame, quat_rotate(turned, last))};

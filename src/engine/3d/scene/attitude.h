@@ -4,7 +4,7 @@
 #include "scene/parts.h"
 
 static inline BodyPose body_pose(const Body *body) {
-    return (BodyPose){body->center, body->rotation};
+    return (BodyPose){.center = body->center, .rotation = body->rotation};
 }
 
 // Call it after changing a body's rotation or its inertia.

@@ -18,6 +18,9 @@ static const double to_boundary = 0.95; // the share of the way that a step may 
 // The share by which a bound of friction may be off after those steps, so that they come to an end.
 static const double late_slack = 0.6;
 
+// A row needs some room between its bounds, even across the direction of sliding.
+static const double least_disc_share = 0x1p-6;
+
 // Of all the mass there is, the share that the first impulses would stop.
 static const double starting_share = 0.1;
 
@@ -41,12 +44,15 @@ static inline bool has_bound(const Unknown *unknown, int bound) {
 static void start(Problem *problem, Twist *velocities, double scale) {
     double mass = 0;
     for (uint32_t body = 0; body < problem->weights.count; body++) {
-        mass += problem->weights.at[body].x > 0 ? starting_share / problem->weights.at[body].x : 0;
+        mass += problem->weights.at[body].linear > 0
+                    ? starting_share / problem->weights.at[body].linear
+                    : 0;
     }
     for (uint32_t i = 0; i < problem->unknowns.count; i++) {
         Unknown *unknown = &problem->unknowns.at[i];
         Constraint *row = unknown->row;
         if (row->normal_rows > 0) {
+            row->friction = row->partner != 0 ? row->disc : row->friction;
             row->high = friction_bound(row);
             row->low = -row->high;
         }
@@ -67,12 +73,13 @@ static void start(Problem *problem, Twist *velocities, double scale) {
 static void follow_normals(Unknown *unknown, const Unknown *first, double share, double slack) {
     const Constraint *row = unknown->row;
     double bound = friction_bound(row);
+    const Constraint *last = last_normal(row);
     for (const Unknown *normal = unknown;
-         normal > first && normal[-1].row >= row - row->normal_rows; normal--) {
-        bound += row->friction * share * normal[-1].change;
+         normal > first && normal[-1].row > last - row->normal_rows; normal--) {
+        bound += normal[-1].row <= last ? row->friction * share * normal[-1].change : 0;
     }
     const double off = dmax(bound, 1e-2 * friction_bound(row)) - row->high;
-    unknown->widening = fabs(off) > slack * row->high ? dmax(off, -0.999 * row->high) : 0;
+    unknown->widening = fabs(off) > slack * friction_scale(row) ? dmax(off, -0.999 * row->high) : 0;
 }
 
 // The mean of s·z after this share of the last direction.
@@ -98,9 +105,10 @@ static double aim(Problem *problem, const Twist *velocities, double gap, double 
     double largest = 0;
     for (uint32_t i = 0; i < problem->unknowns.count; i++) {
         Unknown *unknown = &problem->unknowns.at[i];
-        const Constraint *row = unknown->row;
+        Constraint *row = unknown->row;
         const double predicted[BOUNDS] = {slack_change(unknown, 0), slack_change(unknown, 1)};
         if (row->normal_rows > 0 && row->high > 0) {
+            share_disc(row, velocities, least_disc_share);
             follow_normals(unknown, problem->unknowns.at, reach,
                            step < FOLLOWING_STEPS ? 0 : late_slack);
         }

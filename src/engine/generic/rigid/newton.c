@@ -12,8 +12,7 @@ static const double friction_slack = 0.02;
 static const double divergence = 100;
 
 static bool is_movable(const Problem *problem, uint32_t body) {
-    const Twist weight = problem->weights.at[body];
-    return twist_dot(weight, weight) > 0;
+    return problem->weights.at[body].linear > 0;
 }
 
 static bool analyze(Problem *problem, uint32_t most_fill) {
@@ -71,8 +70,7 @@ bool newton_begin(Problem *problem, const Twist *velocities, double reach, uint3
 // In the units u = √M·v, the mass matrix is the identity.
 static void factor(Problem *problem) {
     for (uint32_t body = 0; body < problem->weights.count; body++) {
-        const Twist weight = problem->weights.at[body];
-        problem->roots.at[body] = twist_root(weight);
+        problem->roots.at[body] = weight_root(&problem->weights.at[body]);
     }
     sparse_set_identity(&problem->matrix);
     for (uint32_t i = 0; i < problem->unknowns.count; i++) {
@@ -83,7 +81,8 @@ static void factor(Problem *problem) {
         uint32_t count = 0;
         for (uint32_t end = 0; end < row->end_count && row->stiffness > 0; end++) {
             nodes[count] = row->ends[end].body;
-            parts[count] = twist_product(problem->roots.at[nodes[count]], row->ends[end].jacobian);
+            parts[count] =
+                weight_transposed_times(&problem->roots.at[nodes[count]], row->ends[end].jacobian);
             count += is_movable(problem, nodes[count]);
         }
         sparse_add_outer(&problem->matrix, row->stiffness, nodes, parts, count);
@@ -110,11 +109,11 @@ void newton_direction(Problem *problem) {
         factor(problem);
     }
     for (uint32_t body = 0; body < bodies; body++) {
-        step[body] = twist_product(problem->roots.at[body], step[body]);
+        step[body] = weight_transposed_times(&problem->roots.at[body], step[body]);
     }
     sparse_solve(&problem->matrix, step);
     for (uint32_t body = 0; body < bodies; body++) {
-        step[body] = twist_product(problem->roots.at[body], step[body]);
+        step[body] = weight_times(&problem->roots.at[body], step[body]);
     }
     for (uint32_t i = 0; i < problem->unknowns.count; i++) {
         Unknown *unknown = &problem->unknowns.at[i];
@@ -143,6 +142,7 @@ static double choose_active_set(Problem *problem, const Twist *velocities, doubl
         Unknown *unknown = &problem->unknowns.at[i];
         Constraint *row = unknown->row;
         if (row->normal_rows > 0) {
+            share_disc(row, velocities, 0);
             follow_friction_bound(row, friction_slack);
         }
         const double shortfall = constraint_shortfall(row, velocities);

@@ -56,7 +56,7 @@ void problem_weigh(Problem *problem) {
         for (uint32_t end = 0; end < row->end_count; end++) {
             const ConstraintEnd *own = &row->ends[end];
             row->inverse_mass += twist_dot(
-                own->jacobian, twist_product(problem->weights.at[own->body], own->jacobian));
+                own->jacobian, weight_times(&problem->weights.at[own->body], own->jacobian));
         }
     }
     problem->weighed = true;
@@ -100,6 +100,7 @@ static double sweep(Problem *problem, Twist *velocities) {
     for (uint32_t i = 0; i < problem->solved.count; i++) {
         Constraint *row = problem->solved.at[i];
         if (row->normal_rows > 0) {
+            share_disc(row, velocities, 0);
             row->high = friction_bound(row);
             row->low = -row->high;
         }

@@ -6,6 +6,7 @@
 // sweeps, Newton steps on the rows that are off their bounds, and an interior point method.
 #pragma once
 
+#include "math/weight.h"
 #include "rigid/sparse.h"
 
 enum {
@@ -23,6 +24,8 @@ typedef struct Constraint {
     double inverse_mass; // J·M⁻¹·Jᵀ
     double mass;         // with the give
     double friction;     // if `normal_rows` is not 0, the bounds are this times their impulses
+    double disc;         // of two rows that share a disc of friction: its coefficient
+    int8_t partner;      // the other of those is this many rows on; or 0
     uint8_t normal_rows; // that come just before this one, or before the friction that does
     bool active;         // one that is not gets no impulse
     bool presumed;       // to hold, for want of a guess
@@ -45,7 +48,7 @@ typedef struct Unknown {
 
 typedef struct Problem {
     Workspace *workspace;
-    ARRAY(Twist) weights; // by body: the diagonal of M⁻¹
+    ARRAY(Weight) weights; // by body: its block of M⁻¹
     ARRAY(Constraint) rows;
     uint64_t work;      // grows by about one for each pass over a row
     uint64_t most_work; // past it, a solve returns what it has
@@ -53,7 +56,7 @@ typedef struct Problem {
 
     ARRAY(Constraint *) solved;
     ARRAY(Unknown) unknowns;
-    ARRAY(Twist) roots; // of the weights
+    ARRAY(Weight) roots; // of the weights
     ARRAY(Twist) step, first_velocities;
     KeyArray edges;
     SparseMatrix matrix;
@@ -112,24 +115,55 @@ static inline void constraint_push(const Problem *problem, Constraint *row, Twis
         const uint32_t body = row->ends[end].body;
         velocities[body] =
             twist_add_scaled(velocities[body], change,
-                             twist_product(problem->weights.at[body], row->ends[end].jacobian));
+                             weight_times(&problem->weights.at[body], row->ends[end].jacobian));
     }
 }
 
-static inline double friction_bound(const Constraint *row) {
+// The last of the rows that press a row of friction.
+static inline const Constraint *last_normal(const Constraint *row) {
     const Constraint *last = row - 1;
     while (last->normal_rows > 0) {
         last--;
     }
-    const double load = last->impulse + (row->normal_rows > 1 ? last[-1].impulse : 0);
-    return row->friction * dmax(load, 0);
+    return last;
+}
+
+static inline double friction_load(const Constraint *row) {
+    const Constraint *last = last_normal(row);
+    return dmax(last->impulse + (row->normal_rows > 1 ? last[-1].impulse : 0), 0);
+}
+
+static inline double friction_bound(const Constraint *row) {
+    return row->friction * friction_load(row);
+}
+
+// Gives a row with a partner its share of their disc. With w the impulses that the two want, that
+// is the chord beside the partner's if w is inside, and otherwise its part of w's direction. So
+// friction is the same in every direction, and opposes any sliding.
+static inline void share_disc(Constraint *row, const Twist *velocities, double least) {
+    if (DIMENSIONS < 3 || row->partner == 0) {
+        return;
+    }
+    const Constraint *other = row + row->partner;
+    const double mass = other->active ? dmin(row->mass, other->mass) : row->mass;
+    const double own = row->impulse + mass * constraint_shortfall(row, velocities);
+    const double across =
+        other->active ? other->impulse + mass * constraint_shortfall(other, velocities) : 0;
+    const double radius = row->disc * friction_load(row);
+    const double square = dmax(own * own + across * across, radius * radius);
+    row->friction = row->disc * (square > 0 ? dmax(sqrt(1 - across * across / square), least) : 1);
+}
+
+// What a change in a bound of friction is measured against.
+static inline double friction_scale(const Constraint *row) {
+    return DIMENSIONS < 3 ? row->high : dmax(row->high, row[row->partner].high);
 }
 
 // Moves friction's bounds to those of its normals, if they are off by more than this share. A
 // direct method would never settle if they followed every change.
 static inline void follow_friction_bound(Constraint *row, double share) {
     const double bound = friction_bound(row);
-    if (fabs(bound - row->high) > share * row->high) {
+    if (fabs(bound - row->high) > share * friction_scale(row)) {
         row->high = bound;
         row->low = -bound;
     }

@@ -1,5 +1,7 @@
 #include "guard/members.h"
 
+#include "guard/turning.h"
+
 void begin_cluster(Region *region) {
     cluster_clear(&region->cluster, region->scene);
     region->drivers.count = region->postponed.count = 0;
@@ -109,7 +111,23 @@ static bool is_in_free_flight(const Region *region, const Trajectory *trajectory
         twist_scale((interval->end - interval->sweep.start) * scene->step.exact_dt,
                     twist_from(body_acceleration(scene, &scene->bodies.at[trajectory->body])));
     const Twist rest = twist_sub(twist_sub(interval->velocity[1], interval->velocity[0]), fall);
-    return rest.x * rest.x + rest.y * rest.y < 1e-2 * (fall.x * fall.x + fall.y * fall.y);
+    return dvec_dot(twist_linear(rest), twist_linear(rest)) <
+           1e-2 * dvec_dot(twist_linear(fall), twist_linear(fall));
+}
+
+// A tumbling body's spin changes evenly in its own frame, where that cannot add energy.
+static Twist present_velocity(const Region *region, const Member *member,
+                              const Interval *interval) {
+    const double length = interval->end - interval->sweep.start;
+    Twist ends[2] = {interval->velocity[0], interval->velocity[1]};
+    for (int i = 0; i < 2 && body_can_tumble(&region->scene->bodies.at[member->body]); i++) {
+        const DRot then =
+            sweep_rotation(&interval->sweep, i == 0 ? interval->sweep.start : interval->end);
+        ends[i] = twist_of(twist_linear(ends[i]),
+                           spin_carried(twist_angular(ends[i]), then, member->pose.rotation));
+    }
+    return twist_lerp(ends[0], ends[1],
+                      length > 0 ? (region->now - interval->sweep.start) / length : 1);
 }
 
 void recall_velocities(Region *region) {
@@ -126,12 +144,15 @@ void recall_velocities(Region *region) {
                 twist_from(region->scene->bodies.at[own->body].velocity);
         } else if (own->live) {
             paths[member] = velocities[member] =
-                interval_velocity(&trajectory->interval, region->now);
+                present_velocity(region, own, &trajectory->interval);
             if (is_in_free_flight(region, trajectory)) {
-                lags[member] = lag_behind_parabola(region, &trajectory->interval);
+                const Twist lag = lag_behind_parabola(region, &trajectory->interval);
+                lags[member] = body_can_tumble(&region->scene->bodies.at[own->body])
+                                   ? twist_along(twist_linear(lag))
+                                   : lag;
             }
         } else {
-            velocities[member] = own->bound ? interval_velocity(&trajectory->interval, region->now)
+            velocities[member] = own->bound ? present_velocity(region, own, &trajectory->interval)
                                             : trajectory->interval.velocity[1];
             paths[member] = twist_add(velocities[member], trajectory->interval.pseudo);
         }

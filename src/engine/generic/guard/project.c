@@ -65,7 +65,8 @@ static double aim_joints(Cluster *cluster, const Twist *path, double time) {
 
 static void scale_inertias(Cluster *cluster, double factor) {
     for (uint32_t member = 0; member < cluster->members.count; member++) {
-        cluster->problem.weights.at[member].angle /= factor;
+        Weight *weight = &cluster->problem.weights.at[member];
+        weight->angular = dtensor_scale(1 / factor, weight->angular);
     }
     problem_changed(&cluster->problem);
     problem_weigh(&cluster->problem);
@@ -77,12 +78,12 @@ static bool keep_to_trust_region(const Cluster *cluster, const Twist *first, Twi
                                  double time) {
     double share = 1;
     for (uint32_t member = 1; member < cluster->members.count; member++) {
-        const double most = fabs(first[member].angle) + most_corrected_turn / time;
-        if (fabs(path[member].angle) > most &&
+        const DSpin before = twist_angular(first[member]);
+        const DSpin after = twist_angular(path[member]);
+        const double most = dspin_size(before) + most_corrected_turn / time;
+        if (dspin_size(after) > most &&
             cluster->scene->bodies.at[cluster->members.at[member].body].jointed) {
-            share = dmin((copysign(most, path[member].angle) - first[member].angle) /
-                             (path[member].angle - first[member].angle),
-                         share);
+            share = dmin(dspin_share_within(before, after, most), share);
         }
     }
     for (uint32_t member = 1; share < 1 && member < cluster->members.count; member++) {
@@ -251,7 +252,8 @@ void push_out(Cluster *cluster, double time, bool closed) {
     for (uint32_t member = 1; member < cluster->members.count; member++) {
         const Twist change = twist_scale(time, twist_sub(pushed[member], path[member]));
         const Body *body = &scene->bodies.at[cluster->members.at[member].body];
-        excess = dmax(dmax(body_motion(body, change) / most, fabs(change.angle) / most_joint_turn),
+        excess = dmax(dmax(body_motion(body, change) / most,
+                           dspin_size(twist_angular(change)) / most_joint_turn),
                       excess);
     }
     for (uint32_t member = 1; excess > 1 && member < cluster->members.count; member++) {

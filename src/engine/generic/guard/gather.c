@@ -77,9 +77,7 @@ static void search_edge(Region *region, Edge *edge, uint32_t member, uint32_t pi
 
 static PlacedHull member_piece(const Region *region, uint32_t member, uint32_t piece) {
     const BodyPose *pose = &region->cluster.members.at[member].pose;
-    const Mover mover =
-        piece_mover(region->scene, piece,
-                    (BodySweep){region->now, pose->center, pose->angle, pose->rotation, {0, 0}, 0});
+    const Mover mover = piece_mover(region->scene, piece, sweep_of(*pose, region->now, (Twist){0}));
     return mover_at(&mover, region->now);
 }
 

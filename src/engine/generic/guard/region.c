@@ -112,8 +112,7 @@ Trajectory *body_trajectory(Region *region, uint32_t body) {
 void start_interval(Region *region, Trajectory *trajectory, BodyPose pose, Twist path,
                     Interval interval) {
     const Twist shift = twist_scale(region->scene->step.exact_dt, path);
-    interval.sweep = (BodySweep){region->now,   pose.center,        pose.angle,
-                                 pose.rotation, {shift.x, shift.y}, shift.angle};
+    interval.sweep = sweep_of(pose, region->now, shift);
     trajectory->interval = interval;
     trajectory->version++;
     trajectory->changed = true;

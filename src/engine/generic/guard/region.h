@@ -69,7 +69,7 @@ typedef struct SavedForce {
 } SavedForce;
 
 // What a joint or a contact has given in this step, where a repair has changed the solver's answer.
-// A contact's is in `x`.
+// A contact's is along x.
 typedef struct Account {
     uint32_t item; // a joint's index, or the number of joints plus a contact's
     Twist given;   // with all that is planned
@@ -171,18 +171,11 @@ static inline BodySweep present_sweep(const Region *region, uint32_t body) {
 
 static inline BodyPose present_pose(const Region *region, uint32_t body) {
     const BodySweep sweep = present_sweep(region, body);
-    return (BodyPose){sweep_center(&sweep, region->now), sweep_angle(&sweep, region->now),
-                      sweep_rotation(&sweep, region->now)};
+    return sweep_pose(&sweep, region->now);
 }
 
 static inline Twist sweep_velocity(const BodySweep *sweep, double dt) {
-    return twist_scale(1 / dt, (Twist){sweep->shift.x, sweep->shift.y, sweep->turn});
-}
-
-static inline Twist interval_velocity(const Interval *interval, double time) {
-    const double length = interval->end - interval->sweep.start;
-    return twist_lerp(interval->velocity[0], interval->velocity[1],
-                      length > 0 ? (time - interval->sweep.start) / length : 1);
+    return twist_scale(1 / dt, twist_of(sweep->shift, sweep->turn));
 }
 
 // Of a body that has no trajectory.
@@ -218,5 +211,15 @@ void queue_new_interval(Region *region, const Trajectory *trajectory, double tim
 
 // Changes one of the scene's forces, in a way that can be undone.
 void set_force(Region *region, float *place, double value);
+// For a row that has a force of its own in the solver.
+static inline void keep_row_force(Region *region, uint32_t row, double time) {
+    float *force = region->cluster.meanings.at[row].force;
+    if (force) {
+        set_force(region, force, region->cluster.problem.rows.at[row].impulse / time + 0.0);
+    }
+}
+
+// Leaves the solver the forces with which the cluster's rows give their impulses in a time.
+void keep_cluster_forces(Region *region, double time);
 
 PhysimEvent inexact_event(const Scene *scene, uint32_t body, DVec place, double error);

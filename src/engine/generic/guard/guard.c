@@ -261,7 +261,7 @@ static void wake_changed(Scene *scene, const Region *region) {
         }
     }
     for (uint32_t i = first; i < scene->awake.count; i++) {
-        scene->step.end_velocities.at[scene->awake.at[i]] = quad_of(0);
+        scene->step.end_velocities.at[scene->awake.at[i]] = PACKED_ZERO;
     }
 }
 
@@ -274,9 +274,10 @@ static void commit_region(Scene *scene, const Region *region) {
         }
         if (own->changed) {
             scene->step.end_velocities.at[own->body] = packed_from(own->interval.velocity[1]);
-            const Quad sum = scene->shifts.at[own->body] + scene->step.end_velocities.at[own->body];
+            const PackedTwist sum =
+                packed_add(scene->shifts.at[own->body], scene->step.end_velocities.at[own->body]);
             scene->step.largest_motion =
-                isfinite(sum[0] + sum[1] + sum[2]) ? scene->step.largest_motion : INFINITY;
+                packed_is_finite(sum) ? scene->step.largest_motion : INFINITY;
         }
     }
     for (uint32_t i = 0; i < region->waypoints.count; i++) {

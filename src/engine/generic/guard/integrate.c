@@ -2,6 +2,7 @@
 
 #include "guard/conserve.h"
 #include "guard/policy.h"
+#include "guard/tumbling.h"
 
 enum {
     MOST_TRIES = 8,    // at an interval's length
@@ -93,6 +94,11 @@ static bool find_path(Cluster *cluster, double time) {
     aim_rest(cluster, time);
     cluster_bend_joints(cluster, free, time);
     accelerate(cluster, free, time / 2);
+
+    Twist *tumbles = cluster_twists(cluster, TUMBLE);
+    __builtin_memset(tumbles, 0, cluster->members.count * sizeof *tumbles);
+    cluster_copy(cluster, path, free);
+    aim_tumbles(cluster, path, free, time);
     double miss = INFINITY;
     for (int bending = 0; bending < MOST_BENDINGS; bending++) {
         const double before = miss;
@@ -100,6 +106,7 @@ static bool find_path(Cluster *cluster, double time) {
         cluster_copy(cluster, path, free);
         cluster_solve(cluster, path);
         miss = cluster_bend_joints(cluster, path, time);
+        miss = dmax(aim_tumbles(cluster, path, free, time), miss);
         if (miss <= tolerance || miss > before / 2) {
             break;
         }
@@ -137,8 +144,7 @@ static void scale_impulses(Cluster *cluster, double scale) {
 double integrate_first_half(Cluster *cluster, double time, bool warm) {
     const double shortest = shortest_interval * cluster->scene->step.exact_dt;
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
-        const float *force = cluster->meanings.at[i].force;
-        cluster->problem.rows.at[i].impulse = warm && force ? *force * time / 2 : 0;
+        cluster->problem.rows.at[i].impulse = warm ? cluster_kept_force(cluster, i) * time / 2 : 0;
     }
     double length = time;
     double wanted =
@@ -193,6 +199,7 @@ void integrate_second_half(Cluster *cluster, double time) {
     cluster_copy(cluster, path, velocities);
     cluster_turn_contacts(cluster, velocities, time);
     cluster_move_joints(cluster, cluster_twists(cluster, PATH_PUSHED), time);
+    finish_tumbles(cluster, velocities, time);
     accelerate(cluster, velocities, time / 2);
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         RowMeaning *meaning = &cluster->meanings.at[i];

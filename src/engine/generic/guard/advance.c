@@ -82,7 +82,8 @@ static void calm_links(const Repair *repair, Twist *velocities) {
     for (uint32_t member = 1; member < repair->cluster->members.count; member++) {
         const Member *own = &repair->cluster->members.at[member];
         if (own->trajectory != NONE && scene->bodies.at[own->body].jointed) {
-            velocities[member].angle = dclamp(velocities[member].angle, -most, most);
+            velocities[member] = twist_of(twist_linear(velocities[member]),
+                                          dspin_capped(twist_angular(velocities[member]), most));
         }
     }
 }

@@ -47,13 +47,13 @@ static double mean_velocity(Region *region, Twist *mean) {
     recall_velocities(region);
     for (uint32_t member = 1; member < cluster->members.count; member++) {
         if (cluster->members.at[member].trajectory != NONE) {
-            const double own = 1 / cluster->problem.weights.at[member].x;
+            const double own = 1 / cluster->problem.weights.at[member].linear;
             *mean = twist_add_scaled(*mean, own, cluster_twists(cluster, VELOCITY_BEFORE)[member]);
             mass += own;
             spent += region->trajectories.at[cluster->members.at[member].trajectory].spent;
         }
     }
-    *mean = (Twist){mean->x / mass, mean->y / mass, 0};
+    *mean = twist_along(dvec_divided(twist_linear(*mean), mass));
     return spent / cluster->members.count;
 }
 
@@ -78,10 +78,9 @@ static Twist slide_along(const Region *region, const Event *event, Side wall, Tw
     const DVec arm =
         dvec_sub(manifold_point(&meeting.manifold, 0), sweep_center(&fixed.sweep, region->now));
     const Twist surface = sweep_velocity(&fixed.sweep, scene->step.exact_dt);
-    const double closing = (surface.x - velocity.x) * normal.x +
-                           (surface.y - velocity.y) * normal.y +
-                           surface.angle * dvec_cross(arm, normal);
-    return twist_add_scaled(velocity, dmax(closing, 0), (Twist){normal.x, normal.y, 0});
+    const double closing = dvec_dot(twist_linear(twist_sub(surface, velocity)), normal) +
+                           dspin_dot(twist_angular(surface), dvec_cross(arm, normal));
+    return twist_add_scaled(velocity, dmax(closing, 0), twist_along(normal));
 }
 
 static void start_zone(Region *region, Zone zone, Twist velocity) {

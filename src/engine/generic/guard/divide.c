@@ -42,7 +42,7 @@ static uint64_t weigh_islands(Commons *commons, const EventQueue *events) {
         }
     }
     const Vec size = vec_sub(spread.upper, spread.lower);
-    commons->axis = size.x >= size.y ? (DVec){1, 0} : (DVec){0, 1};
+    commons->axis = dvec_major_axis(dvec_from(size));
     return total;
 }
 

@@ -36,6 +36,8 @@ typedef struct RowMeaning {
             uint32_t piece[2];
             uint32_t index; // in the scene, or NONE
             DVec point, direction;
+            DSpin roll; // what the row has for B's turning besides
+            bool last;  // of its contact's points
         } contact;
         struct {
             uint32_t index;         // in the cluster's joints
@@ -90,6 +92,7 @@ typedef enum MemberTwist {
     PATH_AFTER,
     PATH_PUSHED, // that, and what takes it out of overlaps
     LAG,         // a change of pose that the new interval is to make up
+    TUMBLE,      // what the velocity of a tumbling body's path has over its own
     TWIST_SPARE,
     TWIST_BEST,
     MEMBER_TWISTS,
@@ -102,10 +105,11 @@ typedef struct CohortTotals {
     bool twisted;  // something outside it may have changed its angular momentum
     bool driven;   // may have given it energy
     bool lossy;    // may have taken some
-    double mass, inertia;
+    double mass;
+    DTensor inertia;
     DVec center[2]; // at the start and the end
     DVec velocity;
-    double momentum, excess_momentum;
+    DSpin momentum, excess_momentum;
     double energy, excess_energy; // the first is against the centre of mass, unless anchored
 } CohortTotals;
 
@@ -129,7 +133,7 @@ typedef struct Cluster {
 
 // The farthest that a change of pose moves any of a body's core.
 static inline double body_motion(const Body *body, Twist change) {
-    return fabs(change.x) + fabs(change.y) + body->reach * fabs(change.angle);
+    return dvec_taxicab(twist_linear(change)) + body->reach * dspin_size(twist_angular(change));
 }
 
 static inline Twist *cluster_twists(const Cluster *cluster, MemberTwist kind) {
@@ -172,6 +176,25 @@ typedef struct NearPair {
 } NearPair;
 
 void cluster_add_contact(Cluster *cluster, const NearPair *pair);
+
+// Each dimension lays out a contact's rows in its own way. `meaning` has what its points share.
+void cluster_add_contact_rows(Cluster *cluster, const NearPair *pair, RowMeaning *meaning);
+// For that: the row of one point, which leaves the point in `meaning`, and any other row there.
+void cluster_add_point(Cluster *cluster, const NearPair *pair, uint32_t point, RowMeaning *meaning);
+Constraint *cluster_add_point_row(Cluster *cluster, const RowMeaning *meaning,
+                                  const uint32_t member[2]);
+
+// A member's part of a contact's row, as it is now.
+static inline Twist contact_jacobian(const RowMeaning *meaning, const Member *member, Side side) {
+    const DVec arm = dvec_sub(meaning->contact.point, member->pose.center);
+    const double sign = side == SIDE_A ? -1 : 1;
+    const DVec direction = dvec_scale(sign, meaning->contact.direction);
+    return twist_of(
+        direction, dspin_add(dvec_cross(arm, direction), dspin_scale(sign, meaning->contact.roll)));
+}
+
+// The solver's force for a row, or 0.
+double cluster_kept_force(const Cluster *cluster, uint32_t row);
 
 // Turns each contact's normal as far as its bodies turn together in a time.
 void cluster_turn_contacts(Cluster *cluster, const Twist *velocities, double time);

@@ -24,9 +24,19 @@ typedef struct Scan {
 // The least separation that a contact may have had at the start of the step.
 static float least_separation(const Scene *scene, const Contact *contact) {
     const float margin = contact_reach(scene);
-    return minf(contact->separation[0] - contact_parting(scene, contact, 0),
-                contact->separation[1] - contact_parting(scene, contact, 1)) -
-           minf(RECYCLED_SHARE * contact->deep, 0.5F * margin);
+    float least = INFINITY;
+    for (uint32_t point = 0; point < CONTACT_POINTS; point++) {
+        least = minf(least, contact->separation[point] - contact_parting(scene, contact, point));
+    }
+    return least - minf(RECYCLED_SHARE * contact->deep, 0.5F * margin);
+}
+
+static float final_separation(const Contact *contact) {
+    float least = INFINITY;
+    for (uint32_t point = 0; point < CONTACT_POINTS; point++) {
+        least = minf(least, contact->separation[point]);
+    }
+    return least;
 }
 
 static float pair_laxity(const Commons *commons, const uint32_t body[2]) {
@@ -97,7 +107,7 @@ static void scan_deep_contacts(void *context, uint32_t begin, uint32_t end, uint
             relative_motion(scene->shifts.at[contact->body[0]], scene->shifts.at[contact->body[1]]);
         const float allowed = allowed_overlap(
             scene, contact->deep, pair_laxity(scan->commons, contact->body), contact->restitution);
-        if (minf(contact->separation[0], contact->separation[1]) < -allowed ||
+        if (final_separation(contact) < -allowed ||
             least_separation(scene, contact) - minf(motion, quiet_motion * contact->deep) <
                 -contact->deep) {
             sweep_solved(scan, contact->piece, contact->body, true, worker);

@@ -1,29 +1,23 @@
 #include "guard/conserve.h"
 
 #include "guard/policy.h"
+#include "guard/tumbling.h"
+#include "guard/turning.h"
 
 #include <string.h>
 
-static Twist masses_of(const Cluster *cluster, uint32_t member) {
-    const Twist weight = cluster->problem.weights.at[member];
-    return (Twist){1 / weight.x, 1 / weight.y, weight.angle > 0 ? 1 / weight.angle : 0};
-}
-
-static DVec linear_part(Twist twist) {
-    return (DVec){twist.x, twist.y};
-}
-
 static DVec end_center(const Cluster *cluster, uint32_t member, double time) {
     return dvec_add_scaled(cluster->members.at[member].pose.center, time,
-                           linear_part(cluster_twists(cluster, PATH_PUSHED)[member]));
+                           twist_linear(cluster_twists(cluster, PATH_PUSHED)[member]));
 }
 
-static double moment(Twist masses, DVec arm, Twist velocity) {
-    return masses.x * dvec_cross(arm, linear_part(velocity)) + masses.angle * velocity.angle;
+static DSpin moment(const Weight *masses, DVec arm, Twist velocity) {
+    return dspin_add(dspin_scale(masses->linear, dvec_cross(arm, twist_linear(velocity))),
+                     dtensor_times(masses->angular, twist_angular(velocity)));
 }
 
-static double kinetic(Twist masses, Twist velocity) {
-    return twist_dot(velocity, twist_product(masses, velocity)) / 2;
+static double kinetic(const Weight *masses, Twist velocity) {
+    return twist_dot(velocity, weight_times(masses, velocity)) / 2;
 }
 
 // NULL for a member that cannot be pushed.
@@ -63,14 +57,14 @@ static void add_mass(const Cluster *cluster, uint32_t member, double time, Cohor
     const Member *own = &cluster->members.at[member];
     const Body *body = &cluster->scene->bodies.at[own->body];
     const Twist end = cluster_twists(cluster, VELOCITY_AT_END)[member];
-    const double mass = masses_of(cluster, member).x;
+    const double mass = 1.0 / body->inverse_mass;
     totals->mass += mass;
     const double share = mass / totals->mass;
     totals->center[0] = dvec_lerp(totals->center[0], own->pose.center, share);
     totals->center[1] = dvec_lerp(totals->center[1], end_center(cluster, member, time), share);
-    totals->velocity = dvec_lerp(totals->velocity, linear_part(end), totals->anchored ? 0 : share);
-    totals->twisted |= body->inverse_inertia == 0;
-    totals->driven |= body->inverse_inertia == 0 && end.angle != 0;
+    totals->velocity = dvec_lerp(totals->velocity, twist_linear(end), totals->anchored ? 0 : share);
+    totals->twisted |= body_is_locked(body);
+    totals->driven |= tensor_is_zero(body->inverse_inertia) && !dspin_is_zero(twist_angular(end));
     totals->lossy |= body->linear_damping > 0 || body->angular_damping > 0;
 }
 
@@ -78,39 +72,49 @@ static void add_motion(const Cluster *cluster, uint32_t member, Twist half_way, 
                        CohortTotals *totals) {
     const Scene *scene = cluster->scene;
     const Member *own = &cluster->members.at[member];
-    const Twist masses = masses_of(cluster, member);
+    const Body *body = &scene->bodies.at[own->body];
+    const Weight first_masses = body_masses(body, own->pose.rotation);
+    const Weight masses = body_masses(body, end_rotation(cluster, member, time));
     const Twist start = cluster_twists(cluster, VELOCITY_AFTER)[member];
     const Twist end = cluster_twists(cluster, VELOCITY_AT_END)[member];
     const DVec first_arm = dvec_sub(own->pose.center, totals->center[0]);
     const DVec arm = dvec_sub(end_center(cluster, member, time), totals->center[1]);
     const Twist last_kick =
         twist_sub(member_accelerated(cluster, member, half_way, time / 2), half_way);
-    const Twist fall = twist_scale(
-        own->live ? time : 0, twist_from(body_acceleration(scene, &scene->bodies.at[own->body])));
-    totals->inertia += masses.angle + masses.x * dvec_dot(arm, arm);
-    totals->momentum += moment(masses, arm, end);
-    totals->excess_momentum +=
-        moment(masses, arm, twist_sub(end, last_kick)) -
-        moment(masses, first_arm, member_accelerated(cluster, member, start, time / 2));
-    totals->energy +=
-        kinetic(masses, twist_sub(end, (Twist){totals->velocity.x, totals->velocity.y, 0}));
-    totals->excess_energy += kinetic(masses, end) - kinetic(masses, start) -
-                             twist_dot(half_way, twist_product(masses, fall));
+    const Twist fall =
+        twist_scale(own->live ? time : 0, twist_from(body_acceleration(scene, body)));
+    totals->inertia =
+        dtensor_add(totals->inertia,
+                    dtensor_add(masses.angular, dtensor_scale(masses.linear, dtensor_of_arm(arm))));
+    totals->momentum = dspin_add(totals->momentum, moment(&masses, arm, end));
+    totals->excess_momentum =
+        dspin_add(totals->excess_momentum,
+                  dspin_sub(moment(&masses, arm, twist_sub(end, last_kick)),
+                            moment(&first_masses, first_arm,
+                                   member_accelerated(cluster, member, start, time / 2))));
+    totals->energy += kinetic(&masses, twist_sub(end, twist_along(totals->velocity)));
+    totals->excess_energy += kinetic(&masses, end) - kinetic(&first_masses, start) -
+                             twist_dot(half_way, weight_times(&first_masses, fall));
 }
 
 typedef struct Projection {
-    double spin, new_spin; // Ω
-    double scale;          // of u
+    DSpin spin, new_spin; // Ω
+    double scale;         // of u
 } Projection;
+
+static double turning_energy(const CohortTotals *totals, DSpin spin) {
+    return dspin_dot(dtensor_times(totals->inertia, spin), spin) / 2;
+}
 
 static Projection projection_of(const CohortTotals *totals) {
     Projection projection = {.scale = 1};
     if (!totals->twisted) {
-        projection.spin = totals->momentum / totals->inertia;
-        projection.new_spin = projection.spin - totals->excess_momentum / totals->inertia;
+        projection.spin = dtensor_solve(totals->inertia, totals->momentum);
+        projection.new_spin =
+            dspin_sub(projection.spin, dtensor_solve(totals->inertia, totals->excess_momentum));
     }
-    const double turning = totals->inertia * projection.spin * projection.spin / 2;
-    const double new_turning = totals->inertia * projection.new_spin * projection.new_spin / 2;
+    const double turning = turning_energy(totals, projection.spin);
+    const double new_turning = turning_energy(totals, projection.new_spin);
     const double inner = dmax(totals->energy - turning, 0);
     const double excess = totals->excess_energy + new_turning - turning;
     const double allowed = most_interval_gain * totals->energy;
@@ -121,7 +125,8 @@ static Projection projection_of(const CohortTotals *totals) {
         projection.scale = sqrt(dclamp(1 - excess / inner, 0, 1 + most_restored_energy));
     }
     if (excess - inner > allowed && new_turning > 0) {
-        projection.new_spin *= sqrt(dmax(1 - (excess - inner) / new_turning, 0));
+        projection.new_spin =
+            dspin_scale(sqrt(dmax(1 - (excess - inner) / new_turning, 0)), projection.new_spin);
     }
     return projection;
 }
@@ -129,14 +134,13 @@ static Projection projection_of(const CohortTotals *totals) {
 static void project_member(Cluster *cluster, uint32_t member, double time,
                            const CohortTotals *totals) {
     const Projection projection = projection_of(totals);
-    const DVec across = dvec_left(dvec_sub(end_center(cluster, member, time), totals->center[1]));
-    const Twist turn = {across.x, across.y, 1};
+    const DVec arm = dvec_sub(end_center(cluster, member, time), totals->center[1]);
+    const DSpin change = dspin_sub(projection.new_spin, projection.spin);
     Twist *end = &cluster_twists(cluster, VELOCITY_AT_END)[member];
-    const Twist rest =
-        twist_add_scaled(twist_sub(*end, (Twist){totals->velocity.x, totals->velocity.y, 0}),
-                         -projection.spin, turn);
-    *end = twist_add_scaled(twist_add_scaled(*end, projection.scale - 1, rest),
-                            projection.new_spin - projection.spin, turn);
+    const Twist rest = twist_sub(twist_sub(*end, twist_along(totals->velocity)),
+                                 twist_of(dspin_cross(projection.spin, arm), projection.spin));
+    *end = twist_add(twist_add_scaled(*end, projection.scale - 1, rest),
+                     twist_of(dspin_cross(change, arm), change));
 }
 
 void conserve(Cluster *cluster, const Twist *half_way, double time) {

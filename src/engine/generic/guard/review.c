@@ -1,6 +1,7 @@
 #include "guard/review.h"
 
 #include "guard/policy.h"
+#include "guard/turning.h"
 
 enum {
     ISLANDS_PER_BLOCK = 256,
@@ -18,15 +19,25 @@ static double island_load(const Scene *scene, const uint32_t *bodies, uint32_t c
     double load = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = &scene->bodies.at[bodies[i]];
-        const Quad fall = scene->step.dt * body_acceleration(scene, body);
-        const Quad change = scene->step.end_velocities.at[bodies[i]] - body->velocity - fall;
-        const Quad size = quad_max(quad_max(change, -change), 0x1p-4F * quad_max(fall, -fall));
-        load += (size[LINEAR_X] + size[LINEAR_Y]) / body->inverse_mass;
-        if (body->inverse_inertia > 0 && body->extent > 0) {
-            load += size[ANGULAR] / (body->inverse_inertia * body->extent);
-        }
+        const PackedTwist fall = packed_scale(scene->step.dt, body_acceleration(scene, body));
+        const PackedTwist change =
+            packed_sub(packed_sub(scene->step.end_velocities.at[bodies[i]], body->velocity), fall);
+        add_body_load(body, change, packed_scale(0x1p-4F, fall), &load);
     }
     return load;
+}
+
+// The angular momentum of a change in spin, with what a lopsided body's turn makes of its last.
+static DSpin spin_gain(const Scene *scene, uint32_t index, DSpin change) {
+    const Body *body = &scene->bodies.at[index];
+    const DSpin gain = body_spin_momentum(body, change);
+    if (!body_is_lopsided(body)) {
+        return gain;
+    }
+    const BodySweep sweep = body_sweep(body, scene->shifts.at[index]);
+    const DSpin last = dspin_from(packed_angular(scene->step.end_velocities.at[index]));
+    const DSpin turned = dtensor_times(body_masses(body, sweep_rotation(&sweep, 1)).angular, last);
+    return dspin_add(gain, dspin_sub(turned, body_spin_momentum(body, last)));
 }
 
 // The share by which bodies that touch nothing else have changed their angular momentum about their
@@ -38,7 +49,7 @@ static double momentum_error(const Scene *scene, const uint32_t *bodies, uint32_
     Twist mean_shift = {0};
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = &scene->bodies.at[bodies[i]];
-        if (body->inverse_inertia == 0) {
+        if (body_is_locked(body)) {
             return 0;
         }
         mass += 1 / body->inverse_mass;
@@ -46,29 +57,31 @@ static double momentum_error(const Scene *scene, const uint32_t *bodies, uint32_
         center = dvec_lerp(center, body->center, share);
         mean_shift = twist_lerp(mean_shift, twist_from(scene->shifts.at[bodies[i]]), share);
     }
-    double error = 0;
+    DSpin error = {0};
     double stake = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = &scene->bodies.at[bodies[i]];
         const Twist first = twist_from(body->velocity);
         const Twist last = twist_from(scene->step.end_velocities.at[bodies[i]]);
         const Twist mean = twist_lerp(first, last, 0.5);
-        const Twist drag = {body->linear_damping, body->linear_damping, body->angular_damping};
-        const Twist kick = twist_add_scaled(
-            twist_sub(last, first), dt,
-            twist_sub(twist_product(drag, mean), twist_from(body_acceleration(scene, body))));
-        const Twist shift = twist_sub(twist_from(scene->shifts.at[bodies[i]]), mean_shift);
-        const DVec moved = {shift.x, shift.y};
+        const Twist drag = twist_of(dvec_scale(body->linear_damping, twist_linear(mean)),
+                                    dspin_scale(body->angular_damping, twist_angular(mean)));
+        const Twist kick =
+            twist_add_scaled(twist_sub(last, first), dt,
+                             twist_sub(drag, twist_from(body_acceleration(scene, body))));
+        const DVec moved =
+            twist_linear(twist_sub(twist_from(scene->shifts.at[bodies[i]]), mean_shift));
         const DVec arm = dvec_add_scaled(dvec_sub(body->center, center), 0.5, moved);
-        error += kick.angle / body->inverse_inertia + (dvec_cross(arm, (DVec){kick.x, kick.y}) +
-                                                       dvec_cross(moved, (DVec){mean.x, mean.y})) /
-                                                          body->inverse_mass;
-        stake += fabs(mean.angle) / body->inverse_inertia +
+        const DSpin orbit =
+            dspin_add(dvec_cross(arm, twist_linear(kick)), dvec_cross(moved, twist_linear(mean)));
+        error = dspin_add(error, dspin_add(spin_gain(scene, bodies[i], twist_angular(kick)),
+                                           dspin_divided(orbit, body->inverse_mass)));
+        stake += dspin_size(body_spin_momentum(body, twist_angular(mean))) +
                  (dvec_length(arm) + body->extent) *
                      (dvec_length(moved) / dt + scene->settings.method.sleep_speed) /
                      body->inverse_mass;
     }
-    return fabs(error) / (stake + 1e-30);
+    return dspin_size(error) / (stake + 1e-30);
 }
 
 // Tells them whether they are in a crowd, and lets their dearness fade. Returns its mean.

@@ -28,11 +28,12 @@ static bool keeps_its_interval(const Repair *repair, uint32_t member) {
 
 static Twist capped(const Scene *scene, Twist velocity) {
     const PhysimMethod *method = &scene->settings.method;
-    const double speed = method->max_speed > 0 ? dvec_length((DVec){velocity.x, velocity.y}) : 0;
+    const double speed = method->max_speed > 0 ? dvec_length(twist_linear(velocity)) : 0;
     const double scale = speed > method->max_speed ? method->max_speed / speed : 1;
     const double spin =
         method->max_rotation > 0 ? method->max_rotation / scene->step.exact_dt : INFINITY;
-    return (Twist){scale * velocity.x, scale * velocity.y, dclamp(velocity.angle, -spin, spin)};
+    return twist_of(dvec_scale(scale, twist_linear(velocity)),
+                    dspin_capped(twist_angular(velocity), spin));
 }
 
 static void change_final_velocity(Trajectory *trajectory, Twist velocity) {
@@ -85,16 +86,11 @@ static bool is_jammed(const Cluster *cluster) {
 
 // The solver starts the next step from those of the interval's second half.
 static void keep_forces(const Repair *repair) {
-    Region *region = repair->region;
-    const Cluster *cluster = repair->cluster;
-    const bool jammed = repair->closed && is_jammed(cluster);
-    for (uint32_t i = 0; i < cluster->meanings.count && repair->closed; i++) {
-        const RowMeaning *meaning = &cluster->meanings.at[i];
-        if (meaning->force) {
-            set_force(region, meaning->force,
-                      jammed ? 0 : 2 * cluster->problem.rows.at[i].impulse / repair->time);
-        }
+    if (repair->closed) {
+        keep_cluster_forces(repair->region,
+                            is_jammed(repair->cluster) ? INFINITY : repair->time / 2);
     }
+}
 }
 
 static void report_hits(const Repair *repair) {

@@ -56,25 +56,20 @@ static double steady_impulse(const Repair *repair, const RowMeaning *meaning) {
     return repair->integrated ? meaning->impulse : 0;
 }
 
-static bool are_of_one_contact(const RowMeaning *a, const RowMeaning *b) {
-    return a->role == ROW_CONTACT && b->role == ROW_CONTACT && a->contact.index == b->contact.index;
+// An account's entry for a contact.
+static Twist along_normal(double impulse) {
+    return twist_along((DVec){.x = impulse});
 }
 
-// For the last point of a contact that the solver has on record.
-static void enter_contact(const Repair *repair, uint32_t row) {
+// For the last point of a contact that the solver has on record, with the sums over all of them.
+static void enter_contact(const Repair *repair, uint32_t row, double blow, double steady) {
     Region *region = repair->region;
     const RowMeaning *last = &repair->cluster->meanings.at[row];
     Contact *contact = &region->scene->contacts.at[last->contact.index];
-    Twist blow = {.x = last->blow};
-    Twist steady = {.x = steady_impulse(repair, last)};
-    if (row > 0 && are_of_one_contact(last - 1, last)) {
-        blow.x += last[-1].blow;
-        steady.x += steady_impulse(repair, last - 1);
-    }
     const bool taken_back = is_taken_back(repair->cluster, row);
     const uint32_t item = region->scene->joints.count + last->contact.index;
-    enter(repair, open_account(region, item, (Twist){.x = contact->impulse}), taken_back, blow,
-          steady);
+    enter(repair, open_account(region, item, along_normal(contact->impulse)), taken_back,
+          along_normal(blow), along_normal(steady));
     if (taken_back && region->now == 0) { // whatever hit the solver saw is undone
         set_force(region, &contact->closing_speed, 0);
     }
@@ -110,15 +105,21 @@ void enter_in_accounts(const Repair *repair) {
             enter_joint(repair, &cluster->joints.at[i]);
         }
     }
+    double blow = 0;
+    double steady = 0;
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
         if (meaning->role != ROW_CONTACT) {
             continue;
         }
         record_blow(repair, i);
-        if (meaning->contact.index != NONE &&
-            !(i + 1 < cluster->meanings.count && are_of_one_contact(meaning, meaning + 1))) {
-            enter_contact(repair, i);
+        blow += meaning->blow;
+        steady += steady_impulse(repair, meaning);
+        if (meaning->contact.last) {
+            if (meaning->contact.index != NONE) {
+                enter_contact(repair, i, blow, steady);
+            }
+            blow = steady = 0;
         }
     }
 }
@@ -131,7 +132,7 @@ void commit_accounts(Scene *scene, const Region *region) {
                 packed_from(twist_scale(1 / scene->step.exact_dt, account->given));
         } else {
             scene->contacts.at[account->item - scene->joints.count].impulse =
-                (float)dmax(account->given.x, 0);
+                (float)dmax(twist_linear(account->given).x, 0);
         }
     }
     for (uint32_t i = 0; i < region->blows.count; i++) {
