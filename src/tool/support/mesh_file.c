@@ -6,6 +6,7 @@
 #include "tool/support/obj_check.h"
 #include "tool/support/path.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #define XXH_INLINE_ALL
@@ -14,6 +15,8 @@
 enum {
     MOST_BYTES = 1 << 30,
     MOST_TRIANGLES = 1 << 24,
+    STL_HEADER = 84, // bytes
+    STL_TRIANGLE = 50,
 };
 
 static const char *const extensions[] = {".obj", ".stl", ".gltf", ".glb"};
@@ -79,6 +82,11 @@ static PhysimVec3 place(const Placement *placement, double x, double y, double z
     return vec3_add(mat3_times(placement->linear, (PhysimVec3){x, y, z}), placement->shift);
 }
 
+static bool fault(const Gatherer *gatherer, const char *what) {
+    return error_set(gatherer->error, ERROR_INPUT, "%s: triangle %u has a vertex that %s",
+                     gatherer->path, gatherer->mesh->triangle_count + 1, what);
+}
+
 static bool gather_mesh(Gatherer *gatherer, const struct aiMesh *part, const Placement *placement) {
     const PhysimMat3 m = placement->linear;
     const bool mirrored = vec3_dot(m.x, vec3_cross(m.y, m.z)) < 0;
@@ -90,12 +98,14 @@ static bool gather_mesh(Gatherer *gatherer, const struct aiMesh *part, const Pla
         }
         PhysimVec3 corners[3];
         for (unsigned k = 0; k < 3; k++) {
-            const struct aiVector3D v = part->mVertices[face->mIndices[mirrored ? (3 - k) % 3 : k]];
+            const unsigned index = face->mIndices[mirrored ? (3 - k) % 3 : k];
+            if (!part->mVertices || index >= part->mNumVertices) {
+                return fault(gatherer, "is not there");
+            }
+            const struct aiVector3D v = part->mVertices[index];
             corners[k] = place(placement, v.x, v.y, v.z);
             if (!vec3_is_finite(corners[k])) {
-                return error_set(gatherer->error, ERROR_INPUT,
-                                 "%s: triangle %u has a vertex that is not finite", gatherer->path,
-                                 mesh->triangle_count + 1);
+                return fault(gatherer, "is not finite");
             }
         }
         if (same_point(corners[0], corners[1]) || same_point(corners[1], corners[2]) ||
@@ -146,12 +156,39 @@ static bool gather(const char *path, const struct aiScene *scene, MeshFile *mesh
                   error_set(error, ERROR_INPUT, "%s: has no triangles", path));
 }
 
+// A binary STL's size follows from its count of triangles. Assimp takes a text one that was cut
+// short for whole, and knows only lower case and no byte-order mark.
+static bool prepare_stl(const char *path, Text *text, Error *error) {
+    size_t count = 0;
+    for (size_t i = STL_HEADER; text->length >= STL_HEADER && i > STL_HEADER - 4; i--) {
+        count = count << 8 | (uint8_t)text->at[i - 1];
+    }
+    if (text->length == STL_HEADER + count * STL_TRIANGLE) {
+        return count > 0 || error_set(error, ERROR_INPUT, "%s: has no triangles", path);
+    }
+    const bool is_text = input_decode(path, text, error);
+    if (!is_text && error->kind == ERROR_RUN) {
+        return false;
+    }
+    for (size_t i = 0; is_text && i < text->length; i++) {
+        text->at[i] = (char)tolower((unsigned char)text->at[i]);
+    }
+    const char *end = NULL;
+    for (const char *at = text_string(text); is_text && (at = strstr(at, "endsolid")); at++) {
+        end = at;
+    }
+    return (end && !strstr(end, "endfacet") && !strstr(end, "vertex ")) ||
+           error_set(error, ERROR_INPUT, "%s: cut short, or not a valid .stl file", path);
+}
+
 static const struct aiScene *import(const char *path, const char *format, Error *error) {
     Text text = {0};
     bool ok = input_read_bytes(path, MOST_BYTES, &text, error) &&
               (text.length > 0 || error_set(error, ERROR_INPUT, "%s: the file is empty", path));
     if (ok && strcmp(format, "obj") == 0) {
         ok = input_decode(path, &text, error) && obj_check(path, &text, error);
+    } else if (ok && strcmp(format, "stl") == 0) {
+        ok = prepare_stl(path, &text, error);
     }
     // A glTF may keep its buffers in files beside it.
     const bool alone = strncmp(format, "gl", 2) != 0;
