@@ -1,12 +1,6 @@
 #include "collision/seam.h"
 
-#include "collision/one_way.h"
-
-// Pieces that are this near, in metres, count as joined.
-static const float joined_within = 5e-4F;
-
-// A neighbour hides a normal only if it rises above the plane by more than this slope.
-static const float least_rise = 1e-3F;
+#include "collision/meeting.h"
 
 // A point on the host's surface and a direction out of it, in the world as it is placed now.
 typedef struct Probe {
@@ -16,31 +10,10 @@ typedef struct Probe {
     bool hidden;
 } Probe;
 
-// A one-way piece hides nothing from a visitor that it may let through.
-static bool may_let_through(const Scene *scene, uint32_t piece, uint32_t visitor) {
-    const Placement *own = &scene->placements.at[piece];
-    const Vec offset = vec_from(dvec_sub(scene->placements.at[visitor].center, own->center));
-    return (own->traits & PIECE_ONE_WAY) &&
-           (is_passing(scene, (uint32_t[]){piece, visitor}) ||
-            vec_dot(offset, solid_side(scene, piece, own->rotation)) < 0);
-}
-
-static bool is_neighbor(const SeamSite *site, uint32_t piece) {
-    const Scene *scene = site->scene;
-    if (piece == site->host) {
-        return false;
-    }
-    if (scene->pieces.at[piece].shape == scene->pieces.at[site->host].shape) {
-        return true;
-    }
-    return site->neighbors == NEIGHBORS_STATIC && pieces_may_collide(scene, piece, site->visitor) &&
-           !may_let_through(scene, piece, site->visitor);
-}
-
 static bool check_neighbor(void *context, uint32_t piece) {
     static const Hull dot = {.convex = {.count = 1}};
     Probe *probe = context;
-    if (!is_neighbor(probe->site, piece)) {
+    if (!is_seam_neighbor(probe->site, piece)) {
         return true;
     }
     const PlacedHull neighbor = piece_placed(probe->site->scene, piece);
@@ -108,6 +81,12 @@ static Spot spot_on_host(const SeamSite *site, const Axis *axis, const Manifold 
     const Vec on_a = vec_unrotate(site->facing->rotation, manifold->points[0].on_a);
     const float across = site->side == SIDE_B ? -manifold->points[0].separation : 0;
     return (Spot){vec_add_scaled(on_a, across, normal), normal};
+}
+
+// A segment's face can be buried like any other.
+bool lies_flat(const SeamSite *site, const Axis *axis, Manifold *manifold, float margin) {
+    (void)site, (void)axis, (void)manifold, (void)margin;
+    return false;
 }
 
 bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold) {

@@ -147,3 +147,9 @@ static inline double dspin_share_within(DSpin first, DSpin last, double most) {
 static inline DSpin dspin_divided(DSpin a, double divisor) {
     return a / divisor;
 }
+
+// As dvec_unit(), for one that is not zero but whose square may be.
+static inline DVec dvec_direction(DVec a) {
+    const double largest = dmax(fabs(a.x), fabs(a.y));
+    return dvec_unit((DVec){a.x / largest, a.y / largest});
+}

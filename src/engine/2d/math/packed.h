@@ -51,3 +51,8 @@ static inline bool packed_is_zero(PackedTwist a) {
 static inline bool packed_is_finite(PackedTwist a) {
     return isfinite(a[LINEAR_X] + a[LINEAR_Y] + a[ANGULAR]);
 }
+
+// A's linear part less B's, and in the lane SWING the sum of their swings.
+static inline Quad packed_closing(PackedTwist a, PackedTwist b) {
+    return a + (Quad){-1, -1, 0, 1} * b;
+}

@@ -163,3 +163,7 @@ static inline Spin tensor_times(Tensor t, Spin a) {
 static inline bool tensor_is_zero(Tensor t) {
     return t == 0;
 }
+
+static inline DSpin tensor_times_exactly(Tensor t, DSpin a) {
+    return t * a;
+}

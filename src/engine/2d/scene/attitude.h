@@ -21,3 +21,8 @@ static inline bool body_can_tumble(const Body *body) {
     (void)body;
     return false;
 }
+
+static inline Tensor inverse_inertia_at(const Body *body, DRot rotation) {
+    (void)rotation;
+    return body->inverse_inertia;
+}

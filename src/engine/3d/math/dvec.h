@@ -67,3 +67,9 @@ static inline double dspin_share_within(DSpin first, DSpin last, double most) {
     const double square = vec3_dot(change, change);
     return (sqrt(along * along + square * (most * most - vec3_dot(first, first))) - along) / square;
 }
+
+// As dvec_unit(), for one that is not zero but whose square may be.
+static inline DVec dvec_direction(DVec a) {
+    const double largest = dmax(dmax(fabs(a.x), fabs(a.y)), fabs(a.z));
+    return dvec_unit((DVec){a.x / largest, a.y / largest, a.z / largest});
+}

@@ -54,3 +54,8 @@ static inline bool packed_is_finite(PackedTwist a) {
     const Quad sum = a.linear + a.angular;
     return isfinite(sum[0] + sum[1] + sum[2]);
 }
+
+// A's linear part less B's, and in the lane SWING the sum of their swings.
+static inline Quad packed_closing(PackedTwist a, PackedTwist b) {
+    return a.linear + (Quad){-1, -1, -1, 1} * b.linear;
+}

@@ -153,3 +153,7 @@ static inline Spin tensor_times(Tensor t, Spin a) {
 static inline bool tensor_is_zero(Tensor t) {
     return t.xx + t.yy + t.zz == 0;
 }
+
+static inline DSpin tensor_times_exactly(Tensor t, DSpin a) {
+    return mat3_times(mat3_from_tensor(t), a);
+}

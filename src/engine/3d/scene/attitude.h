@@ -26,3 +26,8 @@ static inline FreeTurn body_free_turn(const Body *body, DRot rotation, DSpin spi
 static inline bool body_can_tumble(const Body *body) {
     return inertia_can_tumble(&body->inertia);
 }
+
+static inline Tensor inverse_inertia_at(const Body *body, DRot rotation) {
+    return body->inertia.lopsided ? tensor_from(inertia_inverse(&body->inertia, rotation))
+                                  : body->inverse_inertia;
+}

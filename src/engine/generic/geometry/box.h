@@ -3,6 +3,9 @@
 
 #include "math/vec.h"
 
+#define FOR_EACH_AXIS(axis)                                                                        \
+    _Pragma("GCC unroll 3") for (int axis = 0; (axis) < DIMENSIONS; (axis)++)
+
 typedef struct Box {
     Vec lower, upper;
 } Box;

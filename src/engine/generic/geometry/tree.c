@@ -12,9 +12,6 @@ struct TreeEntry {
     uint32_t item;
 };
 
-#define FOR_EACH_AXIS(axis)                                                                        \
-    _Pragma("GCC unroll 3") for (int axis = 0; (axis) < DIMENSIONS; (axis)++)
-
 typedef union BoxParts {
     Box box;
     struct {
@@ -24,7 +21,7 @@ typedef union BoxParts {
 
 static inline Box lane_box(const TreeNode *node, uint32_t lane) {
     BoxParts parts;
-    FOR_EACH_AXIS(axis) {
+    FOR_EACH_AXIS (axis) {
         parts.lower[axis] = node->lower[axis][lane];
         parts.upper[axis] = node->upper[axis][lane];
     }
@@ -32,7 +29,7 @@ static inline Box lane_box(const TreeNode *node, uint32_t lane) {
 }
 
 static inline void set_lane(TreeNode *node, uint32_t lane, Box box) {
-    FOR_EACH_AXIS(axis) {
+    FOR_EACH_AXIS (axis) {
         node->lower[axis][lane] = vec_at(box.lower, axis);
         node->upper[axis][lane] = vec_at(box.upper, axis);
     }
@@ -40,7 +37,7 @@ static inline void set_lane(TreeNode *node, uint32_t lane, Box box) {
 
 static inline TreeNode empty_node(void) {
     TreeNode node;
-    FOR_EACH_AXIS(axis) {
+    FOR_EACH_AXIS (axis) {
         node.lower[axis] = quad_of(INFINITY);
         node.upper[axis] = quad_of(-INFINITY);
     }
@@ -64,7 +61,7 @@ static inline Box node_box(const TreeNode *node) {
 
 static inline QuadMask lanes_overlapping(const TreeNode *node, Box box) {
     QuadMask all = ~(QuadMask){0};
-    FOR_EACH_AXIS(axis) {
+    FOR_EACH_AXIS (axis) {
         all &= (node->lower[axis] <= vec_at(box.upper, axis)) &
                (node->upper[axis] >= vec_at(box.lower, axis));
     }
@@ -73,7 +70,7 @@ static inline QuadMask lanes_overlapping(const TreeNode *node, Box box) {
 
 static inline QuadMask lanes_differing(const TreeNode *a, const TreeNode *b) {
     QuadMask any = {0};
-    FOR_EACH_AXIS(axis) {
+    FOR_EACH_AXIS (axis) {
         any |= (a->lower[axis] != b->lower[axis]) | (a->upper[axis] != b->upper[axis]);
     }
     return any;
@@ -154,7 +151,7 @@ static void order_leaves(Center *centers, uint32_t count, uint32_t span) {
     }
     const Vec size = vec_sub(bounds.upper, bounds.lower);
     int longest = 0;
-    FOR_EACH_AXIS(axis) {
+    FOR_EACH_AXIS (axis) {
         longest = vec_at(size, axis) > vec_at(size, longest) ? axis : longest;
     }
     select_least(centers, count, span / 2, longest);

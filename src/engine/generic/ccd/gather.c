@@ -14,8 +14,7 @@ static const float touching_gap = 2e-3F;
 
 static BodyPose pose_now(const Timeline *timeline, uint32_t body) {
     const BodySweep sweep = current_sweep(timeline, body);
-    return (BodyPose){sweep_center(&sweep, timeline->now), sweep_angle(&sweep, timeline->now),
-                      sweep_rotation(&sweep, timeline->now)};
+    return sweep_pose(&sweep, timeline->now);
 }
 
 // NONE if the body is not a member yet and there are already `most`.
@@ -63,8 +62,7 @@ static void gather_contact(Timeline *timeline, uint32_t member, MeetingQuery *qu
 static void gather_contacts(Timeline *timeline, uint32_t member) {
     Scene *scene = timeline->scene;
     const ContactMember own = timeline->cluster->members[member];
-    const BodySweep still = {timeline->now,     own.pose.center, own.pose.angle,
-                             own.pose.rotation, {0, 0},          0};
+    const BodySweep still = sweep_of(own.pose, timeline->now, (Twist){0});
     FOR_EACH_PIECE (scene, own.body, piece) {
         const Mover mover = piece_mover(scene, piece, still);
         MeetingQuery query = {.piece = {piece}, .seams = SEAMS_IGNORED, .open_face = NO_FACE};

@@ -174,8 +174,10 @@ static bool is_forgiven(const Timeline *timeline, const Pair *pair, float gap, f
     }
     if (pair->contact != NONE) {
         const Contact *contact = &scene->contacts.at[pair->contact];
-        gap = minf(contact->separation[0] - contact_parting(scene, contact, 0),
-                   contact->separation[1] - contact_parting(scene, contact, 1));
+        gap = INFINITY;
+        for (uint32_t i = 0; i < CONTACT_POINTS; i++) {
+            gap = minf(gap, contact->separation[i] - contact_parting(scene, contact, i));
+        }
         gap -= RECYCLED_SHARE * pair->deep; // by which a kept manifold may be out of date
     }
     return approach < gap + depths.allowed;

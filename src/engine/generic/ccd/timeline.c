@@ -68,7 +68,7 @@ static void wake_in_step(Timeline *timeline, uint32_t body) {
     const uint32_t first = scene->awake.count;
     wake_body(scene, body);
     for (uint32_t i = first; i < scene->awake.count; i++) {
-        scene->step.end_velocities.at[scene->awake.at[i]] = quad_of(0);
+        scene->step.end_velocities.at[scene->awake.at[i]] = PACKED_ZERO;
     }
 }
 
@@ -81,8 +81,7 @@ void begin_interval(Timeline *timeline, uint32_t member, Twist path_velocity, Tw
         return;
     }
     const Twist shift = twist_scale(scene->step.exact_dt, path_velocity);
-    track->sweep = (BodySweep){timeline->now,      own->pose.center,   own->pose.angle,
-                               own->pose.rotation, {shift.x, shift.y}, shift.angle};
+    track->sweep = sweep_of(own->pose, timeline->now, shift);
     track->velocity[0] = track->velocity[1] = velocity;
     track->version++;
     own->redirected = true;
@@ -141,13 +140,14 @@ void timeline_finish(Timeline *timeline) {
         const Track *track = &timeline->tracks.at[i];
         timeline->track_of.at[track->body] = NONE;
         if (track->version > 0) {
-            const Quad shift = redirected_shift(&scene->bodies.at[track->body], &track->sweep);
-            const Quad velocity = packed_from(track->velocity[1]);
-            const Quad sum = shift + velocity;
+            const PackedTwist shift =
+                redirected_shift(&scene->bodies.at[track->body], &track->sweep);
+            const PackedTwist velocity = packed_from(track->velocity[1]);
             scene->shifts.at[track->body] = shift;
             scene->step.end_velocities.at[track->body] = velocity;
-            scene->step.largest_motion =
-                isfinite(sum[0] + sum[1] + sum[2]) ? scene->step.largest_motion : INFINITY;
+            scene->step.largest_motion = packed_is_finite(packed_add(shift, velocity))
+                                             ? scene->step.largest_motion
+                                             : INFINITY;
         }
     }
     timeline->tracks.count = 0;

@@ -55,12 +55,12 @@ static float sunk_elsewhere(const Scene *scene, const Pair *pair) {
 
 // The way that a pair came is known only if both went straight, as the solver moved them. One that
 // was put there has no way, and `guarded` has told of every landing on a path that it changed.
-static bool landed_on_the_way(Approach *approach, const Quad shifts[2]) {
+static bool landed_on_the_way(Approach *approach, const PackedTwist shifts[2]) {
     bool placed = false;
     bool redirected = false;
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
-        placed |= shifts[side][SWING] == INFINITY && packed_is_zero(shifts[side]);
-        redirected |= shifts[side][SWING] == INFINITY;
+        placed |= packed_swing(shifts[side]) == INFINITY && packed_is_zero(shifts[side]);
+        redirected |= packed_swing(shifts[side]) == INFINITY;
     }
     const bool was_passing = approach->passing;
     if (!placed && sweep_to_landing(approach, 0, 1) != NO_IMPACT) {
@@ -91,7 +91,7 @@ static bool is_borne(const Scene *scene, const Pair *pair, Stance stance) {
 
 static Verdict judge(const Scene *scene, const Pair *pair) {
     Mover movers[2];
-    Quad shifts[2];
+    PackedTwist shifts[2];
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
         shifts[side] = scene->shifts.at[pair->body[side]];
         BodySweep arrival = body_sweep(&scene->bodies.at[pair->body[side]], shifts[side]);
@@ -210,11 +210,11 @@ void forget_shape_landings(Scene *scene, uint32_t shape) {
     forget(scene, key_has_shape, shape);
 }
 
-// Its last shift is not how it came here, and is charged to its pairs in full through SWING.
+// Its last shift is not how it came here, and is charged to its pairs in full through its swing.
 void forget_body_landings(Scene *scene, uint32_t body) {
     forget(scene, key_has_visitor, body);
-    Quad *shift = &scene->shifts.at[body];
-    if ((*shift)[SWING] == INFINITY) {
-        *shift = (Quad){0, 0, 0, INFINITY};
+    PackedTwist *shift = &scene->shifts.at[body];
+    if (packed_swing(*shift) == INFINITY) {
+        *shift = packed_of((Vec){0}, (Spin){0}, INFINITY);
     }
 }

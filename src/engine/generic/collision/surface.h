@@ -1,7 +1,7 @@
 // How two pieces' materials mix.
 //
 // Friction is √(μA·μB), so that ice is slippery against anything. Restitution and rolling
-// resistance are the larger of the two, and surface speeds add.
+// resistance are the larger of the two.
 #pragma once
 
 #include "scene/scene.h"
@@ -16,7 +16,6 @@ static inline float mixed_restitution(const Placement *a, const Placement *b) {
 
 Surface mix_surfaces(const Scene *scene, const uint32_t piece[2]);
 
-// The same for either order of the pieces.
 static inline Surface mixed_surface(const Scene *scene, const uint32_t piece[2]) {
     return either_has(scene, piece, PIECE_SURFACE) ? mix_surfaces(scene, piece) : (Surface){0};
 }

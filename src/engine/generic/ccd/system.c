@@ -31,8 +31,8 @@ void row_add_end(const System *system, SystemRow *row, uint32_t body, Twist jaco
     }
     row->jacobian[end] = jacobian;
     row->response[end] =
-        (Twist){system->inverse_mass[body] * jacobian.x, system->inverse_mass[body] * jacobian.y,
-                system->inverse_inertia[body] * jacobian.angle};
+        twist_of(dvec_scale(system->inverse_mass[body], twist_linear(jacobian)),
+                 tensor_times_exactly(system->inverse_inertia[body], twist_angular(jacobian)));
     weigh_row(row);
 }
 
@@ -48,15 +48,48 @@ static inline double shortfall(const SystemRow *row, const Twist *velocities) {
     return row->target - system_rate(row, velocities) - row->give * row->impulse;
 }
 
+static inline double friction_limit(const SystemRow *row) {
+    const SystemRow *last = row - row->normal_back;
+    double pressure = 0;
+    for (uint32_t i = 0; i < row->normal_rows; i++) {
+        pressure += (last - i)->impulse;
+    }
+    return row->friction * pressure;
+}
+
+// Both rows step by one mass, so that friction which slips ends up against the slip. It is then at
+// its bounds for the direct solve. Returns the larger change in a rate.
+static double sweep_pair(SystemRow pair[2], Twist *velocities) {
+    const double limit = dmax(friction_limit(pair), 0);
+    const double mass = 2 / (pair[0].inverse_mass + pair[1].inverse_mass);
+    const double wanted[2] = {pair[0].impulse + shortfall(&pair[0], velocities) * mass,
+                              pair[1].impulse + shortfall(&pair[1], velocities) * mass};
+    const double size = sqrt(wanted[0] * wanted[0] + wanted[1] * wanted[1]);
+    double largest = 0;
+    for (int i = 0; i < 2; i++) {
+        const double impulse = size > limit ? wanted[i] * (limit / size) : wanted[i];
+        const double change = impulse - pair[i].impulse;
+        push(&pair[i], velocities, change);
+        pair[i].impulse = impulse;
+        pair[i].high = size > limit ? fabs(impulse) : limit;
+        pair[i].low = -pair[i].high;
+        largest = dmax(fabs(change) * pair[i].inverse_mass, largest);
+    }
+    return largest;
+}
+
 // Returns the largest change in a row's rate.
 static double sweep(const RowList *rows, Twist *velocities) {
     double largest = 0;
     for (uint32_t i = 0; i < rows->count; i++) {
         SystemRow *row = rows->at[i];
+        if (row->paired && i + 1 < rows->count && rows->at[i + 1] == row + 1) {
+            largest = dmax(sweep_pair(row, velocities), largest);
+            i++;
+            continue;
+        }
         if (row->normal_rows > 0) {
-            const SystemRow *last = row[-1].normal_rows > 0 ? row - 2 : row - 1;
-            row->high =
-                row->friction * (last->impulse + (row->normal_rows > 1 ? last[-1].impulse : 0));
+            row->high = friction_limit(row);
             row->low = -row->high;
         }
         const double impulse =

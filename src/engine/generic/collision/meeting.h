@@ -1,10 +1,8 @@
 // The manifold between two pieces at given poses, with seams and one-sided and one-way pieces
 // respected.
-//
-// The solver takes it as Jacobians. For a point p, a normal n and a centre of mass x, the normal's
-// arm is (p − x) × n, and friction's is (p − x)·n.
 #pragma once
 
+#include "collision/face_id.h"
 #include "collision/surface.h"
 #include "geometry/manifold.h"
 #include "scene/scene.h"
@@ -13,7 +11,8 @@ typedef enum SeamPolicy {
     SEAMS_IGNORED,  // between shapes; within one shape they are always welded
     SEAMS_REPORTED, // kept, and flagged; those of a one-way piece are welded
     SEAMS_WELDED,
-    SEAMS_KEPT, // even within a shape
+    SEAMS_KEPT,  // even within a shape
+    SEAMS_BARED, // the same, and flagged
 } SeamPolicy;
 
 typedef struct Meeting {
@@ -21,7 +20,7 @@ typedef struct Meeting {
     float separation; // a lower bound, also when the manifold is empty
     Vec axis;         // from A to B, along which that holds; or zero
     float seam_sign;  // as in Contact
-    uint8_t open_face;
+    FaceId open_face;
 } Meeting;
 
 typedef struct MeetingQuery {
@@ -29,9 +28,9 @@ typedef struct MeetingQuery {
     PlacedHull placed[2];
     float margin;
     SeamPolicy seams;
-    uint8_t open_face; // from the pair's last meeting, which saves a search; or NO_FACE
-    bool engaged;      // they have met a one-sided piece from the front, or landed on a one-way one
-    float swing;       // how much farther than the margin a second point may be
+    FaceId open_face; // from the pair's last meeting, which saves a search; or NO_FACE
+    bool engaged;     // they have met a one-sided piece from the front, or landed on a one-way one
+    float swing;      // how much farther than the margin a second point may be
 } MeetingQuery;
 
 // The overlap that the scene's method takes for deep.
@@ -50,3 +49,7 @@ bool is_behind_one_sided(const Scene *scene, const uint32_t piece[2], const Plac
 // the manifold's origin.
 void contact_set_geometry(Contact *contact, const Manifold *manifold, const Vec to_origin[2],
                           const float radius[2]);
+
+// As that, and carries the contact's forces over to the new points.
+void contact_refresh(Contact *contact, const Manifold *manifold, const Vec to_origin[2],
+                     const float radius[2]);

@@ -20,9 +20,7 @@ bool is_behind_one_sided(const Scene *scene, const uint32_t piece[2], const Plac
 
 static void treat_seams(const Scene *scene, const MeetingQuery *query, const Facing *facing,
                         const Axis *axis, Side side, Meeting *meeting) {
-    const uint8_t face = axis->on_face && axis->owner == side
-                             ? (uint8_t)(side * HULL_MAX_VERTICES + axis->feature)
-                             : NO_FACE;
+    const FaceId face = axis->on_face && axis->owner == side ? face_id(axis) : NO_FACE;
     if (face != NO_FACE && face == query->open_face) {
         meeting->open_face = face;
         return;
@@ -37,8 +35,15 @@ static void treat_seams(const Scene *scene, const MeetingQuery *query, const Fac
                      query->placed[side].center,
                      query->placed[side].rotation,
                      among_shapes ? NEIGHBORS_STATIC : NEIGHBORS_IN_SHAPE};
+    if (lies_flat(&site, axis, &meeting->manifold, query->margin + query->swing)) {
+        return;
+    }
     if (!is_on_seam(&site, axis, &meeting->manifold)) {
         meeting->open_face = face == NO_FACE ? meeting->open_face : face;
+        return;
+    }
+    if (query->seams == SEAMS_BARED) {
+        meeting->seam_sign = side == SIDE_A ? 1 : -1;
         return;
     }
     if (among_shapes && query->seams == SEAMS_REPORTED && !piece_has(scene, host, PIECE_ONE_WAY)) {
@@ -85,25 +90,5 @@ void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting) {
     if (one_way && meeting->manifold.count > 0 &&
         one_way_facing(scene, query->piece, query->placed, meeting->manifold.normal) <= 0) {
         meeting->manifold.count = 0;
-    }
-}
-
-void contact_set_geometry(Contact *contact, const Manifold *manifold, const Vec to_origin[2],
-                          const float radius[2]) {
-    const Vec normal = manifold->normal;
-    const ManifoldPoint *first = &manifold->points[0];
-    const ManifoldPoint *second = &manifold->points[manifold->count - 1];
-    contact->normal = normal;
-    contact->separation[0] = first->separation;
-    contact->separation[1] = manifold->count == 2 ? second->separation : NO_POINT;
-    for (Side side = SIDE_A; side <= SIDE_B; side++) {
-        const Vec arm = vec_add(to_origin[side], first->on_a);
-        const float surface = vec_dot(arm, normal) + (side == SIDE_B ? first->separation : 0);
-        const float outward = side == SIDE_A ? 1 : -1;
-        contact->normal_arm[0][side] = vec_cross(arm, normal);
-        contact->normal_arm[1][side] = vec_cross(vec_add(to_origin[side], second->on_a), normal);
-        // Friction acts on each surface across a gap, and midway through an overlap.
-        contact->tangent_arm[side] = surface + outward * 0.5F * minf(first->separation, 0);
-        contact->core_height[side] = surface - outward * radius[side];
     }
 }

@@ -7,14 +7,15 @@ enum {
     BODIES_PER_BLOCK = 128,
 };
 
-static Quad predicted_shift(const Scene *scene, uint32_t index) {
+static PackedTwist predicted_shift(const Scene *scene, uint32_t index) {
     const Body *body = &scene->bodies.at[index];
     if (!body->awake) {
-        return quad_of(0);
+        return PACKED_ZERO;
     }
-    const Quad velocity = body->velocity + scene->step.dt * body_acceleration(scene, body);
-    return body_shift(body, packed_linear(scene->step.dt * velocity),
-                      scene->step.dt * velocity[ANGULAR]);
+    const PackedTwist velocity =
+        packed_add(body->velocity, packed_scale(scene->step.dt, body_acceleration(scene, body)));
+    const PackedTwist shift = packed_scale(scene->step.dt, velocity);
+    return body_shift(body, packed_linear(shift), packed_angular(shift));
 }
 
 static BodySweep predicted_sweep(const Scene *scene, uint32_t body) {
@@ -55,7 +56,7 @@ static void rewind_manifold(Manifold *manifold, const Mover movers[2], double ti
         for (Side side = SIDE_A; side <= SIDE_B; side++) {
             const BodySweep *sweep = &movers[side].sweep;
             const DVec arm = dvec_sub(point, sweep_center(sweep, time));
-            const DVec velocity = dvec_add_scaled(sweep->shift, sweep->turn, dvec_left(arm));
+            const DVec velocity = dvec_add(sweep->shift, dspin_cross(sweep->turn, arm));
             closing += (side == SIDE_A ? time : -time) * dvec_dot(velocity, dvec_from(normal));
         }
         const float gap = (float)dmax(closing, 0);
@@ -116,11 +117,15 @@ Meeting meet_ahead(const Scene *scene, const MeetingQuery *query, Worker *worker
             meeting = meet_along_sweep(scene, wide, movers,
                                        (SweepDepths){.give = minf(1e-3F, 0.1F * deep)}, worker);
         } else {
+            // In space each triangle of a mesh offers a plane of its own, as in Havok.
+            if (DIMENSIONS == 3 && either_has(scene, query->piece, PIECE_TERRAIN)) {
+                wide.seams = SEAMS_BARED;
+            }
             meet(scene, &wide, &meeting);
         }
     }
     meeting.separation = separation;
-    meeting.axis = (Vec){0, 0};
+    meeting.axis = (Vec){0};
     return meeting;
 }
 
@@ -128,11 +133,11 @@ void anticipate(const Scene *scene, const MeetingQuery *query, float allowed, Me
                 Worker *worker) {
     const uint32_t body[2] = {scene->pieces.at[query->piece[SIDE_A]].body,
                               scene->pieces.at[query->piece[SIDE_B]].body};
-    const Quad shifts[2] = {predicted_shift(scene, body[SIDE_A]),
-                            predicted_shift(scene, body[SIDE_B])};
-    const Quad sum = shifts[SIDE_A] + shifts[SIDE_B];
+    const PackedTwist shifts[2] = {predicted_shift(scene, body[SIDE_A]),
+                                   predicted_shift(scene, body[SIDE_B])};
     const float approach =
-        vec_dot(packed_linear(shifts[SIDE_A] - shifts[SIDE_B]), meeting->axis) + sum[SWING];
+        vec_dot(packed_linear(packed_sub(shifts[SIDE_A], shifts[SIDE_B])), meeting->axis) +
+        (packed_swing(shifts[SIDE_A]) + packed_swing(shifts[SIDE_B]));
     if (approach < meeting->separation + allowed) {
         return;
     }

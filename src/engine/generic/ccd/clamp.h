@@ -7,9 +7,9 @@
 
 #include "ccd/cluster.h"
 
-static inline bool is_fast(const Scene *scene, const Body *body, Quad shift) {
+static inline bool is_fast(const Scene *scene, const Body *body, PackedTwist shift) {
     const float spare = (float)scene->settings.method.ccd_threshold * body->inner_radius -
-                        fabsf(shift[ANGULAR]) * body->reach;
+                        spin_size(packed_angular(shift)) * body->reach;
     const Vec linear = packed_linear(shift);
     return body_is_dynamic(body) & (body->inner_radius > 0) &
            ((spare < 0) | (vec_dot(linear, linear) > spare * spare));

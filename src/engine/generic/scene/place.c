@@ -35,14 +35,14 @@ void cover_sweep(Scene *scene, uint32_t body, const BodySweep *sweep, double end
 }
 
 // A slight turn is covered by growing the box, which needs no new rotation.
-static void cover_shift(Scene *scene, uint32_t body, Quad shift, Worker *worker) {
-    if (shift[SWING] > slight_swing) {
+static void cover_shift(Scene *scene, uint32_t body, PackedTwist shift, Worker *worker) {
+    if (packed_swing(shift) > slight_swing) {
         const BodySweep sweep = body_sweep(&scene->bodies.at[body], shift);
         cover_sweep(scene, body, &sweep, 1, worker);
         return;
     }
     FOR_EACH_PIECE (scene, body, piece) {
-        const Box start = box_grown(piece_needed_box(scene, piece), shift[SWING]);
+        const Box start = box_grown(piece_needed_box(scene, piece), packed_swing(shift));
         cover_box(scene, piece, box_swept(start, packed_linear(shift)), packed_linear(shift),
                   worker);
     }
@@ -54,8 +54,8 @@ static void cover_bodies(void *context, uint32_t begin, uint32_t end, uint32_t w
     const float spare = 0.5F * (float)scene->settings.method.contact_margin;
     for (uint32_t i = begin; i < end; i++) {
         const uint32_t body = scene->awake.at[i];
-        const Quad shift = scene->shifts.at[body];
-        if (relative_motion(shift, quad_of(0)) > spare) {
+        const PackedTwist shift = scene->shifts.at[body];
+        if (relative_motion(shift, PACKED_ZERO) > spare) {
             cover_shift(scene, body, shift, &scene->scratch.workers[worker]);
         }
     }

@@ -8,6 +8,12 @@
 #include "geometry/manifold.h"
 #include "scene/scene.h"
 
+// Pieces that are this near, in metres, count as joined.
+static const float joined_within = 5e-4F;
+
+// A neighbour hides a normal only if it rises above the plane by more than this slope.
+static const float least_rise = 1e-3F;
+
 typedef enum Neighbors {
     NEIGHBORS_IN_SHAPE, // the other pieces of a chain, a mesh or a split polygon
     NEIGHBORS_STATIC,   // those, and all static pieces that the visitor may collide with
@@ -23,6 +29,12 @@ typedef struct SeamSite {
     Rot rotation;
     Neighbors neighbors;
 } SeamSite;
+
+bool is_seam_neighbor(const SeamSite *site, uint32_t piece);
+
+// True if the manifold is on the face of a mesh's triangle, where there is no seam to look for. One
+// that is all but there is put there.
+bool lies_flat(const SeamSite *site, const Axis *axis, Manifold *manifold, float margin);
 
 bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold);
 

@@ -1,5 +1,6 @@
 #include "collision/narrow.h"
 
+#include "collision/conveyor.h"
 #include "collision/one_way.h"
 #include "collision/pairs.h"
 #include "collision/speculate.h"
@@ -11,23 +12,6 @@ enum {
     PREFETCH_AHEAD = 4,
 };
 
-// Carries forces over to the points that were there before.
-static void match_points(Contact *contact, const Manifold *manifold) {
-    const uint8_t unused = UINT8_MAX;
-    const float before[2] = {contact->normal_force[0], contact->normal_force[1]};
-    const uint8_t ids[2] = {manifold->points[0].id,
-                            manifold->count == 2 ? manifold->points[1].id : unused};
-    const bool swapped = ids[0] == contact->ids[1] || ids[1] == contact->ids[0];
-    const bool kept = ids[0] == contact->ids[0] || ids[1] == contact->ids[1];
-    contact->normal_force[0] = swapped && !kept ? before[1] : before[0];
-    contact->normal_force[1] = swapped && !kept ? before[0] : before[1];
-    if (manifold->count == 1) {
-        contact->normal_force[1] = 0;
-    }
-    contact->ids[0] = ids[0];
-    contact->ids[1] = ids[1];
-}
-
 static void refresh_contact(const Scene *scene, Contact *contact, const Meeting *meeting) {
     const Manifold *manifold = &meeting->manifold;
     Vec to_origin[2];
@@ -38,12 +22,7 @@ static void refresh_contact(const Scene *scene, Contact *contact, const Meeting 
             vec_add(placement->lever, vec_from(dvec_sub(manifold->origin, placement->center)));
         radius[side] = piece_hull(scene, contact->piece[side])->convex.radius;
     }
-    // Forces along a normal that has since swung round would do harm.
-    if (vec_dot(contact->normal, manifold->normal) < 0.7F) {
-        contact->normal_force[0] = contact->normal_force[1] = contact->tangent_force = 0;
-    }
-    contact_set_geometry(contact, manifold, to_origin, radius);
-    match_points(contact, manifold);
+    contact_refresh(contact, manifold, to_origin, radius);
     contact->seam_sign = meeting->seam_sign;
     contact->open_face = meeting->open_face;
 }
@@ -75,8 +54,8 @@ static bool is_passing_through(const Scene *scene, const Pair *pair, const Manif
           piece_has(scene, pair->piece[SIDE_B], PIECE_ONE_SIDED))) {
         return false;
     }
-    const Quad parting = scene->bodies.at[pair->body[SIDE_B]].velocity -
-                         scene->bodies.at[pair->body[SIDE_A]].velocity;
+    const PackedTwist parting = packed_sub(scene->bodies.at[pair->body[SIDE_B]].velocity,
+                                           scene->bodies.at[pair->body[SIDE_A]].velocity);
     return vec_dot(packed_linear(parting), manifold->normal) >
            (float)scene->settings.method.sleep_speed;
 }
@@ -122,8 +101,10 @@ static void examine_pair(Scene *scene, uint32_t index, const Foresight *foresigh
     } else {
         meet(scene, &query, &meeting);
     }
-    pair->axis[0] = (int8_t)(int32_t)clampf(AXIS_SCALE * meeting.axis.x, -AXIS_SCALE, AXIS_SCALE);
-    pair->axis[1] = (int8_t)(int32_t)clampf(AXIS_SCALE * meeting.axis.y, -AXIS_SCALE, AXIS_SCALE);
+    FOR_EACH_AXIS (axis) {
+        pair->axis[axis] = (int8_t)(int32_t)clampf(AXIS_SCALE * vec_at(meeting.axis, axis),
+                                                   -AXIS_SCALE, AXIS_SCALE);
+    }
     worker->counts[PHYSIM_COUNT_MANIFOLDS]++;
     pair->deep =
         method_deep(scene, &query.placed[SIDE_A].hull->convex, &query.placed[SIDE_B].hull->convex);
@@ -153,6 +134,9 @@ static void examine_pair(Scene *scene, uint32_t index, const Foresight *foresigh
             (piece_has(scene, a, PIECE_ONE_SIDED) | piece_has(scene, b, PIECE_ONE_SIDED));
         pair->slack = ahead ? (guarded ? -meeting.separation : 0)
                             : minf(RECYCLED_SHARE * contact->deep, 0.5F * margin);
+        if (follow_conveyors(scene, contact)) {
+            pair->slack = minf(pair->slack, 0);
+        }
     }
 }
 
@@ -160,8 +144,9 @@ static void prefetch_pair(const Scene *scene, const Pair *pair) {
     __builtin_prefetch(&scene->placements.at[pair->piece[SIDE_B]]);
     if (pair->contact != NONE) {
         const char *contact = (const char *)&scene->contacts.at[pair->contact];
-        __builtin_prefetch(contact);
-        __builtin_prefetch(contact + 64);
+        for (size_t line = 0; line < sizeof(Contact); line += 64) {
+            __builtin_prefetch(contact + line);
+        }
     }
 }
 
@@ -247,7 +232,7 @@ void update_contacts(Scene *scene, const Foresight *foresight) {
         worker->indices.count = worker->new_contacts.count = 0;
     }
     for (uint32_t i = 0; i < scene->shifted.count; i++) {
-        scene->shifts.at[scene->shifted.at[i]] = quad_of(0);
+        scene->shifts.at[scene->shifted.at[i]] = PACKED_ZERO;
     }
     scene->shifted.count = 0;
     restore_woken_pairs(scene);

@@ -4,9 +4,9 @@
 // where xB is its centre of mass. A's is the same about xA, negated.
 #pragma once
 
+#include "ccd/friction.h"
 #include "ccd/system.h"
 #include "collision/meeting.h"
-#include "joints/frame.h"
 
 typedef enum ContactRole {
     ROLE_CONTACT,
@@ -49,10 +49,6 @@ uint32_t contact_cluster_find(const ContactCluster *cluster, uint32_t body);
 // Returns the new member. There must be room.
 uint32_t contact_cluster_add_member(ContactCluster *cluster, const Scene *scene, uint32_t body,
                                     BodyPose pose);
-
-enum {
-    ROWS_OF_CONTACT = 3, // and one more with rolling resistance
-};
 
 // Points no farther apart than `touching_gap` count as touching. There must be room.
 void contact_cluster_add_contact(ContactCluster *cluster, const Scene *scene,

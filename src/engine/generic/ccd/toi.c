@@ -28,7 +28,8 @@ static uint32_t count_impact(Timeline *timeline, const Event *event) {
 static void solve_impact(Timeline *timeline) {
     Scene *scene = timeline->scene;
     ContactCluster *cluster = timeline->cluster;
-    Twist velocities[SYSTEM_BODIES] = {{0}};
+    Twist velocities[SYSTEM_BODIES];
+    velocities[FIXED_MEMBER] = (Twist){0};
     for (uint32_t member = 1; member < cluster->member_count; member++) {
         velocities[member] = final_velocity(timeline, cluster->members[member].body);
     }

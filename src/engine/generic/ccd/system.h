@@ -25,16 +25,19 @@ typedef struct SystemRow {
     double inverse_mass;
     bool active;
     double target, give, low, high;
-    double least_give;    // which decides what yields when rows contradict each other
-    double friction;      // if `normal_rows` is not 0, the bounds are this times their impulses
-    uint32_t normal_rows; // that come just before this one, or before the friction that does
+    double least_give; // which decides what yields when rows contradict each other
+    double friction;   // if `normal_rows` is not 0, the bounds are this times their impulses
+    uint32_t normal_rows;
+    uint32_t normal_back; // how far before this one the last of those is
+    bool paired;          // with the next: they are friction in two directions, bounded by a circle
     double impulse;
     double mass; // with the give
 } SystemRow;
 
 typedef struct System {
     uint32_t row_count;
-    double inverse_mass[SYSTEM_BODIES], inverse_inertia[SYSTEM_BODIES];
+    double inverse_mass[SYSTEM_BODIES];
+    Tensor inverse_inertia[SYSTEM_BODIES];
     SystemRow rows[SYSTEM_ROWS];
     uint64_t passes; // over a row, since the caller last cleared it
     double factor[SYSTEM_ROWS * (SYSTEM_ROWS + 1) / 2];

@@ -8,7 +8,8 @@ void contact_cluster_clear(ContactCluster *cluster) {
     cluster->member_count = 1;
     cluster->system.row_count = 0;
     cluster->members[FIXED_MEMBER] = (ContactMember){.body = GROUND};
-    cluster->system.inverse_mass[FIXED_MEMBER] = cluster->system.inverse_inertia[FIXED_MEMBER] = 0;
+    cluster->system.inverse_mass[FIXED_MEMBER] = 0;
+    cluster->system.inverse_inertia[FIXED_MEMBER] = (Tensor){0};
 }
 
 uint32_t contact_cluster_find(const ContactCluster *cluster, uint32_t body) {
@@ -25,7 +26,8 @@ uint32_t contact_cluster_add_member(ContactCluster *cluster, const Scene *scene,
     const uint32_t member = cluster->member_count++;
     cluster->members[member] = (ContactMember){body, pose, false};
     cluster->system.inverse_mass[member] = scene->bodies.at[body].inverse_mass;
-    cluster->system.inverse_inertia[member] = scene->bodies.at[body].inverse_inertia;
+    cluster->system.inverse_inertia[member] =
+        inverse_inertia_at(&scene->bodies.at[body], pose.rotation);
     return member;
 }
 
@@ -35,7 +37,7 @@ static SystemRow *add_row(ContactCluster *cluster, const ContactRow *meaning) {
     cluster->meanings[index] = *meaning;
     row->end_count = row->normal_rows = 0;
     row->inverse_mass = row->impulse = row->least_give = 0;
-    row->active = false;
+    row->active = row->paired = false;
     return row;
 }
 
@@ -50,7 +52,7 @@ static SystemRow *add_point_row(ContactCluster *cluster, const ContactRow *meani
     SystemRow *row = add_row(cluster, meaning);
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
         const DVec arm = dvec_sub(meaning->point, cluster->members[member[side]].pose.center);
-        const Twist jacobian = {direction.x, direction.y, dvec_cross(arm, direction)};
+        const Twist jacobian = twist_of(direction, dvec_cross(arm, direction));
         add_end(cluster, row, member[side], twist_scale(side == SIDE_A ? -1 : 1, jacobian));
     }
     return row;
@@ -58,6 +60,46 @@ static SystemRow *add_point_row(ContactCluster *cluster, const ContactRow *meani
 
 static bool is_kinematic(const Scene *scene, uint32_t piece) {
     return scene->bodies.at[scene->pieces.at[piece].body].type == PHYSIM_BODY_KINEMATIC;
+}
+
+// In a plane a manifold is a line, and friction at its deepest point serves for all of it. In space
+// each point that touches has its own, so that together they resist a twist.
+static void add_friction(ContactCluster *cluster, const uint32_t member[2], uint32_t first_normal,
+                         uint32_t points, const FrictionBasis *basis, double friction) {
+    const uint32_t shared = DIMENSIONS == 2 ? points : 1;
+    for (uint32_t last = first_normal + shared - 1; last < first_normal + points; last++) {
+        ContactRow meaning = cluster->meanings[last];
+        meaning.role = ROLE_FRICTION;
+        for (int i = 0; i < TANGENTS && (meaning.touching || shared == points); i++) {
+            meaning.belt_rate = basis->belt_rate[i];
+            const uint32_t back = cluster->system.row_count - last;
+            SystemRow *row = add_point_row(cluster, &meaning, member, basis->tangent[i]);
+            row->friction = friction;
+            row->normal_rows = shared;
+            row->normal_back = back;
+            row->paired = i + 1 < TANGENTS;
+        }
+    }
+}
+
+static void add_rolling(ContactCluster *cluster, const uint32_t member[2], uint32_t first_normal,
+                        uint32_t points, const FrictionBasis *basis, const Surface *surface) {
+    const uint32_t last = first_normal + points - 1;
+    ContactRow meaning = cluster->meanings[last];
+    meaning.role = ROLE_FRICTION;
+    for (int i = 0; i < TANGENTS; i++) {
+        const uint32_t back = cluster->system.row_count - last;
+        SystemRow *row = add_row(cluster, &meaning);
+        for (Side side = SIDE_A; side <= SIDE_B; side++) {
+            const float arm = side == SIDE_A ? -surface->rolling_radius : surface->rolling_radius;
+            add_end(cluster, row, member[side],
+                    twist_of((DVec){0}, dspin_scale(arm, basis->rolling[i])));
+        }
+        row->friction = surface->rolling_resistance;
+        row->normal_rows = points;
+        row->normal_back = back;
+        row->paired = i + 1 < TANGENTS;
+    }
 }
 
 void contact_cluster_add_contact(ContactCluster *cluster, const Scene *scene,
@@ -72,6 +114,7 @@ void contact_cluster_add_contact(ContactCluster *cluster, const Scene *scene,
                                                &piece_hull(scene, piece[SIDE_B])->convex),
                           .piece = {piece[SIDE_A], piece[SIDE_B]},
                           .normal = normal};
+    const uint32_t first_normal = cluster->system.row_count;
     for (uint32_t i = manifold->count; i-- > 0;) { // the deeper last, for friction to share
         meaning.gap = manifold->points[i].separation;
         meaning.touching = meaning.gap <= touching_gap;
@@ -82,19 +125,11 @@ void contact_cluster_add_contact(ContactCluster *cluster, const Scene *scene,
                               : 0;
     }
     const Surface surface = mixed_surface(scene, piece);
-    meaning.role = ROLE_FRICTION;
+    const FrictionBasis basis = friction_basis(normal, surface.speed);
     if (mixed_friction(a, b) > 0) {
-        meaning.belt_rate = 0 - surface.speed;
-        SystemRow *row = add_point_row(cluster, &meaning, member, dvec_left(normal));
-        row->friction = mixed_friction(a, b);
-        row->normal_rows = manifold->count;
+        add_friction(cluster, member, first_normal, manifold->count, &basis, mixed_friction(a, b));
     }
     if (surface.rolling_radius > 0) {
-        meaning.belt_rate = 0;
-        SystemRow *row = add_row(cluster, &meaning);
-        add_end(cluster, row, member[SIDE_A], (Twist){0, 0, -surface.rolling_radius});
-        add_end(cluster, row, member[SIDE_B], (Twist){0, 0, surface.rolling_radius});
-        row->friction = surface.rolling_resistance;
-        row->normal_rows = manifold->count;
+        add_rolling(cluster, member, first_normal, manifold->count, &basis, &surface);
     }
 }

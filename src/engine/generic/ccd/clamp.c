@@ -22,7 +22,7 @@ typedef struct Cast {
 
 static Mover mover_at_rest(const Scene *scene, uint32_t piece) {
     return piece_mover(scene, piece,
-                       body_sweep(&scene->bodies.at[scene->pieces.at[piece].body], quad_of(0)));
+                       body_sweep(&scene->bodies.at[scene->pieces.at[piece].body], PACKED_ZERO));
 }
 
 // A body is stopped just short, where the next step's contact is rigid. One that slides along a
@@ -100,15 +100,14 @@ static void resolve_hit(Cast *cast, ContactCluster *cluster) {
                          0},
          &meeting);
     contact_cluster_clear(cluster);
-    const BodyPose pose = {cast->sweep.center, cast->sweep.angle, cast->sweep.rotation};
+    const BodyPose pose = sweep_pose(&cast->sweep, cast->sweep.start);
     const uint32_t members[2] = {
         contact_cluster_add_member(cluster, scene, cast->body, pose),
         contact_cluster_add_member(cluster, scene, other, body_pose(&scene->bodies.at[other]))};
     if (meeting.manifold.count > 0) {
         contact_cluster_add_contact(cluster, scene, cast->hit, members, &meeting.manifold, margin);
     }
-    Twist velocities[] = {{0},
-                          twist_from(scene->step.end_velocities.at[cast->body]),
+    Twist velocities[] = {[1] = twist_from(scene->step.end_velocities.at[cast->body]),
                           twist_from(scene->bodies.at[other].velocity)};
     resolve_impact(cluster, scene, velocities, cast->time, cast->worker);
     if (member_is_pushed(cluster, members[1])) {
@@ -118,8 +117,8 @@ static void resolve_hit(Cast *cast, ContactCluster *cluster) {
     }
     const Twist own = velocities[members[0]];
     scene->step.end_velocities.at[cast->body] = packed_from(own);
-    cast->sweep.shift = dvec_scale(scene->step.exact_dt, (DVec){own.x, own.y});
-    cast->sweep.turn = scene->step.exact_dt * own.angle;
+    cast->sweep.shift = dvec_scale(scene->step.exact_dt, twist_linear(own));
+    cast->sweep.turn = dspin_scale(scene->step.exact_dt, twist_angular(own));
     cast->worker->counts[PHYSIM_COUNT_SUBSTEPS]++;
 }
 
@@ -142,8 +141,8 @@ void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Worker *wo
         cast.sweep = sweep_from(&cast.sweep, cast.time);
         const bool last = ++impacts == scene->settings.method.ccd_substeps;
         if (last) {
-            cast.sweep.shift = (DVec){0, 0};
-            cast.sweep.turn = 0;
+            cast.sweep.shift = (DVec){0};
+            cast.sweep.turn = (DSpin){0};
             report_lost_time(scene, body, cast.sweep.center, cast.time, worker);
         } else {
             resolve_hit(&cast, cluster);

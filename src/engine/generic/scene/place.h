@@ -23,7 +23,7 @@ static inline void place_piece(Scene *scene, uint32_t piece, const Body *body) {
 static inline Box fatten(const Scene *scene, uint32_t piece, Box needed, Vec shift) {
     const Convex *convex = &piece_hull(scene, piece)->convex;
     const float size = convex->core_extent + convex->radius;
-    const float lead = minf(2, 4 * size / (fabsf(shift.x) + fabsf(shift.y) + 1e-9F));
+    const float lead = minf(2, 4 * size / (vec_taxicab(shift) + 1e-9F));
     return box_swept(box_grown(needed, minf(0.125F * size, 0.05F)), vec_scale(lead, shift));
 }
 

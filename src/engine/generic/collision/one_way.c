@@ -8,13 +8,11 @@ enum {
 // In metres: how near a pair's separation must be to that along a face, for them to meet on it.
 static const float on_face_within = 5e-4F;
 
-// A sweep gives a circle no rotation, so that goes by the start of the step.
+// A sweep gives a ball no rotation, so that goes by the start of the step.
 Vec solid_side(const Scene *scene, uint32_t piece, Rot rotation) {
     const bool round = piece_hull(scene, piece)->convex.count == 1;
-    const DVec given = piece_shape(scene, piece)->one_way;
-    const double largest = dmax(fabs(given.x), fabs(given.y));
     return vec_rotate(round ? scene->placements.at[piece].rotation : rotation,
-                      vec_from(dvec_unit((DVec){given.x / largest, given.y / largest})));
+                      vec_from(dvec_direction(piece_shape(scene, piece)->one_way)));
 }
 
 static Vec outwards(Side side, Vec normal) {
@@ -70,7 +68,7 @@ static float height_over_top(const PlacedHull placed[2], Side host, Vec up) {
     const Convex *convex = facing.side[host];
     const Vec seen_up = vec_unrotate(facing.rotation, up);
     float height = -INFINITY;
-    for (uint32_t face = 0; face < convex->count && convex->count > 1; face++) {
+    for (uint32_t face = 0; face < face_count(convex); face++) {
         if (vec_dot(convex_normal(convex, face), seen_up) > least_facing) {
             height = maxf(facing_face_axis(&facing, host, face).separation, height);
         }
@@ -79,8 +77,8 @@ static float height_over_top(const PlacedHull placed[2], Side host, Vec up) {
 }
 
 static DVec velocity_at(const BodySweep *sweep, DVec point, double time) {
-    return dvec_add_scaled(sweep->shift, sweep->turn,
-                           dvec_left(dvec_sub(point, sweep_center(sweep, time))));
+    return dvec_add(sweep->shift,
+                    dspin_cross(sweep->turn, dvec_sub(point, sweep_center(sweep, time))));
 }
 
 // Whether the visitor closes on the host by coming down at least as much as by moving across.
@@ -90,7 +88,7 @@ static bool is_coming_down(const Approach *approach, Side host, DVec center, Vec
         vec_from(dvec_sub(velocity_at(&approach->movers[side_opposite(host)].sweep, center, time),
                           velocity_at(&approach->movers[host].sweep, center, time)));
     return -vec_dot(velocity, up) * vec_dot(normal, up) >=
-           fabsf(vec_cross(up, velocity) * vec_cross(up, normal));
+           fabsf(spin_dot(vec_cross(up, velocity), vec_cross(up, normal)));
 }
 
 // The other pieces of the visitor's body, against the other pieces of the host's shape.
@@ -137,7 +135,7 @@ static bool survey_piece(void *context, uint32_t piece) {
     const Mover mover =
         piece_mover(scene, piece,
                     piece_has(scene, piece, PIECE_STATIC)
-                        ? body_sweep(&scene->bodies.at[scene->pieces.at[piece].body], quad_of(0))
+                        ? body_sweep(&scene->bodies.at[scene->pieces.at[piece].body], PACKED_ZERO)
                         : approach->movers[survey->host].sweep);
     const PlacedHull placed[2] = {mover_at(&mover, survey->time), survey->placed};
     const Stance stance = stance_of(scene, pair, placed);
