@@ -83,10 +83,9 @@ static Spot spot_on_host(const SeamSite *site, const Axis *axis, const Manifold 
     return (Spot){vec_add_scaled(on_a, across, normal), normal};
 }
 
-// A segment's face can be buried like any other.
-bool lies_flat(const SeamSite *site, const Axis *axis, Manifold *manifold, float margin) {
+// In a plane the separating axis already does.
+void prefer_face(const SeamSite *site, Axis *axis, Manifold *manifold, float margin) {
     (void)site, (void)axis, (void)manifold, (void)margin;
-    return false;
 }
 
 bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold) {

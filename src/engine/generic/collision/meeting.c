@@ -19,12 +19,7 @@ bool is_behind_one_sided(const Scene *scene, const uint32_t piece[2], const Plac
 }
 
 static void treat_seams(const Scene *scene, const MeetingQuery *query, const Facing *facing,
-                        const Axis *axis, Side side, Meeting *meeting) {
-    const FaceId face = axis->on_face && axis->owner == side ? face_id(axis) : NO_FACE;
-    if (face != NO_FACE && face == query->open_face) {
-        meeting->open_face = face;
-        return;
-    }
+                        Axis *axis, Side side, Meeting *meeting) {
     const uint32_t host = query->piece[side];
     const bool among_shapes = query->seams != SEAMS_IGNORED && piece_has(scene, host, PIECE_STATIC);
     SeamSite site = {scene,
@@ -35,7 +30,10 @@ static void treat_seams(const Scene *scene, const MeetingQuery *query, const Fac
                      query->placed[side].center,
                      query->placed[side].rotation,
                      among_shapes ? NEIGHBORS_STATIC : NEIGHBORS_IN_SHAPE};
-    if (lies_flat(&site, axis, &meeting->manifold, query->margin + query->swing)) {
+    prefer_face(&site, axis, &meeting->manifold, query->margin + query->swing);
+    const FaceId face = axis->on_face && axis->owner == side ? face_id(axis) : NO_FACE;
+    if (face != NO_FACE && face == query->open_face) {
+        meeting->open_face = face;
         return;
     }
     if (!is_on_seam(&site, axis, &meeting->manifold)) {
@@ -64,7 +62,7 @@ static void treat_seams(const Scene *scene, const MeetingQuery *query, const Fac
 void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting) {
     Facing facing;
     facing_init(&facing, &query->placed[SIDE_A], &query->placed[SIDE_B]);
-    const Axis axis = facing_axis(&facing, query->margin);
+    Axis axis = facing_axis(&facing, query->margin);
     meeting->manifold.count = 0;
     meeting->separation = axis.separation;
     meeting->axis = axis_world_normal(&facing, &axis);

@@ -32,9 +32,8 @@ typedef struct SeamSite {
 
 bool is_seam_neighbor(const SeamSite *site, uint32_t piece);
 
-// True if the manifold is on the face of a mesh's triangle, where there is no seam to look for. One
-// that is all but there is put there.
-bool lies_flat(const SeamSite *site, const Axis *axis, Manifold *manifold, float margin);
+// Puts a manifold whose normal is all but that of a mesh's triangle on the triangle's face.
+void prefer_face(const SeamSite *site, Axis *axis, Manifold *manifold, float margin);
 
 bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold);
 
