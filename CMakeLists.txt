@@ -43,7 +43,7 @@ add_compile_definitions(_XOPEN_SOURCE=700)
 # With GCC for Arm, xxHash 0.8.1 otherwise reads its input through pointers that break aliasing.
 add_compile_definitions(XXH_FORCE_MEMORY_ACCESS=0)
 
-find_package(Threads REQUIRED)
+include(cmake/platform.cmake)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # Sets `variable` to the C files of the named folders of src/.

@@ -1,7 +1,7 @@
 # The engine, as objects that the libraries, the program and the tests all share.
 function(add_engine_objects target)
   layer_sources(sources ${ARGN})
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  if(processor STREQUAL x86)
     set(avx2_sources ${sources})
     list(FILTER avx2_sources INCLUDE REGEX "_8_lanes\\.c$")
     set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
@@ -12,7 +12,7 @@ function(add_engine_objects target)
   target_include_directories(${target} PUBLIC include src)
   target_include_directories(${target} SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
   target_compile_definitions(${target} PRIVATE PHYSIM_VERSION="${PROJECT_VERSION}")
-  target_link_libraries(${target} PUBLIC Threads::Threads m)
+  target_link_libraries(${target} PUBLIC ${platform_libraries})
   # A project that takes physim in and names no build type would otherwise get it unoptimised.
   if(NOT top_level AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
     separate_arguments(release_flags UNIX_COMMAND "${CMAKE_C_FLAGS_RELEASE}")
@@ -23,6 +23,7 @@ endfunction()
 
 # An include such as "scene/scene.h" is found in the dimension's own folder, or in engine/generic.
 add_engine_objects(physim_engine engine/common engine/generic/* engine/2d/*)
+target_sources(physim_engine PRIVATE ${platform_sources})
 target_include_directories(physim_engine PUBLIC src/engine/2d src/engine/generic)
 
 set(names_3d ${PROJECT_BINARY_DIR}/names_3d.h)

@@ -9,6 +9,7 @@ typedef enum PhysimSimd {
     PHYSIM_SIMD_SSE2,
     PHYSIM_SIMD_AVX2,
     PHYSIM_SIMD_NEON,
+    PHYSIM_SIMD_WASM128, // WebAssembly's
 } PhysimSimd;
 
 // Both functions or neither. They may be called from any of the world's threads at once.

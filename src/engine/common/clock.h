@@ -1,10 +1,4 @@
-// Wall time, for reports only: no result may depend on it.
+// Wall time.
 #pragma once
 
-#include <time.h>
-
-static inline double clock_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
+#include "engine/common/platform/platform.h"

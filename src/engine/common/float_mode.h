@@ -2,8 +2,9 @@
 // no traps. Every entry to the library sets it and puts the caller's back.
 #pragma once
 
+#include "engine/common/platform/platform.h"
+
 #include <float.h>
-#include <stdint.h>
 
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||     \
     defined(__NO_SIGNED_ZEROS__) || __FINITE_MATH_ONLY__
@@ -12,8 +13,6 @@
 #if FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16
 #error "physim needs float and double arithmetic without excess precision"
 #endif
-
-typedef uint64_t FloatMode;
 
 // Returns the mode that it replaced.
 FloatMode float_mode_enter(void);

@@ -1,6 +1,7 @@
 #include "engine/common/memory.h"
 
-#include <stdlib.h>
+#include "engine/common/platform/platform.h"
+
 #include <string.h>
 
 enum {
@@ -16,12 +17,12 @@ void *memory_allocate(const PhysimAllocator *allocator, size_t size) {
     }
     size = (size / ALIGNMENT + 1) * ALIGNMENT;
     return allocator->allocate ? allocator->allocate(allocator->context, size)
-                               : aligned_alloc(ALIGNMENT, size);
+                               : aligned_allocate(ALIGNMENT, size);
 }
 
 void memory_release(const PhysimAllocator *allocator, void *memory) {
     if (!allocator->release) {
-        free(memory);
+        aligned_release(memory);
     } else if (memory) {
         allocator->release(allocator->context, memory);
     }

@@ -2,8 +2,6 @@
 
 #include "engine/common/float_mode.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 
@@ -18,7 +16,7 @@ enum {
 typedef struct Worker {
     alignas(64) _Atomic uint32_t share; // first block in the low half, end in the high half
     Pool *pool;
-    pthread_t thread;
+    Thread thread;
 } Worker;
 
 struct Pool {
@@ -29,23 +27,18 @@ struct Pool {
     alignas(64) _Atomic uint32_t unfinished;
     alignas(64) _Atomic uint32_t sleepers;
     _Atomic bool closing;
-    pthread_mutex_t mutex;
-    pthread_cond_t wake;
+    Monitor monitor;
     PhysimAllocator allocator;
     uint32_t threads, started;
     Worker workers[];
 };
 
 static void pause_or_yield(uint32_t attempt) {
-    if (attempt >= SPINS_BEFORE_YIELD) {
-        sched_yield();
-        return;
+    if (attempt < SPINS_BEFORE_YIELD) {
+        processor_pause();
+    } else {
+        thread_yield();
     }
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#else
-    __asm__ volatile("yield");
-#endif
 }
 
 static bool claim(Worker *owner, bool from_front, uint32_t *block) {
@@ -83,23 +76,23 @@ static void await_job(Pool *pool, uint32_t last_job) {
         }
         pause_or_yield(attempt);
     }
-    pthread_mutex_lock(&pool->mutex);
+    monitor_enter(&pool->monitor);
     atomic_fetch_add(&pool->sleepers, 1);
     while (atomic_load(&pool->job) == last_job) {
-        pthread_cond_wait(&pool->wake, &pool->mutex);
+        monitor_wait(&pool->monitor);
     }
     atomic_fetch_sub(&pool->sleepers, 1);
-    pthread_mutex_unlock(&pool->mutex);
+    monitor_leave(&pool->monitor);
 }
 
-static void *worker_main(void *argument) {
+static void worker_main(void *argument) {
     Worker *worker = argument;
     Pool *pool = worker->pool;
     STANDARD_FLOAT_MODE;
     for (;;) {
         const uint32_t job = atomic_load(&pool->job);
         if (atomic_load(&pool->closing)) {
-            return NULL;
+            return;
         }
         work(pool, (uint32_t)(worker - pool->workers));
         await_job(pool, job);
@@ -109,9 +102,9 @@ static void *worker_main(void *argument) {
 static void announce(Pool *pool) {
     atomic_fetch_add(&pool->job, 1);
     if (atomic_load(&pool->sleepers) > 0) {
-        pthread_mutex_lock(&pool->mutex);
-        pthread_cond_broadcast(&pool->wake);
-        pthread_mutex_unlock(&pool->mutex);
+        monitor_enter(&pool->monitor);
+        monitor_wake_all(&pool->monitor);
+        monitor_leave(&pool->monitor);
     }
 }
 
@@ -120,17 +113,14 @@ Pool *pool_create(const PhysimAllocator *allocator, uint32_t threads) {
     if (!pool) {
         return NULL;
     }
-    *pool = (Pool){.mutex = PTHREAD_MUTEX_INITIALIZER,
-                   .wake = PTHREAD_COND_INITIALIZER,
-                   .allocator = *allocator,
-                   .threads = threads,
-                   .started = 1};
+    *pool = (Pool){.allocator = *allocator, .threads = threads, .started = 1};
+    monitor_init(&pool->monitor);
     for (uint32_t i = 0; i < threads; i++) {
-        pool->workers[i] = (Worker){.pool = pool};
+        pool->workers[i] =
+            (Worker){.pool = pool, .thread = {.run = worker_main, .argument = &pool->workers[i]}};
     }
     for (; pool->started < threads; pool->started++) {
-        Worker *worker = &pool->workers[pool->started];
-        if (pthread_create(&worker->thread, NULL, worker_main, worker) != 0) {
+        if (!thread_start(&pool->workers[pool->started].thread)) {
             pool_destroy(pool);
             return NULL;
         }
@@ -145,10 +135,9 @@ void pool_destroy(Pool *pool) {
     atomic_store(&pool->closing, true);
     announce(pool);
     for (uint32_t i = 1; i < pool->started; i++) {
-        pthread_join(pool->workers[i].thread, NULL);
+        thread_join(&pool->workers[i].thread);
     }
-    pthread_cond_destroy(&pool->wake);
-    pthread_mutex_destroy(&pool->mutex);
+    monitor_destroy(&pool->monitor);
     const PhysimAllocator allocator = pool->allocator;
     memory_release(&allocator, pool);
 }

@@ -1,10 +1,13 @@
-// Four floats in a register. SSE2 and NEON are both baseline, and give the same bits.
+// Four floats in a register. SSE2, NEON and WebAssembly's SIMD are baseline, and give the same
+// bits.
 #pragma once
 
 #include <stdint.h>
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #else
 #include <arm_neon.h>
 #endif
@@ -24,6 +27,8 @@ static inline Quad quad_select(QuadMask mask, Quad yes, Quad no) {
 static inline Quad quad_min(Quad a, Quad b) {
 #if defined(__SSE2__)
     return _mm_min_ps(a, b);
+#elif defined(__wasm_simd128__)
+    return (Quad)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
 #else
     return quad_select(a < b, a, b);
 #endif
@@ -33,6 +38,8 @@ static inline Quad quad_min(Quad a, Quad b) {
 static inline Quad quad_max(Quad a, Quad b) {
 #if defined(__SSE2__)
     return _mm_max_ps(a, b);
+#elif defined(__wasm_simd128__)
+    return (Quad)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
 #else
     return quad_select(a > b, a, b);
 #endif
@@ -41,6 +48,8 @@ static inline Quad quad_max(Quad a, Quad b) {
 static inline Quad quad_sqrt(Quad a) {
 #if defined(__SSE2__)
     return _mm_sqrt_ps(a);
+#elif defined(__wasm_simd128__)
+    return (Quad)wasm_f32x4_sqrt((v128_t)a);
 #else
     return vsqrtq_f32(a);
 #endif
@@ -50,6 +59,8 @@ static inline Quad quad_sqrt(Quad a) {
 static inline uint32_t quad_bits(QuadMask mask) {
 #if defined(__SSE2__)
     return (uint32_t)_mm_movemask_ps((Quad)mask);
+#elif defined(__wasm_simd128__)
+    return (uint32_t)wasm_i32x4_bitmask((v128_t)mask);
 #else
     return vaddvq_u32((uint32x4_t)(mask & (QuadMask){1, 2, 4, 8}));
 #endif

@@ -91,7 +91,6 @@ static void keep_forces(const Repair *repair) {
                             is_jammed(repair->cluster) ? INFINITY : repair->time / 2);
     }
 }
-}
 
 static void report_hits(const Repair *repair) {
     Region *region = repair->region;

@@ -42,7 +42,7 @@ static inline Twist block_times(const SparseBlock *block, Twist twist) {
 
 static inline Twist transposed_times(const SparseBlock *block, Twist twist) {
     const Freedoms in = {twist};
-    Freedoms out = {{0}};
+    Freedoms out = {.at = {0}};
     EACH_FREEDOM (i) {
         EACH_FREEDOM (j) {
             out.at[j] += block->at[i][j] * in.at[i];
