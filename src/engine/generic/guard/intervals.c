@@ -64,12 +64,13 @@ static void give_interval(const Repair *repair, uint32_t member, Twist velocity,
     // interval.
     const bool spent = end < 1 && (repair->integrated || cluster->joints.count > 0);
     const Twist lasting = cluster_twists(cluster, end < 1 ? PATH_AFTER : PATH_PUSHED)[member];
+    const Twist pseudo = spent ? (Twist){0} : twist_sub(lasting, velocity);
     start_interval(
         region, trajectory, own->pose, cluster_twists(cluster, PATH_PUSHED)[member],
         (Interval){.end = end,
                    .velocity = {cluster_twists(cluster, VELOCITY_AFTER)[member], velocity},
                    .lag = cluster_twists(cluster, LAG)[member],
-                   .pseudo = spent ? (Twist){0} : twist_sub(lasting, velocity)});
+                   .pseudo = pseudo});
 }
 
 // Rows that contradict each other have to yield, and their forces then mean nothing.

@@ -94,11 +94,10 @@ Trajectory *body_trajectory(Region *region, uint32_t body) {
     commons->trajectory_of.at[body] = region->trajectories.count - 1;
     Trajectory *trajectory = find_trajectory(region, body);
     *trajectory = (Trajectory){
-        .interval = {sweep,
-                     1,
-                     {twist_from(record->velocity), end},
-                     {0},
-                     twist_sub(sweep_velocity(&sweep, scene->step.exact_dt), end)},
+        .interval = {.sweep = sweep,
+                     .end = 1,
+                     .velocity = {twist_from(record->velocity), end},
+                     .pseudo = twist_sub(sweep_velocity(&sweep, scene->step.exact_dt), end)},
         .body = body,
         .member = NONE,
         .cohort = NONE,
