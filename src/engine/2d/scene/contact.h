@@ -50,3 +50,11 @@ static inline float contact_rate(const Contact *contact, uint32_t point, PackedT
     return vec_dot(packed_linear(b - a), contact->normal) +
            (arm[1] * b[ANGULAR] - arm[0] * a[ANGULAR]);
 }
+
+// Of the forces that warm-start the next step.
+static inline void contact_scale_forces(Contact *contact, float share) {
+    contact->normal_force[0] *= share;
+    contact->normal_force[1] *= share;
+    contact->tangent_force *= share;
+    contact->surface.rolling_force *= share;
+}

@@ -117,6 +117,15 @@ KERNEL WideRot wide_rotation(WideSpin turn) {
     return (WideRot){wvec_scale(scale, turn), cosine};
 }
 
+KERNEL WideTensor wtensor_add(WideTensor a, WideTensor b) {
+    return (WideTensor){a.xx + b.xx, a.yy + b.yy, a.zz + b.zz,
+                        a.xy + b.xy, a.xz + b.xz, a.yz + b.yz};
+}
+
+KERNEL WideTensor wtensor_scale(Wide s, WideTensor t) {
+    return (WideTensor){s * t.xx, s * t.yy, s * t.zz, s * t.xy, s * t.xz, s * t.yz};
+}
+
 KERNEL WideSpin wtensor_times(WideTensor t, WideSpin a) {
     return (WideSpin){t.xx * a.x + t.xy * a.y + t.xz * a.z, t.xy * a.x + t.yy * a.y + t.yz * a.z,
                       t.xz * a.x + t.yz * a.y + t.zz * a.z};

@@ -21,13 +21,13 @@ typedef struct Contact {
     _Alignas(16) Vec normal; // from A to B
     float friction;
 
-    Vec arm[2]; // by side: from the centre of mass to the first point, where friction acts
-    float restitution;
-    float deep; // the overlap at which the pieces may begin to pass through each other
+    Vec arm[2];      // by side: from the centre of mass to the first point, where friction acts
+    float deep;      // the overlap at which the pieces may begin to pass through each other
+    float seam_sign; // +1 if a seam of A pushes B, −1 if one of B pushes A, else 0
 
     Vec spread[CONTACT_POINTS - 1]; // from the first point to each other, across the normal
     float core_height[2];           // r·normal, of the core vertex or face under the first point
-    float seam_sign;                // +1 if a seam of A pushes B, −1 if one of B pushes A, else 0
+    float restitution;
 
     float separation[CONTACT_POINTS];
 

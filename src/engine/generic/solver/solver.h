@@ -12,6 +12,7 @@
 typedef struct Workbench {
     _Alignas(64) ARRAY(PackedTwist) slots;
     ARRAY(SlotMass) masses;
+    ARRAY(FreeTurn) free_turns;
     ARRAY(uint8_t) lanes[CONSTRAINT_KINDS];
 } Workbench;
 

@@ -1,9 +1,8 @@
 // The whole set of kernels. Define LANES and KERNEL_SET, the name to give it, and include this.
 #pragma once
 
-#include "solver/kernel_gears.h"
 #include "solver/kernel_guarded_contacts.h"
-#include "solver/kernel_guarded_joints.h"
+#include "solver/kernel_run_joints.h"
 #include "solver/kernel_surfaces.h"
 
 __attribute__((noinline)) static void run_plain_contacts(View *view, Pass pass, uint32_t begin,
@@ -42,6 +41,7 @@ __attribute__((noinline)) static void run_plain_contacts(View *view, Pass pass, 
             if (tuning.guarded) {
                 prepare_guarded_contacts(view, batch, c);
             }
+            weigh_contacts(c);
         } else {
             prefetch_contacts(view, batch + 2 < end ? batch + 2 : batch);
             store_contacts(view, batch, c, worker);
@@ -50,6 +50,30 @@ __attribute__((noinline)) static void run_plain_contacts(View *view, Pass pass, 
             }
         }
     }
+}
+
+// Comes before a batch's plain pass. Returns true if it has done that too.
+KERNEL bool pass_surfaces(const View *view, Pass pass, uint32_t batch, ContactLanes *c) {
+    const Tuning *tuning = &view->tuning;
+    const bool solving = pass == PASS_SOLVE || pass == PASS_RELAX;
+    if (c->rolling && pass == PASS_WARM) {
+        push_rolling(view, c, gather(view->velocities, &c->bodies), c->surface.rolling_impulse);
+    } else if (c->rolling && pass == PASS_STORE) {
+        store_rolling(view, batch, c);
+    } else if (c->rolling && solving) {
+        solve_rolling(view, c);
+    }
+    if (!c->belted || !solving) {
+        return false;
+    }
+    if (pass == PASS_RELAX) {
+        relax_contacts(view, tuning, c, true);
+    } else if (tuning->soft) {
+        solve_soft_contacts(view, tuning, c, true);
+    } else {
+        solve_whole_step_contacts(view, tuning, c, true);
+    }
+    return true;
 }
 
 // A scene with no conveyor or rolling resistance does not even ask its batches about them.
@@ -64,57 +88,6 @@ static void run_contacts(View *view, Pass pass, uint32_t begin, uint32_t end, Wo
         }
     }
     run_plain_contacts(view, pass, begin, end, worker);
-}
-
-KERNEL void pass_joints(View *view, Pass pass, uint32_t batch, JointKind kind, Worker *worker) {
-    JointLanes *j = (JointLanes *)view->lanes[JOINTS] + batch;
-    if (pass == PASS_PREPARE) {
-        prepare_joints(view, j, kind);
-    } else if (pass == PASS_WARM) {
-        warm_joints(view, j, kind);
-    } else if (pass == PASS_SOLVE) {
-        solve_joints(view, j, kind, false);
-    } else if (pass == PASS_RELAX) {
-        solve_joints(view, j, kind, true);
-    } else if (pass == PASS_PROJECT) {
-        project_joints(view, j, kind);
-    } else if (pass == PASS_CONFINE && kind == JOINT_REVOLUTE && j->has_limits) {
-        confine_hinges(view, j);
-    } else if (pass == PASS_MEASURE) {
-        measure_joints(view, batch, j, kind, worker);
-    }
-}
-
-// Kept out of line, so that the common hinge has code of its own and the rest share one copy.
-__attribute__((noinline)) static void pass_other_joints(View *view, Pass pass, uint32_t batch,
-                                                        JointKind kind, Worker *worker) {
-    pass_joints(view, pass, batch, kind, worker);
-}
-
-static void run_joints(View *view, Pass pass, uint32_t begin, uint32_t end, Worker *worker) {
-    JointLanes *lanes = view->lanes[JOINTS];
-    for (uint32_t batch = begin; batch < end; batch++) {
-        if (pass == PASS_PREPARE) {
-            load_joints(view, batch, &lanes[batch]);
-        }
-        const JointKind kind = lanes[batch].kind;
-        if (kind == JOINT_GEAR &&
-            (*batch_list(view, JOINTS, batch, BATCH_ITEMS) & GEAR_SECOND_HALF)) {
-            continue;
-        }
-        if (pass == PASS_STORE) {
-            store_forces(view, batch, &lanes[batch]);
-        }
-        if (kind == JOINT_REVOLUTE) {
-            pass_joints(view, pass, batch, JOINT_REVOLUTE, worker);
-        } else if (kind != JOINT_GEAR) {
-            pass_other_joints(view, pass, batch, kind, worker);
-        } else if (pass == PASS_MEASURE) {
-            measure_gear(view, &lanes[batch]);
-        } else if (pass != PASS_PREPARE && pass != PASS_CONFINE && pass != PASS_STORE) {
-            pass_gear(view, pass, &lanes[batch]);
-        }
-    }
 }
 
 const Kernels KERNEL_SET = {

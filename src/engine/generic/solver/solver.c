@@ -1,6 +1,7 @@
 #include "solver/solver.h"
 
 #include "solver/links.h"
+#include "solver/slot_motion.h"
 #include "solver/tuning.h"
 
 #include <string.h>
@@ -20,9 +21,11 @@ typedef struct Job {
     const Group *group;
     Pool *pool; // NULL if one worker has the group to itself
     uint32_t worker;
-    Quad *kicks, *dampings; // what free flight adds to a velocity in a sub-step, and its scale
-    Quad *unpushed;         // the velocities before this sub-step's constraints
-    bool fold;
+    PackedTwist *kicks,
+        *dampings; // what free flight adds to a velocity in a sub-step, and its scale
+    FreeTurn *free_turns;
+    PackedTwist *unpushed; // the velocities before this sub-step's constraints
+    bool fold, compose;
     float max_speed, max_spin;
     Pass pass;
     ConstraintKind kind;
@@ -41,13 +44,13 @@ static void load_slots(void *context, uint32_t begin, uint32_t end, uint32_t wor
     const float h = job->view.tuning.h;
     for (uint32_t slot = begin; slot < end; slot++) {
         const Body *body = &scene->bodies.at[bodies[slot]];
-        const Quad drag = {body->linear_damping, body->linear_damping, body->angular_damping, 0};
-        job->view.velocities[slot] = job->unpushed[slot] = body->velocity;
-        job->view.shifts[slot] = quad_of(0);
+        job->view.velocities[slot] = job->unpushed[slot] =
+            entering_velocity(body, scene->step.exact_dt, &job->free_turns[slot]);
+        job->view.shifts[slot] = PACKED_ZERO;
         job->view.masses[slot] =
             (SlotMass){body->inverse_mass, body->extent, body->inner_radius, body->inverse_inertia};
-        job->kicks[slot] = h * body_acceleration(scene, body);
-        job->dampings[slot] = 1 / (1 + h * drag);
+        job->kicks[slot] = packed_scale(h, body_acceleration(scene, body));
+        job->dampings[slot] = body_damping(body, h);
     }
 }
 
@@ -57,9 +60,11 @@ static void accelerate_slots(void *context, uint32_t begin, uint32_t end, uint32
     (void)worker;
     const Job job = *(const Job *)context;
     for (uint32_t slot = begin; slot < end; slot++) {
-        const Quad velocity = job.view.velocities[slot];
-        const Quad free = (velocity + job.kicks[slot]) * job.dampings[slot];
-        job.view.velocities[slot] = job.fold ? free + (velocity - job.unpushed[slot]) : free;
+        const PackedTwist velocity = job.view.velocities[slot];
+        const PackedTwist free =
+            packed_product(packed_add(velocity, job.kicks[slot]), job.dampings[slot]);
+        job.view.velocities[slot] =
+            job.fold ? packed_add(free, packed_sub(velocity, job.unpushed[slot])) : free;
         job.unpushed[slot] = free;
     }
 }
@@ -68,24 +73,28 @@ static void cap_slots(void *context, uint32_t begin, uint32_t end, uint32_t work
     (void)worker;
     const Job *job = context;
     for (uint32_t slot = begin; slot < end; slot++) {
-        Quad *velocity = &job->view.velocities[slot];
+        PackedTwist *velocity = &job->view.velocities[slot];
         if (job->view.masses[slot].inverse_mass > 0) {
             const float speed = vec_length(packed_linear(*velocity));
             const float scale = speed > job->max_speed ? job->max_speed / speed : 1;
-            *velocity = (Quad){scale * (*velocity)[LINEAR_X], scale * (*velocity)[LINEAR_Y],
-                               clampf((*velocity)[ANGULAR], -job->max_spin, job->max_spin), 0};
+            *velocity = packed_of(vec_scale(scale, packed_linear(*velocity)),
+                                  spin_capped(packed_angular(*velocity), job->max_spin), 0);
         }
     }
 }
 
+// Joints see the turn itself, so there it is composed. Contacts are linear in the sum.
+static inline void advance_slot(const Job *job, uint32_t slot, PackedTwist velocity) {
+    const PackedTwist moved = packed_scale(job->view.tuning.h, velocity);
+    PackedTwist *shift = &job->view.shifts[slot];
+    *shift = job->compose ? shift_composed(*shift, moved) : packed_add(*shift, moved);
+}
+
 static void advance_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
-    const Job *job = context;
-    Quad *shifts = job->view.shifts;
-    const Quad *velocities = job->view.velocities;
-    const float h = job->view.tuning.h;
+    const Job job = *(const Job *)context;
     for (uint32_t slot = begin; slot < end; slot++) {
-        shifts[slot] += h * velocities[slot];
+        advance_slot(&job, slot, job.view.velocities[slot]);
     }
 }
 
@@ -95,13 +104,11 @@ static void advance_slots(void *context, uint32_t begin, uint32_t end, uint32_t 
 static void advance_slots_exactly(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
     const Job job = *(const Job *)context;
-    const float h = job.view.tuning.h;
     for (uint32_t slot = begin; slot < end; slot++) {
-        const Quad velocity = job.view.velocities[slot];
-        const Quad pushed = velocity - job.unpushed[slot];
-        const Quad kick = job.kicks[slot];
-        const bool free = quad_bits(pushed * pushed > 1e-4F * kick * kick + 1e-12F) == 0;
-        job.view.shifts[slot] += h * (velocity - (free ? 0.5F : 0.0F) * kick);
+        const PackedTwist velocity = job.view.velocities[slot];
+        const PackedTwist kick = job.kicks[slot];
+        const bool pushed = is_pushed(packed_sub(velocity, job.unpushed[slot]), kick);
+        advance_slot(&job, slot, packed_sub(velocity, packed_scale(pushed ? 0.0F : 0.5F, kick)));
     }
 }
 
@@ -111,15 +118,15 @@ static void store_slots(void *context, uint32_t begin, uint32_t end, uint32_t wo
     const uint32_t *bodies = job_bodies(job);
     float largest = 0;
     for (uint32_t slot = begin; slot < end; slot++) {
-        const Quad moved = job->view.shifts[slot];
-        const Quad shift =
-            body_shift(&scene->bodies.at[bodies[slot]], packed_linear(moved), moved[ANGULAR]);
+        const Body *body = &scene->bodies.at[bodies[slot]];
+        const PackedTwist moved = job->view.shifts[slot];
+        const PackedTwist shift = body_shift(body, packed_linear(moved), packed_angular(moved));
+        const PackedTwist velocity =
+            leaving_velocity(body, &job->free_turns[slot], job->view.velocities[slot], moved);
         scene->shifts.at[bodies[slot]] = shift;
-        const float motion = fabsf(shift[LINEAR_X]) + fabsf(shift[LINEAR_Y]) + shift[SWING];
-        const Quad velocity = job->view.velocities[slot];
         scene->step.end_velocities.at[bodies[slot]] = velocity;
-        const bool finite =
-            isfinite(motion + (velocity[LINEAR_X] + velocity[LINEAR_Y] + velocity[ANGULAR]));
+        const float motion = vec_taxicab(packed_linear(shift)) + packed_swing(shift);
+        const bool finite = isfinite(motion) && packed_is_finite(velocity);
         largest = finite ? maxf(motion, largest) : INFINITY;
     }
     Worker *own = &scene->scratch.workers[job->pool ? worker : job->worker];
@@ -167,9 +174,7 @@ static bool is_stirring(const Job *job) {
                                 deepest_cushion(tuning));
     const float calm = 0.4F * thinnest * tuning->alarms.cushion_slack * tuning->inverse_h;
     for (uint32_t slot = 0; slot < job->group->slot_count; slot++) {
-        const Quad speed = quad_max(job->view.velocities[slot], -job->view.velocities[slot]);
-        if (speed[LINEAR_X] + speed[LINEAR_Y] + speed[ANGULAR] * job->view.masses[slot].extent >
-            calm) {
+        if (fastest_point(job->view.velocities[slot], job->view.masses[slot].extent) > calm) {
             return true;
         }
     }
@@ -198,6 +203,7 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
     sweep(job, PASS_PREPARE);
     for (uint32_t substep = 0; substep < schedule->substeps; substep++) {
         job->fold = substep > 0 && !job->group->jointed && !capped;
+        job->compose = substep > 0 && job->group->jointed;
         each_slot(job, accelerate_slots, slots);
         if (!job->fold) {
             sweep(job, PASS_WARM);
@@ -241,13 +247,15 @@ static bool furnish(Job *job, Scene *scene) {
     Workbench *bench = &job->solver->benches[job->worker];
     const Plan *plan = job->plan;
     const Kernels *kernels = job->solver->kernels;
-    Quad **arrays[] = {&job->view.velocities, &job->view.shifts, &job->kicks, &job->dampings,
-                       &job->unpushed};
+    PackedTwist **arrays[] = {&job->view.velocities, &job->view.shifts, &job->kicks, &job->dampings,
+                              &job->unpushed};
     if (!SCENE_RESERVE(scene, bench->slots, COUNT_OF(arrays) * job->group->slot_count) ||
-        !SCENE_RESERVE(scene, bench->masses, job->group->slot_count)) {
+        !SCENE_RESERVE(scene, bench->masses, job->group->slot_count) ||
+        !SCENE_RESERVE(scene, bench->free_turns, job->group->slot_count)) {
         return false;
     }
     job->view.masses = bench->masses.at;
+    job->free_turns = bench->free_turns.at;
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         *arrays[i] = bench->slots.at + i * job->group->slot_count;
     }
@@ -361,6 +369,7 @@ void solver_free(Solver *solver, Scene *scene) {
     for (uint32_t i = 0; solver->benches && i < scene->work.threads; i++) {
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].slots);
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].masses);
+        ARRAY_FREE(&scene->work.allocator, solver->benches[i].free_turns);
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].lanes[JOINTS]);
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].lanes[CONTACTS]);
     }
