@@ -6,7 +6,7 @@
 #include <vector>
 
 extern "C" {
-#include "peer.h"
+#include "plane.h"
 }
 
 namespace {
@@ -229,7 +229,7 @@ const char *peer_name(void) {
 
 bool peer_create_world(const PeerSetup *given, Error *error) {
     setup = *given;
-    world = std::make_unique<b2World>(vec(setup.scenario->gravity));
+    world = std::make_unique<b2World>(vec(vec3_in_plane(setup.scenario->gravity)));
     world->SetAllowSleeping(setup.scenario->sleep);
     world->SetContinuousPhysics(!setup.no_ccd);
     world->SetContactFilter(&filter);

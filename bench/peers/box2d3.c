@@ -1,5 +1,5 @@
 // Box2D 3, with 4 sub-steps and its caps on speed and on rotation lifted.
-#include "peer.h"
+#include "plane.h"
 
 #include <box2d/box2d.h>
 #include <stdio.h>
@@ -47,7 +47,7 @@ bool peer_create_world(const PeerSetup *given, Error *error) {
     setup = *given;
     b2SetLogFcn(log_line);
     b2WorldDef def = b2DefaultWorldDef();
-    def.gravity = vec(setup.scenario->gravity);
+    def.gravity = vec(vec3_in_plane(setup.scenario->gravity));
     def.restitutionThreshold = (float)setup.scenario->restitution_threshold;
     def.maximumLinearSpeed = unlimited_speed;
     def.enableSleep = setup.scenario->sleep;
@@ -295,7 +295,7 @@ void peer_set_gravity(DVec gravity) {
 
 bool peer_explode(const Explosion *explosion, __attribute__((unused)) Error *error) {
     b2ExplosionDef def = b2DefaultExplosionDef();
-    def.position = vec(explosion->center);
+    def.position = vec(vec3_in_plane(explosion->center));
     def.radius = 0; // within which it does not fade
     def.falloff = (float)explosion->radius;
     def.impulsePerLength = (float)explosion->impulse;
