@@ -1,6 +1,7 @@
 // Vectors, rotations and motions with a value for each lane.
 #pragma once
 
+#include "math/packed.h"
 #include "math/wide_scalar.h"
 
 typedef struct WideVec {
@@ -69,4 +70,35 @@ KERNEL Motion select_motion(Mask mask, Motion yes, Motion no) {
 
 KERNEL WideRot wide_rotation(WideSpin turn) {
     return wide_cos_sin(turn);
+}
+
+#define WVEC_ZERO ((WideVec){WIDE_ZERO, WIDE_ZERO})
+
+KERNEL WideVec wvec_neg(WideVec a) {
+    return (WideVec){-a.x, -a.y};
+}
+
+KERNEL WideVec wvec_of_parts(const Wide parts[2]) {
+    return (WideVec){parts[0], parts[1]};
+}
+
+KERNEL WideSpin wspin_add(WideSpin a, WideSpin b) {
+    return a + b;
+}
+
+KERNEL WideSpin wspin_neg(WideSpin a) {
+    return -a;
+}
+
+KERNEL WideSpin wspin_scale(Wide s, WideSpin a) {
+    return s * a;
+}
+
+// The same in every lane.
+KERNEL Motion motion_from(PackedTwist a) {
+    return (Motion){wide_of(a[LINEAR_X]), wide_of(a[LINEAR_Y]), wide_of(a[ANGULAR])};
+}
+
+KERNEL PackedTwist motion_lane(Motion a, uint32_t lane) {
+    return (PackedTwist){wide_lane(a.x, lane), wide_lane(a.y, lane), wide_lane(a.angle, lane), 0};
 }

@@ -4,6 +4,7 @@
 // an axis across x. The twist is 2·atan2(r.x, r.w), which poses give but for whole turns.
 #pragma once
 
+#include "math/dtensor.h"
 #include "scene/scene.h"
 
 // The fields, of type T, in rows of four. The solver keeps the same fields for each lane.
@@ -24,6 +25,7 @@
 
 enum {
     FRAME_ROWS = 13,
+    MOST_FREE_ROWS = 5,
 };
 
 typedef union JointFrame {
@@ -43,18 +45,23 @@ static inline bool joint_turns(JointKind kind) {
     return kind == JOINT_REVOLUTE || kind == JOINT_SPHERICAL;
 }
 
+// Whether its spring acts about every axis.
+static inline bool springs_all_round(JointKind kind) {
+    return kind == JOINT_SPHERICAL || kind == JOINT_SOFT_WELD;
+}
+
 // Whether any of its free rows has a limit.
 static inline bool joint_is_limited(const Joint *joint) {
     return joint->has_limits || joint->has_cone;
 }
 
 // At poses within the step, or at its start.
-double joint_angle(const Joint *joint, const BodyPose poses[2]);
+double joint_angle(const Scene *scene, const Joint *joint, const BodyPose poses[2]);
 
 // The angle between the x axes of its bases.
 double joint_swing(const Joint *joint, const BodyPose poses[2]);
 
-// Counts the whole turns of the active joints. Call it once their bodies have moved by their
+// Counts the whole turns of the joints' twists. Call it once the bodies have moved by their
 // shifts.
 void follow_twists(Scene *scene);
 
@@ -69,3 +76,12 @@ static inline void frame_basic_angles(const Joint *joint, const BodyPose poses[2
 // Completes a frame whose coordinate is counted from `origin`.
 void frame_angles(const Scene *scene, const Joint *joint, const BodyPose poses[2], double origin,
                   JointFrame *frame);
+
+// How fast the Jacobians of its angles turn, when its bodies have these spins.
+double angle_rows_spin(JointKind kind, const JointFrame *frame, DSpin a, DSpin b);
+
+// How fast a unit force across an arm sets a body of this inverse inertia spinning up.
+double turning_on_arm(DTensor inverse_inertia, Vec arm);
+
+// The bound on one rigid row of a motor joint, for a solver that bounds each row alone.
+double motor_row_strength(const Joint *joint, uint32_t row);

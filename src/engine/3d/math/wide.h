@@ -1,6 +1,7 @@
 // Vectors, rotations and motions with a value for each lane.
 #pragma once
 
+#include "math/packed.h"
 #include "math/wide_scalar.h"
 
 typedef struct WideVec {
@@ -150,4 +151,69 @@ KERNEL Wide motion_dot(Motion a, Motion b) {
 KERNEL Motion select_motion(Mask mask, Motion yes, Motion no) {
     return (Motion){wvec_select(mask, yes.linear, no.linear),
                     wvec_select(mask, yes.angular, no.angular)};
+}
+
+#define wspin_add wvec_add
+#define wspin_neg wvec_neg
+#define wspin_scale wvec_scale
+
+KERNEL WideVec wvec_of_parts(const Wide parts[3]) {
+    return (WideVec){parts[0], parts[1], parts[2]};
+}
+
+// Where a rotation takes the three axes.
+typedef struct WideAxes {
+    WideVec x, y, z;
+} WideAxes;
+
+KERNEL WideAxes wrot_axes(WideRot q) {
+    const WideVec t = wvec_add(q.v, q.v);
+    return (WideAxes){
+        {1.0F - (t.y * q.v.y + t.z * q.v.z), t.x * q.v.y + t.z * q.w, t.x * q.v.z - t.y * q.w},
+        {t.x * q.v.y - t.z * q.w, 1.0F - (t.x * q.v.x + t.z * q.v.z), t.y * q.v.z + t.x * q.w},
+        {t.x * q.v.z + t.y * q.w, t.y * q.v.z - t.x * q.w, 1.0F - (t.x * q.v.x + t.y * q.v.y)}};
+}
+
+// The reverse of wide_rotation(), the short way.
+KERNEL WideSpin wrot_turn(WideRot q) {
+    const Wide sine = wvec_length(q.v);
+    const Wide scale = 2.0F * wide_atan2(sine, wide_abs(q.w)) * wide_inverse(sine, WIDE_ZERO);
+    return wvec_scale(wide_select(q.w < 0.0F, -scale, scale), q.v);
+}
+
+// The one turn that does as much as `first` and then `next`, with the whole turns of their sum.
+// For small turns that is the series of Baker, Campbell and Hausdorff, to the third order.
+KERNEL WideSpin wspin_then(WideSpin first, WideSpin next) {
+    const WideSpin sum = wvec_add(first, next);
+    const WideSpin once = wvec_cross(next, first);
+    const WideSpin near =
+        wvec_add_scaled(wvec_add_scaled(sum, wide_of(0.5F), once), wide_of(1.0F / 12),
+                        wvec_cross(wvec_sub(next, first), once));
+    const Mask small =
+        (wvec_dot(first, first) + wvec_dot(next, next) <= 0.25F) | (wvec_dot(once, once) <= 0.0F);
+    if (mask_all(small)) {
+        return near;
+    }
+    const float rounder = 0x1.8p23F;
+    const float period = 4 * 3.14159265F;
+    const WideRot q = wrot_mul(wide_rotation(next), wide_rotation(first));
+    const Wide sine = wvec_length(q.v);
+    const WideVec axis = wvec_scale(wide_inverse(sine, WIDE_ZERO), q.v);
+    const Wide angle = 2.0F * wide_atan2(sine, q.w);
+    const Wide periods = ((wvec_dot(sum, axis) - angle) * (1 / period) + rounder) - rounder;
+    return wvec_select(small, near, wvec_scale(angle + period * periods, axis));
+}
+
+// The same in every lane.
+KERNEL Motion motion_from(PackedTwist a) {
+    return (Motion){{wide_of(a.linear[0]), wide_of(a.linear[1]), wide_of(a.linear[2])},
+                    {wide_of(a.angular[0]), wide_of(a.angular[1]), wide_of(a.angular[2])}};
+}
+
+KERNEL Vec wvec_lane(WideVec a, uint32_t lane) {
+    return (Vec){wide_lane(a.x, lane), wide_lane(a.y, lane), wide_lane(a.z, lane)};
+}
+
+KERNEL PackedTwist motion_lane(Motion a, uint32_t lane) {
+    return packed_of(wvec_lane(a.linear, lane), wvec_lane(a.angular, lane), 0);
 }

@@ -45,6 +45,7 @@ typedef struct RowMeaning {
             double sign, origin;    // C is sign·(coordinate − origin)
             double rest;            // the C that a rigid row is to end the interval with
             double speed, strength; // of a motor
+            double mass;            // that a spring's frequency is for, or 0 for its row's own
         } joint;
     };
 } RowMeaning;
@@ -59,6 +60,7 @@ typedef struct ClusterJoint {
     uint32_t index; // in the scene
     JointKind kind;
     JointKind geared[2];
+    JointParts parts;
     uint32_t member[4];
     uint32_t first_row, row_count;
     JointFrame frames[2]; // the second is a gear's

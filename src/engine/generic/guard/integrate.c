@@ -35,7 +35,8 @@ static void set_spring(const Cluster *cluster, Constraint *row, const RowMeaning
     const double drag = omega * (omega * time / 2 + 2 * frame->spring_damping);
     constraint_set(row, -omega * omega * (meaning->gap + meaning->curvature / 2) / drag, -INFINITY,
                    INFINITY);
-    row->give = 2 * row->inverse_mass / (time * drag);
+    const double mass = meaning->joint.mass;
+    row->give = 2 * (mass > 0 ? 1 / mass : row->inverse_mass) / (time * drag);
 }
 
 // A gap may be used up within the interval, unless it closes fast or will bounce: a sweep times

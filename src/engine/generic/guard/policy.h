@@ -152,7 +152,8 @@ static inline double allowed_joint_error(const Scene *scene, float deep, uint32_
 // A limit is held at any size, to half of what raises an alarm.
 static inline double limit_tolerance(const Scene *scene, JointKind kind) {
     const double margin = dmax(scene->settings.method.contact_margin, 1e-3);
-    return (kind == JOINT_REVOLUTE ? alarm_policy.limit_angle : alarm_policy.limit_share * margin) /
+    return (kind == JOINT_REVOLUTE || kind == JOINT_SPHERICAL ? alarm_policy.limit_angle
+                                                              : alarm_policy.limit_share * margin) /
            2;
 }
 

@@ -10,6 +10,15 @@
 // Stands for a limit that is not there. Unlike infinity, it can be multiplied by zero.
 #define NO_LIMIT 1e15F
 
+// What acts on a joint's free rows. A row that nothing acts on need not be made.
+typedef struct JointParts {
+    bool limits, spring, motor;
+} JointParts;
+
+static inline JointParts joint_parts(const Joint *joint) {
+    return (JointParts){joint_is_limited(joint), joint->has_spring, joint->has_motor};
+}
+
 // It needs only the basic rows of its frame.
 static inline bool joint_is_plain(const Joint *joint) {
     return (joint->kind == JOINT_REVOLUTE || joint->kind == JOINT_ROD ||
@@ -38,7 +47,7 @@ JointFrame gear_frame(const Scene *scene, const Joint *gear, uint32_t half,
                       const BodyPose poses[4]);
 
 // The angle, translation or length; for a pulley, length_a + ratio·length_b.
-double joint_position(const Joint *joint, const BodyPose poses[2]);
+double joint_position(const Scene *scene, const Joint *joint, const BodyPose poses[2]);
 
 // As that, at the bodies' present poses. For a gear, coordinate_a + ratio·coordinate_b.
 double joint_position_now(const Scene *scene, const Joint *joint);

@@ -58,3 +58,19 @@ KERNEL WideCosSin wide_cos_sin(Wide angle) {
     }
     return (WideCosSin){wide_select(small, near.c, far.c), wide_select(small, near.s, far.s)};
 }
+
+// In [−π, π], and 0 at the origin. The series is of a tangent no greater than that of π/8.
+KERNEL Wide wide_atan2(Wide y, Wide x) {
+    const float pi = 3.14159265F;
+    const Wide low = wide_min(wide_abs(x), wide_abs(y));
+    const Wide high = wide_max(wide_max(wide_abs(x), wide_abs(y)), wide_of(1e-30F));
+    const Mask far = low > 0.41421356F * high;
+    const Wide t = wide_select(far, low - high, low) / wide_select(far, low + high, high);
+    const Wide s = t * t;
+    const Wide tail = 1.0F / 9 + s * (-1.0F / 11 + s * (1.0F / 13 - s * (1.0F / 15)));
+    Wide angle = t + t * s * (-1.0F / 3 + s * (1.0F / 5 + s * (-1.0F / 7 + s * tail)));
+    angle = wide_select(far, angle + pi / 4, angle);
+    angle = wide_select(wide_abs(y) > wide_abs(x), pi / 2 - angle, angle);
+    angle = wide_select(x < 0.0F, pi - angle, angle);
+    return wide_select(y < 0.0F, -angle, angle);
+}

@@ -1,7 +1,6 @@
-// The passes over joints.
+// A pass over batches of joints.
 #pragma once
 
-#include "solver/kernel_gears.h"
 #include "solver/kernel_guarded_joints.h"
 
 KERNEL void pass_joints(View *view, Pass pass, uint32_t batch, JointKind kind, Worker *worker) {
@@ -16,17 +15,19 @@ KERNEL void pass_joints(View *view, Pass pass, uint32_t batch, JointKind kind, W
         solve_joints(view, j, kind, true);
     } else if (pass == PASS_PROJECT) {
         project_joints(view, j, kind);
-    } else if (pass == PASS_CONFINE && kind == JOINT_REVOLUTE && j->has_limits) {
-        confine_hinges(view, j);
+    } else if (pass == PASS_CONFINE && is_common_kind(kind) && j->parts.limits) {
+        confine_joints(view, j, kind);
     } else if (pass == PASS_MEASURE) {
         measure_joints(view, batch, j, kind, worker);
     }
 }
 
-// Kept out of line, so that the common hinge has code of its own and the rest share one copy.
+// Kept out of line, so that the common kinds have code of their own and the rest share one copy.
 __attribute__((noinline)) static void pass_other_joints(View *view, Pass pass, uint32_t batch,
                                                         JointKind kind, Worker *worker) {
-    pass_joints(view, pass, batch, kind, worker);
+    if (!is_common_kind(kind)) {
+        pass_joints(view, pass, batch, kind, worker);
+    }
 }
 
 static void run_joints(View *view, Pass pass, uint32_t begin, uint32_t end, Worker *worker) {
@@ -42,14 +43,15 @@ static void run_joints(View *view, Pass pass, uint32_t begin, uint32_t end, Work
         }
         if (pass == PASS_STORE) {
             store_forces(view, batch, &lanes[batch]);
-        }
-        if (kind == JOINT_REVOLUTE) {
+        } else if (kind == JOINT_REVOLUTE) {
             pass_joints(view, pass, batch, JOINT_REVOLUTE, worker);
+        } else if (is_common_kind(kind)) {
+            pass_joints(view, pass, batch, JOINT_SPHERICAL, worker);
         } else if (kind != JOINT_GEAR) {
             pass_other_joints(view, pass, batch, kind, worker);
         } else if (pass == PASS_MEASURE) {
             measure_gear(view, &lanes[batch]);
-        } else if (pass != PASS_PREPARE && pass != PASS_CONFINE && pass != PASS_STORE) {
+        } else if (pass != PASS_PREPARE && pass != PASS_CONFINE) {
             pass_gear(view, pass, &lanes[batch]);
         }
     }

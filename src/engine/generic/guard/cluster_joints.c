@@ -15,23 +15,28 @@ static const Row *row_in(const JointRows *rows, uint32_t index) {
     return index < MOST_RIGID_ROWS ? &rows->rigid[index] : &rows->free[index - MOST_RIGID_ROWS];
 }
 
+static WideFrame wide_frame(const JointFrame *frame) {
+    WideFrame wide;
+    memcpy(&wide, frame, sizeof wide);
+    return wide;
+}
+
 static void evaluate(const ClusterJoint *joint, const Twist *velocities, double time,
                      RowSets *sets) {
     for (uint32_t half = 0; half < (joint->kind == JOINT_GEAR ? 2U : 1U); half++) {
-        Motion shifts[2];
+        Move moves[2];
         for (Side side = SIDE_A; side <= SIDE_B; side++) {
             const Twist shift = velocities
                                     ? twist_scale(time, velocities[joint->member[2 * half + side]])
                                     : (Twist){0};
-            shifts[side] = (Motion){(float)shift.x, (float)shift.y, (float)shift.angle};
+            moves[side] = move_by(motion_from(packed_from(shift)));
         }
-        WideFrame frame;
-        memcpy(&frame, &joint->frames[half], sizeof frame);
+        const WideFrame frame = wide_frame(&joint->frames[half]);
         if (joint->kind == JOINT_GEAR) {
             sets->of[half].rigid[0] =
-                gear_half_row(joint->geared[half], &frame, shifts[0], shifts[1]);
+                gear_half_row(joint->geared[half], &frame, moves[0], moves[1]);
         } else {
-            joint_rows(joint->kind, &frame, shifts[0], shifts[1], &sets->of[half]);
+            joint_rows(joint->kind, joint->parts, &frame, moves[0], moves[1], &sets->of[half]);
         }
     }
 }
@@ -50,9 +55,8 @@ static void set_ends(const ClusterJoint *joint, const RowSets *sets, const RowMe
         const Row *source = row_in(&sets->of[end / 2], meaning->joint.row);
         const Motion part = end % 2 == SIDE_A ? source->a : source->b;
         if (joint->member[end] != FIXED_MEMBER) {
-            constraint_add_end(
-                row, joint->member[end],
-                twist_scale(meaning->joint.sign, (Twist){part.x, part.y, part.angle}));
+            constraint_add_end(row, joint->member[end],
+                               twist_scale(meaning->joint.sign, twist_from(motion_lane(part, 0))));
         }
     }
 }
@@ -81,31 +85,48 @@ static RowMeaning meaning_of(RowRole role, float *force, uint32_t row, double si
         .role = role, .force = force, .joint = {.row = row, .sign = sign, .origin = origin}};
 }
 
-static void add_free_rows(Cluster *cluster, Joint *joint, const JointFrame *frame,
-                          const RowSets *sets) {
-    const uint32_t coordinate = MOST_RIGID_ROWS;
-    float *force = joint->force;
-    if (joint->has_spring && frame->spring_hz > 0) {
-        add_row(cluster, sets,
-                meaning_of(ROW_SPRING, &force[FORCE_SPRING], coordinate, 1, frame->target));
+static void add_springs(Cluster *cluster, Joint *joint, const ClusterJoint *own,
+                        const RowSets *sets) {
+    const WideFrame frame = wide_frame(&own->frames[0]);
+    for (uint32_t row = 0; row < MOST_FREE_ROWS && frame.spring_hz > 0; row++) {
+        const uint32_t spring = spring_on(joint->kind, row);
+        if (spring != NONE) {
+            RowMeaning meaning = meaning_of(ROW_SPRING, &joint->force[FORCE_SPRING + spring],
+                                            MOST_RIGID_ROWS + row, 1, spring_rest(&frame, row));
+            meaning.joint.mass = spring_mass(joint->kind, &frame, spring, 0);
+            add_row(cluster, sets, meaning);
+        }
     }
-    if (joint->has_motor) {
-        RowMeaning motor =
-            meaning_of(ROW_MOTOR, &force[FORCE_MOTOR], coordinate + motor_row(joint->kind), 1, 0);
-        motor.joint.speed = joint->kind == JOINT_MOTOR
-                                ? frame->correction * frame->target / cluster->scene->step.exact_dt
-                                : frame->motor_speed;
-        motor.joint.strength = frame->motor_max;
-        add_row(cluster, sets, motor);
-        cluster->motors++;
+}
+
+static void add_motor(Cluster *cluster, Joint *joint, const JointFrame *frame,
+                      const RowSets *sets) {
+    cluster->motors++;
+    if (motor_row(joint->kind) == NONE) {
+        return;
     }
-    if (frame->lower[0] > -NO_LIMIT) {
-        add_row(cluster, sets,
-                meaning_of(ROW_LIMIT, &force[FORCE_LOWER], coordinate, 1, frame->lower[0]));
-    }
-    if (frame->upper[0] < NO_LIMIT) {
-        add_row(cluster, sets,
-                meaning_of(ROW_LIMIT, &force[FORCE_UPPER], coordinate, -1, frame->upper[0]));
+    RowMeaning motor = meaning_of(ROW_MOTOR, &joint->force[FORCE_MOTOR],
+                                  MOST_RIGID_ROWS + motor_row(joint->kind), 1, 0);
+    motor.joint.speed = joint->kind == JOINT_MOTOR
+                            ? frame->correction * frame->target / cluster->scene->step.exact_dt
+                            : frame->motor_speed;
+    motor.joint.strength = frame->motor_max;
+    add_row(cluster, sets, motor);
+}
+
+static void add_limits(Cluster *cluster, Joint *joint, const JointFrame *frame,
+                       const RowSets *sets) {
+    for (uint32_t row = 0; row < LIMITED_ROWS; row++) {
+        if (frame->lower[row] > -NO_LIMIT) {
+            add_row(cluster, sets,
+                    meaning_of(ROW_LIMIT, &joint->force[FORCE_LOWER + row], MOST_RIGID_ROWS + row,
+                               1, frame->lower[row]));
+        }
+        if (frame->upper[row] < NO_LIMIT) {
+            add_row(cluster, sets,
+                    meaning_of(ROW_LIMIT, &joint->force[FORCE_UPPER + row], MOST_RIGID_ROWS + row,
+                               -1, frame->upper[row]));
+        }
     }
 }
 
@@ -118,6 +139,7 @@ void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
     ClusterJoint *own = &cluster->joints.at[cluster->joints.count - 1];
     own->index = (uint32_t)(joint - scene->joints.at);
     own->kind = joint->kind;
+    own->parts = joint_parts(joint);
     own->first_row = cluster->meanings.count;
     own->row_count = 0;
     memcpy(own->member, member, joint_end_count(joint) * sizeof *member);
@@ -136,15 +158,20 @@ void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
             meaning.role = ROW_MOTOR;
             meaning.joint.speed =
                 -joint->correction * gap_of(own, &sets, &meaning) / scene->step.exact_dt;
-            meaning.joint.strength = joint->max_force;
+            meaning.joint.strength = motor_row_strength(joint, i);
         } else if (solved_kind(joint) == JOINT_SLACK_PULLEY) {
             meaning = meaning_of(ROW_LIMIT, meaning.force, i, -1, 0);
         }
         add_row(cluster, &sets, meaning);
     }
-    if (joint->kind != JOINT_GEAR) {
-        add_free_rows(cluster, joint, &own->frames[0], &sets);
+    if (joint->kind == JOINT_GEAR) {
+        return;
     }
+    add_springs(cluster, joint, own, &sets);
+    if (joint->has_motor) {
+        add_motor(cluster, joint, &own->frames[0], &sets);
+    }
+    add_limits(cluster, joint, &own->frames[0], &sets);
 }
 
 void cluster_hold_motor(Cluster *cluster, uint32_t index, const Twist *velocities) {
@@ -192,7 +219,7 @@ void cluster_move_joints(Cluster *cluster, const Twist *velocities, double time)
 static Twist sum_reaction(const Cluster *cluster, const ClusterJoint *joint, const Twist *path,
                           double time) {
     const bool gear = joint->kind == JOINT_GEAR;
-    Motion sum = {0};
+    Motion sum = MOTION_ZERO;
     RowSets sets;
     evaluate(joint, path, time, &sets);
     for (uint32_t i = joint->first_row; i < joint->first_row + joint->row_count; i++) {
@@ -203,7 +230,7 @@ static Twist sum_reaction(const Cluster *cluster, const ClusterJoint *joint, con
                          gear ? joint_turns(joint->geared[1]) : row_is_angle(joint->kind, row),
                          (float)(meaning->joint.sign * (path ? meaning->impulse : meaning->blow)));
     }
-    return (Twist){sum.x, sum.y, sum.angle};
+    return twist_from(motion_lane(sum, 0));
 }
 
 JointImpulses cluster_joint_impulses(const Cluster *cluster, const ClusterJoint *joint,
@@ -212,92 +239,7 @@ JointImpulses cluster_joint_impulses(const Cluster *cluster, const ClusterJoint 
     for (uint32_t i = joint->first_row; i < joint->first_row + joint->row_count; i++) {
         struck |= cluster->meanings.at[i].blow != 0;
     }
-    return (JointImpulses){struck ? sum_reaction(cluster, joint, NULL, 0) : (Twist){0},
-                           path ? sum_reaction(cluster, joint, path, time / 2) : (Twist){0}};
-}
-
-static bool slides(JointKind kind) {
-    return kind == JOINT_PRISMATIC || kind == JOINT_WHEEL;
-}
-
-// The length over which the direction of a rod or a rope turns; 0 for other joints. A slack rope
-// can only pull at its full length.
-static double tether_length(const ClusterJoint *joint) {
-    const JointFrame *frame = &joint->frames[0];
-    if (joint->kind == JOINT_PULLEY) {
-        return dmin(vec_length(frame->rope_a), vec_length(frame->rope_b));
-    }
-    if (joint->kind == JOINT_ROPE && frame->spring_hz == 0 && frame->lower[0] == -NO_LIMIT) {
-        return frame->upper[0];
-    }
-    return joint->kind == JOINT_ROD || joint->kind == JOINT_ROPE ? vec_length(frame->gap) : 0;
-}
-
-// The rate at which a tether of this length turns, whose end has this velocity.
-static double swing_rate(const Cluster *cluster, Vec along, double length, Twist velocity) {
-    return fabs(dvec_cross(dvec_unit(dvec_from(along)), (DVec){velocity.x, velocity.y})) /
-           dmax(length, cluster->thinnest);
-}
-
-static Twist anchor_velocity(Twist velocity, Vec arm) {
-    return (Twist){velocity.x - velocity.angle * arm.y, velocity.y + velocity.angle * arm.x, 0};
-}
-
-double cluster_joint_spin(const Cluster *cluster, const Twist *velocities) {
-    double fastest = 0;
-    for (uint32_t index = 0; index < cluster->joints.count; index++) {
-        const ClusterJoint *joint = &cluster->joints.at[index];
-        const JointFrame *frame = &joint->frames[0];
-        const Twist a = velocities[joint->member[SIDE_A]];
-        const Twist b = velocities[joint->member[SIDE_B]];
-        if (joint->kind == JOINT_GEAR) {
-            continue;
-        }
-        if (slides(joint->kind) || vec_dot(frame->arm_a, frame->arm_a) > 0) {
-            fastest = dmax(fabs(a.angle), fastest);
-        }
-        if (vec_dot(frame->arm_b, frame->arm_b) > 0) {
-            fastest = dmax(fabs(b.angle), fastest);
-        }
-        const Twist at_a = anchor_velocity(a, frame->arm_a);
-        const Twist at_b = anchor_velocity(b, frame->arm_b);
-        const double length = tether_length(joint);
-        if (joint->kind == JOINT_PULLEY) {
-            fastest =
-                dmax(swing_rate(cluster, frame->rope_a, vec_length(frame->rope_a), at_a), fastest);
-            fastest =
-                dmax(swing_rate(cluster, frame->rope_b, vec_length(frame->rope_b), at_b), fastest);
-        } else if (length > 0) {
-            fastest = dmax(swing_rate(cluster, frame->gap, length, twist_sub(at_b, at_a)), fastest);
-        }
-    }
-    return fastest;
-}
-
-// A force F on an arm r resists turning with a stiffness F·r, and one along a tether of length L
-// resists swinging with F/L. A link has such a joint at each end.
-double cluster_tension(const Cluster *cluster, double time) {
-    double highest = 0;
-    for (uint32_t index = 0; index < cluster->joints.count; index++) {
-        const ClusterJoint *joint = &cluster->joints.at[index];
-        const JointFrame *frame = &joint->frames[0];
-        const double length = tether_length(joint);
-        if (joint->kind != JOINT_REVOLUTE && length == 0) {
-            continue;
-        }
-        double squares = 0;
-        for (uint32_t i = joint->first_row; i < joint->first_row + joint->row_count; i++) {
-            const double impulse = cluster->problem.rows.at[i].impulse;
-            squares +=
-                cluster->meanings.at[i].role == ROW_RIGID || length > 0 ? impulse * impulse : 0;
-        }
-        const Weight a = cluster->problem.weights.at[joint->member[SIDE_A]];
-        const Weight b = cluster->problem.weights.at[joint->member[SIDE_B]];
-        const double turning =
-            dmax(a.angular * vec_length(frame->arm_a), b.angular * vec_length(frame->arm_b));
-        const double swinging =
-            length > 0 ? (a.linear + b.linear) / dmax(length, cluster->thinnest) : 0;
-        highest = dmax(2 * sqrt(squares) / time * (turning + swinging), highest);
-    }
-    return highest;
+    const Twist none = {0};
+    return (JointImpulses){struck ? sum_reaction(cluster, joint, NULL, 0) : none,
+                           path ? sum_reaction(cluster, joint, path, time / 2) : none};
 }

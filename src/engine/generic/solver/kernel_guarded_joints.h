@@ -1,5 +1,5 @@
-// What `guarded` adds to the solver's joints: confining hinges, and measuring how far from rigid
-// each is left.
+// What `guarded` adds to the solver's joints: confining their angles, and measuring how far from
+// rigid each is left.
 //
 // With d the joint's core depth, and C and λ a row's error and impulse, an island's residuals gain
 //     strain = Σ |λ|·max(|C|, sag)/d      drift = (max |C| + max sagitta)/d
@@ -19,22 +19,36 @@ KERNEL Wide joint_core_depth(const View *view, const BodyLanes *bodies) {
 }
 
 KERNEL float limit_alarm(const Tuning *tuning, JointKind kind) {
-    return kind == JOINT_REVOLUTE ? tuning->alarms.limit_angle
-                                  : tuning->alarms.limit_share * tuning->margin;
+    return joint_turns(kind) ? tuning->alarms.limit_angle
+                             : tuning->alarms.limit_share * tuning->margin;
 }
 
-// Turns a hinge back to its limit, about its anchor. One that is within it is left as it is, to the
-// bit.
-KERNEL void confine_hinges(View *view, const JointLanes *j) {
+// Turns a hinge or a ball back to its limits, about its anchor. One that is within them is left as
+// it is, to the bit.
+KERNEL void confine_joints(View *view, JointLanes *j, JointKind kind) {
     const MotionPair shifts = gather(view->shifts, &j->bodies);
-    const Wide excess = limit_excess(j, j->frame.angle + (shifts.b.angle - shifts.a.angle));
-    const Mask acts = wide_abs(excess) > 0.5F * limit_alarm(&view->tuning, JOINT_REVOLUTE);
-    if (mask_bits(acts) == 0) {
+    const Move a = move_by(shifts.a);
+    const Move b = move_by(shifts.b);
+    JointRows now;
+    angle_rows(kind, (JointParts){.limits = true}, &j->frame, &a, &b, &now);
+    Wide excess = WIDE_ZERO;
+    for (uint32_t row = 0; takes_limits_on(kind, row); row++) {
+        excess = wide_max(excess, wide_abs(limit_excess(j, row, now.free[row].error)));
+    }
+    const Mask acts = excess > 0.5F * limit_alarm(&view->tuning, kind);
+    if (!mask_any(acts)) {
         return;
     }
+    if (ANGLE_ROWS_TURN) {
+        refresh_rows(j, kind, shifts);
+    }
     MotionPair turned = shifts;
-    push_free_row(&turned, j, JOINT_REVOLUTE, 0, -j->free[0].mass * trusted(excess), NULL);
-    scatter(view->shifts, &j->bodies, select_motions(acts, turned, shifts));
+    for (uint32_t row = 0; takes_limits_on(kind, row); row++) {
+        j->rows.free[row].error = now.free[row].error;
+        project_limits(&turned, j, kind, row, &shifts);
+    }
+    scatter(view->shifts, &j->bodies,
+            select_motions(acts, corrected_shifts(shifts, turned), shifts));
     atomic_store_explicit(&view->unsettled, true, memory_order_relaxed);
 }
 
@@ -44,7 +58,7 @@ typedef struct JointGive {
     Wide sagitta; // the greatest distance of a row's chord from its arc
 } JointGive;
 
-KERNEL void add_give(JointGive *give, const JointLanes *j, const Row *row, Wide impulse, Wide error,
+KERNEL void add_give(JointGive *give, const JointLanes *j, FormedRow row, Wide impulse, Wide error,
                      float compliance) {
     const Wide size = wide_abs(impulse);
     const Wide sag = compliance * size * row_coupling(&j->bodies, row, row);
@@ -52,8 +66,8 @@ KERNEL void add_give(JointGive *give, const JointLanes *j, const Row *row, Wide 
 }
 
 // C(0) = C − Ċ + C̈/2 over one step, and the sagitta is C̈/8.
-KERNEL Wide row_sagitta(const Row *row, Wide start_error, const MotionPair *shifts) {
-    return 0.25F * wide_abs(row_rate(row, shifts) - (row->error - start_error));
+KERNEL Wide row_sagitta(FormedRow of, Wide start_error, const MotionPair *shifts) {
+    return 0.25F * wide_abs(row_rate(of, shifts) - (of.row->error - start_error));
 }
 
 KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind kind,
@@ -64,8 +78,10 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
         refresh_rows(j, kind, shifts);
     }
     JointGive give = {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
-    for (uint32_t i = 0; i < rigid_row_count(kind) && kind != JOINT_MOTOR; i++) {
-        const Row *row = &j->rows.rigid[i];
+    const uint32_t count = kind == JOINT_MOTOR ? 0 : rigid_row_count(kind);
+    UNROLLED
+    for (uint32_t i = 0; i < count; i++) {
+        const FormedRow row = rigid_row(&j->rows, kind, i);
         const Wide impulse = j->impulse[FORCE_RIGID + i];
         const Wide sagitta = row_sagitta(row, j->start_error[i], &shifts);
         add_give(&give, j, row, impulse, rigid_error(j, kind, i), tuning->joint_sag);
@@ -77,19 +93,25 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
     const Wide deep = joint_core_depth(view, &j->bodies);
     Wide error = give.error;
     Wide lossless = wide_of(kind != JOINT_MOTOR ? 1.0F : 0.0F);
-    if (has_free_rows(j, kind)) {
-        const Row *row = &j->rows.free[0];
+    FOR_EACH_FREE_ROW(j, kind, index) {
+        const FormedRow row = free_row(&j->rows, kind, index);
+        const Wide start_error = j->start_error[MOST_RIGID_ROWS + index];
         const WideFrame *frame = &j->frame;
-        const Wide excess = limit_excess(j, row->error);
-        const Wide stop = j->peak_stop;
         const Wide phase = (2 * (float)TRIG_PI / tuning->inverse_dt) * frame->spring_hz;
-        const Wide swing = wide_min(0.125F * phase * phase, wide_of(1)) *
-                           wide_abs(row->error - j->start_error[rigid_row_count(kind)]);
-        const Wide sagitta = row_sagitta(row, j->start_error[rigid_row_count(kind)], &shifts);
-        add_give(&give, j, row, stop, excess, tuning->alarms.face_weight * tuning->contact_sag);
-        give.sagitta =
-            wide_max(wide_max(give.sagitta, swing), wide_select(stop > 0.0F, sagitta, WIDE_ZERO));
-        error = wide_select(wide_abs(excess) > limit_alarm(tuning, kind), wide_of(INFINITY), error);
+        if (has_spring_on(kind, j->parts, index)) {
+            give.sagitta = wide_max(give.sagitta, wide_min(0.125F * phase * phase, wide_of(1)) *
+                                                      wide_abs(row.row->error - start_error));
+        }
+        if (has_limits_on(kind, j->parts, index)) {
+            const Wide excess = limit_excess(j, index, row.row->error);
+            const Wide stop = j->peak_stop[index];
+            add_give(&give, j, row, stop, excess, tuning->alarms.face_weight * tuning->contact_sag);
+            give.sagitta = wide_max(
+                give.sagitta,
+                wide_select(stop > 0.0F, row_sagitta(row, start_error, &shifts), WIDE_ZERO));
+            error =
+                wide_select(wide_abs(excess) > limit_alarm(tuning, kind), wide_of(INFINITY), error);
+        }
         lossless = wide_select((frame->motor_max > 0.0F) | (phase * frame->spring_damping > 0.0F),
                                WIDE_ZERO, lossless);
     }

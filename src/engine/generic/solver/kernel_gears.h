@@ -8,13 +8,20 @@
 
 #include "solver/kernel_joints.h"
 
-KERNEL void refresh_gear(const View *view, JointLanes halves[2]) {
+KERNEL FormedRow gear_row(const JointLanes *half) {
+    return rigid_row(&half->rows, JOINT_GEAR, 0);
+}
+
+static void refresh_gear(const View *view, JointLanes halves[2]) {
     Wide inverse = WIDE_ZERO;
     for (int i = 0; i < 2; i++) {
         JointLanes *half = &halves[i];
         const MotionPair shifts = gather(view->shifts, &half->bodies);
-        half->rows.rigid[0] = gear_half_row(half->geared, &half->frame, shifts.a, shifts.b);
-        inverse += row_coupling(&half->bodies, &half->rows.rigid[0], &half->rows.rigid[0]);
+        const Move a = move_by(shifts.a);
+        const Move b = move_by(shifts.b);
+        turn_moments(&half->bodies, &half->moments, a.turn, b.turn);
+        half->rows.rigid[0] = gear_half_row(half->geared, &half->frame, a, b);
+        inverse += row_coupling(&half->bodies, gear_row(half), gear_row(half));
     }
     const Wide own = inverse;
     const Row *first = &halves[0].rows.rigid[0];
@@ -33,11 +40,15 @@ KERNEL void refresh_gear(const View *view, JointLanes halves[2]) {
 }
 
 // Each half is gathered afresh, so that a body in both gets both pushes.
-KERNEL void push_gear(Quad *motions, const JointLanes halves[2], Wide impulse) {
+KERNEL void push_gear(PackedTwist *motions, bool of_shifts, const JointLanes halves[2],
+                      Wide impulse) {
     for (int i = 0; i < 2; i++) {
-        MotionPair pair = gather(motions, &halves[i].bodies);
-        push_row(&pair, &halves[i].bodies, &halves[i].rows.rigid[0], impulse);
-        scatter(motions, &halves[i].bodies, pair);
+        const MotionPair before = gather(motions, &halves[i].bodies);
+        MotionPair pair = before;
+        Push push = {.v = &pair, .bodies = &halves[i].bodies};
+        push_row(&push, gear_row(&halves[i]), impulse);
+        end_push(&push);
+        scatter(motions, &halves[i].bodies, of_shifts ? corrected_shifts(before, pair) : pair);
     }
 }
 
@@ -49,19 +60,19 @@ static void pass_gear(const View *view, Pass pass, JointLanes halves[2]) {
     const Wide error = halves[0].rows.rigid[0].error + halves[1].rows.rigid[0].error;
     Wide *impulse = &halves[0].impulse[FORCE_RIGID];
     if (pass == PASS_WARM) {
-        push_gear(view->velocities, halves, *impulse);
+        push_gear(view->velocities, false, halves, *impulse);
     } else if (pass == PASS_PROJECT) {
-        push_gear(view->shifts, halves, -mass * trusted(error));
+        push_gear(view->shifts, true, halves, -mass * trusted(error));
     } else {
         const Softness softness = pass == PASS_RELAX ? (Softness){0, 1, 0} : view->tuning.joint;
         Wide rate = softness.bias_rate * trusted(error);
         for (int i = 0; i < 2; i++) {
             const MotionPair v = gather(view->velocities, &halves[i].bodies);
-            rate += row_rate(&halves[i].rows.rigid[0], &v);
+            rate += row_rate(gear_row(&halves[i]), &v);
         }
         const Wide change = -softness.mass_scale * mass * rate - softness.impulse_scale * *impulse;
         *impulse += change;
-        push_gear(view->velocities, halves, change);
+        push_gear(view->velocities, false, halves, change);
         if (pass == PASS_RELAX || !view->tuning.soft) {
             halves[0].reaction =
                 add_reaction(reaction_so_far(&halves[0], pass == PASS_RELAX),
