@@ -1,6 +1,6 @@
 # The engine as physim::physim (shared) and physim::static. Both export only the public API.
 add_library(physim_shared SHARED $<TARGET_OBJECTS:physim_engine>)
-target_link_libraries(physim_shared PRIVATE Threads::Threads m)
+target_link_libraries(physim_shared PRIVATE ${platform_libraries})
 # The API only grows, so the number in the library's name stays.
 set_target_properties(physim_shared PROPERTIES EXPORT_NAME physim VERSION ${PROJECT_VERSION}
                                                SOVERSION 0)
@@ -21,7 +21,7 @@ endfunction()
 
 join_objects(joined_engine physim_engine)
 add_library(physim_static STATIC ${joined_engine})
-target_link_libraries(physim_static INTERFACE Threads::Threads m)
+target_link_libraries(physim_static INTERFACE ${platform_libraries})
 set_target_properties(physim_static PROPERTIES EXPORT_NAME static)
 
 foreach(library physim_shared physim_static)

@@ -30,3 +30,8 @@ static inline float clampf(float value, float low, float high) {
 static inline double minmod(double a, double b) {
     return dmax(dmin(a, b), dmin(dmax(a, b), 0));
 }
+
+// Of a mass or the like, in the range that the solver can work with. Zero stays zero.
+static inline float inverse_of(double value) {
+    return value > 0 ? (float)dclamp(1 / value, 1e-30, 1e30) : 0;
+}

@@ -45,6 +45,10 @@ DVec hull_core_centroid(const DVec *vertices, uint32_t count);
 // `vertices` are relative to their core's centroid.
 Hull hull_make(const DVec *vertices, uint32_t count, float radius);
 
+static inline DVec hull_vertex(const Hull *hull, uint32_t i) {
+    return hull->exact[i];
+}
+
 static inline Vec convex_vertex(const Convex *convex, uint32_t i) {
     return (Vec){convex->x.at[i], convex->y.at[i]};
 }

@@ -153,3 +153,16 @@ static inline DVec dvec_direction(DVec a) {
     const double largest = dmax(fabs(a.x), fabs(a.y));
     return dvec_unit((DVec){a.x / largest, a.y / largest});
 }
+
+static inline DVec dvec_over(DVec a, double s) {
+    return (DVec){a.x / s, a.y / s};
+}
+
+static inline DSpin dspin_over(DSpin a, double s) {
+    return a / s;
+}
+
+// On every axis.
+static inline bool dvec_at_most(DVec a, DVec b) {
+    return a.x <= b.x && a.y <= b.y;
+}

@@ -1,6 +1,6 @@
 // Two convex pieces that slide without turning first meet where a vertex of one reaches the other,
 // grown by both radii. So every cast is a few rays against rounded polygons.
-#include "world/query_geometry.h"
+#include "world/query_probe.h"
 
 static DVec face_edge(const ShapePiece *piece, uint32_t face) {
     return dvec_sub(piece->vertices[(face + 1) % piece->count], piece->vertices[face]);
@@ -117,8 +117,31 @@ ShapePiece piece_seen_from(const Scene *scene, uint32_t piece, DVec origin) {
     return target;
 }
 
-void tidy_trees(Scene *scene) {
-    for (int kind = 0; kind < TREE_KINDS; kind++) {
-        (void)tree_tidy(&scene->work.allocator, &scene->trees[kind], &scene->scratch.tree);
+// From its point nearest the world's origin, a vast box keeps the precision of its near sides.
+PhysimStatus make_box_probe(Probe *probe, DVec lower, DVec upper, ShapePiece *room) {
+    probe->origin = (DVec){dclamp(0, lower.x, upper.x), dclamp(0, lower.y, upper.y)};
+    const DVec low = dvec_sub(lower, probe->origin);
+    const DVec high = dvec_sub(upper, probe->origin);
+    *room = (ShapePiece){{low, {high.x, low.y}, high, {low.x, high.y}}, 4, 0};
+    probe->pieces = room;
+    return PHYSIM_OK;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): in space the room is written.
+Figure probe_figure(const Probe *probe, uint32_t piece, FigureRoom *room) {
+    (void)room;
+    Figure figure = probe->pieces[piece];
+    for (uint32_t i = 0; i < figure.count; i++) {
+        figure.vertices[i] = dvec_rotate(probe->rotation, figure.vertices[i]);
     }
+    return figure;
+}
+
+Box probe_box(const ShapePiece *piece, DVec place) {
+    const Box around = box_of_radius((float)piece->radius * 1.001F + 1e-5F);
+    Box box = EMPTY_BOX;
+    for (uint32_t i = 0; i < piece->count; i++) {
+        box = box_union(box, box_at(dvec_add(place, piece->vertices[i]), around));
+    }
+    return box;
 }

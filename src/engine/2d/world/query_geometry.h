@@ -7,6 +7,8 @@
 // Pieces reach this many metres past their ends, so that rounding opens no crack between them.
 #define QUERY_TOLERANCE 1e-9
 
+typedef ShapePiece Figure;
+
 typedef struct Touch {
     double fraction; // infinite for a miss
     DVec point, normal;
@@ -27,8 +29,20 @@ Parting find_parting(const ShapePiece *own, const ShapePiece *target, double eno
 DVec farthest_vertex(const ShapePiece *piece, DVec direction);
 bool is_behind(const ShapePiece *piece, const ShapePiece *one_sided);
 
-// As it stands now. Measuring from a point nearby keeps the precision far from the world's origin.
-ShapePiece piece_seen_from(const Scene *scene, uint32_t piece, DVec origin);
+static inline Figure point_figure(DVec place) {
+    return (Figure){{place}, 1, 0};
+}
 
-// Call it before searching. Without memory for it, a search is just slower.
-void tidy_trees(Scene *scene);
+// What a figure needs beside itself, which is nothing here.
+typedef char FigureRoom;
+
+// How many strips an explosion's beam has along each axis across it.
+static inline int beam_strips(const Figure *target, int axis) {
+    (void)target, (void)axis;
+    return 64;
+}
+
+static inline void beam_axes(const Figure *target, DVec along, DVec across[1]) {
+    (void)target;
+    across[0] = dvec_left(along);
+}

@@ -73,3 +73,14 @@ static inline DVec dvec_direction(DVec a) {
     const double largest = dmax(dmax(fabs(a.x), fabs(a.y)), fabs(a.z));
     return dvec_unit((DVec){a.x / largest, a.y / largest, a.z / largest});
 }
+
+static inline DVec dvec_over(DVec a, double s) {
+    return (DVec){a.x / s, a.y / s, a.z / s};
+}
+
+#define dspin_over dvec_over
+
+// On every axis.
+static inline bool dvec_at_most(DVec a, DVec b) {
+    return a.x <= b.x && a.y <= b.y && a.z <= b.z;
+}

@@ -4,7 +4,7 @@
 #include "engine/common/memory.h"
 #include "geometry/hull.h"
 
-// A hull takes as many of these in a row as it needs.
+// A hull takes as many of these in a row as it needs: see world/hull_store.c.
 typedef struct HullBlock {
     _Alignas(16) uint8_t bytes[16];
 } HullBlock;

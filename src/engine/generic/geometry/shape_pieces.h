@@ -1,21 +1,11 @@
 // Checks a shape's definition, and splits it into convex pieces.
 #pragma once
 
+#include "engine/common/input.h"
 #include "engine/common/memory.h"
 #include "geometry/shape_piece.h"
 #include "physim/body.h"
 #include "physim/shape.h"
-
-// Larger numbers would overflow single precision in the solver.
-#define LARGEST_INPUT 1e15
-
-static inline bool is_usable(double value) {
-    return fabs(value) <= LARGEST_INPUT;
-}
-
-static inline bool is_usable_size(double value) {
-    return value >= 0 && value <= LARGEST_INPUT;
-}
 
 static inline bool dvec_is_usable(DVec a) {
     return dvec_is_within(a, LARGEST_INPUT);

@@ -70,12 +70,23 @@ typedef struct AppliedForce {
     Spin torque;
 } AppliedForce;
 
+// What a solid in space was defined by, which its hull does not tell.
+typedef struct ShapeSizes {
+    DVec center, extent, a, b;
+    DRot rotation;
+    double radius;
+    uint64_t sides;
+} ShapeSizes;
+
 // A shape's geometry, filter and traits are in its pieces: see FOR_EACH_SHAPE_PIECE. A chain with
 // no edges has none.
 typedef struct Shape {
     bool alive;
     bool loop;
     PhysimShapeType type;
+#if DIMENSIONS == 3
+    ShapeSizes sizes;
+#endif
     uint32_t generation;
     uint32_t body, next;
     uint32_t first_piece, piece_count; // in its body's list, where others' may lie between them

@@ -16,6 +16,7 @@ typedef struct Waypoint {
     double time;
     BodyPose pose;
     PackedTwist velocity;
+    DSpin turn; // of the sweep that it leaves on, since poses in space hide whole turns
 } Waypoint;
 
 typedef ARRAY(Waypoint) WaypointArray;
