@@ -10,6 +10,10 @@
 PHYSIM_API size_t physim_world_read_moved(const PhysimWorld *world, PhysimBodyState *states,
                                           uint32_t *indices);
 
+// Of the states of all bodies, in order of index. It is the hash that `physim run` gives for a
+// step, and is the same on every machine.
+PHYSIM_API uint64_t physim_world_hash(const PhysimWorld *world);
+
 // A place where a body was turned aside inside the step.
 typedef struct PhysimWaypoint {
     PhysimBodyId body;
@@ -43,7 +47,7 @@ typedef enum PhysimEventType {
 typedef struct PhysimEvent {
     PhysimEventType type;
     PhysimBodyId body_a, body_b;
-    __extension__ union {
+    PHYSIM_NAMELESS union {
         PhysimShapeId shape_a;
         PhysimJointId joint; // of PHYSIM_EVENT_JOINT_BREAK
     };

@@ -8,12 +8,25 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// On Windows the DLL lists its own exports, so the same headers serve it and the static library.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define PHYSIM_VISIBLE __attribute__((visibility("default")))
+#else
+#define PHYSIM_VISIBLE
+#endif
+
+#ifdef __GNUC__
+#define PHYSIM_NAMELESS __extension__
+#else
+#define PHYSIM_NAMELESS
+#endif
+
 #ifdef __cplusplus
-#define PHYSIM_API extern "C" __attribute__((visibility("default")))
+#define PHYSIM_API extern "C" PHYSIM_VISIBLE
 #define PHYSIM_ZEROED                                                                              \
     {}
 #else
-#define PHYSIM_API __attribute__((visibility("default")))
+#define PHYSIM_API PHYSIM_VISIBLE
 #define PHYSIM_ZEROED                                                                              \
     { 0 }
 #endif

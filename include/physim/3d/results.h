@@ -7,6 +7,8 @@
 PHYSIM_API size_t physim3_world_read_moved(const Physim3World *world, Physim3BodyState *states,
                                            uint32_t *indices);
 
+PHYSIM_API uint64_t physim3_world_hash(const Physim3World *world);
+
 // Between two of them a body turns steadily about one axis, and by a quarter turn at most.
 typedef struct Physim3Waypoint {
     PhysimBodyId body;
@@ -19,7 +21,7 @@ PHYSIM_API const Physim3Waypoint *physim3_world_waypoints(const Physim3World *wo
 typedef struct Physim3Event {
     PhysimEventType type;
     PhysimBodyId body_a, body_b;
-    __extension__ union {
+    PHYSIM_NAMELESS union {
         PhysimShapeId shape_a;
         PhysimJointId joint;
     };

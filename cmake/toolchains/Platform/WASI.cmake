@@ -1,0 +1,3 @@
+# CMake knows WASI itself only from 3.31 on.
+set(CMAKE_EXECUTABLE_SUFFIX .wasm)
+set_property(GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS FALSE)
