@@ -4,10 +4,10 @@
 
 #include "engine/common/sort.h"
 #include "geometry/shape_pieces.h"
+#include "math/dtensor.h"
 #include "scene/attitude.h"
 
 typedef double Attitude;
-typedef double DTensor;
 
 #define ALL_LOCKED true
 #define BAD_ATTITUDE "a number is not finite, or is too large"
@@ -84,10 +84,6 @@ static inline Reach reach_attitude(const Body *body, Attitude attitude, FixedRot
 
 static inline bool inertia_is_sound(DTensor inertia) {
     return inertia >= 0 && isfinite(inertia);
-}
-
-static inline DTensor dtensor_scale(double s, DTensor inertia) {
-    return inertia * s;
 }
 
 // A locked body's inertia is zero already.

@@ -4,10 +4,10 @@
 
 #include "engine/common/sort.h"
 #include "geometry/shape_pieces.h"
+#include "math/dtensor.h"
 #include "scene/attitude.h"
 
 typedef PhysimQuat Attitude;
-typedef PhysimMat3 DTensor;
 
 #define ALL_LOCKED PHYSIM_ALL_AXES
 #define BAD_ATTITUDE "a rotation is zero, not finite, or too large"
@@ -82,10 +82,6 @@ static inline Reach reach_attitude(const Body *body, Attitude attitude, FixedRot
 
 // Symmetric and positive definite, or zero for a body that nothing can turn.
 bool inertia_is_sound(DTensor inertia);
-
-static inline DTensor dtensor_scale(double s, DTensor inertia) {
-    return mat3_scale(s, inertia);
-}
 
 void set_inertia(Body *body, DTensor inertia, FixedRotation locks);
 
