@@ -4,7 +4,6 @@
 // an axis across x. The twist is 2·atan2(r.x, r.w), which poses give but for whole turns.
 #pragma once
 
-#include "math/dtensor.h"
 #include "scene/scene.h"
 
 // The fields, of type T, in rows of four. The solver keeps the same fields for each lane.
@@ -76,12 +75,3 @@ static inline void frame_basic_angles(const Joint *joint, const BodyPose poses[2
 // Completes a frame whose coordinate is counted from `origin`.
 void frame_angles(const Scene *scene, const Joint *joint, const BodyPose poses[2], double origin,
                   JointFrame *frame);
-
-// How fast the Jacobians of its angles turn, when its bodies have these spins.
-double angle_rows_spin(JointKind kind, const JointFrame *frame, DSpin a, DSpin b);
-
-// How fast a unit force across an arm sets a body of this inverse inertia spinning up.
-double turning_on_arm(DTensor inverse_inertia, Vec arm);
-
-// The bound on one rigid row of a motor joint, for a solver that bounds each row alone.
-double motor_row_strength(const Joint *joint, uint32_t row);

@@ -1,6 +1,7 @@
 // A cluster's joints, from the same rows as the solver's.
 #include "guard/cluster.h"
 
+#include "guard/joint_turning.h"
 #include "guard/policy.h"
 #include "joints/rows.h"
 

@@ -1,5 +1,6 @@
 // How fast a cluster's joints change, which bounds the length of its intervals.
 #include "guard/cluster.h"
+#include "guard/joint_turning.h"
 
 // The length over which the direction of a rod or a rope turns; 0 for other joints. A slack rope
 // can only pull at its full length.

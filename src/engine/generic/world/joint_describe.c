@@ -1,13 +1,14 @@
 // Reading a joint back as a definition.
-#include "world/world.h"
+#include "world/joint_forms.h"
 
 static PhysimJointType type_of(JointKind kind) {
     static const PhysimJointType types[JOINT_KINDS] = {
-        [JOINT_REVOLUTE] = PHYSIM_JOINT_REVOLUTE, [JOINT_PRISMATIC] = PHYSIM_JOINT_PRISMATIC,
-        [JOINT_WHEEL] = PHYSIM_JOINT_WHEEL,       [JOINT_ROD] = PHYSIM_JOINT_DISTANCE,
-        [JOINT_ROPE] = PHYSIM_JOINT_DISTANCE,     [JOINT_WELD] = PHYSIM_JOINT_WELD,
-        [JOINT_SOFT_WELD] = PHYSIM_JOINT_WELD,    [JOINT_MOTOR] = PHYSIM_JOINT_MOTOR,
-        [JOINT_PULLEY] = PHYSIM_JOINT_PULLEY,     [JOINT_GEAR] = PHYSIM_JOINT_GEAR};
+        [JOINT_REVOLUTE] = PHYSIM_JOINT_REVOLUTE,  [JOINT_PRISMATIC] = PHYSIM_JOINT_PRISMATIC,
+        [JOINT_WHEEL] = PHYSIM_JOINT_WHEEL,        [JOINT_ROD] = PHYSIM_JOINT_DISTANCE,
+        [JOINT_ROPE] = PHYSIM_JOINT_DISTANCE,      [JOINT_WELD] = PHYSIM_JOINT_WELD,
+        [JOINT_SOFT_WELD] = PHYSIM_JOINT_WELD,     [JOINT_MOTOR] = PHYSIM_JOINT_MOTOR,
+        [JOINT_PULLEY] = PHYSIM_JOINT_PULLEY,      [JOINT_GEAR] = PHYSIM_JOINT_GEAR,
+        [JOINT_SPHERICAL] = PHYSIM_JOINT_SPHERICAL};
     return types[kind];
 }
 
@@ -57,7 +58,6 @@ PhysimStatus physim_joint_describe(const PhysimWorld *world, PhysimJointId joint
     own.break_torque = record->break_torque;
     if (record->kind == JOINT_MOTOR) {
         own.linear_offset = record->correction > 0 ? record->anchor[SIDE_A] : own.linear_offset;
-        own.angular_offset = record->reference_angle;
         own.max_force = record->max_force;
         own.max_torque = record->motor_max;
         own.correction = record->correction;
@@ -69,6 +69,7 @@ PhysimStatus physim_joint_describe(const PhysimWorld *world, PhysimJointId joint
     } else {
         describe_parts(record, &own);
     }
+    describe_joint_form(record, &own);
     return write_sized(def, &own, sizeof own);
 }
 

@@ -8,7 +8,7 @@ static inline bool takes_motor(JointKind kind) {
 }
 
 static inline bool takes_limits(JointKind kind) {
-    return takes_motor(kind) || kind == JOINT_ROD || kind == JOINT_ROPE;
+    return takes_motor(kind) || kind == JOINT_ROD || kind == JOINT_ROPE || kind == JOINT_SPHERICAL;
 }
 
 static inline float bounded_strength(double strength) {
@@ -24,3 +24,11 @@ void stir_bodies(Scene *scene, const Joint *joint);
 
 // Enables or disables a joint, and clears its forces.
 void switch_joint(Scene *scene, Joint *joint, bool enabled);
+
+// For a change. NULL if the id names nothing, or memory has run out.
+Joint *find_joint(PhysimWorld *world, PhysimJointId id);
+
+// Why a joint cannot change: it was not found, or else it has this problem.
+PhysimStatus decline_change(PhysimWorld *world, PhysimJointId id, const char *problem);
+
+PhysimStatus joint_changed(PhysimWorld *world, const Joint *record);

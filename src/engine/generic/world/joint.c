@@ -3,6 +3,7 @@
 
 #include "joints/frame.h"
 #include "scene/sleep.h"
+#include "world/joint_forms.h"
 
 uint32_t joint_index(const Scene *scene, PhysimJointId id) {
     const bool known = id.index < scene->joints.count && scene->joints.at[id.index].alive &&
@@ -12,36 +13,46 @@ uint32_t joint_index(const Scene *scene, PhysimJointId id) {
 
 static JointKind kind_of(const PhysimJointDef *def) {
     static const JointKind kinds[] = {
-        [PHYSIM_JOINT_REVOLUTE] = JOINT_REVOLUTE, [PHYSIM_JOINT_PRISMATIC] = JOINT_PRISMATIC,
-        [PHYSIM_JOINT_WHEEL] = JOINT_WHEEL,       [PHYSIM_JOINT_DISTANCE] = JOINT_ROD,
-        [PHYSIM_JOINT_WELD] = JOINT_WELD,         [PHYSIM_JOINT_MOTOR] = JOINT_MOTOR,
-        [PHYSIM_JOINT_PULLEY] = JOINT_PULLEY,     [PHYSIM_JOINT_GEAR] = JOINT_GEAR};
+        [PHYSIM_JOINT_REVOLUTE] = JOINT_REVOLUTE,  [PHYSIM_JOINT_PRISMATIC] = JOINT_PRISMATIC,
+        [PHYSIM_JOINT_WHEEL] = JOINT_WHEEL,        [PHYSIM_JOINT_DISTANCE] = JOINT_ROD,
+        [PHYSIM_JOINT_WELD] = JOINT_WELD,          [PHYSIM_JOINT_MOTOR] = JOINT_MOTOR,
+        [PHYSIM_JOINT_PULLEY] = JOINT_PULLEY,      [PHYSIM_JOINT_GEAR] = JOINT_GEAR,
+        [PHYSIM_JOINT_SPHERICAL] = JOINT_SPHERICAL};
     if (def->type == PHYSIM_JOINT_DISTANCE && (def->has_limits || def->has_spring)) {
         return JOINT_ROPE;
     }
     return def->type == PHYSIM_JOINT_WELD && def->has_spring ? JOINT_SOFT_WELD : kinds[def->type];
 }
 
-static const char *joint_problem(const PhysimJointDef *def) {
-    if ((uint32_t)def->type > PHYSIM_JOINT_GEAR) {
-        return "unknown joint type";
-    }
-    const double numbers[] = {def->anchor_a.x,  def->anchor_a.y,      def->anchor_b.x,
-                              def->anchor_b.y,  def->axis.x,          def->axis.y,
-                              def->ground_a.x,  def->ground_a.y,      def->ground_b.x,
-                              def->ground_b.y,  def->linear_offset.x, def->linear_offset.y,
-                              def->ratio,       def->reference_angle, def->angular_offset,
-                              def->motor_speed, def->spring_target};
+static bool has_usable_numbers(const PhysimJointDef *def) {
+    const DVec vectors[] = {def->anchor_a, def->anchor_b, def->axis,
+                            def->ground_a, def->ground_b, def->linear_offset};
+    const double numbers[] = {def->ratio, def->reference_angle, def->motor_speed,
+                              def->spring_target};
     const double sizes[] = {def->length,     def->spring_hz,   def->spring_damping,
                             def->correction, def->break_force, def->break_torque};
-    bool usable = def->motor_max >= 0 && def->max_force >= 0 && def->max_torque >= 0;
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        usable = usable && is_usable(numbers[i]) && is_usable_size(sizes[i % COUNT_OF(sizes)]);
+    bool usable = def->motor_max >= 0 && def->max_force >= 0 && def->max_torque >= 0 &&
+                  def->correction <= 1 && attitude_is_usable(def->angular_offset);
+    for (size_t i = 0; i < COUNT_OF(vectors); i++) {
+        usable = usable && dvec_is_usable(vectors[i]) &&
+                 is_usable(numbers[i % COUNT_OF(numbers)]) &&
+                 is_usable_size(sizes[i % COUNT_OF(sizes)]);
     }
-    const JointKind kind = kind_of(def);
-    if (!usable || def->correction > 1) {
+    return usable;
+}
+
+static const char *joint_problem(const PhysimJointDef *def) {
+    if ((uint32_t)def->type > PHYSIM_JOINT_SPHERICAL) {
+        return "unknown joint type";
+    }
+    if (!has_usable_numbers(def)) {
         return "a number of the joint is not finite, or is out of range";
     }
+    const char *problem = joint_form_problem(def);
+    if (problem) {
+        return problem;
+    }
+    const JointKind kind = kind_of(def);
     if ((def->has_limits && !takes_limits(kind)) || (def->has_motor && !takes_motor(kind)) ||
         (def->has_spring && !takes_limits(kind) && kind != JOINT_SOFT_WELD)) {
         return "that type of joint does not take those limits, that spring or that motor";
@@ -52,7 +63,7 @@ static const char *joint_problem(const PhysimJointDef *def) {
     if (def->has_limits && !(def->lower <= def->upper)) {
         return "the lower limit is above the upper";
     }
-    if ((kind == JOINT_PRISMATIC || kind == JOINT_WHEEL) && !(dvec_length(def->axis) > 0)) {
+    if (joint_slides(kind) && !(dvec_length(def->axis) > 0)) {
         return "the axis has no length";
     }
     return kind == JOINT_PULLEY && !(def->ratio > 0) ? "a pulley's ratio must be above zero" : NULL;
@@ -88,10 +99,10 @@ static Joint joint_from(const PhysimJointDef *def) {
     // acts at its anchors.
     if (joint.kind == JOINT_MOTOR && def->correction > 0) {
         joint.anchor[SIDE_A] = def->linear_offset;
-        joint.anchor[SIDE_B] = (DVec){0, 0};
+        joint.anchor[SIDE_B] = (DVec){0};
     }
     if (joint.kind == JOINT_MOTOR) {
-        joint.reference_angle = def->angular_offset;
+        aim_joint(&joint, def->angular_offset);
         joint.has_motor = true;
         joint.motor_max = bounded_strength(def->max_torque);
         joint.motor_speed = 0;
@@ -184,7 +195,7 @@ static void note_joint_changed(Scene *scene, const Joint *joint) {
 
 void switch_joint(Scene *scene, Joint *joint, bool enabled) {
     joint->enabled = enabled;
-    joint->reaction = quad_of(0);
+    joint->reaction = PACKED_ZERO;
     for (int i = 0; i < JOINT_FORCES; i++) {
         joint->force[i] = 0;
     }
@@ -213,6 +224,7 @@ PhysimStatus physim_joint_create(PhysimWorld *world, const PhysimJointDef *def,
     record.generation = unused ? 1 : scene->joints.at[index].generation + 1;
     Joint *made = &scene->joints.at[index];
     *made = record;
+    orient_joint(scene, &own, made);
     link_joint(scene, index);
     if (made->kind == JOINT_PULLEY || made->kind == JOINT_GEAR) {
         made->length = joint_position_now(scene, made);

@@ -1,13 +1,14 @@
 #include "world/breaks.h"
 
+#include "joints/frame.h"
 #include "world/joint.h"
 
 // The solver keeps a gear's as it acts on body B of its second joint.
 static PhysimReaction reaction_of(const Scene *scene, const Joint *joint) {
     const bool on_a = joint->kind == JOINT_GEAR &&
                       joint->body[SIDE_B] != scene->joints.at[joint->geared[1]].body[SIDE_B];
-    const Quad mean = on_a ? -joint->reaction : joint->reaction;
-    return (PhysimReaction){dvec_from(packed_linear(mean)), mean[ANGULAR]};
+    const Twist mean = twist_scale(on_a ? -1 : 1, twist_from(joint->reaction));
+    return (PhysimReaction){twist_linear(mean), twist_angular(mean)};
 }
 
 PhysimStatus physim_joint_reaction(const PhysimWorld *world, PhysimJointId joint,
@@ -20,7 +21,7 @@ PhysimStatus physim_joint_reaction(const PhysimWorld *world, PhysimJointId joint
     }
     const Joint *record = &scene->joints.at[index];
     const bool acts = joint_is_on(scene, record) && joint_owner(scene, record) != NONE;
-    *reaction = acts || record->broken ? reaction_of(scene, record) : (PhysimReaction){{0, 0}, 0};
+    *reaction = acts || record->broken ? reaction_of(scene, record) : (PhysimReaction){0};
     return PHYSIM_OK;
 }
 
@@ -41,7 +42,7 @@ static void break_if_overloaded(Scene *scene, uint32_t index) {
     const PhysimReaction reaction = reaction_of(scene, joint);
     const double force = dvec_length(reaction.force);
     const bool torn = joint->break_force > 0 && force > joint->break_force;
-    if (!torn && !(joint->break_torque > 0 && fabs(reaction.torque) > joint->break_torque)) {
+    if (!torn && !(joint->break_torque > 0 && dspin_size(reaction.torque) > joint->break_torque)) {
         return;
     }
     const uint32_t a = joint->body[SIDE_A];
@@ -51,18 +52,19 @@ static void break_if_overloaded(Scene *scene, uint32_t index) {
                              .body_b = body_id(scene, joint->body[SIDE_B]),
                              .joint = joint_id(scene, index),
                              .point = anchor_on_b(scene, joint),
-                             .normal = force > 0 ? dvec_unit(reaction.force) : (DVec){0, 0},
-                             .size = torn ? force : fabs(reaction.torque)});
-    const Quad last = joint->reaction;
+                             .normal = force > 0 ? dvec_unit(reaction.force) : (DVec){0},
+                             .size = torn ? force : dspin_size(reaction.torque)});
+    const PackedTwist last = joint->reaction;
     switch_joint(scene, joint, false);
     joint->reaction = last;
     joint->broken = scene->settings.just_broke = true;
 }
 
 void break_joints(Scene *scene) {
+    follow_twists(scene);
     for (uint32_t i = 0; scene->settings.just_broke && i < scene->joints.count; i++) {
         if (scene->joints.at[i].broken) {
-            scene->joints.at[i].reaction = quad_of(0);
+            scene->joints.at[i].reaction = PACKED_ZERO;
         }
     }
     scene->settings.just_broke = false;

@@ -1,0 +1,22 @@
+// What the guard needs to know of how joints turn in a plane.
+#pragma once
+
+#include "joints/frame.h"
+#include "math/dtensor.h"
+
+// How fast the Jacobians of its angles turn, when its bodies have these spins.
+static inline double angle_rows_spin(JointKind kind, const JointFrame *frame, DSpin a, DSpin b) {
+    (void)kind, (void)frame, (void)a, (void)b;
+    return 0;
+}
+
+// How fast a unit force across an arm sets a body of this inverse inertia spinning up.
+static inline double turning_on_arm(DTensor inverse_inertia, Vec arm) {
+    return inverse_inertia * vec_length(arm);
+}
+
+// The bound on one rigid row of a motor joint, for a solver that bounds each row alone.
+static inline double motor_row_strength(const Joint *joint, uint32_t row) {
+    (void)row;
+    return joint->max_force;
+}
