@@ -149,7 +149,7 @@ void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Worker *wo
         }
         SCENE_PUSH(scene, worker->waypoints,
                    (Waypoint){body, impacts, cast.time, sweep_pose(&cast.sweep, cast.sweep.start),
-                              scene->step.end_velocities.at[body]});
+                              scene->step.end_velocities.at[body], cast.sweep.turn});
         if (last) {
             break;
         }

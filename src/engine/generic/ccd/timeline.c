@@ -85,9 +85,9 @@ void begin_interval(Timeline *timeline, uint32_t member, Twist path_velocity, Tw
     track->velocity[0] = track->velocity[1] = velocity;
     track->version++;
     own->redirected = true;
-    SCENE_PUSH(
-        scene, scene->step.waypoints,
-        (Waypoint){own->body, track->version, timeline->now, own->pose, packed_from(velocity)});
+    SCENE_PUSH(scene, scene->step.waypoints,
+               (Waypoint){own->body, track->version, timeline->now, own->pose,
+                          packed_from(velocity), track->sweep.turn});
 }
 
 static void freeze_member(Timeline *timeline, uint32_t member) {
