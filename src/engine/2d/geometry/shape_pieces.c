@@ -2,28 +2,11 @@
 
 #include "geometry/outline.h"
 
-static const char *vertices_problem(const PhysimShapeDef *def, uint32_t least) {
-    if (!def->vertices || def->vertex_count < least) {
-        return "the shape has too few vertices";
-    }
-    for (uint32_t i = 0; i < def->vertex_count; i++) {
-        if (!dvec_is_usable(def->vertices[i])) {
-            return "a vertex is not finite, or is too large";
-        }
-    }
-    return NULL;
-}
-
 static const char *heightfield_problem(const PhysimShapeDef *def) {
     if (!def->heights || def->height_count < 2 || !(def->spacing > 0 && is_usable(def->spacing))) {
         return "a heightfield needs two heights and a spacing above zero";
     }
-    for (uint32_t i = 0; i < def->height_count; i++) {
-        if (!is_usable(def->heights[i])) {
-            return "a height is not finite, or is too large";
-        }
-    }
-    return NULL;
+    return shape_heights_problem(def, def->height_count);
 }
 
 static const char *mesh_problem(const PhysimShapeDef *def) {
@@ -35,22 +18,13 @@ static const char *mesh_problem(const PhysimShapeDef *def) {
             return "a triangle refers to a vertex that the mesh does not have";
         }
     }
-    return vertices_problem(def, 3);
+    return shape_vertices_problem(def, 3);
 }
 
 const char *shape_problem(const PhysimShapeDef *def) {
-    if (!(is_usable_size(def->density) && is_usable_size(def->friction) &&
-          is_usable_size(def->restitution) && is_usable_size(def->radius))) {
-        return "density, friction, restitution and radius must be finite and not negative";
-    }
-    if (!(dvec_is_usable(def->one_way) && is_usable(def->surface_speed) &&
-          is_usable_size(def->rolling_resistance))) {
-        return "one_way, surface_speed and rolling_resistance must be finite, and the last not "
-               "negative";
-    }
-    if (!(dvec_is_usable(def->center) && dvec_is_usable(def->a) && dvec_is_usable(def->b) &&
-          dvec_is_usable(def->extent) && is_usable(def->angle))) {
-        return "a coordinate of the shape is not finite, or is too large";
+    const char *numbers = shape_numbers_problem(def, is_usable(def->surface_speed));
+    if (numbers || !is_usable(def->angle)) {
+        return numbers ? numbers : UNUSABLE_COORDINATE;
     }
     switch (def->type) {
     case PHYSIM_SHAPE_CIRCLE:
@@ -61,11 +35,11 @@ const char *shape_problem(const PhysimShapeDef *def) {
     case PHYSIM_SHAPE_SEGMENT:
         return dvec_distance(def->a, def->b) > 0 ? NULL : "the segment has no length";
     case PHYSIM_SHAPE_POLYGON: {
-        const char *problem = vertices_problem(def, 3);
+        const char *problem = shape_vertices_problem(def, 3);
         return problem ? problem : outline_check(def->vertices, def->vertex_count);
     }
     case PHYSIM_SHAPE_CHAIN:
-        return vertices_problem(def, 2);
+        return shape_vertices_problem(def, 2);
     case PHYSIM_SHAPE_HEIGHTFIELD:
         return heightfield_problem(def);
     case PHYSIM_SHAPE_MESH:

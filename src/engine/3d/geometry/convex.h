@@ -116,6 +116,11 @@ static inline HullFace convex_face(const Convex *convex, uint32_t face) {
     return (HullFace){corners + starts[face], (uint32_t)(starts[face + 1] - starts[face])};
 }
 
+// The edges that meet at a polyhedron's vertex, each with the vertex at its far end.
+static inline HullFace convex_fan(const Convex *convex, uint32_t vertex) {
+    return convex_face(convex, convex->face_count + vertex);
+}
+
 // In double precision.
 DVec convex_exact_normal(const Convex *convex, uint32_t face);
 
@@ -131,6 +136,16 @@ static inline float convex_lowest(const Convex *convex, Vec direction) {
         least = quad_min(least, quads_along(vertices[i], direction));
     }
     return quad_least(least);
+}
+
+// A vertex that has it.
+static inline uint32_t convex_lowest_vertex(const Convex *convex, Vec direction) {
+    const QuadVec *vertices = convex_vertices(convex);
+    QuadBest best = quad_best_of(-quads_along(vertices[0], direction));
+    for (uint32_t i = 1; 4 * i < convex->count; i++) {
+        quad_best_add(&best, -quads_along(vertices[i], direction), i);
+    }
+    return quad_best_index(best);
 }
 
 // Relative to the hull's centre.

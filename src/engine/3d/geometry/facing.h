@@ -55,6 +55,17 @@ typedef struct Plane {
 
 Plane facing_plane(const Facing *facing, Side side, uint32_t face);
 
+// Of a huge hull's edge, only the part that is near the other hull.
+void facing_edge(const Facing *facing, Side side, uint32_t edge, Vec ends[2]);
+
+// An axis must win by this share of the smaller hull's size, within bounds, to replace the one
+// before it. That keeps the choice steady while faces are flush.
+static inline float facing_tie(const Facing *facing) {
+    const Convex *a = facing->side[SIDE_A];
+    const Convex *b = facing->side[SIDE_B];
+    return minf(0.002F * minf(a->core_extent + a->radius, b->core_extent + b->radius), 1e-4F);
+}
+
 typedef enum FeatureKind {
     FEATURE_VERTEX,
     FEATURE_EDGE,

@@ -54,6 +54,29 @@ static inline Quad quads_length(QuadVec a) {
     return quad_sqrt(quads_dot(a, a));
 }
 
+// A search for the greatest of many values, which come four at a time.
+typedef struct QuadBest {
+    Quad value;
+    QuadMask quad;
+} QuadBest;
+
+static inline QuadBest quad_best_of(Quad first) {
+    return (QuadBest){first, {0}};
+}
+
+// Quads must come in rising order.
+static inline void quad_best_add(QuadBest *best, Quad value, uint32_t quad) {
+    const QuadMask better = value > best->value;
+    best->quad = (better & (int32_t)quad) | (~better & best->quad);
+    best->value = quad_max(value, best->value);
+}
+
+// A padding lane that repeats the first value never wins.
+static inline uint32_t quad_best_index(QuadBest best) {
+    const uint32_t lane = lowest_bit(quad_bits(best.value == quad_greatest(best.value)) | 16U) % 4;
+    return 4 * (uint32_t)best.quad[lane] + lane;
+}
+
 // A rotation as a matrix: where it takes each axis.
 typedef struct Basis {
     Vec x, y, z;
@@ -78,4 +101,8 @@ static inline QuadVec quads_rotate(const Basis *m, QuadVec a) {
     return (QuadVec){m->x.x * a.x + m->y.x * a.y + m->z.x * a.z,
                      m->x.y * a.x + m->y.y * a.y + m->z.y * a.z,
                      m->x.z * a.x + m->y.z * a.y + m->z.z * a.z};
+}
+
+static inline Basis basis_inverse(const Basis *m) {
+    return (Basis){{m->x.x, m->y.x, m->z.x}, {m->x.y, m->y.y, m->z.y}, {m->x.z, m->y.z, m->z.z}};
 }

@@ -16,6 +16,12 @@ typedef ARRAY(ShapePiece) ShapePieces;
 // NULL, or static text that says what is wrong.
 const char *shape_problem(const PhysimShapeDef *def);
 
+// The parts of that which any dimension has.
+#define UNUSABLE_COORDINATE "a coordinate of the shape is not finite, or is too large"
+const char *shape_numbers_problem(const PhysimShapeDef *def, bool speed_is_usable);
+const char *shape_vertices_problem(const PhysimShapeDef *def, uint32_t least);
+const char *shape_heights_problem(const PhysimShapeDef *def, size_t count);
+
 // For a sound shape. It replaces what `pieces` held, and is false when memory runs out.
 bool shape_split(const PhysimAllocator *allocator, const PhysimShapeDef *def, ShapePieces *pieces);
 
