@@ -32,23 +32,25 @@ static size_t number_length(const char *word) {
 }
 
 // What follows the third number is a weight or a colour.
-static const char *check_vertex(char *at) {
+static const char *check_vertex(char *at, Text *plain) {
     for (int i = 0; i < 3; i++) {
         at = skip_blanks(at);
         const size_t length = number_length(at);
         if (length == 0) {
             return "a vertex needs three numbers";
         }
+        text_add(plain, *at == '.' ? " 0" : " "); // or Assimp sees no number
+        text_add_bytes(plain, at, length);
         at += length;
     }
-    memset(at, ' ', strlen(at));
     return NULL;
 }
 
 // What follows a slash is a normal or a place in a texture.
-static const char *check_face(char *at, long vertex_count) {
+static const char *check_face(char *at, long vertex_count, Text *plain) {
     int corners = 0;
     for (at = skip_blanks(at); *at; at = skip_blanks(at), corners++) {
+        const char *word = at;
         const long index = strtol(at, &at, 10);
         if (index == 0 || !(ends_word(*at) || *at == '/')) {
             return "a face lists its vertices by number, from 1";
@@ -56,7 +58,9 @@ static const char *check_face(char *at, long vertex_count) {
         if (index > vertex_count || index < -vertex_count) {
             return "a face uses a vertex that the lines before it do not have";
         }
-        memset(at, ' ', strcspn(at, " \t"));
+        text_add_char(plain, ' ');
+        text_add_bytes(plain, word, (size_t)(at - word));
+        at += strcspn(at, " \t");
     }
     return corners < 3 ? "a face needs three vertices" : NULL;
 }
@@ -86,32 +90,29 @@ static char *line_end(char *at, size_t *breaks) {
 }
 
 bool obj_check(const char *path, Text *text, Error *error) {
+    Text plain = {0};
     long vertex_count = 0;
-    size_t face_count = 0;
-    size_t breaks = 0;
-    for (char *line = text->at; line < text->at + text->length;) {
-        const size_t number = breaks + 1;
-        char *end = line_end(line, &breaks);
+    size_t face_count = 0, breaks = 0, number = 0;
+    const char *fault = NULL;
+    for (char *line = text->at, *end; !fault && line < text->at + text->length; line = end + 1) {
+        number = breaks + 1;
+        end = line_end(line, &breaks);
         *end = '\0';
         char *word = skip_blanks(line);
-        const char *fault = NULL;
         if ((*word == 'v' || *word == 'f') && ends_word(word[1])) {
-            const char kind = *word;
-            fault = kind == 'v' ? check_vertex(word + 1) : check_face(word + 1, vertex_count);
-            vertex_count += kind == 'v';
-            face_count += kind == 'f';
-            *word = ' '; // Assimp skips a line that is indented
-            *line = kind;
-        } else {
-            memset(line, ' ', (size_t)(end - line));
+            text_add_char(&plain, *word);
+            fault = *word == 'v' ? check_vertex(word + 1, &plain)
+                                 : check_face(word + 1, vertex_count, &plain);
+            text_add_char(&plain, '\n');
+            vertex_count += *word == 'v';
+            face_count += *word == 'f';
         }
-        if (fault) {
-            return error_set(error, ERROR_INPUT, "%s:%zu: %s", path, number, fault);
-        }
-        *end = end < text->at + text->length ? '\n' : '\0';
-        line = end + 1;
     }
-    text_add_char(text, '\n');
+    text_free(text);
+    *text = plain;
+    if (fault) {
+        return error_set(error, ERROR_INPUT, "%s:%zu: %s", path, number, fault);
+    }
     return face_count > 0 ? text_check(text, error)
                           : error_set(error, ERROR_INPUT, "%s: has no triangles", path);
 }

@@ -3,6 +3,6 @@
 
 #include "tool/support/text.h"
 
-// Checks the vertices and faces, and blanks every other line and all comments, so that nothing
-// but geometry can fail and no other file is opened.
+// Checks the vertices and faces, and leaves only those in the text, so that nothing but geometry
+// can fail and no other file is opened.
 bool obj_check(const char *path, Text *text, Error *error);
