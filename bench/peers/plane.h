@@ -3,8 +3,8 @@
 #pragma once
 
 #include "peer.h"
-#include "tool/referee/cores.h"
-#include "tool/referee/model.h"
+#include "tool/referee/2d/cores.h"
+#include "tool/referee/generic/model.h"
 
 bool peer_create_world(const PeerSetup *given, Error *error);
 bool peer_create_body(uint32_t body, Error *error);

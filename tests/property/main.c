@@ -2,7 +2,7 @@
 #include "engine/common/clock.h"
 #include "room.h"
 #include "tool/import/open.h"
-#include "tool/referee/model.h"
+#include "tool/referee/generic/model.h"
 #include "tool/run/run.h"
 #include "tool/support/number.h"
 

@@ -2,7 +2,7 @@
 #include "engine/common/random.h"
 #include "support/check.h"
 #include "tool/import/open.h"
-#include "tool/referee/overlap.h"
+#include "tool/referee/generic/overlap.h"
 #include "tool/referee/referee.h"
 #include "tool/support/text.h"
 

@@ -2,7 +2,7 @@
 #include "engine/common/trig.h"
 #include "support/check.h"
 #include "tool/import/open.h"
-#include "tool/referee/model.h"
+#include "tool/referee/generic/model.h"
 #include "tool/referee/referee.h"
 #include "tool/referee/reference.h"
 #include "tool/run/simulation.h"

@@ -73,9 +73,6 @@ bool referee_save(Referee *referee, uint8_t **bytes, size_t *size, Error *error)
 bool referee_resume(Referee *referee, const Frame *frame, const uint8_t *bytes, size_t size,
                     Error *error);
 
-// In the world, for a body in that state.
-PhysimVec2 referee_center(const Referee *referee, uint32_t body, const PhysimBodyState *state);
-
 // Adds a step's figures to totals: counts and times are summed, the rest keep their greatest. A
 // figure that is NaN on one side takes the other's value.
 void metrics_accumulate(Metrics *totals, const Metrics *step);

@@ -1,8 +1,8 @@
 #include "tool/run/lint.h"
 
 #include "engine/common/sort.h"
-#include "tool/referee/box_tree.h"
-#include "tool/referee/overlap.h"
+#include "tool/referee/generic/box_tree.h"
+#include "tool/referee/generic/overlap.h"
 #include "tool/run/describe.h"
 #include "tool/scenario/storage.h"
 

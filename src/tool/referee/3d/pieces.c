@@ -1,0 +1,240 @@
+// The pieces of space: spheres, capsules, hulls and the triangles of surfaces.
+#include "tool/referee/3d/surface.h"
+#include "tool/referee/3d/volume.h"
+#include "tool/referee/generic/builder.h"
+
+enum {
+    HULL_ATTEMPTS = 4,
+};
+
+// Of a hull's size: how far outside it a point may be left. Each attempt that rounding spoils is
+// followed by a coarser one.
+static const double finest_share = 1e-11;
+static const double coarsening = 100;
+static const double cosine_of_one_face = 1 - 1e-14;
+
+typedef struct Cloud {
+    const DVec *points;
+    uint32_t count;
+} Cloud;
+
+static const ShapeDef *def_of(const Builder *builder) {
+    return &builder->scenario->shapes.at[builder->shape].def3;
+}
+
+static bool add_core(Builder *builder, const DVec *points, ModelPiece piece) {
+    Corner *corners = builder_corners(builder, piece.count);
+    for (uint32_t i = 0; corners && i < piece.count; i++) {
+        corners[i].point = points[i];
+    }
+    return corners && builder_add_piece(builder, piece);
+}
+
+static bool add_capsule(Builder *builder, DVec a, DVec b) {
+    const ShapeDef *def = def_of(builder);
+    const Mass volume = volume_of_capsule(a, b, def->radius);
+    mass_add(&builder->mass, volume, def->density);
+    return add_core(builder, (DVec[]){a, b},
+                    (ModelPiece){.count = dvec_distance(a, b) > 0 ? 2 : 1,
+                                 .radius = def->radius,
+                                 .centroid = volume.center});
+}
+
+static DVec farthest_of_cloud(const void *set, DVec direction) {
+    const Cloud *cloud = set;
+    DVec best = cloud->points[0];
+    for (uint32_t i = 1; i < cloud->count; i++) {
+        best = dvec_dot(direction, dvec_sub(cloud->points[i], best)) > 0 ? cloud->points[i] : best;
+    }
+    return best;
+}
+
+// False if rounding has kept a point out. A flat cloud leaves it with no facets.
+static bool wrap(Polytope *hull, const Cloud *cloud) {
+    DVec flat;
+    hull->points[0] = farthest_of_cloud(cloud, (DVec){-1, 0, 0});
+    hull->point_count = 1;
+    hull->facet_count = 0;
+    bool whole = true;
+    for (bool grown = polytope_begin(hull, farthest_of_cloud, cloud, &flat); grown;) {
+        grown = false;
+        for (uint32_t i = 0; i < hull->facet_count; i++) {
+            Facet *facet = &hull->facets[i];
+            if (facet->settled) {
+                continue;
+            }
+            const DVec point = farthest_of_cloud(cloud, facet->normal);
+            const bool outside = dvec_dot(facet->normal, point) - facet->offset > hull->tolerance;
+            if (outside && polytope_add(hull, i, point)) {
+                grown = true;
+            } else {
+                facet->settled = true;
+                whole &= !outside;
+            }
+        }
+    }
+    return whole;
+}
+
+// Neighbours in one plane are listed once, or nearly so.
+static Hull *list_faces(const Polytope *polytope) {
+    Hull *hull =
+        memory_allocate(&default_allocator, sizeof *hull + polytope->facet_count * sizeof(Face));
+    if (!hull) {
+        return NULL;
+    }
+    hull->face_count = 0;
+    for (uint32_t i = 0; i < polytope->facet_count; i++) {
+        const Facet *facet = &polytope->facets[i];
+        bool listed = dvec_is_zero(facet->normal);
+        for (int k = 0; k < 3; k++) {
+            const uint32_t other = facet->neighbours[k];
+            listed |= other < i &&
+                      dvec_dot(facet->normal, polytope->facets[other].normal) > cosine_of_one_face;
+        }
+        if (!listed) {
+            hull->faces[hull->face_count++] = (Face){facet->normal, facet->offset};
+        }
+    }
+    return hull;
+}
+
+static bool add_wrapped(Builder *builder, const Polytope *polytope, const Cloud *cloud,
+                        double radius) {
+    const ShapeDef *def = def_of(builder);
+    if (polytope->facet_count == 0) {
+        const DVec middle = dvec_lerp(cloud->points[0], cloud->points[cloud->count - 1], 0.5);
+        return add_core(builder, cloud->points,
+                        (ModelPiece){.count = cloud->count, .radius = radius, .centroid = middle});
+    }
+    const Mass volume = volume_of_hull(polytope, radius);
+    mass_add(&builder->mass, volume, def->density);
+    if (def->sensor) {
+        return true;
+    }
+    Hull *hull = list_faces(polytope);
+    if (hull && add_core(builder, polytope->points,
+                         (ModelPiece){.count = polytope->point_count,
+                                      .radius = radius,
+                                      .centroid = volume.center,
+                                      .hull = hull})) {
+        return true;
+    }
+    memory_release(&default_allocator, hull);
+    return false;
+}
+
+static bool add_hull(Builder *builder, Cloud cloud, double radius) {
+    const size_t room = cloud.count < 4 ? 4 : cloud.count;
+    Polytope hull = {.points = memory_allocate(&default_allocator, room * sizeof(DVec)),
+                     .facets = memory_allocate(&default_allocator, 2 * room * sizeof(Facet)),
+                     .rims = memory_allocate(&default_allocator, room * sizeof(Rim)),
+                     .slots = memory_allocate(&default_allocator, 2 * room * sizeof(uint32_t)),
+                     .room = (uint32_t)room};
+    for (uint32_t i = 0; i < cloud.count; i++) {
+        hull.tolerance = dmax(hull.tolerance, finest_share * dvec_length(cloud.points[i]));
+    }
+    bool ok = hull.points && hull.facets && hull.rims && hull.slots;
+    for (int attempt = 0; ok && attempt < HULL_ATTEMPTS && !wrap(&hull, &cloud); attempt++) {
+        hull.tolerance *= coarsening;
+    }
+    ok = ok && add_wrapped(builder, &hull, &cloud, radius);
+    memory_release(&default_allocator, hull.points);
+    memory_release(&default_allocator, hull.facets);
+    memory_release(&default_allocator, hull.rims);
+    memory_release(&default_allocator, hull.slots);
+    return ok;
+}
+
+static bool add_box(Builder *builder) {
+    const ShapeDef *def = def_of(builder);
+    DVec points[8];
+    for (uint32_t i = 0; i < COUNT_OF(points); i++) {
+        const DVec corner = {i & 1 ? 0.5 : -0.5, i & 2 ? 0.5 : -0.5, i & 4 ? 0.5 : -0.5};
+        points[i] =
+            dvec_add(def->center, dvec_rotate(def->rotation, vec3_product(corner, def->extent)));
+    }
+    return add_hull(builder, (Cloud){points, COUNT_OF(points)}, def->radius);
+}
+
+static bool add_cylinder(Builder *builder) {
+    const ShapeDef *def = def_of(builder);
+    DVec *points = memory_allocate(&default_allocator, 2 * sizeof(DVec) * def->sides);
+    const DVec axis = dvec_unit(dvec_sub(def->b, def->a));
+    const DVec first = dvec_scale(def->radius, vec3_across(axis));
+    for (uint32_t i = 0; points && i < def->sides; i++) {
+        const CosSin turn = trig_cos_sin(2 * TRIG_PI * i / def->sides);
+        const DVec spoke = dvec_add_scaled(dvec_scale(turn.c, first), turn.s, dvec_cross(axis, first));
+        points[i] = dvec_add(def->a, spoke);
+        points[def->sides + i] = dvec_add(def->b, spoke);
+    }
+    const bool ok = points && add_hull(builder, (Cloud){points, 2 * def->sides}, 0);
+    memory_release(&default_allocator, points);
+    return ok;
+}
+
+static bool add_surface(Builder *builder) {
+    const ScenarioShape *shape = &builder->scenario->shapes.at[builder->shape];
+    const ShapeDef *def = &shape->def3;
+    Model *model = builder->model;
+    const size_t count = surface_triangle_count(def);
+    bool ok = ARRAY_RESERVE(&default_allocator, model->pieces, model->pieces.count + count) &&
+              ARRAY_RESERVE(&default_allocator, model->corners, model->corners.count + 3 * count);
+    for (size_t i = 0; ok && i < count; i++) {
+        uint32_t vertices[3];
+        surface_triangle(def, i, vertices);
+        const DVec points[] = {surface_vertex(def, vertices[0]), surface_vertex(def, vertices[1]),
+                               surface_vertex(def, vertices[2])};
+        const DVec u = dvec_sub(points[1], points[0]), v = dvec_sub(points[2], points[0]);
+        const ModelPiece piece = {.count = 3,
+                                  .centroid = dvec_add_scaled(points[0], 1.0 / 3, dvec_add(u, v)),
+                                  .one_sided = def->type == PHYSIM3_SHAPE_MESH && def->one_sided};
+        ok = dvec_is_zero(dvec_cross(u, v)) || add_core(builder, points, piece);
+    }
+    Mass volume = {0};
+    if (ok && def->type == PHYSIM3_SHAPE_MESH &&
+        builder->scenario->bodies.at[shape->body].def.type == PHYSIM_BODY_DYNAMIC) {
+        ok = volume_of_mesh(def, &volume);
+    }
+    mass_add(&builder->mass, volume, def->density);
+    return ok;
+}
+
+bool pieces_add_shape(Builder *builder) {
+    const ShapeDef *def = def_of(builder);
+    switch (def->type) {
+    case PHYSIM3_SHAPE_SPHERE:
+        return add_capsule(builder, def->center, def->center);
+    case PHYSIM3_SHAPE_CAPSULE:
+        return add_capsule(builder, def->a, def->b);
+    case PHYSIM3_SHAPE_BOX:
+        return add_box(builder);
+    case PHYSIM3_SHAPE_CYLINDER:
+        return add_cylinder(builder);
+    case PHYSIM3_SHAPE_HULL:
+        return add_hull(builder, (Cloud){def->vertices, def->vertex_count}, def->radius);
+    default:
+        return add_surface(builder);
+    }
+}
+
+double piece_finish_core(ModelPiece *piece, Bounds bounds, DVec center) {
+    Hull *hull = piece->hull;
+    if (!hull) {
+        return 0;
+    }
+    hull->box_center = dvec_lerp(bounds.low, bounds.high, 0.5);
+    hull->box_half = dvec_sub(bounds.high, hull->box_center);
+    double inner = INFINITY;
+    for (Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        face->offset -= dvec_dot(face->normal, center);
+        inner = dmin(inner, face->offset - dvec_dot(face->normal, piece->centroid));
+    }
+    return inner;
+}
+
+void pieces_free(Model *model) {
+    for (uint32_t i = 0; i < model->pieces.count; i++) {
+        memory_release(&default_allocator, model->pieces.at[i].hull);
+    }
+}
