@@ -77,5 +77,5 @@ bool referee_resume(Referee *referee, const Frame *frame, const uint8_t *bytes, 
 // figure that is NaN on one side takes the other's value.
 void metrics_accumulate(Metrics *totals, const Metrics *step);
 
-// The angle, translation or length of a joint that has one, given the states of all bodies.
+// The angle, translation or length of a 2D joint that has one, given the states of all bodies.
 double joint_coordinate(const Scenario *scenario, uint32_t joint, const PhysimBodyState *states);

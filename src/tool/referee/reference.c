@@ -1,15 +1,22 @@
 // RMS = √(Σ |x − x_ref|² / N), over N samples of a body's origin x and its place in the reference.
 #include "tool/referee/reference.h"
 
-#include "engine/2d/math/dvec.h"
+#include "engine/common/vec3.h"
+
+static PhysimVec3 origin_of(const Scenario *scenario, const void *states, uint32_t body) {
+    return scenario->dimensions == 3
+               ? ((const Physim3BodyState *)states)[body].position
+               : vec2_in_space(((const PhysimBodyState *)states)[body].position);
+}
 
 void reference_add(ReferenceDistance *distance, const Scenario *scenario, uint32_t step,
-                   const PhysimBodyState *states, const PhysimBodyState *reference) {
+                   const void *states, const void *reference) {
     for (uint32_t body = 0; step > 0 && body < scenario->bodies.count; body++) {
         if (scenario->bodies.at[body].def.type != PHYSIM_BODY_DYNAMIC) {
             continue;
         }
-        const double apart = dvec_distance(states[body].position, reference[body].position);
+        const double apart =
+            vec3_distance(origin_of(scenario, states, body), origin_of(scenario, reference, body));
         distance->sum_of_squares += apart * apart;
         distance->samples++;
         if (apart > distance->largest) {

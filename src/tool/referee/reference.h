@@ -12,9 +12,9 @@ typedef struct ReferenceDistance {
     uint32_t largest_step, largest_body;
 } ReferenceDistance;
 
-// Both arrays hold the states of all bodies at the same time. Step 0 adds nothing.
+// Both lists hold the states of all bodies at the same time, as a frame does. Step 0 adds nothing.
 void reference_add(ReferenceDistance *distance, const Scenario *scenario, uint32_t step,
-                   const PhysimBodyState *states, const PhysimBodyState *reference);
+                   const void *states, const void *reference);
 
 // In m.
 double reference_rms(const ReferenceDistance *distance);

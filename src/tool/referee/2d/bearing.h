@@ -17,8 +17,8 @@ static inline Bearing joint_bearing(const JointDef *def, const Datum *datum, con
                                     const Anchor *b, double near) {
     (void)near;
     const double angle = b->angle - a->angle - datum->reference;
-    const bool holds = def->type == PHYSIM_JOINT_PRISMATIC ||
-                       (def->type == PHYSIM_JOINT_WELD && !def->has_spring);
+    const bool holds =
+        def->type == PHYSIM_JOINT_PRISMATIC || (def->type == PHYSIM_JOINT_WELD && !def->has_spring);
     return (Bearing){angle, holds ? fabs(angle) : 0, angle - def->spring_target, -INFINITY};
 }
 

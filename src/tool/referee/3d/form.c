@@ -41,7 +41,8 @@ bool core_clears_box(const ModelPiece *piece, DRot turn, DVec middle, DVec half,
         return gap_to_triangle(&box, piece->corners) > margin;
     }
     const DVec from = piece->corners[0].point;
-    const DVec offset = offset_from_segment(box.middle, from, piece->corners[piece->count - 1].point);
+    const DVec offset =
+        offset_from_segment(box.middle, from, piece->corners[piece->count - 1].point);
     const DVec normal = dvec_unit(offset);
     return piece->count <= 2 &&
            gap_to_box(&box, normal, dvec_dot(normal, dvec_sub(box.middle, offset))) > margin;

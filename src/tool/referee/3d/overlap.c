@@ -111,7 +111,8 @@ static Simplex nearest_with(const Simplex *old, DVec point) {
             keep_nearer(&best, nearest_on_triangle(p, q, point));
         }
     }
-    return best.count > 0 ? best : (Simplex){{points[0], points[1], points[2], point}, 4, {0, 0, 0}};
+    return best.count > 0 ? best
+                          : (Simplex){{points[0], points[1], points[2], point}, 4, {0, 0, 0}};
 }
 
 static inline DVec try_normal(const Difference *difference, DVec normal, Reach *least) {
@@ -128,8 +129,8 @@ static void find_depth(const Difference *difference, const Simplex *simplex, Rea
     Rim rims[MOST_POINTS];
     Facet facets[2 * MOST_POINTS];
     uint32_t slots[2 * MOST_POINTS];
-    Polytope polytope = {points, facets, rims, slots, simplex->count, 0, MOST_POINTS,
-                         difference->tolerance};
+    Polytope polytope = {points,         facets, rims,        slots,
+                         simplex->count, 0,      MOST_POINTS, difference->tolerance};
     for (uint32_t i = 0; i < simplex->count; i++) {
         points[i] = simplex->points[i];
     }
@@ -167,7 +168,8 @@ static void find_depth(const Difference *difference, const Simplex *simplex, Rea
 static bool find_least_reach(const Difference *difference, double far, Reach *least) {
     const DVec apart =
         dvec_sub(seen_from_a(difference, difference->b->centroid), difference->a->centroid);
-    const DVec first = dvec_length(apart) > difference->tolerance ? dvec_unit(apart) : least->normal;
+    const DVec first =
+        dvec_length(apart) > difference->tolerance ? dvec_unit(apart) : least->normal;
     const DVec start = try_normal(difference, first, least);
     Simplex simplex = {{start}, 1, dvec_neg(start)};
     double distance = dvec_length(start);
@@ -198,14 +200,12 @@ Overlap overlap_measure(const ModelPiece *a, const Pose *pose_a, const ModelPiec
     const double radii = a->radius + b->radius;
     const DVec shift = dvec_sub(pose_b->center, pose_a->center);
     if (a->count == 1 && b->count == 1) {
-        const DVec apart =
-            dvec_sub(dvec_add(shift, dvec_rotate(pose_b->turn, b->corners[0].point)),
-                     dvec_rotate(pose_a->turn, a->corners[0].point));
+        const DVec apart = dvec_sub(dvec_add(shift, dvec_rotate(pose_b->turn, b->corners[0].point)),
+                                    dvec_rotate(pose_a->turn, a->corners[0].point));
         const double size = dvec_length(apart);
-        return (Overlap){radii - size,
-                         size > touching_share * radii ? dvec_scale(1 / size, apart)
-                                                       : (DVec){1, 0, 0},
-                         true};
+        return (Overlap){
+            radii - size,
+            size > touching_share * radii ? dvec_scale(1 / size, apart) : (DVec){1, 0, 0}, true};
     }
     const PhysimMat3 turn = mat3_from_quat(quat_mul(quat_inverse(pose_a->turn), pose_b->turn));
     const Difference difference = {a,

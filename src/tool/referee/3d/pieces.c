@@ -164,7 +164,8 @@ static bool add_cylinder(Builder *builder) {
     const DVec first = dvec_scale(def->radius, vec3_across(axis));
     for (uint32_t i = 0; points && i < def->sides; i++) {
         const CosSin turn = trig_cos_sin(2 * TRIG_PI * i / def->sides);
-        const DVec spoke = dvec_add_scaled(dvec_scale(turn.c, first), turn.s, dvec_cross(axis, first));
+        const DVec spoke =
+            dvec_add_scaled(dvec_scale(turn.c, first), turn.s, dvec_cross(axis, first));
         points[i] = dvec_add(def->a, spoke);
         points[def->sides + i] = dvec_add(def->b, spoke);
     }

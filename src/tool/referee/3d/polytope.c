@@ -166,8 +166,9 @@ bool polytope_add(Polytope *polytope, uint32_t facet, DVec point) {
     for (uint32_t i = 0, from = view.start; i < view.edges; i++, from = rims[from].to) {
         const Rim rim = rims[from];
         Facet *outer = &facets[rim.outer];
-        outer->neighbours[outer->corners[0] == rim.to ? 0 : outer->corners[1] == rim.to ? 1 : 2] =
-            rim.facet;
+        outer->neighbours[outer->corners[0] == rim.to   ? 0
+                          : outer->corners[1] == rim.to ? 1
+                                                        : 2] = rim.facet;
         facets[rim.facet].neighbours[0] = rim.outer;
         facets[rim.facet].neighbours[1] = rims[rim.to].facet;
         facets[rims[rim.to].facet].neighbours[2] = rim.facet;

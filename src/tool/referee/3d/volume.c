@@ -105,7 +105,9 @@ static Mass mass_of(Moments moments, DVec origin) {
     const DVec center = dvec_scale(1 / moments.volume, moments.first);
     const PhysimMat3 spread = mat3_add(moments.second, outer(-moments.volume, center, center));
     const double trace = spread.x.x + spread.y.y + spread.z.z;
-    return (Mass){.mass = moments.volume, .inertia = mat3_add(mat3_diagonal((DVec){trace, trace, trace}), mat3_scale(-1, spread)),
+    return (Mass){.mass = moments.volume,
+                  .inertia =
+                      mat3_add(mat3_diagonal((DVec){trace, trace, trace}), mat3_scale(-1, spread)),
                   .center = dvec_add(origin, center)};
 }
 
@@ -126,7 +128,7 @@ static bool leads_at(const Polytope *hull, uint32_t index, uint32_t corner) {
     uint32_t next = index;
     do {
         const Facet *facet = &hull->facets[next];
-        next = facet->neighbours[facet->corners[0] == corner ? 0
+        next = facet->neighbours[facet->corners[0] == corner   ? 0
                                  : facet->corners[1] == corner ? 1
                                                                : 2];
     } while (next > index);

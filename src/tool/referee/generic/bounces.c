@@ -137,8 +137,9 @@ static bool carry_on(const Referee *referee, Bounce *bounce, RefereeWorker *work
 static bool judge_impact(const Referee *referee, Bounce *bounce, RefereeWorker *worker) {
     const Scenario *scenario = referee->scenario;
     const ModelPiece *pieces = referee->model.pieces.at;
-    const double restitution = dmax(scenario->shapes.at[pieces[bounce->a].shape].OWN(def).restitution,
-                                    scenario->shapes.at[pieces[bounce->b].shape].OWN(def).restitution);
+    const double restitution =
+        dmax(scenario->shapes.at[pieces[bounce->a].shape].OWN(def).restitution,
+             scenario->shapes.at[pieces[bounce->b].shape].OWN(def).restitution);
     const double unsure = uncertainty(referee, bounce);
     const double blur = unsure + scenario->tolerances.ghost_speed;
     const DVec approach = relative_velocity(referee, bounce, true);
@@ -148,9 +149,10 @@ static bool judge_impact(const Referee *referee, Bounce *bounce, RefereeWorker *
     const double slowest = dmin(closing[0], closing[1]);
     const double fastest = dmax(closing[0], closing[1]);
     // Friction can cancel the spin of a blow on a corner, on which the laws disagree no less.
-    const double rubbed = pieces[bounce->a].arm + pieces[bounce->b].arm > 0
-                              ? dspin_size(dvec_cross(dvec_sub(parting, approach), bounce->normals[0]))
-                              : 0;
+    const double rubbed =
+        pieces[bounce->a].arm + pieces[bounce->b].arm > 0
+            ? dspin_size(dvec_cross(dvec_sub(parting, approach), bounce->normals[0]))
+            : 0;
     if (slowest <= blur ||
         dmax(turning_speed(referee, bounce), rubbed) > most_turning_share * slowest) {
         return false;

@@ -108,8 +108,8 @@ static void arrange(BoxItem *items, uint32_t count, uint32_t room, Random *rando
 }
 
 bool box_tree_build(BoxTree *tree, const Box *boxes, uint32_t first, uint32_t count) {
- tree->first_box = first;
- uint32_t room = WIDTH;
+    tree->first_box = first;
+    uint32_t room = WIDTH;
     for (tree->first_leaf = 1; room < count; room *= WIDTH) {
         tree->first_leaf += room;
     }
@@ -128,7 +128,7 @@ bool box_tree_build(BoxTree *tree, const Box *boxes, uint32_t first, uint32_t co
             tree->items.at[i].center[axis] = box->low[axis] / 2 + box->high[axis] / 2;
         }
     }
-Random random = {count};
+    Random random = {count};
     arrange(tree->items.at, count, room, &random);
     for (uint32_t child = node_count; child <= WIDTH * node_count; child++) {
         set_child(tree, child, box_nowhere());
@@ -169,7 +169,8 @@ void box_tree_refit(BoxTree *tree, const Box *boxes, const uint32_t *changed, ui
 
 // Level by level, so that the tests of one level's nodes do not wait for each other.
 bool box_tree_search(const BoxTree *tree, const Box *box, IndexArray *found, uint64_t *work) {
-    if (!ARRAY_RESERVE(&default_allocator, *found, found->count + tree->nodes.count + tree->items.count + WIDTH)) {
+    if (!ARRAY_RESERVE(&default_allocator, *found,
+                       found->count + tree->nodes.count + tree->items.count + WIDTH)) {
         return false;
     }
     const Box wanted = *box;
@@ -182,16 +183,17 @@ bool box_tree_search(const BoxTree *tree, const Box *box, IndexArray *found, uin
         const BoxNode *node = &tree->nodes.at[queue[head]];
         Flags meets = (node->low[0] <= wanted.high[0]) & (node->high[0] >= wanted.low[0]);
         for (int axis = 1; axis < DIMENSIONS; axis++) {
-            meets &= (node->low[axis] <= wanted.high[axis]) & (node->high[axis] >= wanted.low[axis]);
+            meets &=
+                (node->low[axis] <= wanted.high[axis]) & (node->high[axis] >= wanted.low[axis]);
         }
-for (uint32_t i = 0; i < WIDTH; i++) {
+        for (uint32_t i = 0; i < WIDTH; i++) {
             queue[tail] = first_child + i;
             tail -= (uint32_t)meets[i];
         }
     }
     *work += head;
     found->count += tail - head;
- for (uint32_t i = 0; i < tail - head; i++) {
+    for (uint32_t i = 0; i < tail - head; i++) {
         queue[i] = tree->items.at[queue[head + i] - tree->first_leaf].box;
     }
     return true;

@@ -11,8 +11,8 @@ typedef struct BoxTree {
     ARRAY(struct BoxNode) nodes; // node n has the children 4n + 1 to 4n + 4
     ARRAY(struct BoxItem) items; // in the order of the leaves
     IndexArray places;           // of each box among the items
-    uint32_t first_box; // it holds the boxes from this one on
- uint32_t first_leaf; // the number that a node would have in place of item 0
+    uint32_t first_box;          // it holds the boxes from this one on
+    uint32_t first_leaf;         // the number that a node would have in place of item 0
 } BoxTree;
 
 // Over `count` boxes from `first` on. False for want of memory, which only the first build needs.

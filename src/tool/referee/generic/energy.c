@@ -28,7 +28,9 @@ typedef struct Balance {
 } Balance;
 
 static inline double kinetic(const Mass *mass, const Pose *pose, DVec velocity, DSpin spin) {
-    return (mass->mass * dvec_dot(velocity, velocity) + dspin_dot(spin_momentum(mass, pose->turn, spin), spin)) / 2;
+    return (mass->mass * dvec_dot(velocity, velocity) +
+            dspin_dot(spin_momentum(mass, pose->turn, spin), spin)) /
+           2;
 }
 
 // A member's claim on its group's accounts.
@@ -36,7 +38,9 @@ static inline double weight_of(const Referee *referee, uint32_t body) {
     const State *state = &referee->bodies.at[body].state;
     const Mass *mass = &referee->model.solids.at[body].mass;
     const double least = referee->scenario->tolerances.ghost_speed;
-    return kinetic(mass, &referee->bodies.at[body].path.end, state->velocity, state->angular_velocity) + mass->mass * least * least;
+    return kinetic(mass, &referee->bodies.at[body].path.end, state->velocity,
+                   state->angular_velocity) +
+           mass->mass * least * least;
 }
 
 // A rigid support at velocity u and spin ω does the work u·J + ω·L, where J and L are the impulse
@@ -50,9 +54,11 @@ static double work_of_support(const Referee *referee, uint32_t support, uint32_t
     const double impulse = mass->mass * (change->kick_size * (1 + change->drag) + change->leeway);
     const double lever = dvec_distance(referee->bodies.at[support].path.start.center,
                                        referee->bodies.at[body].path.start.center);
-    const double moment = lever * impulse +
-                          dspin_size(spin_momentum(mass, referee->bodies.at[body].path.end.turn, change->spin_kick)) * (1 + change->spin_drag) +
-                          mass->mass * change->top_speed * (change->top_speed + 2 * speed) / hz;
+    const double moment =
+        lever * impulse +
+        dspin_size(spin_momentum(mass, referee->bodies.at[body].path.end.turn, change->spin_kick)) *
+            (1 + change->spin_drag) +
+        mass->mass * change->top_speed * (change->top_speed + 2 * speed) / hz;
     return speed * impulse + hz * motion->turn * moment;
 }
 
@@ -74,7 +80,8 @@ static double capacity_of_contacts(const Referee *referee, const Group *group, u
     const Company *company = &referee->companies.at[body];
     const BodyChange *change = &referee->changes.at[body];
     const Mass *mass = &referee->model.solids.at[body].mass;
-    const double carnot = kinetic(mass, &referee->bodies.at[body].path.end, change->kick, change->spin_kick);
+    const double carnot =
+        kinetic(mass, &referee->bodies.at[body].path.end, change->kick, change->spin_kick);
     const double impulse = sqrt(2 * mass->mass * carnot);
     const bool once = meets_once_at_most(referee, body);
     if (company->traits & TRAIT_INELASTIC) {
@@ -112,13 +119,15 @@ static void add_member(const Referee *referee, uint32_t body, Balance *balance) 
     const Mass *mass = &referee->model.solids.at[body].mass;
     const State *state = &tracked->state;
     const double dt = referee->dt;
-    const double first = kinetic(mass, &tracked->path.start, change->first_velocity, change->first_spin);
+    const double first =
+        kinetic(mass, &tracked->path.start, change->first_velocity, change->first_spin);
     const double last = kinetic(mass, &tracked->path.end, state->velocity, state->angular_velocity);
     const double work = dvec_dot(change->force, referee->motions.at[body].shift) +
                         dspin_dot(change->torque, path_turn(&tracked->path));
-    const double power =
-        dmax(dvec_dot(change->force, change->first_velocity) + dspin_dot(change->torque, change->first_spin),
-             dvec_dot(change->force, state->velocity) + dspin_dot(change->torque, state->angular_velocity));
+    const double power = dmax(dvec_dot(change->force, change->first_velocity) +
+                                  dspin_dot(change->torque, change->first_spin),
+                              dvec_dot(change->force, state->velocity) +
+                                  dspin_dot(change->torque, state->angular_velocity));
     const double least = mass->mass * tolerances->ghost_speed * tolerances->ghost_speed;
     const double load = mass->mass * change->gain * referee->scenario->hz;
     balance->first += first;
@@ -129,8 +138,9 @@ static void add_member(const Referee *referee, uint32_t body, Balance *balance) 
                           tolerances->ghost_speed * load * dt;
     balance->most_work += most < 0 ? dmin(most + easing, 0) : most;
     balance->noise += least / 2 + (last + first > least ? load * tolerances->ghost_distance : 0);
-    balance->swing += (load * change->top_speed + dspin_size(change->torque) * change->top_spin) * dt +
-                      (last + first > least ? 0 : load * tolerances->ghost_distance);
+    balance->swing +=
+        (load * change->top_speed + dspin_size(change->torque) * change->top_spin) * dt +
+        (last + first > least ? 0 : load * tolerances->ghost_distance);
     balance->weight += last + least;
     const double gain = last - first - work;
     if (gain > balance->most_gained) {

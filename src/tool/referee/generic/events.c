@@ -3,8 +3,7 @@
 #include "tool/referee/generic/state.h"
 
 // Δv = J/m and Δω = (L + r×J)/I, for an impulse J at r from the centre and an angular impulse L.
-void mass_apply_impulse(const Mass *mass, DVec center, const ScenarioEvent *event,
-                        State *state) {
+void mass_apply_impulse(const Mass *mass, DVec center, const ScenarioEvent *event, State *state) {
     DSpin twist = event->has_angular_impulse ? own_spin(event->angular_impulse) : (DSpin){0};
     if (event->has_impulse && mass->mass > 0) {
         const DVec impulse = own_vector(event->impulse);
@@ -32,7 +31,7 @@ static void apply_to_body(Referee *referee, const ScenarioEvent *event) {
     }
     if (type == PHYSIM_BODY_STATIC) {
         state->velocity = (DVec){0};
- state->angular_velocity = (DSpin){0};
+        state->angular_velocity = (DSpin){0};
     }
     mass_apply_impulse(&referee->model.solids.at[body].mass, tracked->path.end.center, event,
                        state);

@@ -17,7 +17,7 @@ typedef struct BodyChange {
     double drag, spin_drag; // the step's length times its damping
     DVec kick;              // its last velocity less that of free flight
     DSpin spin_kick;
- double kick_size;
+    double kick_size;
     double leeway; // the kick that the way of applying damping explains
     bool asleep;   // it may be
 } BodyChange;
@@ -96,7 +96,7 @@ typedef struct Ledger {
     DVec momentum;
     double momentum_leeway;
     DSpin angular_momentum;
- double angular_leeway;
+    double angular_leeway;
     bool owes_energy, owes_momentum; // otherwise those accounts are all zero
     bool kicked;                     // it left free flight in the last step
 } Ledger;

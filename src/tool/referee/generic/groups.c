@@ -82,7 +82,7 @@ static bool box_meets_piece(const Referee *referee, const Box *box, const ModelP
     const Bounds bounds = box_bounds(box);
     const DVec half = dvec_scale(0.5, dvec_sub(bounds.high, bounds.low));
     const DVec middle = dvec_sub(dvec_add(bounds.low, half), pose->center);
-const double margin =
+    const double margin =
         piece->radius + referee->scenario->tolerances.ghost_distance / 2 +
         (motion->moved ? dvec_length(motion->shift) + motion->turn * piece->arm : 0);
     return motion->has_waypoints || !core_clears_box(piece, pose->turn, middle, half, margin);
@@ -128,7 +128,7 @@ static void add_distant_contacts(Referee *referee, uint32_t own, double distance
         wide.high[axis] += more;
     }
     if (!pieces_search(referee, &wide, worker)) {
-return;
+        return;
     }
     for (uint32_t i = 0; i < worker->found.count; i++) {
         const uint32_t other = worker->found.at[i];
@@ -258,7 +258,9 @@ static Group group_from(const Referee *referee, uint32_t first) {
         group.pace = dmax(group.pace, change->top_speed + change->gain + change->top_spin * reach);
         group.traits |= company->traits | (change->asleep ? TRAIT_ANCHORED | TRAIT_LOSSY : 0);
         // Nothing can slow the spin of a body with no inertia, so it drives like a motor.
-        if (change->top_spin > 0 && spin_is_driven(&referee->model.solids.at[body].mass, change->first_spin)) { group.traits |= TRAIT_POWERED | TRAIT_LOSSY | TRAIT_TWISTING;
+        if (change->top_spin > 0 &&
+            spin_is_driven(&referee->model.solids.at[body].mass, change->first_spin)) {
+            group.traits |= TRAIT_POWERED | TRAIT_LOSSY | TRAIT_TWISTING;
         }
         group.carried |= company->carried;
         group.moved |= moved;

@@ -22,8 +22,8 @@ typedef struct Ends {
     double inverse_mass, inverse_inertia;
     double speed, spin; // the most by which their points and their spins can differ
     double reach;       // of the larger, if it can move
-    bool levered; // a force at an anchor would turn its body
- bool lopsided; // its spring has no one inertia to work against
+    bool levered;       // a force at an anchor would turn its body
+    bool lopsided;      // its spring has no one inertia to work against
 } Ends;
 
 // `pivot` is the one axis about which the joint turns, or zero. About any other than a principal
@@ -39,7 +39,8 @@ static inline DRot last_turn_of(const Referee *referee, uint32_t body) {
     return body == SCENARIO_NONE ? DROT_IDENTITY : referee->bodies.at[body].path.end.turn;
 }
 
-static void add_inertias(const Referee *referee, const ScenarioJoint *joint, const JointState *state, Ends *ends) {
+static void add_inertias(const Referee *referee, const ScenarioJoint *joint,
+                         const JointState *state, Ends *ends) {
     const uint32_t bodies[] = {joint->a, joint->b};
     const DRot turns[] = {last_turn_of(referee, joint->a), last_turn_of(referee, joint->b)};
     const bool has_pivot = DIMENSIONS == 2 || joint->def.type == PHYSIM_JOINT_REVOLUTE;
@@ -51,7 +52,8 @@ static void add_inertias(const Referee *referee, const ScenarioJoint *joint, con
     }
 }
 
-static inline void add_end(const Referee *referee, uint32_t body, DVec anchor, bool slides, Ends *ends) {
+static inline void add_end(const Referee *referee, uint32_t body, DVec anchor, bool slides,
+                           Ends *ends) {
     if (body == SCENARIO_NONE) {
         return;
     }
@@ -59,22 +61,21 @@ static inline void add_end(const Referee *referee, uint32_t body, DVec anchor, b
     const BodyChange *change = &referee->changes.at[body];
     const double lever = dvec_distance(anchor, mass->center);
     ends->inverse_mass += mass->mass > 0 ? 1 / mass->mass : 0;
-    
+
     ends->speed += change->top_speed + change->gain + change->top_spin * lever;
     ends->reach = dmax(ends->reach, mass->mass > 0 ? referee->model.solids.at[body].reach : 0);
     ends->spin += change->top_spin;
-    ends->levered |=
-        mass_turns(mass) && (slides || lever > 1e-9 * sqrt(mass_greatest_moment(mass) / mass->mass));
+    ends->levered |= mass_turns(mass) &&
+                     (slides || lever > 1e-9 * sqrt(mass_greatest_moment(mass) / mass->mass));
 }
 
 // `first` and `last` are its strains.
-static void add_spring(const JointDef *def, const Ends *ends, double first, double last,
-                       double h, JointWork *work) {
+static void add_spring(const JointDef *def, const Ends *ends, double first, double last, double h,
+                       JointWork *work) {
     const double inverse = joint_is_angular(def) ? ends->inverse_inertia : ends->inverse_mass;
     const double frequency = 2 * TRIG_PI * def->spring_hz;
     const double stiffness = inverse > 0 ? frequency * frequency / inverse : 0;
-    const double before =
-        stiffness * first * first / 2;
+    const double before = stiffness * first * first / 2;
     const double after = stiffness * last * last / 2;
     work->supply += dmax(before, after);
     if (def->spring_damping > 0 || (joint_is_angular(def) ? ends->lopsided : ends->levered)) {
@@ -86,10 +87,11 @@ static void add_spring(const JointDef *def, const Ends *ends, double first, doub
     }
 }
 
-static void add_stops(const Referee *referee, const JointDef *def, const Ends *ends,
-                      double first, double last, JointState *joint) {
+static void add_stops(const Referee *referee, const JointDef *def, const Ends *ends, double first,
+                      double last, JointState *joint) {
     const ScenarioTolerances *tolerances = &referee->scenario->tolerances;
-    const double near = joint_is_angular(def) ? tolerances->limit_angular : tolerances->limit_linear;
+    const double near =
+        joint_is_angular(def) ? tolerances->limit_angular : tolerances->limit_linear;
     const bool is_rope = def->type == PHYSIM_JOINT_DISTANCE && joint->lower <= 0;
     const double lower = is_rope ? -INFINITY : joint->lower;
     const Stop stop = last >= joint->upper - near ? STOP_UPPER
@@ -124,7 +126,8 @@ static bool may_run_out(const Referee *referee, uint32_t body, DVec anchor, DVec
     return dvec_distance(pose_point(&referee->bodies.at[body].path.end, lever), ground) < room;
 }
 
-static void add_drives(const Referee *referee, const ScenarioJoint *joint, const Reading *first, const Reading *last, JointState *state) {
+static void add_drives(const Referee *referee, const ScenarioJoint *joint, const Reading *first,
+                       const Reading *last, JointState *state) {
     const JointDef *def = &joint->OWN(def);
     const double h = 1 / referee->scenario->hz;
     JointWork *work = &state->work;
@@ -136,12 +139,16 @@ static void add_drives(const Referee *referee, const ScenarioJoint *joint, const
         work->traits |= TRAIT_LOSSY;
     }
     if (def->has_spring) {
-        if (joint_is_angular(def)) { add_inertias(referee, joint, state, &ends); }
-add_spring(def, &ends, first->strain, last->strain, h, work);
+        if (joint_is_angular(def)) {
+            add_inertias(referee, joint, state, &ends);
+        }
+        add_spring(def, &ends, first->strain, last->strain, h, work);
     }
     if (state->has_limits) {
-        add_stops(referee, def, &ends, first->coordinate, last->coordinate, state); }
-    if (dmax(first->beyond_cone, last->beyond_cone) + 2 * h * ends.spin >= -referee->scenario->tolerances.limit_angular) {
+        add_stops(referee, def, &ends, first->coordinate, last->coordinate, state);
+    }
+    if (dmax(first->beyond_cone, last->beyond_cone) + 2 * h * ends.spin >=
+        -referee->scenario->tolerances.limit_angular) {
         work->traits |= TRAIT_LOSSY;
     }
     if (def->type == PHYSIM_JOINT_MOTOR) {
@@ -159,7 +166,8 @@ static bool was_driven(const Referee *referee, uint32_t body) {
     return body != SCENARIO_NONE && referee->motions.at[body].driven;
 }
 
-void joint_work_measure(const Referee *referee, uint32_t index, const Reading *first, const Reading *last) {
+void joint_work_measure(const Referee *referee, uint32_t index, const Reading *first,
+                        const Reading *last) {
     const ScenarioJoint *joint = &referee->scenario->joints.at[index];
     const JointDef *def = &joint->OWN(def);
     JointState *state = &referee->joints.at[index];
@@ -172,8 +180,8 @@ void joint_work_measure(const Referee *referee, uint32_t index, const Reading *f
     state->jerked -= jerked;
     state->work = (JointWork){.traits = (jerked || state->doubtful ? TRAIT_LOSSY : 0) |
                                         (state->excused || state->unknown ? TRAIT_UNKNOWN : 0)};
-    if (def->has_motor || def->has_spring || state->has_limits || joint_has_cone(def) || def->type == PHYSIM_JOINT_MOTOR ||
-        def->type == PHYSIM_JOINT_PULLEY) {
+    if (def->has_motor || def->has_spring || state->has_limits || joint_has_cone(def) ||
+        def->type == PHYSIM_JOINT_MOTOR || def->type == PHYSIM_JOINT_PULLEY) {
         add_drives(referee, joint, first, last, state);
     }
 }

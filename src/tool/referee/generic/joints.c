@@ -20,7 +20,8 @@ static Anchor anchor_on(const State *state, DRot turn, DVec local) {
 
 // `state` is NULL for the fixed world.
 static Anchor anchor_at(const State *state, DVec local) {
-    return state ? anchor_on(state, state_turn(state), local) : (Anchor){.point = local, .turn = DROT_IDENTITY};
+    return state ? anchor_on(state, state_turn(state), local)
+                 : (Anchor){.point = local, .turn = DROT_IDENTITY};
 }
 
 static inline Anchor anchor_now(const Referee *referee, uint32_t body, DVec local) {
@@ -40,7 +41,12 @@ static inline Anchor anchor_at_start(const Referee *referee, uint32_t body, DVec
                     pose->turn, pose->angle};
 }
 
-static double coordinate(const JointDef *def, DVec axis, const Anchor *a, const Anchor *b, double angle) { switch (def->type) { case PHYSIM_JOINT_PRISMATIC: case PHYSIM_JOINT_WHEEL: return dvec_dot(dvec_rotate(a->turn, axis), dvec_sub(b->point, a->point));
+static double coordinate(const JointDef *def, DVec axis, const Anchor *a, const Anchor *b,
+                         double angle) {
+    switch (def->type) {
+    case PHYSIM_JOINT_PRISMATIC:
+    case PHYSIM_JOINT_WHEEL:
+        return dvec_dot(dvec_rotate(a->turn, axis), dvec_sub(b->point, a->point));
     case PHYSIM_JOINT_DISTANCE:
         return dvec_distance(a->point, b->point);
     case PHYSIM_JOINT_PULLEY:
@@ -51,11 +57,13 @@ static double coordinate(const JointDef *def, DVec axis, const Anchor *a, const 
     }
 }
 
-double joint_coordinate_at(const Scenario *scenario, const ScenarioJoint *joint, const State *a, const State *b) {
+double joint_coordinate_at(const Scenario *scenario, const ScenarioJoint *joint, const State *a,
+                           const State *b) {
     const JointDef *def = &joint->OWN(def);
     const Anchor ends[] = {anchor_at(a, def->anchor_a), anchor_at(b, def->anchor_b)};
     const Datum datum = joint_datum(scenario, joint);
-    const double angle = joint_bearing(def, &datum, &ends[0], &ends[1], -def->reference_angle).angle;
+    const double angle =
+        joint_bearing(def, &datum, &ends[0], &ends[1], -def->reference_angle).angle;
     return coordinate(def, dvec_unit(def->axis), &ends[0], &ends[1], angle);
 }
 
@@ -63,10 +71,13 @@ static double drift(const JointDef *def, const JointState *joint, const Anchor *
                     const Anchor *b) {
     switch (def->type) {
     case PHYSIM_JOINT_REVOLUTE:
-    case PHYSIM_JOINT_WELD: case PHYSIM_JOINT_SPHERICAL: return dvec_distance(a->point, b->point);
+    case PHYSIM_JOINT_WELD:
+    case PHYSIM_JOINT_SPHERICAL:
+        return dvec_distance(a->point, b->point);
     case PHYSIM_JOINT_PRISMATIC:
     case PHYSIM_JOINT_WHEEL:
-        return dspin_size(dvec_cross(dvec_rotate(a->turn, joint->axis), dvec_sub(b->point, a->point)));
+        return dspin_size(
+            dvec_cross(dvec_rotate(a->turn, joint->axis), dvec_sub(b->point, a->point)));
     case PHYSIM_JOINT_DISTANCE:
     case PHYSIM_JOINT_PULLEY: {
         if (joint->has_limits || def->has_spring) {
@@ -105,9 +116,11 @@ static inline Reading read_joint(const Referee *referee, uint32_t index, const A
     }
     if (state->has_limits) {
         reading.excess =
-            dmax(dmax(state->lower - reading.coordinate, reading.coordinate - state->upper), reading.excess);
+            dmax(dmax(state->lower - reading.coordinate, reading.coordinate - state->upper),
+                 reading.excess);
     }
-    reading.violated = reading.excess > (angular ? tolerances->limit_angular : tolerances->limit_linear);
+    reading.violated =
+        reading.excess > (angular ? tolerances->limit_angular : tolerances->limit_linear);
     return reading;
 }
 
@@ -116,11 +129,14 @@ static inline DSpin turn_of(const Referee *referee, uint32_t body) {
 }
 
 // Near enough to what its angle is at the end of the step to settle its whole turns.
-static inline double likely_angle(const Referee *referee, uint32_t index, const Anchor *a, const Anchor *b) {
+static inline double likely_angle(const Referee *referee, uint32_t index, const Anchor *a,
+                                  const Anchor *b) {
     const ScenarioJoint *joint = &referee->scenario->joints.at[index];
     const JointState *state = &referee->joints.at[index];
     const DSpin turn = dspin_sub(turn_of(referee, joint->b), turn_of(referee, joint->a));
-    return dspin_dot(turn, turn) < 1 ? state->angle : state->angle + dspin_dot(turn, joint_pivot(&state->datum, a->turn, b->turn));
+    return dspin_dot(turn, turn) < 1
+               ? state->angle
+               : state->angle + dspin_dot(turn, joint_pivot(&state->datum, a->turn, b->turn));
 }
 
 static bool is_open(const Referee *referee, const Reading *reading) {
@@ -173,14 +189,15 @@ static void judge_joint(const Referee *referee, uint32_t index, RefereeWorker *w
     const bool fresh = referee->step == 1 || state->changed || was_moved(referee, joint->a) ||
                        was_moved(referee, joint->b);
     Reading first = now;
-    if (fresh || state->has_limits || joint_has_cone(&joint->OWN(def)) || joint->OWN(def).has_spring) {
+    if (fresh || state->has_limits || joint_has_cone(&joint->OWN(def)) ||
+        joint->OWN(def).has_spring) {
         const Anchor first_a = anchor_at_start(referee, joint->a, joint->OWN(def).anchor_a);
         const Anchor first_b = anchor_at_start(referee, joint->b, joint->OWN(def).anchor_b);
         first = read_joint(referee, index, &first_a, &first_b, state->angle);
         state->excused |= fresh && is_open(referee, &first);
     }
     state->angle = now.coordinate;
-joint_work_measure(referee, index, &first, &now);
+    joint_work_measure(referee, index, &first, &now);
     if (state->doubtful) {
         state->broken |= has_broken(referee, joint, &now);
     } else if (!state->unknown && !is_doubtful(referee, joint->a) &&
@@ -256,11 +273,13 @@ static JointState first_state(const Scenario *scenario, const ScenarioJoint *joi
                         .upper = def->upper,
                         .motor_speed = def->motor_speed,
                         .rigid_length = def->length,
-                        .axis = dvec_unit(def->axis), .datum = joint_datum(scenario, joint), .angle = -def->reference_angle};
+                        .axis = dvec_unit(def->axis),
+                        .datum = joint_datum(scenario, joint),
+                        .angle = -def->reference_angle};
     if (def->type == PHYSIM_JOINT_PULLEY) {
-        state.rigid_length =
-            joint_coordinate_at(scenario, joint, joint->a == SCENARIO_NONE ? NULL : &bodies[joint->a].OWN(def).state,
-                          &bodies[joint->b].OWN(def).state);
+        state.rigid_length = joint_coordinate_at(
+            scenario, joint, joint->a == SCENARIO_NONE ? NULL : &bodies[joint->a].OWN(def).state,
+            &bodies[joint->b].OWN(def).state);
     } else if (def->type == PHYSIM_JOINT_GEAR) {
         state.ends[0] = moved_by(scenario, &scenario->joints.at[joint->joint_a]);
         state.ends[1] = moved_by(scenario, &scenario->joints.at[joint->joint_b]);

@@ -59,5 +59,6 @@ static inline bool filters_agree(PhysimFilter a, PhysimFilter b) {
 
 // As far as no event can change it.
 static inline bool pieces_may_collide(const ModelPiece *a, const ModelPiece *b) {
-    return a->body != b->body && (a->dynamic || b->dynamic) && !(a->surface && b->surface) && filters_agree(a->filter, b->filter);
+    return a->body != b->body && (a->dynamic || b->dynamic) && !(a->surface && b->surface) &&
+           filters_agree(a->filter, b->filter);
 }

@@ -15,7 +15,7 @@ typedef struct Centre {
     DVec acceleration;
 } Centre;
 
-// Sums over a group, for either kind of momentum. 
+// Sums over a group, for either kind of momentum.
 typedef struct Tally {
     DVec error;
     double explained; // by damping, and by the ways in which engines place impulses
@@ -78,10 +78,13 @@ static void add_spin(const Referee *referee, uint32_t body, Tally *tally) {
     const DSpin kick = spin_momentum(&solid->mass, path->end.turn, change->spin_kick);
     const double swing =
         may_have_swung(referee, body) ? 2 * change->top_spin : dspin_size(change->spin_kick);
-    tally->error = dvec_add(tally->error, spin_as_vector(dspin_add(ledger->angular_momentum, kick)));
-    tally->explained += change->spin_drag * (mass_greatest_moment(&solid->mass) * (change->spin_drag * change->top_spin + swing) +
-                             dspin_size(change->torque) * referee->dt);
-    tally->stake += mass_moment_about(&solid->mass, path->start.turn, change->first_spin) * change->top_spin;
+    tally->error =
+        dvec_add(tally->error, spin_as_vector(dspin_add(ledger->angular_momentum, kick)));
+    tally->explained += change->spin_drag * (mass_greatest_moment(&solid->mass) *
+                                                 (change->spin_drag * change->top_spin + swing) +
+                                             dspin_size(change->torque) * referee->dt);
+    tally->stake +=
+        mass_moment_about(&solid->mass, path->start.turn, change->first_spin) * change->top_spin;
     tally->noise += solid->mass.mass * solid->reach * referee->scenario->tolerances.ghost_speed;
     tally->leeway += ledger->angular_leeway;
     note_suspect(tally, body, dspin_size(kick));
@@ -103,10 +106,12 @@ static void add_orbit(const Referee *referee, const Centre *centre, uint32_t bod
     const double speed = sqrt(
         dmax(dvec_dot(first_velocity, first_velocity), dvec_dot(last_velocity, last_velocity)));
     const double gap = referee->companies.at[body].contacts > 0 ? tolerances->ghost_distance : 0;
-    const DSpin turned = dspin_sub(dvec_cross(last, last_velocity), dvec_cross(first, first_velocity));
+    const DSpin turned =
+        dspin_sub(dvec_cross(last, last_velocity), dvec_cross(first, first_velocity));
     const DSpin torque = dvec_cross(dvec_lerp(first, last, 0.5), force);
-    tally->error = dvec_add(tally->error, spin_as_vector(dspin_sub(dspin_scale(mass, turned), dspin_scale(h, torque))));
-tally->explained += h * h * speed * dvec_length(force) +
+    tally->error = dvec_add(
+        tally->error, spin_as_vector(dspin_sub(dspin_scale(mass, turned), dspin_scale(h, torque))));
+    tally->explained += h * h * speed * dvec_length(force) +
                         mass * (gap * change->kick_size + change->stray * speed +
                                 change->drag * lever * (change->top_speed + change->gain));
     tally->stake += mass * lever * speed;
@@ -147,7 +152,7 @@ static double judge_free_group(const Referee *referee, const Group *group, Tally
     settle(referee, linear, "N s", worker);
     // A stray impulse has a moment too, which is the same fault.
     if (locked != PHYSIM_ALL_AXES && worker->incidents.count == reported) {
- angular->error = spin_as_vector(spin_without(locked, vector_as_spin(angular->error)));
+        angular->error = spin_as_vector(spin_without(locked, vector_as_spin(angular->error)));
         settle(referee, angular, "N m s", worker);
     } else {
         *angular = (Tally){0};
@@ -179,7 +184,8 @@ void momentum_judge(const Referee *referee, const Group *group, RefereeWorker *w
         ledger->owes_momentum = linear.leeway > 0 || angular.leeway > 0;
         ledger->momentum = dvec_scale(share, linear.error);
         ledger->momentum_leeway = share * linear.leeway;
-        ledger->angular_momentum = share > 0 ? dspin_scale(share, vector_as_spin(angular.error)) : (DSpin){0};
- ledger->angular_leeway = share * angular.leeway;
+        ledger->angular_momentum =
+            share > 0 ? dspin_scale(share, vector_as_spin(angular.error)) : (DSpin){0};
+        ledger->angular_leeway = share * angular.leeway;
     }
 }

@@ -1,8 +1,8 @@
 // Each body's path through a step, beside what free flight would have made of it:
 //     v₁ = (v₀ + h·F/m) / (1 + h·c),   Δx = h·v₁
 // for a step of length h, the velocities v₀ and v₁ before and after it, the mass m, the damping c,
-// and the force F of gravity and events. The spin follows the same rule, and in 3D the body keeps the
-// angular momentum of that spin as it turns.
+// and the force F of gravity and events. The spin follows the same rule, and in 3D the body keeps
+// the angular momentum of that spin as it turns.
 #include "form.h"
 #include "tool/referee/generic/state.h"
 
@@ -21,9 +21,9 @@ Pose motion_pose(const Referee *referee, uint32_t body, const State *state) {
 Path motion_free_path(const TrackedBody *tracked) {
     const Pose *start = &tracked->path.start;
     const DSpin angle = dspin_add(start->angle, tracked->free_turn);
-    return (Path){
-        .start = *start,
-        .end = {dvec_add(start->center, tracked->free_shift), turn_at(start->turn, start->angle, angle), angle}};
+    return (Path){.start = *start,
+                  .end = {dvec_add(start->center, tracked->free_shift),
+                          turn_at(start->turn, start->angle, angle), angle}};
 }
 
 static bool is_stopped(const State *state) {
@@ -31,7 +31,8 @@ static bool is_stopped(const State *state) {
 }
 
 static bool stands_still(const State *before, const State *after) {
-    return dvec_is_zero(dvec_sub(before->position, after->position)) && states_turn_alike(before, after) && is_stopped(before) && is_stopped(after);
+    return dvec_is_zero(dvec_sub(before->position, after->position)) &&
+           states_turn_alike(before, after) && is_stopped(before) && is_stopped(after);
 }
 
 // m·v²/2 + I·ω²/2 − m·g·x, with the gravity g scaled for the body.
@@ -45,7 +46,8 @@ static double energy_of(const Referee *referee, uint32_t body) {
     const double height = -referee->scenario->bodies.at[body].OWN(def).gravity_scale *
                           dvec_dot(referee->gravity, tracked->path.end.center);
     const DSpin spin = state->angular_velocity;
-return mass->mass * (dvec_dot(state->velocity, state->velocity) / 2 + height) + dspin_dot(spin_momentum(mass, tracked->path.end.turn, spin), spin) / 2;
+    return mass->mass * (dvec_dot(state->velocity, state->velocity) / 2 + height) +
+           dspin_dot(spin_momentum(mass, tracked->path.end.turn, spin), spin) / 2;
 }
 
 // Damping may be applied once, before or after the force, or continuously. This is the most that
@@ -56,12 +58,14 @@ static inline double damping_leeway(double speed, double gain, double drag) {
 }
 
 // The spin of a body that tumbles goes round a curve, and not straight from the first to the last.
-static double stray_turn(const Referee *referee, uint32_t body, DSpin last, const BodyChange *change) {
+static double stray_turn(const Referee *referee, uint32_t body, DSpin last,
+                         const BodyChange *change) {
     const TrackedBody *tracked = &referee->bodies.at[body];
     const Mass *mass = &referee->model.solids.at[body].mass;
     const double half = tracked->enabled ? referee->dt / 2 : 0;
     const DSpin first = change->first_spin;
-    const DSpin off = dspin_sub(path_turn(&tracked->path), dspin_scale(half, dspin_add(first, last)));
+    const DSpin off =
+        dspin_sub(path_turn(&tracked->path), dspin_scale(half, dspin_add(first, last)));
     const double stray = dspin_size(off) - half * dspin_size(dspin_sub(last, first));
     if (!(stray > 0)) {
         return 0;
@@ -94,8 +98,8 @@ static void measure_change(const Referee *referee, uint32_t body, const State *e
     change->stray_turn = stray_turn(referee, body, end->angular_velocity, change);
 }
 
-static void compare_with_free_flight(const Referee *referee, uint32_t body,
-                                     const State *end, BodyChange *change) {
+static void compare_with_free_flight(const Referee *referee, uint32_t body, const State *end,
+                                     BodyChange *change) {
     const Scenario *scenario = referee->scenario;
     const BodyDef *def = &scenario->bodies.at[body].OWN(def);
     const Mass *mass = &referee->model.solids.at[body].mass;
@@ -109,9 +113,10 @@ static void compare_with_free_flight(const Referee *referee, uint32_t body,
     const Path *path = &tracked->path;
     DSpin spin = change->first_spin;
     if (!dspin_is_zero(change->torque)) {
-        spin = dspin_add(spin, spin_response(mass, path->start.turn, dspin_scale(dt, change->torque)));
+        spin =
+            dspin_add(spin, spin_response(mass, path->start.turn, dspin_scale(dt, change->torque)));
     }
-change->gain = dvec_length(gain);
+    change->gain = dvec_length(gain);
     if (def->linear_damping > 0 || def->angular_damping > 0) {
         change->drag = dt * def->linear_damping;
         change->spin_drag = dt * def->angular_damping;
@@ -124,7 +129,8 @@ change->gain = dvec_length(gain);
     tracked->free_turn = dspin_scale(dt, spin);
     change->kick = dvec_sub(end->velocity, last);
     change->kick_size = dvec_length(change->kick);
-    change->spin_kick = dspin_sub(end->angular_velocity, spin_carried(mass, path->start.turn, path->end.turn, spin));
+    change->spin_kick = dspin_sub(end->angular_velocity,
+                                  spin_carried(mass, path->start.turn, path->end.turn, spin));
     const double drowsy = drowsy_factor * scenario->tolerances.ghost_speed;
     change->asleep = is_stopped(end) && scenario->sleep && def->can_sleep &&
                      dvec_length(change->first_velocity) <= drowsy;
@@ -150,7 +156,7 @@ static void note_deflection(const Referee *referee, uint32_t body, const BodyCha
     }
     const double off_place =
         dvec_length(offset_from_segment(shift, dvec_scale(referee->dt, change->first_velocity),
-                                         tracked->free_shift)) -
+                                        tracked->free_shift)) -
         referee->dt * change->leeway;
     tracked->deflection = off_place > tolerances->ghost_distance ? off_place : 0;
 }
@@ -166,9 +172,11 @@ static void advance(Referee *referee, uint32_t body, RefereeWorker *worker) {
     }
     const Mass *mass = &referee->model.solids.at[body].mass;
     path->start = path->end;
-    path->end = state_pose(state, mass->center, state_turn_after(state, path->start.turn, path->start.angle));
-    path_wind(path, dspin_scale(referee->dt, tracked->state.angular_velocity), dspin_scale(referee->dt, state->angular_velocity));
-motion->shift = dvec_sub(path->end.center, path->start.center);
+    path->end = state_pose(state, mass->center,
+                           state_turn_after(state, path->start.turn, path->start.angle));
+    path_wind(path, dspin_scale(referee->dt, tracked->state.angular_velocity),
+              dspin_scale(referee->dt, state->angular_velocity));
+    motion->shift = dvec_sub(path->end.center, path->start.center);
     motion->turn = dspin_size(path_turn(path));
     motion->moved = !still;
     tracked->deflection = 0;
@@ -225,10 +233,10 @@ static bool take_waypoints(Referee *referee) {
             path->waypoint_count = 0;
         }
         const State *state = &waypoint->OWN(state);
- path->waypoints[path->waypoint_count++] =
+        path->waypoints[path->waypoint_count++] =
             (Knot){waypoint_step(frame, waypoint) - (frame->step - 1),
-                   motion_pose(referee, waypoint->body, state),
-                   dvec_length(state->velocity), dspin_size(state->angular_velocity)};
+                   motion_pose(referee, waypoint->body, state), dvec_length(state->velocity),
+                   dspin_size(state->angular_velocity)};
     }
     return true;
 }

@@ -24,7 +24,8 @@ static Bounds swept_bounds(const ModelPiece *piece, const TrackedBody *tracked) 
         const Pose *pose = i < path->waypoint_count ? &path->waypoints[i].pose : &path->end;
         const Bounds next = core_bounds(piece, pose);
         all = bounds_join(
-            all, bounds_grow(bounds_join(last, next), arc_sag(piece->arm, dspin_size(dspin_sub(pose->angle, angle)))));
+            all, bounds_grow(bounds_join(last, next),
+                             arc_sag(piece->arm, dspin_size(dspin_sub(pose->angle, angle)))));
         last = next;
         angle = pose->angle;
     }
@@ -41,7 +42,8 @@ void pairs_cover(Referee *referee, uint32_t body, RefereeWorker *worker) {
             bounds_grow(swept_bounds(piece, &referee->bodies.at[body]), piece->radius + reach);
         const Box tight = referee->tight_boxes.at[i] = box_around(needed);
         Box *box = &referee->boxes.at[i];
-        if (box_holds(box, &tight) && bounds_girth(box_bounds(box)) <= loosest_fit * bounds_girth(needed)) {
+        if (box_holds(box, &tight) &&
+            bounds_girth(box_bounds(box)) <= loosest_fit * bounds_girth(needed)) {
             continue;
         }
         const double spare = piece->dynamic ? spare_share * piece->inner_radius : 0;
@@ -51,13 +53,15 @@ void pairs_cover(Referee *referee, uint32_t body, RefereeWorker *worker) {
     }
 }
 
-static bool search_tree(const BoxTree *tree, const Box *box, RefereeWorker *worker, uint64_t *work) {
+static bool search_tree(const BoxTree *tree, const Box *box, RefereeWorker *worker,
+                        uint64_t *work) {
     const bool ok = tree->items.count == 0 || box_tree_search(tree, box, &worker->found, work);
     worker->out_of_memory |= !ok;
     return ok;
 }
 
-static bool search_apart_from_scenery(const Referee *referee, const Box *box, RefereeWorker *worker) {
+static bool search_apart_from_scenery(const Referee *referee, const Box *box,
+                                      RefereeWorker *worker) {
     worker->found.count = 0;
     return search_tree(&referee->tree, box, worker, &worker->search_work);
 }
@@ -96,8 +100,10 @@ static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t wo
     for (uint32_t i = begin; i < end && worker->new_pairs.count <= limit; i++) {
         const uint32_t own = referee->workers[0].escaped.at[i];
         const Box *box = &referee->boxes.at[own];
-        if (!(own < referee->model.first_scenery ? pieces_search(referee, box, worker) : search_apart_from_scenery(referee, box, worker))) {
-return;
+        if (!(own < referee->model.first_scenery
+                  ? pieces_search(referee, box, worker)
+                  : search_apart_from_scenery(referee, box, worker))) {
+            return;
         }
         uint32_t *found = worker->found.at;
         uint32_t fresh = 0;
@@ -184,7 +190,7 @@ static bool update_tree(Referee *referee) {
     } else if (!box_tree_build(&referee->scenery, boxes, count, referee->boxes.count - count)) {
         return false;
     }
-if (referee->tree.nodes.count == 0 || referee->search_work > (uint64_t)WORK_PER_BUILD * count) {
+    if (referee->tree.nodes.count == 0 || referee->search_work > (uint64_t)WORK_PER_BUILD * count) {
         referee->search_work = 0;
         return box_tree_build(&referee->tree, boxes, 0, count);
     }

@@ -31,7 +31,8 @@ static inline Knot path_knot(const Path *path, uint32_t index) {
 }
 
 static inline Pose pose_between(const Pose *from, const Pose *to, double share) {
-    const DSpin angle = dspin_add(from->angle, dspin_scale(share, dspin_sub(to->angle, from->angle)));
+    const DSpin angle =
+        dspin_add(from->angle, dspin_scale(share, dspin_sub(to->angle, from->angle)));
     return (Pose){dvec_lerp(from->center, to->center, share),
                   turn_at(from->turn, from->angle, angle), angle};
 }

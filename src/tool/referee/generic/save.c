@@ -95,17 +95,18 @@ static void pass_joint(Tape *tape, JointState *state) {
     state->stop = (Stop)pass_below(tape, state->stop, STOP_UPPER + 1);
     state->frames_at_stop = pass_below(tape, state->frames_at_stop, UINT32_MAX);
     state->jerked = pass_below(tape, state->jerked, UINT32_MAX);
- if (DIMENSIONS == 3) {
- pass_number(tape, &state->angle);
-}
+    if (DIMENSIONS == 3) {
+        pass_number(tape, &state->angle);
+    }
 }
 
 static void pass_bounce(Tape *tape, const Model *model, Bounce *bounce) {
     bounce->a = pass_below(tape, bounce->a, model->pieces.count);
     bounce->b = pass_below(tape, bounce->b, model->pieces.count);
     bounce->age = pass_below(tape, bounce->age, UINT32_MAX);
-    PASS_NUMBERS(tape, PARTS_OF(bounce->normals[0]), PARTS_OF(bounce->normals[1]), &bounce->wanted[0], &bounce->wanted[1], &bounce->slack,
-                 &bounce->shortfall, PARTS_OF(bounce->place));
+    PASS_NUMBERS(tape, PARTS_OF(bounce->normals[0]), PARTS_OF(bounce->normals[1]),
+                 &bounce->wanted[0], &bounce->wanted[1], &bounce->slack, &bounce->shortfall,
+                 PARTS_OF(bounce->place));
 }
 
 // Reading, it is false for want of memory.
@@ -209,7 +210,7 @@ bool tape_save(Referee *referee, uint8_t **bytes, size_t *size, Error *error) {
 }
 
 bool tape_resume(Referee *referee, const Frame *frame, const uint8_t *bytes, size_t size,
-                    Error *error) {
+                 Error *error) {
     if (!referee_begin(referee, frame, error)) {
         return false;
     }

@@ -1,9 +1,8 @@
-// Pairs that are solid from one side only: with a one-sided chain or mesh, or a one-way shape. What comes
-// from the wrong side is excused, and the excuse passes among the pieces of the two shapes.
+// Pairs that are solid from one side only: with a one-sided chain or mesh, or a one-way shape. What
+// comes from the wrong side is excused, and the excuse passes among the pieces of the two shapes.
 #include "tool/referee/generic/state.h"
 
 #include <stdlib.h>
-
 
 // Engines differ on what lands on a corner or a steep face, so only the faces that look within 45°
 // of the way are held solid.
@@ -30,14 +29,15 @@ Band sides_band(const Referee *referee, const WatchedPair *pair) {
 
 // Whether the other piece's centroid is behind the one-sided shape.
 static bool comes_from_behind(const Referee *referee, const Sweep *sweep, RefereeWorker *worker) {
-const bool is_a = sweep->a->one_sided;
-    
+    const bool is_a = sweep->a->one_sided;
+
     const Pose *pose = is_a ? &sweep->now.a : &sweep->now.b;
     const DVec centroid = is_a ? pose_point(&sweep->now.b, sweep->b->centroid)
                                : pose_point(&sweep->now.a, sweep->a->centroid);
     const DVec point = dvec_unrotate(pose->turn, dvec_sub(centroid, pose->center));
     const DVec normal = dvec_unrotate(pose->turn, sweep->now.overlap.normal);
-    return piece_has_behind(referee, is_a ? sweep->a : sweep->b, point, is_a ? normal : dvec_neg(normal), worker);
+    return piece_has_behind(referee, is_a ? sweep->a : sweep->b, point,
+                            is_a ? normal : dvec_neg(normal), worker);
 }
 
 // `normal` points out of the piece, in the world.
@@ -58,7 +58,8 @@ static bool faces_solid_side(const Referee *referee, const Sweep *sweep) {
 }
 
 static bool comes_the_wrong_way(const Referee *referee, const Sweep *sweep, RefereeWorker *worker) {
-    return ((sweep->a->one_sided || sweep->b->one_sided) && comes_from_behind(referee, sweep, worker)) ||
+    return ((sweep->a->one_sided || sweep->b->one_sided) &&
+            comes_from_behind(referee, sweep, worker)) ||
            !faces_solid_side(referee, sweep);
 }
 

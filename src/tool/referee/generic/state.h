@@ -4,8 +4,8 @@
 #include "bearing.h"
 #include "tool/referee/generic/box_tree.h"
 #include "tool/referee/generic/group.h"
-#include "tool/referee/rules.h"
 #include "tool/referee/generic/sweep.h"
+#include "tool/referee/rules.h"
 
 #include <stdalign.h>
 #include <stdatomic.h>
@@ -62,7 +62,7 @@ typedef struct JointState {
     double rigid_length; // of a rod or pulley
     DVec axis;           // of unit length
     Datum datum;
-    double angle; // at the last frame; in 3D the states do not show its whole turns
+    double angle;   // at the last frame; in 3D the states do not show its whole turns
     JointWork work; // in this step
 } JointState;
 
@@ -137,8 +137,8 @@ typedef struct RefereeWorker {
 } RefereeWorker;
 
 struct Referee {
- const Rules *rules; // first, where referee.c looks for it
- RefereeWorker workers[PHYSIM_MAX_THREADS];
+    const Rules *rules; // first, where referee.c looks for it
+    RefereeWorker workers[PHYSIM_MAX_THREADS];
     _Atomic uint32_t worker_count; // those that have been used
     uint32_t step;
     const Scenario *scenario;
@@ -168,7 +168,7 @@ struct Referee {
     ARRAY(Box) old_boxes;
     ARRAY(bool) escaped;
     BoxTree tree, scenery; // the latter is built once, since its bodies are rigid and few
- uint64_t search_work; // since the tree was built
+    uint64_t search_work;  // since the tree was built
     ARRAY(WatchedPair) pairs;
 
     ARRAY(Company) companies; // of each body
@@ -190,7 +190,8 @@ bool survey_start(const Scenario *scenario, Survey *survey);
 
 // save.c
 bool tape_save(Referee *referee, uint8_t **bytes, size_t *size, Error *error);
-bool tape_resume(Referee *referee, const Frame *frame, const uint8_t *bytes, size_t size, Error *error);
+bool tape_resume(Referee *referee, const Frame *frame, const uint8_t *bytes, size_t size,
+                 Error *error);
 
 // events.c
 // Applies the events of all steps before the present one that are still to come.
@@ -231,11 +232,12 @@ void crossings_conclude(const Referee *referee, WatchedPair *pair, Overlap end,
                         RefereeWorker *worker);
 
 // facing.c, of each dimension
-// The greatest cosine between a unit vector and the normals of a piece's faces, in its body's frame.
+// The greatest cosine between a unit vector and the normals of a piece's faces, in its body's
+// frame.
 double piece_facing(const ModelPiece *piece, DVec direction);
-// Whether a point is behind a one-sided shape, given the piece that is touched and the normal out of
-// it, all in its body's frame. Behind a ridge is behind all the pieces that meet there, and behind a
-// hollow is behind any.
+// Whether a point is behind a one-sided shape, given the piece that is touched and the normal out
+// of it, all in its body's frame. Behind a ridge is behind all the pieces that meet there, and
+// behind a hollow is behind any.
 bool piece_has_behind(const Referee *referee, const ModelPiece *piece, DVec point, DVec normal,
                       RefereeWorker *worker);
 
@@ -251,7 +253,8 @@ void ghosts_judge(Referee *referee);
 
 // joints.c
 // Its angle, translation or length, given its bodies' states; a 3D angle has no whole turns.
-double joint_coordinate_at(const Scenario *scenario, const ScenarioJoint *joint, const State *a, const State *b);
+double joint_coordinate_at(const Scenario *scenario, const ScenarioJoint *joint, const State *a,
+                           const State *b);
 // False for want of memory.
 bool joints_create(Referee *referee);
 // After a body, or one of its joints, was enabled or disabled.
@@ -262,7 +265,8 @@ void joints_drop_broken(Referee *referee);
 
 // joint_work.c
 // Sets a live joint's `work`, given how it stands at the start of the step and at the end.
-void joint_work_measure(const Referee *referee, uint32_t index, const Reading *first, const Reading *last);
+void joint_work_measure(const Referee *referee, uint32_t index, const Reading *first,
+                        const Reading *last);
 
 // groups.c
 Surface surface_between(const Referee *referee, const ModelPiece *a, const ModelPiece *b);

@@ -32,8 +32,9 @@ static bool is_driven(const Scenario *scenario) {
     bool driven = scenario->events.count > 0;
     for (uint32_t i = 0; i < scenario->bodies.count; i++) {
         const BodyDef *def = &scenario->bodies.at[i].OWN(def);
-        driven |= def->type == PHYSIM_BODY_KINEMATIC &&
-                  (dvec_length(def->state.velocity) > 0 || !dspin_is_zero(def->state.angular_velocity));
+        driven |=
+            def->type == PHYSIM_BODY_KINEMATIC &&
+            (dvec_length(def->state.velocity) > 0 || !dspin_is_zero(def->state.angular_velocity));
     }
     for (uint32_t i = 0; i < scenario->joints.count; i++) {
         const JointDef *def = &scenario->joints.at[i].OWN(def);
@@ -113,7 +114,7 @@ static void destroy(Referee *referee) {
     ARRAY_FREE(&default_allocator, referee->pairs);
     agenda_free(&referee->agenda);
     box_tree_free(&referee->tree);
-box_tree_free(&referee->scenery);
+    box_tree_free(&referee->scenery);
     model_free(&referee->model);
     memory_release(&default_allocator, referee);
 }
@@ -125,7 +126,7 @@ static bool create(const Scenario *scenario, Pool *pool, Referee **referee, Erro
     }
     memset(made, 0, sizeof *made);
     made->rules = &OWN(referee_rules);
- made->scenario = scenario;
+    made->scenario = scenario;
     made->pool = pool;
     made->dt = 1 / scenario->hz;
     made->gravity = own_vector(scenario->gravity);
@@ -191,7 +192,8 @@ static int by_subject(const void *left, const void *right) {
     }
     const double keys[][2] = {{b->size, a->size},
                               {a->place.x, b->place.x},
-                              {a->place.y, b->place.y}, {a->place.z, b->place.z},
+                              {a->place.y, b->place.y},
+                              {a->place.z, b->place.z},
                               {a->body_a, b->body_a}};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (keys[i][0] != keys[i][1]) {

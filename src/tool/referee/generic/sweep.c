@@ -25,9 +25,9 @@ enum {
 
 typedef struct Span {
     const Sample *from, *to;
-    double shift;          // of b's centre against a's
+    double shift; // of b's centre against a's
     DSpin turn_a, turn_b;
- double size_a, size_b; // of those, in rad
+    double size_a, size_b; // of those, in rad
     double travel;         // the most that the depth can change
 } Span;
 
@@ -39,15 +39,16 @@ typedef struct Slack {
 
 static Span span_to(const Sweep *sweep, const Sample *to) {
     const Sample *from = &sweep->now;
-    Span span = {.from = from, .to = to,
+    Span span = {.from = from,
+                 .to = to,
                  .shift = dvec_distance(dvec_sub(from->b.center, from->a.center),
-                               dvec_sub(to->b.center, to->a.center)),
+                                        dvec_sub(to->b.center, to->a.center)),
                  .turn_a = dspin_sub(to->a.angle, from->a.angle),
                  .turn_b = dspin_sub(to->b.angle, from->b.angle)};
     span.size_a = dspin_size(span.turn_a);
     span.size_b = dspin_size(span.turn_b);
     span.travel = span.shift + span.size_a * sweep->a->arm + span.size_b * sweep->b->arm;
-return span;
+    return span;
 }
 
 static Slack least_slack(const Sweep *sweep, const Span *span) {
@@ -61,10 +62,11 @@ static Slack least_slack(const Sweep *sweep, const Span *span) {
     const double other_arm = dmin(arm_a, arm_b);
     const double apart = dvec_distance(span->from->a.center, span->from->b.center) + span->shift;
     const double drift = rate * (rate * apart + 2 * span->shift) / 8;
-    const double sag = arc_sag(other_arm, other_rate) + other_arm * spin_skew(span->turn_a, span->turn_b) / 8;
-const Slack turning = {with_a ? &span->from->a : &span->from->b,
-                           with_a ? &span->to->a : &span->to->b,
-                           drift + sag, drift + other_arm * other_rate};
+    const double sag =
+        arc_sag(other_arm, other_rate) + other_arm * spin_skew(span->turn_a, span->turn_b) / 8;
+    const Slack turning = {with_a ? &span->from->a : &span->from->b,
+                           with_a ? &span->to->a : &span->to->b, drift + sag,
+                           drift + other_arm * other_rate};
     Slack best = turning.above < fixed.above ? turning : fixed;
     best.below = dmin(turning.below, fixed.below);
     return best;
@@ -142,8 +144,10 @@ static void begin_interval(Sweep *sweep, const Overlap *step_end) {
     } else {
         measure(sweep, end);
     }
-    const double turn_a = sweep->a->arm > 0 ? dspin_size(dspin_sub(end->a.angle, sweep->now.a.angle)) : 0;
-    const double turn_b = sweep->b->arm > 0 ? dspin_size(dspin_sub(end->b.angle, sweep->now.b.angle)) : 0;
+    const double turn_a =
+        sweep->a->arm > 0 ? dspin_size(dspin_sub(end->a.angle, sweep->now.a.angle)) : 0;
+    const double turn_b =
+        sweep->b->arm > 0 ? dspin_size(dspin_sub(end->b.angle, sweep->now.b.angle)) : 0;
     sweep->samples_left =
         turn_a + turn_b < ABSURD_TURN ? SAMPLES_PER_INTERVAL : SAMPLES_PER_ABSURD_INTERVAL;
 }
@@ -173,9 +177,10 @@ static DVec velocity_at(const Path *path, uint32_t next, double interval_end, co
     const uint32_t last = path_knot(path, next - 1).time >= interval_end ? next - 1 : next;
     const Knot from = path_knot(path, last - 1);
     const Knot to = path_knot(path, last);
-    const DVec shift = dvec_add(dvec_sub(to.pose.center, from.pose.center),
+    const DVec shift = dvec_add(
+        dvec_sub(to.pose.center, from.pose.center),
         dspin_cross(dspin_sub(to.pose.angle, from.pose.angle), dvec_sub(point, now->center)));
-return dvec_scale(1 / (to.time - from.time), shift);
+    return dvec_scale(1 / (to.time - from.time), shift);
 }
 
 double sweep_speed_at(const Sweep *sweep, DVec point) {
