@@ -53,6 +53,8 @@ endforeach()
 target_link_options(loader_memory PRIVATE
                     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 
+include(referee/referee.cmake)
+
 add_executable(toy_engine referee/toy_engine.c)
 target_link_libraries(toy_engine PRIVATE cjson m)
 

@@ -1,5 +1,7 @@
-// Random motions of random shapes, judged again by sampling every pair densely.
+// Random motions of random shapes, judged again by sampling every pair densely. It is compiled
+// once for each dimension.
 #include "engine/common/random.h"
+#include "form.h"
 #include "support/check.h"
 #include "tool/import/open.h"
 #include "tool/referee/generic/overlap.h"
@@ -13,14 +15,14 @@ enum {
     MOST_BODIES = 1200,
     FEW_BODIES = 7,
     STEPS = 12,
-    SAMPLES = 1500,
+    SAMPLES = DIMENSIONS == 2 ? 1500 : 500,
 };
 
 typedef struct Play {
     Random random;
     Scenario *scenario;
     Model model;
-    PhysimBodyState before[MOST_BODIES], states[MOST_BODIES];
+    State before[MOST_BODIES], states[MOST_BODIES];
     Frame frame;
     double width;
 } Play;
@@ -31,42 +33,104 @@ static double pick(double low, double high) {
     return random_between(&play.random, low, high);
 }
 
+#if DIMENSIONS == 2
+
+static const double ball_room = 0.6; // m across, for each body
+
+static void add_shape(Text *text, uint32_t i, double x, double y, double radius) {
+    if (i == 0) {
+        text_printf(text, "\"segment\", \"a\": [-1, 0], \"b\": [%g, %g]", x, y);
+    } else if (i % 4 == 0) {
+        text_printf(text, "\"circle\", \"radius\": %g, \"center\": [%g, 0]", y, radius);
+    } else if (i % 4 == 1) {
+        text_printf(text, "\"box\", \"size\": [%g, %g], \"radius\": %g", x, y, radius);
+    } else if (i % 4 == 2) {
+        text_printf(text, "\"capsule\", \"a\": [0, 0], \"b\": [%g, 0], \"radius\": %g", x, y / 2);
+    } else {
+        text_printf(text,
+                    "\"polygon\", \"vertices\": [[0, %g], [%g, 0], [-0.2, 0]], \"radius\": %g", y,
+                    x, radius);
+    }
+}
+
+static void turn_by(State *state, double pace, double most) {
+    state->angle += pace * pick(-most, most);
+}
+
+static DSpin turn_between(const State *from, const State *to) {
+    return to->angle - from->angle;
+}
+
+static const State upright = {.angle = 0};
+
+#else
+
+static const double ball_room = 0.45;
+
+static void add_shape(Text *text, uint32_t i, double x, double y, double radius) {
+    if (i == 0) {
+        text_printf(text,
+                    "\"mesh\", \"vertices\": [[-1, 0, 0], [%g, %g, -1], [0, 0, 1]], \"triangles\": "
+                    "[[0, 1, 2]]",
+                    x, y);
+    } else if (i % 4 == 0) {
+        text_printf(text, "\"sphere\", \"radius\": %g, \"center\": [%g, 0, 0]", y, radius);
+    } else if (i % 4 == 1) {
+        text_printf(text, "\"box\", \"size\": [%g, %g, 0.5], \"radius\": %g", x, y, radius);
+    } else if (i % 4 == 2) {
+        text_printf(text, "\"capsule\", \"a\": [0, 0, 0], \"b\": [%g, 0, 0.1], \"radius\": %g", x,
+                    y / 2);
+    } else {
+        text_printf(text,
+                    "\"hull\", \"vertices\": [[0, %g, 0], [%g, 0, 0], [-0.2, 0, 0.3], [0, 0, "
+                    "-0.3]], \"radius\": %g",
+                    y, x, radius);
+    }
+}
+
+static void turn_by(State *state, double pace, double most) {
+    const double x = pick(-most, most), y = pick(-most, most), z = pick(-most, most);
+    state->rotation = quat_turned(state->rotation, dvec_scale(pace / 2, (DVec){x, y, z}));
+}
+
+static DSpin turn_between(const State *from, const State *to) {
+    return quat_turn_between(from->rotation, to->rotation);
+}
+
+static const State upright = {.rotation.w = 1};
+
+#endif
+
 // Each has its centre of mass at its origin, though the shape may lie off it.
 static void begin_play(uint64_t seed, uint32_t count) {
     Text text = {0};
     play.random.state = seed;
-    play.width = 0.6 * sqrt(count);
-    text_add(&text, "{\"gravity\": [0, 0], \"sleep\": false, \"bodies\": [");
+    play.width = ball_room * pow(count, 1.0 / DIMENSIONS);
+    text_printf(&text, "{\"dimensions\": %d, \"sleep\": false, \"bodies\": [", DIMENSIONS);
     for (uint32_t i = 0; i < count; i++) {
         const double x = pick(0.02, 0.6);
         const double y = pick(0.02, 0.3);
         const double radius = pick(0, 1) < 0.5 ? 0 : pick(0.01, 0.1);
-        text_printf(&text, "%s{\"center\": [0, 0], \"shapes\": [{\"type\": ", i ? "," : "");
-        if (i == 0) {
-            text_printf(&text, "\"segment\", \"a\": [-1, 0], \"b\": [%g, %g]", x, y);
-        } else if (i % 4 == 0) {
-            text_printf(&text, "\"circle\", \"radius\": %g, \"center\": [%g, 0]", y, radius);
-        } else if (i % 4 == 1) {
-            text_printf(&text, "\"box\", \"size\": [%g, %g], \"radius\": %g", x, y, radius);
-        } else if (i % 4 == 2) {
-            text_printf(&text, "\"capsule\", \"a\": [0, 0], \"b\": [%g, 0], \"radius\": %g", x,
-                        y / 2);
-        } else {
-            text_printf(&text,
-                        "\"polygon\", \"vertices\": [[0, %g], [%g, 0], [-0.2, 0]], \"radius\": %g",
-                        y, x, radius);
-        }
+        text_printf(&text,
+                    "%s{\"gravity_scale\": 0, \"center\": [0, 0%s], \"shapes\": [{\"type\": ",
+                    i ? "," : "", DIMENSIONS == 3 ? ", 0" : "");
+        add_shape(&text, i, x, y, radius);
         text_add(&text, "}]}");
-        play.states[i] = (PhysimBodyState){.angle = i % 3 ? pick(-3, 3) : 0};
-        play.states[i].position.x = pick(0, play.width);
-        play.states[i].position.y = pick(0, play.width);
+        play.states[i] = upright;
+        if (i % 3) {
+            turn_by(&play.states[i], 1, 3);
+        }
+        double *const parts[] = {PARTS_OF(play.states[i].position)};
+        for (int axis = 0; axis < DIMENSIONS; axis++) {
+            *parts[axis] = pick(0, play.width);
+        }
     }
     text_add(&text, "]}");
     Error error = {0};
     assert_true(scenario_from_text("play", text.at, NULL, &play.scenario, &error));
     assert_true(model_build(&play.model, play.scenario));
     text_free(&text);
-    play.frame = (Frame){.body_count = count, .states = play.states};
+    play.frame = (Frame){.body_count = count, .dimensions = DIMENSIONS, .OWN(states) = play.states};
 }
 
 static void end_play(void) {
@@ -80,19 +144,24 @@ static void move_on(void) {
     play.frame.step++;
     for (uint32_t i = 0; i < play.frame.body_count; i++) {
         const double pace = (double[]){0, 0.002, 0.05, 0.3, 1}[random_below(&play.random, 5)];
-        PhysimBodyState *state = &play.states[i];
-        state->position.x = dclamp(state->position.x + pace * pick(-1, 1), 0, play.width);
-        state->position.y = dclamp(state->position.y + pace * pick(-1, 1), 0, play.width);
-        state->angle += pace * pick(-5, 5);
+        State *state = &play.states[i];
+        double *const parts[] = {PARTS_OF(state->position)};
+        for (int axis = 0; axis < DIMENSIONS; axis++) {
+            *parts[axis] = dclamp(*parts[axis] + pace * pick(-1, 1), 0, play.width);
+        }
+        turn_by(state, pace, 5);
     }
 }
 
 static Pose pose_at(uint32_t body, double time) {
-    const PhysimBodyState *from = &play.before[body];
-    const PhysimBodyState *to = &play.states[body];
-    const double angle = time < 1 ? from->angle + time * (to->angle - from->angle) : to->angle;
-    return (Pose){time < 1 ? dvec_lerp(from->position, to->position, time) : to->position,
-                  trig_cos_sin(angle), angle};
+    const State *from = &play.before[body];
+    const State *to = &play.states[body];
+    if (time == 1) {
+        return (Pose){to->position, state_turn(to), state_angle(to)};
+    }
+    const DSpin angle = dspin_add(state_angle(from), dspin_scale(time, turn_between(from, to)));
+    return (Pose){dvec_lerp(from->position, to->position, time),
+                  turn_at(state_turn(from), state_angle(from), angle), angle};
 }
 
 static double farthest(const ModelPiece *piece, const Pose *pose, DVec direction) {
@@ -114,8 +183,9 @@ TEST(the_depth_is_the_least_overlap_in_any_direction) {
             pose_b.center.x += a == b; // two capsules in one line, among others
             const Overlap found = overlap_measure(a, &pose_a, b, &pose_b, INFINITY);
             for (int i = 0; i <= 360; i++) {
-                const DVec n =
-                    i ? dvec_rotate(trig_cos_sin(i * TRIG_PI / 180), found.normal) : found.normal;
+                State turned = upright;
+                turn_by(&turned, i / 360.0, 4);
+                const DVec n = dvec_rotate(state_turn(&turned), found.normal);
                 const double overlap = farthest(a, &pose_a, n) + farthest(b, &pose_b, dvec_neg(n));
                 assert_between(overlap - found.depth, -1e-9, i ? INFINITY : 1e-9);
             }
@@ -201,7 +271,7 @@ TEST(figures_agree_with_dense_sampling) {
             const Metrics sampled = sample_step(watches);
             const double *found = verdict.metrics.values;
             assert_near(found[METRIC_MAX_PENETRATION], sampled.values[METRIC_MAX_PENETRATION],
-                        1e-12);
+                        DIMENSIONS == 2 ? 1e-12 : 1e-9);
             disagreements += fabs(found[METRIC_TUNNELING] - sampled.values[METRIC_TUNNELING]) +
                              fabs(found[METRIC_GHOSTS] - sampled.values[METRIC_GHOSTS]);
             metrics_accumulate(&totals, &sampled);

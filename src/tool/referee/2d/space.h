@@ -102,7 +102,7 @@ static inline bool shape_conveys(const ShapeDef *def) {
 }
 
 // Whether it may be of very many pieces, and passes through others of its kind.
-static inline bool shape_is_surface(const ShapeDef *def) {
+static inline bool is_surface(const ShapeDef *def) {
     (void)def;
     return false;
 }

@@ -30,7 +30,7 @@ bool core_clears_box(const ModelPiece *piece, DRot turn, DVec middle, DVec half,
     const SeenBox box = {mat3_from_quat(turn), dvec_unrotate(turn, middle), half};
     if (piece->hull) {
         for (uint32_t i = 0; i < piece->hull->face_count; i++) {
-            const Face *face = &piece->hull->faces[i];
+            const Plane *face = &piece->hull->faces[i];
             if (gap_to_box(&box, face->normal, face->offset) > margin) {
                 return true;
             }

@@ -1,5 +1,5 @@
 // The pieces of space: spheres, capsules, hulls and the triangles of surfaces.
-#include "tool/referee/3d/surface.h"
+
 #include "tool/referee/3d/volume.h"
 #include "tool/referee/generic/builder.h"
 
@@ -79,7 +79,7 @@ static bool wrap(Polytope *hull, const Cloud *cloud) {
 // Neighbours in one plane are listed once, or nearly so.
 static Hull *list_faces(const Polytope *polytope) {
     Hull *hull =
-        memory_allocate(&default_allocator, sizeof *hull + polytope->facet_count * sizeof(Face));
+        memory_allocate(&default_allocator, sizeof *hull + polytope->facet_count * sizeof(Plane));
     if (!hull) {
         return NULL;
     }
@@ -93,7 +93,7 @@ static Hull *list_faces(const Polytope *polytope) {
                       dvec_dot(facet->normal, polytope->facets[other].normal) > cosine_of_one_face;
         }
         if (!listed) {
-            hull->faces[hull->face_count++] = (Face){facet->normal, facet->offset};
+            hull->faces[hull->face_count++] = (Plane){facet->normal, facet->offset};
         }
     }
     return hull;
@@ -146,30 +146,17 @@ static bool add_hull(Builder *builder, Cloud cloud, double radius) {
     return ok;
 }
 
-static bool add_box(Builder *builder) {
+static bool add_solid(Builder *builder) {
     const ShapeDef *def = def_of(builder);
-    DVec points[8];
-    for (uint32_t i = 0; i < COUNT_OF(points); i++) {
-        const DVec corner = {i & 1 ? 0.5 : -0.5, i & 2 ? 0.5 : -0.5, i & 4 ? 0.5 : -0.5};
-        points[i] =
-            dvec_add(def->center, dvec_rotate(def->rotation, vec3_product(corner, def->extent)));
+    const uint32_t count = shape_point_count(def);
+    if (count <= 2) {
+        return add_capsule(builder, shape_point(def, 0), shape_point(def, count - 1));
     }
-    return add_hull(builder, (Cloud){points, COUNT_OF(points)}, def->radius);
-}
-
-static bool add_cylinder(Builder *builder) {
-    const ShapeDef *def = def_of(builder);
-    DVec *points = memory_allocate(&default_allocator, 2 * sizeof(DVec) * def->sides);
-    const DVec axis = dvec_unit(dvec_sub(def->b, def->a));
-    const DVec first = dvec_scale(def->radius, vec3_across(axis));
-    for (uint32_t i = 0; points && i < def->sides; i++) {
-        const CosSin turn = trig_cos_sin(2 * TRIG_PI * i / def->sides);
-        const DVec spoke =
-            dvec_add_scaled(dvec_scale(turn.c, first), turn.s, dvec_cross(axis, first));
-        points[i] = dvec_add(def->a, spoke);
-        points[def->sides + i] = dvec_add(def->b, spoke);
+    DVec *points = memory_allocate(&default_allocator, count * sizeof *points);
+    for (uint32_t i = 0; points && i < count; i++) {
+        points[i] = shape_point(def, i);
     }
-    const bool ok = points && add_hull(builder, (Cloud){points, 2 * def->sides}, 0);
+    const bool ok = points && add_hull(builder, (Cloud){points, count}, shape_rounding(def));
     memory_release(&default_allocator, points);
     return ok;
 }
@@ -178,14 +165,13 @@ static bool add_surface(Builder *builder) {
     const ScenarioShape *shape = &builder->scenario->shapes.at[builder->shape];
     const ShapeDef *def = &shape->def3;
     Model *model = builder->model;
-    const size_t count = surface_triangle_count(def);
+    const size_t count = shape_face_count(def);
     bool ok = ARRAY_RESERVE(&default_allocator, model->pieces, model->pieces.count + count) &&
               ARRAY_RESERVE(&default_allocator, model->corners, model->corners.count + 3 * count);
-    for (size_t i = 0; ok && i < count; i++) {
-        uint32_t vertices[3];
-        surface_triangle(def, i, vertices);
-        const DVec points[] = {surface_vertex(def, vertices[0]), surface_vertex(def, vertices[1]),
-                               surface_vertex(def, vertices[2])};
+    for (uint32_t i = 0; ok && i < count; i++) {
+        const Face face = shape_face(def, i);
+        const DVec points[] = {shape_point(def, face.corners[0]), shape_point(def, face.corners[1]),
+                               shape_point(def, face.corners[2])};
         const DVec u = dvec_sub(points[1], points[0]), v = dvec_sub(points[2], points[0]);
         const ModelPiece piece = {.count = 3,
                                   .centroid = dvec_add_scaled(points[0], 1.0 / 3, dvec_add(u, v)),
@@ -202,21 +188,7 @@ static bool add_surface(Builder *builder) {
 }
 
 bool pieces_add_shape(Builder *builder) {
-    const ShapeDef *def = def_of(builder);
-    switch (def->type) {
-    case PHYSIM3_SHAPE_SPHERE:
-        return add_capsule(builder, def->center, def->center);
-    case PHYSIM3_SHAPE_CAPSULE:
-        return add_capsule(builder, def->a, def->b);
-    case PHYSIM3_SHAPE_BOX:
-        return add_box(builder);
-    case PHYSIM3_SHAPE_CYLINDER:
-        return add_cylinder(builder);
-    case PHYSIM3_SHAPE_HULL:
-        return add_hull(builder, (Cloud){def->vertices, def->vertex_count}, def->radius);
-    default:
-        return add_surface(builder);
-    }
+    return is_surface(def_of(builder)) ? add_surface(builder) : add_solid(builder);
 }
 
 double piece_finish_core(ModelPiece *piece, Bounds bounds, DVec center) {
@@ -227,7 +199,7 @@ double piece_finish_core(ModelPiece *piece, Bounds bounds, DVec center) {
     hull->box_center = dvec_lerp(bounds.low, bounds.high, 0.5);
     hull->box_half = dvec_sub(bounds.high, hull->box_center);
     double inner = INFINITY;
-    for (Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+    for (Plane *face = hull->faces; face < hull->faces + hull->face_count; face++) {
         face->offset -= dvec_dot(face->normal, center);
         inner = dmin(inner, face->offset - dvec_dot(face->normal, piece->centroid));
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/3d/math/dvec.h"
+#include "tool/scenario/faces.h"
 #include "tool/scenario/scenario.h"
 
 // Of two names that differ by a 3 at the end, such as `def` and `def3`, this dimension's.
@@ -24,16 +25,16 @@ typedef struct Corner {
 } Corner;
 
 // A core lies where normal·x ≤ offset.
-typedef struct Face {
+typedef struct Plane {
     DVec normal;
     double offset;
-} Face;
+} Plane;
 
 // Of a core that has a volume.
 typedef struct Hull {
     DVec box_center, box_half;
     uint32_t face_count;
-    Face faces[];
+    Plane faces[];
 } Hull;
 
 #define PARTS_OF(vector) &(vector).x, &(vector).y, &(vector).z
@@ -112,8 +113,8 @@ static inline bool shape_conveys(const ShapeDef *def) {
 }
 
 // Whether it may be of very many pieces, and passes through others of its kind.
-static inline bool shape_is_surface(const ShapeDef *def) {
-    return def->type == PHYSIM3_SHAPE_MESH || def->type == PHYSIM3_SHAPE_HEIGHTFIELD;
+static inline bool is_surface(const ShapeDef *def) {
+    return shape_is_surface(def);
 }
 
 // Towards where its corners run counter-clockwise.

@@ -11,8 +11,6 @@
 //     ∫n dΩ = Σ θ·u/2     ∫n·nᵀ dΩ = Ω/3·1 + Σ (u·∫nᵀ dθ + ∫n dθ·uᵀ)/6
 #include "tool/referee/3d/volume.h"
 
-#include "tool/referee/3d/surface.h"
-
 typedef struct Moments {
     double volume;
     DVec first;
@@ -173,12 +171,12 @@ bool volume_of_mesh(const ShapeDef *def, Mass *mass) {
     Moments moments = {0};
     DVec opening = {0};
     double area = 0;
-    for (size_t i = 0; i < surface_triangle_count(def); i++) {
-        uint32_t vertices[3];
+    for (uint32_t i = 0; i < shape_face_count(def); i++) {
+        const Face face = shape_face(def, i);
         DVec corners[3];
-        surface_triangle(def, i, vertices);
+
         for (int k = 0; k < 3; k++) {
-            corners[k] = dvec_sub(def->vertices[vertices[k]], origin);
+            corners[k] = dvec_sub(def->vertices[face.corners[k]], origin);
         }
         const DVec across =
             dvec_cross(dvec_sub(corners[1], corners[0]), dvec_sub(corners[2], corners[0]));

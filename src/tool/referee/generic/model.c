@@ -16,7 +16,7 @@ bool builder_add_piece(Builder *builder, ModelPiece piece) {
     piece.body = shape->body;
     piece.filter = def->filter;
     piece.dynamic = builder->scenario->bodies.at[shape->body].def.type == PHYSIM_BODY_DYNAMIC;
-    piece.surface = shape_is_surface(def);
+    piece.surface = is_surface(def);
     piece.one_way = !dvec_is_zero(def->one_way);
     piece.shape = builder->shape;
     piece.first_of_shape = builder->first_of_shape;
@@ -73,7 +73,7 @@ static bool add_body(Builder *builder, uint32_t index) {
 static bool is_scenery(const Scenario *scenario, const ScenarioBody *body) {
     bool has_surface = false;
     for (uint32_t k = 0; k < body->shape_count; k++) {
-        has_surface |= shape_is_surface(&scenario->shapes.at[body->first_shape + k].OWN(def));
+        has_surface |= is_surface(&scenario->shapes.at[body->first_shape + k].OWN(def));
     }
     return has_surface && body->def.type != PHYSIM_BODY_DYNAMIC;
 }
