@@ -27,7 +27,7 @@ module.exports = {
     {
       files: [`${folder}/*.js`, 'tests/report/*.js', 'bench/draw.js'],
       env: {browser: true},
-      globals: declaredIn(...page),
+      globals: {...declaredIn(...page), THREE: 'readonly'},
       rules: {
         'no-redeclare': ['error', {builtinGlobals: false}],
         'no-unused-vars': ['error', {vars: 'local'}],

@@ -101,9 +101,9 @@ function checkSweep() {
 function checkSelection() {
   press('n');
   check(shows(2) && player.selected, 'N finds the incident');
-  const before = pixels([player.selected.x, player.selected.y]);
+  const before = pixels(player.selected.place);
   for (let i = 0; i < 8; i++) press('+');
-  const after = pixels([player.selected.x, player.selected.y]);
+  const after = pixels(player.selected.place);
   check(
       player.camera.zoom > 20 && Math.hypot(after[0] - before[0], after[1] - before[1]) < 0.01,
       'zooming keeps it in place');

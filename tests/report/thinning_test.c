@@ -42,7 +42,7 @@ TEST(frames_are_thinned_to_the_budget) {
                                 .observer_count = 1};
     RunResult result;
     assert_true(run_scenario(scenario, &options, &result, &error));
-    assert_in_range(recording.poses.count, 60000, 120000);
+    assert_in_range(recording.numbers.count / pose_length(2), 60000, 120000);
 
     Packed packed;
     assert_true(packed_create(&recording, 200000, &packed, &error));

@@ -25,7 +25,13 @@ static const Option option_view = {
     .name = "view",
     .kind = OPTION_TEXT,
     .value = "LEFT,BOTTOM,RIGHT,TOP",
-    .help = "the part of the world to show (default: where the action is)",
+    .help = "the part of the world to show; in 3D, two corners as X,Y,Z,X,Y,Z (default: where the action is)",
+};
+static const Option option_camera = {
+    .name = "camera",
+    .kind = OPTION_TEXT,
+    .value = "AZIMUTH,ELEVATION",
+    .help = "where a 3D scene is seen from, in degrees: round from its z axis, and up",
 };
 
 // Where the report's parts come from.
@@ -87,32 +93,76 @@ static bool list_trials(const Arguments *arguments, const Inputs *inputs, Trials
     return ok;
 }
 
-// Leaves it empty if the option is not given.
-static bool read_view(const Arguments *arguments, Extent *view, Error *error) {
-    const char *text = argument_text(arguments, &option_view, NULL), *at = text;
-    *view = extent_empty();
-    double *const sides[] = {&view->low.x, &view->low.y, &view->high.x, &view->high.y};
-    for (size_t i = 0; at && i < COUNT_OF(sides); i++) {
-        at = i == 0 || *at++ == ',' ? number_scan(at, at + strlen(at), sides[i]) : NULL;
+// Returns how many numbers the option has, with commas between them; 0 for anything else.
+static size_t read_numbers(const char *at, double *numbers, size_t most) {
+    for (size_t count = 0; at && count < most; at++) {
+        at = number_scan(at, at + strlen(at), &numbers[count++]);
+        if (!at || *at != ',') {
+            return at && !*at ? count : 0;
+        }
     }
-    const DVec size = extent_sides(*view);
-    return !text || (at && !*at && dmin(size.x, size.y) >= 1e-6 && extent_size(*view) <= 1e12) ||
-           error_set(error, ERROR_INPUT,
-                     "--view takes LEFT,BOTTOM,RIGHT,TOP, as in -5,0,5,4, not \"%s\"", text);
+    return 0;
+}
+
+// What the options say of the view.
+typedef struct Framing {
+    uint32_t dimensions; // of the box, or 0 for none
+    Extent box;
+    bool has_camera;
+    double camera[2];
+} Framing;
+
+static bool read_framing(const Arguments *arguments, Framing *framing, Error *error) {
+    const char *text = argument_text(arguments, &option_view, NULL);
+    const char *camera = argument_text(arguments, &option_camera, NULL);
+    double n[6] = {0};
+    const size_t count = read_numbers(text, n, COUNT_OF(n));
+    *framing = (Framing){.dimensions = count == 4 || count == 6 ? (uint32_t)count / 2 : 0,
+                         .box = {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}},
+                         .has_camera = camera != NULL};
+    if (count == 4) {
+        framing->box = (Extent){{n[0], n[1], 0}, {n[2], n[3], 1e-6}};
+    }
+    const PhysimVec3 sides = extent_sides(framing->box);
+    if (text && !(framing->dimensions && dmin(dmin(sides.x, sides.y), sides.z) >= 1e-6 && extent_size(framing->box) <= 1e12)) {
+        return error_set(error, ERROR_INPUT,
+                         "--view takes LEFT,BOTTOM,RIGHT,TOP, as in -5,0,5,4, not \"%s\"; in 3D it takes the least x, y and z, and then the greatest", text);
+    }
+    return !camera ||
+           (read_numbers(camera, framing->camera, 2) == 2 && fabs(framing->camera[0]) <= 360 && fabs(framing->camera[1]) <= 90) ||
+           error_set(error, ERROR_INPUT, "--camera takes AZIMUTH,ELEVATION, up to 360 and 90 degrees either way, as in -30,20, not \"%s\"", camera);
+}
+
+static bool apply_framing(const Framing *framing, Replay *replay, Error *error) {
+    const uint32_t dimensions = replay->scenario->dimensions;
+    View *view = &replay->view;
+    if (framing->dimensions && framing->dimensions != dimensions) {
+        return error_set(error, ERROR_INPUT, "--view takes %u numbers where \"dimensions\" is %u", 2 * dimensions, dimensions);
+    }
+    if (framing->has_camera && dimensions != 3) {
+        return error_set(error, ERROR_INPUT, "--camera is for a scenario whose \"dimensions\" is 3");
+    }
+    if (framing->dimensions) {
+        view->box = extent_placed(framing->box, mat3_from_quat(quat_inverse(view->frame)), (PhysimVec3){0});
+    }
+    if (framing->has_camera) {
+        view->azimuth = framing->camera[0] * TRIG_PI / 180;
+        view->elevation = framing->camera[1] * TRIG_PI / 180;
+    }
+    return true;
 }
 
 static bool record(const Arguments *arguments, const Inputs *inputs, ReplayUse use, Replay *replay,
                    Error *error) {
     Trials trials = {0};
     ScenarioSource *source = NULL;
-    Extent view;
-    const bool ok = read_view(arguments, &view, error) &&
+    Framing framing;
+    const bool ok = read_framing(arguments, &framing, error) &&
                     list_trials(arguments, inputs, &trials, error) &&
                     scenario_source_open(inputs->scenario, &source, error) &&
-                    replay_record(source, trials.list.at, trials.list.count, use, replay, error);
+                    replay_record(source, trials.list.at, trials.list.count, use, replay, error) && apply_framing(&framing, replay, error);
     if (ok) {
         cli_print_warnings(replay->scenario);
-        replay->view = extent_is_empty(view) ? replay->view : view;
     }
     for (uint32_t i = 0; ok && i < replay->run_count; i++) {
         const TrialResult *result = &replay->runs[i].result;
@@ -139,7 +189,7 @@ static bool report(const Arguments *arguments, bool *passed, Error *error) {
     const ReplayUse use = path_has_extension(path, ".svg") ? REPLAY_STILL : REPLAY_PAGE;
     ok = ok && (!inputs.scenario || record(arguments, &inputs, use, &replay, error));
     if (ok && use == REPLAY_STILL) {
-        still_write(&replay, output.stream);
+        ok = still_write(&replay, output.stream, error);
     } else if (ok) {
         ok = page_write(inputs.scenario ? &replay : NULL, inputs.table, output.stream, error);
     }
@@ -165,7 +215,7 @@ const Command command_report = {
         "physim report scenarios/drawer.json --trace other.csv --method guarded -o drawer.svg\n"
         "physim report speeds.csv -o speeds.html",
     .options = (const Option *const[]){&option_output, METHODS_OPTIONS, ENGINE_OPTIONS,
-                                       &option_outside_trace, &option_sweep, &option_view,
+                                       &option_outside_trace, &option_sweep, &option_view, &option_camera,
                                        &option_reference, &option_no_referee,
                                        &option_no_expect_implied, MACHINE_OPTIONS, NULL},
     .run = report,

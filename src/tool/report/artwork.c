@@ -10,11 +10,14 @@
 enum {
     STEPS_ACROSS_SMALLEST = 200, // how finely lengths are kept
     BYTES_A_LOOK = 200,          // besides its paths
+    MOST_TRIANGLES = 100000, // of all 3D surfaces
 };
 
 typedef struct Studio {
     const Scenario *scenario;
     Artwork *artwork;
+    const Hand *hand;
+    double share; // for a Pen
     ARRAY(Extent) extents; // of each body's shapes
     // The ends of the joints on each body, as linked lists. Joint j has ends 2j (a) and 2j + 1 (b).
     IndexArray first_end, next_end;
@@ -52,12 +55,11 @@ static bool survey(Studio *studio) {
     double smallest = 1;
     for (uint32_t i = 0; i < scenario->shapes.count; i++) {
         const ScenarioShape *shape = &scenario->shapes.at[i];
-        Pen pen = {.thin = 1, .extent = extent_empty()};
-        pen_shape(&pen, &shape->def);
-        studio->extents.at[shape->body] = extent_join(studio->extents.at[shape->body], pen.extent);
-        const DVec sides = extent_sides(pen.extent);
-        smallest = dmin(smallest, shape_is_solid(&shape->def) ? dmin(sides.x, sides.y)
-                                                              : extent_size(pen.extent));
+        const Extent extent = studio->hand->measure(shape);
+        studio->extents.at[shape->body] = extent_join(studio->extents.at[shape->body], extent);
+        const PhysimVec3 sides = extent_sides(extent);
+        const double narrowest = dmin(dmin(sides.x, sides.y), scenario->dimensions == 3 ? sides.z : INFINITY);
+        smallest = dmin(smallest, studio->hand->is_solid(shape) ? narrowest : extent_size(extent));
     }
     double *scale = &studio->artwork->scale;
     for (*scale = 1000; *scale * smallest < STEPS_ACROSS_SMALLEST && *scale < 1e9;) {
@@ -81,12 +83,14 @@ static bool survey(Studio *studio) {
     return true;
 }
 
-static Layer layer_of(const PhysimShapeDef *shape) {
-    return shape->sensor ? LAYER_SENSOR : shape_is_solid(shape) ? LAYER_SOLID : LAYER_LINE;
+static Layer layer_of(const Studio *studio, const ScenarioShape *shape) {
+    if (DEF_OF(studio->scenario, shape, sensor)) {
+        return LAYER_SENSOR;
+    }
+    return studio->hand->is_solid(shape) ? LAYER_SOLID : LAYER_LINE;
 }
 
-// NULL leaves it to the report.
-static const char *colour_of(const Scenario *scenario, const ScenarioShape *shape) {
+const char *shape_colour(const Scenario *scenario, const ScenarioShape *shape) {
     return shape->annotation.color ? shape->annotation.color
                                    : scenario->bodies.at[shape->body].annotation.color;
 }
@@ -94,24 +98,23 @@ static const char *colour_of(const Scenario *scenario, const ScenarioShape *shap
 static void draw_layer(Studio *studio, uint32_t slot, Layer layer) {
     const Scenario *scenario = studio->scenario;
     Artwork *artwork = studio->artwork;
-    Pen pen = {.path = &artwork->paths, .scale = artwork->scale, .thin = artwork->thin};
+    Pen pen = {&artwork->paths, artwork->scale, artwork->thin, .share = studio->share};
     const ScenarioBody *body = slot < scenario->bodies.count ? &scenario->bodies.at[slot] : NULL;
     for (uint32_t i = 0; body && i < body->shape_count; i++) {
         const ScenarioShape *shape = &scenario->shapes.at[body->first_shape + i];
         if (!thinning_keeps(pen.thin, i)) {
             pen.thinned = true;
         } else if (layer == LAYER_GUIDE) {
-            pen_one_way(&pen, &shape->def);
-        } else if (layer_of(&shape->def) == layer && !colour_of(scenario, shape)) {
-            pen_shape(&pen, &shape->def);
+            studio->hand->one_way(&pen, shape);
+        } else if (layer_of(studio, shape) == layer && !shape_colour(scenario, shape)) {
+            studio->hand->shape(&pen, shape);
         }
     }
     uint32_t end = layer == LAYER_GUIDE ? studio->first_end.at[slot] : SCENARIO_NONE;
     for (uint32_t i = 0; end != SCENARIO_NONE; i++, end = studio->next_end.at[end]) {
         const ScenarioJoint *joint = &scenario->joints.at[end / 2];
         if (thinning_keeps(pen.thin, i)) {
-            (end % 2 ? pen_joint_pin : pen_joint_base)(
-                &pen, &joint->def, studio->extents.at[slot_of(scenario, joint->b)]);
+            studio->hand->joint(&pen, scenario, joint, end % 2, studio->extents.at[slot_of(scenario, joint->b)]);
         }
     }
     text_add_char(&artwork->paths, '\0');
@@ -123,15 +126,15 @@ static void draw_layer(Studio *studio, uint32_t slot, Layer layer) {
 static void draw_patches(Studio *studio, uint32_t slot) {
     const Scenario *scenario = studio->scenario;
     Artwork *artwork = studio->artwork;
-    Pen pen = {.path = &artwork->paths, .scale = artwork->scale, .thin = artwork->thin};
+    Pen pen = {&artwork->paths, artwork->scale, artwork->thin, .share = studio->share};
     const ScenarioBody *body = slot < scenario->bodies.count ? &scenario->bodies.at[slot] : NULL;
     for (uint32_t i = 0; body && i < body->shape_count; i++) {
         const ScenarioShape *shape = &scenario->shapes.at[body->first_shape + i];
-        const char *colour = colour_of(scenario, shape);
+        const char *colour = shape_colour(scenario, shape);
         if (colour && thinning_keeps(pen.thin, i)) {
-            text_printf(pen.path, "%d%s", (int)layer_of(&shape->def), colour);
+            text_printf(pen.path, "%d%s", (int)layer_of(studio, shape), colour);
             text_add_char(pen.path, '\0');
-            pen_shape(&pen, &shape->def);
+            studio->hand->shape(&pen, shape);
             text_add_char(pen.path, '\0');
         }
     }
@@ -180,18 +183,20 @@ static uint32_t find_look(Studio *studio, uint32_t slot) {
 static bool add_figure(Studio *studio, uint32_t slot) {
     Artwork *artwork = studio->artwork;
     Figure figure = {.body = SCENARIO_NONE, .look = find_look(studio, slot)};
+    figure.start.rotation.w = artwork->dimensions == 3;
     if (slot < studio->scenario->bodies.count) {
         const ScenarioBody *body = &studio->scenario->bodies.at[slot];
+        const BodyState state = scenario_first_state(studio->scenario, slot);
         figure.body = slot;
         figure.type = body->def.type;
-        figure.start = (Pose){body->def.state.position, body->def.state.angle};
+        figure.start = pose_from(artwork->dimensions, state.numbers);
         studio->name_bytes += body->name ? strlen(body->name) : 0;
     }
     artwork->figure_of.at[slot] = artwork->figures.count;
     return figure.look != SCENARIO_NONE && ARRAY_PUSH(&default_allocator, artwork->figures, figure);
 }
 
-static bool add_link(Studio *studio, uint32_t joint, uint32_t a, DVec on_a, uint32_t b, DVec on_b) {
+static bool add_link(Studio *studio, uint32_t joint, uint32_t a, PhysimVec3 on_a, uint32_t b, PhysimVec3 on_b) {
     const uint32_t *figure_of = studio->artwork->figure_of.at;
     const Link link = {
         {figure_of[slot_of(studio->scenario, a)], figure_of[slot_of(studio->scenario, b)]},
@@ -201,17 +206,22 @@ static bool add_link(Studio *studio, uint32_t joint, uint32_t a, DVec on_a, uint
            ARRAY_PUSH(&default_allocator, studio->artwork->links, link);
 }
 
+#define POINT_OF(scenario, joint, member) ((scenario)->dimensions == 3 ? (joint)->def3.member : vec2_in_space((joint)->def.member))
+
 static bool add_links(Studio *studio) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < studio->scenario->joints.count; i++) {
         const ScenarioJoint *joint = &studio->scenario->joints.at[i];
-        const PhysimJointDef *def = &joint->def;
-        if (def->type == PHYSIM_JOINT_DISTANCE && thinning_keeps(studio->artwork->thin, i)) {
-            ok = add_link(studio, i, joint->a, def->anchor_a, joint->b, def->anchor_b);
-        } else if (def->type == PHYSIM_JOINT_PULLEY && thinning_keeps(studio->artwork->thin, i)) {
-            ok = add_link(studio, i, joint->a, def->anchor_a, SCENARIO_NONE, def->ground_a) &&
-                 add_link(studio, i, SCENARIO_NONE, def->ground_a, SCENARIO_NONE, def->ground_b) &&
-                 add_link(studio, i, joint->b, def->anchor_b, SCENARIO_NONE, def->ground_b);
+        const PhysimVec3 on_a = POINT_OF(studio->scenario, joint, anchor_a);
+const PhysimVec3 on_b = POINT_OF(studio->scenario, joint, anchor_b);
+        if (joint->def.type == PHYSIM_JOINT_DISTANCE && thinning_keeps(studio->artwork->thin, i)) {
+            ok = add_link(studio, i, joint->a, on_a, joint->b, on_b);
+        } else if (joint->def.type == PHYSIM_JOINT_PULLEY && thinning_keeps(studio->artwork->thin, i)) {
+const PhysimVec3 ground_a = POINT_OF(studio->scenario, joint, ground_a);
+const PhysimVec3 ground_b = POINT_OF(studio->scenario, joint, ground_b);
+            ok = add_link(studio, i, joint->a, on_a, SCENARIO_NONE, ground_a) &&
+                 add_link(studio, i, SCENARIO_NONE, ground_a, SCENARIO_NONE, ground_b) &&
+                 add_link(studio, i, joint->b, on_b, SCENARIO_NONE, ground_b);
         }
     }
     return ok;
@@ -245,8 +255,12 @@ static size_t cost(const Studio *studio, ArtworkBudget budget) {
 
 bool artwork_create(const Scenario *scenario, ArtworkBudget budget, Artwork *artwork,
                     Error *error) {
-    *artwork = (Artwork){.thin = 1};
-    Studio studio = {.scenario = scenario, .artwork = artwork};
+    *artwork = (Artwork){.dimensions = scenario->dimensions, .thin = 1};
+    Studio studio = {.scenario = scenario, .artwork = artwork, .hand = &hand_2d};
+    if (scenario->dimensions == 3) {
+ studio.hand = &hand_3d;
+ studio.share = sketch_share(scenario, MOST_TRIANGLES);
+}
     bool ok = survey(&studio) && draw(&studio);
     while (ok && cost(&studio, budget) > budget.bytes && artwork->thin < 1U << 16) {
         artwork->thin += artwork->thin / 2 + 1;
@@ -268,16 +282,7 @@ void artwork_free(Artwork *artwork) {
     ARRAY_FREE(&default_allocator, artwork->figure_of);
 }
 
-DVec pose_apply(Pose pose, DVec point) {
-    return dvec_add(pose.position, dvec_rotate(trig_cos_sin(pose.angle), point));
-}
-
-Extent figure_extent(const Artwork *artwork, uint32_t figure, Pose pose) {
-    const Extent own = artwork->looks.at[artwork->figures.at[figure].look].extent;
-    const CosSin turn = trig_cos_sin(pose.angle);
-    const DVec middle = dvec_add(pose.position, dvec_rotate(turn, extent_middle(own)));
-    const DVec half = dvec_scale(0.5, extent_sides(own));
-    const DVec reach = {fabs(turn.c) * half.x + fabs(turn.s) * half.y,
-                        fabs(turn.s) * half.x + fabs(turn.c) * half.y};
-    return (Extent){dvec_sub(middle, reach), dvec_add(middle, reach)};
+Extent figure_extent(const Artwork *artwork, uint32_t figure, Pose pose, PhysimMat3 turn) {
+    return extent_placed(artwork_extent(artwork, figure), mat3_mul(turn, pose_turn(pose)),
+                         mat3_times(turn, pose.position));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tool/report/extent.h"
+#include "tool/report/pose.h"
 #include "tool/scenario/scenario.h"
 #include "tool/support/text.h"
 
@@ -26,11 +27,6 @@ typedef struct Look {
     Extent extent;             // of its shapes
 } Look;
 
-typedef struct Pose {
-    DVec position;
-    double angle;
-} Pose;
-
 // A body that is drawn, or the fixed world, which has joints too.
 typedef struct Figure {
     uint32_t body; // SCENARIO_NONE for the world
@@ -42,11 +38,12 @@ typedef struct Figure {
 // A rod, spring or rope between a point on each of two figures.
 typedef struct Link {
     uint32_t figures[2];
-    DVec points[2];
+    PhysimVec3 points[2];
     uint32_t joint;
 } Link;
 
 typedef struct Artwork {
+    uint32_t dimensions;
     Text paths;
     ARRAY(Look) looks;
     ARRAY(Figure) figures; // those that can move come first
@@ -70,6 +67,12 @@ void artwork_free(Artwork *artwork);
 // `at` starts as a look's `patches`. False after the last.
 bool artwork_next_patch(const Artwork *artwork, size_t *at, Patch *patch);
 
-DVec pose_apply(Pose pose, DVec point);
-// In the world.
-Extent figure_extent(const Artwork *artwork, uint32_t figure, Pose pose);
+// The one that the scenario gives a shape or its body, or NULL.
+const char *shape_colour(const Scenario *scenario, const ScenarioShape *shape);
+
+static inline Extent artwork_extent(const Artwork *artwork, uint32_t figure) {
+    return artwork->looks.at[artwork->figures.at[figure].look].extent;
+}
+
+// Along the axes that `turn` takes the world's to.
+Extent figure_extent(const Artwork *artwork, uint32_t figure, Pose pose, PhysimMat3 turn);

@@ -40,6 +40,7 @@ static void add_change(Packer *packer, double before, double now, double scale) 
 
 static bool pack(const Recording *recording, Packed *packed, Packer *packer) {
     const Artwork *artwork = recording->artwork;
+    const uint32_t length = pose_length(artwork->dimensions);
     text_cut(&packer->bytes, 0);
     packed->steps.count = 0;
     for (uint32_t frame = 0, previous = 0; frame < recording->frames.count; frame++) {
@@ -47,12 +48,11 @@ static bool pack(const Recording *recording, Packed *packed, Packer *packer) {
         if (!key.pinned && key.step % packed->stride != 0) {
             continue;
         }
-        for (uint32_t i = 0; i < artwork->moving; i++) {
-            const Pose before = frame > 0 ? recording_pose(recording, previous, i) : (Pose){0};
-            const Pose now = recording_pose(recording, frame, i);
-            add_change(packer, before.position.x, now.position.x, artwork->scale);
-            add_change(packer, before.position.y, now.position.y, artwork->scale);
-            add_change(packer, before.angle, now.angle, ANGLE_SCALE);
+        const double *before = recording_numbers(recording, previous);
+        const double *now = recording_numbers(recording, frame);
+        for (size_t i = 0; i < (size_t)artwork->moving * length; i++) {
+            add_change(packer, frame > 0 ? before[i] : 0, now[i],
+                       i % length < artwork->dimensions ? artwork->scale : angle_scale(artwork->dimensions));
         }
         previous = frame;
         if (!ARRAY_PUSH(&default_allocator, packed->steps, key.step)) {

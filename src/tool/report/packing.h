@@ -1,15 +1,16 @@
 // A run's poses as compact text, which unpackPoses() in page/data.js reads.
 //
-// Each pose is three whole numbers: x and y in units of 1 / Artwork.scale, and the angle in units
-// of 1 / ANGLE_SCALE. Each is stored as its change since the frame before, zigzagged into a varint.
+// Each pose is whole numbers: its position in units of 1 / Artwork.scale, and its angle or its
+// quaternion in units of 1 / angle_scale(). Each is stored as its change since the frame before,
+// zigzagged into a varint.
 // A zero is followed by the number of further zeros, so bodies at rest cost nothing. Then base64.
 #pragma once
 
 #include "tool/report/recording.h"
 
-enum {
-    ANGLE_SCALE = 5000,
-};
+static inline double angle_scale(uint32_t dimensions) {
+    return dimensions == 3 ? 20000 : 5000;
+}
 
 typedef struct Packed {
     Text text;

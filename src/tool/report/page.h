@@ -14,5 +14,5 @@ bool page_write_replay(const Replay *replay, size_t budget, Json *json, Error *e
 bool page_write_sweep(const char *table, const char *scenario, size_t budget, Json *json,
                       Error *error);
 
-// From page/, by cmake/page.cmake. The script is all of its .js files.
-extern const unsigned char page_html[], page_style[], page_script[];
+// From page/, by cmake/page.cmake. The script is all of its .js files, and the library is three.js.
+extern const unsigned char page_html[], page_style[], page_script[], page_library[];

@@ -8,14 +8,40 @@
 
 #include <string.h>
 
-static void write_point(Json *json, const Artwork *artwork, DVec point) {
-    json_number(json, NULL, round(point.x * artwork->scale) / artwork->scale + 0.0);
-    json_number(json, NULL, round(point.y * artwork->scale) / artwork->scale + 0.0);
+static void write_rounded(Json *json, const double *values, uint32_t count, double scale) {
+    for (uint32_t i = 0; i < count; i++) {
+        json_number(json, NULL, round(values[i] * scale) / scale + 0.0);
+    }
+}
+
+// Below, "x, y" has a z too in 3D, and a quaternion stands for an angle.
+static void write_point(Json *json, const Artwork *artwork, PhysimVec3 point) {
+    write_rounded(json, (double[]){point.x, point.y, point.z}, artwork->dimensions == 3 ? 3 : 2, artwork->scale);
+}
+
+static void write_rotation(Json *json, PhysimQuat q) {
+    write_rounded(json, (double[]){q.x, q.y, q.z, q.w}, 4, 1e7);
 }
 
 static void write_pose(Json *json, const Artwork *artwork, Pose pose) {
     write_point(json, artwork, pose.position);
-    json_number(json, NULL, round(pose.angle * 1e6) / 1e6 + 0.0);
+    if (artwork->dimensions == 3) {
+        write_rotation(json, pose.rotation);
+    } else {
+        write_rounded(json, &pose.angle, 1, 1e6);
+    }
+}
+
+// [low x, y, high x, y], and in 3D the frame, the azimuth and the elevation.
+static void write_view(Json *json, const Artwork *artwork, const View *view) {
+    json_array(json, "view");
+    write_point(json, artwork, view->box.low);
+    write_point(json, artwork, view->box.high);
+    if (artwork->dimensions == 3) {
+        write_rotation(json, view->frame);
+        write_rounded(json, (double[]){view->azimuth, view->elevation}, 2, 1e6);
+    }
+    json_end(json);
 }
 
 // [solid, line, sensor, guide, middle x, middle y, half width, half height], and then
@@ -29,7 +55,7 @@ static void write_looks(Json *json, const Artwork *artwork) {
             json_string(json, NULL, artwork->paths.at + look->paths[layer]);
         }
         write_point(json, artwork, extent_middle(look->extent));
-        write_point(json, artwork, dvec_scale(0.5, extent_sides(look->extent)));
+        write_point(json, artwork, vec3_scale(0.5, extent_sides(look->extent)));
         Patch patch;
         for (size_t at = look->patches; artwork_next_patch(artwork, &at, &patch);) {
             json_array(json, NULL);
@@ -93,7 +119,7 @@ static void write_incident(Json *json, const Replay *replay, const Incident *inc
     json_number(json, NULL, incident->step);
     json_number(json, NULL, incident->kind);
     json_string(json, NULL, describe_incident(scenario, incident, words));
-    write_point(json, &replay->artwork, vec3_in_plane(incident->place));
+    write_point(json, &replay->artwork, incident->place);
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
         if (bodies[i] != SCENARIO_NONE &&
             replay->artwork.figure_of.at[bodies[i]] != SCENARIO_NONE) {
@@ -153,7 +179,7 @@ static void write_breaks(Json *json, const Replay *replay, const Recording *run)
         json_number(json, NULL, entry->step);
         json_number(json, NULL, entry->joint);
         json_string(json, NULL, describe_joint(replay->scenario, entry->joint, words));
-        write_point(json, &replay->artwork, vec3_in_plane(entry->place));
+        write_point(json, &replay->artwork, entry->place);
         json_end(json);
     }
     json_end(json);
@@ -221,6 +247,7 @@ bool page_write_replay(const Replay *replay, size_t budget, Json *json, Error *e
     const Artwork *artwork = &replay->artwork;
     json_object(json, "replay");
     json_string(json, "description", scenario->description);
+    json_number(json, "dimensions", scenario->dimensions);
     json_number(json, "hz", scenario->hz);
     json_number(json, "steps", scenario->steps);
     json_number(json, "bodies", scenario->bodies.count);
@@ -229,11 +256,8 @@ bool page_write_replay(const Replay *replay, size_t budget, Json *json, Error *e
     json_number(json, "moving", artwork->moving);
     json_bool(json, "simplified", artwork->simplified);
     json_number(json, "lengthScale", artwork->scale);
-    json_number(json, "angleScale", ANGLE_SCALE);
-    json_array(json, "view");
-    write_point(json, artwork, replay->view.low);
-    write_point(json, artwork, replay->view.high);
-    json_end(json);
+    json_number(json, "angleScale", angle_scale(artwork->dimensions));
+    write_view(json, artwork, &replay->view);
     write_looks(json, artwork);
     write_figures(json, scenario, artwork);
     write_links(json, artwork);

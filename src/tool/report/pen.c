@@ -1,5 +1,12 @@
 #include "tool/report/pen.h"
 
+#include "engine/2d/math/dvec.h"
+
+static void cover(Pen *pen, DVec center, double radius) {
+    const PhysimVec3 middle = vec2_in_space(center), reach = {radius, radius, 0};
+    pen->extent = extent_join(pen->extent, (Extent){vec3_sub(middle, reach), vec3_add(middle, reach)});
+}
+
 static void add_pair(Pen *pen, const char *letters, DVec pair) {
     if (pen->path) {
         text_add(pen->path, letters);
@@ -10,7 +17,7 @@ static void add_pair(Pen *pen, const char *letters, DVec pair) {
 }
 
 static void command(Pen *pen, const char *letters, DVec point) {
-    pen->extent = extent_join(pen->extent, extent_around(point, 0));
+    cover(pen, point, 0);
     add_pair(pen, letters, point);
 }
 
@@ -22,7 +29,7 @@ static void close_path(Pen *pen) {
 
 // Counter-clockwise, by at most half a turn.
 static void arc(Pen *pen, DVec center, double radius, DVec direction) {
-    pen->extent = extent_join(pen->extent, extent_around(center, radius));
+    cover(pen, center, radius);
     add_pair(pen, "A", (DVec){radius, radius});
     command(pen, " 0 0 1 ", dvec_add_scaled(center, radius, direction));
 }
@@ -106,12 +113,14 @@ static void mesh(Pen *pen, const PhysimShapeDef *shape) {
     }
 }
 
-bool shape_is_solid(const PhysimShapeDef *shape) {
+static bool is_solid(const ScenarioShape *entry) {
+    const PhysimShapeDef *shape = &entry->def;
     return shape->type != PHYSIM_SHAPE_SEGMENT && shape->type != PHYSIM_SHAPE_CHAIN &&
            shape->type != PHYSIM_SHAPE_HEIGHTFIELD;
 }
 
-void pen_shape(Pen *pen, const PhysimShapeDef *shape) {
+static void draw_shape(Pen *pen, const ScenarioShape *entry) {
+    const PhysimShapeDef *shape = &entry->def;
     switch (shape->type) {
     case PHYSIM_SHAPE_CIRCLE:
         circle(pen, shape->center, shape->radius);
@@ -139,15 +148,21 @@ void pen_shape(Pen *pen, const PhysimShapeDef *shape) {
     }
 }
 
-void pen_one_way(Pen *pen, const PhysimShapeDef *shape) {
-    const DVec way = dvec_unit(shape->one_way);
+// A pen with no path only measures.
+static Extent measure(const ScenarioShape *shape) {
+    Pen ruler = {.thin = 1, .extent = extent_empty()};
+    draw_shape(&ruler, shape);
+    return ruler.extent;
+}
+
+static void draw_one_way(Pen *pen, const ScenarioShape *shape) {
+    const DVec way = dvec_unit(shape->def.one_way);
     if (way.x == 0 && way.y == 0) {
         return;
     }
-    Pen ruler = {.thin = 1, .extent = extent_empty()};
-    pen_shape(&ruler, shape);
-    const double length = 0.08 * extent_size(ruler.extent);
-    const DVec tail = dvec_add_scaled(extent_middle(ruler.extent), -length / 2, way);
+    const Extent extent = measure(shape);
+    const double length = 0.08 * extent_size(extent);
+    const DVec tail = dvec_add_scaled(vec3_in_plane(extent_middle(extent)), -length / 2, way);
     const DVec tip = dvec_add_scaled(tail, length, way);
     const DVec neck = dvec_lerp(tail, tip, 0.6);
     line(pen, tail, tip);
@@ -162,7 +177,7 @@ static double pin_radius(Extent b) {
 
 // From b's anchor towards its middle, in its frame.
 static DVec pointer(const PhysimJointDef *joint, Extent b) {
-    const DVec arm = dvec_sub(extent_middle(b), joint->anchor_b);
+    const DVec arm = dvec_sub(vec3_in_plane(extent_middle(b)), joint->anchor_b);
     const double least = 4 * pin_radius(b);
     return dvec_length(arm) > least ? arm : (DVec){least, 0};
 }
@@ -186,7 +201,7 @@ static void limit_arc(Pen *pen, const PhysimJointDef *joint, Extent b) {
     close_path(pen);
 }
 
-void pen_joint_base(Pen *pen, const PhysimJointDef *joint, Extent b) {
+static void draw_base(Pen *pen, const PhysimJointDef *joint, Extent b) {
     if (!joint->has_limits || !isfinite(joint->upper - joint->lower)) {
         return;
     }
@@ -204,9 +219,16 @@ void pen_joint_base(Pen *pen, const PhysimJointDef *joint, Extent b) {
     }
 }
 
-void pen_joint_pin(Pen *pen, const PhysimJointDef *joint, Extent b) {
+static void draw_pin(Pen *pen, const PhysimJointDef *joint, Extent b) {
     circle(pen, joint->anchor_b, pin_radius(b));
     if (joint->type == PHYSIM_JOINT_REVOLUTE && joint->has_limits) {
         line(pen, joint->anchor_b, dvec_add(joint->anchor_b, pointer(joint, b)));
     }
 }
+
+static void draw_joint(Pen *pen, __attribute__((unused)) const Scenario *scenario,
+                       const ScenarioJoint *joint, bool on_b, Extent b) {
+    (on_b ? draw_pin : draw_base)(pen, &joint->def, b);
+}
+
+const Hand hand_2d = {measure, is_solid, draw_shape, draw_one_way, draw_joint};

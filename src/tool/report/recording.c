@@ -15,7 +15,7 @@ enum {
 
 void recording_start(Recording *recording, const Artwork *artwork, uint32_t steps,
                      size_t most_poses) {
-    size_t frames = most_poses / (artwork->moving + 1) + 1;
+    size_t frames = most_poses * pose_length(2) / pose_length(artwork->dimensions) / (artwork->moving + 1) + 1;
     frames = frames < MOST_FRAMES ? frames : MOST_FRAMES;
     *recording = (Recording){.artwork = artwork,
                              .steps = steps,
@@ -25,8 +25,23 @@ void recording_start(Recording *recording, const Artwork *artwork, uint32_t step
                              .approximate = true};
 }
 
-static Pose pose_of(const PhysimBodyState *state) {
-    return (Pose){state->position, state->angle};
+static bool keep_poses(Recording *recording, const Frame *frame) {
+    const Artwork *artwork = recording->artwork;
+    const size_t length = pose_length(artwork->dimensions), width = length * artwork->moving;
+    const size_t first = recording->numbers.count;
+    if (!ARRAY_RESIZE(&default_allocator, recording->numbers, first + width)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < artwork->moving; i++) {
+        double *at = &recording->numbers.at[first + i * length];
+        BodyState state = frame_state(frame, artwork->figures.at[i].body);
+        PhysimQuat *q = &state.space.rotation;
+        if (artwork->dimensions == 3 && first > 0 && quat_dot(*q, pose_from(3, at - width).rotation) < 0) {
+            *q = quat_of(vec3_neg(quat_vector(*q)), -q->w);
+        }
+        memcpy(at, state.numbers, length * sizeof *at);
+    }
+    return true;
 }
 
 static bool keep_frame(Recording *recording, const RunStep *step) {
@@ -41,20 +56,14 @@ static bool keep_frame(Recording *recording, const RunStep *step) {
         }
         recording->most_extra--;
     }
-    const Artwork *artwork = recording->artwork;
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < artwork->moving; i++) {
-        ok = ARRAY_PUSH(&default_allocator, recording->poses,
-                        pose_of(&step->frame.states[artwork->figures.at[i].body]));
-    }
-    return ok && ARRAY_PUSH(&default_allocator, recording->frames, (Keyframe){number, pinned});
+    return keep_poses(recording, &step->frame) && ARRAY_PUSH(&default_allocator, recording->frames, (Keyframe){number, pinned});
 }
 
 static bool keep_turns(Recording *recording, const Frame *frame) {
     for (uint32_t i = 0; i < frame->waypoint_count; i++) {
         const FrameWaypoint *waypoint = &frame->waypoints[i];
         const Turn turn = {recording->artwork->figure_of.at[waypoint->body],
-                           frame->step - 1 + waypoint->fraction, pose_of(&waypoint->state)};
+                           frame->step - 1 + waypoint->fraction, pose_from(frame->dimensions, waypoint->either.numbers)};
         if (recording->stride > 1 || recording->turns.count == MOST_TURNS) {
             recording->turns_dropped = true;
         } else if (turn.figure < recording->artwork->moving &&
@@ -144,15 +153,24 @@ bool recording_review(void *context, const Scenario *scenario, const RunResult *
 void recording_free(Recording *recording) {
     text_free(&recording->failures);
     ARRAY_FREE(&default_allocator, recording->frames);
-    ARRAY_FREE(&default_allocator, recording->poses);
+    ARRAY_FREE(&default_allocator, recording->numbers);
     ARRAY_FREE(&default_allocator, recording->turns);
     ARRAY_FREE(&default_allocator, recording->plot);
     ARRAY_FREE(&default_allocator, recording->breaks);
     ARRAY_FREE(&default_allocator, recording->incidents);
 }
 
+const double *recording_numbers(const Recording *recording, uint32_t frame) {
+    const Artwork *artwork = recording->artwork;
+    const size_t width = (size_t)artwork->moving * pose_length(artwork->dimensions);
+    return width > 0 ? &recording->numbers.at[frame * width] : NULL;
+}
+
 Pose recording_pose(const Recording *recording, uint32_t frame, uint32_t figure) {
     const Artwork *artwork = recording->artwork;
-    return figure < artwork->moving ? recording->poses.at[(size_t)frame * artwork->moving + figure]
-                                    : artwork->figures.at[figure].start;
+    if (figure >= artwork->moving) {
+        return artwork->figures.at[figure].start;
+    }
+    const size_t length = pose_length(artwork->dimensions);
+    return pose_from(artwork->dimensions, &recording->numbers.at[((size_t)frame * artwork->moving + figure) * length]);
 }

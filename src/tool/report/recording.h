@@ -43,7 +43,7 @@ typedef struct Recording {
     uint32_t most_extra;    // frames, between those, that it may keep for its own incidents
     const KeyArray *wanted; // further steps to keep, sorted; or NULL
     ARRAY(Keyframe) frames;
-    ARRAY(Pose) poses; // for each frame, those of the moving figures
+    ARRAY(double) numbers; // for each frame, the poses of the moving figures
     ARRAY(Turn) turns; // in order of step; none unless every frame is kept
     ARRAY(PlotPoint) plot;
     // The first of each kind, and then enough to show when the rest happened.
@@ -59,7 +59,7 @@ typedef struct Recording {
     bool repeatable;  // the run can be made again
 } Recording;
 
-// It keeps about `most_poses`, and half as many again for incidents.
+// It keeps about `most_poses` of 2D, or their room in 3D, and half as many again for incidents.
 void recording_start(Recording *recording, const Artwork *artwork, uint32_t steps,
                      size_t most_poses);
 // For a RunObserver, whose context is the recording.
@@ -70,5 +70,7 @@ void recording_free(Recording *recording);
 
 bool recording_is_broken(const Recording *recording, uint32_t joint);
 
+// Those of a frame's poses. A rotation has the sign that is nearer to the last frame's.
+const double *recording_numbers(const Recording *recording, uint32_t frame);
 // Of any figure, moving or not.
 Pose recording_pose(const Recording *recording, uint32_t frame, uint32_t figure);

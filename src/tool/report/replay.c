@@ -19,56 +19,6 @@ const char *replay_colour(uint32_t run) {
     return colours[run % MOST_REPLAYED];
 }
 
-static Extent motion_of(const Recording *run) {
-    Extent motion = extent_empty();
-    for (uint32_t frame = 0; frame < run->frames.count; frame++) {
-        for (uint32_t i = 0; i < run->artwork->moving; i++) {
-            motion =
-                extent_join(motion, figure_extent(run->artwork, i, recording_pose(run, frame, i)));
-        }
-    }
-    for (uint32_t i = 0; i < run->turns.count; i++) {
-        motion = extent_join(
-            motion, figure_extent(run->artwork, run->turns.at[i].figure, run->turns.at[i].pose));
-    }
-    return motion;
-}
-
-// A body that escapes, or a ground that is far wider than the action, must not shrink the rest to a
-// dot. So the view starts from the run that stays most compact, and takes in only what is near it.
-static Extent choose_view(const Replay *replay) {
-    const Artwork *artwork = &replay->artwork;
-    Extent start = extent_empty(), fixed = start, all = start, compact = start;
-    for (uint32_t i = 0; i < artwork->figures.count; i++) {
-        const Figure *figure = &artwork->figures.at[i];
-        const Extent extent = figure_extent(artwork, i, figure->start);
-        if (i < artwork->moving) {
-            start = extent_join(start, extent);
-        } else if (figure->body != SCENARIO_NONE) {
-            fixed = extent_join(fixed, extent);
-        }
-    }
-    for (uint32_t i = 0; i < replay->run_count; i++) {
-        const Extent motion = motion_of(&replay->runs[i]);
-        all = extent_join(all, motion);
-        if (trial_finished(&replay->runs[i].result) &&
-            (extent_is_empty(compact) || extent_size(motion) < extent_size(compact))) {
-            compact = motion;
-        }
-    }
-    const Extent scene = extent_join(start, fixed);
-    const double leash = extent_is_empty(fixed) ? 10 : 0.3;
-    const Extent core = extent_join(
-        start, extent_overlap(compact, extent_grown(scene, leash * extent_size(scene))));
-    Extent view = extent_is_empty(core) ? fixed : core;
-    const double size = extent_size(view);
-    view = extent_join(view, extent_overlap(fixed, extent_grown(view, 0.25 * size)));
-    view = extent_join(
-        view, extent_overlap(all, extent_grown(view, (extent_is_empty(fixed) ? 2 : 0.4) * size)));
-    return extent_size(view) > 0 ? extent_grown(view, 0.04 * extent_size(view))
-                                 : extent_around(extent_middle(view), 1);
-}
-
 typedef struct Watched {
     Progress progress;
     uint64_t steps_before;
@@ -120,7 +70,8 @@ static bool record_runs(const ScenarioSource *source, const Trial *trials, Repla
 // A run cannot know the steps of the others' incidents, so one that left them out is made again.
 static bool record_moments(const ScenarioSource *source, const Trial *trials, Replay *replay,
                            Error *error) {
-    const uint32_t most = MOST_MOMENT_POSES / replay->run_count / (replay->artwork.moving + 1) + 1;
+    const uint32_t poses = MOST_MOMENT_POSES * pose_length(2) / pose_length(replay->artwork.dimensions);
+    const uint32_t most = poses / replay->run_count / (replay->artwork.moving + 1) + 1;
     KeyArray steps = {0};
     const bool ok = moments_choose(replay, most, &steps);
     for (uint32_t i = 0; ok && i < replay->run_count; i++) {
@@ -148,18 +99,21 @@ bool replay_record(const ScenarioSource *source, const Trial *trials, uint32_t c
         return error_no_memory(error);
     }
     replay->run_count = count;
+    if (!trial_scenario(trials, source, NULL, &replay->scenario, error)) {
+ return false;
+}
     // A still has each figure in each panel. A page has it once, but needs a few frames of each
     // run.
+    const size_t drawn = replay->scenario->dimensions == 3 ? 400 : 110;
     const ArtworkBudget budget = use == REPLAY_STILL
-                                     ? (ArtworkBudget){12000000, 110 * (size_t)count}
+                                     ? (ArtworkBudget){12000000, drawn * count}
                                      : (ArtworkBudget){4000000, 40 + 8 * (size_t)count};
-    if (!trial_scenario(trials, source, NULL, &replay->scenario, error) ||
-        !artwork_create(replay->scenario, budget, &replay->artwork, error) ||
+    if (!artwork_create(replay->scenario, budget, &replay->artwork, error) ||
         !record_runs(source, trials, replay, error) ||
         (use == REPLAY_PAGE && !record_moments(source, trials, replay, error))) {
         return false;
     }
-    replay->view = choose_view(replay);
+    replay->view = view_choose(replay->scenario, &replay->artwork, replay->runs, count);
     return true;
 }
 

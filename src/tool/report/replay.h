@@ -1,7 +1,7 @@
 // Several runs of one scenario, recorded for a report.
 #pragma once
 
-#include "tool/report/recording.h"
+#include "tool/report/view.h"
 
 typedef enum ReplayUse {
     REPLAY_PAGE,
@@ -17,7 +17,7 @@ typedef struct Replay {
     Artwork artwork;
     Recording *runs;
     uint32_t run_count;
-    Extent view; // where the action is
+    View view;
 } Replay;
 
 // A run that breaks off is shown as far as it got, but a trace that cannot be read is an error.

@@ -1,5 +1,6 @@
 #include "tool/report/still.h"
 
+#include "tool/report/still_space.h"
 #include "tool/support/escape.h"
 #include "tool/support/number.h"
 
@@ -22,25 +23,8 @@ enum {
 
 static const char incident_colour[] = "#dc2626";
 
-typedef struct Panel {
-    const Replay *replay;
-    const Recording *run;
-    FILE *stream;
-    DVec size;    // pixels
-    double scale; // pixels a metre
-} Panel;
-
-// To a tenth of a pixel.
-static DVec to_panel(const Panel *panel, DVec point) {
-    const DVec offset =
-        dvec_scale(panel->scale, dvec_sub(point, extent_middle(panel->replay->view)));
-    return (DVec){round(10 * (panel->size.x / 2 + offset.x)) / 10 + 0.0,
-                  round(10 * (panel->size.y / 2 - offset.y)) / 10 + 0.0};
-}
-
-static void write_point(const Panel *panel, const char *before, DVec point) {
-    point = to_panel(panel, point);
-    fprintf(panel->stream, "%s%s %s", before, NUMBER(point.x), NUMBER(point.y));
+static void write_point(const Panel *panel, const char *before, PhysimVec3 point) {
+    panel_write(panel, before, panel_place(panel, point));
 }
 
 // With no colour it takes that of where it is used.
@@ -83,9 +67,10 @@ static void write_looks(const Panel *panel) {
 
 static void write_figure(const Panel *panel, uint32_t figure, Pose pose) {
     const Artwork *artwork = &panel->replay->artwork;
-    const Extent seen = extent_grown(panel->replay->view, WIDTH / panel->scale);
     const bool world = artwork->figures.at[figure].body == SCENARIO_NONE;
-    if (world || !extent_is_empty(extent_overlap(figure_extent(artwork, figure, pose), seen))) {
+    if (artwork->dimensions == 3) {
+        still_write_outline(panel, figure, pose);
+    } else if (world || panel_nears(panel, figure_extent(artwork, figure, pose, panel->turn), WIDTH)) {
         fprintf(panel->stream, "<use xlink:href=\"#k%u\"", artwork->figures.at[figure].look);
         write_point(panel, " transform=\"translate(", pose.position);
         const double degrees = fmod(-pose.angle * 180 / TRIG_PI, 360);
@@ -93,8 +78,8 @@ static void write_figure(const Panel *panel, uint32_t figure, Pose pose) {
     }
 }
 
-static DVec middle_of(const Artwork *artwork, uint32_t figure, Pose pose) {
-    return extent_middle(figure_extent(artwork, figure, pose));
+static PhysimVec3 middle_of(const Artwork *artwork, uint32_t figure, Pose pose) {
+    return pose_apply(pose, extent_middle(artwork_extent(artwork, figure)));
 }
 
 static void write_trail(const Panel *panel, uint32_t figure) {
@@ -120,17 +105,16 @@ static void write_trail(const Panel *panel, uint32_t figure) {
 // however the time was spent.
 static void write_ghosts(const Panel *panel, uint32_t figure) {
     const Recording *run = panel->run;
-    const Extent own = run->artwork->looks.at[run->artwork->figures.at[figure].look].extent;
-    const double size = extent_size(own),
-                 spacing = dmax(size, extent_size(panel->replay->view) / (2 * GHOSTS));
+    const double size = extent_size(artwork_extent(run->artwork, figure)),
+                 spacing = dmax(size, extent_size(panel->replay->view.box) / (2 * GHOSTS));
     Pose latest = recording_pose(run, 0, figure);
     write_figure(panel, figure, latest);
     for (uint32_t frame = 1, left = 2 * GHOSTS; frame + 1 < run->frames.count && left > 0;
          frame++) {
         const Pose pose = recording_pose(run, frame, figure);
-        const double moved = dvec_distance(middle_of(run->artwork, figure, pose),
+        const double moved = vec3_distance(middle_of(run->artwork, figure, pose),
                                            middle_of(run->artwork, figure, latest));
-        if (moved + 0.5 * size * dmin(fabs(pose.angle - latest.angle), 1) >= spacing) {
+        if (moved + 0.5 * size * dmin(pose_angle_between(pose, latest), 1) >= spacing) {
             write_figure(panel, figure, latest = pose);
             left--;
         }
@@ -143,7 +127,9 @@ static void write_bodies(const Panel *panel, const char *colour) {
     FILE *stream = panel->stream;
     const uint32_t last = run->frames.count - 1;
     fputs("<g fill=\"#d5dbe4\" stroke=\"#64748b\">\n", stream);
-    for (uint32_t i = artwork->moving; i < artwork->figures.count; i++) {
+    const bool flat = artwork->dimensions == 2;
+    fputs(flat ? "" : "<use xlink:href=\"#scenery\"/>\n", stream);
+    for (uint32_t i = artwork->moving; flat && i < artwork->figures.count; i++) {
         write_figure(panel, i, artwork->figures.at[i].start);
     }
     fprintf(
@@ -159,9 +145,12 @@ static void write_bodies(const Panel *panel, const char *colour) {
         write_trail(panel, i);
     }
     fputs("</g>\n<g fill-opacity=\".55\">\n", stream);
-    for (uint32_t i = 0; i < artwork->moving; i++) {
+    for (uint32_t i = 0; flat && i < artwork->moving; i++) {
         write_figure(panel, i, recording_pose(run, last, i));
     }
+    if (!flat) {
+ still_write_moving(panel, last);
+}
     fputs("</g>\n</g>\n", stream);
     for (uint32_t i = 0; i < artwork->links.count; i++) {
         const Link *link = &artwork->links.at[i];
@@ -182,7 +171,7 @@ static void write_marks(const Panel *panel) {
     DVec marked[MOST_MARKS];
     for (uint32_t i = 0, count = 0; i < run->incidents.count && count < MOST_MARKS; i++) {
         const Incident *incident = &run->incidents.at[i];
-        const DVec place = to_panel(panel, vec3_in_plane(incident->place));
+        const DVec place = panel_place(panel, incident->place);
         uint32_t near = 0;
         while (near < count && dvec_distance(marked[near], place) > MARK_SPACING) {
             near++;
@@ -207,7 +196,7 @@ static void write_breaks(const Panel *panel) {
         const JointBreak *entry = &panel->run->breaks.at[i];
         char words[DESCRIPTION_SIZE];
         write_point(panel, "<path stroke=\"#334155\" stroke-width=\"1.6\" d=\"M",
-                    vec3_in_plane(entry->place));
+                    entry->place);
         fprintf(panel->stream, "m-4 -4l8 8m0 -8l-8 8\"><title>step %u: ", entry->step);
         escape_print(panel->stream, ESCAPE_XML,
                      describe_joint(panel->replay->scenario, entry->joint, words));
@@ -294,7 +283,7 @@ static void write_footer(const Panel *panel, int y) {
         fprintf(stream, " Thinned to %u of %u bodies.", artwork->figures.count - 1,
                 scenario->bodies.count);
     }
-    fputs(artwork->simplified ? " Large shapes are thinned." : "", stream);
+    fputs(artwork->simplified || panel->easel->sketch.coarse ? " Large shapes are thinned." : "", stream);
     fputs(artwork->moving > MOST_TRAILS ? " Trails are thinned to a sample." : "", stream);
     fputs("</text>\n", stream);
 }
@@ -316,12 +305,14 @@ static uint32_t choose_columns(uint32_t panels, double aspect) {
     return best;
 }
 
-void still_write(const Replay *replay, FILE *stream) {
-    const DVec sides = extent_sides(replay->view);
+bool still_write(const Replay *replay, FILE *stream, Error *error) {
+    const Extent picture = view_picture(&replay->view);
+    const PhysimVec3 sides = extent_sides(picture);
     const double aspect = dclamp(sides.y / sides.x, 0.2, 1.6);
     const uint32_t columns = choose_columns(replay->run_count, aspect);
     const uint32_t rows = (replay->run_count + columns - 1) / columns;
-    Panel panel = {.replay = replay, .stream = stream};
+    Easel easel = {0};
+    Panel panel = {.replay = replay, .stream = stream, .turn = view_turn(&replay->view), .middle = extent_middle(picture), .easel = &easel};
     panel.size.x = floor((double)(WIDTH - GAP) / columns) - GAP;
     panel.size.y = round(dmin(aspect * panel.size.x, 640));
     panel.scale = number_round(dmin(panel.size.x / sides.x, panel.size.y / sides.y), 4);
@@ -335,7 +326,7 @@ void still_write(const Replay *replay, FILE *stream) {
         WIDTH, height, WIDTH, height);
     escape_print(stream, ESCAPE_XML, replay->scenario->name);
     fputs("</title>\n<defs>\n", stream);
-    write_looks(&panel);
+    (replay->artwork.dimensions == 3 ? still_write_scenery : write_looks)(&panel);
     fprintf(stream, "</defs>\n<rect width=\"%d\" height=\"%d\" rx=\"10\" fill=\"#fff\"/>\n", WIDTH,
             height);
     for (uint32_t i = 0; i < replay->run_count; i++) {
@@ -345,4 +336,5 @@ void still_write(const Replay *replay, FILE *stream) {
     }
     write_footer(&panel, height - GAP - 2);
     fputs("</svg>\n", stream);
+    return easel_free(&easel) || error_no_memory(error);
 }

@@ -6,4 +6,4 @@
 #include <stdio.h>
 
 // The caller checks the stream for errors.
-void still_write(const Replay *replay, FILE *stream);
+bool still_write(const Replay *replay, FILE *stream, Error *error);

@@ -60,9 +60,9 @@ function figureLabel(column) {
   return (FIGURE_LABELS.get(stem) || stem) + (stem === column ? '' : ' a second');
 }
 
-// packing.h describes the format. Returns x, y and angle for each moving figure in each frame.
+// packing.h describes the format. Returns the pose of each moving figure in each frame.
 function unpackPoses(text, frames, replay) {
-  const bytes = atob(text), width = 3 * replay.moving;
+  const bytes = atob(text), width = replay.poseLength * replay.moving;
   const poses = new Float64Array(frames * width);
   let at = 0;
   const varint = () => {
@@ -85,7 +85,7 @@ function unpackPoses(text, frames, replay) {
     poses[i] = change + (i >= width ? poses[i - width] : 0);
   }
   for (let i = 0; i < poses.length; i++)
-    poses[i] /= i % 3 === 2 ? replay.angleScale : replay.lengthScale;
+    poses[i] /= i % replay.poseLength >= replay.dimensions ? replay.angleScale : replay.lengthScale;
   return poses;
 }
 
@@ -93,10 +93,12 @@ class Run {
   constructor(written, result, colour, replay) {
     Object.assign(this, written, {result, colour, replay, name: result.method});
     this.poses = unpackPoses(written.poses, written.steps.length, replay);
-    this.incidents = written.incidents.map(
-        ([step, kind, words, x, y, ...figures]) =>
-            ({run: this, step, kind: INCIDENT_KINDS[kind], words, x, y, figures}));
-    this.breaks = written.breaks.map(([step, joint, name, x, y]) => ({step, joint, name, x, y}));
+    const size = replay.dimensions;
+    this.incidents = written.incidents.map(([step, kind, words, ...rest]) => {
+      const place = rest.slice(0, size), figures = rest.slice(size);
+      return {run: this, step, kind: INCIDENT_KINDS[kind], words, place, figures};
+    });
+    this.breaks = written.breaks.map(([step, joint, name, ...place]) => ({step, joint, name, place}));
   }
 
   // The last frame that is not after the step.
@@ -112,39 +114,51 @@ class Run {
     return low;
   }
 
-  // [x, y, angle]
+  // [x, y, angle], or in 3D [x, y, z] and a quaternion.
   pose(frame, figure) {
-    const {moving, figures} = this.replay, at = 3 * (frame * moving + figure);
-    return figure < moving ? [this.poses[at], this.poses[at + 1], this.poses[at + 2]] :
-                             figures[figure].pose;
+    const {moving, figures, poseLength} = this.replay, at = poseLength * (frame * moving + figure);
+    return figure < moving ? this.poses.subarray(at, at + poseLength) : figures[figure].pose;
   }
 }
 
-function readLook([solid, line, sensor, guide, x, y, halfWidth, halfHeight, ...patches]) {
+// In 3D a path stays text, for models.js.
+function readLook([solid, line, sensor, guide, ...rest], dimensions) {
+  const middle = rest.splice(0, dimensions), half = rest.splice(0, dimensions);
+  const pathOf = data => (dimensions === 3 ? data : new Path2D(data));
   const plain = [solid, line, sensor].map((data, layer) => [layer, null, data]);
   return {
     // A part with no colour takes its run's.
-    parts: [...patches, ...plain]
+    parts: [...rest, ...plain]
                .filter(([, , data]) => data)
-               .map(([layer, colour, data]) => ({layer, colour, path: new Path2D(data)})),
-    guide: guide ? new Path2D(guide) : null,
-    middle: [x, y],
-    half: [halfWidth, halfHeight],
-    radius: Math.hypot(halfWidth, halfHeight)
+               .map(([layer, colour, data]) => ({layer, colour, path: pathOf(data)})),
+    guide: guide ? pathOf(guide) : null,
+    middle,
+    half,
+    radius: Math.hypot(...half)
   };
 }
 
 function readReplay(written, colours) {
-  const looks = written.looks.map(readLook);
+  const looks = written.looks.map(look => readLook(look, written.dimensions));
   const figures = written.figures.map(
       ([name, look, type, ...pose]) => (
           {name: typeof name === 'number' ? `body ${name}` : name, look: looks[look], type, pose}));
-  const replay = {...written, figures};
+  const replay = {...written, figures, poseLength: written.dimensions === 3 ? 7 : 3};
   replay.runs = written.runs.map((run, i) => new Run(run, written.results[i], colours[i], replay));
   return replay;
 }
 
-function applyPose([x, y, angle], [localX, localY]) {
-  const c = Math.cos(angle), s = Math.sin(angle);
-  return [x + c * localX - s * localY, y + s * localX + c * localY];
+const addScaled = (a, factor, b) => a.map((part, i) => part + factor * b[i]);
+const dot = (a, b) => a.reduce((sum, part, i) => sum + part * b[i], 0);
+const cross = ([a, b, c], [x, y, z]) => [b * z - c * y, c * x - a * z, a * y - b * x];
+
+function rotate([x, y, z, w], vector) {
+  const once = cross([x, y, z], vector);
+  return addScaled(addScaled(vector, 2 * w, once), 2, cross([x, y, z], once));
+}
+
+function applyPose(pose, local) {
+  if (local.length === 3) return addScaled(rotate(pose.slice(3), local), 1, pose);
+  const c = Math.cos(pose[2]), s = Math.sin(pose[2]);
+  return [pose[0] + c * local[0] - s * local[1], pose[1] + s * local[0] + c * local[1]];
 }

@@ -37,7 +37,7 @@ function addNote(text) {
 // The style sheet's colours, for drawing on a canvas.
 function theme() {
   const style = getComputedStyle(document.documentElement);
-  const names = ['card', 'ink', 'quiet', 'rule', 'fixed', 'bad', 'clear'];
+  const names = ['card', 'ink', 'quiet', 'rule', 'fixed', 'scenery', 'bad', 'clear'];
   return Object.fromEntries(names.map(name => [name, style.getPropertyValue(`--${name}`)]));
 }
 

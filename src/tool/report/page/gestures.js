@@ -1,5 +1,6 @@
 // Moving the camera with a mouse or with fingers. The style sheet leaves a swipe up or down with
-// one finger to the browser, which scrolls the page.
+// one finger to the browser, which scrolls the page. In 3D one pointer turns the camera, and two,
+// or Shift, or another button, pan it.
 
 class Gestures {
   constructor(canvas, camera, moved) {
@@ -12,7 +13,10 @@ class Gestures {
       if (!event.buttons || !this.pointers.has(event.pointerId)) return;
       const before = this.grip();
       this.pointers.set(event.pointerId, pointerAt(event));
-      this.follow(before, this.grip());
+      if (camera.turn && this.pointers.size === 1 && event.buttons === 1 && !event.shiftKey)
+        camera.turn(...addScaled(this.grip().middle, -1, before.middle));
+      else
+        this.follow(before, this.grip());
       moved();
     };
     canvas.onpointerup = canvas.onpointercancel = event => {
@@ -21,6 +25,7 @@ class Gestures {
     canvas.addEventListener('touchmove', event => {
       if (event.targetTouches.length > 1 && event.cancelable) event.preventDefault();
     }, {passive: false});
+    if (camera.turn) canvas.oncontextmenu = event => event.preventDefault();
     canvas.onwheel = event => {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
@@ -46,8 +51,7 @@ class Gestures {
   follow(before, now) {
     const {camera, canvas} = this, held = camera.lens(canvas).toWorld(before.middle);
     if (before.span > 0 && now.span > 0) camera.zoomAbout(held, now.span / before.span);
-    const [x, y] = camera.lens(canvas).toWorld(now.middle);
-    camera.x += held[0] - x;
-    camera.y += held[1] - y;
+    const slip = addScaled(held, -1, camera.lens(canvas).toWorld(now.middle));
+    camera.middle = addScaled(camera.middle, 1, slip);
   }
 }

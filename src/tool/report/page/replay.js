@@ -6,10 +6,12 @@ const PHONE = '(max-width: 720px)';           // as in the style sheet
 
 class Player {
   constructor(replay) {
-    Object.assign(
-        this, {replay, step: 0, playing: false, selected: null, camera: new Camera(replay.view)});
+    const stage = replay.dimensions === 3 ? openStage(replay, () => this.draw()) : null;
+    const camera = stage ? new Orbit(replay.view) : new Camera(replay.view);
+    Object.assign(this, {replay, camera, step: 0, playing: false, selected: null});
     this.hint = byId('selected').textContent;
-    this.scenes = replay.runs.map(run => new Scene(run, this.camera, () => this.draw()));
+    this.scenes = replay.runs.map(
+        run => new (stage ? SpaceScene : Scene)(run, camera, () => this.draw(), stage));
     this.plots = PLOTS.map(kind => new Plot(kind, replay, step => this.seek(step)))
                      .filter(plot => plot.isWorthShowing);
     // Every step that some run has a frame for.
@@ -72,7 +74,7 @@ class Player {
   zoom(factor) {
     const {camera, selected} = this;
     if (selected) this.bringIntoView(selected);
-    camera.zoomAbout(selected ? [selected.x, selected.y] : [camera.x, camera.y], factor);
+    camera.zoomAbout(selected ? selected.place : camera.middle, factor);
     this.draw();
   }
 
@@ -104,6 +106,13 @@ class Player {
       ],
     ];
     for (const [id, , action] of actions) byId(id).onclick = action;
+    for (const [key, drag] of this.camera.turn ? ORBIT_KEYS : []) {
+      const turn = () => {
+        this.camera.turn(...drag);
+        this.draw();
+      };
+      actions.push([null, key, turn]);
+    }
     addEventListener('keydown', event => {
       const found = actions.find(([, key]) => key.toLowerCase() === event.key.toLowerCase());
       const taken =
@@ -170,10 +179,10 @@ class Player {
     this.draw();
   }
 
-  bringIntoView({x, y}) {
-    const lens = this.camera.lens(this.scenes[0].canvas), [left, top] = lens.toPixels([x, y]);
-    if (left < 0 || top < 0 || left > lens.width || top > lens.height)
-      Object.assign(this.camera, {x, y});
+  bringIntoView({place}) {
+    const lens = this.camera.lens(this.scenes[0].canvas), [left, top] = lens.toPixels(place);
+    if (!(left >= 0 && top >= 0 && left <= lens.width && top <= lens.height))
+      this.camera.middle = place;
   }
 
   // Shows its place, close enough to see the body, and its panel.
@@ -181,7 +190,7 @@ class Player {
     const {camera} = this, lens = camera.lens(this.scenes[0].canvas);
     const radius = (this.replay.figures[incident.figures[0]]?.look.radius ?? 0) * lens.scale;
     if (this.replay.moving > MOST_TRAILS && radius > 0 && radius < 8) {
-      Object.assign(camera, {x: incident.x, y: incident.y, zoom: camera.zoom * 16 / radius});
+      Object.assign(camera, {middle: incident.place, zoom: camera.zoom * 16 / radius});
     }
     this.bringIntoView(incident);
     this.selected = incident;
@@ -224,7 +233,8 @@ function noteThinning(replay) {
   const thinned = [
     drawn < replay.bodies &&
         `${formatValue(drawn)} of the ${formatValue(replay.bodies)} bodies are drawn`,
-    replay.simplified && 'large shapes are drawn with some parts left out',
+    replay.simplified && `large shapes are drawn ${
+        replay.dimensions === 3 ? 'more coarsely' : 'with some parts left out'}`,
     stride > 1 && `the replay keeps one step in ${stride}, and those of the listed incidents`,
     bucket > 1 && `each point of a plot is the greatest of ${bucket} steps`,
     listed < happened &&

@@ -10,32 +10,33 @@ const LAYER_STYLES = [[[0.28, 1], [0.5, 2.8]], [[0, 2], [0, 3.5]], [[0.07, 0.5],
 
 class Camera {
   constructor([left, bottom, right, top]) {
-    this.home =
-        {x: (left + right) / 2, y: (bottom + top) / 2, width: right - left, height: top - bottom};
+    const middle = [(left + right) / 2, (bottom + top) / 2];
+    this.home = {middle, width: right - left, height: top - bottom};
     this.reset();
   }
 
   reset() {
-    Object.assign(this, {x: this.home.x, y: this.home.y, zoom: 1});
+    Object.assign(this, {middle: this.home.middle, zoom: 1});
   }
 
   // For a canvas: its pixels a metre, and the maps between its pixels and the world.
   lens(canvas) {
     const width = canvas.clientWidth, height = canvas.clientHeight;
     const scale = this.zoom * Math.min(width / this.home.width, height / this.home.height);
+    const [atX, atY] = this.middle;
     return {
       width,
       height,
       scale,
-      toPixels: ([x, y]) => [width / 2 + (x - this.x) * scale, height / 2 - (y - this.y) * scale],
-      toWorld: ([x, y]) => [this.x + (x - width / 2) / scale, this.y - (y - height / 2) / scale],
+      toPixels: ([x, y]) => [width / 2 + (x - atX) * scale, height / 2 - (y - atY) * scale],
+      toWorld: ([x, y]) => [atX + (x - width / 2) / scale, atY - (y - height / 2) / scale],
     };
   }
 
   // Keeps the point where it is on the screen.
-  zoomAbout([x, y], factor) {
+  zoomAbout(point, factor) {
     const zoom = clamp(this.zoom * factor, 1e-6, 1e6), kept = this.zoom / zoom;
-    Object.assign(this, {x: x + (this.x - x) * kept, y: y + (this.y - y) * kept, zoom});
+    Object.assign(this, {middle: addScaled(point, kept, addScaled(this.middle, -1, point)), zoom});
   }
 }
 
@@ -61,7 +62,7 @@ class Scene {
         found = {name, pose, radius: look.radius};
       }
     });
-    const [atX, atY, angle] = found ? found.pose.map(value => formatValue(value, 6)) : [];
+    const [atX, atY, angle] = found ? [...found.pose].map(value => formatValue(value, 6)) : [];
     return found && `${found.name}\nat (${atX}, ${atY}), angle ${angle}`;
   }
 
@@ -80,13 +81,8 @@ class Scene {
     // The same bodies stand out in the other panels, to compare their fate.
     const chosen = new Set(selected ? selected.figures : []);
     const faulty = new Set(incidents.flatMap(incident => incident.figures));
-    const {figures, moving} = run.replay;
-    for (let i = figures.length - 1; i >= 0; i--) {
-      const colour = figures[i].type === BODY_DYNAMIC ? run.colour : brush.colours.quiet;
-      this.drawFigure(
-          brush, i, own => (faulty.has(i) ? brush.colours.bad : own ?? colour), chosen.has(i));
-    }
-    context.setTransform(brush.base);
+    const {moving} = run.replay;
+    this.drawFigures(brush, faulty, chosen);
     const breaks = run.breaks.filter(entry => entry.step <= run.steps[this.frame]);
     this.drawLinks(brush, new Set(breaks.map(entry => entry.joint)));
     this.drawBreaks(brush, breaks);
@@ -114,11 +110,25 @@ class Scene {
     context.globalAlpha = 1;
   }
 
+  describeScale(lens) {
+    return `grid ${formatValue(roundStep(60 / lens.scale))} m`;
+  }
+
   drawCaptions({context, lens, colours}, step) {
     const shown = this.run.steps[this.frame];
     context.fillStyle = colours.quiet;
-    context.fillText(`grid ${formatValue(roundStep(60 / lens.scale))} m`, 8, lens.height - 8);
+    context.fillText(this.describeScale(lens), 8, lens.height - 8);
     if (shown !== step) context.fillText(`showing step ${shown}`, 8, 16);
+  }
+
+  drawFigures(brush, faulty, chosen) {
+    const {figures} = this.run.replay;
+    for (let i = figures.length - 1; i >= 0; i--) {
+      const colour = figures[i].type === BODY_DYNAMIC ? this.run.colour : brush.colours.quiet;
+      this.drawFigure(
+          brush, i, own => (faulty.has(i) ? brush.colours.bad : own ?? colour), chosen.has(i));
+    }
+    brush.context.setTransform(brush.base);
   }
 
   // `colourFor` is given the colour that the scenario gives a part, or null.
@@ -156,13 +166,14 @@ class Scene {
   }
 
   drawLinks({context, lens, colours}, broken) {
-    const end = (figure, x, y) =>
-        lens.toPixels(applyPose(this.run.pose(this.frame, figure), [x, y]));
+    const size = this.run.replay.dimensions + 1;
+    const end = ([figure, ...point]) =>
+        lens.toPixels(applyPose(this.run.pose(this.frame, figure), point));
     context.beginPath();
     for (const link of this.run.replay.links) {
-      if (broken.has(link[6])) continue;
-      context.moveTo(...end(...link.slice(0, 3)));
-      context.lineTo(...end(...link.slice(3, 6)));
+      if (broken.has(link[2 * size])) continue;
+      context.moveTo(...end(link.slice(0, size)));
+      context.lineTo(...end(link.slice(size, 2 * size)));
     }
     Object.assign(context, {strokeStyle: colours.ink, lineWidth: 0.8});
     context.stroke();
@@ -171,7 +182,7 @@ class Scene {
   // A cross where each joint broke.
   drawBreaks({context, lens, colours}, breaks) {
     context.beginPath();
-    for (const [x, y] of breaks.map(entry => lens.toPixels([entry.x, entry.y]))) {
+    for (const [x, y] of breaks.map(entry => lens.toPixels(entry.place))) {
       for (const side of [-4, 4]) {
         context.moveTo(x - side, y - 4);
         context.lineTo(x + side, y + 4);
@@ -203,7 +214,7 @@ class Scene {
 
   drawIncident({context, lens}, incident, selected) {
     context.beginPath();
-    context.arc(...lens.toPixels([incident.x, incident.y]), selected ? 15 : 8, 0, 2 * Math.PI);
+    context.arc(...lens.toPixels(incident.place), selected ? 15 : 8, 0, 2 * Math.PI);
     Object.assign(context, {strokeStyle: incident.kind.colour, lineWidth: selected ? 2.5 : 1.5});
     context.stroke();
   }
