@@ -1,9 +1,11 @@
 #include "tool/import/open.h"
 
+#include "tool/import/level.h"
 #include "tool/import/rube.h"
 #include "tool/import/tiled.h"
 #include "tool/scenario/write.h"
 #include "tool/support/input.h"
+#include "tool/support/mesh_file.h"
 
 #include <string.h>
 
@@ -43,12 +45,30 @@ static bool import(const Document *document, bool is_map, const ImportOptions *o
 
 static bool asks_for_a_map(const ImportOptions *options) {
     return options->pixels_per_metre != 0 || options->layer_count > 0 || options->class_count > 0 ||
-           options->property || options->merge_tiles || options->probes > 0;
+           options->property || options->merge_tiles;
+}
+
+static const ImportOptions guesses = {0};
+
+static bool import_mesh(const char *path, const ImportOptions *options, ScenarioSource **source, Error *error) {
+    if (asks_for_a_map(options)) {
+        return error_set(error, ERROR_INPUT, "%s: layers, classes, pixels and tiles are choices for a Tiled map, which this is not", path);
+    }
+    Text text = {0};
+    Document document;
+    if (!level_write(path, options, &text, error)) {
+        text_free(&text);
+        return false;
+    }
+    if (!document_parse_text(path, &text, &document, error)) {
+        return false;
+    }
+    document.lines.count = 0;
+    return scenario_source_create(&document, (TextList){0}, source, error);
 }
 
 bool scenario_source_parse(const char *path, Text *text, const ImportOptions *options,
                            ScenarioSource **source, Error *error) {
-    static const ImportOptions guesses = {0};
     options = options ? options : &guesses;
     *source = NULL;
     Document document;
@@ -58,7 +78,9 @@ bool scenario_source_parse(const char *path, Text *text, const ImportOptions *op
     const bool foreign = !json_member(document.root, "bodies");
     const bool is_map = foreign && tiled_recognise(document.root);
     bool opened;
-    if (!is_map && asks_for_a_map(options)) {
+    if (options->mesh_scale != 0 || options->z_up) {
+        opened = error_set(error, ERROR_INPUT, "%s: --scale and --up are choices for a mesh file, which this is not", path);
+    } else if (!is_map && (asks_for_a_map(options) || options->probes > 0)) {
         opened = error_set(error, ERROR_INPUT,
                            "%s: layers, classes, scale, tiles and probes are choices "
                            "for a Tiled map, which this is not",
@@ -76,6 +98,9 @@ bool scenario_source_import(const char *path, const ImportOptions *options, Scen
                             Error *error) {
     Text text = {0};
     *source = NULL;
+    if (mesh_file_is_named(path)) {
+ return import_mesh(path, options ? options : &guesses, source, error);
+}
     return input_read_text(path, DOCUMENT_MAX_BYTES, &text, error) &&
            scenario_source_parse(input_name(path), &text, options, source, error);
 }

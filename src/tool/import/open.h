@@ -1,5 +1,5 @@
 // Opening whatever a command was given as a scenario: physim's own format, a R.U.B.E. export or a
-// Tiled map, told apart by content. The path "-" is standard input.
+// Tiled map, told apart by content, or a mesh file, told by its name. The path "-" is standard input.
 #pragma once
 
 #include "tool/import/options.h"
@@ -7,7 +7,7 @@
 
 bool scenario_source_open(const char *path, ScenarioSource **source, Error *error);
 
-// The same with choices for a map. `options` may be NULL.
+// The same with choices for a map or a mesh. `options` may be NULL.
 bool scenario_source_import(const char *path, const ImportOptions *options, ScenarioSource **source,
                             Error *error);
 // The same for text that has been through input_decode(), which it frees.

@@ -1,4 +1,4 @@
-// The choices that a Tiled map leaves open. Zeroed, each is guessed.
+// The choices that a Tiled map or a mesh file leaves open. Zeroed, each is guessed.
 #pragma once
 
 #include <stdbool.h>
@@ -14,7 +14,9 @@ typedef struct ImportOptions {
     const char *property; // the one that marks what is solid, in place of the usual ones
     bool merge_tiles;     // into outlines
     bool self_contained;  // tilesets and templates in other files count as missing
+    double mesh_scale;    // metres in a unit of a mesh file; 0 is 1
+    bool z_up;            // in a mesh file
     uint32_t probes, seed;
     double probe_speed; // m/s
-    double probe_size;  // m across; 0 is half a tile
+    double probe_size;  // m across; 0 suits the level
 } ImportOptions;

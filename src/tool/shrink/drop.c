@@ -1,6 +1,8 @@
 // Dropping whole bodies, joints, shapes and events.
 #include "engine/2d/math/dvec.h"
 #include "engine/common/sort.h"
+#include "engine/common/vec3.h"
+#include "tool/scenario/faces.h"
 #include "tool/shrink/edit.h"
 
 #include <stdlib.h>
@@ -16,7 +18,15 @@ typedef struct Approach {
     ARRAY(Neighbour) neighbours; // every body
 } Approach;
 
-static double shape_reach(const PhysimShapeDef *def) {
+static double solid_reach(const Physim3ShapeDef *def) {
+    double reach = 0;
+    for (uint32_t i = 0, count = shape_point_count(def); i < count; i++) {
+        reach = dmax(reach, vec3_length(shape_point(def, i)));
+    }
+    return reach + shape_rounding(def);
+}
+
+static double flat_reach(const PhysimShapeDef *def) {
     double reach = dmax(dvec_length(def->a), dvec_length(def->b));
     for (uint32_t i = 0; i < def->vertex_count; i++) {
         reach = dmax(reach, dvec_length(def->vertices[i]));
@@ -27,13 +37,17 @@ static double shape_reach(const PhysimShapeDef *def) {
     return reach + dvec_length(def->center) + dvec_length(def->extent) / 2 + def->radius;
 }
 
+static PhysimVec3 position_of(const Frame *frame, uint32_t body) {
+    return frame->dimensions == 3 ? frame->states3[body].position : vec2_in_space(frame->states[body].position);
+}
+
 static bool note_gaps(void *context, const RunStep *step) {
     Approach *approach = context;
-    const PhysimBodyState *states = step->frame.states;
+    const PhysimVec3 culprit = position_of(&step->frame, approach->culprit);
     for (uint32_t i = 0; i < approach->neighbours.count; i++) {
         Neighbour *neighbour = &approach->neighbours.at[i];
         const double distance =
-            dvec_distance(states[i].position, states[approach->culprit].position);
+            vec3_distance(position_of(&step->frame, i), culprit);
         neighbour->gap = dmin(neighbour->gap, distance - neighbour->reach);
     }
     return step->frame.step < approach->last_step;
@@ -52,8 +66,8 @@ static bool list_neighbours(const Best *best, Approach *approach, Error *error) 
         Neighbour neighbour = {0, INFINITY, approach->neighbours.count, value_number(entry)};
         const ScenarioBody *body = &scenario->bodies.at[neighbour.body];
         for (uint32_t i = 0; i < body->shape_count; i++) {
-            neighbour.reach =
-                dmax(neighbour.reach, shape_reach(&scenario->shapes.at[body->first_shape + i].def));
+            const ScenarioShape *shape = &scenario->shapes.at[body->first_shape + i];
+neighbour.reach = dmax(neighbour.reach, scenario->dimensions == 3 ? solid_reach(&shape->def3) : flat_reach(&shape->def));
         }
         if (!ARRAY_PUSH(&default_allocator, approach->neighbours, neighbour)) {
             return error_no_memory(error);

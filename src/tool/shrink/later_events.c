@@ -1,5 +1,6 @@
 #include "tool/shrink/later_events.h"
 
+#include "engine/common/vec3.h"
 #include "tool/scenario/agenda.h"
 
 typedef struct Carryover {
@@ -8,26 +9,36 @@ typedef struct Carryover {
     ARRAY(ScenarioEvent) events;
 } Carryover;
 
-static void settle_on_body(const ScenarioEvent *event, PhysimBodyDef *def, ScenarioEvent *held) {
-    def->enabled = event->has_enabled ? event->enabled : def->enabled;
-    def->bullet = event->has_bullet ? event->bullet : def->bullet;
-    def->welding = event->has_welding ? event->welding : def->welding;
+static void settle_on_body(const ScenarioEvent *event, Scenario *later, ScenarioEvent *held) {
+    ScenarioBody *body = &later->bodies.at[event->index];
+    if (event->has_enabled) {
+ DEF_OF(later, body, enabled) = event->enabled;
+}
+    if (event->has_bullet) {
+ DEF_OF(later, body, bullet) = event->bullet;
+}
+    if (event->has_welding) {
+ DEF_OF(later, body, welding) = event->welding;
+}
     if (event->has_force) {
-        held->has_force = event->force.x != 0 || event->force.y != 0;
+        held->has_force = !vec3_is_zero(event->force);
         held->force = event->force;
     }
     if (event->has_torque) {
-        held->has_torque = event->torque.z != 0;
+        held->has_torque = !vec3_is_zero(event->torque);
         held->torque = event->torque;
     }
 }
 
-static void settle_on_joint(const ScenarioEvent *event, PhysimJointDef *def, ScenarioEvent *held) {
-    def->motor_speed = event->has_motor_speed ? event->motor_speed : def->motor_speed;
+static void settle_on_joint(const ScenarioEvent *event, Scenario *later, ScenarioEvent *held) {
+    ScenarioJoint *joint = &later->joints.at[event->index];
+    if (event->has_motor_speed) {
+ DEF_OF(later, joint, motor_speed) = event->motor_speed;
+}
     if (event->has_limits) {
-        def->has_limits = true;
-        def->lower = event->lower;
-        def->upper = event->upper;
+        DEF_OF(later, joint, has_limits) = true;
+        DEF_OF(later, joint, lower) = event->lower;
+        DEF_OF(later, joint, upper) = event->upper;
     }
     held->has_enabled = event->has_enabled ? !event->enabled : held->has_enabled;
 }
@@ -44,9 +55,9 @@ static void settle_the_past(const RunStep *step, Agenda *agenda, Scenario *later
     }
     for (ScenarioEvent event; agenda_next(agenda, history, step->frame.step, &event);) {
         if (event.target == EVENT_BODY) {
-            settle_on_body(&event, &later->bodies.at[event.index].def, &held[event.index]);
+            settle_on_body(&event, later, &held[event.index]);
         } else if (event.target == EVENT_JOINT) {
-            settle_on_joint(&event, &later->joints.at[event.index].def, &held_joints[event.index]);
+            settle_on_joint(&event, later, &held_joints[event.index]);
         } else if (event.has_gravity) {
             later->gravity = event.gravity;
         }

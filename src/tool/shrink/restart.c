@@ -1,7 +1,11 @@
 // Starting from the state of a later step. A scenario cannot hold the solver's memory of contacts,
 // so the run from there is close to the first, and not the same.
+#include "engine/common/trig.h"
+#include "tool/scenario/joint_pose.h"
 #include "tool/shrink/later_events.h"
 #include "tool/shrink/reduction.h"
+
+#include <math.h>
 
 // The latest first: close together before the fault, and again near step 0.
 static bool list_starts(const Reduction *reduction, const Best *best, IndexArray *items,
@@ -24,21 +28,46 @@ typedef struct Restart {
     bool shifted;
 } Restart;
 
+static Physim3BodyState state_of(const RunStep *step, uint32_t body) {
+    return body == SCENARIO_NONE ? scenario_first_state(step->scenario, body).space : step->frame.states3[body];
+}
+
+// A 3D joint's turn counts from step 0, so a hinge's reference takes up its angle, with whole turns.
+static void follow_hinges(const RunStep *step, Scenario *later) {
+    for (uint32_t i = 0; i < later->joints.count; i++) {
+        const ScenarioJoint *joint = &step->scenario->joints.at[i];
+        if (joint->def3.type == PHYSIM_JOINT_REVOLUTE) {
+            const Physim3BodyState a = state_of(step, joint->a), b = state_of(step, joint->b);
+            const JointPose pose = joint_pose(step->scenario, joint, &a, &b);
+            double *reference = &later->joints.at[i].def3.reference_angle;
+            const double turns = (pose.rate / later->hz - *reference - pose.coordinate) / (2 * TRIG_PI);
+            *reference = -pose.coordinate - 2 * TRIG_PI * round(turns);
+        }
+    }
+}
+
 static bool take_states(void *context, const RunStep *step) {
     Restart *restart = context;
     Scenario *scenario = restart->scenario;
     // A trace does not tell of sleep, so there a body is awake once it has moved.
     for (uint32_t i = 0; step->frame.step > 0 && i < step->frame.changed_count; i++) {
-        scenario->bodies.at[step->frame.changed[i]].def.awake = true;
+        DEF_OF(scenario, &scenario->bodies.at[step->frame.changed[i]], awake) = true;
     }
+    if (scenario->dimensions == 3 && step->frame.step > 0) {
+ follow_hinges(step, scenario);
+}
     if (step->frame.step < restart->step) {
         return true;
     }
     for (uint32_t i = 0; i < scenario->bodies.count; i++) {
-        PhysimBodyDef *def = &scenario->bodies.at[i].def;
-        def->state = step->frame.states[i];
-        if (step->simulation && def->type == PHYSIM_BODY_DYNAMIC) {
-            def->awake = simulation_is_awake(step->simulation, i);
+        ScenarioBody *body = &scenario->bodies.at[i];
+        if (scenario->dimensions == 3) {
+            body->def3.state = step->frame.states3[i];
+        } else {
+            body->def.state = step->frame.states[i];
+        }
+        if (step->simulation && body->def.type == PHYSIM_BODY_DYNAMIC) {
+            DEF_OF(scenario, body, awake) = simulation_is_awake(step->simulation, i);
         }
     }
     restart->shifted = events_start_from(step, scenario);

@@ -7,7 +7,7 @@
 // These say what is being asked of the engine: without its `bullet` flag a body tunnels for a
 // reason that is no news. The lists have reductions of their own.
 static const char *const kept_keys[] = {
-    "format", "name",   "hz",   "steps",  "method",  "tolerances", "expect", "bodies", "shapes",
+    "format", "dimensions", "name",   "hz",   "steps",  "method",  "tolerances", "expect", "bodies", "shapes",
     "joints", "events", "type", "bullet", "welding", "step",       "body",   "joint",  NULL};
 static const char *const exact_keys[] = {"hz", "method", "tolerances", "expect", NULL};
 

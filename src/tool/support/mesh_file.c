@@ -7,6 +7,7 @@
 #include "tool/support/path.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 #define XXH_INLINE_ALL
@@ -78,8 +79,24 @@ static uint32_t index_of(Gatherer *gatherer, PhysimVec3 point) {
     return gatherer->slots[slot] - 1;
 }
 
+// Assimp has single precision, so a file's 0.1 would not be a scenario's. This gives back the
+// number of up to seven digits that a value stands for, if there is one.
+static double restore_decimal(double value) {
+    double scale = 1;
+    while (fabs(value) * scale < 1e5 && scale < 1e15) {
+        scale *= 10;
+    }
+    const double six = round(value * scale) / scale, seven = round(value * scale * 10) / (scale * 10);
+    const double slack = FLT_EPSILON * fabs(value);
+    return fabs(six - value) <= slack ? six : fabs(seven - value) <= slack ? seven : value;
+}
+
+static PhysimVec3 restore(double x, double y, double z) {
+    return (PhysimVec3){restore_decimal(x), restore_decimal(y), restore_decimal(z)};
+}
+
 static PhysimVec3 place(const Placement *placement, double x, double y, double z) {
-    return vec3_add(mat3_times(placement->linear, (PhysimVec3){x, y, z}), placement->shift);
+    return vec3_add(mat3_times(placement->linear, restore(x, y, z)), placement->shift);
 }
 
 static bool fault(const Gatherer *gatherer, const char *what) {
