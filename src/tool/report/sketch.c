@@ -1,10 +1,9 @@
 #include "tool/report/sketch.h"
 
 #include "engine/common/sort.h"
-#include "tool/referee/3d/polytope.h"
+#include "tool/referee/wrapping.h"
 
 enum {
-    MOST_CORNERS = 400,    // of a solid
     FEWEST_TRIANGLES = 64, // that a surface is cut down to
     CELL_BITS = 21,
 };
@@ -17,45 +16,16 @@ Extent shape_extent(const Physim3ShapeDef *shape) {
     return extent;
 }
 
-typedef struct Solid {
-    const Points *core;
-    double rounding;
-} Solid;
-
-static PhysimVec3 farthest_of_solid(const void *set, PhysimVec3 direction) {
-    const Solid *solid = set;
-    PhysimVec3 best = solid->core->at[0];
-    for (uint32_t i = 1; i < solid->core->count; i++) {
-        best = vec3_dot(vec3_sub(solid->core->at[i], best), direction) > 0 ? solid->core->at[i] : best;
-    }
-    return vec3_add_scaled(best, solid->rounding, vec3_unit(direction));
-}
-
 // Replaces the points with the corners of their hull.
 static void wrap(Sketch *sketch, double rounding, double size) {
-    PhysimVec3 points[MOST_CORNERS], flat;
-    Facet facets[2 * MOST_CORNERS];
-    Rim rims[MOST_CORNERS];
-    uint32_t slots[2 * MOST_CORNERS];
-    Polytope hull = {points, facets, rims, slots, .point_count = 1, .room = MOST_CORNERS};
-    hull.tolerance = dmax(rounding / 16, 1e-9 * size);
-    const Solid solid = {&sketch->points, rounding};
-    points[0] = farthest_of_solid(&solid, (PhysimVec3){1, 0, 0});
-    for (bool grown = polytope_begin(&hull, farthest_of_solid, &solid, &flat); grown;) {
-        grown = false;
-        for (uint32_t i = 0; i < hull.facet_count; i++) {
-            const PhysimVec3 normal = facets[i].normal, tip = farthest_of_solid(&solid, normal);
-            grown |= vec3_dot(normal, tip) > facets[i].offset + hull.tolerance &&
-                     polytope_add(&hull, i, tip);
-        }
-    }
+    Wrapping hull;
+    wrap_points(sketch->points.at, sketch->points.count, rounding, dmax(rounding / 16, 1e-9 * size), &hull);
     sketch->points.count = 0;
-    for (uint32_t i = 0; i < hull.point_count; i++) {
-        sketch_add(sketch, points[i]);
+    for (uint32_t i = 0; i < hull.corner_count; i++) {
+        sketch_add(sketch, hull.corners[i]);
     }
-    for (uint32_t i = 0; i < hull.facet_count; i++) {
-        const uint32_t *at = facets[i].corners;
-        sketch->failed |= !ARRAY_PUSH(&default_allocator, sketch->faces, (Face){{at[0], at[1], at[2]}});
+    for (uint32_t i = 0; i < hull.face_count; i++) {
+        sketch->failed |= !ARRAY_PUSH(&default_allocator, sketch->faces, hull.faces[i]);
     }
 }
 
