@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.18...3.22)
 project(physim VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Deterministic 2D rigid-body simulator and benchmarking tool")
 
@@ -12,7 +12,10 @@ else()
   set(top_level OFF)
 endif()
 
-option(PHYSIM_TOOL "Build the physim program" ${top_level})
+# Only the library is ported.
+include(CMakeDependentOption)
+cmake_dependent_option(PHYSIM_TOOL "Build the physim program" ${top_level}
+                       "NOT WIN32;NOT CMAKE_SYSTEM_NAME MATCHES WASI|Emscripten" OFF)
 option(PHYSIM_LOADER "Build the library that loads scenarios" ${PHYSIM_TOOL})
 option(PHYSIM_INSTALL "Add the rules for installing" ${top_level})
 option(PHYSIM_TESTS "Build the tests" OFF)
@@ -44,7 +47,11 @@ add_compile_definitions(_XOPEN_SOURCE=700)
 add_compile_definitions(XXH_FORCE_MEMORY_ACCESS=0)
 
 include(cmake/platform.cmake)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h PATHS /usr/include REQUIRED)
+if(WIN32 OR wasm) # the rest of that folder is for another system
+  configure_file(${XXHASH_INCLUDE_DIR}/xxhash.h xxhash/xxhash.h COPYONLY)
+  set(XXHASH_INCLUDE_DIR ${PROJECT_BINARY_DIR}/xxhash)
+endif()
 
 # Sets `variable` to the C files of the named folders of src/.
 function(layer_sources variable)
@@ -68,6 +75,9 @@ if(PHYSIM_TOOL)
 endif()
 if(PHYSIM_INSTALL)
   include(cmake/install.cmake)
+endif()
+if(top_level)
+  include(tests/ports/ports.cmake)
 endif()
 if(PHYSIM_TESTS)
   enable_testing()

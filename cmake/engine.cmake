@@ -42,4 +42,4 @@ endfunction()
 
 add_engine_objects(physim_engine_3d engine/generic/* engine/3d/*)
 compile_as_3d(physim_engine_3d)
-set_target_properties(physim_engine_3d PROPERTIES EXCLUDE_FROM_ALL ON)
+set(engine_objects $<TARGET_OBJECTS:physim_engine> $<TARGET_OBJECTS:physim_engine_3d>)

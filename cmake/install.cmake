@@ -4,6 +4,9 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS physim_shared physim_static EXPORT physim
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(WIN32)
+  install(FILES ${PROJECT_BINARY_DIR}/physim.def TYPE LIB)
+endif()
 install(DIRECTORY include/physim TYPE INCLUDE PATTERN loader.h EXCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/physim)

@@ -11,8 +11,8 @@ list(REMOVE_ITEM tool_sources ${reader_sources})
 add_library(physim_tool STATIC ${tool_sources} $<TARGET_OBJECTS:physim_reader>)
 include(cmake/page.cmake)
 include(cmake/referee.cmake)
-target_link_libraries(physim_tool PUBLIC physim_engine cjson ${mesh_libraries} ZLIB::ZLIB EXPAT::EXPAT
-                      ${ZSTD_LIBRARY})
+target_link_libraries(physim_tool PUBLIC physim_engine physim_engine_3d cjson ${mesh_libraries}
+                      ZLIB::ZLIB EXPAT::EXPAT ${ZSTD_LIBRARY})
 target_include_directories(physim_tool SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
 
 layer_sources(cli_sources tool/cli)

@@ -117,7 +117,7 @@ void start_interval(Region *region, Trajectory *trajectory, BodyPose pose, Twist
     trajectory->changed = true;
     SCENE_PUSH(region->scene, region->waypoints,
                (Waypoint){trajectory->body, trajectory->version, region->now, pose,
-                          packed_from(interval.velocity[0])});
+                          packed_from(interval.velocity[0]), interval.sweep.turn});
     if (interval.end < 1) {
         queue_new_interval(region, trajectory, interval.end);
     }
