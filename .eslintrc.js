@@ -22,7 +22,7 @@ module.exports = {
   parserOptions: {ecmaVersion: 2022},
   rules: {'eqeqeq': 'error', 'no-var': 'error', 'prefer-const': ['error', {destructuring: 'all'}]},
   overrides: [
-    {files: ['.eslintrc.js'], env: {node: true}},
+    {files: ['.eslintrc.js', 'tests/ports/*.js'], env: {node: true, browser: true}},
     {files: ['bench/peers/*.js'], env: {node: true}, parserOptions: {sourceType: 'module'}},
     {
       files: [`${folder}/*.js`, 'tests/report/*.js', 'bench/draw.js'],
