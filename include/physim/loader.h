@@ -3,6 +3,7 @@
 #pragma once
 
 #include "physim/physim.h"
+#include "physim/physim3d.h"
 
 // A world that was built from a scenario, with the scenario's names and the events still to come.
 typedef struct PhysimScenario PhysimScenario;
@@ -17,6 +18,7 @@ typedef struct PhysimScenarioDef {
     size_t set_count;
     // Threads, events to report and so on; NULL is the defaults. The scenario replaces its method,
     // gravity, sleep and restitution_threshold. Its allocator serves the world, not the reader.
+    // It is the same for a 3D scenario.
     const PhysimWorldDef *world;
 } PhysimScenarioDef;
 
@@ -35,8 +37,12 @@ PHYSIM_API PhysimStatus physim_scenario_create(const PhysimScenarioDef *def,
 // Its world goes with it. Accepts NULL.
 PHYSIM_API void physim_scenario_destroy(PhysimScenario *scenario);
 
-// Use it as any other, and add to it or take from it, but do not destroy it.
+// 2 or 3, as its file says.
+PHYSIM_API uint32_t physim_scenario_dimensions(const PhysimScenario *scenario);
+// Use it as any other, and add to it or take from it, but do not destroy it. The one for the other
+// dimension gives NULL.
 PHYSIM_API PhysimWorld *physim_scenario_world(const PhysimScenario *scenario);
+PHYSIM_API Physim3World *physim_scenario_world3(const PhysimScenario *scenario);
 
 // A zeroed id if nothing has that name. Of shapes that share a name, the first.
 PHYSIM_API PhysimBodyId physim_scenario_body(const PhysimScenario *scenario, const char *name);

@@ -132,3 +132,11 @@ void physim_scenario_destroy(PhysimScenario *scenario) {
 PhysimWorld *physim_scenario_world(const PhysimScenario *scenario) {
     return scenario->built.world;
 }
+
+Physim3World *physim_scenario_world3(const PhysimScenario *scenario) {
+    return scenario->built.world3;
+}
+
+uint32_t physim_scenario_dimensions(const PhysimScenario *scenario) {
+    return scenario->scenario->dimensions;
+}

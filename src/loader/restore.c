@@ -16,7 +16,7 @@ typedef struct ProgressHeader {
 static const ProgressHeader blank = {.magic = {'P', 'H', 'Y', 'S', 'I', 'M', 'P', '1'}};
 
 struct PhysimScenarioCheckpoint {
-    PhysimCheckpoint *world;
+    WorldCheckpoint world;
     Bytes progress, spare;
 };
 
@@ -73,7 +73,7 @@ PhysimStatus physim_scenario_checkpoint(PhysimScenario *scenario,
                                         PhysimScenarioCheckpoint **checkpoint) {
     PhysimScenarioCheckpoint *target = *checkpoint ? *checkpoint : calloc(1, sizeof *target);
     const PhysimStatus status = target && write_progress(scenario, &target->spare)
-                                    ? physim_world_checkpoint(scenario->built.world, &target->world)
+                                    ? built_checkpoint(&scenario->built, &target->world)
                                     : PHYSIM_NO_MEMORY;
     if (status != PHYSIM_OK) {
         physim_scenario_checkpoint_destroy(*checkpoint ? NULL : target);
@@ -96,14 +96,14 @@ PhysimStatus physim_scenario_rewind(PhysimScenario *scenario,
     PhysimStatus status = read_progress(scenario, checkpoint->progress.at,
                                         checkpoint->progress.count, &playback, &used);
     if (status == PHYSIM_OK) {
-        status = physim_world_rewind(scenario->built.world, checkpoint->world);
+        status = built_rewind(&scenario->built, &checkpoint->world);
     }
     return finish_restoring(scenario, &playback, status);
 }
 
 void physim_scenario_checkpoint_destroy(PhysimScenarioCheckpoint *checkpoint) {
     if (checkpoint) {
-        physim_checkpoint_destroy(checkpoint->world);
+        world_checkpoint_free(&checkpoint->world);
         ARRAY_FREE(&default_allocator, checkpoint->progress);
         ARRAY_FREE(&default_allocator, checkpoint->spare);
         free(checkpoint);
@@ -117,8 +117,8 @@ PhysimStatus physim_scenario_save(PhysimScenario *scenario, void *buffer, size_t
     if (write_progress(scenario, &progress)) {
         const size_t start = capacity < progress.count ? capacity : progress.count;
         size_t world_size = 0;
-        status = physim_world_save(scenario->built.world, buffer ? (uint8_t *)buffer + start : NULL,
-                                   capacity - start, &world_size);
+        status = WORLD_CALL(&scenario->built, world_save, buffer ? (uint8_t *)buffer + start : NULL,
+                            capacity - start, &world_size);
         *size = progress.count + world_size;
         if (buffer && status == PHYSIM_OK) {
             memcpy(buffer, progress.at, progress.count);
@@ -134,7 +134,7 @@ PhysimStatus physim_scenario_load(PhysimScenario *scenario, const void *buffer, 
     PhysimStatus status = read_progress(scenario, buffer, size, &playback, &used);
     if (status == PHYSIM_OK) {
         status =
-            physim_world_load(scenario->built.world, (const uint8_t *)buffer + used, size - used);
+            WORLD_CALL(&scenario->built, world_load, (const uint8_t *)buffer + used, size - used);
     }
     return finish_restoring(scenario, &playback, status);
 }

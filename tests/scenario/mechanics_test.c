@@ -152,7 +152,7 @@ static void assert_agenda(const char *text, const History *history, const char *
     assert_true(agenda_create(s, &agenda));
     Text listed = {0};
     for (ScenarioEvent e; agenda_next(&agenda, history, 10, &e);) {
-        text_printf(&listed, "%u:%u:%.0f%s%s%s ", e.step, e.index, e.torque,
+        text_printf(&listed, "%u:%u:%.0f%s%s%s ", e.step, e.index, e.torque.z,
                     e.has_velocity && !(e.kept_velocity & PHYSIM_AXIS_X) ? "x" : "",
                     e.has_velocity && !(e.kept_velocity & PHYSIM_AXIS_Y) ? "y" : "",
                     e.has_angular_velocity ? "w" : "");

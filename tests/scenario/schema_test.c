@@ -96,7 +96,7 @@ static void write_object(Json *json, const Form *form, int type, const FormField
     json_string(json, "type", "object");
     json_object(json, "properties");
     for (const FormField *field = form->fields; field < form->fields + form->count; field++) {
-        if (field_applies(field, type) && field_parent(field) == parent) {
+        if (field_applies(field, 2, type) && field_parent(field) == parent) {
             write_property(json, form, type, field);
             required[required_count] = !field->required ? NULL
                                        : parent         ? strchr(field->name, '.') + 1

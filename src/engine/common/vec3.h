@@ -53,6 +53,11 @@ static inline double vec3_distance(PhysimVec3 a, PhysimVec3 b) {
     return vec3_length(vec3_sub(b, a));
 }
 
+// From 0 to π.
+static inline double vec3_angle(PhysimVec3 a, PhysimVec3 b) {
+    return trig_atan2(vec3_length(vec3_cross(a, b)), vec3_dot(a, b));
+}
+
 // Zero stays zero.
 static inline PhysimVec3 vec3_unit(PhysimVec3 a) {
     const double length = vec3_length(a);

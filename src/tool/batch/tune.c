@@ -56,9 +56,11 @@ static bool can_flag(const Search *search, uint32_t body) {
 }
 
 static bool flag_as_written(const Search *search, uint32_t body) {
-    const PhysimBodyDef *def = &search->scenario->bodies.at[body].def;
+    const Scenario *scenario = search->scenario;
+    const ScenarioBody *written = &scenario->bodies.at[body];
     return can_flag(search, body) &&
-           (strcmp(search->flag, "bullet") == 0 ? def->bullet : def->welding);
+           (strcmp(search->flag, "bullet") == 0 ? DEF_OF(scenario, written, bullet)
+                                                : DEF_OF(scenario, written, welding));
 }
 
 // Whether it survives being pasted, and --set can only take it for this body's name.

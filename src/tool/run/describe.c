@@ -106,7 +106,9 @@ const char *describe_incident(const Scenario *scenario, const Incident *incident
         add(text, "%s was stopped %.3g ms early", a, 1000 * incident->size);
         break;
     }
-    return add(text, " at (%.5g, %.5g)", incident->place.x + 0.0, incident->place.y + 0.0);
+    add(text, " at (%.5g, %.5g", incident->place.x + 0.0, incident->place.y + 0.0);
+    return scenario->dimensions == 3 ? add(text, ", %.5g)", incident->place.z + 0.0)
+                                     : add(text, ")");
 }
 
 static void add_bound(char text[DESCRIPTION_SIZE], const Bound *bound) {

@@ -31,7 +31,7 @@ typedef struct TraceDiff {
     ARRAY(BodyMatch) pairs;
     NameTable keys; // from a name, or an index as text, to a pair
     Arena arena;
-    uint32_t step;
+    uint32_t dimensions, step;
 } TraceDiff;
 
 static bool meet(TraceDiff *diff, int side, uint32_t body) {
@@ -98,18 +98,16 @@ static bool blame(TraceDiff *diff, const BodyMatch *pair, DifferenceKind kind, d
     return true;
 }
 
-static void compare_states(TraceDiff *diff, const BodyMatch *pair, const PhysimBodyState *a,
-                           const PhysimBodyState *b, double step) {
+static void compare_states(TraceDiff *diff, const BodyMatch *pair, BodyState a, BodyState b,
+                           double step) {
     Difference *difference = diff->difference;
-    for (StateField field = 0; diff->options->loose && field < FIELD_COUNT; field++) {
-        difference->largest =
-            dmax(difference->largest, fabs(field_value(a, field) - field_value(b, field)));
+    const StateDifference found = states_compare(diff->dimensions, a, b, diff->options->tolerance);
+    if (diff->options->loose) {
+        difference->largest = dmax(difference->largest, found.largest);
     }
-    const StateField field = field_that_differs(a, b, diff->options->tolerance);
-    if (field != FIELD_COUNT && blame(diff, pair, DIFFERENCE_VALUE, step)) {
-        snprintf(difference->field, sizeof difference->field, "%s", field_names[field]);
-        difference->values[0] = field_value(a, field);
-        difference->values[1] = field_value(b, field);
+    if (found.field && blame(diff, pair, DIFFERENCE_VALUE, step)) {
+        snprintf(difference->field, sizeof difference->field, "%s", found.field);
+        memcpy(difference->values, found.values, sizeof found.values);
     }
 }
 
@@ -119,16 +117,16 @@ static void compare_pair(TraceDiff *diff, BodyMatch *pair) {
         return;
     }
     pair->checked = diff->step + 1;
-    const PhysimBodyState *states[2] = {NULL, NULL};
+    BodyState states[2] = {{{0}}, {{0}}};
     for (int side = 0; side < 2; side++) {
         if (pair->body[side] != SCENARIO_NONE) {
-            states[side] = &diff->sides[side].frame.states[pair->body[side]];
+            states[side] = frame_state(&diff->sides[side].frame, pair->body[side]);
         }
     }
-    if (states[0] && states[1]) {
+    if (pair->body[0] != SCENARIO_NONE && pair->body[1] != SCENARIO_NONE) {
         compare_states(diff, pair, states[0], states[1], diff->step);
-    } else if ((states[0] && state_is_moving(states[0])) ||
-               (states[1] && state_is_moving(states[1]))) {
+    } else if (state_is_moving(diff->dimensions, &states[0]) ||
+               state_is_moving(diff->dimensions, &states[1])) {
         blame(diff, pair, DIFFERENCE_BODY, diff->step);
     }
 }
@@ -171,7 +169,7 @@ static void compare_waypoints(TraceDiff *diff) {
         const BodyMatch *pair = &diff->pairs.at[first->body];
         const double step = diff->step - 1.0 + first->fraction;
         if (order == 0) {
-            compare_states(diff, pair, &first->state, &b->waypoints.at[i].state, step);
+            compare_states(diff, pair, first->either, b->waypoints.at[i].either, step);
         } else {
             blame(diff, pair, DIFFERENCE_WAYPOINT, step);
             diff->difference->side = order > 0;
@@ -207,7 +205,8 @@ static void check_end(TraceDiff *diff, int side) {
         return;
     }
     for (uint32_t i = 0; i < frame->body_count; i++) {
-        if (state_is_moving(&frame->states[i])) {
+        const BodyState state = frame_state(frame, i);
+        if (state_is_moving(diff->dimensions, &state)) {
             diff->difference->kind = DIFFERENCE_STEP;
             diff->difference->step = diff->step;
             diff->difference->side = !side;
@@ -235,6 +234,12 @@ static void note_unpaired(const TraceDiff *diff) {
 static bool compare_traces(TraceDiff *diff, Error *error) {
     Difference *difference = diff->difference;
     Side *sides = diff->sides;
+    diff->dimensions = trace_dimensions(sides[0].reader);
+    if (diff->dimensions != trace_dimensions(sides[1].reader)) {
+        return error_set(error, ERROR_INPUT, "%s has %u dimensions, and %s has %u",
+                         diff->records[0].name, diff->dimensions, diff->records[1].name,
+                         trace_dimensions(sides[1].reader));
+    }
     for (; difference->kind == DIFFERENCE_NONE; diff->step++) {
         if (!advance(diff, 0, error) || !advance(diff, 1, error)) {
             return false;

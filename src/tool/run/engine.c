@@ -16,9 +16,11 @@ enum {
     EXIT_NOT_FOUND = 127,
 };
 
-// A row of a trace takes at most about 170 bytes, so the disk has room for waypoints too.
+// A row of a trace takes at most about 170 bytes, or twice that in 3D,
+// so the disk has room for waypoints too.
 static EngineLimits with_defaults(EngineLimits limits, const Scenario *scenario) {
-    const double rows = (double)scenario->bodies.count * (scenario->steps + 1.0);
+    const double rows =
+        (double)scenario->bodies.count * (scenario->steps + 1.0) * (scenario->dimensions - 1);
     return (EngineLimits){limits.seconds > 0 ? limits.seconds : 3600,
                           limits.megabytes > 0 ? limits.megabytes : 256 + rows / 1000};
 }

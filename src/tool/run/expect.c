@@ -2,6 +2,7 @@
 
 #include "engine/2d/math/dvec.h"
 #include "engine/common/sort.h"
+#include "engine/common/vec3.h"
 #include "physim/results.h"
 
 #include <stdlib.h>
@@ -88,27 +89,52 @@ static bool is_settled(const Tally *tally, const Expectation *expectation) {
     return tally->outcome.grade == (expectation->any_step ? GRADE_PASSED : GRADE_FAILED);
 }
 
-static double state_quantity(const PhysimBodyState *own, const PhysimBodyState *base,
+// `own` less `base`, number by number. NaN for what is not of a body's state.
+static double state_quantity(uint32_t dimensions, const BodyState *own, const BodyState *base,
                              Quantity quantity) {
-    const PhysimBodyState state = state_difference(own, base);
-    return quantity < QUANTITY_SPEED       ? field_value(&state, (StateField)quantity)
-           : quantity == QUANTITY_SPEED    ? dvec_length(state.velocity)
-           : quantity == QUANTITY_DISTANCE ? dvec_length(state.position)
-                                           : NAN;
+    BodyState state = *own;
+    for (uint32_t i = 0; i < state_length(dimensions); i++) {
+        state.numbers[i] -= base->numbers[i];
+    }
+    if (dimensions == 2) {
+        return quantity < QUANTITY_SPEED       ? state.numbers[quantity]
+               : quantity == QUANTITY_SPEED    ? dvec_length(state.plane.velocity)
+               : quantity == QUANTITY_DISTANCE ? dvec_length(state.plane.position)
+                                               : NAN;
+    }
+    if (quantity == QUANTITY_TILT) {
+        const PhysimVec3 up = {0, 1, 0};
+        return vec3_angle(quat_rotate(own->space.rotation, up),
+                          quat_rotate(base->space.rotation, up));
+    }
+    const PhysimVec3 at = state.space.position, v = state.space.velocity,
+                     w = state.space.angular_velocity;
+    const double values[QUANTITY_COUNT] = {
+        [FIELD_X] = at.x,      [FIELD_Y] = at.y,
+        [QUANTITY_Z] = at.z,   [QUANTITY_DISTANCE] = vec3_length(at),
+        [FIELD_VX] = v.x,      [FIELD_VY] = v.y,
+        [QUANTITY_VZ] = v.z,   [QUANTITY_SPEED] = vec3_length(v),
+        [QUANTITY_WX] = w.x,   [QUANTITY_WY] = w.y,
+        [QUANTITY_WZ] = w.z,   [QUANTITY_SPIN] = vec3_length(w),
+        [QUANTITY_AWAKE] = NAN};
+    return values[quantity];
+}
+
+static BodyState state_or_world(const RunStep *step, uint32_t body) {
+    return body == SCENARIO_NONE ? scenario_first_state(step->scenario, body)
+                                 : frame_state(&step->frame, body);
 }
 
 static void check_body(Finding *finding, const RunStep *step, uint32_t body) {
-    static const PhysimBodyState at_rest;
     const Expectation *expectation = finding->expectation;
-    const PhysimBodyState *states = step->frame.states;
-    const PhysimBodyState *base =
-        expectation->relative_to == SCENARIO_NONE ? &at_rest : &states[expectation->relative_to];
+    const BodyState own = frame_state(&step->frame, body);
+    const BodyState base = state_or_world(step, expectation->relative_to);
     for (uint32_t bound = 0; bound < expectation->bound_count; bound++) {
         const Quantity quantity = expectation->bounds[bound].quantity;
         test(finding, bound, body,
              quantity == QUANTITY_AWAKE && step->simulation
                  ? simulation_is_awake(step->simulation, body)
-                 : state_quantity(&states[body], base, quantity));
+                 : state_quantity(step->scenario->dimensions, &own, &base, quantity));
     }
 }
 
@@ -126,9 +152,31 @@ static void check_bodies(const Checker *checker, Finding *finding, const RunStep
     }
 }
 
-static double joint_quantity(const RunStep *step, uint32_t joint, Quantity quantity) {
+// Rotations do not show whole turns. The engine counts them, and in a trace the spins tell.
+static void follow_joint(Tally *tally, uint32_t index, const RunStep *step) {
+    const Scenario *scenario = step->scenario;
+    const ScenarioJoint *joint = &scenario->joints.at[index];
+    const BodyState a = state_or_world(step, joint->a), b = state_or_world(step, joint->b);
+    JointPose pose = joint_pose(scenario, joint, &a.space, &b.space);
+    if (pose.turns && step->frame.step > 0) {
+        const double about =
+            step->simulation
+                ? simulation_coordinate(step->simulation, index)
+                : tally->joint.coordinate + (tally->joint.rate + pose.rate) / (2 * scenario->hz);
+        pose.coordinate += 2 * TRIG_PI * floor((about - pose.coordinate) / (2 * TRIG_PI) + 0.5);
+    }
+    tally->joint = pose;
+}
+
+static double joint_quantity(const Tally *tally, const RunStep *step, uint32_t joint,
+                             Quantity quantity) {
     if (quantity == QUANTITY_COORDINATE) {
-        return joint_coordinate(step->scenario, joint, step->frame.states);
+        return step->scenario->dimensions == 3
+                   ? tally->joint.coordinate
+                   : joint_coordinate(step->scenario, joint, step->frame.states);
+    }
+    if (quantity == QUANTITY_SWING) {
+        return tally->joint.swing;
     }
     if (!step->simulation) {
         return NAN;
@@ -136,18 +184,19 @@ static double joint_quantity(const RunStep *step, uint32_t joint, Quantity quant
     if (quantity == QUANTITY_BROKEN) {
         return simulation_is_broken(step->simulation, joint);
     }
-    const PhysimReaction reaction = simulation_reaction(step->simulation, joint);
-    return quantity == QUANTITY_FORCE ? dvec_length(reaction.force) : fabs(reaction.torque);
+    const ReactionSize reaction = simulation_reaction(step->simulation, joint);
+    return quantity == QUANTITY_FORCE ? reaction.force : reaction.torque;
 }
 
 // A reaction is a mean over a step, so step 0 has none: it neither breaks a rule nor meets one.
-static void check_joint(Finding *finding, const RunStep *step) {
+static void check_joint(const Tally *tally, Finding *finding, const RunStep *step) {
     const Expectation *expectation = finding->expectation;
     bool whole = true;
     for (uint32_t bound = 0; bound < expectation->bound_count; bound++) {
         const Quantity quantity = expectation->bounds[bound].quantity;
         if (finding->step > 0 || (quantity != QUANTITY_FORCE && quantity != QUANTITY_TORQUE)) {
-            test(finding, bound, SCENARIO_NONE, joint_quantity(step, expectation->joint, quantity));
+            test(finding, bound, SCENARIO_NONE,
+                 joint_quantity(tally, step, expectation->joint, quantity));
         } else {
             whole = false;
         }
@@ -164,12 +213,11 @@ static int compare_keys(const void *a, const void *b) {
 
 // A body with several shapes may be there more than once.
 static bool list_overlaps(const Simulation *simulation, PhysimEventType type, KeyArray *overlaps) {
-    const PhysimEvent *events = simulation->events;
     overlaps->count = 0;
-    for (size_t i = 0; i < simulation->event_count; i++) {
-        if (events[i].type == type &&
-            !ARRAY_PUSH(&default_allocator, *overlaps,
-                        key_of(events[i].shape_a.index, events[i].body_b.index))) {
+    for (size_t i = 0; i < simulation->events.count; i++) {
+        const Physim3Event event = world_event(&simulation->events, i);
+        if (event.type == type && !ARRAY_PUSH(&default_allocator, *overlaps,
+                                              key_of(event.shape_a.index, event.body_b.index))) {
             return false;
         }
     }
@@ -241,7 +289,7 @@ static void check(Checker *checker, uint32_t index, const RunStep *step) {
         check_bodies(checker, &finding, step);
         break;
     case EXPECT_JOINT:
-        check_joint(&finding, step);
+        check_joint(tally, &finding, step);
         break;
     case EXPECT_SENSOR:
     case EXPECT_TOUCH:
@@ -265,6 +313,9 @@ bool checker_step(Checker *checker, const RunStep *step) {
     }
     for (uint32_t i = 0; i < checker->tallies.count; i++) {
         const Expectation *expectation = &checker->scenario->expectations.at[i];
+        if (expectation->kind == EXPECT_JOINT && checker->scenario->dimensions == 3) {
+            follow_joint(&checker->tallies.at[i], expectation->joint, step);
+        }
         if (!expectation->cut_off && expectation->first_step <= now &&
             now <= expectation->last_step && !is_settled(&checker->tallies.at[i], expectation)) {
             check(checker, i, step);

@@ -48,8 +48,10 @@ GoldenInputs golden_inputs_of(const Scenario *scenario) {
     GoldenInputs inputs = {.known = true};
     char(*text)[INPUT_TEXT_SIZE] = inputs.texts;
     snprintf(*text++, sizeof *text, "%s", NUMBER(scenario->hz));
-    snprintf(*text++, sizeof *text, "[%s,%s]", NUMBER(scenario->gravity.x + 0.0),
-             NUMBER(scenario->gravity.y + 0.0));
+    const bool has_z = scenario->dimensions == 3;
+    snprintf(*text++, sizeof *text, "[%s,%s%s%s]", NUMBER(scenario->gravity.x + 0.0),
+             NUMBER(scenario->gravity.y + 0.0), has_z ? "," : "",
+             has_z ? NUMBER(scenario->gravity.z + 0.0) : "");
     snprintf(*text++, sizeof *text, "%s", scenario->sleep ? "true" : "false");
     snprintf(*text++, sizeof *text, "%s", NUMBER(scenario->restitution_threshold + 0.0));
     outline_tolerances(&scenario->tolerances, *text++);

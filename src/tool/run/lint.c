@@ -4,13 +4,15 @@
 #include "engine/common/vec3.h"
 #include "tool/referee/survey.h"
 #include "tool/run/describe.h"
-#include "tool/scenario/joint_pose.h"
+#include "tool/scenario/placement.h"
 #include "tool/scenario/storage.h"
+#include "tool/scenario/wide.h"
 
 #include <stdio.h>
 
 enum {
     SHOWN_EACH = 5,
+    MOST_SURFACE_PAIRS = 50000000, // that are looked at
     JOINTED_MASS_RATIO = 100,
     MASS_RATIO = 1000,
     PIXEL_BODY_SIZE = 15, // m
@@ -26,6 +28,7 @@ typedef enum Suspicion {
     SUSPECT_MASS,
     SUSPECT_BOUNCE,
     SUSPECT_THRESHOLD,
+    SUSPECT_SURFACES,
     SUSPICION_COUNT,
 } Suspicion;
 
@@ -212,25 +215,11 @@ static void check_masses(Lint *lint) {
     }
 }
 
-// In the world, at step 0.
-static PhysimVec3 anchor_of(const Scenario *scenario, uint32_t body, PhysimVec3 local) {
-    const Physim3BodyState state = first_state(scenario, body);
-    return vec3_add(state.position, quat_rotate(state.rotation, local));
-}
-
 static double anchors_apart(const Scenario *scenario, const ScenarioJoint *joint) {
-    const bool flat = scenario->dimensions == 2;
-    return vec3_distance(
-        anchor_of(scenario, joint->a,
-                  flat ? vec2_in_space(joint->def.anchor_a) : joint->def3.anchor_a),
-        anchor_of(scenario, joint->b,
-                  flat ? vec2_in_space(joint->def.anchor_b) : joint->def3.anchor_b));
-}
-
-static double first_coordinate(const Scenario *scenario, const ScenarioJoint *joint) {
-    const Physim3BodyState a = first_state(scenario, joint->a), b = first_state(scenario, joint->b);
-    return scenario->dimensions == 2 ? scenario_joint_start(scenario, joint)
-                                     : joint_pose(scenario, joint, &a, &b).coordinate;
+    const WideJoint wide = joint_widen(scenario, joint);
+    const Placement a = scenario_pose(scenario, joint->a), b = scenario_pose(scenario, joint->b);
+    return vec3_distance(placement_to_world(&a, wide.def.anchor_a),
+                         placement_to_world(&b, wide.def.anchor_b));
 }
 
 static void check_joint(Lint *lint, uint32_t index) {
@@ -254,7 +243,7 @@ static void check_joint(Lint *lint, uint32_t index) {
         }
     }
     const bool limited = DEF_OF(scenario, joint, has_limits);
-    const double start = limited ? first_coordinate(scenario, joint) : 0;
+    const double start = limited ? scenario_joint_start(scenario, joint) : 0;
     const double slack =
         turns ? scenario->tolerances.limit_angular : scenario->tolerances.limit_linear;
     if (limited && (start < lower - slack || start > upper + slack)) {
@@ -280,6 +269,40 @@ static void check_overlaps(Lint *lint) {
     }
 }
 
+static bool is_solid_surface(const Physim3ShapeDef *def) {
+    return (def->type == PHYSIM3_SHAPE_MESH || def->type == PHYSIM3_SHAPE_HEIGHTFIELD) &&
+           !def->sensor;
+}
+
+// One warning for each dynamic body that has a surface which only its shape lets through another.
+static void check_surfaces(Lint *lint) {
+    const Scenario *scenario = lint->scenario;
+    const ScenarioShape *shapes = scenario->shapes.at;
+    IndexArray surfaces = {0};
+    for (uint32_t i = 0; scenario->dimensions == 3 && i < scenario->shapes.count; i++) {
+        lint->failed |=
+            is_solid_surface(&shapes[i].def3) && !ARRAY_PUSH(&default_allocator, surfaces, i);
+    }
+    uint32_t warned = SCENARIO_NONE, work = 0;
+    for (uint32_t i = 0; i < surfaces.count && work < MOST_SURFACE_PAIRS; i++) {
+        const ScenarioShape *own = &shapes[surfaces.at[i]];
+        const ScenarioBody *body = &scenario->bodies.at[own->body];
+        for (uint32_t k = 0;
+             body->def.type == PHYSIM_BODY_DYNAMIC && own->body != warned && k < surfaces.count;
+             k++, work++) {
+            const ScenarioShape *other = &shapes[surfaces.at[k]];
+            if (other->body != own->body && filters_agree(own->def3.filter, other->def3.filter)) {
+                warned = own->body;
+                suspect(lint, SUSPECT_SURFACES, body->line,
+                        "%s and %s could meet, but two surfaces (meshes or heightfields) pass "
+                        "through each other; make one of hulls or other solids",
+                        BODY(lint, own->body), BODY(lint, other->body));
+            }
+        }
+    }
+    ARRAY_FREE(&default_allocator, surfaces);
+}
+
 bool lint_scenario(Scenario *scenario, const char *path, Error *error) {
     static const char *const plurals[SUSPICION_COUNT] = {
         [SUSPECT_UNITS] = "doubts about the whole scene",
@@ -290,6 +313,7 @@ bool lint_scenario(Scenario *scenario, const char *path, Error *error) {
         [SUSPECT_MASS] = "extreme mass ratios",
         [SUSPECT_BOUNCE] = "shapes with a restitution above 1",
         [SUSPECT_THRESHOLD] = "bodies that are too slow to bounce",
+        [SUSPECT_SURFACES] = "surfaces that can pass through others",
     };
     Lint lint = {.scenario = scenario, .warned = scenario, .path = path};
     lint.failed = !survey_take(scenario, &lint.survey);
@@ -302,6 +326,7 @@ bool lint_scenario(Scenario *scenario, const char *path, Error *error) {
         }
         check_masses(&lint);
         check_threshold(&lint);
+        check_surfaces(&lint);
         check_overlaps(&lint);
     }
     for (Suspicion kind = 0; kind < SUSPICION_COUNT; kind++) {

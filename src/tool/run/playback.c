@@ -1,7 +1,5 @@
 #include "tool/run/playback.h"
 
-#include "engine/2d/math/dvec.h"
-
 bool playback_create(const Scenario *scenario, Playback *playback) {
     *playback = (Playback){.follows_touches = scenario_needs_touches(scenario)};
     bool ok = agenda_create(scenario, &playback->agenda);
@@ -44,18 +42,20 @@ static bool is_own_shape(const ScenarioWorld *built, PhysimBodyId body, PhysimSh
 }
 
 static bool note_touches(Touches *touches, const ScenarioWorld *built) {
-    size_t count = 0;
-    const PhysimEvent *events = physim_world_events(built->world, &count);
+    const WorldEvents events = built_events(built);
     touches->began.count = touches->ended.count = 0;
-    for (size_t i = 0; i < count && events[i].type <= PHYSIM_EVENT_SENSOR_END; i++) {
-        const PhysimEvent *event = &events[i];
+    for (size_t i = 0; i < events.count; i++) {
+        const Physim3Event event = world_event(&events, i);
+        if (event.type > PHYSIM_EVENT_SENSOR_END) {
+            break;
+        }
         const bool begins =
-            event->type == PHYSIM_EVENT_CONTACT_BEGIN || event->type == PHYSIM_EVENT_SENSOR_BEGIN;
+            event.type == PHYSIM_EVENT_CONTACT_BEGIN || event.type == PHYSIM_EVENT_SENSOR_BEGIN;
         ShapeTouches *list = begins ? &touches->began : &touches->ended;
-        if (is_own_shape(built, event->body_a, event->shape_a) &&
-            is_own_shape(built, event->body_b, event->shape_b) &&
+        if (is_own_shape(built, event.body_a, event.shape_a) &&
+            is_own_shape(built, event.body_b, event.shape_b) &&
             !ARRAY_PUSH(&default_allocator, *list,
-                        shape_touch(built->scenario, event->shape_a.index, event->shape_b.index))) {
+                        shape_touch(built->scenario, event.shape_a.index, event.shape_b.index))) {
             return false;
         }
     }
@@ -75,11 +75,9 @@ static bool note_firings(Playback *playback, const Scenario *scenario) {
 }
 
 static bool note_break(Playback *playback, const ScenarioWorld *built, uint32_t joint,
-                       const PhysimEvent *event) {
-    PhysimReaction reaction = {0};
-    physim_joint_reaction(built->world, event->joint, &reaction);
-    const JointBreak entry = {playback->step, joint, vec2_in_space(event->point),
-                              dvec_length(reaction.force), fabs(reaction.torque)};
+                       const Physim3Event *event) {
+    const ReactionSize reaction = built_reaction(built, event->joint);
+    const JointBreak entry = {playback->step, joint, event->point, reaction.force, reaction.torque};
     return ARRAY_PUSH(&default_allocator, playback->history.breaks, entry);
 }
 
@@ -95,13 +93,12 @@ static uint32_t joint_of(const ScenarioWorld *built, PhysimJointId id) {
 }
 
 static bool note_breaks(Playback *playback, const ScenarioWorld *built) {
-    size_t count = 0;
-    const PhysimEvent *events = physim_world_events(built->world, &count);
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t joint = events[i].type == PHYSIM_EVENT_JOINT_BREAK
-                                   ? joint_of(built, events[i].joint)
-                                   : SCENARIO_NONE;
-        if (joint != SCENARIO_NONE && !note_break(playback, built, joint, &events[i])) {
+    const WorldEvents events = built_events(built);
+    for (size_t i = 0; i < events.count; i++) {
+        const Physim3Event event = world_event(&events, i);
+        const uint32_t joint =
+            event.type == PHYSIM_EVENT_JOINT_BREAK ? joint_of(built, event.joint) : SCENARIO_NONE;
+        if (joint != SCENARIO_NONE && !note_break(playback, built, joint, &event)) {
             return false;
         }
     }

@@ -12,11 +12,17 @@ typedef struct SavedCounts {
 typedef struct SavedBreak {
     uint64_t step, joint;
     double x, y, force, torque;
+    double z; // left out in 2D
 } SavedBreak;
 
-static uint64_t saved_size(const SavedCounts *counts) {
+static size_t break_size(const Playback *playback) {
+    return playback->agenda.scenario->dimensions == 3 ? sizeof(SavedBreak)
+                                                      : offsetof(SavedBreak, z);
+}
+
+static uint64_t saved_size(const Playback *playback, const SavedCounts *counts) {
     return sizeof *counts + (counts->firings + counts->touches) * sizeof(uint64_t) +
-           counts->breaks * sizeof(SavedBreak);
+           counts->breaks * break_size(playback);
 }
 
 static void put(uint8_t **at, const void *data, size_t size) {
@@ -37,7 +43,7 @@ bool playback_save(const Playback *playback, Bytes *bytes) {
         return true;
     }
     const size_t start = bytes->count;
-    if (!ARRAY_RESIZE(&default_allocator, *bytes, start + saved_size(&counts))) {
+    if (!ARRAY_RESIZE(&default_allocator, *bytes, start + saved_size(playback, &counts))) {
         return false;
     }
     uint8_t *at = bytes->at + start;
@@ -48,8 +54,9 @@ bool playback_save(const Playback *playback, Bytes *bytes) {
     }
     for (uint32_t i = 0; i < counts.breaks; i++) {
         const JointBreak *b = &history->breaks.at[i];
-        const SavedBreak saved = {b->step, b->joint, b->place.x, b->place.y, b->force, b->torque};
-        put(&at, &saved, sizeof saved);
+        const SavedBreak saved = {b->step,  b->joint,  b->place.x, b->place.y,
+                                  b->force, b->torque, b->place.z};
+        put(&at, &saved, break_size(playback));
     }
     for (uint32_t i = 0; i < counts.touches; i++) {
         put(&at, &playback->touches.now.at[i].shapes, sizeof(uint64_t));
@@ -78,14 +85,14 @@ static bool take_firings(const uint8_t **at, Playback *playback) {
 static bool take_breaks(const uint8_t **at, Playback *playback) {
     uint64_t last = 0;
     for (uint32_t i = 0; i < playback->history.breaks.count; i++) {
-        SavedBreak s;
-        take(at, &s, sizeof s);
+        SavedBreak s = {0};
+        take(at, &s, break_size(playback));
         if (s.step < last || s.step > playback->step ||
             s.joint >= playback->agenda.scenario->joints.count) {
             return false;
         }
         playback->history.breaks.at[i] =
-            (JointBreak){(uint32_t)s.step, (uint32_t)s.joint, {s.x, s.y, 0}, s.force, s.torque};
+            (JointBreak){(uint32_t)s.step, (uint32_t)s.joint, {s.x, s.y, s.z}, s.force, s.torque};
         last = s.step;
     }
     return true;
@@ -115,7 +122,7 @@ PhysimStatus playback_load(Playback *playback, uint32_t step, const void *bytes,
         take(&at, &counts, sizeof counts);
     }
     if (size > 0 && ((counts.firings | counts.breaks | counts.touches) > UINT32_MAX ||
-                     saved_size(&counts) != size)) {
+                     saved_size(playback, &counts) != size)) {
         return PHYSIM_BAD_SNAPSHOT;
     }
     if (!ARRAY_RESIZE(&default_allocator, playback->history.firings, counts.firings) ||

@@ -75,7 +75,8 @@ static bool write_log_row(Recorder *recorder, const RunStep *step, Error *error)
 
 static bool write_trace_rows(Recorder *recorder, const Frame *frame, Error *error) {
     if (!recorder->started && frame->step > 0) {
-        fprintf(recorder->trace.stream, "%s\n", trace_header); // the run was resumed
+        fprintf(recorder->trace.stream, "%s\n",
+                trace_header(frame->dimensions)); // the run was resumed
     }
     return trace_write(recorder->trace.stream, frame, error) &&
            output_check(&recorder->trace, error);

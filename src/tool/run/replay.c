@@ -1,6 +1,7 @@
 #include "tool/run/replay.h"
 
 #include "engine/common/random.h"
+#include "engine/common/state_hash.h"
 #include "tool/run/hash.h"
 
 enum {
@@ -22,17 +23,17 @@ static uint64_t digest_reports(const Simulation *simulation) {
     uint64_t digest = add_numbers(0, counts, COUNTER_COUNT);
     for (uint32_t i = 0; i < simulation->frame.waypoint_count; i++) {
         const FrameWaypoint *waypoint = &simulation->frame.waypoints[i];
-        double numbers[FIELD_COUNT + 2] = {[FIELD_COUNT] = waypoint->body, waypoint->fraction};
-        for (StateField field = FIELD_X; field < FIELD_COUNT; field++) {
-            numbers[field] = field_value(&waypoint->state, field);
-        }
-        digest = add_numbers(digest, numbers, COUNT_OF(numbers));
+        const uint32_t dimensions = simulation->frame.dimensions;
+        BodyState state = waypoint->either;
+        make_canonical(state.numbers, state_length(dimensions), dimensions);
+        digest = add_numbers(digest, (double[]){waypoint->body, waypoint->fraction}, 2);
+        digest = add_numbers(digest, state.numbers, state_length(dimensions));
     }
-    for (size_t i = 0; i < simulation->event_count; i++) {
-        const PhysimEvent *e = &simulation->events[i];
-        double numbers[] = {e->type,          e->body_b.index, e->shape_a.index,
-                            e->shape_b.index, e->point.x,      e->point.y,
-                            e->normal.x,      e->normal.y,     e->size};
+    for (size_t i = 0; i < simulation->events.count; i++) {
+        const Physim3Event e = world_event(&simulation->events, i);
+        double numbers[] = {e.type,     e.body_b.index, e.shape_a.index, e.shape_b.index,
+                            e.point.x,  e.point.y,      e.point.z,       e.normal.x,
+                            e.normal.y, e.normal.z,     e.size};
         digest = add_numbers(digest, numbers, COUNT_OF(numbers));
     }
     return digest;
@@ -126,13 +127,13 @@ static bool find_field(const Baseline *baseline, const Frame *frame, Divergence 
         ok = simulation_step(&again, error);
     }
     for (uint32_t body = 0; ok && body < frame->body_count; body++) {
-        const StateField field =
-            field_that_differs(&again.frame.states[body], &frame->states[body], 0);
-        if (field != FIELD_COUNT) {
+        const StateDifference difference = states_compare(
+            frame->dimensions, frame_state(&again.frame, body), frame_state(frame, body), 0);
+        if (difference.field) {
             divergence->body = body;
-            divergence->field = field;
-            divergence->expected = field_value(&again.frame.states[body], field);
-            divergence->found = field_value(&frame->states[body], field);
+            divergence->field = difference.field;
+            divergence->expected = difference.values[0];
+            divergence->found = difference.values[1];
             break;
         }
     }

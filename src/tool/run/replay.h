@@ -45,7 +45,7 @@ typedef struct Divergence {
     uint32_t restore_step;
     bool reports_only; // the states were the same
     uint32_t body;     // SCENARIO_NONE if a second baseline agreed with the replay instead
-    StateField field;
+    const char *field;
     double expected, found;
 } Divergence;
 

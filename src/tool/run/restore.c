@@ -107,9 +107,10 @@ static const char *static_unit(const char saved[WORD]) {
 }
 
 static bool restore_incidents(Run *run, ByteSpan block, Error *error) {
-    for (size_t i = 0; i < block.size / sizeof(SavedIncident); i++) {
-        SavedIncident s;
-        memcpy(&s, block.at + i * sizeof s, sizeof s);
+    const size_t size = saved_incident_size(run->scenario);
+    for (size_t i = 0; i < block.size / size; i++) {
+        SavedIncident s = {0};
+        memcpy(&s, block.at + i * size, size);
         if (s.kind >= INCIDENT_KIND_COUNT ||
             (s.joint >= run->scenario->joints.count &&
              (s.joint != SCENARIO_NONE || s.kind == INCIDENT_LIMIT_VIOLATION ||
@@ -121,7 +122,7 @@ static bool restore_incidents(Run *run, ByteSpan block, Error *error) {
                                    (uint32_t)s.body_a,
                                    (uint32_t)s.body_b,
                                    (uint32_t)s.joint,
-                                   {s.x, s.y, 0},
+                                   {s.x, s.y, s.z},
                                    s.size,
                                    static_unit(s.unit)};
         if (!ARRAY_PUSH(&default_allocator, run->result.incidents, incident)) {
@@ -149,7 +150,7 @@ static Tally restored_tally(const Expectation *expectation, uint32_t step, ByteS
                             (uint32_t)s.step, (uint32_t)s.body, s.value},
                            s.begins,
                            s.ends,
-                           s.incomplete};
+                           .incomplete = s.incomplete};
         }
     }
     const bool seen_now = expectation->first_step == step && expectation->kind != EXPECT_SENSOR &&

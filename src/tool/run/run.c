@@ -12,12 +12,12 @@ static uint32_t body_index(PhysimBodyId body) {
     return body.generation == 0 ? SCENARIO_NONE : body.index;
 }
 
-static Incident incident_of(const PhysimEvent *event, uint32_t step) {
+static Incident incident_of(const Physim3Event *event, uint32_t step) {
     Incident incident = {.step = step,
                          .body_a = body_index(event->body_b),
                          .body_b = body_index(event->body_a),
                          .joint = SCENARIO_NONE,
-                         .place = vec2_in_space(event->point),
+                         .place = event->point,
                          .size = event->size};
     if (event->type == PHYSIM_EVENT_SNAG) {
         incident.kind = INCIDENT_SNAG;
@@ -38,13 +38,13 @@ static Incident incident_of(const PhysimEvent *event, uint32_t step) {
 static bool add_engine_figures(Run *run, Verdict *verdict) {
     double *figures = verdict->metrics.values;
     figures[METRIC_SNAGS] = figures[METRIC_MISSED_SENSORS] = figures[METRIC_LOST_TIME] = 0;
-    const PhysimEvent *events = run->simulation.events;
-    size_t count = run->simulation.event_count; // they are in order of type
-    while (count > 0 && events[count - 1].type > PHYSIM_EVENT_INEXACT) {
+    const WorldEvents *events = &run->simulation.events;
+    size_t count = events->count; // they are in order of type
+    while (count > 0 && world_event(events, count - 1).type > PHYSIM_EVENT_INEXACT) {
         count--;
     }
     size_t first = count;
-    while (first > 0 && events[first - 1].type >= PHYSIM_EVENT_SENSOR_MISSED) {
+    while (first > 0 && world_event(events, first - 1).type >= PHYSIM_EVENT_SENSOR_MISSED) {
         first--;
     }
     if (first == count) {
@@ -59,7 +59,8 @@ static bool add_engine_figures(Run *run, Verdict *verdict) {
         *next++ = verdict->incidents[i];
     }
     for (size_t i = first; i < count; i++, next++) {
-        *next = incident_of(&events[i], run->latest.frame.step);
+        const Physim3Event event = world_event(events, i);
+        *next = incident_of(&event, run->latest.frame.step);
         figures[METRIC_SNAGS] += next->kind == INCIDENT_SNAG;
         figures[METRIC_MISSED_SENSORS] += next->kind == INCIDENT_MISSED_SENSOR;
         figures[METRIC_LOST_TIME] += next->kind == INCIDENT_LOST_TIME ? next->size : 0;

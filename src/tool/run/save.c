@@ -62,14 +62,16 @@ static void put_figures(Writer *writer, const Metrics *metrics, double energy,
     put_block(writer, &figures, sizeof figures);
 }
 
-static void put_incidents(Writer *writer, const RunResult *result) {
-    put_word(writer, result->incidents.count * sizeof(SavedIncident));
+static void put_incidents(Writer *writer, const Run *run) {
+    const RunResult *result = &run->result;
+    const size_t size = saved_incident_size(run->scenario);
+    put_word(writer, result->incidents.count * size);
     for (uint32_t i = 0; i < result->incidents.count; i++) {
         const Incident *in = &result->incidents.at[i];
         SavedIncident saved = {in->step,    in->kind,    in->body_a, in->body_b, in->joint,
-                               in->place.x, in->place.y, in->size,   ""};
+                               in->place.x, in->place.y, in->size,   "",         in->place.z};
         snprintf(saved.unit, sizeof saved.unit, "%s", in->unit);
-        put(writer, &saved, sizeof saved);
+        put(writer, &saved, size);
     }
 }
 
@@ -103,7 +105,7 @@ static bool put_run(Writer *writer, const Run *run, Error *error) {
     put_block(writer, run->result.hashes.at, run->result.hashes.count * WORD);
     put_figures(writer, &latest->verdict.metrics, latest->verdict.energy, latest->counts, 0);
     put_figures(writer, &run->result.metrics, 0, run->result.counts, run->result.incident_count);
-    put_incidents(writer, &run->result);
+    put_incidents(writer, run);
     put_tallies(writer, run);
 
     uint8_t *referee = NULL;

@@ -4,10 +4,9 @@
 #include "tool/run/describe.h"
 
 static void read_reports(Simulation *simulation) {
-    const PhysimWorld *world = simulation->built.world;
-    simulation->events = physim_world_events(world, &simulation->event_count);
+    simulation->events = built_events(&simulation->built);
     for (int i = 0; i < COUNTER_COUNT; i++) {
-        simulation->counts[i] = physim_world_count(world, (PhysimCounter)i);
+        simulation->counts[i] = WORLD_CALL(&simulation->built, world_count, (PhysimCounter)i);
     }
 }
 
@@ -16,16 +15,18 @@ static void read_everything(Simulation *simulation) {
     const ScenarioWorld *built = &simulation->built;
     const uint32_t count = built->bodies.count;
     for (uint32_t i = 0; i < count; i++) {
-        physim_body_state(built->world, built->bodies.at[i], &simulation->states.at[i]);
+        BodyState state;
+        built_state(built, built->bodies.at[i], &state);
+        pack_state(built->scenario->dimensions, simulation->states.at, i, &state);
         simulation->changed.at[i] = i;
     }
     read_reports(simulation);
     simulation->step_seconds = 0;
     simulation->stepped_at = clock_seconds();
     simulation->frame = (Frame){.step = simulation->playback.step,
-                                .dimensions = 2,
+                                .dimensions = built->scenario->dimensions,
                                 .body_count = count,
-                                .states = simulation->states.at,
+                                .numbers = simulation->states.at,
                                 .changed = simulation->changed.at,
                                 .changed_count = count,
                                 .history = &simulation->playback.history};
@@ -35,7 +36,8 @@ bool simulation_create(const Scenario *scenario, Machine machine, Simulation *si
                        Error *error) {
     *simulation = (Simulation){0};
     const uint32_t count = scenario->bodies.count;
-    if (!ARRAY_RESIZE(&default_allocator, simulation->states, count) ||
+    if (!ARRAY_RESIZE(&default_allocator, simulation->states,
+                      (size_t)count * state_length(scenario->dimensions)) ||
         !ARRAY_RESERVE(&default_allocator, simulation->changed, count) ||
         !playback_create(scenario, &simulation->playback)) {
         return error_no_memory(error);
@@ -48,9 +50,7 @@ bool simulation_create(const Scenario *scenario, Machine machine, Simulation *si
 }
 
 void simulation_free(Simulation *simulation) {
-    if (simulation->mark.world) {
-        physim_checkpoint_destroy(simulation->mark.world);
-    }
+    world_checkpoint_free(&simulation->mark.world);
     ARRAY_FREE(&default_allocator, simulation->mark.playback);
     scenario_world_free(&simulation->built);
     playback_free(&simulation->playback);
@@ -67,25 +67,26 @@ static bool step_error(const Simulation *simulation, PhysimStatus status, Error 
         return engine_error(&simulation->built, status, error, "step %u", step);
     }
     char name[DESCRIPTION_SIZE];
-    describe_body(scenario, physim_world_failed_body(simulation->built.world).index, name);
+    describe_body(scenario, WORLD_ASK(&simulation->built, world_failed_body).index, name);
     return error_set(error, ERROR_RUN, "%s: step %u: the state of %s is not finite", scenario->name,
                      step, name);
 }
 
 // A body that is read twice is the same the second time, so none is listed twice.
 static inline void read_body(Simulation *simulation, PhysimBodyId body) {
-    PhysimBodyState now;
-    physim_body_state(simulation->built.world, body, &now);
-    PhysimBodyState *kept = &simulation->states.at[body.index];
-    if (field_that_differs(&now, kept, 0) != FIELD_COUNT) {
-        *kept = now;
+    const uint32_t dimensions = simulation->frame.dimensions;
+    BodyState now;
+    built_state(&simulation->built, body, &now);
+    if (states_compare(dimensions, now, frame_state(&simulation->frame, body.index), 0).field) {
+        pack_state(dimensions, simulation->states.at, body.index, &now);
         simulation->changed.at[simulation->frame.changed_count++] = body.index;
     }
 }
 
 static void read_states(Simulation *simulation) {
-    simulation->frame.changed_count = (uint32_t)physim_world_read_moved(
-        simulation->built.world, simulation->states.at, simulation->changed.at);
+    void *states = simulation->states.at;
+    simulation->frame.changed_count =
+        (uint32_t)WORLD_CALL(&simulation->built, world_read_moved, states, simulation->changed.at);
     // An event can change a body that the step then leaves alone, such as a static one.
     const IndexArray *targets = &simulation->playback.targets;
     for (uint32_t i = 0; i < targets->count; i++) {
@@ -95,13 +96,21 @@ static void read_states(Simulation *simulation) {
 
 static bool read_waypoints(Simulation *simulation) {
     size_t count = 0;
-    const PhysimWaypoint *waypoints = physim_world_waypoints(simulation->built.world, &count);
+    const ScenarioWorld *built = &simulation->built;
+    const PhysimWaypoint *plane =
+        built->world3 ? NULL : physim_world_waypoints(built->world, &count);
+    const Physim3Waypoint *space =
+        built->world3 ? physim3_world_waypoints(built->world3, &count) : NULL;
     if (!ARRAY_RESIZE(&default_allocator, simulation->waypoints, count)) {
         return false;
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; plane && i < count; i++) {
         simulation->waypoints.at[i] =
-            (FrameWaypoint){waypoints[i].body.index, waypoints[i].fraction, {waypoints[i].state}};
+            (FrameWaypoint){plane[i].body.index, plane[i].fraction, .state = plane[i].state};
+    }
+    for (size_t i = 0; space && i < count; i++) {
+        simulation->waypoints.at[i] =
+            (FrameWaypoint){space[i].body.index, space[i].fraction, .state3 = space[i].state};
     }
     simulation->frame.waypoints = simulation->waypoints.at;
     simulation->frame.waypoint_count = simulation->waypoints.count;
@@ -116,7 +125,7 @@ bool simulation_step(Simulation *simulation, Error *error) {
     }
     const double dt = 1 / built->scenario->hz;
     const double start = clock_seconds();
-    status = physim_world_step(built->world, dt);
+    status = WORLD_CALL(built, world_step, dt);
     simulation->stepped_at = clock_seconds();
     simulation->step_seconds = simulation->stepped_at - start;
     if (status != PHYSIM_OK) {
@@ -131,26 +140,31 @@ bool simulation_step(Simulation *simulation, Error *error) {
 }
 
 bool simulation_is_awake(const Simulation *simulation, uint32_t body) {
-    return physim_body_flag(simulation->built.world, simulation->built.bodies.at[body],
-                            PHYSIM_BODY_AWAKE);
+    return WORLD_CALL(&simulation->built, body_flag, simulation->built.bodies.at[body],
+                      PHYSIM_BODY_AWAKE);
 }
 
 bool simulation_is_broken(const Simulation *simulation, uint32_t joint) {
-    return physim_joint_is_broken(simulation->built.world, simulation->built.joints.at[joint]);
+    return WORLD_CALL(&simulation->built, joint_is_broken, simulation->built.joints.at[joint]);
 }
 
-PhysimReaction simulation_reaction(const Simulation *simulation, uint32_t joint) {
-    PhysimReaction reaction = {0};
-    physim_joint_reaction(simulation->built.world, simulation->built.joints.at[joint], &reaction);
-    return reaction;
+ReactionSize simulation_reaction(const Simulation *simulation, uint32_t joint) {
+    return built_reaction(&simulation->built, simulation->built.joints.at[joint]);
+}
+
+double simulation_coordinate(const Simulation *simulation, uint32_t joint) {
+    double coordinate = 0;
+    WORLD_CALL(&simulation->built, joint_coordinate, simulation->built.joints.at[joint],
+               &coordinate);
+    return coordinate;
 }
 
 PhysimSimd simulation_simd(const Simulation *simulation) {
-    return physim_world_simd(simulation->built.world);
+    return WORLD_ASK(&simulation->built, world_simd);
 }
 
 double simulation_phase_seconds(const Simulation *simulation, PhysimPhase phase) {
-    return physim_world_phase_seconds(simulation->built.world, phase);
+    return WORLD_CALL(&simulation->built, world_phase_seconds, phase);
 }
 
 static bool finish_saving(const Simulation *simulation, PhysimStatus status, Bytes *playback,
@@ -182,25 +196,25 @@ bool simulation_mark(Simulation *simulation, Error *error) {
     SimulationMark *mark = &simulation->mark;
     mark->step = simulation->frame.step;
     mark->playback.count = 0;
-    return finish_saving(simulation, physim_world_checkpoint(simulation->built.world, &mark->world),
+    return finish_saving(simulation, built_checkpoint(&simulation->built, &mark->world),
                          &mark->playback, error);
 }
 
 bool simulation_rewind(Simulation *simulation, Error *error) {
     const SimulationMark *mark = &simulation->mark;
-    return finish_restoring(simulation, physim_world_rewind(simulation->built.world, mark->world),
+    return finish_restoring(simulation, built_rewind(&simulation->built, &mark->world),
                             (ByteSpan){mark->playback.at, mark->playback.count}, mark->step, error);
 }
 
 bool simulation_save(const Simulation *simulation, Bytes *engine, Bytes *playback, Error *error) {
     const uint32_t start = engine->count;
     size_t size = 0;
-    PhysimStatus status = physim_world_save(simulation->built.world, NULL, 0, &size);
+    PhysimStatus status = WORLD_CALL(&simulation->built, world_save, NULL, 0, &size);
     if (status == PHYSIM_OK) {
         if (!ARRAY_RESIZE(&default_allocator, *engine, start + size)) {
             return error_no_memory(error);
         }
-        status = physim_world_save(simulation->built.world, engine->at + start, size, &size);
+        status = WORLD_CALL(&simulation->built, world_save, engine->at + start, size, &size);
     }
     return finish_saving(simulation, status, playback, error);
 }
@@ -208,6 +222,6 @@ bool simulation_save(const Simulation *simulation, Bytes *engine, Bytes *playbac
 bool simulation_load(Simulation *simulation, ByteSpan engine, ByteSpan playback, uint32_t step,
                      Error *error) {
     return finish_restoring(simulation,
-                            physim_world_load(simulation->built.world, engine.at, engine.size),
+                            WORLD_CALL(&simulation->built, world_load, engine.at, engine.size),
                             playback, step, error);
 }

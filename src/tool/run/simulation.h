@@ -12,7 +12,7 @@ enum {
 // The last frame's step, with all that is needed to go on from it.
 typedef struct SimulationMark {
     uint32_t step;
-    PhysimCheckpoint *world;
+    WorldCheckpoint world;
     Bytes playback;
 } SimulationMark;
 
@@ -20,8 +20,7 @@ typedef struct SimulationMark {
 typedef struct Simulation {
     // Of the last step. What they point to lasts until the next.
     Frame frame;
-    const PhysimEvent *events;
-    size_t event_count;
+    WorldEvents events;
     uint64_t counts[COUNTER_COUNT];
     double step_seconds; // inside the engine
     double stepped_at;   // the clock when that ended
@@ -30,7 +29,7 @@ typedef struct Simulation {
     Playback playback;
     ScenarioWorld built;
     SimulationMark mark;
-    ARRAY(PhysimBodyState) states;
+    ARRAY(double) states; // packed
     IndexArray changed;
     ARRAY(FrameWaypoint) waypoints;
 } Simulation;
@@ -46,7 +45,9 @@ bool simulation_step(Simulation *simulation, Error *error);
 // What a frame does not show. Bodies and joints go by the scenario's indices.
 bool simulation_is_awake(const Simulation *simulation, uint32_t body);
 bool simulation_is_broken(const Simulation *simulation, uint32_t joint);
-PhysimReaction simulation_reaction(const Simulation *simulation, uint32_t joint);
+ReactionSize simulation_reaction(const Simulation *simulation, uint32_t joint);
+// With its whole turns, which 3D states do not show.
+double simulation_coordinate(const Simulation *simulation, uint32_t joint);
 PhysimSimd simulation_simd(const Simulation *simulation);
 double simulation_phase_seconds(const Simulation *simulation, PhysimPhase phase);
 

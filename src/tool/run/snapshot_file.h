@@ -53,7 +53,12 @@ typedef struct SavedIncident {
     uint64_t step, kind, body_a, body_b, joint;
     double x, y, size;
     char unit[WORD];
+    double z; // left out in 2D
 } SavedIncident;
+
+static inline size_t saved_incident_size(const Scenario *scenario) {
+    return scenario->dimensions == 3 ? sizeof(SavedIncident) : offsetof(SavedIncident, z);
+}
 
 typedef struct SavedTally {
     uint64_t key, failed, bound, step, body;

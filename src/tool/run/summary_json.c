@@ -101,7 +101,17 @@ static void add_expectations(Json *json, const Scenario *scenario, const RunResu
     json_end(json);
 }
 
-static void add_incident(Json *json, const Incident *incident) {
+static void add_place(Json *json, const Scenario *scenario, PhysimVec3 place) {
+    json_array(json, "place");
+    json_number(json, NULL, place.x);
+    json_number(json, NULL, place.y);
+    if (scenario->dimensions == 3) {
+        json_number(json, NULL, place.z);
+    }
+    json_end(json);
+}
+
+static void add_incident(Json *json, const Scenario *scenario, const Incident *incident) {
     json_object(json, NULL);
     json_integer(json, "step", incident->step);
     json_string(json, "kind", incident_names[incident->kind]);
@@ -116,10 +126,7 @@ static void add_incident(Json *json, const Incident *incident) {
         }
     }
     json_end(json);
-    json_array(json, "place");
-    json_number(json, NULL, incident->place.x);
-    json_number(json, NULL, incident->place.y);
-    json_end(json);
+    add_place(json, scenario, incident->place);
     json_number(json, "size", incident->size);
     json_string(json, "unit", incident->unit);
     json_end(json);
@@ -133,10 +140,7 @@ static void add_breaks(Json *json, const Scenario *scenario, const RunResult *re
         json_integer(json, "step", entry->step);
         json_integer(json, "joint", entry->joint);
         json_string(json, "name", scenario->joints.at[entry->joint].name);
-        json_array(json, "place");
-        json_number(json, NULL, entry->place.x);
-        json_number(json, NULL, entry->place.y);
-        json_end(json);
+        add_place(json, scenario, entry->place);
         json_number(json, "force", entry->force);
         json_number(json, "torque", entry->torque);
         json_end(json);
@@ -168,7 +172,7 @@ void summary_print_json(const Summary *summary, const RunResult *result, FILE *s
     json_integer(&json, "incident_count", (int64_t)result->incident_count);
     json_array(&json, "incidents");
     for (uint32_t i = 0; i < result->incidents.count; i++) {
-        add_incident(&json, &result->incidents.at[i]);
+        add_incident(&json, summary->scenario, &result->incidents.at[i]);
     }
     json_end(&json);
     json_end(&json);

@@ -1,40 +1,45 @@
 #include "tool/scenario/body_state.h"
 
+#include "engine/common/state_hash.h"
 #include "engine/common/vec3.h"
 
-const char *const field_names[FIELD_COUNT] = {STATE_FIELDS(STATE_FIELD_NAME)};
-
-#define AS_OFFSET(id, name, member, help) offsetof(PhysimBodyState, member),
-static const size_t offsets[FIELD_COUNT] = {STATE_FIELDS(AS_OFFSET)};
-
-double field_value(const PhysimBodyState *state, StateField field) {
-    return *(const double *)((const char *)state + offsets[field]);
+const char *const *state_names(uint32_t dimensions) {
+    static const char *const in_plane[FIELD_COUNT] = {STATE_FIELDS(STATE_FIELD_NAME)};
+    static const char *const in_space[STATE_MOST_NUMBERS] = {
+        "x", "y", "z", "qx", "qy", "qz", "qw", "vx", "vy", "vz", "wx", "wy", "wz"};
+    return dimensions == 3 ? in_space : in_plane;
 }
 
-double *field_place(PhysimBodyState *state, StateField field) {
-    return (double *)((char *)state + offsets[field]);
-}
-
-StateField field_that_differs(const PhysimBodyState *a, const PhysimBodyState *b,
-                              double tolerance) {
-    StateField field = 0;
-    while (field < FIELD_COUNT &&
-           fabs(field_value(a, field) - field_value(b, field)) <= tolerance) {
-        field++;
+StateDifference states_compare(uint32_t dimensions, BodyState a, BodyState b, double tolerance) {
+    if (dimensions == 3) {
+        make_canonical(a.numbers, STATE_MOST_NUMBERS, dimensions);
+        make_canonical(b.numbers, STATE_MOST_NUMBERS, dimensions);
+        // Two rotations that are both nearly a half turn may still have opposite signs.
+        const PhysimQuat q = b.space.rotation;
+        if (tolerance > 0 && quat_dot(a.space.rotation, q) < 0) {
+            b.space.rotation = (PhysimQuat){-q.x, -q.y, -q.z, -q.w};
+        }
     }
-    return field;
-}
-
-PhysimBodyState state_difference(const PhysimBodyState *own, const PhysimBodyState *base) {
-    PhysimBodyState difference = *own;
-    for (StateField field = 0; field < FIELD_COUNT; field++) {
-        *field_place(&difference, field) -= field_value(base, field);
+    StateDifference difference = {0};
+    for (uint32_t i = 0; i < state_length(dimensions); i++) {
+        const double apart = fabs(a.numbers[i] - b.numbers[i]);
+        if (!difference.field && !(apart <= tolerance)) {
+            difference.field = state_names(dimensions)[i];
+            difference.values[0] = a.numbers[i];
+            difference.values[1] = b.numbers[i];
+        }
+        difference.largest = dmax(difference.largest, apart);
     }
     return difference;
 }
 
-bool state_is_moving(const PhysimBodyState *state) {
-    return state->velocity.x != 0 || state->velocity.y != 0 || state->angular_velocity != 0;
+// The velocities are the last three numbers in 2D, and the last six in 3D.
+bool state_is_moving(uint32_t dimensions, const BodyState *state) {
+    bool moving = false;
+    for (uint32_t i = (state_length(dimensions) + 1) / 2; i < state_length(dimensions); i++) {
+        moving |= state->numbers[i] != 0;
+    }
+    return moving;
 }
 
 Physim3BodyState state_in_space(uint32_t dimensions, const BodyState *state) {

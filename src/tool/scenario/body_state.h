@@ -4,9 +4,10 @@
 #include "physim/3d/body.h"
 
 #include <assert.h>
+#include <string.h>
 
-// A name for the code, the name in traces and expectations, the member, and its help. The order is
-// that of a trace's columns and of the bytes that are hashed.
+// In 2D: a name for the code, the name in traces and expectations, the member, and its help. The
+// order is that of a trace's columns and of the bytes that are hashed.
 #define STATE_FIELDS(EACH)                                                                         \
     EACH(X, "x", position.x, "of its origin")                                                      \
     EACH(Y, "y", position.y, "of its origin")                                                      \
@@ -26,34 +27,6 @@ static_assert(sizeof(PhysimBodyState) == FIELD_COUNT * sizeof(double), "a member
 // For a table with a name for each field.
 #define STATE_FIELD_NAME(id, name, ...) name,
 
-extern const char *const field_names[FIELD_COUNT];
-
-double field_value(const PhysimBodyState *state, StateField field);
-double *field_place(PhysimBodyState *state, StateField field);
-
-// The first whose values are further apart than the tolerance, or FIELD_COUNT.
-StateField field_that_differs(const PhysimBodyState *a, const PhysimBodyState *b, double tolerance);
-
-// Field by field.
-PhysimBodyState state_difference(const PhysimBodyState *own, const PhysimBodyState *base);
-
-bool state_is_moving(const PhysimBodyState *state);
-
-// The one form in which equal states are hashed. Adding zero turns −0 into +0, and changes nothing
-// else.
-static inline PhysimBodyState state_canonical(PhysimBodyState state) {
-#define ADD_ZERO(id, name, member, help) state.member += 0.0;
-    STATE_FIELDS(ADD_ZERO)
-#undef ADD_ZERO
-    return state;
-}
-
-// The same for 3D.
-#define STATE3_FIELDS(EACH)                                                                        \
-    EACH("x")                                                                                      \
-    EACH("y") EACH("z") EACH("qx") EACH("qy") EACH("qz") EACH("qw") EACH("vx") EACH("vy")          \
-        EACH("vz") EACH("wx") EACH("wy") EACH("wz")
-
 enum {
     STATE_MOST_NUMBERS = sizeof(Physim3BodyState) / sizeof(double),
 };
@@ -69,14 +42,35 @@ static inline uint32_t state_length(uint32_t dimensions) {
     return dimensions == 3 ? STATE_MOST_NUMBERS : FIELD_COUNT;
 }
 
+// Of its numbers.
+const char *const *state_names(uint32_t dimensions);
+
 // One of a packed list.
 static inline BodyState packed_state(uint32_t dimensions, const double *list, size_t index) {
     BodyState state = {{0}};
-    for (uint32_t i = 0, length = state_length(dimensions); i < length; i++) {
-        state.numbers[i] = list[index * length + i];
+    if (dimensions == 3) {
+        memcpy(&state, list + index * STATE_MOST_NUMBERS, sizeof state.space);
+    } else {
+        memcpy(&state, list + index * FIELD_COUNT, sizeof state.plane);
     }
     return state;
 }
+
+static inline void pack_state(uint32_t dimensions, double *list, size_t index,
+                              const BodyState *state) {
+    memcpy(list + index * state_length(dimensions), state, state_length(dimensions) * sizeof *list);
+}
+
+// Two states, compared number by number. q and −q are one rotation.
+typedef struct StateDifference {
+    const char *field; // the first whose values are further apart than the tolerance, or NULL
+    double values[2];  // of that one
+    double largest;    // over all of them
+} StateDifference;
+
+StateDifference states_compare(uint32_t dimensions, BodyState a, BodyState b, double tolerance);
+
+bool state_is_moving(uint32_t dimensions, const BodyState *state);
 
 // A state of either dimension as one of 3D. A 2D angle loses its whole turns.
 Physim3BodyState state_in_space(uint32_t dimensions, const BodyState *state);

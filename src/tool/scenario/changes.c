@@ -62,7 +62,7 @@ static const char *find_comma(const char *text) {
     return NULL;
 }
 
-// JSON if it starts like it; `1,2` is a pair; anything else is a string, which can be a number too.
+// JSON if it starts like it; `1,2` is a list; anything else is a string, which can be a number too.
 static const cJSON *parse_value(Reader *reader, int number, const char *text, bool is_prose) {
     const size_t length = strlen(text);
     cJSON *whole = text_node(reader, number, text, length);
@@ -81,23 +81,26 @@ static const cJSON *parse_value(Reader *reader, int number, const char *text, bo
         document_free(&document);
         return tree;
     }
-    const char *comma = find_comma(text);
-    cJSON *pair = comma ? new_node(reader, number, cJSON_Array) : NULL;
-    if (pair && (pair->child = text_node(reader, number, text, (size_t)(comma - text)))) {
-        pair->child->next = text_node(reader, number, comma + 1, strlen(comma + 1));
+    cJSON *list = find_comma(text) ? new_node(reader, number, cJSON_Array) : NULL;
+    cJSON **link = list ? &list->child : NULL;
+    while (link && text) {
+        const char *comma = find_comma(text);
+        *link = text_node(reader, number, text, comma ? (size_t)(comma - text) : strlen(text));
+        link = *link ? &(*link)->next : NULL;
+        text = comma ? comma + 1 : NULL;
     }
-    return comma ? pair : whole;
+    return list ? list : whole;
 }
 
-// Cuts a last ".x", ".y", ".lower" or ".upper" off.
+// Cuts a last ".x", ".y", ".z", ".lower" or ".upper" off.
 static int cut_component(char *key) {
-    static const char *const components[] = {"x", "y", "lower", "upper", NULL};
+    static const char *const components[] = {"x", "y", "z", "lower", "upper", NULL};
     char *dot = strrchr(key, '.');
     const int found = dot ? words_find(dot + 1, components) : -1;
     if (found >= 0) {
         *dot = '\0';
     }
-    return found < 0 ? -1 : found % 2;
+    return found < 0 ? -1 : found % 3;
 }
 
 // Names may hold dots too, so the split is at the first dot that a known key follows.
@@ -110,7 +113,7 @@ static void split_key(Reader *reader, Change *change) {
     change->field = path;
     for (char *dot = strchr(path, '.'); dot; dot = strchr(dot + 1, '.')) {
         for (size_t i = 0; named_forms[i]; i++) {
-            if (form_find(named_forms[i], ANY_TYPE, dot + 1)) {
+            if (form_find(named_forms[i], ANY_DIMENSIONS, ANY_TYPE, dot + 1)) {
                 *dot = '\0';
                 change->target = path;
                 change->field = dot + 1;
@@ -178,8 +181,14 @@ static void restore_default(const FormField *field, const void *defaults, void *
 
 static void set_component(const Scope *scope, const FormField *field, const Change *change,
                           void *draft) {
-    if (field->kind != FIELD_VECTOR && field->kind != FIELD_LIMITS) {
-        mistake(scope->reader, change->value, "\"%s\" has no parts", field->name);
+    const bool is_vector = field->kind == FIELD_VECTOR || field->kind == FIELD_FACTORS;
+    if (!is_vector && field->kind != FIELD_LIMITS) {
+        mistake(scope->reader, change->value, "\"%s\" has no parts%s", field->name,
+                field->only == 3 ? " that can be set alone" : "");
+    } else if (change->component == 2 && !is_vector) {
+        mistake(scope->reader, change->value, "limits have a \"lower\" and an \"upper\" end");
+    } else if (change->component == 2 && reader_dimensions(scope->reader) == 2) {
+        wrong_dimension(scope->reader, change->value, "\"z\"", NULL);
     } else if (field->kind == FIELD_LIMITS && !*(bool *)field_in(draft, field->flag)) {
         mistake(scope->reader, change->value, "the joint has no limits: set both ends at once");
     } else {
@@ -225,8 +234,9 @@ void changes_apply_top(const Scope *scope) {
     Reader *reader = scope->reader;
     for (uint32_t i = 0; i < reader->changes.count; i++) {
         Change *change = &reader->changes.at[i];
-        const FormField *field =
-            change->used || change->target ? NULL : form_find(&scenario_form, 0, change->field);
+        const FormField *field = change->used || change->target
+                                     ? NULL
+                                     : form_find(&scenario_form, ANY_DIMENSIONS, 0, change->field);
         if (field) {
             change->used = true;
             set_field(scope, &scenario_form, 0, field, change, &scenario_defaults,
@@ -245,7 +255,7 @@ static bool is_index(const char *text, uint32_t index) {
 }
 
 // A shape answers to its own name, and to its body's for the keys that a body does not have.
-static bool addresses(const Change *change, const Target *target) {
+static bool addresses(const Reader *reader, const Change *change, const Target *target) {
     const char *pattern = change->target;
     if (!target->body) {
         return is_named(pattern, target->name) ||
@@ -255,7 +265,7 @@ static bool addresses(const Change *change, const Target *target) {
         return true;
     }
     return (is_named(pattern, target->body->name) || is_index(pattern, target->body_index)) &&
-           !form_find(&body_form, 0, change->field);
+           !form_find(&body_form, reader_dimensions(reader), 0, change->field);
 }
 
 // A pattern passes over the joints that lack the motor, spring or limits that it is about.
@@ -270,11 +280,11 @@ void changes_apply(const Scope *scope, const Form *form, int type, Target target
     Reader *reader = scope->reader;
     for (uint32_t i = 0; i < reader->changes.count; i++) {
         Change *change = &reader->changes.at[i];
-        if (!change->target || change->failed || !addresses(change, &target)) {
+        if (!change->target || change->failed || !addresses(reader, change, &target)) {
             continue;
         }
         change->found_target = true;
-        const FormField *field = form_find(form, type, change->field);
+        const FormField *field = form_find(form, reader_dimensions(reader), type, change->field);
         if (field && !lacks_part(field, change, draft) &&
             !(form == &joint_form && field->kind == FIELD_CHOICE && *change->target == '*')) {
             const uint32_t mistakes = reader->mistake_count;
@@ -295,7 +305,7 @@ static void report_unknown_key(Reader *reader, const Change *change) {
     const char *dot = strchr(change->key, '.');
     Spelling spelling = {.word = dot ? dot + 1 : change->key};
     for (size_t i = 0; named_forms[i]; i++) {
-        const FormField *field = form_find(named_forms[i], ANY_TYPE, change->field);
+        const FormField *field = form_find(named_forms[i], ANY_DIMENSIONS, ANY_TYPE, change->field);
         if (field) {
             mistake(reader, change->value, "say which %s it is for, as in NAME.%s or *.%s",
                     named_forms[i]->noun, field->name, field->name);
@@ -334,6 +344,15 @@ static void report_unknown_target(Reader *reader, const Change *change) {
             spelling_hint(spelling.nearest, hint));
 }
 
+static bool is_key_of(uint32_t dimensions, const char *key) {
+    for (size_t i = 0; named_forms[i]; i++) {
+        if (form_find(named_forms[i], dimensions, ANY_TYPE, key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void changes_report_unused(Reader *reader) {
     for (uint32_t i = 0; i < reader->changes.count && !reader->stopped; i++) {
         const Change *change = &reader->changes.at[i];
@@ -342,6 +361,8 @@ void changes_report_unused(Reader *reader) {
         }
         if (!change->target) {
             report_unknown_key(reader, change);
+        } else if (!is_key_of(reader_dimensions(reader), change->field)) {
+            wrong_dimension(reader, change->value, "this key", NULL);
         } else if (change->found_target) {
             mistake(reader, change->value, "nothing that \"%.100s\" names has the key \"%s\"",
                     change->target, change->field);

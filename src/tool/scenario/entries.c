@@ -1,7 +1,7 @@
 #include "tool/scenario/entries.h"
 
 #include "tool/scenario/expression.h"
-#include "tool/scenario/forms.h"
+#include "tool/scenario/layouts.h"
 #include "tool/scenario/words.h"
 
 #include <string.h>
@@ -20,24 +20,19 @@ typedef struct Walk {
     uint32_t mistakes_before;
 } Walk;
 
-// One copy's place in a layout.
-typedef struct Cell {
-    uint32_t index, column, row;
-} Cell;
-
-// A turn of 0 must change no bit, or a file and its expanded form could differ.
-static DVec turned(double angle, DVec v) {
-    return angle == 0 ? v : dvec_rotate(trig_cos_sin(angle), v);
+PhysimVec3 copy_direction(const Copy *copy, PhysimVec3 direction) {
+    return vec3_plain(turn_vector(turn_combine(copy->tilt, copy->turn), direction));
 }
 
-DVec copy_point(const Copy *copy, DVec point) {
-    return dvec_add(copy->offset, turned(copy->turn + copy->tilt, point));
+PhysimVec3 copy_point(const Copy *copy, PhysimVec3 point) {
+    return vec3_add(copy->offset, copy_direction(copy, point));
 }
 
 Placement copy_place(const Copy *copy, Placement own) {
-    return (Placement){dvec_add(own.position, copy->offset),
-                       dvec_add((DVec){0, 0}, turned(copy->turn, own.velocity)),
-                       own.angle + (copy->turn + copy->tilt)};
+    return (Placement){vec3_add(own.position, copy->offset),
+                       vec3_plain(turn_vector(copy->turn, own.velocity)),
+                       vec3_plain(turn_vector(copy->turn, own.spin)),
+                       turn_combine(turn_combine(copy->tilt, copy->turn), own.turn)};
 }
 
 Placement use_place(const GroupUse *use, Placement local) {
@@ -45,9 +40,10 @@ Placement use_place(const GroupUse *use, Placement local) {
         return local;
     }
     const Placement *frame = &use->placement;
-    return (Placement){dvec_add(frame->position, turned(frame->angle, local.position)),
-                       dvec_add(frame->velocity, turned(frame->angle, local.velocity)),
-                       frame->angle + local.angle};
+    return (Placement){placement_to_world(frame, local.position),
+                       vec3_add(frame->velocity, turn_vector(frame->turn, local.velocity)),
+                       vec3_plain(turn_vector(frame->turn, local.spin)),
+                       turn_combine(frame->turn, local.turn)};
 }
 
 int first_key(const cJSON *object, const char *const *keys) {
@@ -59,22 +55,10 @@ int first_key(const cJSON *object, const char *const *keys) {
     return -1;
 }
 
-static double layout_size(const RepeatDraft *repeat) {
-    const double count = repeat->count;
-    return repeat->layout == LAYOUT_GRID      ? repeat->grid.x * repeat->grid.y
-           : repeat->layout == LAYOUT_PYRAMID ? count * (count + 1) / 2
-                                              : count;
-}
-
-static bool moves_copies(const RepeatDraft *repeat) {
-    return repeat->layout == LAYOUT_RING || repeat->angle_jitter != 0 ||
-           dvec_length(repeat->spacing) + dvec_length(repeat->jitter) != 0;
-}
-
 static bool read_repeat(const Scope *scope, const cJSON *node, const ListKind *kind,
                         RepeatDraft *repeat) {
     Reader *reader = scope->reader;
-    *repeat = (RepeatDraft){.turn = true};
+    *repeat = (RepeatDraft){.turn = true, .axis = {0, 0, 1}};
     if (!cJSON_IsObject(node)) {
         start_draws(reader, "count");
         return read_whole(scope, node, DOMAIN_UNSIGNED, &repeat->count);
@@ -84,66 +68,45 @@ static bool read_repeat(const Scope *scope, const cJSON *node, const ListKind *k
     if (!form_read(scope, &repeat_form, (int)repeat->layout, node, repeat)) {
         return false;
     }
-    if (repeat->grid.x != floor(repeat->grid.x) || repeat->grid.y != floor(repeat->grid.y)) {
-        return mistake(reader, node_of(node, "grid"), "expected whole numbers, found [%g, %g]",
-                       repeat->grid.x, repeat->grid.y);
+    PhysimVec3 *grid = &repeat->grid;
+    if (grid->x != floor(grid->x) || grid->y != floor(grid->y) || grid->z != floor(grid->z)) {
+        return reader_dimensions(reader) == 2
+                   ? mistake(reader, node_of(node, "grid"),
+                             "expected whole numbers, found [%g, %g]", grid->x, grid->y)
+                   : mistake(reader, node_of(node, "grid"),
+                             "expected whole numbers, found [%g, %g, %g]", XYZ(*grid));
+    }
+    grid->z = reader_dimensions(reader) == 2 ? 1 : grid->z;
+    if (vec3_length(repeat->axis) < SCENARIO_MIN_SIZE) {
+        return mistake(reader, node_of(node, "axis"), "the axis has no direction");
     }
     if (repeat->as && !(cJSON_IsString(repeat->as) && is_variable_name(repeat->as->valuestring))) {
         return unexpected(reader, repeat->as, "a name of letters, digits and _");
     }
-    return kind->has_places || !moves_copies(repeat) ||
+    return kind->has_places || !layout_moves_copies(repeat) ||
            mistake(reader, node, "%s have no place, so a repeat can only count them", kind->items);
 }
 
-// A pyramid's rows are each half a space further in.
-static Copy place_cell(const Scope *scope, const RepeatDraft *repeat, Cell cell) {
-    Copy copy = scope->copy;
-    DVec at = {cell.column, cell.row};
-    DVec last = {repeat->count - 1.0, repeat->count - 1.0};
-    if (repeat->layout == LAYOUT_ROW) {
-        at.y = cell.column;
-    } else if (repeat->layout == LAYOUT_GRID) {
-        last = (DVec){repeat->grid.x - 1, repeat->grid.y - 1};
-    } else if (repeat->layout == LAYOUT_PYRAMID) {
-        at.x += 0.5 * cell.row;
-    }
-    DVec offset = {(at.x - repeat->align.x * last.x) * repeat->spacing.x,
-                   (at.y - repeat->align.y * last.y) * repeat->spacing.y};
-    if (repeat->layout == LAYOUT_RING) {
-        const double angle = repeat->start + 2 * TRIG_PI * cell.index / repeat->count;
-        offset = turned(angle, (DVec){repeat->radius, 0});
-        copy.turn += repeat->turn ? angle : 0;
-    }
-    if (moves_copies(repeat)) {
-        start_draws(scope->reader, "jitter");
-        offset.x += draw_between(scope, -repeat->jitter.x, repeat->jitter.x);
-        offset.y += draw_between(scope, -repeat->jitter.y, repeat->jitter.y);
-        copy.tilt += draw_between(scope, -repeat->angle_jitter, repeat->angle_jitter);
-    }
-    copy.offset = dvec_add(copy.offset, turned(scope->copy.turn, offset));
-    return copy;
-}
-
-static Cell next_cell(const RepeatDraft *repeat, Cell cell) {
-    const double width = repeat->layout == LAYOUT_GRID ? repeat->grid.x : repeat->count - cell.row;
-    return cell.column + 1 < width ? (Cell){cell.index + 1, cell.column + 1, cell.row}
-                                   : (Cell){cell.index + 1, 0, cell.row + 1};
+// In 3D a grid has layers too.
+static uint32_t counter_count(const Reader *reader) {
+    return reader_dimensions(reader) == 3 ? 4 : 3;
 }
 
 // Pushes i, column and row, and with `"as": "k"` also k, k_column and k_row.
 static bool push_counters(Reader *reader, const cJSON *as) {
-    if (!push_variable(reader, "i", 0) || !push_variable(reader, "column", 0) ||
-        !push_variable(reader, "row", 0)) {
-        return false;
+    static const char *const names[] = {"i", "column", "row", "layer"};
+    const uint32_t count = counter_count(reader);
+    bool pushed = !as || spend(reader, as, 100);
+    for (uint32_t i = 0; pushed && i < count; i++) {
+        pushed = push_variable(reader, names[i], 0);
     }
-    if (!as) {
-        return true;
+    for (uint32_t i = 0; pushed && as && i < count; i++) {
+        const char *name = i == 0
+                               ? as->valuestring
+                               : arena_format(&reader->scratch, "%s_%s", as->valuestring, names[i]);
+        pushed = allocated(reader, name) && push_variable(reader, name, 0);
     }
-    const char *column = arena_format(&reader->scratch, "%s_column", as->valuestring);
-    const char *row = arena_format(&reader->scratch, "%s_row", as->valuestring);
-    return spend(reader, as, 100) && allocated(reader, column && row) &&
-           push_variable(reader, as->valuestring, 0) && push_variable(reader, column, 0) &&
-           push_variable(reader, row, 0);
+    return pushed;
 }
 
 static void visit_copy(Walk *walk, Scope scope) {
@@ -193,15 +156,15 @@ static void repeat_entry(Walk *walk, const Scope *outer, const cJSON *node, bool
     const uint64_t stream = stream_branch(base, ~(uint64_t)repeat.seed);
     const uint32_t size = (uint32_t)layout_size(&repeat);
     for (Cell cell = {0}; cell.index < size && walk_goes_on(walk, reader);
-         cell = next_cell(&repeat, cell)) {
-        const uint32_t counters[] = {cell.index, cell.column, cell.row};
+         cell = layout_next(&repeat, cell)) {
+        const uint32_t counters[] = {cell.index, cell.column, cell.row, cell.layer};
         for (uint32_t i = first; i < reader->variables.count; i++) {
-            reader->variables.at[i].value = counters[(i - first) % COUNT_OF(counters)];
+            reader->variables.at[i].value = counters[(i - first) % counter_count(reader)];
         }
         Scope scope = *outer;
         scope.copies *= size;
         scope.stream = stream_branch(stream, cell.index);
-        scope.copy = place_cell(&scope, &repeat, cell);
+        scope.copy = layout_place(&scope, &repeat, cell);
         if (node != walk->entry.repeat && node->next) {
             repeat_entry(walk, &scope, node->next, false);
         } else {
@@ -245,7 +208,7 @@ void each_entry(const Scope *outer, const cJSON *list, const ListKind *kind, voi
     }
     const uint64_t stream = list ? stream_branch(outer->stream, word_hash(kind->items)) : 0;
     Scope scope = *outer;
-    scope.copy = (Copy){.number = SCENARIO_NONE};
+    scope.copy = NO_COPY;
     uint32_t index = 0;
     JSON_EACH(node, list) {
         if (!spend(reader, node, ENTRY_WORK)) {

@@ -20,7 +20,8 @@ void each_entry(const Scope *outer, const cJSON *list, const ListKind *kind, voi
 int first_key(const cJSON *object, const char *const *keys);
 
 // Where a point of a copy ends up, if the copy turns about the origin.
-DVec copy_point(const Copy *copy, DVec point);
+PhysimVec3 copy_point(const Copy *copy, PhysimVec3 point);
+PhysimVec3 copy_direction(const Copy *copy, PhysimVec3 direction);
 // The same for something that turns about its own position.
 Placement copy_place(const Copy *copy, Placement own);
 

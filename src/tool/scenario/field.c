@@ -21,17 +21,22 @@ const Interval domains[DOMAIN_COUNT] = {
     [DOMAIN_DURATION] = {1, SCENARIO_MAX_STEPS},
     [DOMAIN_UNSIGNED] = {0, UINT32_MAX},
     [DOMAIN_SIGNED] = {INT32_MIN, INT32_MAX},
+    [DOMAIN_MOMENT] = {-SCENARIO_MAX_FORCE, SCENARIO_MAX_FORCE},
+    [DOMAIN_SIDES] = {3, SCENARIO_MAX_SIDES},
+    [DOMAIN_CONE] = {0, TRIG_PI},
 };
 
 const size_t field_sizes[FIELD_NODE + 1] = {
     [FIELD_NUMBER] = sizeof(double),       [FIELD_WHOLE] = sizeof(uint32_t),
-    [FIELD_SWITCH] = sizeof(bool),         [FIELD_VECTOR] = sizeof(DVec),
+    [FIELD_SWITCH] = sizeof(bool),         [FIELD_VECTOR] = sizeof(PhysimVec3),
     [FIELD_LIMITS] = sizeof(Interval),     [FIELD_RANGE] = sizeof(Interval),
     [FIELD_CHOICE] = sizeof(int),          [FIELD_TEXT] = sizeof(char *),
     [FIELD_TEMPLATE] = sizeof(char *),     [FIELD_NAME] = sizeof(char *),
     [FIELD_REFERENCE] = sizeof(Reference), [FIELD_TOUCH] = 2 * sizeof(Reference),
-    [FIELD_PARTS] = sizeof(DVec),          [FIELD_COLOR] = sizeof(char *),
-    [FIELD_JSON] = sizeof(char *),
+    [FIELD_PARTS] = sizeof(PhysimVec3),    [FIELD_COLOR] = sizeof(char *),
+    [FIELD_JSON] = sizeof(char *),         [FIELD_FACTORS] = sizeof(PhysimVec3),
+    [FIELD_ROTATION] = sizeof(PhysimQuat), [FIELD_INERTIA] = sizeof(PhysimMat3),
+    [FIELD_AXES] = sizeof(uint32_t),       [FIELD_SPACING] = 2 * sizeof(double),
 };
 
 const FormField *field_parent(const FormField *field) {
@@ -78,7 +83,7 @@ bool read_whole(const Scope *scope, const cJSON *node, Domain domain, uint32_t *
     return true;
 }
 
-static bool read_switch(const Scope *scope, const cJSON *node, bool *result) {
+bool read_switch(const Scope *scope, const cJSON *node, bool *result) {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
     const bool is_text = cJSON_IsString(node);
     const int word = is_text ? words_find(node->valuestring, words) : -1;
@@ -97,65 +102,6 @@ static bool read_switch(const Scope *scope, const cJSON *node, bool *result) {
         return false;
     }
     *result = value != 0;
-    return true;
-}
-
-// A list of two, or an object with just the two keys.
-static bool split_pair(const cJSON *node, const char *first, const char *second,
-                       const cJSON *pair[2]) {
-    if (!node->child || !node->child->next || node->child->next->next) {
-        return false;
-    }
-    const bool listed = cJSON_IsArray(node);
-    pair[0] = listed ? node->child : json_member(node, first);
-    pair[1] = listed ? node->child->next : json_member(node, second);
-    return pair[0] && pair[1];
-}
-
-bool read_vector(const Scope *scope, const cJSON *node, Domain domain, DVec *vector) {
-    const cJSON *pair[2];
-    if (!split_pair(node, "x", "y", pair)) {
-        // A bare 0 is how the defaults are often written.
-        if (cJSON_IsNumber(node) && node->valuedouble == 0 && domains[domain].low <= 0) {
-            *vector = (DVec){0, 0};
-            return true;
-        }
-        return unexpected(scope->reader, node, "a vector [x, y]");
-    }
-    const bool has_x = read_number(scope, pair[0], domain, &vector->x);
-    return read_number(scope, pair[1], domain, &vector->y) && has_x;
-}
-
-static bool read_parts(const Scope *scope, const cJSON *node, Domain domain, DVec *vector) {
-    const cJSON *pair[2];
-    if (!split_pair(node, "x", "y", pair) || cJSON_IsNull(pair[0]) == cJSON_IsNull(pair[1])) {
-        return read_vector(scope, node, domain, vector);
-    }
-    *vector = (DVec){NAN, NAN};
-    return cJSON_IsNull(pair[0]) ? read_number(scope, pair[1], domain, &vector->y)
-                                 : read_number(scope, pair[0], domain, &vector->x);
-}
-
-static bool read_interval(const Scope *scope, const FormField *field, const cJSON *node,
-                          void *result) {
-    const bool may_be_open = field->kind == FIELD_RANGE;
-    const cJSON *pair[2];
-    if (!split_pair(node, may_be_open ? "min" : "lower", may_be_open ? "max" : "upper", pair)) {
-        return unexpected(scope->reader, node,
-                          may_be_open ? "a range [min, max]" : "limits [lower, upper]");
-    }
-    double ends[2] = {-INFINITY, INFINITY};
-    for (size_t i = 0; i < 2; i++) {
-        if (!(may_be_open && cJSON_IsNull(pair[i])) &&
-            !read_number(scope, pair[i], field->domain, &ends[i])) {
-            return false;
-        }
-    }
-    if (ends[0] > ends[1]) {
-        return mistake(scope->reader, node, "the lower end, %.15g, is above the upper, %.15g",
-                       ends[0], ends[1]);
-    }
-    memcpy(result, ends, sizeof ends);
     return true;
 }
 
@@ -247,12 +193,15 @@ static bool read_value(const Scope *scope, const FormField *field, const cJSON *
     case FIELD_SWITCH:
         return read_switch(scope, node, value);
     case FIELD_VECTOR:
-        return read_vector(scope, node, field->domain, value);
     case FIELD_PARTS:
-        return read_parts(scope, node, field->domain, value);
+    case FIELD_FACTORS:
+    case FIELD_ROTATION:
+    case FIELD_INERTIA:
+    case FIELD_AXES:
+    case FIELD_SPACING:
     case FIELD_LIMITS:
     case FIELD_RANGE:
-        return read_interval(scope, field, node, value);
+        return read_tuple(scope, field, node, value);
     case FIELD_CHOICE:
         return read_choice(scope->reader, node, field->choices, value);
     case FIELD_TEXT:

@@ -9,8 +9,13 @@ typedef enum FieldKind {
     FIELD_NUMBER,    // double
     FIELD_WHOLE,     // uint32_t, or int32_t if its domain has negative numbers
     FIELD_SWITCH,    // bool
-    FIELD_VECTOR,    // DVec
+    FIELD_VECTOR,    // PhysimVec3, with no z in 2D
     FIELD_PARTS,     // the same, with null, read as NaN, for a part that is left alone
+    FIELD_FACTORS,   // the same, or one number for all its parts
+    FIELD_ROTATION,  // PhysimQuat
+    FIELD_INERTIA,   // PhysimMat3
+    FIELD_AXES,      // uint32_t: a PHYSIM_AXIS bit for each switch, or all for one
+    FIELD_SPACING,   // two doubles, along x and z
     FIELD_LIMITS,    // two doubles, lower and upper
     FIELD_RANGE,     // the same, with null for an open end
     FIELD_CHOICE,    // an enum
@@ -39,6 +44,9 @@ typedef enum Domain {
     DOMAIN_DURATION, // in steps
     DOMAIN_UNSIGNED,
     DOMAIN_SIGNED,
+    DOMAIN_MOMENT, // a part of an inertia
+    DOMAIN_SIDES,
+    DOMAIN_CONE,
     DOMAIN_COUNT,
 } Domain;
 
@@ -55,6 +63,7 @@ typedef struct FormField {
     const char *help;
     Domain domain;
     uint16_t types; // a bit for each type that has it; 0 for all
+    uint8_t only;   // 2 or 3 if the other dimension lacks it
     bool required;  // for a member, once its object is there
     size_t flag;    // if not 0, the offset of a bool that says it was given
     const char *const *choices;
@@ -65,37 +74,49 @@ typedef struct Form {
     const char *noun;
     const FormField *fields; // at most 64
     size_t count;
-    const char *const *types; // ends with NULL; NULL if there is only one
-    bool is_entry;            // it may also have the keys of entry_form
-    bool is_open;             // other keys are some other form's business
+    const char *const *types;  // ends with NULL; NULL if there is only one
+    const char *const *types3; // in 3D, if they differ
+    bool is_entry;             // it may also have the keys of entry_form
+    bool is_open;              // other keys are some other form's business
 } Form;
 
 extern const size_t field_sizes[FIELD_NODE + 1]; // of the value; 0 for an object or a node
 
 // The object that a field such as "motor.speed" is a member of, or NULL.
 const FormField *field_parent(const FormField *field);
+void write_numbers(Json *json, const char *key, const double *numbers, size_t count);
 // Writes nothing for an object or a node.
-void field_write(Json *json, const char *key, const FormField *field, const void *draft);
+void field_write(Json *json, const char *key, const FormField *field, uint32_t dimensions,
+                 const void *draft);
 
-static inline bool field_applies(const FormField *field, int type) {
-    return field->types == 0 || (field->types >> type & 1);
+enum {
+    ANY_TYPE = -1,
+    ANY_DIMENSIONS = 0,
+};
+
+static inline bool field_applies(const FormField *field, uint32_t dimensions, int type) {
+    return (field->only == 0 || dimensions == ANY_DIMENSIONS || field->only == dimensions) &&
+           (field->types == 0 || type == ANY_TYPE || (field->types >> type & 1));
+}
+
+static inline const char *const *form_types(const Form *form, uint32_t dimensions) {
+    return dimensions == 3 && form->types3 ? form->types3 : form->types;
 }
 
 static inline void *field_in(void *draft, size_t offset) {
     return (char *)draft + offset;
 }
 
-enum {
-    ANY_TYPE = -1
-};
-
 // `name` is a key, or "object.member". NULL if that type has no such field.
-const FormField *form_find(const Form *form, int type, const char *name);
+const FormField *form_find(const Form *form, uint32_t dimensions, int type, const char *name);
 
 // These report what is wrong, and leave the result alone if they fail.
 bool read_number(const Scope *scope, const cJSON *node, Domain domain, double *value);
 bool read_whole(const Scope *scope, const cJSON *node, Domain domain, uint32_t *value);
-bool read_vector(const Scope *scope, const cJSON *node, Domain domain, DVec *vector);
+bool read_switch(const Scope *scope, const cJSON *node, bool *result);
+bool read_vector(const Scope *scope, const cJSON *node, Domain domain, PhysimVec3 *vector);
+// For the kinds from FIELD_VECTOR to FIELD_RANGE, which have several parts.
+bool read_tuple(const Scope *scope, const FormField *field, const cJSON *node, void *value);
 bool read_choice(Reader *reader, const cJSON *node, const char *const *choices, int *choice);
 bool read_json(Reader *reader, const cJSON *node, const char **text);
 // `text` is what the node came to.

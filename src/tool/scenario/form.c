@@ -9,15 +9,16 @@
 typedef struct FormReading {
     const Scope *scope;
     const Form *form;
+    uint32_t dimensions;
     int type;
     void *draft;
     uint64_t seen, given; // a bit for each field
 } FormReading;
 
-const FormField *form_find(const Form *form, int type, const char *name) {
+const FormField *form_find(const Form *form, uint32_t dimensions, int type, const char *name) {
     const int initial = name[0] | ('a' - 'A'); // in lower case; "$" has that bit already
     for (const FormField *field = form->fields; field < form->fields + form->count; field++) {
-        if (field->name[0] == initial && (type == ANY_TYPE || field_applies(field, type)) &&
+        if (field->name[0] == initial && field_applies(field, dimensions, type) &&
             words_match(name, field->name)) {
             return field;
         }
@@ -53,7 +54,7 @@ static void unknown_key(const FormReading *r, const FormField *parent, const cJS
         if (key && field->required && !of_another_type && form == &event_form) {
             spelling_offer(&spelling, key); // a slip in its target would make it a world event
         }
-        if (key && field_applies(field, r->type)) {
+        if (key && field_applies(field, r->dimensions, r->type)) {
             spelling_offer(&spelling, key);
             ending = ends_with(member->string, key) ? key : ending;
             text_printf(&known, "%s%s", known.length > 0 ? ", " : "; the keys are ", key);
@@ -69,18 +70,42 @@ static void unknown_key(const FormReading *r, const FormField *parent, const cJS
         spelling.nearest ? spelling_hint(spelling.nearest, hint) : text_string(&known);
     if (of_another_type) {
         mistake(r->scope->reader, member, "unknown key \"%.60s\" for a %s %s%s", member->string,
-                form->types[r->type], form->noun, help);
+                form_types(form, r->dimensions)[r->type], form->noun, help);
     } else {
         mistake(r->scope->reader, member, "unknown key \"%.60s\"%s", member->string, help);
     }
     text_free(&known);
 }
 
+// The field of that name in the other dimension, or NULL. Types go by their names.
+static const FormField *other_field(const FormReading *r, const char *name) {
+    const uint32_t other = other_dimensions(r->scope->reader);
+    const int type = r->form->types3 ? words_find(form_types(r->form, r->dimensions)[r->type],
+                                                  form_types(r->form, other))
+                                     : r->type;
+    const FormField *field = form_find(r->form, other, type < 0 ? ANY_TYPE : type, name);
+    return field && (type >= 0 || !form_find(r->form, r->dimensions, ANY_TYPE, name)) ? field
+                                                                                      : NULL;
+}
+
+static void refuse_key(const FormReading *r, const FormField *parent, const cJSON *member,
+                       const char *name) {
+    const bool misplaced = form_find(r->form, r->dimensions, r->type, name);
+    if (!misplaced && other_field(r, name)) {
+        char what[128];
+        snprintf(what, sizeof what, "here the key \"%.60s\"", member->string);
+        wrong_dimension(r->scope->reader, member, what, NULL);
+    } else {
+        unknown_key(r, parent, member,
+                    !misplaced && form_find(r->form, r->dimensions, ANY_TYPE, name));
+    }
+}
+
 static void check_required(const FormReading *r, const FormField *parent, const cJSON *object) {
     for (size_t i = 0; i < r->form->count; i++) {
         const FormField *field = &r->form->fields[i];
-        if (field->required && !(r->given >> i & 1) && field_applies(field, r->type) &&
-            key_under(parent, field)) {
+        if (field->required && !(r->given >> i & 1) &&
+            field_applies(field, r->dimensions, r->type) && key_under(parent, field)) {
             mistake(r->scope->reader, object, "missing key \"%s\" (%s)", key_under(parent, field),
                     field->help);
         }
@@ -99,10 +124,11 @@ static void read_members(FormReading *r, const FormField *parent, const cJSON *o
             snprintf(path, sizeof path, "%s.%s", parent->name, name);
             name = path;
         }
-        const FormField *field = form_find(r->form, r->type, name);
+        const FormField *field = form_find(r->form, r->dimensions, r->type, name);
         if (!field || !key_under(parent, field)) {
-            if (!r->form->is_open && !(r->form->is_entry && form_find(&entry_form, 0, name))) {
-                unknown_key(r, parent, member, !field && form_find(r->form, ANY_TYPE, name));
+            if (!r->form->is_open &&
+                !(r->form->is_entry && form_find(&entry_form, ANY_DIMENSIONS, 0, name))) {
+                refuse_key(r, parent, member, name);
             }
             continue;
         }
@@ -111,7 +137,11 @@ static void read_members(FormReading *r, const FormField *parent, const cJSON *o
             mistake(reader, member, "duplicate key \"%s\"", member->string);
         } else if (!cJSON_IsNull(member)) {
             r->given |= bit;
-            if (field_read(r->scope, field, member, r->draft) && field->kind == FIELD_OBJECT) {
+            if (field->only == 2 && field->kind == FIELD_NUMBER && member->child &&
+                other_field(r, name)) {
+                wrong_dimension(reader, member, "a value of several parts", "a number");
+            } else if (field_read(r->scope, field, member, r->draft) &&
+                       field->kind == FIELD_OBJECT) {
                 read_members(r, field, member);
             }
         }
@@ -126,7 +156,8 @@ bool form_read(const Scope *scope, const Form *form, int type, const cJSON *obje
         return unexpected(reader, object, "an object");
     }
     const uint32_t mistakes = reader->mistake_count;
-    read_members(&(FormReading){scope, form, type, draft, 0, 0}, NULL, object);
+    read_members(&(FormReading){scope, form, reader_dimensions(scope->reader), type, draft, 0, 0},
+                 NULL, object);
     return reader->mistake_count == mistakes && !reader->stopped;
 }
 
@@ -135,11 +166,19 @@ bool form_read_type(Reader *reader, const Form *form, const cJSON *object, int *
         return unexpected(reader, object, "an object");
     }
     const cJSON *node = json_member(object, "type");
+    const char *const *types = form_types(form, reader_dimensions(reader));
+    if (cJSON_IsString(node) && words_find(node->valuestring, types) < 0 &&
+        words_find(node->valuestring, form_types(form, other_dimensions(reader))) >= 0) {
+        char what[128], list[PLACE_SIZE / 2];
+        snprintf(what, sizeof what, "\"%.60s\"", node->valuestring);
+        return wrong_dimension(reader, node, what,
+                               words_list(types, UINT32_MAX, list, sizeof list));
+    }
     if (node) {
-        return read_choice(reader, node, form->types, type);
+        return read_choice(reader, node, types, type);
     }
     JSON_EACH(member, object) {
-        if (!form_find(form, ANY_TYPE, member->string) &&
+        if (!form_find(form, ANY_DIMENSIONS, ANY_TYPE, member->string) &&
             spelling_nearest(member->string, (const char *[]){"type", NULL})) {
             return mistake(reader, member, "unknown key \"%s\"; did you mean \"type\"?",
                            member->string);
@@ -147,12 +186,14 @@ bool form_read_type(Reader *reader, const Form *form, const cJSON *object, int *
     }
     char list[PLACE_SIZE / 2];
     return mistake(reader, object, "missing key \"type\" (%s)",
-                   words_list(form->types, UINT32_MAX, list, sizeof list));
+                   words_list(types, UINT32_MAX, list, sizeof list));
 }
 
 void form_read_object(const Scope *scope, const Form *form, int type, const FormField *field,
                       const cJSON *object, void *draft) {
     if (field_read(scope, field, object, draft)) {
-        read_members(&(FormReading){scope, form, type, draft, 0, 0}, field, object);
+        read_members(
+            &(FormReading){scope, form, reader_dimensions(scope->reader), type, draft, 0, 0}, field,
+            object);
     }
 }

@@ -13,3 +13,6 @@
     { .name = key, .kind = FIELD_NODE, .schema = definition, .help = __VA_ARGS__ }
 #define OBJECT(key, ...)                                                                           \
     { .name = key, .kind = FIELD_OBJECT, .help = __VA_ARGS__ }
+// Two rows, for a key that different types have in 2D and in 3D.
+#define EACH_DIMENSION(in_2d, in_3d, ...)                                                          \
+    KEY(__VA_ARGS__, .types = (in_2d), .only = 2), KEY(__VA_ARGS__, .types = (in_3d), .only = 3)

@@ -5,13 +5,17 @@
 
 typedef struct BodyDraft {
     ScenarioBody body;
+    WideBody wide;
     const cJSON *shapes;
 } BodyDraft;
 
 typedef struct ShapeDraft {
     ScenarioShape shape;
-    const cJSON *vertices, *heights, *triangles;
-    bool has_one_way;
+    WideShape wide;
+    const cJSON *vertices, *heights, *triangles, *quads;
+    const char *file;
+    PhysimVec3 scale;
+    bool has_one_way, has_scale;
 } ShapeDraft;
 
 typedef struct JointDraft {
@@ -50,7 +54,7 @@ typedef enum Layout {
 typedef struct RepeatDraft {
     Layout layout;
     uint32_t count, seed;
-    DVec grid, spacing, align, jitter;
+    PhysimVec3 grid, spacing, align, jitter, axis;
     double radius, start, angle_jitter;
     bool turn, has_seed;
     const cJSON *as;

@@ -17,7 +17,7 @@ static const char *const layouts[] = {"count", "grid", "pyramid", "ring", NULL};
 static const FormField repeat_fields[] = {
     KEY("count", WHOLE, count, "copies in a row", .domain = DOMAIN_UNSIGNED,
         .types = BIT(LAYOUT_ROW), .required = true),
-    KEY("grid", VECTOR, grid, "[columns, rows]", .domain = DOMAIN_UNSIGNED,
+    KEY("grid", VECTOR, grid, "columns and rows, and in 3D layers", .domain = DOMAIN_UNSIGNED,
         .types = BIT(LAYOUT_GRID), .required = true),
     KEY("pyramid", WHOLE, count, "copies in the bottom row", .domain = DOMAIN_UNSIGNED,
         .types = BIT(LAYOUT_PYRAMID), .required = true),
@@ -28,6 +28,7 @@ static const FormField repeat_fields[] = {
         .types = (uint16_t)~BIT(LAYOUT_RING)),
     KEY("radius", NUMBER, radius, "of the ring", .domain = DOMAIN_NOT_NEGATIVE,
         .types = BIT(LAYOUT_RING)),
+    KEY("axis", VECTOR, axis, "what the ring goes round", .types = BIT(LAYOUT_RING), .only = 3),
     KEY("start", NUMBER, start, "the angle of the first copy", .types = BIT(LAYOUT_RING)),
     KEY("turn", SWITCH, turn, "whether copies turn with the ring", .types = BIT(LAYOUT_RING)),
     KEY("jitter", VECTOR, jitter, "the most that a copy is moved at random",
@@ -61,7 +62,8 @@ static const FormField use_fields[] = {
     NODE("use", "text", "the name of a group", .required = true),
     KEY("name", NAME, name, "starts the names in it; by default, the group's"),
     KEY("position", VECTOR, placement.position, "of the group's origin"),
-    KEY("angle", NUMBER, placement.angle, "rad, about that origin"),
+    KEY("angle", NUMBER, placement.turn.angle, "rad, about that origin", .only = 2),
+    KEY("rotation", ROTATION, placement.turn.rotation, "about that origin", .only = 3),
     KEY("velocity", VECTOR, placement.velocity, "added to every body that can move"),
     KEY("with", NODE, with, "values for the group's parameters", .schema = "variables"),
 };

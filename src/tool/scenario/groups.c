@@ -148,7 +148,7 @@ static const GroupUse *record_use(const Scope *scope, const Group *group, const 
 void use_group(const Scope *scope, const cJSON *entry) {
     Reader *reader = scope->reader;
     const uint32_t variables = reader->variables.count;
-    UseDraft draft = {0};
+    UseDraft draft = {.placement.turn = NO_TURN};
     const bool sound = form_read(scope, &use_form, 0, entry, &draft);
     const Group *group = find_group(reader, json_member(entry, "use"));
     Scope inner = *scope;

@@ -21,8 +21,7 @@ JointPose joint_pose(const Scenario *scenario, const ScenarioJoint *joint,
     const PhysimVec3 swung = quat_rotate(turn, pivot);
     const PhysimVec3 axis = quat_rotate(a->rotation, vec3_unit(def->axis));
     const PhysimVec3 span = vec3_sub(to_world(b, def->anchor_b), to_world(a, def->anchor_a));
-    JointPose pose = {.swing =
-                          trig_atan2(vec3_length(vec3_cross(pivot, swung)), vec3_dot(pivot, swung)),
+    JointPose pose = {.swing = vec3_angle(pivot, swung),
                       .rate = vec3_dot(vec3_sub(b->angular_velocity, a->angular_velocity), axis)};
     if (def->type == PHYSIM_JOINT_PRISMATIC || def->type == PHYSIM_JOINT_WHEEL) {
         pose.coordinate = vec3_dot(span, axis);

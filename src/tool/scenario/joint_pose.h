@@ -12,6 +12,6 @@ typedef struct JointPose {
     bool turns;   // the coordinate is an angle
 } JointPose;
 
-// Of a joint that is no gear, given the states of its bodies.
+// Given the states of its bodies. Only what its type has means anything.
 JointPose joint_pose(const Scenario *scenario, const ScenarioJoint *joint,
                      const Physim3BodyState *a, const Physim3BodyState *b);

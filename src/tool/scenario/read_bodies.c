@@ -2,18 +2,24 @@
 #include "tool/scenario/entries.h"
 #include "tool/scenario/forms.h"
 
-static void place_body(const Scope *scope, const cJSON *entry, PhysimBodyState *state) {
-    const Placement own = {state->position, state->velocity, state->angle};
+static void place_body(const Scope *scope, const cJSON *entry, WideBody *body) {
+    Physim3BodyState *state = &body->def.state;
+    const Placement own = {
+        state->position, state->velocity, state->angular_velocity, {body->angle, state->rotation}};
     const Placement placed = use_place(scope->use, copy_place(&scope->copy, own));
     *state =
-        (PhysimBodyState){placed.position, placed.angle, placed.velocity, state->angular_velocity};
-    const double numbers[] = {placed.position.x, placed.position.y, placed.angle, placed.velocity.x,
-                              placed.velocity.y};
-    check_magnitudes(scope->reader, entry, numbers, COUNT_OF(numbers));
+        (Physim3BodyState){placed.position, placed.turn.rotation, placed.velocity, placed.spin};
+    body->angle = placed.turn.angle;
+    CHECK_MAGNITUDES(scope->reader, entry, XYZ(placed.position), body->angle, XYZ(placed.velocity),
+                     XYZ(placed.spin));
+}
+
+static bool is_moving(const Physim3BodyState *state) {
+    return state_is_moving(3, &(BodyState){.space = *state});
 }
 
 // In some engines a mass of 0 is the way to make a body static.
-static void replace_zero_mass(Reader *reader, const cJSON *entry, PhysimBodyDef *def) {
+static void replace_zero_mass(Reader *reader, const cJSON *entry, Physim3BodyDef *def) {
     const bool dynamic = def->type == PHYSIM_BODY_DYNAMIC;
     if (dynamic) {
         caution(reader, node_of(entry, "mass"),
@@ -22,7 +28,7 @@ static void replace_zero_mass(Reader *reader, const cJSON *entry, PhysimBodyDef 
     }
     def->has_mass = def->has_inertia = dynamic;
     def->mass.mass = dynamic;
-    def->mass.inertia = 0;
+    def->mass.inertia = (PhysimMat3){0};
 }
 
 static void read_body(const Scope *scope, const cJSON *entry, void *context) {
@@ -34,24 +40,25 @@ static void read_body(const Scope *scope, const cJSON *entry, void *context) {
     Reader *reader = scope->reader;
     Scenario *scenario = reader->scenario;
     const uint32_t index = scenario->bodies.count;
-    const BodyDraft defaults = {.body = {.def = physim_body_def(),
-                                         .first_shape = scenario->shapes.count,
+    const BodyDraft defaults = {.wide = wide_body_default(),
+                                .body = {.first_shape = scenario->shapes.count,
                                          .line = document_line(reader->document, entry)}};
     BodyDraft draft = defaults;
-    PhysimBodyDef *def = &draft.body.def;
+    Physim3BodyDef *def = &draft.wide.def;
     form_read(scope, &body_form, 0, entry, &draft);
-    if (def->type == PHYSIM_BODY_STATIC && state_is_moving(&def->state)) {
+    if (def->type == PHYSIM_BODY_STATIC && is_moving(&def->state)) {
         caution(reader, entry, "a static body's velocity is ignored; a kinematic one would move");
     }
-    place_body(scope, entry, &def->state);
+    place_body(scope, entry, &draft.wide);
     changes_apply(scope, &body_form, 0, (Target){draft.body.name, NULL, index}, &defaults, &draft);
     if (def->type == PHYSIM_BODY_STATIC) {
-        def->state = (PhysimBodyState){.position = def->state.position, .angle = def->state.angle};
+        def->state.velocity = def->state.angular_velocity = (PhysimVec3){0};
     }
     if (def->has_mass && def->mass.mass == 0) {
         replace_zero_mass(reader, entry, def);
     }
-    def->awake |= state_is_moving(&def->state);
+    def->awake |= is_moving(&def->state);
+    body_define(scenario, &draft.body, draft.wide);
 
     read_shapes(scope, draft.shapes, &draft.body);
     draft.body.shape_count = scenario->shapes.count - draft.body.first_shape;

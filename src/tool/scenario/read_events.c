@@ -14,14 +14,15 @@ static bool has_action(EventDraft *draft) {
 }
 
 static void check_joint_event(Reader *reader, const cJSON *entry, const ScenarioEvent *event) {
-    const PhysimJointDef *def = &reader->scenario->joints.at[event->index].def;
-    const FormField *limits = form_find(&joint_form, (int)def->type, "limits");
-    if (event->has_motor_speed && !def->has_motor) {
+    const ScenarioJoint *joint = &reader->scenario->joints.at[event->index];
+    const FormField *limits =
+        form_find(&joint_form, reader_dimensions(reader), (int)joint->def.type, "limits");
+    if (event->has_motor_speed && !DEF_OF(reader->scenario, joint, has_motor)) {
         mistake(reader, node_of(entry, "motor_speed"), "the joint has no motor");
     }
     if (event->has_limits && !limits) {
         mistake(reader, node_of(entry, "limits"), "a %s joint has no limits",
-                joint_form.types[def->type]);
+                joint_form.types3[joint->def.type]);
     } else if (event->has_limits && event->lower < domains[limits->domain].low) {
         mistake(reader, node_of(entry, "limits"), "a length cannot be negative");
     }
@@ -56,7 +57,8 @@ static void check_actions(Reader *reader, const cJSON *entry, EventDraft *draft)
                 "a point goes with an \"impulse\"; a force acts at the centre of mass");
     }
     if (event->has_move_to && !move->has_position && !move->has_angle) {
-        mistake(reader, node_of(entry, "move_to"), "give a \"position\", an \"angle\" or both");
+        mistake(reader, node_of(entry, "move_to"), "give a \"position\", %s or both",
+                reader_dimensions(reader) == 2 ? "an \"angle\"" : "a \"rotation\"");
     }
     if ((move->has_position && event->has_velocity) ||
         (move->has_angle && event->has_angular_velocity)) {

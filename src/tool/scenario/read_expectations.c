@@ -45,10 +45,16 @@ static void select_joint(Reader *reader, const cJSON *entry, const ExpectationDr
     if (e->joint == SCENARIO_NONE) {
         return;
     }
-    const PhysimJointDef *def = &reader->scenario->joints.at[e->joint].def;
-    if (draft->bounded[QUANTITY_COORDINATE] && !form_find(&joint_form, (int)def->type, "limits")) {
+    const PhysimJointType type = reader->scenario->joints.at[e->joint].def.type;
+    const uint32_t dimensions = reader_dimensions(reader);
+    if (draft->bounded[QUANTITY_COORDINATE] &&
+        !form_find(&joint_form, dimensions, (int)type, "limits")) {
         mistake(reader, draft->subject.node, "a %s joint has no coordinate",
-                joint_form.types[def->type]);
+                joint_form.types3[type]);
+    }
+    if (draft->bounded[QUANTITY_SWING] && !form_find(&joint_form, dimensions, (int)type, "axis")) {
+        mistake(reader, node_of(entry, "swing"), "a %s joint has no axis to swing",
+                joint_form.types3[type]);
     }
     if (draft->bounded[QUANTITY_BROKEN] &&
         !joint_is_breakable(reader->scenario, &reader->scenario->joints.at[e->joint])) {

@@ -74,6 +74,12 @@ bool unexpected(Reader *reader, const cJSON *node, const char *expected) {
                                         : "false");
 }
 
+bool wrong_dimension(Reader *reader, const cJSON *node, const char *what, const char *expected) {
+    return mistake(reader, node, "%s%s%s%s is for \"dimensions\": %u, and this scenario has %u",
+                   expected ? "expected " : "", expected ? expected : "", expected ? "; " : "",
+                   what, other_dimensions(reader), reader_dimensions(reader));
+}
+
 bool allocated(Reader *reader, bool succeeded) {
     if (!succeeded) {
         reader->stopped = reader->out_of_memory = true;

@@ -5,8 +5,10 @@
 #include "engine/2d/math/dvec.h"
 #include "tool/scenario/document.h"
 #include "tool/scenario/name_search.h"
+#include "tool/scenario/placement.h"
 #include "tool/scenario/source.h"
 #include "tool/scenario/storage.h"
+#include "tool/scenario/wide.h"
 
 struct ScenarioSource {
     Document document;
@@ -14,19 +16,15 @@ struct ScenarioSource {
     TextList warnings;
 };
 
-// A rigid motion, and a velocity that goes with it.
-typedef struct Placement {
-    DVec position, velocity;
-    double angle;
-} Placement;
-
 // What a repetition does to one copy: turns it about its own position, then moves it.
 typedef struct Copy {
-    DVec offset;
-    double turn;     // turns its velocity too
-    double tilt;     // from jitter; does not
+    PhysimVec3 offset;
+    Turn turn;       // turns its velocity too
+    Turn tilt;       // from jitter; does not
     uint32_t number; // counts over all of the entry's repeats; SCENARIO_NONE if it has none
 } Copy;
+
+#define NO_COPY ((Copy){.turn = NO_TURN, .tilt = NO_TURN, .number = SCENARIO_NONE})
 
 // Where in the shorthand a value stands.
 typedef struct Scope {
@@ -58,7 +56,8 @@ typedef struct JointLinks {
     const cJSON *node;
     const GroupUse *use;
     Reference a, b, joint_a, joint_b;
-    DVec anchor;
+    PhysimVec3 anchor;
+    WideJoint wide; // becomes the joint's definition
     bool has_anchor, has_anchor_a, has_anchor_b, has_reference_angle, has_length;
     bool has_spring_target, has_linear_offset, has_angular_offset;
 } JointLinks;
@@ -82,10 +81,17 @@ typedef struct Change {
     const char *key;    // all that precedes the "="
     const char *target; // the name or pattern that `key` starts with, for a key of named things
     const char *field;  // what follows it, less any component
-    int component;      // 0 or 1 for one half of a pair; otherwise -1
+    int component;      // from 0, for one part of a vector or of limits; otherwise -1
     const cJSON *value;
     bool found_target, used, failed;
 } Change;
+
+// A mesh file that has been read. Shapes that take it as it is share its arrays.
+typedef struct LoadedMesh {
+    const PhysimVec3 *vertices; // NULL if it could not be read
+    const uint32_t *triangles;
+    uint32_t vertex_count, triangle_count;
+} LoadedMesh;
 
 typedef struct Reader {
     const Document *document;
@@ -106,9 +112,11 @@ typedef struct Reader {
     uint32_t draws;
     uint32_t depth, nesting; // of expressions, and of groups
     uint64_t work, points;
-    ARRAY(DVec) vertices; // of the shape that is being read
+    ARRAY(LoadedMesh) meshes;
+    NameTable mesh_names;
+    ARRAY(PhysimVec3) vertices; // of the shape that is being read
     ARRAY(double) heights;
-    IndexArray indices;                                  // its triangles, or what a pattern matches
+    IndexArray indices;                                  // its faces, or what a pattern matches
     NameSearch body_search, shape_search, sensor_search; // each is filled when first needed
 } Reader;
 
@@ -119,6 +127,17 @@ __attribute__((format(printf, 3, 4))) void caution(Reader *reader, const cJSON *
                                                    const char *format, ...);
 // "expected ..., found ...".
 bool unexpected(Reader *reader, const cJSON *node, const char *expected);
+
+// For what would be right in the other dimension; `what` names it. `expected` may be NULL.
+bool wrong_dimension(Reader *reader, const cJSON *node, const char *what, const char *expected);
+
+static inline uint32_t reader_dimensions(const Reader *reader) {
+    return reader->scenario->dimensions;
+}
+
+static inline uint32_t other_dimensions(const Reader *reader) {
+    return reader_dimensions(reader) == 2 ? 3 : 2;
+}
 
 // Passes `succeeded` on, and stops the reader if it is false.
 bool allocated(Reader *reader, bool succeeded);
@@ -132,6 +151,9 @@ bool spend(Reader *reader, const cJSON *node, uint64_t work);
 
 // For numbers that were worked out from others.
 bool check_magnitudes(Reader *reader, const cJSON *node, const double *numbers, size_t count);
+#define CHECK_MAGNITUDES(reader, node, ...)                                                        \
+    check_magnitudes(reader, node, (const double[]){__VA_ARGS__},                                  \
+                     COUNT_OF(((const double[]){__VA_ARGS__})))
 
 // The member with that key, for a message to point at; failing that, the object itself.
 const cJSON *node_of(const cJSON *object, const char *key);
@@ -145,7 +167,7 @@ void read_events(const Scope *scope, const cJSON *list);
 void read_expectations(const Scope *scope, const cJSON *list, uint32_t last_step);
 void use_group(const Scope *scope, const cJSON *entry);
 void link_joints(Reader *reader);
-void joint_fill_defaults(const Scenario *scenario, const JointLinks *links, ScenarioJoint *joint);
+void joint_fill_defaults(const Scenario *scenario, const ScenarioJoint *joint, JointLinks *links);
 void read_method(const Scope *scope, const Method *outside);
 
 // These look in the enclosing groups first. They give SCENARIO_NONE, and all but the first report

@@ -2,6 +2,7 @@
 
 #include "engine/2d/math/dvec.h"
 #include "engine/common/vec3.h"
+#include "tool/scenario/joint_pose.h"
 
 #include <stdlib.h>
 
@@ -245,6 +246,12 @@ DVec state_to_local(PhysimBodyState state, DVec world) {
 }
 
 double scenario_joint_start(const Scenario *scenario, const ScenarioJoint *joint) {
+    if (scenario->dimensions == 3) {
+        const BodyState a = scenario_first_state(scenario, joint->a);
+        const BodyState b = scenario_first_state(scenario, joint->b);
+        const JointPose pose = joint_pose(scenario, joint, &a.space, &b.space);
+        return pose.turns ? 0 - joint->def3.reference_angle : pose.coordinate;
+    }
     const PhysimJointDef *def = &joint->def;
     const PhysimBodyState a = scenario_start(scenario, joint->a);
     const PhysimBodyState b = scenario_start(scenario, joint->b);

@@ -47,6 +47,11 @@ typedef struct ScenarioShape {
     Annotation annotation;
 } ScenarioShape;
 
+static inline bool filters_agree(PhysimFilter a, PhysimFilter b) {
+    return a.group != 0 && a.group == b.group ? a.group > 0
+                                              : (a.category & b.mask) && (b.category & a.mask);
+}
+
 typedef struct ScenarioJoint {
     const char *name;
     uint32_t a, b;             // bodies; both SCENARIO_NONE for a gear

@@ -96,7 +96,7 @@ static const NameSearch *sensor_search(Reader *reader) {
         for (uint32_t i = 0; i < scenario->shapes.count; i++) {
             const ScenarioShape *shape = &scenario->shapes.at[i];
             allocated(reader,
-                      !shape->def.sensor ||
+                      !DEF_OF(scenario, shape, sensor) ||
                           (name_search_add(search, shape->name, i) &&
                            name_search_add(search, scenario->bodies.at[shape->body].name, i)));
         }
@@ -150,7 +150,7 @@ Selection select_sensors(Reader *reader, const Reference *reference) {
     const ScenarioBody *owner = body == SCENARIO_NONE ? NULL : &scenario->bodies.at[body];
     if (owner && spend(reader, reference->node, (uint64_t)MATCH_WORK * owner->shape_count)) {
         for (uint32_t i = owner->first_shape; i < owner->first_shape + owner->shape_count; i++) {
-            if (scenario->shapes.at[i].def.sensor) {
+            if (DEF_OF(scenario, &scenario->shapes.at[i], sensor)) {
                 READER_PUSH(reader, reader->indices, i);
             }
         }
@@ -195,7 +195,7 @@ static bool has_sensor(const Scenario *scenario, uint32_t index) {
     const ScenarioBody *body = &scenario->bodies.at[index];
     bool found = false;
     for (uint32_t i = 0; !found && i < body->shape_count; i++) {
-        found = scenario->shapes.at[body->first_shape + i].def.sensor;
+        found = DEF_OF(scenario, &scenario->shapes.at[body->first_shape + i], sensor);
     }
     return found;
 }

@@ -28,6 +28,20 @@ static bool check_format(const Scope *scope, const cJSON *root) {
                    format, format > SCENARIO_FORMAT ? ": the file needs a newer release" : "");
 }
 
+// It comes first, since it says what all else means.
+static bool read_dimensions(const Scope *scope, const cJSON *root) {
+    const cJSON *node = json_member(root, "dimensions");
+    uint32_t dimensions = 2;
+    if (node && !read_whole(scope, node, DOMAIN_UNSIGNED, &dimensions)) {
+        return false;
+    }
+    if (dimensions != 2 && dimensions != 3) {
+        return unexpected(scope->reader, node, "2 or 3");
+    }
+    scope->reader->scenario->dimensions = dimensions;
+    return true;
+}
+
 // The seed may use parameters, and the rest of them may use random numbers.
 static bool read_parameters(Scope *scope, const cJSON *root) {
     static const char *const reserved[] = {"hz", "steps", "method", NULL};
@@ -110,9 +124,10 @@ static void apply_timing(Reader *reader, const Timing *timing) {
 static void read_scenario(Reader *reader, const ScenarioOverrides *overrides,
                           const Method *method) {
     const cJSON *root = reader->document->root;
-    Scope scope = {.reader = reader, .copies = 1, .copy.number = SCENARIO_NONE};
+    Scope scope = {.reader = reader, .copies = 1, .copy = NO_COPY};
     changes_parse(reader, overrides);
-    if (reader->stopped || !check_format(&scope, root) || !read_parameters(&scope, root)) {
+    if (reader->stopped || !check_format(&scope, root) || !read_dimensions(&scope, root) ||
+        !read_parameters(&scope, root)) {
         return;
     }
     read_method(&scope, method);
@@ -139,6 +154,8 @@ static void reader_free(Reader *reader) {
     ARRAY_FREE(&default_allocator, reader->vertices);
     ARRAY_FREE(&default_allocator, reader->heights);
     ARRAY_FREE(&default_allocator, reader->indices);
+    ARRAY_FREE(&default_allocator, reader->meshes);
+    names_free(&reader->mesh_names);
     names_free(&reader->group_names);
     name_search_free(&reader->body_search);
     name_search_free(&reader->shape_search);

@@ -23,6 +23,7 @@ enum {
     SCENARIO_MAX_SHAPES = 8000000,
     SCENARIO_MAX_JOINTS = 4000000,
     SCENARIO_MAX_POINTS = 16000000, // vertices, heights and triangles, over all shapes
+    SCENARIO_MAX_SIDES = 128,
     SCENARIO_MAX_EVENTS = 1000000,
     SCENARIO_MAX_EXPECTATIONS = 100000,
     SCENARIO_MAX_NAME = 1000, // bytes
@@ -53,7 +54,7 @@ uint32_t vertices_drop_repeats(PhysimVec2 *vertices, uint32_t count, bool closed
 // A joint's angle, translation or length at step 0.
 double scenario_joint_start(const Scenario *scenario, const ScenarioJoint *joint);
 
-// The state of a body at step 0; for SCENARIO_NONE, that of the fixed world.
+// Only for 2D. The state of a body at step 0; for SCENARIO_NONE, that of the fixed world.
 PhysimBodyState scenario_start(const Scenario *scenario, uint32_t body);
 PhysimVec2 state_to_world(PhysimBodyState state, PhysimVec2 local);
 PhysimVec2 state_to_local(PhysimBodyState state, PhysimVec2 world);

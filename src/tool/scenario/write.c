@@ -7,72 +7,6 @@
 
 #include <string.h>
 
-static void write_pair(Json *json, const char *key, double first, double second) {
-    json_array(json, key);
-    const uint32_t open_depth = json->open_depth;
-    json->open_depth = 0; // on one line, even at the top
-    json_number(json, NULL, first);
-    json_number(json, NULL, second);
-    json_end(json);
-    json->open_depth = open_depth;
-}
-
-static void write_reference(Json *json, const char *key, const Reference *reference) {
-    if (reference->name) {
-        json_string(json, key, reference->name);
-    } else {
-        json_integer(json, key, reference->index);
-    }
-}
-
-void field_write(Json *json, const char *key, const FormField *field, const void *draft) {
-    const void *value = (const char *)draft + field->offset;
-    const double *numbers = value;
-    switch (field->kind) {
-    case FIELD_NUMBER:
-        json_number(json, key, numbers[0]);
-        break;
-    case FIELD_WHOLE:
-        json_integer(json, key,
-                     domains[field->domain].low < 0 ? (int64_t) * (const int32_t *)value
-                                                    : *(const uint32_t *)value);
-        break;
-    case FIELD_SWITCH:
-        json_bool(json, key, *(const bool *)value);
-        break;
-    case FIELD_VECTOR:
-    case FIELD_PARTS:
-    case FIELD_LIMITS:
-    case FIELD_RANGE:
-        write_pair(json, key, numbers[0], numbers[1]);
-        break;
-    case FIELD_CHOICE:
-        json_string(json, key, field->choices[*(const int *)value]);
-        break;
-    case FIELD_TEXT:
-    case FIELD_TEMPLATE:
-    case FIELD_NAME:
-    case FIELD_COLOR:
-        json_string(json, key, *(const char *const *)value);
-        break;
-    case FIELD_REFERENCE:
-        write_reference(json, key, value);
-        break;
-    case FIELD_TOUCH:
-        json_array(json, key);
-        write_reference(json, NULL, value);
-        write_reference(json, NULL, (const Reference *)value + 1);
-        json_end(json);
-        break;
-    case FIELD_JSON:
-        json_raw(json, key, *(const char *const *)value);
-        break;
-    case FIELD_OBJECT:
-    case FIELD_NODE:
-        break;
-    }
-}
-
 static bool is_needed(const FormField *field, const void *draft, const void *defaults) {
     const char *value = (const char *)draft + field->offset;
     if (field->flag != 0) {
@@ -87,13 +21,14 @@ static bool is_needed(const FormField *field, const void *draft, const void *def
 }
 
 // Leaves the lists, and closing the object, to the caller.
-static void write_fields(Json *json, const Form *form, int type, const void *draft,
-                         const void *defaults) {
+static void write_fields(Json *json, const Scenario *scenario, const Form *form, int type,
+                         const void *draft, const void *defaults) {
     const FormField *open = NULL;
     for (const FormField *field = form->fields; field < form->fields + form->count; field++) {
         const FormField *parent = field_parent(field);
         const FormField *object = field->kind == FIELD_OBJECT ? field : parent;
-        if (!field_applies(field, type) || !is_needed(field, draft, defaults) ||
+        if (!field_applies(field, scenario->dimensions, type) ||
+            !is_needed(field, draft, defaults) ||
             (parent && parent->flag != 0 && !is_needed(parent, draft, defaults))) {
             continue;
         }
@@ -104,7 +39,8 @@ static void write_fields(Json *json, const Form *form, int type, const void *dra
             json_object(json, object->name);
         }
         open = object;
-        field_write(json, parent ? strchr(field->name, '.') + 1 : field->name, field, draft);
+        field_write(json, parent ? strchr(field->name, '.') + 1 : field->name, field,
+                    scenario->dimensions, draft);
     }
     if (open) {
         json_end(json);
@@ -126,38 +62,55 @@ static Reference joint_reference(const Scenario *scenario, uint32_t joint) {
                                   : reference_to(scenario->joints.at[joint].name, joint);
 }
 
-static void write_shape(Json *json, const ScenarioShape *shape) {
-    const PhysimShapeDef *def = &shape->def;
+static void write_faces(Json *json, const char *key, const uint32_t *indices, size_t count,
+                        size_t corners) {
+    if (count == 0) {
+        return;
+    }
+    json_array(json, key);
+    for (size_t i = 0; i < count; i++) {
+        json_array(json, NULL);
+        for (size_t k = 0; k < corners; k++) {
+            json_integer(json, NULL, indices[corners * i + k]);
+        }
+        json_end(json);
+    }
+    json_end(json);
+}
+
+static void write_heights(Json *json, uint32_t dimensions, const Physim3ShapeDef *def) {
+    json_array(json, "heights");
+    for (size_t row = 0; dimensions == 3 && row < def->rows; row++) {
+        write_numbers(json, NULL, def->heights + row * def->columns, def->columns);
+    }
+    for (size_t i = 0; dimensions == 2 && i < def->columns; i++) {
+        json_number(json, NULL, def->heights[i]);
+    }
+    json_end(json);
+}
+
+// A mesh from a file is written out in full, so that the flat form stands alone.
+static void write_shape(Json *json, const Scenario *scenario, const ScenarioShape *shape) {
+    const WideShape wide = shape_widen(scenario, shape);
+    const Physim3ShapeDef *def = &wide.def;
     json_object(json, NULL);
-    write_fields(
-        json, &shape_form, (int)def->type,
-        &(ShapeDraft){.shape = *shape, .has_one_way = def->one_way.x != 0 || def->one_way.y != 0},
-        &(ShapeDraft){.shape.def = physim_shape_def(def->type)});
+    write_fields(json, scenario, &shape_form, wide.type,
+                 &(ShapeDraft){*shape, wide, .has_one_way = !vec3_is_zero(def->one_way)},
+                 &(ShapeDraft){.wide = wide_shape_default(wide.type)});
     if (def->vertex_count > 0) {
         json_array(json, "vertices");
         for (uint32_t i = 0; i < def->vertex_count; i++) {
-            write_pair(json, NULL, def->vertices[i].x, def->vertices[i].y);
+            const PhysimVec3 vertex =
+                wide.points ? vec2_in_space(wide.points[i]) : def->vertices[i];
+            write_numbers(json, NULL, (const double[]){XYZ(vertex)}, wide.points ? 2 : 3);
         }
         json_end(json);
     }
-    if (def->height_count > 0) {
-        json_array(json, "heights");
-        for (uint32_t i = 0; i < def->height_count; i++) {
-            json_number(json, NULL, def->heights[i]);
-        }
-        json_end(json);
+    if (def->columns > 0) {
+        write_heights(json, scenario->dimensions, def);
     }
-    if (def->triangle_count > 0) {
-        json_array(json, "triangles");
-        for (size_t i = 0; i < def->triangle_count; i++) {
-            json_array(json, NULL);
-            for (size_t k = 0; k < 3; k++) {
-                json_integer(json, NULL, def->triangles[3 * i + k]);
-            }
-            json_end(json);
-        }
-        json_end(json);
-    }
+    write_faces(json, "triangles", def->triangles, def->triangle_count, 3);
+    write_faces(json, "quads", def->quads, def->quad_count, 4);
     json_end(json);
 }
 
@@ -165,37 +118,35 @@ static void write_body(Json *json, const Scenario *scenario, uint32_t index) {
     const ScenarioBody *body = &scenario->bodies.at[index];
     const uint32_t open_depth = json->open_depth;
     json->open_depth += body->shape_count > 2 ? 2 : 0; // a line for each shape
-    write_fields(json, &body_form, 0, &(BodyDraft){.body = *body},
-                 &(BodyDraft){.body.def = physim_body_def()});
+    write_fields(json, scenario, &body_form, 0,
+                 &(BodyDraft){.body = *body, .wide = body_widen(scenario, body)},
+                 &(BodyDraft){.wide = wide_body_default()});
     if (body->shape_count > 0) {
         json_array(json, "shapes");
         for (uint32_t i = 0; i < body->shape_count; i++) {
-            write_shape(json, &scenario->shapes.at[body->first_shape + i]);
+            write_shape(json, scenario, &scenario->shapes.at[body->first_shape + i]);
         }
         json_end(json);
     }
     json->open_depth = open_depth;
 }
 
-static bool differ(DVec a, DVec b) {
-    return a.x != b.x || a.y != b.y;
-}
-
 // Flags what reading the joint back would not work out by itself.
 static void flag_given(const Scenario *scenario, const ScenarioJoint *joint, JointLinks *links) {
-    const PhysimJointDef *def = &joint->def;
-    ScenarioJoint plain = *joint;
-    plain.def.anchor_a = plain.def.anchor_b = (DVec){0, 0};
-    plain.def.spring_target = 0;
-    joint_fill_defaults(scenario, links, &plain);
-    links->has_anchor_a = links->has_anchor_b =
-        differ(plain.def.anchor_a, def->anchor_a) || differ(plain.def.anchor_b, def->anchor_b);
-    links->has_reference_angle = plain.def.reference_angle != def->reference_angle;
+    const Physim3JointDef *def = &links->wide.def;
+    JointLinks plain = *links;
+    const Physim3JointDef *implied = &plain.wide.def;
+    plain.wide.def.anchor_a = plain.wide.def.anchor_b = (PhysimVec3){0};
+    joint_fill_defaults(scenario, joint, &plain);
+    links->has_anchor_a = links->has_anchor_b = !vec3_same(implied->anchor_a, def->anchor_a) ||
+                                                !vec3_same(implied->anchor_b, def->anchor_b);
+    links->has_reference_angle = implied->reference_angle != def->reference_angle;
     links->has_length = true;
     links->has_spring_target =
         def->spring_target != (def->type == PHYSIM_JOINT_DISTANCE ? def->length : 0);
-    links->has_linear_offset = differ(plain.def.linear_offset, def->linear_offset);
-    links->has_angular_offset = plain.def.angular_offset != def->angular_offset;
+    links->has_linear_offset = !vec3_same(implied->linear_offset, def->linear_offset);
+    links->has_angular_offset = plain.wide.angular_offset != links->wide.angular_offset ||
+                                !quat_same(implied->angular_offset, def->angular_offset);
 }
 
 static void write_joint(Json *json, const Scenario *scenario, uint32_t index) {
@@ -204,10 +155,12 @@ static void write_joint(Json *json, const Scenario *scenario, uint32_t index) {
                         {.a = body_reference(scenario, joint->a),
                          .b = body_reference(scenario, joint->b),
                          .joint_a = joint_reference(scenario, joint->joint_a),
-                         .joint_b = joint_reference(scenario, joint->joint_b)}};
+                         .joint_b = joint_reference(scenario, joint->joint_b),
+                         .wide = joint_widen(scenario, joint)}};
     flag_given(scenario, joint, &draft.links);
-    write_fields(json, &joint_form, (int)joint->def.type, &draft,
-                 &(JointDraft){.joint.def = physim_joint_def(joint->def.type)});
+    write_fields(
+        json, scenario, &joint_form, (int)joint->def.type, &draft,
+        &(JointDraft){.links.wide = wide_joint_default(scenario->dimensions, joint->def.type)});
 }
 
 static void refer_to_touch(const Scenario *scenario, const ScenarioTouch *touch,
@@ -219,6 +172,12 @@ static void refer_to_touch(const Scenario *scenario, const ScenarioTouch *touch,
     }
 }
 
+static PhysimVec3 with_nulls(PhysimVec3 vector, uint32_t axes) {
+    return (PhysimVec3){axes & PHYSIM_AXIS_X ? NAN : vector.x,
+                        axes & PHYSIM_AXIS_Y ? NAN : vector.y,
+                        axes & PHYSIM_AXIS_Z ? NAN : vector.z};
+}
+
 static void write_event(Json *json, const Scenario *scenario, uint32_t index) {
     const ScenarioEvent *event = &scenario->events.at[index];
     const bool to_all = event->target == EVENT_ALL_BODIES;
@@ -228,12 +187,12 @@ static void write_event(Json *json, const Scenario *scenario, uint32_t index) {
                                       ? joint_reference(scenario, event->index)
                                       : body_reference(scenario, event->index),
                         .has_when = event->when};
-    draft.event.velocity.x = event->kept_velocity & PHYSIM_AXIS_X ? NAN : event->velocity.x;
-    draft.event.velocity.y = event->kept_velocity & PHYSIM_AXIS_Y ? NAN : event->velocity.y;
+    draft.event.velocity = with_nulls(event->velocity, event->kept_velocity);
+    draft.event.angular_velocity = with_nulls(event->angular_velocity, event->kept_spin);
     if (event->when) {
         refer_to_touch(scenario, event->when, draft.touch);
     }
-    write_fields(json, &event_form, (int)(to_all ? EVENT_BODY : event->target), &draft,
+    write_fields(json, scenario, &event_form, (int)(to_all ? EVENT_BODY : event->target), &draft,
                  &(EventDraft){.event.step = event->when ? 0 : SCENARIO_NONE});
 }
 
@@ -268,7 +227,7 @@ static ExpectationDraft expectation_draft(const Scenario *scenario, const Expect
 static void write_expectation(Json *json, const Scenario *scenario, uint32_t index) {
     const Expectation *e = &scenario->expectations.at[index];
     const ExpectationDraft draft = expectation_draft(scenario, e);
-    write_fields(json, &expectation_form, (int)e->kind, &draft,
+    write_fields(json, scenario, &expectation_form, (int)e->kind, &draft,
                  &(ExpectationDraft){.ranges[QUANTITY_VALUE] = {-INFINITY, INFINITY}});
     if (e->any_step) {
         json_string(json, "step", "any");
@@ -283,7 +242,7 @@ static void write_expectation(Json *json, const Scenario *scenario, uint32_t ind
     } else if (e->first_step == e->last_step) {
         json_integer(json, "step", e->first_step);
     } else {
-        write_pair(json, "step", e->first_step, e->last_step);
+        write_numbers(json, "step", (const double[]){e->first_step, e->last_step}, 2);
     }
 }
 
@@ -329,11 +288,14 @@ void scenario_write(const Scenario *scenario, FILE *stream) {
     Json json = json_start(stream, 2);
     json_object(&json, NULL);
     json_integer(&json, "format", SCENARIO_FORMAT);
+    if (scenario->dimensions == 3) {
+        json_integer(&json, "dimensions", 3);
+    }
     // Other programs read this too, so the rate and length are always there.
     Scenario defaults = scenario_defaults;
     defaults.hz = 0;
     defaults.steps = SCENARIO_NONE;
-    write_fields(&json, &scenario_form, 0, scenario, &defaults);
+    write_fields(&json, scenario, &scenario_form, 0, scenario, &defaults);
     write_method(&json, &scenario->method);
     write_list(&json, scenario, "bodies", scenario->bodies.count, write_body);
     write_list(&json, scenario, "joints", scenario->joints.count, write_joint);

@@ -28,7 +28,7 @@ static bool add_optional_keys(const cJSON *entry, const Form *form, IndexArray *
         type++;
     }
     JSON_EACH(member, entry) {
-        const FormField *field = form ? form_find(form, type, member->string) : NULL;
+        const FormField *field = form ? form_find(form, 2, type, member->string) : NULL;
         if (!is_among(member->string, kept_keys) && !(field && field->required) &&
             !ARRAY_PUSH(&default_allocator, *items, value_number(member))) {
             return false;

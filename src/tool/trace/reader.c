@@ -1,6 +1,6 @@
 #include "tool/trace/reader.h"
 
-#include "engine/common/trig.h"
+#include "engine/common/vec3.h"
 #include "tool/scenario/arena.h"
 #include "tool/scenario/names.h"
 #include "tool/support/input.h"
@@ -8,6 +8,7 @@
 #include "tool/trace/rows.h"
 #include "tool/trace/unwrap.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +19,7 @@ enum {
 // What is known of a body from its rows and the scenario's events.
 typedef struct Track {
     double step;        // of its last row, or −1
-    double angle, spin; // that its next turn starts from
+    double angle, spin; // in 2D, that its next turn starts from
     double whole_turns; // that its angles, as written, are short of
     const char *name;
     bool enabled;
@@ -34,7 +35,7 @@ struct TraceReader {
     Agenda agenda;
     bool at_rest, has_waypoints;
     Wrapping wrapping;
-    ARRAY(PhysimBodyState) states;
+    ARRAY(double) states; // packed
     ARRAY(Track) tracks;
     IndexArray changed;
     ARRAY(FrameWaypoint) waypoints;
@@ -48,12 +49,21 @@ static bool list_body(TraceReader *reader, uint32_t body) {
     return listed || ARRAY_PUSH(&default_allocator, reader->changed, body);
 }
 
-static bool add_body(TraceReader *reader, const PhysimBodyDef *def, const char *name) {
-    const Track track = {-1,           def->state.angle, def->state.angular_velocity, 0, name,
-                         def->enabled, UINT32_MAX};
-    return ARRAY_PUSH(&default_allocator, reader->tracks, track) &&
-           ARRAY_PUSH(&default_allocator, reader->states, def->state) &&
-           list_body(reader, reader->states.count - 1);
+static BodyState state_of(const TraceReader *reader, uint32_t body) {
+    return packed_state(reader->rows.dimensions, reader->states.at, body);
+}
+
+static bool add_body(TraceReader *reader, BodyState state, bool enabled, const char *name) {
+    const uint32_t body = reader->tracks.count, dimensions = reader->rows.dimensions;
+    const Track track = {-1,      state.plane.angle, state.plane.angular_velocity, 0, name,
+                         enabled, UINT32_MAX};
+    const size_t size = ((size_t)body + 1) * state_length(dimensions);
+    if (!ARRAY_RESIZE(&default_allocator, reader->states, size) ||
+        !ARRAY_PUSH(&default_allocator, reader->tracks, track)) {
+        return false;
+    }
+    pack_state(dimensions, reader->states.at, body, &state);
+    return list_body(reader, body);
 }
 
 bool trace_open_stream(FILE *stream, const char *name, const Scenario *scenario,
@@ -65,10 +75,13 @@ bool trace_open_stream(FILE *stream, const char *name, const Scenario *scenario,
         return false;
     }
     made->scenario = scenario;
+    made->rows.dimensions = scenario ? scenario->dimensions : 0;
     made->rows.csv.lines = (Lines){.stream = stream, .name = arena_text(&made->arena, name)};
     bool ok = made->rows.csv.lines.name && (!scenario || agenda_create(scenario, &made->agenda));
     for (uint32_t i = 0; ok && scenario && i < scenario->bodies.count; i++) {
-        ok = add_body(made, &scenario->bodies.at[i].def, scenario->bodies.at[i].name);
+        const ScenarioBody *body = &scenario->bodies.at[i];
+        ok = add_body(made, scenario_first_state(scenario, i), DEF_OF(scenario, body, enabled),
+                      body->name);
     }
     if (!(ok || error_no_memory(error)) || !rows_read_header(&made->rows, error)) {
         trace_close(made);
@@ -118,7 +131,7 @@ static bool meet_body(TraceReader *reader, uint32_t *body, Error *error) {
     const char *name = NULL;
     *body = row->index >= 0 ? (uint32_t)row->index : names_find(&reader->names, row->body);
     if (row->index < 0 && *body == SCENARIO_NONE) {
-        *body = reader->states.count;
+        *body = reader->tracks.count;
         name = arena_text(&reader->arena, row->body);
         if (!name || !names_add(&reader->names, name, *body)) {
             return error_no_memory(error);
@@ -128,8 +141,8 @@ static bool meet_body(TraceReader *reader, uint32_t *body, Error *error) {
         return csv_fail(&reader->rows.csv, error, "body %.60s is past the limit of %d bodies",
                         row->body, PHYSIM_MAX_BODIES);
     }
-    while (reader->states.count <= *body) {
-        if (!add_body(reader, &(PhysimBodyDef){0}, name)) {
+    while (reader->tracks.count <= *body) {
+        if (!add_body(reader, (BodyState){{0}}, false, name)) {
             return error_no_memory(error);
         }
     }
@@ -142,13 +155,13 @@ static bool find_body(TraceReader *reader, uint32_t *body, Error *error) {
     if (!reader->scenario) {
         return meet_body(reader, body, error);
     }
-    *body = row->index >= 0 && row->index < reader->states.count
+    *body = row->index >= 0 && row->index < reader->tracks.count
                 ? (uint32_t)row->index
                 : scenario_find_body(reader->scenario, row->body);
     return *body != SCENARIO_NONE ||
            csv_fail(&reader->rows.csv, error,
                     "the scenario has no body \"%.60s\"; give a name, or an index below %u",
-                    row->body, reader->states.count);
+                    row->body, reader->tracks.count);
 }
 
 // Shows the angles still to come to `wrapping`. A mistake among them waits for its turn.
@@ -159,7 +172,7 @@ static bool preview_angles(TraceReader *reader, Error *error) {
     TraceRow row;
     Error ignored;
     while (ok && rows_next(&ahead, &row, &ignored) && row.body &&
-           wrapping_admits(&reader->wrapping, row.state.angle)) {
+           wrapping_admits(&reader->wrapping, row.state.plane.angle)) {
     }
     csv_free(&ahead.csv);
     return ok && lines_return(&reader->rows.csv.lines, place, error);
@@ -169,30 +182,41 @@ static bool preview_angles(TraceReader *reader, Error *error) {
 static bool unwrap(TraceReader *reader, Track *track, Error *error) {
     TraceRow *row = &reader->row;
     Wrapping *wrapping = &reader->wrapping;
-    if (!wrapping_admits(wrapping, row->state.angle)) {
+    if (!wrapping_admits(wrapping, row->state.plane.angle)) {
         return true;
     }
     const double since = track->step > row->step - 1 ? track->step : row->step - 1;
     const double time = row->step > 0 ? (row->step - since) / reader->scenario->hz : 0;
-    const Turn turn = {row->state.angle + 2 * TRIG_PI * track->whole_turns - track->angle,
-                       time * track->spin, time * row->state.angular_velocity};
+    const Turn turn = {row->state.plane.angle + 2 * TRIG_PI * track->whole_turns - track->angle,
+                       time * track->spin, time * row->state.plane.angular_velocity};
     const double turns = missing_turns(wrapping, turn);
     if (turns != 0 && !wrapping->seen) {
         if (!preview_angles(reader, error)) {
             return false;
         }
-        wrapping->seen = wrapping_admits(wrapping, row->state.angle);
+        wrapping->seen = wrapping_admits(wrapping, row->state.plane.angle);
     }
     if (!wrapping->seen) {
         return true;
     }
     track->whole_turns += turns;
-    row->state.angle += 2 * TRIG_PI * track->whole_turns;
+    row->state.plane.angle += 2 * TRIG_PI * track->whole_turns;
     return !isnan(turns) ||
            csv_fail(&reader->rows.csv, error,
                     "the angle of body %.60s looks wrapped, and its omega does not tell by how "
                     "many turns; write angles that are never wrapped",
                     row->body);
+}
+
+static bool take_rotation(TraceReader *reader, Error *error) {
+    PhysimQuat *rotation = &reader->row.state.space.rotation;
+    if (quat_dot(*rotation, *rotation) < DBL_MIN) {
+        return csv_fail(&reader->rows.csv, error,
+                        "the quaternion of body %.60s is zero; no turn is 0,0,0,1",
+                        reader->row.body);
+    }
+    *rotation = reader->scenario ? quat_unit(*rotation) : *rotation;
+    return true;
 }
 
 static bool take_row(TraceReader *reader, Error *error) {
@@ -212,18 +236,36 @@ static bool take_row(TraceReader *reader, Error *error) {
                         "body %.60s already has a row at step %s; each body's rows must ascend",
                         row->body, NUMBER(track->step));
     }
-    if (reader->scenario && !unwrap(reader, track, error)) {
+    if (reader->rows.dimensions == 3 ? !take_rotation(reader, error)
+                                     : reader->scenario && !unwrap(reader, track, error)) {
         return false;
     }
     track->step = row->step;
-    track->angle = row->state.angle;
-    track->spin = row->state.angular_velocity;
-    reader->states.at[body] = row->state;
+    track->angle = row->state.plane.angle;
+    track->spin = row->state.plane.angular_velocity;
+    pack_state(reader->rows.dimensions, reader->states.at, body, &row->state);
     reader->has_waypoints |= row->step < step;
-    const FrameWaypoint waypoint = {body, row->step - (step - 1), {row->state}};
+    const FrameWaypoint waypoint = {body, row->step - (step - 1), .either = row->state};
     return (list_body(reader, body) &&
             (row->step == step || ARRAY_PUSH(&default_allocator, reader->waypoints, waypoint))) ||
            error_no_memory(error);
+}
+
+static bool teleport(TraceReader *reader, const ScenarioEvent *event) {
+    const ScenarioEvent jump = {.has_position = event->has_position,
+                                .has_angle = event->has_angle,
+                                .position = event->position,
+                                .angle = event->angle,
+                                .rotation = event->rotation};
+    const double hz = reader->scenario->hz;
+    BodyState state = state_of(reader, event->index);
+    if (reader->rows.dimensions == 3) {
+        state.space = event_set_state3(&jump, hz, state.space);
+    } else {
+        state.plane = event_set_state(&jump, hz, state.plane);
+    }
+    pack_state(reader->rows.dimensions, reader->states.at, event->index, &state);
+    return list_body(reader, event->index);
 }
 
 // Events move the angle that a turn starts from, and static bodies, which a trace may leave out.
@@ -242,14 +284,9 @@ static bool follow_events(TraceReader *reader) {
             track->angle = event->angle;
             track->whole_turns = 0;
         }
-        if (scenario->bodies.at[event->index].def.type == PHYSIM_BODY_STATIC) {
-            PhysimBodyState *state = &reader->states.at[event->index];
-            state->position =
-                event->has_position ? vec3_in_plane(event->position) : state->position;
-            state->angle = event->has_angle ? event->angle : state->angle;
-            if (!list_body(reader, event->index)) {
-                return false;
-            }
+        if (scenario->bodies.at[event->index].def.type == PHYSIM_BODY_STATIC &&
+            !teleport(reader, event)) {
+            return false;
         }
     }
     return true;
@@ -257,9 +294,10 @@ static bool follow_events(TraceReader *reader) {
 
 // A trace may stop once all is at rest.
 static bool check_rest(const TraceReader *reader, Error *error) {
-    for (uint32_t body = 0; body < reader->states.count; body++) {
+    for (uint32_t body = 0; body < reader->tracks.count; body++) {
         const char *name = reader->tracks.at[body].name;
-        if (reader->tracks.at[body].enabled && state_is_moving(&reader->states.at[body])) {
+        const BodyState state = state_of(reader, body);
+        if (reader->tracks.at[body].enabled && state_is_moving(reader->rows.dimensions, &state)) {
             return error_set(error, ERROR_INPUT,
                              "%s: the trace ends early, at step %u of %u, with body %.60s still "
                              "moving",
@@ -282,7 +320,7 @@ static bool read_frame(TraceReader *reader, Error *error) {
         if (!read_ahead(reader, error)) {
             return false;
         }
-        if (!reader->row.body && (!reader->scenario || reader->states.count > 0)) {
+        if (!reader->row.body && (!reader->scenario || reader->tracks.count > 0)) {
             return error_set(error, ERROR_INPUT, "%s: the trace has no rows",
                              reader->rows.csv.lines.name);
         }
@@ -313,15 +351,19 @@ TraceStatus trace_next(TraceReader *reader, Frame *frame, Error *error) {
         return TRACE_FAILED;
     }
     *frame = (Frame){reader->next_step++,
-                     reader->states.count,
-                     {reader->states.at},
+                     reader->tracks.count,
+                     {.numbers = reader->states.at},
                      reader->changed.at,
                      reader->changed.count,
                      reader->waypoints.at,
                      reader->waypoints.count,
                      NULL,
-                     2};
+                     reader->rows.dimensions};
     return TRACE_FRAME;
+}
+
+uint32_t trace_dimensions(const TraceReader *reader) {
+    return reader->rows.dimensions;
 }
 
 bool trace_has_waypoints(const TraceReader *reader) {

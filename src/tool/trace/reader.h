@@ -15,8 +15,8 @@ typedef enum TraceStatus {
 } TraceStatus;
 
 // With a scenario, which must outlive the reader, there is one frame for each of its steps. Bodies
-// start as it says, wrapped angles are unwrapped, rows past its last step are not read, and a trace
-// that ends early with a body still moving fails.
+// start as it says, wrapped angles are unwrapped, quaternions are normalised, rows past its last
+// step are not read, and a trace that ends early with a body still moving fails.
 //
 // With NULL, frames run to the last row and hold the numbers as written. A body that is given by
 // its index has that index, and `body_count` grows as bodies appear. One that is given by name has
@@ -32,6 +32,9 @@ void trace_close(TraceReader *reader);
 
 // The frame's arrays last until the next call.
 TraceStatus trace_next(TraceReader *reader, Frame *frame, Error *error);
+
+// The scenario's or, with none, what the header says.
+uint32_t trace_dimensions(const TraceReader *reader);
 
 // Whether any so far had a fractional step. If none has, the referee's counts are approximate.
 bool trace_has_waypoints(const TraceReader *reader);

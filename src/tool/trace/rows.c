@@ -4,36 +4,76 @@
 #include <string.h>
 #include <strings.h>
 
-#define AS_COLUMN(id, name, ...) "," name
-const char trace_header[] = "step,body" STATE_FIELDS(AS_COLUMN);
-
-static const char *const column_names[COLUMN_COUNT] = {"step", "body",
-                                                       STATE_FIELDS(STATE_FIELD_NAME)};
 static const double largest_value = 1e100; // products of two stay finite
 
+const char *trace_header(uint32_t dimensions) {
+    return dimensions == 3 ? "step,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz"
+                           : "step,body,x,y,angle,vx,vy,omega";
+}
+
+static uint32_t column_count(uint32_t dimensions) {
+    return COLUMN_STATE + state_length(dimensions);
+}
+
+static const char *column_name(uint32_t dimensions, uint32_t column) {
+    return column == COLUMN_STEP   ? "step"
+           : column == COLUMN_BODY ? "body"
+                                   : state_names(dimensions)[column - COLUMN_STATE];
+}
+
 // Gives the first column that the header lacks, or NULL.
-static const char *place_columns(TraceRows *rows) {
+static const char *place_columns(TraceRows *rows, uint32_t dimensions) {
     rows->width = rows->csv.fields.count;
-    for (Column column = 0; column < COLUMN_COUNT; column++) {
-        rows->places[column] = csv_find_field(&rows->csv, column_names[column]);
+    for (uint32_t column = 0; column < column_count(dimensions); column++) {
+        rows->places[column] = csv_find_field(&rows->csv, column_name(dimensions, column));
         if (rows->places[column] == CSV_NO_COLUMN) {
-            return column_names[column];
+            return column_name(dimensions, column);
         }
     }
     return NULL;
 }
 
 static bool check_not_doubled(const TraceRows *rows, Error *error) {
-    for (Column column = 0; column < COLUMN_COUNT; column++) {
+    for (uint32_t column = 0; column < column_count(rows->dimensions); column++) {
+        const char *name = column_name(rows->dimensions, column);
         for (uint32_t i = 0; i < rows->width; i++) {
-            if (i != rows->places[column] &&
-                strcasecmp(rows->csv.fields.at[i], column_names[column]) == 0) {
-                return csv_fail(&rows->csv, error, "the header has two columns named \"%s\"",
-                                column_names[column]);
+            if (i != rows->places[column] && strcasecmp(rows->csv.fields.at[i], name) == 0) {
+                return csv_fail(&rows->csv, error, "the header has two columns named \"%s\"", name);
             }
         }
     }
     return true;
+}
+
+// Whether the line has most of the columns of either dimension.
+static bool try_header(Csv *csv, char *line, bool *found, Error *error) {
+    bool ok = true;
+    *found = false;
+    for (uint32_t dimensions = 2; ok && !*found && dimensions <= 3; dimensions++) {
+        const char *names[MOST_COLUMNS];
+        for (uint32_t column = 0; column < column_count(dimensions); column++) {
+            names[column] = column_name(dimensions, column);
+        }
+        ok = csv_try_header(csv, line, names, column_count(dimensions), found, error);
+    }
+    return ok;
+}
+
+static uint32_t header_dimensions(TraceRows *rows) {
+    const bool has_quaternion = csv_find_field(&rows->csv, "qx") != CSV_NO_COLUMN ||
+                                csv_find_field(&rows->csv, "qw") != CSV_NO_COLUMN;
+    return has_quaternion && place_columns(rows, 2) ? 3 : 2;
+}
+
+static bool refuse_header(TraceRows *rows, uint32_t dimensions, const char *missing, Error *error) {
+    const uint32_t other = dimensions == 2 ? 3 : 2;
+    return place_columns(rows, other)
+               ? csv_fail(&rows->csv, error, "the header has no column \"%s\"; a trace needs %s",
+                          missing, trace_header(dimensions))
+               : csv_fail(&rows->csv, error,
+                          "this trace is for \"dimensions\": %u, and the scenario has %u; its "
+                          "trace needs %s",
+                          other, dimensions, trace_header(dimensions));
 }
 
 bool rows_read_header(TraceRows *rows, Error *error) {
@@ -42,7 +82,7 @@ bool rows_read_header(TraceRows *rows, Error *error) {
         char *line = NULL;
         bool found = false;
         if (!lines_next(&csv->lines, false, &line, error) ||
-            (line && !csv_try_header(csv, line, column_names, COLUMN_COUNT, &found, error))) {
+            (line && !try_header(csv, line, &found, error))) {
             return false;
         }
         if (!line) {
@@ -51,25 +91,27 @@ bool rows_read_header(TraceRows *rows, Error *error) {
         if (!found) {
             continue;
         }
-        const char *missing = place_columns(rows);
+        const uint32_t dimensions =
+            rows->dimensions != 0 ? rows->dimensions : header_dimensions(rows);
+        const char *missing = place_columns(rows, dimensions);
         if (!missing) {
+            rows->dimensions = dimensions;
             return check_not_doubled(rows, error);
         }
         if (line[0] != '#') {
-            return csv_fail(csv, error, "the header has no column \"%s\"; a trace needs %s",
-                            missing, trace_header);
+            return refuse_header(rows, dimensions, missing, error);
         }
     }
     return error_set(error, ERROR_INPUT, "%s: not a trace: it has no header %s", csv->lines.name,
-                     trace_header);
+                     trace_header(rows->dimensions));
 }
 
-static bool read_number(TraceRows *rows, Column column, double *value, Error *error) {
+static bool read_number(TraceRows *rows, uint32_t column, double *value, Error *error) {
     char *text = rows->csv.fields.at[rows->places[column]];
     return csv_number(&rows->csv, text, value, error) &&
            (fabs(*value) <= largest_value ||
             csv_fail(&rows->csv, error, "%s: expected a finite number, not \"%.60s\"",
-                     column_names[column], text));
+                     column_name(rows->dimensions, column), text));
 }
 
 static double index_in(char *text) {
@@ -101,14 +143,14 @@ bool rows_next(TraceRows *rows, TraceRow *row, Error *error) {
         return csv_fail(&rows->csv, error, "the row has %u fields, and the header only %u",
                         rows->csv.fields.count, rows->width);
     }
-    for (Column column = 0; column < COLUMN_COUNT; column++) {
+    for (uint32_t column = 0; column < column_count(rows->dimensions); column++) {
         if (rows->places[column] >= rows->csv.fields.count ||
             !*rows->csv.fields.at[rows->places[column]]) {
-            return csv_fail(&rows->csv, error, "the row has no %s", column_names[column]);
+            return csv_fail(&rows->csv, error, "the row has no %s",
+                            column_name(rows->dimensions, column));
         }
-        double *value = column >= COLUMN_STATE
-                            ? field_place(&row->state, (StateField)(column - COLUMN_STATE))
-                            : &row->step;
+        double *value =
+            column >= COLUMN_STATE ? &row->state.numbers[column - COLUMN_STATE] : &row->step;
         if (column != COLUMN_BODY && !read_number(rows, column, value, error)) {
             return false;
         }

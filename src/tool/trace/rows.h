@@ -8,22 +8,23 @@ typedef enum Column {
     COLUMN_STEP,
     COLUMN_BODY,
     COLUMN_STATE, // the first of its fields
-    COLUMN_COUNT = COLUMN_STATE + FIELD_COUNT,
+    MOST_COLUMNS = COLUMN_STATE + STATE_MOST_NUMBERS,
 } Column;
 
-extern const char trace_header[];
+const char *trace_header(uint32_t dimensions);
 
 typedef struct TraceRow {
     double step;
     const char *body; // as written; NULL after the last row
     double index;     // what `body` reads as, if it is a whole number; otherwise −1
-    PhysimBodyState state;
+    BodyState state;
 } TraceRow;
 
-// Set up, and free, `csv`; zero the rest.
+// Set up, and free, `csv`; set `dimensions` if they are known, and zero the rest.
 typedef struct TraceRows {
     Csv csv;
-    uint32_t places[COLUMN_COUNT]; // of each column among a row's fields
+    uint32_t dimensions;           // if 0, the header tells
+    uint32_t places[MOST_COLUMNS]; // of each column among a row's fields
     uint32_t width;                // the header's number of fields
 } TraceRows;
 

@@ -38,7 +38,7 @@ static void report(const Scenario *scenario, const Divergence *divergence, Findi
     } else {
         char name[DESCRIPTION_SIZE];
         text_printf(message, ": %s, %s", describe_body(scenario, divergence->body, name),
-                    field_names[divergence->field]);
+                    divergence->field);
         add_value(&finding->details, divergence->expected, plainest);
         add_value(&finding->details, divergence->found, divergence->machine);
     }

@@ -52,11 +52,6 @@ void model_free(Model *model);
 // Applies the impulses of an event, if any, to a body whose centre of mass is at `center`.
 void mass_apply_impulse(const Mass *mass, DVec center, const ScenarioEvent *event, State *state);
 
-static inline bool filters_agree(PhysimFilter a, PhysimFilter b) {
-    return a.group != 0 && a.group == b.group ? a.group > 0
-                                              : (a.category & b.mask) && (b.category & a.mask);
-}
-
 // As far as no event can change it.
 static inline bool pieces_may_collide(const ModelPiece *a, const ModelPiece *b) {
     return a->body != b->body && (a->dynamic || b->dynamic) && !(a->surface && b->surface) &&

@@ -1,0 +1,37 @@
+// Definitions in one form for both dimensions: 3D's, and beside it what only 2D has. Reading,
+// writing and fingerprints work on these. A 2D spin or inertia is the one about z.
+#pragma once
+
+#include "tool/scenario/scenario.h"
+
+typedef struct WideBody {
+    Physim3BodyDef def;
+    double angle;
+} WideBody;
+
+// In 2D the heights are one row, and the spacing and the surface speed are along x.
+typedef struct WideShape {
+    Physim3ShapeDef def;
+    int type; // of its own dimension, in place of the definition's
+    double angle;
+    bool loop;
+    const PhysimVec2 *points; // in place of the vertices
+} WideShape;
+
+typedef struct WideJoint {
+    Physim3JointDef def;
+    double angular_offset;
+} WideJoint;
+
+WideBody wide_body_default(void);
+WideShape wide_shape_default(int type);
+WideJoint wide_joint_default(uint32_t dimensions, PhysimJointType type);
+
+WideBody body_widen(const Scenario *scenario, const ScenarioBody *body);
+WideShape shape_widen(const Scenario *scenario, const ScenarioShape *shape);
+WideJoint joint_widen(const Scenario *scenario, const ScenarioJoint *joint);
+
+// Each sets the definition of the scenario's dimension.
+void body_define(const Scenario *scenario, ScenarioBody *body, WideBody wide);
+void shape_define(const Scenario *scenario, ScenarioShape *shape, WideShape wide);
+void joint_define(const Scenario *scenario, ScenarioJoint *joint, WideJoint wide);
