@@ -12,6 +12,12 @@ KERNEL uint32_t angle_row_count(JointKind kind) {
     return kind == JOINT_WELD || kind == JOINT_PRISMATIC;
 }
 
+// Those that may be in use.
+KERNEL uint32_t free_row_count(JointKind kind, JointParts parts) {
+    (void)parts;
+    return kind == JOINT_WHEEL ? 2 : 1;
+}
+
 KERNEL bool takes_limits_on(JointKind kind, uint32_t row) {
     (void)kind;
     return row == 0;

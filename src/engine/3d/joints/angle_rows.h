@@ -27,6 +27,14 @@ KERNEL uint32_t angle_row_count(JointKind kind) {
     return kind == JOINT_REVOLUTE || kind == JOINT_WHEEL ? 2 : 0;
 }
 
+// Those that may be in use.
+KERNEL uint32_t free_row_count(JointKind kind, JointParts parts) {
+    if (springs_all_round(kind)) {
+        return parts.spring ? MOST_FREE_ROWS : (parts.limits ? LIMITED_ROWS : 0);
+    }
+    return kind == JOINT_WHEEL ? 2 : 1;
+}
+
 KERNEL bool takes_limits_on(JointKind kind, uint32_t row) {
     return row == 0 || (row == SWING_ROW && kind == JOINT_SPHERICAL);
 }

@@ -17,15 +17,20 @@ KERNEL Wide angular_dot(RowForm form, WideSpin jacobian, WideSpin a) {
     return form == FORM_Z ? parts.x + parts.y : parts.x + parts.y + parts.z;
 }
 
+// The rarer joints have many rows of any form, and share one copy of the code for each product.
+OUT_OF_LINE Wide any_row_rate(const Row *row, const MotionPair *v) {
+    return motion_dot(row->a, v->a) + motion_dot(row->b, v->b);
+}
+
 KERNEL Wide row_rate(FormedRow of, const MotionPair *v) {
     const Row *row = of.row;
     if (of.form == FORM_ANGLE) {
         return wvec_dot(row->b.angular, wvec_sub(v->b.angular, v->a.angular));
     }
-    const Wide linear =
-        of.form == FORM_ANY
-            ? wvec_dot(row->a.linear, v->a.linear) + wvec_dot(row->b.linear, v->b.linear)
-            : wvec_part(wvec_sub(v->b.linear, v->a.linear), of.form);
+    if (of.form == FORM_ANY) {
+        return any_row_rate(row, v);
+    }
+    const Wide linear = wvec_part(wvec_sub(v->b.linear, v->a.linear), of.form);
     return linear + (angular_dot(of.form, row->a.angular, v->a.angular) +
                      angular_dot(of.form, row->b.angular, v->b.angular));
 }
@@ -33,6 +38,11 @@ KERNEL Wide row_rate(FormedRow of, const MotionPair *v) {
 KERNEL Wide inertia_product(WideMass inertia, Motion first, Motion second) {
     return inertia.mass * wvec_dot(first.linear, second.linear) +
            wvec_dot(wtensor_times(inertia.moment, first.angular), second.angular);
+}
+
+OUT_OF_LINE Wide any_row_coupling(const BodyLanes *bodies, const Row *first, const Row *second) {
+    return inertia_product(bodies->a, first->a, second->a) +
+           inertia_product(bodies->b, first->b, second->b);
 }
 
 KERNEL WideSpin turned_by(WideTensor t, RowForm form, WideSpin jacobian) {
@@ -44,8 +54,7 @@ KERNEL WideSpin turned_by(WideTensor t, RowForm form, WideSpin jacobian) {
 // J₁·M⁻¹·J₂ᵀ, for two rows of one joint. Products with the same first row share most of their work.
 KERNEL Wide row_coupling(const BodyLanes *bodies, FormedRow first, FormedRow second) {
     if (first.form == FORM_ANY) {
-        return inertia_product(bodies->a, first.row->a, second.row->a) +
-               inertia_product(bodies->b, first.row->b, second.row->b);
+        return any_row_coupling(bodies, first.row, second.row);
     }
     const WideSpin a = turned_by(bodies->a.moment, first.form, first.row->a.angular);
     const WideSpin b = turned_by(bodies->b.moment, first.form, first.row->b.angular);
@@ -65,28 +74,35 @@ typedef struct Push {
     MotionPair sum;
 } Push;
 
-KERNEL void add_impulse(Motion *sum, RowForm form, Motion jacobian, Wide impulse) {
-    const Motion part = motion_scale(impulse, jacobian);
-    const bool linear = form == FORM_ANY;
-    sum->linear.x = linear || form == FORM_X ? sum->linear.x + part.linear.x : sum->linear.x;
-    sum->linear.y = linear || form == FORM_Y ? sum->linear.y + part.linear.y : sum->linear.y;
-    sum->linear.z = linear || form == FORM_Z ? sum->linear.z + part.linear.z : sum->linear.z;
-    sum->angular.x = form != FORM_X ? sum->angular.x + part.angular.x : sum->angular.x;
-    sum->angular.y = form != FORM_Y ? sum->angular.y + part.angular.y : sum->angular.y;
-    sum->angular.z = form != FORM_Z ? sum->angular.z + part.angular.z : sum->angular.z;
+OUT_OF_LINE void push_any_row(MotionPair *sum, const Row *row, Wide impulse) {
+    sum->a = (Motion){wvec_add_scaled(sum->a.linear, impulse, row->a.linear),
+                      wvec_add_scaled(sum->a.angular, impulse, row->a.angular)};
+    sum->b = (Motion){wvec_add_scaled(sum->b.linear, impulse, row->b.linear),
+                      wvec_add_scaled(sum->b.angular, impulse, row->b.angular)};
+}
+
+// Of a row along an axis, whose linear part is 1 or −1.
+KERNEL void push_on_axis(Motion *sum, RowForm axis, Wide linear, WideSpin angular) {
+    sum->linear.x = axis == FORM_X ? sum->linear.x + linear : sum->linear.x;
+    sum->linear.y = axis == FORM_Y ? sum->linear.y + linear : sum->linear.y;
+    sum->linear.z = axis == FORM_Z ? sum->linear.z + linear : sum->linear.z;
+    sum->angular.x = axis != FORM_X ? sum->angular.x + angular.x : sum->angular.x;
+    sum->angular.y = axis != FORM_Y ? sum->angular.y + angular.y : sum->angular.y;
+    sum->angular.z = axis != FORM_Z ? sum->angular.z + angular.z : sum->angular.z;
 }
 
 KERNEL void push_row(Push *push, FormedRow of, Wide impulse) {
-    Motion a = of.row->a;
-    Motion b = of.row->b;
-    if (of.form == FORM_ANGLE) {
-        a.angular = wvec_neg(b.angular);
-    } else if (of.form != FORM_ANY) {
-        b.linear = (WideVec){wide_of(1), wide_of(1), wide_of(1)};
-        a.linear = wvec_neg(b.linear);
+    MotionPair *sum = &push->sum;
+    if (of.form == FORM_ANY) {
+        push_any_row(sum, of.row, impulse);
+    } else if (of.form == FORM_ANGLE) {
+        const WideSpin twist = wvec_scale(impulse, of.row->b.angular);
+        sum->a.angular = wvec_sub(sum->a.angular, twist);
+        sum->b.angular = wvec_add(sum->b.angular, twist);
+    } else {
+        push_on_axis(&sum->a, of.form, -impulse, wvec_scale(impulse, of.row->a.angular));
+        push_on_axis(&sum->b, of.form, impulse, wvec_scale(impulse, of.row->b.angular));
     }
-    add_impulse(&push->sum.a, of.form, a, impulse);
-    add_impulse(&push->sum.b, of.form, b, impulse);
 }
 
 KERNEL Motion pushed(Motion v, WideMass inertia, Motion impulse) {
@@ -99,12 +115,14 @@ KERNEL void end_push(const Push *push) {
     push->v->b = pushed(push->v->b, push->bodies->b, push->sum.b);
 }
 
+OUT_OF_LINE void correct_turn(const WideSpin *before, WideSpin *added_to) {
+    *added_to = wspin_then(*before, wvec_sub(*added_to, *before));
+}
+
 // The shifts that follow `before` with the small motions that have been added to it.
 KERNEL MotionPair corrected_shifts(MotionPair before, MotionPair added_to) {
-    added_to.a.angular =
-        wspin_then(before.a.angular, wvec_sub(added_to.a.angular, before.a.angular));
-    added_to.b.angular =
-        wspin_then(before.b.angular, wvec_sub(added_to.b.angular, before.b.angular));
+    correct_turn(&before.a.angular, &added_to.a.angular);
+    correct_turn(&before.b.angular, &added_to.b.angular);
     return added_to;
 }
 

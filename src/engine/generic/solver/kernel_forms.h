@@ -4,6 +4,8 @@
 #include "joints/rows.h"
 #include "solver/kernel_bodies.h"
 
+#define OUT_OF_LINE static __attribute__((noinline, unused))
+
 typedef enum RowForm {
     FORM_X, // of a point, along one of the world's axes
     FORM_Y,

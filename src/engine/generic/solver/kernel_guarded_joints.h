@@ -40,7 +40,7 @@ KERNEL void confine_joints(View *view, JointLanes *j, JointKind kind) {
         return;
     }
     if (ANGLE_ROWS_TURN) {
-        refresh_rows(j, kind, shifts);
+        refresh_rows(j, shifts);
     }
     MotionPair turned = shifts;
     for (uint32_t row = 0; takes_limits_on(kind, row); row++) {
@@ -75,12 +75,11 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
     const Tuning *tuning = &view->tuning;
     const MotionPair shifts = gather(view->shifts, &j->bodies);
     if (tuning->projected) {
-        refresh_rows(j, kind, shifts);
+        refresh_rows(j, shifts);
     }
     JointGive give = {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
     const uint32_t count = kind == JOINT_MOTOR ? 0 : rigid_row_count(kind);
-    UNROLLED
-    for (uint32_t i = 0; i < count; i++) {
+    FOR_EACH_ROW (i, 0, count) {
         const FormedRow row = rigid_row(&j->rows, kind, i);
         const Wide impulse = j->impulse[FORCE_RIGID + i];
         const Wide sagitta = row_sagitta(row, j->start_error[i], &shifts);
@@ -93,7 +92,7 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
     const Wide deep = joint_core_depth(view, &j->bodies);
     Wide error = give.error;
     Wide lossless = wide_of(kind != JOINT_MOTOR ? 1.0F : 0.0F);
-    FOR_EACH_FREE_ROW(j, kind, index) {
+    FOR_EACH_FREE_ROW (j, kind, index) {
         const FormedRow row = free_row(&j->rows, kind, index);
         const Wide start_error = j->start_error[MOST_RIGID_ROWS + index];
         const WideFrame *frame = &j->frame;

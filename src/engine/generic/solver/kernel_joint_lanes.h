@@ -21,8 +21,7 @@ typedef struct JointLanes {
 } JointLanes;
 
 #define FOR_EACH_FREE_ROW(j, kind, row)                                                            \
-    UNROLLED                                                                                       \
-    for (uint32_t row = 0; (row) < MOST_FREE_ROWS; (row)++)                                        \
+    for (uint32_t row = 0; (row) < free_row_count(kind, (j)->parts); (row)++)                      \
         if (uses_free_row(kind, (j)->parts, row))
 
 // A motor joint's force and its torque are each bounded, so each has a block of its own.
@@ -30,9 +29,9 @@ KERNEL uint32_t first_block_end(JointKind kind) {
     return kind == JOINT_MOTOR ? DIMENSIONS : rigid_row_count(kind);
 }
 
-KERNEL void refresh_rows(JointLanes *j, JointKind kind, MotionPair shifts) {
-    const Move a = move_by(shifts.a);
-    const Move b = move_by(shifts.b);
+KERNEL void make_rows(JointLanes *j, JointKind kind, const MotionPair *shifts) {
+    const Move a = move_by(shifts->a);
+    const Move b = move_by(shifts->b);
     turn_moments(&j->bodies, &j->moments, a.turn, b.turn);
     joint_rows(kind, j->parts, &j->frame, a, b, &j->rows);
     factor_block(&j->block, &j->bodies, &j->rows, kind, 0, first_block_end(kind));
@@ -40,9 +39,25 @@ KERNEL void refresh_rows(JointLanes *j, JointKind kind, MotionPair shifts) {
         factor_block(&j->block, &j->bodies, &j->rows, JOINT_MOTOR, DIMENSIONS,
                      rigid_row_count(JOINT_MOTOR));
     }
-    FOR_EACH_FREE_ROW(j, kind, row) {
+    FOR_EACH_FREE_ROW (j, kind, row) {
         find_free_mass(&j->free[row], &j->block, &j->bodies, &j->rows, kind, row);
     }
+}
+
+// Five passes need it, and it is too long to copy into each.
+OUT_OF_LINE void make_any_rows(JointLanes *j, const MotionPair *shifts) {
+    const JointKind kind = j->kind;
+    if (kind == JOINT_REVOLUTE) {
+        make_rows(j, JOINT_REVOLUTE, shifts);
+    } else if (is_common_kind(kind)) {
+        make_rows(j, JOINT_SPHERICAL, shifts);
+    } else {
+        make_rows(j, kind, shifts);
+    }
+}
+
+KERNEL void refresh_rows(JointLanes *j, MotionPair shifts) {
+    make_any_rows(j, &shifts);
 }
 
 KERNEL Records joint_records(const View *view, uint32_t batch) {
@@ -71,6 +86,7 @@ KERNEL void load_frames(const View *view, uint32_t batch, JointLanes *j) {
     }
     JointFrame frames[LANES];
     Records records;
+#pragma GCC unroll 1
     for (int lane = 0; lane < LANES; lane++) {
         const Joint *joint = (const Joint *)joints.first_row[lane];
         records.first_row[lane] = frames[lane].rows;
@@ -92,6 +108,7 @@ KERNEL void load_frames(const View *view, uint32_t batch, JointLanes *j) {
             frames[lane] = joint_frame(scene, joint, poses);
         }
     }
+#pragma GCC unroll 1
     for (int row = 0; row < (plain ? basic_frame_rows(j->kind) : FRAME_ROWS); row++) {
         j->frame.rows[row] = load_record_row(&records, row);
     }
@@ -125,11 +142,11 @@ KERNEL void drop_open_limits(JointLanes *j, uint32_t row) {
 KERNEL void prepare_joints(const View *view, JointLanes *j, JointKind kind) {
     const Tuning *tuning = &view->tuning;
     WideFrame *frame = &j->frame;
-    refresh_rows(j, kind, (MotionPair){MOTION_ZERO, MOTION_ZERO});
+    refresh_rows(j, (MotionPair){MOTION_ZERO, MOTION_ZERO});
     for (uint32_t i = 0; i < rigid_row_count(kind); i++) {
         j->start_error[i] = j->rows.rigid[i].error;
     }
-    FOR_EACH_FREE_ROW(j, kind, row) {
+    FOR_EACH_FREE_ROW (j, kind, row) {
         const FormedRow of = free_row(&j->rows, kind, row);
         j->start_error[MOST_RIGID_ROWS + row] = of.row->error;
         if (has_spring_on(kind, j->parts, row)) {

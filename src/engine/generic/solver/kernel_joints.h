@@ -45,11 +45,10 @@ KERNEL void warm_joints(const View *view, JointLanes *j, JointKind kind) {
     MotionPair v = gather(view->velocities, &j->bodies);
     temper_warm_start(j, kind, &v, view->tuning.h);
     Push push = {.v = &v, .bodies = &j->bodies};
-    UNROLLED
-    for (uint32_t i = 0; i < rigid_row_count(kind); i++) {
+    FOR_EACH_ROW (i, 0, rigid_row_count(kind)) {
         push_row(&push, rigid_row(&j->rows, kind, i), j->impulse[FORCE_RIGID + i]);
     }
-    FOR_EACH_FREE_ROW(j, kind, row) {
+    FOR_EACH_FREE_ROW (j, kind, row) {
         push_row(&push, free_row(&j->rows, kind, row), passive_impulse(j, kind, row));
         if (has_motor_on(kind, j->parts, row)) {
             push_row(&push, free_row(&j->rows, kind, row), j->impulse[FORCE_MOTOR]);
@@ -70,8 +69,7 @@ KERNEL void apply_rigid_rows(MotionPair *v, JointLanes *j, JointKind kind, const
                              uint32_t first, uint32_t end) {
     Wide *impulse = &j->impulse[FORCE_RIGID];
     Push push = {.v = v, .bodies = &j->bodies};
-    UNROLLED
-    for (uint32_t i = first; i < end; i++) {
+    FOR_EACH_ROW (i, first, end) {
         push_row(&push, rigid_row(&j->rows, kind, i), wanted[i] - impulse[i]);
         impulse[i] = wanted[i];
     }
@@ -81,14 +79,12 @@ KERNEL void apply_rigid_rows(MotionPair *v, JointLanes *j, JointKind kind, const
 KERNEL void solve_rigid_rows(MotionPair *v, JointLanes *j, JointKind kind, Softness softness) {
     const uint32_t count = rigid_row_count(kind);
     Wide wanted[MOST_RIGID_ROWS] = {WIDE_ZERO};
-    UNROLLED
-    for (uint32_t i = 0; i < count; i++) {
+    FOR_EACH_ROW (i, 0, count) {
         wanted[i] = row_rate(rigid_row(&j->rows, kind, i), v) +
                     softness.bias_rate * trusted(j->rows.rigid[i].error);
     }
     solve_block(&j->block, wanted, 0, count);
-    UNROLLED
-    for (uint32_t i = 0; i < count; i++) {
+    FOR_EACH_ROW (i, 0, count) {
         wanted[i] = (1 - softness.impulse_scale) * j->impulse[FORCE_RIGID + i] -
                     softness.mass_scale * wanted[i];
     }
@@ -139,8 +135,7 @@ KERNEL void push_free_row(MotionPair *v, const JointLanes *j, JointKind kind, ui
                           Wide change, Wide *rigid_impulse) {
     Push push = {.v = v, .bodies = &j->bodies};
     push_row(&push, free_row(&j->rows, kind, row), change);
-    UNROLLED
-    for (uint32_t i = 0; i < holding_rows(kind); i++) {
+    FOR_EACH_ROW (i, 0, holding_rows(kind)) {
         const Wide cancelling = -change * j->free[row].share[i];
         push_row(&push, rigid_row(&j->rows, kind, i), cancelling);
         if (rigid_impulse) {
@@ -220,7 +215,7 @@ KERNEL void tally_reaction(JointLanes *j, JointKind kind, bool relaxing) {
     for (uint32_t i = pins_a_point(kind) ? DIMENSIONS : 0; i < rigid_row_count(kind); i++) {
         sum = add_reaction(sum, &j->rows.rigid[i], row_is_angle(kind, i), impulse[FORCE_RIGID + i]);
     }
-    FOR_EACH_FREE_ROW(j, kind, row) {
+    FOR_EACH_FREE_ROW (j, kind, row) {
         const bool is_angle = row_is_angle(kind, MOST_RIGID_ROWS + row);
         sum = add_reaction(sum, &j->rows.free[row], is_angle, passive_impulse(j, kind, row));
         if (has_motor_on(kind, j->parts, row)) {
@@ -234,7 +229,7 @@ KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool r
     const Tuning *tuning = &view->tuning;
     const Softness rigid = {0, 1, 0};
     if (relaxing) {
-        refresh_rows(j, kind, gather(view->shifts, &j->bodies));
+        refresh_rows(j, gather(view->shifts, &j->bodies));
     }
     MotionPair v = gather(view->velocities, &j->bodies);
     if (kind == JOINT_SLACK_PULLEY) {
@@ -245,10 +240,9 @@ KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool r
     } else {
         solve_rigid_rows(&v, j, kind, relaxing ? rigid : tuning->joint);
     }
-    UNROLLED
-    for (uint32_t done = 1; done <= MOST_FREE_ROWS; done++) { // limits have the last word
-        if (uses_free_row(kind, j->parts, MOST_FREE_ROWS - done)) {
-            solve_free_row(&v, j, kind, MOST_FREE_ROWS - done, tuning, relaxing);
+    for (uint32_t row = free_row_count(kind, j->parts); row-- > 0;) { // limits have the last word
+        if (uses_free_row(kind, j->parts, row)) {
+            solve_free_row(&v, j, kind, row, tuning, relaxing);
         }
     }
     scatter(view->velocities, &j->bodies, v);
@@ -278,7 +272,7 @@ KERNEL void project_limits(MotionPair *shifts, const JointLanes *j, JointKind ki
 
 KERNEL void project_joints(const View *view, JointLanes *j, JointKind kind) {
     const MotionPair before = gather(view->shifts, &j->bodies);
-    refresh_rows(j, kind, before);
+    refresh_rows(j, before);
     MotionPair shifts = before;
     const uint32_t count = kind == JOINT_MOTOR ? 0 : rigid_row_count(kind);
     Wide impulse[MOST_RIGID_ROWS] = {WIDE_ZERO};
@@ -287,11 +281,11 @@ KERNEL void project_joints(const View *view, JointLanes *j, JointKind kind) {
     }
     solve_block(&j->block, impulse, 0, count);
     Push push = {.v = &shifts, .bodies = &j->bodies};
-    UNROLLED
-    for (uint32_t i = 0; i < count; i++) {
+    FOR_EACH_ROW (i, 0, count) {
         push_row(&push, rigid_row(&j->rows, kind, i), impulse[i]);
     }
     end_push(&push);
+#pragma GCC unroll 1
     for (uint32_t row = 0; row < LIMITED_ROWS; row++) {
         if (has_limits_on(kind, j->parts, row)) {
             project_limits(&shifts, j, kind, row, &before);

@@ -12,6 +12,12 @@
 
 #define UNROLLED _Pragma("GCC unroll 6")
 
+// Over rigid rows. Its own bounds are constant, so it unrolls to little even where these are not.
+#define FOR_EACH_ROW(i, first, end)                                                                \
+    UNROLLED                                                                                       \
+    for (uint32_t i = 0; (i) < MOST_RIGID_ROWS; (i)++)                                             \
+        if ((i) + 1 > (first) && (i) < (end))
+
 // K = L·D·Lᵀ. A row that adds nothing to those before it gets no mass, and so no impulse.
 typedef struct Block {
     Wide mass[MOST_RIGID_ROWS];                              // 1/D
@@ -28,18 +34,15 @@ KERNEL uint32_t lower_index(uint32_t row, uint32_t column) {
 // Of the rigid rows from `first` up to `end`.
 KERNEL void factor_block(Block *block, const BodyLanes *bodies, const JointRows *rows,
                          JointKind kind, uint32_t first, uint32_t end) {
-    Wide pivot[MOST_RIGID_ROWS];
+    Wide pivot[MOST_RIGID_ROWS] = {WIDE_ZERO};
     Wide *lower = block->lower;
-    UNROLLED
-    for (uint32_t i = first; i < end; i++) {
+    FOR_EACH_ROW (i, first, end) {
         const FormedRow row = rigid_row(rows, kind, i);
         const Wide own = row_coupling(bodies, row, row);
         pivot[i] = own;
-        UNROLLED
-        for (uint32_t j = first; j < i; j++) {
+        FOR_EACH_ROW (j, first, i) {
             Wide shared = row_coupling(bodies, row, rigid_row(rows, kind, j));
-            UNROLLED
-            for (uint32_t k = first; k < j; k++) {
+            FOR_EACH_ROW (k, first, j) {
                 shared -= lower[lower_index(i, k)] * lower[lower_index(j, k)] * pivot[k];
             }
             lower[lower_index(i, j)] = shared * block->mass[j];
@@ -51,19 +54,15 @@ KERNEL void factor_block(Block *block, const BodyLanes *bodies, const JointRows 
 
 // Replaces those rows of x with K⁻¹·x.
 KERNEL void solve_block(const Block *block, Wide *x, uint32_t first, uint32_t end) {
-    UNROLLED
-    for (uint32_t i = first + 1; i < end; i++) {
-        UNROLLED
-        for (uint32_t j = first; j < i; j++) {
+    FOR_EACH_ROW (i, first + 1, end) {
+        FOR_EACH_ROW (j, first, i) {
             x[i] -= block->lower[lower_index(i, j)] * x[j];
         }
     }
-    UNROLLED
-    for (uint32_t done = first; done < end; done++) {
-        const uint32_t i = end - 1 - (done - first);
+    FOR_EACH_ROW (done, MOST_RIGID_ROWS - end, MOST_RIGID_ROWS - first) {
+        const uint32_t i = MOST_RIGID_ROWS - 1 - done;
         x[i] *= block->mass[i];
-        UNROLLED
-        for (uint32_t j = i + 1; j < end; j++) {
+        FOR_EACH_ROW (j, i + 1, end) {
             x[i] -= block->lower[lower_index(j, i)] * x[j];
         }
     }
@@ -80,7 +79,7 @@ KERNEL uint32_t holding_rows(JointKind kind) {
 // A free row as it acts while the rigid rows hold.
 typedef struct FreeMass {
     Wide inverse, mass;
-    Wide share[MOST_RIGID_ROWS - 1]; // the rigid impulses that a unit impulse on it needs, negated
+    Wide share[MOST_RIGID_ROWS]; // the rigid impulses that a unit impulse on it needs, negated
 } FreeMass;
 
 KERNEL void find_free_mass(FreeMass *result, const Block *block, const BodyLanes *bodies,
@@ -90,14 +89,12 @@ KERNEL void find_free_mass(FreeMass *result, const Block *block, const BodyLanes
     const Wide own = row_coupling(bodies, row, row);
     Wide shared[MOST_RIGID_ROWS] = {WIDE_ZERO};
     Wide share[MOST_RIGID_ROWS] = {WIDE_ZERO};
-    UNROLLED
-    for (uint32_t i = 0; i < count; i++) {
+    FOR_EACH_ROW (i, 0, count) {
         share[i] = shared[i] = row_coupling(bodies, rigid_row(rows, kind, i), row);
     }
     solve_block(block, share, 0, count);
     Wide inverse = own;
-    UNROLLED
-    for (uint32_t i = 0; i < count; i++) {
+    FOR_EACH_ROW (i, 0, count) {
         inverse -= shared[i] * share[i];
         result->share[i] = share[i];
     }

@@ -9,10 +9,8 @@ KERNEL void pass_joints(View *view, Pass pass, uint32_t batch, JointKind kind, W
         prepare_joints(view, j, kind);
     } else if (pass == PASS_WARM) {
         warm_joints(view, j, kind);
-    } else if (pass == PASS_SOLVE) {
-        solve_joints(view, j, kind, false);
-    } else if (pass == PASS_RELAX) {
-        solve_joints(view, j, kind, true);
+    } else if (pass == PASS_SOLVE || pass == PASS_RELAX) {
+        solve_joints(view, j, kind, pass == PASS_RELAX);
     } else if (pass == PASS_PROJECT) {
         project_joints(view, j, kind);
     } else if (pass == PASS_CONFINE && is_common_kind(kind) && j->parts.limits) {
@@ -23,8 +21,12 @@ KERNEL void pass_joints(View *view, Pass pass, uint32_t batch, JointKind kind, W
 }
 
 // Kept out of line, so that the common kinds have code of their own and the rest share one copy.
-__attribute__((noinline)) static void pass_other_joints(View *view, Pass pass, uint32_t batch,
-                                                        JointKind kind, Worker *worker) {
+OUT_OF_LINE void pass_balls(View *view, Pass pass, uint32_t batch, Worker *worker) {
+    pass_joints(view, pass, batch, JOINT_SPHERICAL, worker);
+}
+
+OUT_OF_LINE void pass_other_joints(View *view, Pass pass, uint32_t batch, JointKind kind,
+                                   Worker *worker) {
     if (!is_common_kind(kind)) {
         pass_joints(view, pass, batch, kind, worker);
     }
@@ -46,7 +48,7 @@ static void run_joints(View *view, Pass pass, uint32_t begin, uint32_t end, Work
         } else if (kind == JOINT_REVOLUTE) {
             pass_joints(view, pass, batch, JOINT_REVOLUTE, worker);
         } else if (is_common_kind(kind)) {
-            pass_joints(view, pass, batch, JOINT_SPHERICAL, worker);
+            pass_balls(view, pass, batch, worker);
         } else if (kind != JOINT_GEAR) {
             pass_other_joints(view, pass, batch, kind, worker);
         } else if (pass == PASS_MEASURE) {
