@@ -108,8 +108,9 @@ KERNEL void load_frames(const View *view, uint32_t batch, JointLanes *j) {
             frames[lane] = joint_frame(scene, joint, poses);
         }
     }
+    const int rows = plain ? basic_frame_rows(j->kind) : FRAME_ROWS;
 #pragma GCC unroll 1
-    for (int row = 0; row < (plain ? basic_frame_rows(j->kind) : FRAME_ROWS); row++) {
+    for (int row = 0; row < rows; row++) {
         j->frame.rows[row] = load_record_row(&records, row);
     }
 }
