@@ -2,7 +2,7 @@
 #include "engine/common/clock.h"
 #include "room.h"
 #include "tool/import/open.h"
-#include "tool/referee/generic/model.h"
+#include "tool/referee/survey.h"
 #include "tool/run/run.h"
 #include "tool/support/number.h"
 
@@ -15,8 +15,8 @@
 
 static const char usage[] =
     "usage: property_rooms [--count N] [--seed FIRST] [--crowd N] [--method METHOD] [--verbose]\n"
-    "                      [--independence] [--mechanics]\n"
-    "       property_rooms --write SEED [--crowd N] [--mechanics] > room.json\n";
+    "                      [--independence] [--mechanics] [--dimensions 2|3]\n"
+    "       property_rooms --write SEED [--crowd N] [--mechanics] [--dimensions 2|3]\n";
 
 static const double energy_share = 0.01;
 
@@ -42,7 +42,7 @@ enum {
 };
 
 typedef struct Options {
-    uint64_t count, seed;
+    uint64_t count, seed, dimensions;
     uint64_t crowd; // more loose bodies in each room, or UINT64_MAX for what its seed draws
     const char *method;
     bool verbose, write, independence, mechanics;
@@ -52,7 +52,7 @@ typedef struct Trial {
     Room room;
     Text text;
     Scenario *scenario;
-    Model model;
+    Survey survey;
     double energy; // that the bodies have at the start, above the room's lowest corner
     double faults[FAULT_COUNT];
     uint64_t motion; // a hash of all states of the room's own bodies
@@ -64,30 +64,24 @@ typedef struct Tally {
     double lost_time, body_time, slowest;
 } Tally;
 
-static DVec center_of(const Trial *trial, uint32_t body, const PhysimBodyState *state) {
-    return dvec_add(state->position, dvec_rotate(trig_cos_sin(state->angle),
-                                                 trial->model.solids.at[body].mass.center));
+static PhysimVec3 center_of(const Trial *trial, uint32_t body, BodyState either) {
+    const Physim3BodyState state = state_in_space(trial->scenario->dimensions, &either);
+    return vec3_add(state.position, quat_rotate(state.rotation, trial->survey.bodies.at[body].center));
 }
 
 static double first_energy(const Trial *trial) {
-    double floor = 0;
-    for (uint32_t i = 0; i < trial->room.side_count; i++) {
-        floor = dmin(floor, trial->room.corners[i].y);
-    }
     double energy = 0;
-    for (uint32_t i = 0; i < trial->model.solids.count; i++) {
-        const PhysimMass *mass = &trial->model.solids.at[i].mass;
-        const PhysimBodyState *state = &trial->scenario->bodies.at[i].def.state;
-        energy += mass->mass * (dvec_dot(state->velocity, state->velocity) / 2 +
-                                trial->room.gravity * (center_of(trial, i, state).y - floor)) +
-                  mass->inertia * state->angular_velocity * state->angular_velocity / 2;
+    for (uint32_t i = 0; i < trial->survey.bodies.count; i++) {
+        const SurveyedBody *body = &trial->survey.bodies.at[i];
+        const PhysimVec3 center = center_of(trial, i, scenario_first_state(trial->scenario, i));
+        energy += body->kinetic_energy + body->mass * trial->room.gravity * (center.y - trial->room.floor);
     }
     return energy;
 }
 
 static bool prepare(Trial *trial, uint64_t seed, const Options *options, bool with_pile,
                     Error *error) {
-    room_generate(&trial->room, seed,
+    room_generate(&trial->room, (uint32_t)options->dimensions, seed,
                   options->crowd == UINT64_MAX ? room_crowd(seed) : (uint32_t)options->crowd,
                   options->mechanics);
     if (with_pile) {
@@ -99,7 +93,7 @@ static bool prepare(Trial *trial, uint64_t seed, const Options *options, bool wi
                             &trial->scenario, error)) {
         return false;
     }
-    if (!model_build(&trial->model, trial->scenario)) {
+    if (!survey_take(trial->scenario, &trial->survey)) {
         return error_no_memory(error);
     }
     trial->energy = first_energy(trial);
@@ -107,7 +101,7 @@ static bool prepare(Trial *trial, uint64_t seed, const Options *options, bool wi
 }
 
 static void discard(Trial *trial) {
-    model_free(&trial->model);
+    survey_free(&trial->survey);
     scenario_destroy(trial->scenario);
     text_free(&trial->text);
     room_free(&trial->room);
@@ -115,8 +109,8 @@ static void discard(Trial *trial) {
 
 static bool hash_motion(void *context, const RunStep *step, __attribute__((unused)) Error *error) {
     Trial *trial = context;
-    trial->motion = XXH3_64bits_withSeed(
-        step->frame.states, trial->room.body_count * sizeof *step->frame.states, trial->motion);
+    const size_t size = state_length(trial->room.dimensions) * sizeof(double);
+trial->motion = XXH3_64bits_withSeed(step->frame.numbers, trial->room.body_count * size, trial->motion);
     return true;
 }
 
@@ -126,7 +120,7 @@ static bool watch_for_escape(void *context, const RunStep *step,
     Trial *trial = context;
     for (uint32_t i = 0; i < step->frame.changed_count; i++) {
         const uint32_t body = step->frame.changed[i];
-        const DVec center = center_of(trial, body, &step->frame.states[body]);
+        const PhysimVec3 center = center_of(trial, body, frame_state(&step->frame, body));
         trial->faults[FAULT_ESCAPE] +=
             room_clearance(&trial->room, center) < -trial->scenario->tolerances.depth;
     }
@@ -193,9 +187,9 @@ static void record(Tally *tally, const Trial *trial, uint64_t seed, bool verbose
     }
     tally->failed += failed;
     tally->lost_time += dmax(trial->faults[METRIC_LOST_TIME], 0);
-    for (uint32_t i = 0; i < trial->model.solids.count; i++) {
+    for (uint32_t i = 0; i < trial->survey.bodies.count; i++) {
         tally->body_time +=
-            trial->model.solids.at[i].mass.mass > 0 ? 1.0 * room->steps / room->hz : 0;
+            trial->survey.bodies.at[i].mass > 0 ? 1.0 * room->steps / room->hz : 0;
     }
 }
 
@@ -231,7 +225,9 @@ static bool read_options(Options *options, int count, char **arguments) {
             ok = false;
         } else if (strcmp(name, "--method") == 0) {
             options->method = arguments[i];
-        } else if (strcmp(name, "--crowd") == 0) {
+        } else if (strcmp(name, "--dimensions") == 0) {
+ ok = number_parse_count(arguments[i], 3, &options->dimensions) && options->dimensions >= 2;
+} else if (strcmp(name, "--crowd") == 0) {
             ok = number_parse_count(arguments[i], ROOM_MOST_CROWD, &options->crowd);
         } else if (strcmp(name, "--count") == 0) {
             ok =
@@ -246,7 +242,7 @@ static bool read_options(Options *options, int count, char **arguments) {
 }
 
 int main(int count, char **arguments) {
-    Options options = {.count = 300, .seed = 1, .crowd = UINT64_MAX};
+    Options options = {.count = 300, .seed = 1, .dimensions = 2, .crowd = UINT64_MAX};
     if (!read_options(&options, count, arguments)) {
         fputs(usage, stderr);
         return ERROR_INPUT;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/common/random.h"
-#include "math/dvec.h"
+#include "engine/common/vec3.h"
 #include "tool/scenario/metric.h"
 #include "tool/support/text.h"
 
@@ -20,16 +20,25 @@ typedef enum Freedom {
 
 // Where something starts, and how far from there it can ever be if it is not loose.
 typedef struct Spot {
-    DVec center;
+    PhysimVec3 center;
     double radius, reach;
     Freedom freedom;
 } Spot;
 
+// A line or a plane that nothing may cross.
+typedef struct Limit {
+    PhysimVec3 point, inward;
+} Limit;
+
+typedef struct Kit Kit;
+
 typedef struct Room {
     Random random;
+    uint32_t dimensions;
+    const Kit *kit;
     Text bodies, joints, events; // the entries of those lists, each followed by a comma
     uint32_t body_count, joint_count, steps, hz;
-    double size;  // the radius of the circle through its corners
+    double size;  // the radius of the ball through its corners
     double unit;  // what that would be with no crowd, by which the things in it are sized
     double skin;  // of the method
     double speed; // of the fastest thing in it
@@ -37,8 +46,11 @@ typedef struct Room {
     bool driven;                   // it may have motors, springs and moving kinematic bodies
     bool mechanics;                // it may have games' mechanics
     bool one_way;                  // the shapes that are being added are
-    DVec corners[ROOM_MOST_SIDES]; // convex and counter-clockwise; nothing may leave them
-    uint32_t side_count;
+    bool adrift; // they are a dynamic body's
+    bool hollow_walls; // some are 3D surfaces, which a closed mesh would pass through
+    Limit limits[ROOM_MOST_SIDES + 2];
+    uint32_t limit_count;
+    double floor; // the least y within them
     double margin; // how far the walls may stand inside those
     Spot spots[ROOM_MOST_SPOTS];
     uint32_t spot_count;
@@ -48,7 +60,7 @@ typedef struct Room {
 uint32_t room_crowd(uint64_t seed);
 
 // The same on every machine. Free it with room_free().
-void room_generate(Room *room, uint64_t seed, uint32_t crowd, bool mechanics);
+void room_generate(Room *room, uint32_t dimensions, uint64_t seed, uint32_t crowd, bool mechanics);
 // Adds, far from the room, a pile that a shot flies into. Nothing of the room changes.
 void room_add_distant_pile(Room *room);
 // Whether a room fails if this figure is above 0. Stopping bodies would pass all but lost time.
@@ -57,5 +69,5 @@ bool room_forbids(Metric metric);
 void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text);
 void room_free(Room *room);
 
-// How far a point is inside the room's corners; negative outside.
-double room_clearance(const Room *room, DVec point);
+// How far a point is inside the room's limits; negative outside.
+double room_clearance(const Room *room, PhysimVec3 point);

@@ -1,6 +1,8 @@
 // Exact motions, sampled with no waypoints, must have no fault at any size, rate or precision. The
-// same motions with one law bent must have its fault.
+// same motions with one law bent must have its fault. So must they in a plane of a 3D world.
+#include "engine/common/vec3.h"
 #include "support/check.h"
+#include "support/twin.h"
 #include "tool/import/open.h"
 #include "tool/referee/referee.h"
 #include "tool/support/text.h"
@@ -153,7 +155,10 @@ static const Case cases[] = {
 typedef struct Setting {
     double unit, hz, bend;
     bool single; // the states are rounded to single precision
+ const PhysimQuat *tilt; // of the plane in a 3D world, or NULL for a 2D one
 } Setting;
+
+static const PhysimQuat level = {0, 0, 0, 1}, oblique = {0.2, -0.4, 0.4, 0.8};
 
 static Scenario *scenario_of(const Case *known, Setting setting) {
     Text text = {0};
@@ -204,37 +209,42 @@ static Metrics judge(const Case *known, Setting setting, bool resuming) {
     Error error = {0};
     PhysimBodyState states[MOST_BODIES];
     Frame frame = {.body_count = scenario->bodies.count, .states = states};
-    assert_true(referee_create(scenario, NULL, &referee, &error));
+    Twin twin;
+    assert_true(twin_create(scenario, setting.tilt ? *setting.tilt : level, &twin));
+    const Scenario *judged = setting.tilt ? &twin.scenario : scenario;
+    assert_true(referee_create(judged, NULL, &referee, &error));
     for (; frame.step <= scenario->steps; frame.step++) {
         Verdict verdict;
         sample(known, setting, frame.step, states);
-        assert_true(referee_step(referee, &frame, &verdict, &error));
+        const Frame *shown = setting.tilt ? twin_frame(&twin, &frame) : &frame;
+        assert_true(referee_step(referee, shown, &verdict, &error));
         if (resuming) {
-            hand_over(scenario, &frame, &referee);
+            hand_over(judged, shown, &referee);
         }
     }
-    const Metrics totals = referee_totals(referee);
+const Metrics totals = referee_totals(referee);
     referee_destroy(referee);
-    scenario_destroy(scenario);
+ twin_destroy(&twin);
+ scenario_destroy(scenario);
     return totals;
 }
 
 TEST(exact_motions_have_no_fault) {
     static const double units[] = {0.1, 1, 10, 100}, rates[] = {30, 60, 144, 1000};
-    for (size_t i = 0; i < COUNT_OF(cases) * COUNT_OF(units) * COUNT_OF(rates) * 2; i++) {
-        const size_t index = i / 32;
-        const Setting setting = {units[i % 4], rates[i / 4 % 4], 0, i / 16 % 2};
+    for (size_t i = 0; i < COUNT_OF(cases) * COUNT_OF(units) * COUNT_OF(rates) * 4; i++) {
+        const size_t index = i / 64;
+        const Setting setting = {units[i % 4], rates[i / 4 % 4], 0, i / 16 % 2, i / 32 % 2 ? &oblique : NULL};
         const Metrics found = judge(&cases[index], setting, false);
         for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
             if (metric_is_fault(metric) && found.values[metric] != 0) {
-                fail_msg("case %zu, unit %g, %g Hz: %s is %g", index, setting.unit, setting.hz,
+                fail_msg("case %zu in %dD, unit %g, %g Hz: %s is %g", index, setting.tilt ? 3 : 2, setting.unit, setting.hz,
                          metric_names[metric], found.values[metric]);
             }
         }
     }
 }
 
-TEST(a_bent_law_is_caught_even_if_resumed_at_every_step) {
+TEST(a_bent_law_is_caught_alike_in_both_dimensions_and_if_resumed) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Setting setting = {.unit = 1, .hz = 60, .bend = 0.25};
         const Metrics whole = judge(&cases[i], setting, false);
@@ -243,13 +253,23 @@ TEST(a_bent_law_is_caught_even_if_resumed_at_every_step) {
             fail_msg("case %zu has no %s", i, metric_names[cases[i].bent]);
         }
         assert_memory_equal(&whole, &resumed, sizeof whole);
+        for (int k = 0; k < 2; k++) {
+            Setting lifted = setting;
+            lifted.tilt = k ? &oblique : &level;
+            const Metrics twin = judge(&cases[i], lifted, k);
+            for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+                if (metric_is_fault(metric) && twin.values[metric] != whole.values[metric]) {
+                    fail_msg("case %zu: %s is %g in 2D, and %g in 3D", i, metric_names[metric], whole.values[metric], twin.values[metric]);
+                }
+            }
+        }
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exact_motions_have_no_fault),
-        cmocka_unit_test(a_bent_law_is_caught_even_if_resumed_at_every_step),
+        cmocka_unit_test(a_bent_law_is_caught_alike_in_both_dimensions_and_if_resumed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,12 +27,6 @@ typedef struct Balance {
     double most_gained, most_lost;
 } Balance;
 
-static inline double kinetic(const Mass *mass, const Pose *pose, DVec velocity, DSpin spin) {
-    return (mass->mass * dvec_dot(velocity, velocity) +
-            dspin_dot(spin_momentum(mass, pose->turn, spin), spin)) /
-           2;
-}
-
 // A member's claim on its group's accounts.
 static inline double weight_of(const Referee *referee, uint32_t body) {
     const State *state = &referee->bodies.at[body].state;

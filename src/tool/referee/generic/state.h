@@ -287,6 +287,12 @@ bool jumps_judge(const Referee *referee, const Group *group, RefereeWorker *work
 void energy_judge(const Referee *referee, const Group *group, RefereeWorker *worker);
 void momentum_judge(const Referee *referee, const Group *group, RefereeWorker *worker);
 
+static inline double kinetic(const Mass *mass, const Pose *pose, DVec velocity, DSpin spin) {
+    return (mass->mass * dvec_dot(velocity, velocity) +
+            dspin_dot(spin_momentum(mass, pose->turn, spin), spin)) /
+           2;
+}
+
 // A group's members, in ascending order, are its `first` and then these.
 static inline uint32_t next_member(const Referee *referee, uint32_t body) {
     return referee->companies.at[body].next;

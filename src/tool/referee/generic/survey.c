@@ -31,7 +31,8 @@ static bool add_body(Search *search, uint32_t body) {
     const Pose upright = {.turn = DROT_IDENTITY};
     const DVec gravity = own_vector(search->scenario->gravity);
     const DVec up = dvec_unrotate(pose.turn, dvec_neg(gravity));
-    SurveyedBody own = {solid->mass.mass, 0, solid->arm, INFINITY, -INFINITY};
+    SurveyedBody own = {.mass = solid->mass.mass, .arm = solid->arm, .lowest = INFINITY, .highest = -INFINITY,
+      .kinetic_energy = kinetic(&solid->mass, &pose, state->velocity, state->angular_velocity), .center = vector_in_space(solid->mass.center)};
     for (uint32_t i = 0; i < solid->piece_count; i++) {
         const ModelPiece *piece = &search->model.pieces.at[solid->first_piece + i];
         const Bounds bounds = core_bounds(piece, &upright);
