@@ -1,17 +1,14 @@
 // Short traces whose figures are known.
 #include "engine/common/trig.h"
 #include "support/check.h"
-#include "tool/import/open.h"
+#include "support/figures.h"
 #include "tool/referee/generic/model.h"
 #include "tool/referee/referee.h"
 #include "tool/referee/reference.h"
 #include "tool/run/simulation.h"
-#include "tool/support/text.h"
-#include "tool/trace/reader.h"
+#include <stdio.h>
 
-#include <string.h>
 
-// The text of a scenario has ' for ", and the rows of a trace end with ;.
 #define WALL "{'type': 'static', 'shapes': [{'type': 'box', 'size': [0.01, 10]}]}"
 #define BALL "'shapes': [{'type': 'circle', 'radius': 0.05}]"
 #define SHOT "{'position': [-1, 0], " BALL "}"
@@ -20,56 +17,6 @@
     "[0, 0], [-2, 0]]}]}"
 
 #define LEDGE "{'type': 'static', 'shapes': [{'type': 'box', 'size': [2, 0.2], 'one_way': [0, 1]}]}"
-
-static Incident last_incident;
-
-static char *replaced(char *text, char old, char new) {
-    for (char *at = text; (at = strchr(at, old)); at++) {
-        *at = new;
-    }
-    return text;
-}
-
-static Scenario *scenario_of(uint32_t steps, const char *keys) {
-    Text text = {0};
-    Scenario *scenario = NULL;
-    Error error = {0};
-    text_printf(&text, "{'steps': %u, %s %s}", steps,
-                strstr(keys, "'hz'") == keys ? "" : "'hz': 10, 'gravity': [0, 0],", keys);
-    scenario_from_text("test", replaced(text.at, '\'', '"'), NULL, &scenario, &error);
-    assert_string_equal(error.message, "");
-    text_free(&text);
-    return scenario;
-}
-
-static double figure(Metric metric, uint32_t steps, const char *keys, const char *rows) {
-    Scenario *scenario = scenario_of(steps, keys);
-    Text text = {0};
-    text_printf(&text, "step,body,x,y,angle,vx,vy,omega;%s", rows);
-    FILE *stream = fmemopen(replaced(text.at, ';', '\n'), text.length, "r");
-    TraceReader *reader = NULL;
-    Referee *referee = NULL;
-    Error error = {0};
-    Frame frame;
-    Verdict verdict;
-    assert_true(trace_open_stream(stream, "test", scenario, &reader, &error));
-    assert_true(referee_create(scenario, NULL, &referee, &error));
-    while (trace_next(reader, &frame, &error) == TRACE_FRAME) {
-        assert_true(referee_step(referee, &frame, &verdict, &error));
-        last_incident = verdict.incident_count ? verdict.incidents[0] : last_incident;
-    }
-    assert_string_equal(error.message, "");
-    const Metrics totals = referee_totals(referee);
-    referee_destroy(referee);
-    trace_close(reader);
-    fclose(stream);
-    text_free(&text);
-    scenario_destroy(scenario);
-    return totals.values[metric];
-}
-
-#define assert_figure(metric, expected, ...)                                                       \
-    assert_near(figure(METRIC_##metric, __VA_ARGS__), expected, 1e-7)
 
 TEST(a_crossing_counts_at_any_speed) {
     const char *keys = "'bodies': [" WALL ", " SHOT "]";
@@ -220,14 +167,6 @@ TEST(a_spin_that_nothing_can_slow_is_a_source_of_energy) {
     "0, 'b': 1}]"
     assert_figure(ENERGY_SPIKES, 0, 1, CRANK(500), "1,0,0,0,50,0,0,500;1,1,0,0,50,0,0,500");
     assert_figure(ENERGY_SPIKES, 1, 1, CRANK(0), "1,1,0,0,0,0,0,500");
-}
-
-static double faults_in(uint32_t steps, const char *keys, const char *rows) {
-    double faults = 0;
-    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
-        faults += metric_is_fault(metric) ? figure(metric, steps, keys, rows) : 0;
-    }
-    return faults;
 }
 
 TEST(events_explain_what_they_reach) {
