@@ -212,6 +212,44 @@ TEST(masses_are_those_of_the_textbook) {
     assert_near(bench.model.pieces.at[0].inner_radius, 0.5, 1e-12);
 }
 
+// Adds a cube's 12 triangles, each with vertices of its own. `flipped` has a bit for each that faces in.
+static void add_cube(ShapeDef *def, DVec corner, double side, uint32_t flipped) {
+    static const uint32_t quads[6][4] = {{1, 3, 7, 5}, {2, 6, 7, 3}, {4, 5, 7, 6}, {0, 4, 6, 2}, {0, 1, 5, 4}, {0, 2, 3, 1}};
+    static uint32_t indices[MOST_POINTS];
+    for (uint32_t i = 0; i < 36; i++) {
+        const uint32_t place = flipped >> i / 3 & 1 ? 2 - i % 3 : i % 3;
+        const uint32_t bits = quads[i / 6][place ? place + i / 3 % 2 : 0];
+        bench.points[0][def->vertex_count] = dvec_add_scaled(corner, side, (DVec){bits & 1, bits >> 1 & 1, bits >> 2});
+        indices[def->vertex_count] = def->vertex_count;
+        def->vertex_count++;
+    }
+    def->vertices = bench.points[0];
+    def->triangles = indices;
+    def->triangle_count = def->vertex_count / 3;
+}
+
+static Mass mass_of_cubes(uint32_t flipped, DVec corner, double side, uint32_t second_flipped) {
+    ShapeDef def = physim3_shape_def(PHYSIM3_SHAPE_MESH);
+    add_cube(&def, (DVec){0}, 3, flipped);
+    add_cube(&def, corner, side, second_flipped);
+    return mass_of(def);
+}
+
+TEST(a_mesh_has_the_mass_of_its_closed_shells) {
+    const DVec inside = {1, 1, 1}, outside = {5, 0, 0};
+    assert_near(mass_of_cubes(0, outside, 0, 0).inertia.y.y, 27 * 1.5, 1e-10);
+    assert_near(mass_of_cubes(0x123, outside, 1, 0xfff).center.x, (27 * 1.5 + 5.5) / 28, 1e-10);
+    assert_near(mass_of_cubes(0x001, inside, 1, 0xffe).mass, 26, 1e-10);
+    assert_near(mass_of_cubes(0xfff, inside, 1, 0).mass, 26, 1e-10);
+    assert_near(mass_of_cubes(0, (DVec){0}, 3, 0).mass, 27, 1e-10);
+    assert_near(mass_of_cubes(0, (DVec){3, 0, 0}, 3, 0).mass, 54, 1e-10);
+    ShapeDef open = physim3_shape_def(PHYSIM3_SHAPE_MESH);
+    add_cube(&open, inside, 3, 0);
+    open.triangle_count--;
+    assert_near(mass_of(open).mass, 1, 0);
+    assert_near(mass_of(open).inertia.x.x, 0, 0);
+}
+
 TEST(a_rounded_hull_has_the_mass_of_the_points_within_it) {
     const int side = 40;
     const double cell = 2.2 / side;
@@ -245,7 +283,8 @@ int main(void) {
         cmocka_unit_test(the_depth_is_the_least_overlap_over_all_pairs_of_features),
         cmocka_unit_test(a_hull_keeps_every_point_inside),
         cmocka_unit_test(masses_are_those_of_the_textbook),
-        cmocka_unit_test(a_rounded_hull_has_the_mass_of_the_points_within_it),
+        cmocka_unit_test(a_mesh_has_the_mass_of_its_closed_shells),
+cmocka_unit_test(a_rounded_hull_has_the_mass_of_the_points_within_it),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     model_free(&bench.model);

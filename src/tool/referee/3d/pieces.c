@@ -1,10 +1,13 @@
 // The pieces of space: spheres, capsules, hulls and the triangles of surfaces.
 
+#include "tool/referee/3d/cloud.h"
+#include "tool/referee/3d/shells.h"
 #include "tool/referee/3d/volume.h"
 #include "tool/referee/generic/builder.h"
 
 enum {
     HULL_ATTEMPTS = 4,
+ MOST_CORNERS = 16384,
 };
 
 // Of a hull's size: how far outside it a point may be left. Each attempt that rounding spoils is
@@ -12,11 +15,6 @@ enum {
 static const double finest_share = 1e-11;
 static const double coarsening = 100;
 static const double cosine_of_one_face = 1 - 1e-14;
-
-typedef struct Cloud {
-    const DVec *points;
-    uint32_t count;
-} Cloud;
 
 static const ShapeDef *def_of(const Builder *builder) {
     return &builder->scenario->shapes.at[builder->shape].def3;
@@ -40,36 +38,26 @@ static bool add_capsule(Builder *builder, DVec a, DVec b) {
                                  .centroid = volume.center});
 }
 
-static DVec farthest_of_cloud(const void *set, DVec direction) {
-    const Cloud *cloud = set;
-    DVec best = cloud->points[0];
-    for (uint32_t i = 1; i < cloud->count; i++) {
-        best = dvec_dot(direction, dvec_sub(cloud->points[i], best)) > 0 ? cloud->points[i] : best;
-    }
-    return best;
-}
-
-// False if rounding has kept a point out. A flat cloud leaves it with no facets.
+// It grows in rounds, and so evenly. False if rounding has kept a point out. A flat cloud leaves it
+// with no facets.
 static bool wrap(Polytope *hull, const Cloud *cloud) {
     DVec flat;
-    hull->points[0] = farthest_of_cloud(cloud, (DVec){-1, 0, 0});
+    hull->points[0] = cloud_farthest(cloud, (DVec){-1, 0, 0});
     hull->point_count = 1;
     hull->facet_count = 0;
     bool whole = true;
-    for (bool grown = polytope_begin(hull, farthest_of_cloud, cloud, &flat); grown;) {
+    for (bool grown = polytope_begin(hull, cloud_farthest, cloud, &flat); grown;) {
         grown = false;
-        for (uint32_t i = 0; i < hull->facet_count; i++) {
-            Facet *facet = &hull->facets[i];
-            if (facet->settled) {
+        for (uint32_t i = 0, end = hull->facet_count; i < end && i < hull->facet_count; i++) { Facet *facet = &hull->facets[i]; if (facet->settled) {
                 continue;
             }
-            const DVec point = farthest_of_cloud(cloud, facet->normal);
+            const DVec point = cloud_farthest(cloud, facet->normal);
             const bool outside = dvec_dot(facet->normal, point) - facet->offset > hull->tolerance;
             if (outside && polytope_add(hull, i, point)) {
                 grown = true;
             } else {
                 facet->settled = true;
-                whole &= !outside;
+                whole &= !outside || hull->point_count == MOST_CORNERS;
             }
         }
     }
@@ -103,9 +91,9 @@ static bool add_wrapped(Builder *builder, const Polytope *polytope, const Cloud 
                         double radius) {
     const ShapeDef *def = def_of(builder);
     if (polytope->facet_count == 0) {
-        const DVec middle = dvec_lerp(cloud->points[0], cloud->points[cloud->count - 1], 0.5);
-        return add_core(builder, cloud->points,
-                        (ModelPiece){.count = cloud->count, .radius = radius, .centroid = middle});
+        const DVec middle = dvec_lerp(cloud->points.at[0], cloud->points.at[cloud->points.count - 1], 0.5);
+        return add_core(builder, cloud->points.at,
+                        (ModelPiece){.count = cloud->points.count, .radius = radius, .centroid = middle});
     }
     const Mass volume = volume_of_hull(polytope, radius);
     mass_add(&builder->mass, volume, def->density);
@@ -124,21 +112,20 @@ static bool add_wrapped(Builder *builder, const Polytope *polytope, const Cloud 
     return false;
 }
 
-static bool add_hull(Builder *builder, Cloud cloud, double radius) {
-    const size_t room = cloud.count < 4 ? 4 : cloud.count;
+static bool add_hull(Builder *builder, const Cloud *cloud, double radius) { const uint32_t count = cloud->points.count; const size_t room = count < 4 ? 4 : count < MOST_CORNERS ? count : MOST_CORNERS;
     Polytope hull = {.points = memory_allocate(&default_allocator, room * sizeof(DVec)),
                      .facets = memory_allocate(&default_allocator, 2 * room * sizeof(Facet)),
                      .rims = memory_allocate(&default_allocator, room * sizeof(Rim)),
                      .slots = memory_allocate(&default_allocator, 2 * room * sizeof(uint32_t)),
                      .room = (uint32_t)room};
-    for (uint32_t i = 0; i < cloud.count; i++) {
-        hull.tolerance = dmax(hull.tolerance, finest_share * dvec_length(cloud.points[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        hull.tolerance = dmax(hull.tolerance, finest_share * dvec_length(cloud->points.at[i]));
     }
     bool ok = hull.points && hull.facets && hull.rims && hull.slots;
-    for (int attempt = 0; ok && attempt < HULL_ATTEMPTS && !wrap(&hull, &cloud); attempt++) {
+    for (int attempt = 0; ok && attempt < HULL_ATTEMPTS && !wrap(&hull, cloud); attempt++) {
         hull.tolerance *= coarsening;
     }
-    ok = ok && add_wrapped(builder, &hull, &cloud, radius);
+    ok = ok && add_wrapped(builder, &hull, cloud, radius);
     memory_release(&default_allocator, hull.points);
     memory_release(&default_allocator, hull.facets);
     memory_release(&default_allocator, hull.rims);
@@ -152,13 +139,10 @@ static bool add_solid(Builder *builder) {
     if (count <= 2) {
         return add_capsule(builder, shape_point(def, 0), shape_point(def, count - 1));
     }
-    DVec *points = memory_allocate(&default_allocator, count * sizeof *points);
-    for (uint32_t i = 0; points && i < count; i++) {
-        points[i] = shape_point(def, i);
-    }
-    const bool ok = points && add_hull(builder, (Cloud){points, count}, shape_rounding(def));
-    memory_release(&default_allocator, points);
-    return ok;
+    Cloud cloud = {0};
+    const bool ok = cloud_create(def, &cloud) && add_hull(builder, &cloud, shape_rounding(def));
+    cloud_free(&cloud);
+return ok;
 }
 
 static bool add_surface(Builder *builder) {

@@ -11,12 +11,6 @@
 //     ∫n dΩ = Σ θ·u/2     ∫n·nᵀ dΩ = Ω/3·1 + Σ (u·∫nᵀ dθ + ∫n dθ·uᵀ)/6
 #include "tool/referee/3d/volume.h"
 
-typedef struct Moments {
-    double volume;
-    DVec first;
-    PhysimMat3 second;
-} Moments;
-
 static PhysimMat3 outer(double scale, DVec a, DVec b) {
     const DVec row = dvec_scale(scale, b);
     return (PhysimMat3){dvec_scale(a.x, row), dvec_scale(a.y, row), dvec_scale(a.z, row)};
@@ -24,6 +18,12 @@ static PhysimMat3 outer(double scale, DVec a, DVec b) {
 
 static PhysimMat3 both_ways(double scale, DVec a, DVec b) {
     return mat3_add(outer(scale, a, b), outer(scale, b, a));
+}
+
+void moments_add(Moments *whole, double scale, Moments part) {
+    whole->volume += scale * part.volume;
+    whole->first = dvec_add_scaled(whole->first, scale, part.first);
+    whole->second = mat3_add(whole->second, mat3_scale(scale, part.second));
 }
 
 // `part` is taken about `place`.
@@ -44,13 +44,11 @@ static PhysimMat3 sum_of_squares(const DVec corners[3], DVec about) {
     return sum;
 }
 
-static void add_tetrahedron(Moments *whole, const DVec corners[3]) {
+void moments_add_tetrahedron(Moments *whole, const DVec corners[3]) {
     const double volume = dvec_dot(corners[0], dvec_cross(corners[1], corners[2])) / 6;
     const DVec sum = dvec_add(dvec_add(corners[0], corners[1]), corners[2]);
     const PhysimMat3 squares = mat3_add(sum_of_squares(corners, (DVec){0}), outer(1, sum, sum));
-    whole->volume += volume;
-    whole->first = dvec_add_scaled(whole->first, volume / 4, sum);
-    whole->second = mat3_add(whole->second, mat3_scale(volume / 20, squares));
+    moments_add(whole, volume, (Moments){1, dvec_scale(0.25, sum), mat3_scale(0.05, squares)});
 }
 
 static void add_slab(Moments *whole, const DVec corners[3], DVec normal, double r) {
@@ -96,7 +94,7 @@ static void add_wedge(Moments *whole, DVec from, DVec to, DVec middle, double an
 }
 
 // I = trace(S)·1 − S, about the centroid.
-static Mass mass_of(Moments moments, DVec origin) {
+Mass moments_mass(Moments moments, DVec origin) {
     if (!(moments.volume > 0)) {
         return (Mass){.center = origin};
     }
@@ -118,7 +116,7 @@ Mass volume_of_capsule(DVec a, DVec b, double radius) {
         add_wedge(&moments, dvec_neg(half), half, vec3_across(half), 2 * TRIG_PI, radius);
     }
     moments.first = (DVec){0};
-    return mass_of(moments, dvec_add(a, half));
+    return moments_mass(moments, dvec_add(a, half));
 }
 
 // Whether a facet is the first of those around one of its corners.
@@ -158,36 +156,11 @@ Mass volume_of_hull(const Polytope *hull, double radius) {
         for (int k = 0; k < 3; k++) {
             corners[k] = dvec_sub(hull->points[hull->facets[i].corners[k]], origin);
         }
-        add_tetrahedron(&moments, corners);
+        moments_add_tetrahedron(&moments, corners);
         if (radius > 0) {
             add_rounding(&moments, hull, i, corners, radius);
         }
     }
-    return mass_of(moments, origin);
+    return moments_mass(moments, origin);
 }
 
-bool volume_of_mesh(const ShapeDef *def, Mass *mass) {
-    const DVec origin = def->vertices[0];
-    Moments moments = {0};
-    DVec opening = {0};
-    double area = 0;
-    for (uint32_t i = 0; i < shape_face_count(def); i++) {
-        const Face face = shape_face(def, i);
-        DVec corners[3];
-
-        for (int k = 0; k < 3; k++) {
-            corners[k] = dvec_sub(def->vertices[face.corners[k]], origin);
-        }
-        const DVec across =
-            dvec_cross(dvec_sub(corners[1], corners[0]), dvec_sub(corners[2], corners[0]));
-        opening = dvec_add(opening, across);
-        area += dvec_length(across);
-        add_tetrahedron(&moments, corners);
-    }
-    if (moments.volume < 0) {
-        moments =
-            (Moments){-moments.volume, dvec_neg(moments.first), mat3_scale(-1, moments.second)};
-    }
-    *mass = dvec_length(opening) <= 1e-6 * area ? mass_of(moments, origin) : (Mass){0};
-    return true;
-}
