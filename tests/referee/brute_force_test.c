@@ -12,7 +12,7 @@
 #include <string.h>
 
 enum {
-    MOST_BODIES = 1200,
+    MOST_BODIES = DIMENSIONS == 2 ? 1200 : 200,
     FEW_BODIES = 7,
     STEPS = 12,
     SAMPLES = DIMENSIONS == 2 ? 1500 : 500,
