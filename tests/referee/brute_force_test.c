@@ -313,7 +313,7 @@ TEST(threads_and_resuming_change_nothing) {
         move_on();
         assert_true(referee_step(plain, &play.frame, &expected, &error));
         assert_true(referee_step(resumed, &play.frame, &found, &error));
-        assert_true(expected.incident_count > 100);
+        assert_true(expected.incident_count > MOST_BODIES / 12);
         assert_same_verdict(&expected, &found);
         expected.metrics = referee_totals(plain);
         found.metrics = referee_totals(resumed);
