@@ -7,6 +7,7 @@
 #include "tool/run/lint.h"
 #include "tool/run/run.h"
 #include "tool/run/snapshot_file.h"
+#include "tool/scenario/wide.h"
 #include "tool/scenario/write.h"
 #include "tool/support/input.h"
 #include "tool/trace/reader.h"
@@ -39,21 +40,25 @@ static Text text_of(const uint8_t *bytes, size_t size) {
     return text;
 }
 
-// The scene that settings, traces and snapshots refer to.
-static const ScenarioSource *fixed_source(void) {
-    static ScenarioSource *source;
+// The scenes that settings, traces and snapshots refer to.
+static const ScenarioSource *fixed_source(uint32_t dimensions) {
+    static const char *const paths[] = {"tests/scenario/everything.json",
+                                        "tests/scenario/everything3.json"};
+    static ScenarioSource *sources[2];
+    ScenarioSource **source = &sources[dimensions - 2];
     Error error;
-    require(source || scenario_source_open("tests/scenario/everything.json", &source, &error),
+    require(*source || scenario_source_open(paths[dimensions - 2], source, &error),
             "the fixed scene opens", error.message);
-    return source;
+    return *source;
 }
 
-static const Scenario *fixed_scenario(void) {
-    static Scenario *scenario;
+static const Scenario *fixed_scenario(uint32_t dimensions) {
+    static Scenario *scenarios[2];
+    Scenario **scenario = &scenarios[dimensions - 2];
     Error error;
-    require(scenario || scenario_create(fixed_source(), NULL, &scenario, &error),
+    require(*scenario || scenario_create(fixed_source(dimensions), NULL, scenario, &error),
             "the fixed scene loads", error.message);
-    return scenario;
+    return *scenario;
 }
 
 static void check_flat_form(const Scenario *scenario) {
@@ -85,8 +90,10 @@ static void check_scenario(const ScenarioSource *source, ScenarioOverrides overr
                                   scenario->events.count + scenario->expectations.count
                             : 0;
     for (uint32_t i = 0; created && i < scenario->shapes.count; i++) {
-        const PhysimShapeDef *def = &scenario->shapes.at[i].def;
-        things += 1 + (def->vertex_count + def->height_count + def->triangle_count) / 8;
+        const Physim3ShapeDef def = shape_widen(scenario, &scenario->shapes.at[i]).def;
+        things +=
+            1 +
+            (def.vertex_count + def.rows * def.columns + def.triangle_count + def.quad_count) / 8;
     }
     if (created && things <= FEW_THINGS) {
         check_flat_form(scenario);
@@ -135,7 +142,8 @@ static void fuzz_settings(const uint8_t *bytes, size_t size) {
          line = strtok_r(NULL, "\n", &rest)) {
         sets[overrides.set_count++] = line;
     }
-    check_scenario(fixed_source(), overrides);
+    check_scenario(fixed_source(2), overrides);
+    check_scenario(fixed_source(3), overrides);
     text_free(&text);
 }
 
@@ -164,7 +172,8 @@ static void read_trace(Text *text, const Scenario *scenario) {
 
 static void fuzz_trace(const uint8_t *bytes, size_t size) {
     Text text = text_of(bytes, size);
-    read_trace(&text, fixed_scenario());
+    read_trace(&text, fixed_scenario(2));
+    read_trace(&text, fixed_scenario(3));
     read_trace(&text, NULL);
     text_free(&text);
 }
@@ -196,6 +205,15 @@ static void load_world(char *bytes, size_t size) {
         going = physim_world_step(world, 1.0 / 120) == PHYSIM_OK;
     }
     physim_world_destroy(world);
+
+    const Physim3WorldDef def3 = physim3_world_def();
+    Physim3World *world3;
+    require(physim3_world_create(&def3, &world3) == PHYSIM_OK, "there is memory", "");
+    going = physim3_world_load(world3, bytes, size) == PHYSIM_OK;
+    for (int step = 0; going && step < 2; step++) {
+        going = physim3_world_step(world3, 1.0 / 120) == PHYSIM_OK;
+    }
+    physim3_world_destroy(world3);
 }
 
 static void resume_run(Text *file) {
@@ -205,11 +223,14 @@ static void resume_run(Text *file) {
     require(descriptor >= 0 && write(descriptor, file->at, file->length) == (ssize_t)file->length,
             "a scratch file can be written", path);
     close(descriptor);
-    RunResult result;
-    Error error = {0};
-    require_explained(
-        run_scenario(fixed_scenario(), &(RunOptions){.resume = path}, &result, &error), &error);
-    run_result_free(&result);
+    for (uint32_t dimensions = 2; dimensions <= 3; dimensions++) {
+        RunResult result;
+        Error error = {0};
+        require_explained(run_scenario(fixed_scenario(dimensions), &(RunOptions){.resume = path},
+                                       &result, &error),
+                          &error);
+        run_result_free(&result);
+    }
     unlink(path);
 }
 

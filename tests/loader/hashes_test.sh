@@ -22,6 +22,7 @@ done
 for method in lite toi guarded; do
     agree tests/loader/yard.json 150 $method ball.radius=0.35
 done
+agree tests/scenario/everything3.json 40
 agree tests/loader/yard.json 150
 
 # In a locale that writes 0,5. localedef complains of the categories that are left out.

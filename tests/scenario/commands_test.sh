@@ -9,7 +9,7 @@ conforms() {
     jq --slurpfile schema schema/scenario.schema.json -f tests/scenario/conforms.jq "$1"
 }
 
-for scene in tests/scenario/{everything,mechanics,shorthand}.json; do
+for scene in tests/scenario/{everything,everything3,mechanics,shorthand}.json; do
     exits 0 physim expand "$scene" --hz 90 --set '*.restitution=0.2' -o "$tmp/flat.json"
     same "$(hash_of "$tmp/flat.json")" "$(hash_of "$scene" --hz 90 --set '*.restitution=0.2')"
     same "$(conforms "$scene")$(conforms "$tmp/flat.json")" truetrue
@@ -17,6 +17,14 @@ done
 holds '(.bodies | length) == 13 and ([.. | .repeat?, .use?, .parameters? | values] == [])' "$tmp/flat.json"
 refuses "would replace the input" expand "$tmp/flat.json" -o "$tmp/flat.json"
 exits 3 physim expand "$tmp/flat.json" -o /dev/full
+
+for change in '.dimensions = 2' '.dimensions = 4' '.gravity = [0, -10]' '.bodies[1].angle = 1' \
+    '.bodies[1].rotation = {angle: 1}' '.bodies[1].shapes[0] = {type: "circle", radius: 1}' \
+    '.bodies[0].shapes[1].heights = [0, 1]' '.expect[1].omega = [0, 1]'; do
+    jq "$change" tests/scenario/everything3.json >"$tmp/bad.json"
+    same "$(conforms "$tmp/bad.json")" false
+    exits 2 physim validate "$tmp/bad.json"
+done
 
 # What the program refuses, the schema refuses too.
 for change in '.hz = 0' '.colour = 1' 'del(.bodies)' '.bodies[0].shapes[0].size = [1]' \

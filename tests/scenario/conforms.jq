@@ -22,7 +22,8 @@ def conforms($s):
         elif $keyword == "additionalProperties" then
           type != "object" or all(to_entries[]; .key as $key
             | $s.properties[$key] != null or ($rule != false and (.value | conforms($rule))))
-        elif any("$schema", "title", "description", "definitions"; . == $keyword) then true
+        elif $keyword == "if" then conforms(if conforms($rule) then $s["then"] else $s["else"] end)
+        elif any("then", "else", "$schema", "title", "description", "definitions"; . == $keyword) then true
         else error("unknown keyword \($keyword)") end);
 
 conforms($schema[0])

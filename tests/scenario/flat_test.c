@@ -1,6 +1,7 @@
 #include "support/check.h"
 #include "support/scenarios.h"
 #include "tool/scenario/forms.h"
+#include "tool/scenario/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -101,9 +102,10 @@ static void assert_reads_back(Scenario *s, const char *text) {
 }
 
 TEST(the_flat_form_has_every_key_and_reads_back_the_same) {
-    Scenario *s = everything(NULL), *mechanics;
+    Scenario *s = everything(NULL), *mechanics, *space;
     assert_true(scenario_open("tests/scenario/mechanics.json", NULL, &mechanics, &(Error){0}));
-    char *text = flat_text(s), *more = flat_text(mechanics);
+    assert_true(scenario_open("tests/scenario/everything3.json", NULL, &space, &(Error){0}));
+    char *text = flat_text(s), *more = flat_text(mechanics), *text3 = flat_text(space);
     const Form *forms[] = {&body_form,  &shape_form,       &joint_form,
                            &event_form, &expectation_form, NULL};
     for (size_t i = 0; forms[i]; i++) {
@@ -111,13 +113,18 @@ TEST(the_flat_form_has_every_key_and_reads_back_the_same) {
             char key[64];
             snprintf(key, sizeof key,
                      "\"%s\": ", field_parent(f) ? strchr(f->name, '.') + 1 : f->name);
-            assert_true(strstr(text, key) || strstr(more, key) || strcmp(f->name, "anchor") == 0);
+            const bool is_resolved =
+                words_find(f->name, (const char *[]){"anchor", "file", "scale", NULL}) >= 0;
+            assert_true(is_resolved || f->only == 3 || strstr(text, key) || strstr(more, key));
+            assert_true(is_resolved || f->only != 3 || strstr(text3, key));
         }
     }
     assert_reads_back(s, text);
     assert_reads_back(mechanics, more);
     free(text);
+    assert_reads_back(space, text3);
     free(more);
+    free(text3);
 }
 
 TEST(the_fingerprint_sees_each_physical_change_and_no_other) {

@@ -14,7 +14,8 @@ const Command command_judge = {
     .about = "Hashes and referees a trace of a scenario, and checks the scenario's expectations "
              "against it. It exits with 1 if one of them fails. Give the --set, --steps and --hz "
              "that the trace was made with.\n"
-             "A trace is CSV with the columns step, body, x, y, angle, vx, vy and omega.",
+             "A trace is CSV with the columns step, body, x, y, angle, vx, vy and omega; in 3D, "
+             "step, body, x, y, z, qx, qy, qz, qw, vx, vy, vz, wx, wy and wz.",
     .examples = "physim judge scenarios/drawer.json drawer.csv\n"
                 "physim run scenarios/drawer.json --trace - | physim judge scenarios/drawer.json -",
     .options = (const Option *const[]){SCENARIO_OPTIONS, &option_threads, &option_json,

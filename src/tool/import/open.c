@@ -50,9 +50,13 @@ static bool asks_for_a_map(const ImportOptions *options) {
 
 static const ImportOptions guesses = {0};
 
-static bool import_mesh(const char *path, const ImportOptions *options, ScenarioSource **source, Error *error) {
+static bool import_mesh(const char *path, const ImportOptions *options, ScenarioSource **source,
+                        Error *error) {
     if (asks_for_a_map(options)) {
-        return error_set(error, ERROR_INPUT, "%s: layers, classes, pixels and tiles are choices for a Tiled map, which this is not", path);
+        return error_set(
+            error, ERROR_INPUT,
+            "%s: layers, classes, pixels and tiles are choices for a Tiled map, which this is not",
+            path);
     }
     Text text = {0};
     Document document;
@@ -75,11 +79,14 @@ bool scenario_source_parse(const char *path, Text *text, const ImportOptions *op
     if (!parse_json_or_xml(path, text, &document, error)) {
         return false;
     }
+    document.self_contained = options->self_contained;
     const bool foreign = !json_member(document.root, "bodies");
     const bool is_map = foreign && tiled_recognise(document.root);
     bool opened;
     if (options->mesh_scale != 0 || options->z_up) {
-        opened = error_set(error, ERROR_INPUT, "%s: --scale and --up are choices for a mesh file, which this is not", path);
+        opened =
+            error_set(error, ERROR_INPUT,
+                      "%s: --scale and --up are choices for a mesh file, which this is not", path);
     } else if (!is_map && (asks_for_a_map(options) || options->probes > 0)) {
         opened = error_set(error, ERROR_INPUT,
                            "%s: layers, classes, scale, tiles and probes are choices "
@@ -99,8 +106,8 @@ bool scenario_source_import(const char *path, const ImportOptions *options, Scen
     Text text = {0};
     *source = NULL;
     if (mesh_file_is_named(path)) {
- return import_mesh(path, options ? options : &guesses, source, error);
-}
+        return import_mesh(path, options ? options : &guesses, source, error);
+    }
     return input_read_text(path, DOCUMENT_MAX_BYTES, &text, error) &&
            scenario_source_parse(input_name(path), &text, options, source, error);
 }

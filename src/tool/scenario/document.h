@@ -21,6 +21,7 @@ typedef struct Document {
     cJSON *root;
     IndexArray lines; // of each value; empty if the text is not one that the user can look at
     Arena arena;
+    bool self_contained; // it may not name other files
 } Document;
 
 // After a failure there is nothing to free. The first takes text that has been through

@@ -77,21 +77,24 @@ static void unknown_key(const FormReading *r, const FormField *parent, const cJS
     text_free(&known);
 }
 
-// The field of that name in the other dimension, or NULL. Types go by their names.
-static const FormField *other_field(const FormReading *r, const char *name) {
+// Whether the key would be right in the other dimension: for the type of the same name there or,
+// if no type has it here, for any.
+static bool is_of_other_dimension(const FormReading *r, const char *name) {
+    const Form *form = r->form;
     const uint32_t other = other_dimensions(r->scope->reader);
-    const int type = r->form->types3 ? words_find(form_types(r->form, r->dimensions)[r->type],
-                                                  form_types(r->form, other))
-                                     : r->type;
-    const FormField *field = form_find(r->form, other, type < 0 ? ANY_TYPE : type, name);
-    return field && (type >= 0 || !form_find(r->form, r->dimensions, ANY_TYPE, name)) ? field
-                                                                                      : NULL;
+    if (!form_find(form, r->dimensions, ANY_TYPE, name)) {
+        return form_find(form, other, ANY_TYPE, name);
+    }
+    const int type =
+        form->types3 ? words_find(form_types(form, r->dimensions)[r->type], form_types(form, other))
+                     : r->type;
+    return type >= 0 && form_find(form, other, type, name);
 }
 
 static void refuse_key(const FormReading *r, const FormField *parent, const cJSON *member,
                        const char *name) {
     const bool misplaced = form_find(r->form, r->dimensions, r->type, name);
-    if (!misplaced && other_field(r, name)) {
+    if (!misplaced && is_of_other_dimension(r, name)) {
         char what[128];
         snprintf(what, sizeof what, "here the key \"%.60s\"", member->string);
         wrong_dimension(r->scope->reader, member, what, NULL);
@@ -138,7 +141,7 @@ static void read_members(FormReading *r, const FormField *parent, const cJSON *o
         } else if (!cJSON_IsNull(member)) {
             r->given |= bit;
             if (field->only == 2 && field->kind == FIELD_NUMBER && member->child &&
-                other_field(r, name)) {
+                is_of_other_dimension(r, name)) {
                 wrong_dimension(reader, member, "a value of several parts", "a number");
             } else if (field_read(r->scope, field, member, r->draft) &&
                        field->kind == FIELD_OBJECT) {

@@ -20,6 +20,10 @@ static LoadedMesh load(Reader *reader, const cJSON *node, const char *file) {
                 "expected a name that ends in .obj, .stl, .gltf or .glb, found \"%.200s\"", file);
         return (LoadedMesh){0};
     }
+    if (reader->document->self_contained) {
+        mistake(reader, node, "this scenario may not name other files");
+        return (LoadedMesh){0};
+    }
     MeshFile mesh;
     Error error;
     if (!mesh_file_read(path, &mesh, &error)) {

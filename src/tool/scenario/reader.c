@@ -75,9 +75,12 @@ bool unexpected(Reader *reader, const cJSON *node, const char *expected) {
 }
 
 bool wrong_dimension(Reader *reader, const cJSON *node, const char *what, const char *expected) {
-    return mistake(reader, node, "%s%s%s%s is for \"dimensions\": %u, and this scenario has %u",
-                   expected ? "expected " : "", expected ? expected : "", expected ? "; " : "",
-                   what, other_dimensions(reader), reader_dimensions(reader));
+    char found[PLACE_SIZE];
+    if (expected) {
+        snprintf(found, sizeof found, "expected %s, found %s, which", expected, what);
+    }
+    return mistake(reader, node, "%s is for \"dimensions\": %u, and this scenario has %u",
+                   expected ? found : what, other_dimensions(reader), reader_dimensions(reader));
 }
 
 bool allocated(Reader *reader, bool succeeded) {
