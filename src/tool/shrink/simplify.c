@@ -6,9 +6,10 @@
 
 // These say what is being asked of the engine: without its `bullet` flag a body tunnels for a
 // reason that is no news. The lists have reductions of their own.
-static const char *const kept_keys[] = {
-    "format", "dimensions", "name",   "hz",   "steps",  "method",  "tolerances", "expect", "bodies", "shapes",
-    "joints", "events", "type", "bullet", "welding", "step",       "body",   "joint",  NULL};
+static const char *const kept_keys[] = {"format", "dimensions", "name",   "hz",     "steps",
+                                        "method", "tolerances", "expect", "bodies", "shapes",
+                                        "joints", "events",     "type",   "bullet", "welding",
+                                        "step",   "body",       "joint",  NULL};
 static const char *const exact_keys[] = {"hz", "method", "tolerances", "expect", NULL};
 
 static bool is_among(const char *key, const char *const *keys) {
@@ -21,14 +22,15 @@ static bool is_among(const char *key, const char *const *keys) {
 }
 
 // `form` is NULL if the entry has no key that it must have.
-static bool add_optional_keys(const cJSON *entry, const Form *form, IndexArray *items) {
+static bool add_optional_keys(const cJSON *entry, const Form *form, uint32_t dimensions,
+                              IndexArray *items) {
     int type = 0;
     const char *type_name = cJSON_GetStringValue(json_member(entry, "type"));
-    while (form && type_name && strcmp(form->types[type], type_name) != 0) {
+    while (form && type_name && strcmp(form_types(form, dimensions)[type], type_name) != 0) {
         type++;
     }
     JSON_EACH(member, entry) {
-        const FormField *field = form ? form_find(form, 2, type, member->string) : NULL;
+        const FormField *field = form ? form_find(form, dimensions, type, member->string) : NULL;
         if (!is_among(member->string, kept_keys) && !(field && field->required) &&
             !ARRAY_PUSH(&default_allocator, *items, value_number(member))) {
             return false;
@@ -41,18 +43,19 @@ static bool list_keys(const Reduction *reduction, const Best *best, IndexArray *
                       Error *error) {
     (void)reduction;
     const cJSON *root = best->document.root;
-    bool ok = add_optional_keys(root, NULL, items);
+    const uint32_t dimensions = best->candidate.scenario->dimensions;
+    bool ok = add_optional_keys(root, NULL, dimensions, items);
     JSON_EACH(body, json_member(root, "bodies")) {
-        ok = ok && add_optional_keys(body, NULL, items);
+        ok = ok && add_optional_keys(body, NULL, dimensions, items);
         JSON_EACH(shape, json_member(body, "shapes")) {
-            ok = ok && add_optional_keys(shape, &shape_form, items);
+            ok = ok && add_optional_keys(shape, &shape_form, dimensions, items);
         }
     }
     JSON_EACH(joint, json_member(root, "joints")) {
-        ok = ok && add_optional_keys(joint, &joint_form, items);
+        ok = ok && add_optional_keys(joint, &joint_form, dimensions, items);
     }
     JSON_EACH(event, json_member(root, "events")) {
-        ok = ok && add_optional_keys(event, NULL, items);
+        ok = ok && add_optional_keys(event, NULL, dimensions, items);
     }
     return ok || error_no_memory(error);
 }
