@@ -124,6 +124,12 @@ static inline HullFace convex_fan(const Convex *convex, uint32_t vertex) {
 // In double precision.
 DVec convex_exact_normal(const Convex *convex, uint32_t face);
 
+// The vertex with the most of direction·vertex, in double precision.
+uint32_t convex_farthest_exact(const Convex *convex, DVec direction);
+
+// UINT32_MAX if the two vertices have none.
+uint32_t convex_edge_between(const Convex *convex, uint32_t from, uint32_t to);
+
 static inline uint32_t next_index(uint32_t i, uint32_t count) {
     return i + 1 < count ? i + 1 : 0;
 }

@@ -53,7 +53,23 @@ typedef struct Plane {
     float offset;
 } Plane;
 
-Plane facing_plane(const Facing *facing, Side side, uint32_t face);
+Plane facing_huge_plane(const Facing *facing, uint32_t face);
+
+static inline Plane facing_plane(const Facing *facing, Side side, uint32_t face) {
+    const Convex *convex = facing->side[side];
+    const Plane own = {convex_normal(convex, face), convex_offset(convex, face)};
+    if (side != facing->larger) {
+        return own;
+    }
+    if (facing->huge) {
+        return facing_huge_plane(facing, face);
+    }
+    const Vec normal = basis_rotate(&facing->basis, own.normal);
+    return (Plane){normal, own.offset + vec_dot(normal, facing->center)};
+}
+
+// One with the least of direction·vertex.
+uint32_t facing_lowest_vertex(const Facing *facing, Side side, Vec direction);
 
 // Of a huge hull's edge, only the part that is near the other hull.
 void facing_edge(const Facing *facing, Side side, uint32_t edge, Vec ends[2]);

@@ -76,6 +76,32 @@ DVec convex_exact_normal(const Convex *convex, uint32_t face) {
     return dvec_unit(area);
 }
 
+uint32_t convex_farthest_exact(const Convex *convex, DVec direction) {
+    uint32_t farthest = 0;
+    double most = -INFINITY;
+    for (uint32_t i = 0; i < convex->count; i++) {
+        const double reach = dvec_dot(direction, convex_exact(convex)[i]);
+        farthest = reach > most ? i : farthest;
+        most = dmax(reach, most);
+    }
+    return farthest;
+}
+
+uint32_t convex_edge_between(const Convex *convex, uint32_t from, uint32_t to) {
+    if (convex->kind <= CORE_FLAT) {
+        return convex->count == 2                      ? 0
+               : next_index(from, convex->count) == to ? from
+               : next_index(to, convex->count) == from ? to
+                                                       : UINT32_MAX;
+    }
+    const HullFace fan = convex_fan(convex, from);
+    uint32_t edge = UINT32_MAX;
+    for (uint32_t i = 0; i < fan.count; i++) {
+        edge = fan.corners[i].vertex == to ? fan.corners[i].edge : edge;
+    }
+    return edge;
+}
+
 // A face that was merged from several is not quite flat, so its plane is put past every vertex.
 static void derive_floats(Convex *convex) {
     const DVec *exact = convex_exact(convex);

@@ -16,6 +16,10 @@ static inline QuadVec quads_of(Vec a) {
     return (QuadVec){quad_of(a.x), quad_of(a.y), quad_of(a.z)};
 }
 
+static inline QuadVec quads_from(Vec a, Vec b, Vec c, Vec d) {
+    return (QuadVec){{a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z}};
+}
+
 static inline Vec quads_lane(const QuadVec *a, uint32_t lane) {
     return (Vec){a->x[lane], a->y[lane], a->z[lane]};
 }

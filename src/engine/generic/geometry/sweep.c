@@ -1,5 +1,7 @@
 #include "geometry/sweep.h"
 
+#include "geometry/safe_time.h"
+
 // Enough for a body that turns many times in a step. Running out reports an impact, which is safe.
 enum {
     MOST_ADVANCES = 200,
@@ -9,16 +11,16 @@ enum {
 // As a share of a barrier. Less would be lost in rounding, and hulls that part would seem to meet.
 static const float least_give = 0x1p-12F;
 
-static bool is_centered_circle(const Mover *mover) {
-    return mover->hull->convex.count == 1 && mover->offset.x == 0 && mover->offset.y == 0;
+static bool is_centered_ball(const Mover *mover) {
+    return mover->hull->convex.count == 1 && dvec_is_zero(mover->offset);
 }
 
 PlacedHull mover_at(const Mover *mover, double time) {
     const DVec center = sweep_center(&mover->sweep, time);
-    if (is_centered_circle(mover)) {
-        return (PlacedHull){mover->hull, center, {1, 0}};
+    if (is_centered_ball(mover)) {
+        return (PlacedHull){mover->hull, center, rot_from(DROT_IDENTITY)};
     }
-    const CosSin rotation = sweep_rotation(&mover->sweep, time);
+    const DRot rotation = sweep_rotation(&mover->sweep, time);
     return (PlacedHull){mover->hull, dvec_add(center, dvec_rotate(rotation, mover->offset)),
                         rot_from(rotation)};
 }
@@ -31,11 +33,11 @@ float movers_separation(const Mover *a, const Mover *b, double time) {
 Box mover_box(const Mover *mover, double from, double to) {
     const Convex *convex = &mover->hull->convex;
     const float reach = (float)dvec_length(mover->offset) + convex->core_extent;
-    const float turn = (float)fabs((to - from) * mover->sweep.turn);
+    const float turn = (float)dspin_size(dspin_scale(to - from, mover->sweep.turn));
     const Vec shift = vec_from(dvec_scale(to - from, mover->sweep.shift));
     if (turn > 1) {
-        const Box disc = box_of_radius(reach + convex->radius);
-        return box_at(sweep_center(&mover->sweep, from), box_swept(disc, shift));
+        const Box ball = box_of_radius(reach + convex->radius);
+        return box_at(sweep_center(&mover->sweep, from), box_swept(ball, shift));
     }
     // No point strays from the chord of its arc by more than reach·turn²/8.
     const PlacedHull start = mover_at(mover, from);
@@ -45,70 +47,17 @@ Box mover_box(const Mover *mover, double from, double to) {
     return box_grown(both, reach * turn * turn / 8);
 }
 
-// A mover at one instant, in a facing's frame.
-typedef struct Instant {
-    Vec center, velocity; // of the hull's centroid
-    float spin;           // of its outline: a circle's does not turn
-    float swing;          // the size of its centroid's acceleration
-    float swing_speed;    // how much of its centroid's speed is due to turning
-} Instant;
-
-static Instant instant_of(const Mover *mover, const PlacedHull *placed, const Facing *facing,
-                          double time) {
-    const BodySweep *sweep = &mover->sweep;
-    const DVec arm = dvec_sub(placed->center, sweep_center(sweep, time));
-    const DVec velocity = dvec_add_scaled(sweep->shift, sweep->turn, dvec_left(arm));
-    const float turn = (float)sweep->turn;
-    const float swing_speed = fabsf(turn) * vec_length(vec_from(arm));
-    return (Instant){
-        vec_unrotate(facing->rotation, vec_from(dvec_sub(placed->center, facing->origin))),
-        vec_unrotate(facing->rotation, vec_from(velocity)),
-        mover->hull->convex.count > 1 ? turn : 0, fabsf(turn) * swing_speed, swing_speed};
-}
-
-// How long the axis, turning with its owner, is sure to lose less than `room` of its separation.
-// A vertex's height over it is at least h + ḣ·t − K·t²/2, where K bounds the second derivative.
-static float safe_time(const Facing *facing, const Axis *axis, const Instant instants[2],
-                       float room, float horizon) {
-    const Instant *own = &instants[axis->owner];
-    const Instant *other = &instants[side_opposite(axis->owner)];
-    const Convex *convex = facing->side[side_opposite(axis->owner)];
-    const Vec between = vec_sub(other->center, own->center);
-    const Vec drift = vec_sub(other->velocity, own->velocity);
-    const float top_speed = vec_length(drift) + 2 * (own->swing_speed + other->swing_speed);
-    const float spin = other->spin - own->spin;
-    const float bend = own->spin * own->spin * (vec_length(between) + top_speed * horizon) +
-                       2 * fabsf(own->spin) * top_speed + own->swing + other->swing +
-                       spin * spin * convex->core_extent;
-    const Vec n = axis->normal;
-    const float center_rate = vec_dot(n, drift) + own->spin * vec_cross(n, between);
-    const float lowest = convex_lowest(convex, n);
-    float shortest = INFINITY;
-    for (uint32_t quad = 0; 4 * quad < convex->count; quad++) {
-        const Quad x = convex->x.quad[quad];
-        const Quad y = convex->y.quad[quad];
-        const Quad height = (n.x * x + n.y * y - lowest) + room;
-        const Quad rate =
-            center_rate + spin * ((x - other->center.x) * n.y - (y - other->center.y) * n.x);
-        const Quad root = quad_sqrt(rate * rate + 2 * bend * height);
-        const Quad closing = 2 * height / quad_max(root - rate, quad_of(1e-30F));
-        const Quad parting = bend > 0 ? (root + rate) / bend : quad_of(INFINITY);
-        shortest = minf(quad_least(quad_select(rate < 0, closing, parting)), shortest);
-    }
-    return shortest;
-}
-
 // Bounds the distance from the centre of mass to the hull's core, without a square root.
 static float reach_of(const Mover *mover) {
-    return (float)(fabs(mover->offset.x) + fabs(mover->offset.y)) + mover->hull->convex.core_extent;
+    return (float)dvec_taxicab(mover->offset) + mover->hull->convex.core_extent;
 }
 
 double movers_top_speed(const Mover *a, const Mover *b) {
-    return dvec_distance(a->sweep.shift, b->sweep.shift) + fabs(a->sweep.turn) * reach_of(a) +
-           fabs(b->sweep.turn) * reach_of(b);
+    return dvec_distance(a->sweep.shift, b->sweep.shift) + dspin_size(a->sweep.turn) * reach_of(a) +
+           dspin_size(b->sweep.turn) * reach_of(b);
 }
 
-// Whether circles about the centres of mass that hold the hulls come near each other.
+// Whether balls about the centres of mass that hold the hulls come near each other.
 static bool may_meet(const Mover *a, const Mover *b, double from, double to, float touch) {
     const DVec between = dvec_sub(sweep_center(&b->sweep, from), sweep_center(&a->sweep, from));
     const DVec drift = dvec_scale(to - from, dvec_sub(b->sweep.shift, a->sweep.shift));
@@ -126,8 +75,8 @@ double sweep_impact(const Mover *a, const Mover *b, double from, double to, Swee
         return NO_IMPACT;
     }
     const Vec closing = vec_from(dvec_sub(a->sweep.shift, b->sweep.shift));
-    const float swing =
-        (float)fabs(a->sweep.turn) * reach_of(a) + (float)fabs(b->sweep.turn) * reach_of(b);
+    const float swing = (float)dspin_size(a->sweep.turn) * reach_of(a) +
+                        (float)dspin_size(b->sweep.turn) * reach_of(b);
     float tolerance = 0;
     float meeting_level = 0;
     float impact_level = 0;
