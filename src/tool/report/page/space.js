@@ -11,13 +11,12 @@ class Stage {
     this.replay = replay;
     this.renderer = new THREE.WebGLRenderer({antialias: true, alpha: true});
     this.renderer.shadowMap.enabled = replay.moving <= MOST_SHADOWED;
-    this.renderer.shadowMap.type = THREE.PCFSoftShadowMap;
     Object.assign(this, {world: new THREE.Scene(), eye: new THREE.PerspectiveCamera()});
     this.sun = new THREE.DirectionalLight(0xffffff, 0.34);
     this.sun.castShadow = true;
-    this.sun.shadow.mapSize.set(2048, 2048);
-    this.lamp = new THREE.DirectionalLight(0xffffff, 0.42);  // beside the eye
-    this.world.add(this.sun, this.lamp, new THREE.AmbientLight(0xffffff, 0.46));
+    this.sun.shadow.mapSize.set(1024, 1024);
+    this.lamp = new THREE.DirectionalLight(0xffffff, 0.34);  // beside the eye
+    this.world.add(this.sun, this.lamp, new THREE.AmbientLight(0xffffff, 0.56));
     this.createMaterials();
     this.createBatches();
     this.colours = new Map();
