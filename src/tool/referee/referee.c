@@ -58,10 +58,6 @@ bool referee_resume(Referee *referee, const Frame *frame, const uint8_t *bytes, 
     return rules_of(referee)->resume(referee, frame, bytes, size, error);
 }
 
-double joint_coordinate(const Scenario *scenario, uint32_t joint, const PhysimBodyState *states) {
-    return rules_for(scenario)->joint_coordinate(scenario, joint, states);
-}
-
 bool survey_take(const Scenario *scenario, Survey *survey) {
     return rules_for(scenario)->survey(scenario, survey);
 }

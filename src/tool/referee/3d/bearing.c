@@ -25,7 +25,7 @@ Bearing joint_bearing(const JointDef *def, const Datum *datum, const Anchor *a, 
         bearing.strain = bearing.angle - def->spring_target;
         break;
     case PHYSIM_JOINT_SPHERICAL:
-        bearing.angle = twist_near(turn, datum->pivot, 0, near);
+        bearing.angle = datum->twist_matters ? twist_near(turn, datum->pivot, 0, near) : 0;
         if (def->has_cone || def->has_spring) {
             const double swing = swing_of(turn, datum->pivot);
             const double twist = bearing.angle - def->spring_target;

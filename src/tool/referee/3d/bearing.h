@@ -9,13 +9,14 @@
 typedef struct Datum {
     DRot undo;  // a's rotation in b's frame, at step 0
     DVec pivot; // in a's frame
+ bool twist_matters; // now, or after some event
 } Datum;
 
 static inline Datum joint_datum(const Scenario *scenario, const ScenarioJoint *joint) {
     const JointDef *def = &joint->def3;
     return (Datum){quat_mul(quat_inverse(scenario_first_state(scenario, joint->b).space.rotation),
                             scenario_first_state(scenario, joint->a).space.rotation),
-                   dvec_unit(def->type == PHYSIM_JOINT_WHEEL ? def->axle : def->axis)};
+                   dvec_unit(def->type == PHYSIM_JOINT_WHEEL ? def->axle : def->axis), def->has_limits || def->has_spring || scenario->events.count > 0};
 }
 
 static inline bool joint_has_cone(const JointDef *def) {

@@ -18,7 +18,7 @@ typedef struct BoxItem {
     uint32_t box;
 } BoxItem;
 
-static void set_child(BoxTree *tree, uint32_t child, Box box) {
+static inline void set_child(BoxTree *tree, uint32_t child, Box box) {
     BoxNode *node = &tree->nodes.at[(child - 1) / WIDTH];
     const uint32_t lane = (child - 1) % WIDTH;
     for (int axis = 0; axis < DIMENSIONS; axis++) {
@@ -30,8 +30,7 @@ static void set_child(BoxTree *tree, uint32_t child, Box box) {
 static void refit_node(BoxTree *tree, uint32_t index) {
     const BoxNode *node = &tree->nodes.at[index];
     Box box = box_nowhere();
-    for (int axis = 0; axis < DIMENSIONS; axis++) {
-        for (int i = 0; i < WIDTH; i++) {
+    for (int i = 0; i < WIDTH; i++) { for (int axis = 0; axis < DIMENSIONS; axis++) {
             box.low[axis] = minf(box.low[axis], node->low[axis][i]);
             box.high[axis] = maxf(box.high[axis], node->high[axis][i]);
         }

@@ -41,7 +41,7 @@ static inline Anchor anchor_at_start(const Referee *referee, uint32_t body, DVec
                     pose->turn, pose->angle};
 }
 
-static double coordinate(const JointDef *def, DVec axis, const Anchor *a, const Anchor *b,
+static inline double coordinate(const JointDef *def, DVec axis, const Anchor *a, const Anchor *b,
                          double angle) {
     switch (def->type) {
     case PHYSIM_JOINT_PRISMATIC:
@@ -67,7 +67,7 @@ double joint_coordinate_at(const Scenario *scenario, const ScenarioJoint *joint,
     return coordinate(def, dvec_unit(def->axis), &ends[0], &ends[1], angle);
 }
 
-static double drift(const JointDef *def, const JointState *joint, const Anchor *a,
+static inline double drift(const JointDef *def, const JointState *joint, const Anchor *a,
                     const Anchor *b) {
     switch (def->type) {
     case PHYSIM_JOINT_REVOLUTE:
@@ -188,16 +188,16 @@ static void judge_joint(const Referee *referee, uint32_t index, RefereeWorker *w
     const Reading now = read_joint(referee, index, &a, &b, likely_angle(referee, index, &a, &b));
     const bool fresh = referee->step == 1 || state->changed || was_moved(referee, joint->a) ||
                        was_moved(referee, joint->b);
-    Reading first = now;
-    if (fresh || state->has_limits || joint_has_cone(&joint->OWN(def)) ||
-        joint->OWN(def).has_spring) {
+    Reading first;
+    const bool needs_first = fresh || state->has_limits || joint_has_cone(&joint->OWN(def)) || joint->OWN(def).has_spring;
+if (needs_first) {
         const Anchor first_a = anchor_at_start(referee, joint->a, joint->OWN(def).anchor_a);
         const Anchor first_b = anchor_at_start(referee, joint->b, joint->OWN(def).anchor_b);
         first = read_joint(referee, index, &first_a, &first_b, state->angle);
         state->excused |= fresh && is_open(referee, &first);
     }
     state->angle = now.coordinate;
-    joint_work_measure(referee, index, &first, &now);
+    joint_work_measure(referee, index, needs_first ? &first : &now, &now);
     if (state->doubtful) {
         state->broken |= has_broken(referee, joint, &now);
     } else if (!state->unknown && !is_doubtful(referee, joint->a) &&

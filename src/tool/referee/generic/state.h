@@ -252,7 +252,7 @@ void sides_judge(Referee *referee);
 void ghosts_judge(Referee *referee);
 
 // joints.c
-// Its angle, translation or length, given its bodies' states; a 3D angle has no whole turns.
+// Its angle, translation or length, given its bodies' states, of which the world's is NULL.
 double joint_coordinate_at(const Scenario *scenario, const ScenarioJoint *joint, const State *a,
                            const State *b);
 // False for want of memory.

@@ -307,12 +307,5 @@ static Metrics latest_of(const Referee *referee) {
     return referee->latest;
 }
 
-static double coordinate_of(const Scenario *scenario, uint32_t joint, const void *all) {
-    const ScenarioJoint *own = &scenario->joints.at[joint];
-    const State *states = all;
-    return joint_coordinate_at(scenario, own, own->a == SCENARIO_NONE ? NULL : &states[own->a],
-                               own->b == SCENARIO_NONE ? NULL : &states[own->b]);
-}
-
 const Rules OWN(referee_rules) = {create,    destroy,     judge_step,    totals_of,   latest_of,
-                                  tape_save, tape_resume, coordinate_of, survey_start};
+                                  tape_save, tape_resume,  survey_start};
