@@ -6,20 +6,21 @@ static Extent motion_of(const Recording *run, PhysimMat3 turn) {
     Extent motion = extent_empty();
     for (uint32_t frame = 0; frame < run->frames.count; frame++) {
         for (uint32_t i = 0; i < run->artwork->moving; i++) {
-            motion =
-                extent_join(motion, figure_extent(run->artwork, i, recording_pose(run, frame, i), turn));
+            motion = extent_join(
+                motion, figure_extent(run->artwork, i, recording_pose(run, frame, i), turn));
         }
     }
     for (uint32_t i = 0; i < run->turns.count; i++) {
-        motion = extent_join(
-            motion, figure_extent(run->artwork, run->turns.at[i].figure, run->turns.at[i].pose, turn));
+        motion = extent_join(motion, figure_extent(run->artwork, run->turns.at[i].figure,
+                                                   run->turns.at[i].pose, turn));
     }
     return motion;
 }
 
 // A body that escapes, or a ground that is far wider than the action, must not shrink the rest to a
 // dot. So the view starts from the run that stays most compact, and takes in only what is near it.
-static Extent choose_box(const Artwork *artwork, const Recording *runs, uint32_t run_count, PhysimMat3 turn) {
+static Extent choose_box(const Artwork *artwork, const Recording *runs, uint32_t run_count,
+                         PhysimMat3 turn) {
     Extent start = extent_empty(), fixed = start, all = start, compact = start;
     for (uint32_t i = 0; i < artwork->figures.count; i++) {
         const Figure *figure = &artwork->figures.at[i];
@@ -67,7 +68,8 @@ static PhysimQuat choose_frame(const Scenario *scenario, const Artwork *artwork)
     const PhysimVec3 own = quat_rotate(frame, (PhysimVec3){0, 1, 0});
     const PhysimVec3 up = vec3_unit(vec3_neg(scenario->gravity));
     const double w = 1 + vec3_dot(own, up);
-    const PhysimQuat righting = w < 1e-9 ? quat_of(vec3_across(own), 0) : quat_of(vec3_cross(own, up), w);
+    const PhysimQuat righting =
+        w < 1e-9 ? quat_of(vec3_across(own), 0) : quat_of(vec3_cross(own, up), w);
     return quat_unit(quat_mul(righting, frame));
 }
 
@@ -76,6 +78,13 @@ View view_choose(const Scenario *scenario, const Artwork *artwork, const Recordi
     const bool solid = scenario->dimensions == 3;
     View view = {.frame = solid ? choose_frame(scenario, artwork) : QUAT_IDENTITY};
     view.box = choose_box(artwork, runs, run_count, mat3_from_quat(quat_inverse(view.frame)));
+    const PhysimVec3 first = extent_sides(view.box);
+    if (fabs(view.frame.w) < 1 && vec3_is_zero(scenario->gravity) &&
+        first.y > 1.2 * dmax(first.x, first.z)) {
+        // Nothing says what is up, so a tall scene lies down.
+        view.frame = quat_mul(view.frame, quat_from_turn((PhysimVec3){0, 0, -TRIG_PI / 2}));
+        view.box = choose_box(artwork, runs, run_count, mat3_from_quat(quat_inverse(view.frame)));
+    }
     if (solid) { // the longer side goes across the picture
         const PhysimVec3 sides = extent_sides(view.box);
         view.azimuth = sides.z > 1.2 * sides.x ? TRIG_PI / 2 - side_glance : -side_glance;
