@@ -60,8 +60,8 @@ if(top_level)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The physim contributors")
   set(CPACK_PACKAGE_DESCRIPTION
-      "Steps, hashes, referees and times 2D physics scenarios, to the same bits on
-every supported machine. Holds the program, the C libraries and examples.")
+      "Steps, hashes, referees and times 2D and 3D physics scenarios, to the same bits
+on every supported machine. Holds the program, the C libraries and examples.")
   set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -6,9 +6,11 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC physim_tool ${CMOCKA_LIBRARY})
 
-# Programs in a folder LAYER3d are compiled as the 3D engine is, and have only that and check.h.
-add_library(test_support_3d STATIC support/check.c $<TARGET_OBJECTS:physim_engine_3d>
+# Programs in a folder LAYER3d are compiled as the 3D engine is, and have only that and these.
+add_library(test_support_3d STATIC support/check.c support/stage.c support/churn.c
+            $<TARGET_OBJECTS:physim_engine_3d>
             $<TARGET_OBJECTS:physim_engine>)
+compile_as_3d(test_support_3d)
 target_include_directories(test_support_3d PUBLIC . ../include ../src)
 target_link_libraries(test_support_3d PUBLIC ${CMOCKA_LIBRARY} Threads::Threads m)
 
@@ -31,6 +33,14 @@ foreach(file IN LISTS test_files)
   endif()
   add_test(NAME ${name} COMMAND ${command} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
+endforeach()
+
+# These are written for either dimension.
+foreach(name churn memory snapshot)
+  add_executable(world3d_${name} world/${name}_test.c)
+  compile_as_3d(world3d_${name})
+  target_link_libraries(world3d_${name} PRIVATE test_support_3d)
+  add_test(NAME world3d_${name} COMMAND world3d_${name})
 endforeach()
 
 # The program again, with faults that the tests can switch on.

@@ -4,7 +4,7 @@ source tests/support/check.sh
 build=$(dirname "$program")
 cp -r tests/install/consumer "$tmp"
 declared() {
-    grep -rhozP 'PHYSIM_API [^(]*\b\Kphysim_\w+' "$@" | tr '\0' '\n' | sort
+    grep -rhozP 'PHYSIM_API [^(]*\b\Kphysim3?_\w+' "$@" | tr '\0' '\n' | sort
 }
 declare -A public=([physim]=$(declared --exclude loader.h include)
     [physim_loader]=$(declared include/physim/loader.h))
@@ -52,6 +52,12 @@ exits 0 cc -std=c99 -Wall -Wextra -Wpedantic -Werror consumer/main.c "${flags[@]
 exits 0 c++ -x c++ consumer/main.c "${flags[@]}" -o in_cpp
 same "$(LD_LIBRARY_PATH=$lib ./in_c)" "-10.00 m/s"
 same "$(LD_LIBRARY_PATH=$lib ./in_cpp)" "-10.00 m/s"
+
+exits 0 cc -std=c99 -Wall -Wextra -Wpedantic -Werror consumer/both.c "${flags[@]}" -o both_in_c
+exits 0 c++ -Wall -Wextra -Werror -x c++ consumer/both.c "${flags[@]}" -o both_in_cpp
+for both in ./both_in_c ./both_in_cpp found/both_static; do
+    same "$(LD_LIBRARY_PATH=$lib $both)" "-10.00 m/s in 2D, -10.00 m/s in 3D"
+done
 
 read -ra flags < <(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs physim-loader)
 exits 0 c++ -Wall -Wextra -Werror -x c++ consumer/loading.c "${flags[@]}" -o loading

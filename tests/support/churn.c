@@ -1,9 +1,7 @@
 #include "support/churn.h"
 
 #include "engine/common/float_mode.h"
-#include "engine/common/memory.h"
-#include "math/dvec.h"
-#include "tool/run/hash.h"
+#include "support/churn_forms.h"
 
 enum {
     OPENING_CHANGES = 60, // before the first step, to fill the room
@@ -39,32 +37,25 @@ static double any_number(Churn *churn, int most) {
 
 static DVec any_point(Churn *churn, int most) {
     const double x = any_number(churn, most);
-    return (DVec){x, any_number(churn, most)};
+    const DVec point = planar(x, any_number(churn, most));
+    return DIMENSIONS == 3 ? with_depth(point, any_number(churn, most) / 4) : point;
 }
 
 #define ANY(churn, list) (&(churn)->list[random_below(&(churn)->random, COUNT_OF((churn)->list))])
 
 static PhysimShapeDef any_shape(Churn *churn) {
-    static const DVec outline[] = {{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {0, 0}, {-0.5, 0.5}};
-    static const uint32_t triangles[] = {0, 1, 3, 1, 2, 3, 0, 3, 4};
-    static const double heights[] = {0, 0.25, 0, 0};
-    PhysimShapeDef def = physim_shape_def((PhysimShapeType)random_below(&churn->random, 8));
-    def.radius = def.type == PHYSIM_SHAPE_CIRCLE || def.type == PHYSIM_SHAPE_CAPSULE ? 0.25 : 0;
-    def.center = one_in(churn, 3) ? any_point(churn, 1) : (DVec){0, 0};
-    def.extent = def.b = (DVec){0.75, 0.25};
-    def.vertices = outline;
-    def.vertex_count = COUNT_OF(outline);
-    def.triangles = triangles;
-    def.triangle_count = COUNT_OF(triangles) / 3;
-    def.heights = heights;
-    def.height_count = COUNT_OF(heights);
-    def.spacing = 0.5;
+    PhysimShapeDef def =
+        physim_shape_def((PhysimShapeType)random_below(&churn->random, SHAPE_TYPES));
+    def.radius = def.type == BALL || def.type == CAPSULE ? 0.25 : 0;
+    def.center = one_in(churn, 3) ? any_point(churn, 1) : (DVec){0};
+    def.extent = def.b = with_depth(planar(0.75, 0.25), 0.5);
+    give_outline(&def);
     def.one_sided = one_in(churn, 2);
     def.sensor = one_in(churn, 8);
     def.restitution = one_in(churn, 4) ? 0.5 : 0;
     def.filter.group = one_in(churn, 4) ? -1 : 0;
     def.one_way.y = one_in(churn, 6);
-    def.surface_speed = one_in(churn, 6);
+    def.surface_speed = some_spin(one_in(churn, 6));
     def.rolling_resistance = one_in(churn, 6) ? 0.125 : 0;
     return def;
 }
@@ -75,13 +66,9 @@ static PhysimStatus add_shape(Churn *churn, PhysimWorld *world, PhysimBodyId bod
 }
 
 static PhysimStatus add_room(PhysimWorld *world) {
-    static const DVec corners[] = {{-5, -4}, {0, -4}, {5, -4}, {5, 5}, {-5, 5}};
     PhysimBodyDef def = physim_body_def();
     def.type = PHYSIM_BODY_STATIC;
-    PhysimShapeDef walls = physim_shape_def(PHYSIM_SHAPE_CHAIN);
-    walls.vertices = corners;
-    walls.vertex_count = COUNT_OF(corners);
-    walls.loop = true;
+    const PhysimShapeDef walls = room_walls();
     PhysimBodyId room;
     const PhysimStatus status = physim_body_create(world, &def, &room);
     return status == PHYSIM_OK ? physim_shape_create(world, room, &walls, NULL) : status;
@@ -92,7 +79,7 @@ static PhysimStatus replace_body(Churn *churn, PhysimWorld *world, PhysimBodyId 
     def.type =
         one_in(churn, 4) ? (PhysimBodyType)random_below(&churn->random, 2) : PHYSIM_BODY_DYNAMIC;
     def.state.position = any_point(churn, 3);
-    def.state.angle = any_number(churn, 3);
+    ATTITUDE_OF(def.state) = some_attitude(any_number(churn, 3));
     def.state.velocity = any_point(churn, one_in(churn, 2) ? 0 : 2);
     def.bullet = one_in(churn, 3);
     def.welding = one_in(churn, 3);
@@ -107,23 +94,23 @@ static PhysimStatus replace_body(Churn *churn, PhysimWorld *world, PhysimBodyId 
 // Pins b's origin where it is. The arithmetic must not depend on the caller's rounding.
 static void pin_in_place(const PhysimWorld *world, PhysimJointDef *def) {
     STANDARD_FLOAT_MODE;
-    PhysimBodyState a = {0};
-    PhysimBodyState b = {0};
+    PhysimBodyState a = physim_body_def().state;
+    PhysimBodyState b = a;
     physim_body_state(world, def->a, &a);
     physim_body_state(world, def->b, &b);
-    def->anchor_a = def->linear_offset =
-        dvec_unrotate(trig_cos_sin(a.angle), dvec_sub(b.position, a.position));
-    def->reference_angle = def->angular_offset = b.angle - a.angle;
+    def->anchor_a = def->linear_offset = physim_point_to_local(&a, b.position);
+    match_angles(def, &a, &b);
 }
 
 static PhysimStatus replace_joint(Churn *churn, PhysimWorld *world, PhysimBodyId body) {
-    PhysimJointDef def = physim_joint_def((PhysimJointType)(random_below(&churn->random, 10) % 8));
+    PhysimJointDef def = physim_joint_def(
+        (PhysimJointType)(random_below(&churn->random, JOINT_TYPES + 2) % JOINT_TYPES));
     def.a = one_in(churn, 3) ? (PhysimBodyId){0} : *ANY(churn, bodies);
     def.b = body;
     pin_in_place(world, &def);
     def.anchor_b.y = def.type == PHYSIM_JOINT_DISTANCE;
     def.length = def.spring_hz = def.motor_max = def.upper = 1;
-    def.ground_a = def.ground_b = (DVec){0, 9};
+    def.ground_a = def.ground_b = planar(0, 9);
     def.joint_a = *ANY(churn, joints);
     def.joint_b = *ANY(churn, joints);
     def.collide = one_in(churn, 2);
@@ -140,11 +127,12 @@ static PhysimStatus replace_joint(Churn *churn, PhysimWorld *world, PhysimBodyId
 static PhysimStatus change_settings(Churn *churn, PhysimWorld *world, PhysimBodyId body) {
     const DVec point = any_point(churn, 1);
     const double size = 1 + point.x;
+    const DTensor inertia = some_inertia(size);
     const bool mostly = !one_in(churn, 3);
     switch (random_below(&churn->random, 8)) {
     case 0:
         return physim_body_set_mass(world, body, mostly ? &size : NULL,
-                                    point.y > 0.5 ? &size : NULL, point.y < 0 ? &point : NULL);
+                                    point.y > 0.5 ? &inertia : NULL, point.y < 0 ? &point : NULL);
     case 1:
         return physim_body_set_damping(world, body, size, mostly);
     case 2:
@@ -172,15 +160,18 @@ static PhysimStatus query_and_push(Churn *churn, PhysimWorld *world, PhysimBodyI
     PhysimStatus status = PHYSIM_OK;
     switch (random_below(&churn->random, 4)) {
     case 0:
-        status = physim_world_overlap_shape(world, &shape, point, 1, &query, shapes, 2, &count);
-        return count > 0 ? physim_body_apply_torque(world, physim_shape_body(world, shapes[0]), 1)
+        status = physim_world_overlap_shape(world, &shape, point, some_attitude(1), &query, shapes,
+                                            2, &count);
+        return count > 0 ? physim_body_apply_torque(world, physim_shape_body(world, shapes[0]),
+                                                    some_spin(1))
                          : status;
     case 1:
-        status = physim_world_overlap_box(world, (DVec){-2, -4}, point, &query, shapes, 2, &count);
+        status = physim_world_overlap_box(world, with_depth(planar(-2, -4), -1), point, &query,
+                                          shapes, 2, &count);
         return count > 0 ? physim_shape_set_user(world, shapes[count - 1], churn->calls) : status;
     case 2:
         status =
-            physim_world_cast_ray_all(world, point, (DVec){-point.x, -4}, &query, hits, 3, &count);
+            physim_world_cast_ray_all(world, point, planar(-point.x, -4), &query, hits, 3, &count);
         return count > 0
                    ? physim_body_apply_force(world, hits[count / 2].body, point, &hits[0].point)
                    : status;
@@ -194,13 +185,14 @@ static PhysimStatus change_body(Churn *churn, PhysimWorld *world, PhysimBodyId b
     const bool mostly = !one_in(churn, 3);
     switch (random_below(&churn->random, 16)) {
     case 0:
-        return physim_body_teleport(world, body, point, point.x);
+        return physim_body_teleport(world, body, point, some_attitude(point.x));
     case 1:
-        return physim_body_set_velocity(world, body, dvec_scale(mostly ? 16 : 0, point), mostly);
+        return physim_body_set_velocity(world, body, dvec_scale(mostly ? 16 : 0, point),
+                                        some_spin(mostly));
     case 2:
-        return physim_body_apply_impulse(world, body, (DVec){0, 0.25}, &point);
+        return physim_body_apply_impulse(world, body, planar(0, 0.25), &point);
     case 3:
-        return physim_body_set_force(world, body, mostly ? (DVec){0, 0} : point);
+        return physim_body_set_force(world, body, mostly ? (DVec){0} : point);
     case 4:
         return physim_body_set_flag(world, body, PHYSIM_BODY_ENABLED, mostly);
     case 5:
@@ -211,7 +203,7 @@ static PhysimStatus change_body(Churn *churn, PhysimWorld *world, PhysimBodyId b
         return physim_body_destroy(world, body);
     case 8:
         return mostly ? physim_body_apply_force(world, body, point, &point)
-                      : physim_body_set_velocity_to_reach(world, body, point, 0, 2);
+                      : physim_body_set_velocity_to_reach(world, body, point, some_attitude(0), 2);
     case 9:
         physim_joint_set_user(world, *ANY(churn, joints), churn->calls);
         return physim_body_set_user(world, body, churn->calls);
@@ -233,11 +225,11 @@ static PhysimStatus change_shape(Churn *churn, PhysimWorld *world, PhysimShapeId
     case 2:
         return physim_shape_set_restitution(world, shape, point.x);
     case 3:
-        return physim_shape_set_surface_speed(world, shape, point.x);
+        return physim_shape_set_surface_speed(world, shape, some_spin(point.x));
     case 4:
         return physim_shape_set_rolling_resistance(world, shape, point.x);
     case 5:
-        return physim_shape_set_one_way(world, shape, point.x > 0 ? point : (DVec){0, 0});
+        return physim_shape_set_one_way(world, shape, point.x > 0 ? point : (DVec){0});
     default:
         return physim_shape_destroy(world, shape);
     }
@@ -258,9 +250,9 @@ static PhysimStatus change_joint(Churn *churn, PhysimWorld *world, PhysimJointId
     case 4:
         return physim_joint_set_length(world, joint, size);
     case 5:
-        return physim_joint_set_anchors(world, joint, point, (DVec){0, 0.25});
+        return physim_joint_set_anchors(world, joint, point, planar(0, 0.25));
     case 6:
-        return physim_joint_set_target(world, joint, point, size);
+        return physim_joint_set_target(world, joint, point, some_attitude(size));
     default:
         return physim_joint_set_break(world, joint, 4 * size, size);
     }
@@ -289,9 +281,10 @@ static PhysimStatus change_anything(Churn *churn, PhysimWorld *world) {
         return change_joint(churn, world, joint);
     case 7: {
         const PhysimStatus status =
-            physim_world_cast_shape(world, &shape, point, 1, (DVec){1, -9}, &hit);
-        return hit.found ? physim_body_apply_angular_impulse(world, hit.body, hit.fraction)
-                         : status;
+            physim_world_cast_shape(world, &shape, point, some_attitude(1), planar(1, -9), &hit);
+        return hit.found
+                   ? physim_body_apply_angular_impulse(world, hit.body, some_spin(hit.fraction))
+                   : status;
     }
     default:
         return change_body(churn, world, *body);
@@ -326,18 +319,14 @@ PhysimStatus churn_step(Churn *churn, PhysimWorld *world) {
     return status == PHYSIM_OK ? churn_advance(churn, world) : status;
 }
 
-#define MIX(hash, value) ((hash) = hash_bytes(&(value), sizeof(value), hash))
-
 // What can be read back of a body's settings, its first shapes and its first joints.
 static uint64_t mix_settings(uint64_t hash, const PhysimWorld *world, PhysimBodyId body) {
     PhysimBodyDef def = physim_body_def();
     PhysimShapeId shapes[2] = {0};
     PhysimJointId joints[2] = {0};
-    PhysimPiece piece = {0};
     physim_body_describe(world, body, &def);
     physim_body_shapes(world, body, shapes, COUNT_OF(shapes));
     physim_body_joints(world, body, joints, COUNT_OF(joints));
-    physim_shape_pieces(world, shapes[0], &piece, 1);
     const uint64_t users[] = {physim_body_user(world, body), physim_shape_user(world, shapes[0]),
                               physim_joint_user(world, joints[0])};
     PhysimReaction reaction = {0};
@@ -348,7 +337,7 @@ static uint64_t mix_settings(uint64_t hash, const PhysimWorld *world, PhysimBody
     MIX(hash, def.mass);
     MIX(hash, shapes);
     MIX(hash, joints);
-    MIX(hash, piece.vertices);
+    hash = mix_outline(hash, world, shapes[0]);
     return MIX(hash, users);
 }
 

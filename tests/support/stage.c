@@ -1,5 +1,7 @@
 #include "support/stage.h"
 
+#include "support/forms.h"
+
 static PhysimWorld *make_world(PhysimWorldDef def, const PhysimMethod *method, double gravity) {
     def.method = method;
     def.gravity.y = -gravity;
@@ -26,14 +28,14 @@ PhysimWorld *stage_world(PhysimPreset preset, double gravity) {
 }
 
 PhysimShapeDef stage_circle(double radius) {
-    PhysimShapeDef def = physim_shape_def(PHYSIM_SHAPE_CIRCLE);
+    PhysimShapeDef def = physim_shape_def(BALL);
     def.radius = radius;
     return def;
 }
 
 PhysimShapeDef stage_box(double width, double height) {
-    PhysimShapeDef def = physim_shape_def(PHYSIM_SHAPE_BOX);
-    def.extent = (PhysimVec2){width, height};
+    PhysimShapeDef def = physim_shape_def(BOX);
+    def.extent = with_depth(planar(width, height), width);
     return def;
 }
 
@@ -41,7 +43,7 @@ PhysimBodyId stage_body(PhysimWorld *world, PhysimBodyType type, double x, doubl
                         PhysimShapeDef shape) {
     PhysimBodyDef def = physim_body_def();
     def.type = type;
-    def.state.position = (PhysimVec2){x, y};
+    def.state.position = planar(x, y);
     PhysimBodyId body;
     assert_ok(physim_body_create(world, &def, &body));
     assert_ok(physim_shape_create(world, body, &shape, NULL));
@@ -53,7 +55,7 @@ PhysimBodyId stage_floor(PhysimWorld *world) {
 }
 
 void stage_throw(PhysimWorld *world, PhysimBodyId body, double vx, double vy) {
-    assert_ok(physim_body_set_velocity(world, body, (PhysimVec2){vx, vy}, 0));
+    assert_ok(physim_body_set_velocity(world, body, planar(vx, vy), (DSpin){0}));
 }
 
 void stage_steps(PhysimWorld *world, int count) {

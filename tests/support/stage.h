@@ -1,4 +1,5 @@
 // Short ways to build and step a world in a test. Each fails the test if the engine refuses.
+// In 3D a circle is a sphere, a box is as deep as it is wide, and z is 0.
 #pragma once
 
 #include "physim/physim.h"

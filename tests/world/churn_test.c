@@ -3,8 +3,8 @@
 #include "collision/pairs.h"
 #include "scene/sleep.h"
 #include "support/churn.h"
+#include "support/forms.h"
 #include "support/stage.h"
-#include "tool/run/hash.h"
 #include "world/world.h"
 
 #include <fenv.h>
@@ -29,9 +29,10 @@ static uint64_t digest_with_contacts(const Churn *churn, PhysimWorld *world) {
     for (uint32_t i = 0; i < CHURN_BODIES; i++) {
         PhysimContact first = {0};
         physim_body_contacts(world, churn->bodies[i], &first, 1);
-        const double numbers[] = {first.shape_b.index, first.normal.x, first.impulse,
-                                  first.friction};
-        digest = hash_bytes(numbers, sizeof numbers, digest);
+        MIX(digest, first.shape_b);
+        MIX(digest, first.normal);
+        MIX(digest, first.impulse);
+        MIX(digest, first.friction);
     }
     return digest;
 }

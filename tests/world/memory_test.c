@@ -1,6 +1,6 @@
 // The allocator hook: any allocation may fail, nothing leaks, and a steady step needs none.
-#include "engine/common/memory.h"
 #include "support/churn.h"
+#include "support/forms.h"
 #include "support/stage.h"
 
 #include <stdatomic.h>
@@ -116,7 +116,7 @@ TEST(steady_steps_and_rollbacks_allocate_nothing) {
             const int row = i / 10;
             const PhysimBodyId box =
                 stage_body(world, PHYSIM_BODY_DYNAMIC, 2 * (i % 10), 0.5 + row, stage_box(1, 1));
-            assert_ok(physim_body_set_force(world, box, (PhysimVec2){0, -1})); // keeps it awake
+            assert_ok(physim_body_set_force(world, box, planar(0, -1))); // keeps it awake
         }
         PhysimCheckpoint *checkpoint = NULL;
         stage_steps(world, 60);

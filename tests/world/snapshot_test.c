@@ -1,7 +1,7 @@
 // Snapshots that are cut short, damaged or foreign. churn_test.c restores sound ones.
 #include "support/churn.h"
+#include "support/forms.h"
 #include "support/stage.h"
-#include "tool/run/hash.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -86,7 +86,7 @@ static void mutate(uint8_t *bytes, size_t size, Random *random) {
         *byte = (uint8_t)(random_below(random, 2) ? telling[random_below(random, sizeof telling)]
                                                   : flipped);
     }
-    const uint64_t checksum = hash_bytes(bytes, body_size, 0);
+    const uint64_t checksum = XXH3_64bits(bytes, body_size);
     memcpy(bytes + body_size, &checksum, sizeof checksum);
 }
 

@@ -14,6 +14,8 @@ add_executable(with_shared main.c)
 target_link_libraries(with_shared PRIVATE physim::physim)
 add_executable(with_static main.c)
 target_link_libraries(with_static PRIVATE physim::static)
+add_executable(both_static both.c)
+target_link_libraries(both_static PRIVATE physim::static)
 
 if(TARGET physim::loader)
   add_executable(loading_shared loading.c)
