@@ -29,11 +29,10 @@ static uint32_t share_hull(PhysimWorld *world, const Hull *hull) {
     return *recent;
 }
 
+// These are small, and the edges of a chain are often alike.
 bool reserve_hulls(PhysimWorld *world) {
-    Scene *scene = &world->scene;
-    return SCENE_RESERVE(scene, scene->hulls,
-                         (size_t)scene->hulls.count - scene->free_hulls.count +
-                             world->shape_pieces.count);
+    (void)world;
+    return true;
 }
 
 uint32_t store_hull(PhysimWorld *world, const ShapePiece *piece, double skin, DVec *centroid) {

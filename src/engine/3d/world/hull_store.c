@@ -64,7 +64,7 @@ bool reserve_hulls(PhysimWorld *world) {
     for (uint32_t i = 0; i < world->shape_pieces.count; i++) {
         blocks += blocks_for(shape_piece_hull_size(&world->shape_pieces.at[i]));
     }
-    return SCENE_RESERVE(scene, scene->hulls, blocks);
+    return RESERVE_AMPLY(scene, scene->hulls, blocks);
 }
 
 // Room past the end, where a hull is written before it is known to be new. NULL if memory runs out.

@@ -111,8 +111,8 @@ static PhysimStatus add_shape(PhysimWorld *world, uint32_t owner, const PhysimSh
     if (total > PHYSIM_MAX_PIECES) {
         return refuse(world, PHYSIM_TOO_LARGE, "too many convex pieces and edges");
     }
-    if (!SCENE_RESERVE(scene, scene->pieces, total) ||
-        !SCENE_RESERVE(scene, scene->placements, total) || !reserve_hulls(world)) {
+    if (!RESERVE_AMPLY(scene, scene->pieces, total) ||
+        !RESERVE_AMPLY(scene, scene->placements, total) || !reserve_hulls(world)) {
         return world_outcome(world);
     }
     uint32_t *link = &scene->profiles.at[owner].first_shape;

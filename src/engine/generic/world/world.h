@@ -56,6 +56,10 @@ uint32_t joint_index(const Scene *scene, PhysimJointId id);
      : SCENE_RESERVE(scene, array, (size_t)(array).count + 1) ? (array).count                      \
                                                               : NONE)
 
+// Leaves room to spare when it grows, or the next small shape after a vast one would copy it all.
+#define RESERVE_AMPLY(scene, array, wanted)                                                        \
+    ((wanted) <= (array).capacity || SCENE_RESERVE(scene, array, (wanted) + (wanted) / 4))
+
 // Takes the slot that NEXT_SLOT gave. True if it was never used before.
 #define TAKE_SLOT(array, free_list)                                                                \
     ((free_list).count > 0 ? ((free_list).count--, false) : ((array).count++, true))
