@@ -6,6 +6,7 @@ if(WIN32)
   set(platform_libraries)
   # GCC takes the stack to be aligned for AVX, which on Windows it is not.
   add_compile_options($<$<C_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+  add_compile_options(-Wno-float-conversion) # MinGW's own isfinite() would raise it
 elseif(CMAKE_SYSTEM_NAME MATCHES "WASI|Emscripten")
   set(platform_parts clock_posix aligned_posix threads_none)
   set(wasm ON)
