@@ -75,7 +75,3 @@ add_test(NAME property_rooms COMMAND property_rooms --count 200)
 add_test(NAME property_mechanics COMMAND property_rooms --count 60 --crowd 0 --mechanics)
 add_test(NAME property_crowds COMMAND property_rooms --count 30 --crowd 30 --independence)
 include(fuzz/fuzz.cmake)
-
-# TEMPORARY, until the 3D engine links.
-target_link_options(physim_tool PUBLIC -no-pie LINKER:--unresolved-symbols=ignore-all)
-target_link_options(physim_loader_shared PUBLIC LINKER:--unresolved-symbols=ignore-all)
