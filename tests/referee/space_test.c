@@ -2,6 +2,7 @@
 #include "engine/common/vec3.h"
 #include "support/check.h"
 #include "support/figures.h"
+#include "tool/support/text.h"
 
 #include <stdio.h>
 
@@ -43,7 +44,7 @@ TEST(a_mesh_is_crossed_at_a_face_an_edge_or_a_corner) {
 }
 
 TEST(a_heightfield_is_cut_along_its_rising_diagonal) {
-#define FIELD                                                                               \
+#define FIELD                                                                                      \
     SPACE "{'type': 'static', 'shapes': [{'type': 'heightfield', 'spacing': [2, 4], 'origin': "    \
           "[1, 0, 0], 'heights': [[1, 0], [0, 1]]}]}, {'position': [2, 3, 2], " BALL "}]"
     assert_figure(MAX_PENETRATION, 0.01, 1, FIELD, "1,1,2,1.04,2" STILL);
@@ -58,12 +59,14 @@ TEST(two_surfaces_pass_through_each_other) {
 }
 
 TEST(a_one_sided_mesh_excuses_only_what_comes_from_behind) {
-#define SIDED(height, y) SPACE ROOF(height, "'one_sided': true, ") ", {'position': [0, " #y ", 0], " BALL "}]"
+#define SIDED(height, y)                                                                           \
+    SPACE ROOF(height, "'one_sided': true, ") ", {'position': [0, " #y ", 0], " BALL "}]"
     assert_figure(TUNNELING, 0, 1, SIDED(0, -1), "1,1,0,1,0.5" STILL);
     assert_figure(TUNNELING, 1, 2, SIDED(0, -1), "1,1,0,1,0.5" STILL "2,1,0,-1,0" STILL);
     // Slantwise at a sharp tip, it is behind some of the triangles and before others.
     const char *rows = "0.5,1,1,5.2,0" STILL "1,1,-0.1,4.9,0" STILL;
-    assert_true(figure(METRIC_MAX_PENETRATION, 1, SIDED(5, 9), "0.5,1,1,5.2,0" STILL "1,1,0,5,0" STILL) > 0.04);
+    assert_true(figure(METRIC_MAX_PENETRATION, 1, SIDED(5, 9),
+                       "0.5,1,1,5.2,0" STILL "1,1,0,5,0" STILL) > 0.04);
     assert_figure(MAX_PENETRATION, 0, 1, SIDED(-5, -9), "0.5,1,1,-5.2,0" STILL "1,1,0,-5,0" STILL);
     assert_figure(TUNNELING, 1, 1, SIDED(5, 9), rows);
 }
@@ -87,11 +90,13 @@ TEST(the_spin_settles_a_trace_s_whole_turns) {
     assert_figure(TUNNELING, 1, 1, BLADE(63.83), turned(0, q, (PhysimVec3){0, 63.83, 0}));
     assert_figure(JUMPS, 0, 1, BLADE(63.83), turned(0, q, (PhysimVec3){0, 63.83, 0}));
     assert_figure(TUNNELING, 0, 1, BLADE(63.83), turned(0, q, (PhysimVec3){0}));
-    assert_figure(TUNNELING, 1, 1, BLADE(62.83), turned(0, QUAT_IDENTITY, (PhysimVec3){0, 62.83, 0}));
+    assert_figure(TUNNELING, 1, 1, BLADE(62.83),
+                  turned(0, QUAT_IDENTITY, (PhysimVec3){0, 62.83, 0}));
 }
 
 TEST(a_ghost_is_told_by_the_centre_of_mass) {
-    const char *keys = SPACE ROOF(0, "") ", {'position': [0, 1, 0], 'velocity': [0, -5, 0], " BALL "}]";
+    const char *keys =
+        SPACE ROOF(0, "") ", {'position': [0, 1, 0], 'velocity': [0, -5, 0], " BALL "}]";
     assert_figure(GHOSTS, 0, 1, keys, "1,1,0,0.5,0" UNTURNED ",0,-5,0.054,9,9,9");
     assert_figure(GHOSTS, 1, 1, keys, "1,1,0,0.5,0" UNTURNED ",0,-5,0.056,0,0,0");
     assert_figure(GHOSTS, 0, 1, keys, "1,1,0,0.074,0" STILL);
@@ -101,7 +106,8 @@ TEST(a_ghost_is_told_by_the_centre_of_mass) {
 #define JOINT(keys) SPACE "{" BRICK "}], 'joints': [{'b': 0, " keys "}]"
 
 TEST(the_worse_of_a_cone_and_a_twist_counts) {
-    const char *keys = JOINT("'type': 'spherical', 'axis': [0, 2, 0], 'cone': 0.5, 'limits': [-0.2, 0.3]");
+    const char *keys =
+        JOINT("'type': 'spherical', 'axis': [0, 2, 0], 'cone': 0.5, 'limits': [-0.2, 0.3]");
     assert_figure(LIMIT_VIOLATIONS, 0, 1, keys, turned_by(0.3054, 0, 0.4072));
     assert_figure(LIMIT_VIOLATIONS, 1, 1, keys, turned_by(0.3066, 0, 0.4088));
     assert_figure(LIMIT_VIOLATIONS, 0, 1, keys, turned_by(0, -0.209, 0));
@@ -122,6 +128,23 @@ TEST(a_hinge_keeps_its_whole_turns) {
                        "4,0,0,0,0,0,0,0.7568024953,0.6536436209,0,0,0,0,0,0";
     assert_figure(LIMIT_VIOLATIONS, 1, 4, keys, rows);
     assert_figure(MAX_LIMIT_ANGULAR, 0.5, 4, keys, rows);
+}
+
+// The pair turns nearly twice about an axis that swings away from the hinge, which opens by 1 rad.
+TEST(a_hinge_gains_no_whole_turn_from_tumbling) {
+    const char *keys =
+        SPACE "{}, {}], 'joints': [{'type': 'revolute', 'a': 0, 'b': 1, 'limits': [0, 0.9]}]";
+    Text rows = {0};
+    for (int i = 2; i < 18; i++) {
+        const int knot = i / 2;
+        const PhysimQuat frame = quat_mul(quat_from_turn((PhysimVec3){0, 0, 1.4 * knot}),
+                                          quat_from_turn((PhysimVec3){0.2 * knot, 0, 0}));
+        const PhysimQuat q =
+            quat_mul(frame, quat_from_turn((PhysimVec3){0, 0, i % 2 * knot / 8.0}));
+        text_printf(&rows, "%g%s;", knot / 8.0, turned((uint32_t)i % 2, q, (PhysimVec3){0}) + 1);
+    }
+    assert_figure(MAX_LIMIT_ANGULAR, 0.1, 1, keys, rows.at);
+    text_free(&rows);
 }
 
 // The brick reaches 0.592 m, so a bend of 0.0338 rad opens a gap.
@@ -232,7 +255,8 @@ TEST(a_body_that_tumbles_by_euler_s_equations_has_no_fault) {
     static const double sizes[] = {0.02, 0.2, 2, 20}, rates[] = {30, 60, 240};
     static const PhysimVec3 spins[] = {{0.1, 6, 0.1}, {5, 4, 9}, {2, 60, 1}, {40, 30, 90}};
     for (int i = 0; i < 48; i++) {
-        const Metrics found = judge_tumble(LAW_EULER, sizes[i % 4], rates[i / 4 % 3], spins[i / 12]);
+        const Metrics found =
+            judge_tumble(LAW_EULER, sizes[i % 4], rates[i / 4 % 3], spins[i / 12]);
         for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
             if (metric_is_fault(metric) && found.values[metric] != 0) {
                 fail_msg("case %d: %s is %g", i, metric_names[metric], found.values[metric]);
@@ -259,6 +283,7 @@ int main(void) {
         cmocka_unit_test(a_ghost_is_told_by_the_centre_of_mass),
         cmocka_unit_test(the_worse_of_a_cone_and_a_twist_counts),
         cmocka_unit_test(a_hinge_keeps_its_whole_turns),
+        cmocka_unit_test(a_hinge_gains_no_whole_turn_from_tumbling),
         cmocka_unit_test(a_joint_stands_open_when_it_bends_where_it_should_not),
         cmocka_unit_test(a_turn_that_no_spin_explains_is_a_jump),
         cmocka_unit_test(events_act_through_the_inertia_tensor),

@@ -22,6 +22,12 @@ static inline Bearing joint_bearing(const JointDef *def, const Datum *datum, con
     return (Bearing){angle, holds ? fabs(angle) : 0, angle - def->spring_target, -INFINITY};
 }
 
+static inline double joint_angle_after(const JointDef *def, const Datum *datum, const Path *a,
+                                       const Path *b, double angle) {
+    (void)def, (void)datum, (void)a, (void)b;
+    return angle;
+}
+
 static inline DSpin joint_pivot(const Datum *datum, DRot a, DRot b) {
     (void)datum, (void)a, (void)b;
     return 1;

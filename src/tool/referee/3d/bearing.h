@@ -7,16 +7,17 @@
 
 // What a joint's rotations are measured from.
 typedef struct Datum {
-    DRot undo;  // a's rotation in b's frame, at step 0
-    DVec pivot; // in a's frame
- bool twist_matters; // now, or after some event
+    DRot undo;          // a's rotation in b's frame, at step 0
+    DVec pivot;         // in a's frame
+    bool twist_matters; // now, or after some event
 } Datum;
 
 static inline Datum joint_datum(const Scenario *scenario, const ScenarioJoint *joint) {
     const JointDef *def = &joint->def3;
     return (Datum){quat_mul(quat_inverse(scenario_first_state(scenario, joint->b).space.rotation),
                             scenario_first_state(scenario, joint->a).space.rotation),
-                   dvec_unit(def->type == PHYSIM_JOINT_WHEEL ? def->axle : def->axis), def->has_limits || def->has_spring || scenario->events.count > 0};
+                   dvec_unit(def->type == PHYSIM_JOINT_WHEEL ? def->axle : def->axis),
+                   def->has_limits || def->has_spring || scenario->events.count > 0};
 }
 
 static inline bool joint_has_cone(const JointDef *def) {
@@ -26,6 +27,11 @@ static inline bool joint_has_cone(const JointDef *def) {
 // Of the angles that differ by whole turns, it takes the nearest to `near`.
 Bearing joint_bearing(const JointDef *def, const Datum *datum, const Anchor *a, const Anchor *b,
                       double near);
+
+// Follows its angle along its bodies' paths, of which the world's is NULL. The answer is near
+// enough to the angle at their end to settle its whole turns.
+double joint_angle_after(const JointDef *def, const Datum *datum, const Path *a, const Path *b,
+                         double angle);
 
 // In the world: the axis about which its angle grows, given its bodies' rotations.
 static inline DSpin joint_pivot(const Datum *datum, DRot a, DRot b) {

@@ -1,7 +1,7 @@
 // What each dimension's bearing.h takes and gives.
 #pragma once
 
-#include "space.h"
+#include "tool/referee/generic/path.h"
 
 // One end of a joint.
 typedef struct Anchor {

@@ -42,7 +42,7 @@ static inline Anchor anchor_at_start(const Referee *referee, uint32_t body, DVec
 }
 
 static inline double coordinate(const JointDef *def, DVec axis, const Anchor *a, const Anchor *b,
-                         double angle) {
+                                double angle) {
     switch (def->type) {
     case PHYSIM_JOINT_PRISMATIC:
     case PHYSIM_JOINT_WHEEL:
@@ -68,7 +68,7 @@ double joint_coordinate_at(const Scenario *scenario, const ScenarioJoint *joint,
 }
 
 static inline double drift(const JointDef *def, const JointState *joint, const Anchor *a,
-                    const Anchor *b) {
+                           const Anchor *b) {
     switch (def->type) {
     case PHYSIM_JOINT_REVOLUTE:
     case PHYSIM_JOINT_WELD:
@@ -124,19 +124,8 @@ static inline Reading read_joint(const Referee *referee, uint32_t index, const A
     return reading;
 }
 
-static inline DSpin turn_of(const Referee *referee, uint32_t body) {
-    return body == SCENARIO_NONE ? (DSpin){0} : path_turn(&referee->bodies.at[body].path);
-}
-
-// Near enough to what its angle is at the end of the step to settle its whole turns.
-static inline double likely_angle(const Referee *referee, uint32_t index, const Anchor *a,
-                                  const Anchor *b) {
-    const ScenarioJoint *joint = &referee->scenario->joints.at[index];
-    const JointState *state = &referee->joints.at[index];
-    const DSpin turn = dspin_sub(turn_of(referee, joint->b), turn_of(referee, joint->a));
-    return dspin_dot(turn, turn) < 1
-               ? state->angle
-               : state->angle + dspin_dot(turn, joint_pivot(&state->datum, a->turn, b->turn));
+static inline const Path *path_of(const Referee *referee, uint32_t body) {
+    return body == SCENARIO_NONE ? NULL : &referee->bodies.at[body].path;
 }
 
 static bool is_open(const Referee *referee, const Reading *reading) {
@@ -185,12 +174,16 @@ static void judge_joint(const Referee *referee, uint32_t index, RefereeWorker *w
     JointState *state = &referee->joints.at[index];
     const Anchor a = anchor_now(referee, joint->a, joint->OWN(def).anchor_a);
     const Anchor b = anchor_now(referee, joint->b, joint->OWN(def).anchor_b);
-    const Reading now = read_joint(referee, index, &a, &b, likely_angle(referee, index, &a, &b));
+    const double near =
+        joint_angle_after(&joint->OWN(def), &state->datum, path_of(referee, joint->a),
+                          path_of(referee, joint->b), state->angle);
+    const Reading now = read_joint(referee, index, &a, &b, near);
     const bool fresh = referee->step == 1 || state->changed || was_moved(referee, joint->a) ||
                        was_moved(referee, joint->b);
     Reading first;
-    const bool needs_first = fresh || state->has_limits || joint_has_cone(&joint->OWN(def)) || joint->OWN(def).has_spring;
-if (needs_first) {
+    const bool needs_first = fresh || state->has_limits || joint_has_cone(&joint->OWN(def)) ||
+                             joint->OWN(def).has_spring;
+    if (needs_first) {
         const Anchor first_a = anchor_at_start(referee, joint->a, joint->OWN(def).anchor_a);
         const Anchor first_b = anchor_at_start(referee, joint->b, joint->OWN(def).anchor_b);
         first = read_joint(referee, index, &first_a, &first_b, state->angle);

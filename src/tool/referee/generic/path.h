@@ -37,6 +37,17 @@ static inline Pose pose_between(const Pose *from, const Pose *to, double share) 
                   turn_at(from->turn, from->angle, angle), angle};
 }
 
+// The pose at `time`, which is no later than the knot `*next`.
+static inline Pose path_pose_at(const Path *path, uint32_t *next, double time) {
+    const Knot to = path_knot(path, *next);
+    if (to.time <= time) {
+        ++*next;
+        return to.pose;
+    }
+    const Knot from = path_knot(path, *next - 1);
+    return pose_between(&from.pose, &to.pose, (time - from.time) / (to.time - from.time));
+}
+
 static inline DSpin path_turn(const Path *path) {
     return dspin_sub(path->end.angle, path->start.angle);
 }

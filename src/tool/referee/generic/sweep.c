@@ -122,23 +122,12 @@ static bool leaves_before(Sweep *sweep, const Sample *to, Band band, int halving
            leaves_before(sweep, to, band, halvings + 1);
 }
 
-// The pose at `time`, which is no later than the knot `*next`.
-static Pose pose_at(const Path *path, uint32_t *next, double time) {
-    const Knot to = path_knot(path, *next);
-    if (to.time <= time) {
-        ++*next;
-        return to.pose;
-    }
-    const Knot from = path_knot(path, *next - 1);
-    return pose_between(&from.pose, &to.pose, (time - from.time) / (to.time - from.time));
-}
-
 static void begin_interval(Sweep *sweep, const Overlap *step_end) {
     Sample *end = &sweep->interval_end;
     end->time = dmin(path_knot(sweep->path_a, sweep->next_a).time,
                      path_knot(sweep->path_b, sweep->next_b).time);
-    end->a = pose_at(sweep->path_a, &sweep->next_a, end->time);
-    end->b = pose_at(sweep->path_b, &sweep->next_b, end->time);
+    end->a = path_pose_at(sweep->path_a, &sweep->next_a, end->time);
+    end->b = path_pose_at(sweep->path_b, &sweep->next_b, end->time);
     if (step_end && end->time == 1) {
         end->overlap = *step_end;
     } else {
