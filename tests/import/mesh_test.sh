@@ -25,7 +25,7 @@ exits 0 physim import 'yard {1}.obj' --probes 200 --probe-size 1
 probes_lie '$y > 0.87 and ($y > 3 or ($x | fabs) > 4 or ($z | fabs) > 4)'
 quad 0 0 0 0 9 0 9 9 0 9 0 0 >wall.obj
 exits 0 physim import wall.obj --probes 200
-probes_lie '($z | fabs) > 0.17'
+probes_lie '($z | fabs) > 0.17 or ([$x, $y] | min < 0 or max > 9)'
 
 # Millimetres, with z up.
 block 0 0 0 4000 6000 2000 >hall.obj

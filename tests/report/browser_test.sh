@@ -1,6 +1,7 @@
 # Opens a report from disk in headless Chromium, with no network, and works its controls.
 source tests/support/check.sh
 source tests/batch/scenes.sh
+source tests/report/space_scene.sh
 source tests/support/browser.sh
 command -v chromium >/dev/null || exit 77
 scripts=$PWD/tests/report
@@ -27,3 +28,8 @@ echo 'const cells = [...byId("totals").rows[1].cells].slice(1, 3);
     console.log(cells.map(cell => `${cell.className}: ${cell.textContent}`).join(", "));' >cell.js
 add_scripts unchecked.html cell.js
 same "$(in_browser "$tmp/unchecked.html")" "quiet: passed, quiet: 2 of 3 skipped"
+
+space_scene >yard.json
+physim report yard.json --methods discrete,guarded --view=-1,-1,-1,5,3,1 --camera 0,0 -o space.html
+add_scripts space.html "$scripts"/{browser_tools,browser_space}.js
+same "$(in_browser "$tmp/space.html")" passed

@@ -4,10 +4,11 @@ in_browser() {
     local sandbox=()
     ((EUID != 0)) || sandbox=(--no-sandbox) # it does not start for root, which CI often is
     DBUS_SYSTEM_BUS_ADDRESS=disabled: DBUS_SESSION_BUS_ADDRESS=disabled: \
-        chromium --headless "${sandbox[@]}" --disable-gpu --user-data-dir="$1.profile" \
+        chromium --headless "${sandbox[@]}" --disable-gpu --enable-unsafe-swiftshader \
+        --user-data-dir="$1.profile" \
         --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
         --window-size=1200,900 --enable-logging=stderr --dump-dom "file://$1" 2>&1 >/dev/null |
-        sed -n 's/^.*:CONSOLE[^]]*\] "\(.*\)", source: .*/\1/p'
+        sed -n '/GL Driver Message/d; s/^.*:CONSOLE[^]]*\] "\(.*\)", source: .*/\1/p'
 }
 
 # add_scripts PAGE FILE...

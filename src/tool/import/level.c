@@ -76,11 +76,7 @@ static PhysimVec3 random_heading(Random *random) {
     return (PhysimVec3){level * round.c, rise, level * round.s};
 }
 
-static bool write_probes(Json *json, const char *path, const ImportOptions *options, Error *error) {
-    MeshFile mesh;
-    if (!mesh_file_read(path, &mesh, error)) {
-        return false;
-    }
+static bool write_probes(Json *json, const char *path, MeshFile mesh, const ImportOptions *options, Error *error) {
     for (uint32_t i = 0; i < mesh.vertex_count; i++) {
         const PhysimVec3 v = vec3_scale(scale_of(options), mesh.vertices[i]);
         mesh.vertices[i] = options->z_up ? (PhysimVec3){v.x, v.z, -v.y} : v;
@@ -103,7 +99,6 @@ static bool write_probes(Json *json, const char *path, const ImportOptions *opti
         write_probe(json, i, place, vec3_scale(options->probe_speed, random_heading(&headings)), size);
     }
     open_space_free(&space);
-    mesh_file_free(&mesh);
     return ok;
 }
 
@@ -116,6 +111,10 @@ static void expect_none(Json *json, const char *metric, const char *why) {
 }
 
 bool level_write(const char *path, const ImportOptions *options, Text *text, Error *error) {
+    MeshFile mesh; // read even with no probes, so that an error names the file alone
+    if (!mesh_file_read(path, &mesh, error)) {
+ return false;
+}
     Text file = {0};
     text_printf(&file, "./%s", path_base(path));
     FILE *stream = text_open_stream(text);
@@ -126,7 +125,7 @@ bool level_write(const char *path, const ImportOptions *options, Text *text, Err
         json_number(&json, "dimensions", 3);
         json_array(&json, "bodies");
         write_mesh(&json, text_string(&file), options);
-        ok = ok && (options->probes == 0 || write_probes(&json, path, options, error));
+        ok = ok && (options->probes == 0 || write_probes(&json, path, mesh, options, error));
         json_end(&json);
         json_array(&json, "expect");
         if (options->probes > 0) {
@@ -137,5 +136,6 @@ bool level_write(const char *path, const ImportOptions *options, Text *text, Err
         json_end(&json);
     }
     text_free(&file);
+    mesh_file_free(&mesh);
     return text_close_stream(text, stream, ok ? error : &(Error){0}) && ok;
 }
