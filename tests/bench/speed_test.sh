@@ -5,7 +5,7 @@ bodies() {
     physim run "$1" --set size="$2" --steps 0 --no-referee --json | jq .bodies
 }
 
-for scene in bench/scenes/*.json; do
+for scene in bench/scenes/{,3d/}*.json; do
     small=$(bodies "$scene" 0.1)
     large=$(bodies "$scene" 0.4)
     ((large > 2 * small)) || fail "$scene has $small and $large bodies"

@@ -15,7 +15,8 @@ static double along(PhysimVec3 v, int axis) {
 }
 
 static Region region_around(PhysimVec3 v, double reach) {
-    return (Region){{v.x - reach, v.y - reach, v.z - reach}, {v.x + reach, v.y + reach, v.z + reach}};
+    return (Region){{v.x - reach, v.y - reach, v.z - reach},
+                    {v.x + reach, v.y + reach, v.z + reach}};
 }
 
 static Region region_join(Region a, Region b) {
@@ -115,7 +116,8 @@ static bool search_below(const Search *search, size_t node) {
     for (size_t i = first; i < first + LEAF_TRIANGLES && i < space->order.count; i++) {
         PhysimVec3 corners[3];
         for (size_t k = 0; k < 3; k++) {
-            corners[k] = vec3_sub(corner_of(space->mesh, key_low(space->order.at[i]), k), search->place);
+            corners[k] =
+                vec3_sub(corner_of(space->mesh, key_low(space->order.at[i]), k), search->place);
         }
         if (!search->visit(search->context, corners)) {
             return false;
@@ -182,7 +184,9 @@ typedef struct Outlook {
 
 static Outlook look_around(const OpenSpace *space, PhysimVec3 place) {
     OpenSpace own = *space;
-    if (!search_below(&(Search){space, place, region_around(place, space->clearance), stays_clear, &own}, 1)) {
+    if (!search_below(
+            &(Search){space, place, region_around(place, space->clearance), stays_clear, &own},
+            1)) {
         return (Outlook){0};
     }
     Line lines[3] = {{.way = {1, 0, 0}}, {.way = {0, 1, 0}}, {.way = {0, 0, 1}}};
@@ -201,7 +205,7 @@ static Outlook look_around(const OpenSpace *space, PhysimVec3 place) {
 
 // To a millionth of a metre, unless the level is tiny.
 static PhysimVec3 random_place(const OpenSpace *space, Random *random) {
-    const double scale = space->clearance > 1e-3 ? 1e6 : 1e12;
+    const double scale = space->width > 0.01 ? 1e6 : 1e12;
     double at[3];
     for (int k = 0; k < 3; k++) {
         const double value = random_between(random, space->region.low[k], space->region.high[k]);
@@ -211,7 +215,6 @@ static PhysimVec3 random_place(const OpenSpace *space, Random *random) {
 }
 
 void open_space_survey(OpenSpace *space, double clearance, Random *random) {
-    space->clearance = clearance;
     const Region own = space->region;
     uint32_t floored = 0, enclosed = 0;
     for (int i = 0; i < SURVEYED; i++) {
@@ -219,6 +222,7 @@ void open_space_survey(OpenSpace *space, double clearance, Random *random) {
         floored += outlook.floored;
         enclosed += outlook.floored && outlook.enclosed;
     }
+    space->clearance = clearance; // only now, or a room that is too small would not count
     space->indoors = 2 * enclosed > floored;
     if (space->indoors) {
         return;
