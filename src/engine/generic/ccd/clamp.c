@@ -2,12 +2,18 @@
 
 #include "ccd/impact.h"
 #include "collision/one_way.h"
+#include "collision/shortcuts.h"
 #include "scene/move.h"
 #include "scene/sleep.h"
+
+#include <float.h>
 
 enum {
     BULLETS_PER_BLOCK = 32,
 };
+
+// An overlap of less than this share of the inner radius is no impact.
+static const float allowed_share = 0.5F;
 
 typedef struct Cast {
     Scene *scene;
@@ -16,6 +22,8 @@ typedef struct Cast {
     BodySweep sweep;
     uint32_t piece; // being cast
     Mover mover;
+    PlacedHull start;
+    Box targets; // holds all moving pieces that the body is cast against
     double time; // of the first impact so far
     uint32_t hit[2];
 } Cast;
@@ -29,7 +37,7 @@ static Mover mover_at_rest(const Scene *scene, uint32_t piece) {
 // surface sinks into it a little, and must not be stopped for that.
 static SweepDepths clamp_depths(const Scene *scene, const Convex *own, float separation) {
     const float slop = minf((float)scene->settings.method.slop, 0.1F * own->inner_radius) + 1e-5F;
-    const float allowed = 0.5F * own->inner_radius;
+    const float allowed = allowed_share * own->inner_radius;
     return (SweepDepths){
         .touch = 0.2F * slop, .give = separation > slop ? slop : allowed, .allowed = allowed};
 }
@@ -43,9 +51,10 @@ static bool cast_against(void *context, uint32_t other) {
         return true;
     }
     const uint32_t pieces[2] = {cast->piece, other};
-    const PlacedHull placed[2] = {mover_at(&cast->mover, cast->sweep.start),
-                                  piece_placed(scene, other)};
-    if (is_behind_one_sided(scene, pieces, placed)) {
+    const PlacedHull placed[2] = {cast->start, piece_placed(scene, other)};
+    const float harmless = 0.5F * allowed_share * cast->mover.hull->convex.inner_radius;
+    if (is_behind_one_sided(scene, pieces, placed) ||
+        stays_off_plane(&cast->mover, placed, harmless)) {
         return true;
     }
     const Mover still = mover_at_rest(scene, other);
@@ -67,7 +76,6 @@ static bool cast_against(void *context, uint32_t other) {
 
 static void find_first_impact(Cast *cast) {
     const Scene *scene = cast->scene;
-    const int trees = scene->bodies.at[cast->body].bullet ? TREE_KINDS : TREE_STATIC + 1;
     cast->time = NO_IMPACT;
     FOR_EACH_PIECE (scene, cast->body, piece) {
         if (piece_has(scene, piece, PIECE_TERRAIN) ||
@@ -76,9 +84,11 @@ static void find_first_impact(Cast *cast) {
         }
         cast->piece = piece;
         cast->mover = piece_mover(scene, piece, cast->sweep);
+        cast->start = mover_at(&cast->mover, cast->sweep.start);
         const Box box = mover_box(&cast->mover, cast->sweep.start, 1);
-        for (int kind = 0; kind < trees; kind++) {
-            tree_query(&scene->trees[kind], box, cast_against, cast);
+        tree_query(&scene->trees[TREE_STATIC], box, cast_against, cast);
+        if (box_overlaps(box, cast->targets)) {
+            tree_query(&scene->trees[TREE_MOVING], box, cast_against, cast);
         }
     }
 }
@@ -130,11 +140,12 @@ void report_lost_time(Scene *scene, uint32_t body, DVec center, double time, Wor
                              .size = (1 - time) * scene->step.exact_dt});
 }
 
-void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Worker *worker) {
+void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Box targets, Worker *worker) {
     const Body *record = &scene->bodies.at[body];
     Cast cast = {.scene = scene,
                  .worker = worker,
                  .body = body,
+                 .targets = targets,
                  .sweep = body_sweep(record, scene->shifts.at[body])};
     uint32_t impacts = 0;
     for (find_first_impact(&cast); cast.time < 1; find_first_impact(&cast)) {
@@ -162,7 +173,26 @@ void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Worker *wo
 typedef struct Bullets {
     Scene *scene;
     ContactCluster *cluster;
+    Box targets;
 } Bullets;
+
+// Where many bodies are bullets, a search of the moving tree may find little else.
+static Box bound_targets(const Scene *scene, uint32_t bullets) {
+    if (16 * (size_t)bullets < scene->pieces.count) {
+        return box_of_radius(FLT_MAX);
+    }
+    Box targets = EMPTY_BOX;
+    for (uint32_t index = 0; index < scene->bodies.count; index++) {
+        const Body *body = &scene->bodies.at[index];
+        if (body->enabled && body->type != PHYSIM_BODY_STATIC &&
+            !(body_is_dynamic(body) && body->bullet)) {
+            FOR_EACH_PIECE (scene, index, piece) {
+                targets = box_union(targets, scene->placements.at[piece].fat);
+            }
+        }
+    }
+    return targets;
+}
 
 static void clamp_some_bullets(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
     const Bullets *bullets = context;
@@ -170,7 +200,7 @@ static void clamp_some_bullets(void *context, uint32_t begin, uint32_t end, uint
     Worker *worker = &scene->scratch.workers[worker_index];
     for (uint32_t i = begin; i < end; i++) {
         const uint32_t body = key_low(scene->scratch.keys.at[i]);
-        clamp_body(scene, bullets->cluster, body, worker);
+        clamp_body(scene, bullets->cluster, body, bullets->targets, worker);
         move_body(scene, body, worker);
         move_pieces(scene, body, worker);
     }
@@ -178,8 +208,9 @@ static void clamp_some_bullets(void *context, uint32_t begin, uint32_t end, uint
 
 void clamp_bullets(Scene *scene, ContactCluster *cluster, Pool *pool) {
     if (scene_collect_found(scene)) {
-        pool_run(pool, clamp_some_bullets, &(Bullets){scene, cluster}, scene->scratch.keys.count,
-                 BULLETS_PER_BLOCK);
+        const uint32_t count = scene->scratch.keys.count;
+        pool_run(pool, clamp_some_bullets, &(Bullets){scene, cluster, bound_targets(scene, count)},
+                 count, BULLETS_PER_BLOCK);
         move_listed_pieces(scene);
     }
 }

@@ -15,9 +15,9 @@ static inline bool is_fast(const Scene *scene, const Body *body, PackedTwist shi
            ((spare < 0) | (vec_dot(linear, linear) > spare * spare));
 }
 
-// Shortens the body's shift. A bullet is cast against other bodies too, which must have their final
-// poses. `cluster` is used only if the method lets it resolve impacts.
-void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Worker *worker);
+// Shortens the body's shift. It is also cast against the bodies within `targets`, which must have
+// their final poses. `cluster` is used only if the method lets it resolve impacts.
+void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Box targets, Worker *worker);
 
 // Bodies that resolve their own impacts share one cluster and change what they hit, so they must
 // take turns.
@@ -43,7 +43,7 @@ static inline bool clamp_or_defer(Scene *scene, ContactCluster *cluster, uint32_
         SCENE_PUSH(scene, worker->found, index);
         return false;
     }
-    clamp_body(scene, cluster, index, worker);
+    clamp_body(scene, cluster, index, EMPTY_BOX, worker);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "collision/conveyor.h"
 #include "collision/one_way.h"
 #include "collision/pairs.h"
+#include "collision/shortcuts.h"
 #include "collision/speculate.h"
 #include "scene/pair_lanes.h"
 #include "scene/sleep.h"
@@ -73,6 +74,15 @@ static float smaller_diameter(const Scene *scene, const Pair *pair) {
                     scene->bodies.at[pair->body[SIDE_B]].extent);
 }
 
+static bool is_still_apart(const Scene *scene, Pair *pair, float margin) {
+    const float slack = gap_on_kept_axis(scene, pair) - margin;
+    if (slack > 0) {
+        pair->slack = slack;
+        pair->engaged = false;
+    }
+    return slack > 0;
+}
+
 static void examine_pair(Scene *scene, uint32_t index, const Foresight *foresight, Worker *worker) {
     Pair *pair = &scene->pairs.at[index];
     const uint32_t a = pair->piece[SIDE_A];
@@ -86,6 +96,10 @@ static void examine_pair(Scene *scene, uint32_t index, const Foresight *foresigh
     const float margin = contact_reach(scene);
     const bool guarded = method->ccd == PHYSIM_CCD_GUARDED;
     const bool foreseen = guarded && is_foreseen(scene, pair, foresight);
+    if (!contact && !foreseen && method->ccd != PHYSIM_CCD_SPECULATIVE &&
+        is_still_apart(scene, pair, margin)) {
+        return;
+    }
     const MeetingQuery query = {
         {a, b},
         {piece_placed(scene, a), piece_placed(scene, b)},
