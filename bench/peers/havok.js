@@ -9,11 +9,14 @@ const { ZERO, UNTURNED } = space;
 const UNLIMITED_SPEED = 1e6;
 const packageFile = (name) => readFileSync(new URL(`node_modules/@babylonjs/havok/${name}`, import.meta.url));
 
+// These two can report a failure, and still take effect.
+const UNCHECKED = ["HP_Constraint_SetAxisMode", "HP_Constraint_SetAxisMotorPositionTarget"];
+
 // Its functions without their prefix. Each gives its value alone, or throws.
 function bind(library) {
   const checked = (name) => (...values) => {
     const [result, value] = [library[name](...values)].flat();
-    if (result !== library.Result.RESULT_OK) {
+    if (result !== library.Result.RESULT_OK && !UNCHECKED.includes(name)) {
       throw new Error(`${name} failed`);
     }
     return value;
@@ -165,7 +168,7 @@ class Havok extends Adapter {
     const sprung = { revolute: ANGULAR_X, prismatic: LINEAR_X, wheel: LINEAR_X }[type];
     const driven = type === "wheel" ? ANGULAR_Z : sprung;
     if (spring && (!sprung || (motor && driven === sprung))) {
-      refuse(`a spring ${sprung ? "and a motor" : "alone"} on a ${type} joint`);
+      refuse(`a spring ${sprung ? "and a motor " : ""}on a ${type} joint`);
     }
     if (spring) {
       const rate = 2 * Math.PI * spring.hz;
