@@ -127,6 +127,7 @@ TEST(mistakes_name_their_place_and_cause) {
     assert_refused("symmetric", BODY("'inertia': [[1, 0.5, 0], [0, 1, 0], [0, 0, 1]]"));
     assert_refused("negative about some axis",
                    BODY("'inertia': [[1, 2, 0], [2, 1, 0], [0, 0, 1]]"));
+    assert_refused("use \"fixed_rotation\"", BODY("'inertia': [0, 1, 0]"));
     assert_refused("inertia[1]: expected a number from 0", BODY("'inertia': [1, -1, 1]"));
     assert_refused("quads[0][3]: there is no vertex 3",
                    SHAPE(TRIANGLE ", 'quads': [[0, 1, 2, 3]]"));

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-// How far from symmetric or positive an inertia may be, over its largest moment. It allows for
+// How far from symmetric an inertia may be, over its largest moment. It allows for
 // numbers that were printed to a few digits.
 #define INERTIA_SLACK 1e-5
 
@@ -127,10 +127,18 @@ static bool read_rotation(const Scope *scope, const cJSON *node, PhysimQuat *rot
     return true;
 }
 
-// Sylvester's test, on a matrix that is a little more positive than the one given.
-static bool is_positive(PhysimMat3 m, double slack) {
-    m = mat3_add(m, mat3_diagonal((PhysimVec3){slack, slack, slack}));
-    return m.x.x >= 0 && m.x.x * m.y.y >= m.x.y * m.x.y && vec3_dot(m.x, vec3_cross(m.y, m.z)) >= 0;
+// Sylvester's test. All zeros is for a body that nothing can turn.
+static bool check_positive(Reader *reader, const cJSON *node, PhysimMat3 m) {
+    const double size = dmax(dmax(m.x.x, m.y.y), m.z.z);
+    if (vec3_is_zero(m.x) && vec3_is_zero(m.y) && vec3_is_zero(m.z)) {
+        return true;
+    }
+    m = mat3_scale(1 / size, m);
+    return (size > 0 && m.x.x > 0 && m.x.x * m.y.y > m.x.y * m.x.y &&
+            vec3_dot(m.x, vec3_cross(m.y, m.z)) > 0) ||
+           mistake(reader, node,
+                   "this inertia is zero or negative about some axis; to stop a body turning, use "
+                   "\"fixed_rotation\"");
 }
 
 static bool read_inertia(const Scope *scope, const cJSON *node, Domain domain,
@@ -144,7 +152,7 @@ static bool read_inertia(const Scope *scope, const cJSON *node, Domain domain,
     if (!cJSON_IsArray(node->child)) {
         const bool sound = read_vector(scope, node, domain, &m.x);
         *inertia = mat3_diagonal(m.x);
-        return sound;
+        return sound && check_positive(scope->reader, node, *inertia);
     }
     if (!read_vector(scope, rows[0], DOMAIN_MOMENT, &m.x) ||
         !read_vector(scope, rows[1], DOMAIN_MOMENT, &m.y) ||
@@ -155,12 +163,8 @@ static bool read_inertia(const Scope *scope, const cJSON *node, Domain domain,
     if (vec3_length((PhysimVec3){m.x.y - m.y.x, m.x.z - m.z.x, m.y.z - m.z.y}) > slack) {
         return mistake(scope->reader, node, "an inertia must be a symmetric matrix");
     }
-    m = mat3_scale(0.5, mat3_add(m, mat3_transpose(m)));
-    if (m.y.y < 0 || m.z.z < 0 || !is_positive(m, slack)) {
-        return mistake(scope->reader, node, "this inertia is negative about some axis");
-    }
-    *inertia = m;
-    return true;
+    *inertia = mat3_scale(0.5, mat3_add(m, mat3_transpose(m)));
+    return check_positive(scope->reader, node, *inertia);
 }
 
 static bool read_axes(const Scope *scope, const cJSON *node, uint32_t *axes) {

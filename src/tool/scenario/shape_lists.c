@@ -5,7 +5,7 @@
 #include "tool/scenario/expression.h"
 
 // A hull thinner than this share of its length is flat but for rounding.
-#define FLAT_SHARE 1e-9
+#define FLAT_SHARE 1e-7
 
 bool add_points(Reader *reader, const cJSON *node, uint64_t count) {
     reader->points += count;
@@ -238,7 +238,9 @@ void read_shape_lists(const Scope *scope, const cJSON *entry, ShapeDraft *draft,
     if (sound && reader_dimensions(reader) == 3 && draft->wide.type == PHYSIM3_SHAPE_MESH) {
         check_mesh_keys(reader, entry, draft);
     }
-    if (draft->vertices) {
+    if (reader_dimensions(reader) == 3 && draft->wide.type == PHYSIM3_SHAPE_CYLINDER) {
+        add_points(reader, entry, def->sides);
+    } else if (draft->vertices) {
         read_vertices(scope, draft);
     } else if (draft->file) {
         read_mesh_file(scope, entry, draft);
