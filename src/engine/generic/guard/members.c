@@ -1,6 +1,6 @@
 #include "guard/members.h"
 
-#include "guard/turning.h"
+#include "guard/tumbling.h"
 
 void begin_cluster(Region *region) {
     cluster_clear(&region->cluster, region->scene);
@@ -115,19 +115,17 @@ static bool is_in_free_flight(const Region *region, const Trajectory *trajectory
            1e-2 * dvec_dot(twist_linear(fall), twist_linear(fall));
 }
 
-// A tumbling body's spin changes evenly in its own frame, where that cannot add energy.
 static Twist present_velocity(const Region *region, const Member *member,
                               const Interval *interval) {
+    const Body *body = &region->scene->bodies.at[member->body];
     const double length = interval->end - interval->sweep.start;
-    Twist ends[2] = {interval->velocity[0], interval->velocity[1]};
-    for (int i = 0; i < 2 && body_can_tumble(&region->scene->bodies.at[member->body]); i++) {
-        const DRot then =
-            sweep_rotation(&interval->sweep, i == 0 ? interval->sweep.start : interval->end);
-        ends[i] = twist_of(twist_linear(ends[i]),
-                           spin_carried(twist_angular(ends[i]), then, member->pose.rotation));
+    const double share = length > 0 ? (region->now - interval->sweep.start) / length : 1;
+    const Twist even = twist_lerp(interval->velocity[0], interval->velocity[1], share);
+    if (!body_can_tumble(body) || length <= 0) {
+        return even;
     }
-    return twist_lerp(ends[0], ends[1],
-                      length > 0 ? (region->now - interval->sweep.start) / length : 1);
+    return twist_of(twist_linear(even), tumbling_spin(body, interval, share, member->pose.rotation,
+                                                      region->scene->step.exact_dt));
 }
 
 void recall_velocities(Region *region) {

@@ -285,6 +285,9 @@ static const double most_joint_turn = 0.25;
 static const double most_spring_phase = 0.25;
 static const double most_tension_phase = 1.25;
 
+// Over this turn a tumbling body's spin changes evenly, to a thousandth of its energy.
+static const double even_tumble = 0x1p-4;
+
 // Coasting joints are only kept whole, with their velocities left as they are, up to this turn.
 static const double most_coasting_turn = 1;
 

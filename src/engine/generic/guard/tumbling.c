@@ -1,5 +1,6 @@
 #include "guard/tumbling.h"
 
+#include "guard/policy.h"
 #include "guard/turning.h"
 
 static const Body *member_body(const Cluster *cluster, uint32_t member) {
@@ -59,4 +60,29 @@ void finish_tumbles(Cluster *cluster, Twist *paths, double time) {
                          spin_carried(turn.end, rotation_after(own, turn.path, time), end));
         }
     }
+}
+
+// Where a free body's spin goes in a time, as the body sees it: for one at this rotation.
+static DSpin own_spin_after(const Body *body, DRot rotation, DSpin spin, double time) {
+    const FreeTurn turn = body_free_turn(body, rotation, spin, time);
+    const BodySweep sweep = {.rotation = rotation, .turn = turn.path};
+    return spin_carried(turn.end, sweep_rotation(&sweep, time), rotation);
+}
+
+// In the body's own frame it follows Euler's equations, and forces add the rest evenly. So it has
+// the right energy even where the steady turn of its path is far from its true one.
+DSpin tumbling_spin(const Body *body, const Interval *interval, double share, DRot rotation,
+                    double dt) {
+    const BodySweep *sweep = &interval->sweep;
+    const double time = (interval->end - sweep->start) * dt;
+    const DSpin first =
+        spin_carried(twist_angular(interval->velocity[0]), sweep->rotation, rotation);
+    const DSpin last = spin_carried(twist_angular(interval->velocity[1]),
+                                    sweep_rotation(sweep, interval->end), rotation);
+    if (dspin_size(first) * time < even_tumble) {
+        return dspin_add(first, dspin_scale(share, dspin_sub(last, first)));
+    }
+    const DSpin forced = dspin_sub(last, own_spin_after(body, rotation, first, time));
+    return dspin_add(own_spin_after(body, rotation, first, share * time),
+                     dspin_scale(share, forced));
 }

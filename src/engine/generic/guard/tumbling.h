@@ -4,7 +4,7 @@
 // So its path differs from its velocity by TUMBLE, and its spin and its weight change on the way.
 #pragma once
 
-#include "guard/cluster.h"
+#include "guard/region.h"
 
 // Sets TUMBLE anew for the velocities that `paths` stand for, and adds the change to both those and
 // `free`. Returns the farthest that this moves any member.
@@ -15,3 +15,7 @@ void finish_tumbles(Cluster *cluster, Twist *paths, double time);
 
 // The rotation with which a member ends PATH_PUSHED. Only a lopsided one's is worked out.
 DRot end_rotation(const Cluster *cluster, uint32_t member, double time);
+
+// A tumbling body's spin at a share of an interval, where it has this rotation.
+DSpin tumbling_spin(const Body *body, const Interval *interval, double share, DRot rotation,
+                    double dt);
