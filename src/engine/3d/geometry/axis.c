@@ -105,7 +105,7 @@ static Axis general_axis(const Facing *facing, float margin) {
                                         {{faces[1].witness, views[1].center}}};
         try_edge_pairs(facing, witnesses, tie, &best);
     }
-    if (best.separation <= margin && best.separation + facing_radii(facing) >= -(2 * tie + noise)) {
+    if (may_be_farther(facing, &best, margin)) {
         try_nearest_points(facing, tie, margin, &best);
     }
     return best;
@@ -117,8 +117,17 @@ Axis facing_axis(const Facing *facing, float margin) {
     if (larger->count <= 2 && smaller->count <= 2) {
         return segments_axis(facing);
     }
-    if (larger->kind == CORE_BOX && smaller->count == 1) {
-        return point_box_axis(facing);
+    if (larger->kind == CORE_BOX) {
+        Axis axis;
+        if (smaller->count == 1) {
+            return point_box_axis(facing);
+        }
+        if (smaller->kind == CORE_BOX && !facing->huge) {
+            return boxes_axis(facing, margin);
+        }
+        if (try_middle_of_face(facing, &axis)) {
+            return axis;
+        }
     }
     return general_axis(facing, margin);
 }

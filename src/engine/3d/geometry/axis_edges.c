@@ -78,10 +78,16 @@ static QuadLine gather_lines(const Facing *facing, const EdgeList *list, uint32_
     }
     const Basis *basis = &facing->basis;
     const QuadVec along = quads_from(e[0].along, e[1].along, e[2].along, e[3].along);
-    const QuadVec start = quads_from(e[0].start, e[1].start, e[2].start, e[3].start);
+    QuadVec start = quads_from(e[0].start, e[1].start, e[2].start, e[3].start);
+    start = quads_add(quads_rotate(basis, start), quads_of(facing->center));
+    for (uint32_t i = 0; facing->huge && i < 4; i++) {
+        Vec ends[2];
+        facing_edge(facing, facing->larger, list->at[first + i < list->count ? first + i : first],
+                    ends);
+        quads_set_lane(&start, i, ends[0]);
+    }
     return (QuadLine){
-        quads_add(quads_rotate(basis, start), quads_of(facing->center)),
-        quads_rotate(basis, quads_scale(1 / quads_length(along), along)),
+        start, quads_rotate(basis, quads_scale(1 / quads_length(along), along)),
         quads_rotate(basis, quads_from(e[0].left, e[1].left, e[2].left, e[3].left)),
         quads_rotate(basis, quads_from(e[0].right, e[1].right, e[2].right, e[3].right))};
 }

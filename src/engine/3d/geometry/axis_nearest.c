@@ -175,7 +175,8 @@ void try_nearest_points(const Facing *facing, float tie, float margin, Axis *bes
     for (int i = 0; simplex_add(&simplex, &corner) && i < MOST_REFINEMENTS; i++) {
         square = dvec_dot(simplex.between, simplex.between);
         if (square <= to_beat * to_beat) {
-            return;
+            reach = 0;
+            break;
         }
         corner = corner_along(facing, simplex.between);
         reach = dvec_dot(simplex.between, dvec_sub(corner.to, corner.from));
@@ -185,6 +186,9 @@ void try_nearest_points(const Facing *facing, float tie, float margin, Axis *bes
     }
     const double distance = sqrt(square);
     if (dvec_is_zero(simplex.between) || !(reach > to_beat * distance)) {
+        const DVec point = simplex_point(&simplex);
+        axis_move_point(
+            best, vec_from(best->owner == sides[0] ? point : dvec_sub(point, simplex.between)));
         return;
     }
     *best = (Axis){.separation = (float)(reach / distance - radii),

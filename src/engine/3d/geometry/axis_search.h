@@ -27,6 +27,17 @@ static inline Axis facing_vertex_over_face(const Facing *facing, Side owner, uin
                   .point = point};
 }
 
+// Moves the axis's point across the axis only.
+static inline void axis_move_point(Axis *axis, Vec to) {
+    axis->point = vec_add_scaled(to, vec_dot(axis->normal, vec_sub(axis->point, to)), axis->normal);
+}
+
+// False if the best of the faces and pairs of edges is surely all that is needed.
+static inline bool may_be_farther(const Facing *facing, const Axis *best, float margin) {
+    return best->separation <= margin && best->separation + facing_radii(facing) >=
+                                             -(2 * facing_tie(facing) + facing_noise(facing));
+}
+
 // Takes the points of one hull's frame to the other's.
 typedef struct View {
     Basis basis;
@@ -50,6 +61,12 @@ Axis segments_axis(const Facing *facing);
 // For a smaller hull that is a point, and a larger that is a box.
 Axis point_box_axis(const Facing *facing);
 
+// For a larger hull that is a box. False unless the other is far from its edges.
+bool try_middle_of_face(const Facing *facing, Axis *axis);
+
+// For two boxes, neither of them huge.
+Axis boxes_axis(const Facing *facing, float margin);
+
 // A hull's part in the search among pairs of edges: points of the other core, in its own frame.
 typedef struct Witnesses {
     Vec points[2];
@@ -64,5 +81,6 @@ void try_edge_pairs(const Facing *facing, const Witnesses witnesses[2], float ti
 bool edge_pair_axis(const Facing *facing, uint32_t larger_edge, uint32_t smaller_edge, Vec toward,
                     Axis *axis);
 
-// Replaces `best` if the cores are apart, and their distance is greater by `tie`.
+// Replaces `best` if the cores are apart, and their distance is greater by `tie`. Else it only
+// moves its point to where they are near.
 void try_nearest_points(const Facing *facing, float tie, float margin, Axis *best);

@@ -231,7 +231,7 @@ static bool is_over_face(const Facing *facing, const Axis *axis) {
         const Vec to = facing_vertex(facing, axis->owner, loop.corners[i].vertex);
         const Vec side = vec_sub(to, from);
         over &= vec_dot(axis->normal, vec_cross(from, side)) >=
-                -facing_slack(facing) * vec_length(side);
+                -(1e-6F + facing_noise(facing)) * vec_length(side);
         from = to;
     }
     return over;

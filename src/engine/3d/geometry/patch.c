@@ -115,11 +115,21 @@ static inline void add_candidate(Candidates *found, Vec point, uint32_t id) {
     found->at[found->count++] = (PatchPoint){point, point.z, id};
 }
 
+// Of a triangle or a quad. A sliver that grew by more than a little of this would grow far past its
+// tip.
+static float rough_width(const Outline *outline) {
+    const QuadVec *p = outline->points;
+    const float x[2] = {p->x[2] - p->x[0], p->x[3] - p->x[1]};
+    const float y[2] = {p->y[2] - p->y[0], p->y[3] - p->y[1]};
+    return (x[0] * y[1] - y[0] * x[1]) /
+           (fabsf(x[0]) + fabsf(x[1]) + fabsf(y[0]) + fabsf(y[1]) + 1e-30F);
+}
+
 // True if any side was cut.
 static bool add_incident_sides(const Outline *own, const Outline *other, Side owner, float slack,
                                Candidates *found) {
     QuadVec lines[MOST_SIDES / 4];
-    side_lines(own, 1, slack, lines);
+    side_lines(own, 1, own->count > 4 ? slack : minf(slack, 0.01F * rough_width(own)), lines);
     const bool segment = other->count == 2;
     bool any_cut = false;
     for (uint32_t quad = 0; 4 * quad < other->count; quad++) {

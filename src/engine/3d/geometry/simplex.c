@@ -51,19 +51,25 @@ static void try_triangle(const DVec *w, uint32_t i, uint32_t j, uint32_t k, Near
     }
 }
 
-// False if the origin is inside. The newest corner lies towards it from the other three.
-static bool try_tetrahedron(const DVec *w, Nearest *best) {
+// The newest corner lies towards the origin from the other three.
+static void try_tetrahedron(const DVec *w, Nearest *best) {
     const DVec sides[3] = {dvec_sub(w[0], w[3]), dvec_sub(w[1], w[3]), dvec_sub(w[2], w[3])};
     const double volume = dvec_dot(sides[0], dvec_cross(sides[1], sides[2]));
-    bool outside = false;
+    double parts[3];
+    bool inside = true;
     for (uint32_t i = 0; i < 3; i++) {
         const uint32_t j = (i + 1) % 3;
-        if (volume * dvec_dot(w[3], dvec_cross(sides[i], sides[j])) >= 0) {
-            try_triangle(w, i, j, 3, best);
-            outside = true;
+        const uint32_t k = (i + 2) % 3;
+        parts[i] = -dvec_dot(w[3], dvec_cross(sides[j], sides[k]));
+        if (!(volume * parts[i] > 0)) {
+            try_triangle(w, j, k, 3, best);
+            inside = false;
         }
     }
-    return outside;
+    if (inside) {
+        *best = (Nearest){.weights = {parts[0] / volume, parts[1] / volume, parts[2] / volume,
+                                      1 - (parts[0] + parts[1] + parts[2]) / volume}};
+    }
 }
 
 bool simplex_add(Simplex *simplex, const SimplexCorner *corner) {
@@ -88,9 +94,8 @@ bool simplex_add(Simplex *simplex, const SimplexCorner *corner) {
         try_segment(w, 0, 1, &best);
     } else if (count == 2) {
         try_triangle(w, 0, 1, 2, &best);
-    } else if (!try_tetrahedron(w, &best)) {
-        simplex->between = (DVec){0};
-        return false;
+    } else {
+        try_tetrahedron(w, &best);
     }
     if (!(best.square < before)) {
         return false;

@@ -12,8 +12,8 @@ typedef struct SimplexCorner {
 // A zeroed one is empty.
 typedef struct Simplex {
     uint32_t count;
-    SimplexCorner corners[3];
-    double weights[3];
+    SimplexCorner corners[4];
+    double weights[4];
     DVec between; // from the first core's nearest point to the second's; zero if they overlap
 } Simplex;
 
