@@ -12,7 +12,7 @@ typedef struct Stage {
     b3BodyId ground;
     b3BodyId *bodies;
     b3JointId *joints;
-    ARRAY(b3MeshData *) meshes; // which its shapes do not copy
+    ARRAY(void *) meshes; // b3MeshData, which its shapes do not copy
     bool stepped;
 } Stage;
 

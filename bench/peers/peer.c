@@ -68,7 +68,7 @@ static bool prepare(Peer *peer) {
     const size_t count = (size_t)peer->scenario->bodies.count + 1;
     peer->setup.scenario = peer->scenario;
     peer->states = calloc(count, sizeof *peer->states);
-    peer->written = calloc(count, sizeof(BodyState));
+    peer->written = calloc(count * STATE_MOST_NUMBERS, sizeof *peer->written);
     peer->loads = calloc(count, sizeof *peer->loads);
     peer->changed = calloc(count, sizeof *peer->changed);
     peer->joint_exists = calloc((size_t)peer->scenario->joints.count + 1, sizeof(bool));

@@ -16,9 +16,9 @@ static void add_point(Pen *pen, PhysimVec3 point) {
 }
 
 // Frees the sketch.
-static void add_sketch(Pen *pen, char letter, Sketch *sketch) {
+static void add_sketch(Pen *pen, const char *letter, Sketch *sketch) {
     if (sketch->points.count > 0) {
-        text_printf(pen->path, "%c %u", letter, sketch->points.count);
+        text_printf(pen->path, "%s %u", letter, sketch->points.count);
     }
     for (uint32_t i = 0; i < sketch->points.count; i++) {
         add_point(pen, sketch->points.at[i]);
@@ -43,20 +43,20 @@ static void draw_shape(Pen *pen, const ScenarioShape *shape) {
     }
     Sketch sketch = {0};
     sketch_shape(&sketch, def, pen->share / pen->thin);
-    add_sketch(pen, shape_is_surface(def) ? 'S' : shape_rounding(def) > 0 ? 'B' : 'H', &sketch);
+    add_sketch(pen, shape_is_surface(def) ? "S" : shape_rounding(def) > 0 ? "B" : "H", &sketch);
 }
 
 static void draw_one_way(Pen *pen, const ScenarioShape *shape) {
     Sketch sketch = {0};
     sketch_one_way(&sketch, &shape->def3);
-    add_sketch(pen, 'L', &sketch);
+    add_sketch(pen, "L", &sketch);
 }
 
 static void draw_joint(Pen *pen, const Scenario *scenario, const ScenarioJoint *joint, bool on_b,
                        Extent b) {
     Sketch sketch = {0};
     sketch_joint(&sketch, scenario, joint, on_b, b);
-    add_sketch(pen, 'L', &sketch);
+    add_sketch(pen, "L", &sketch);
 }
 
 static Extent measure(const ScenarioShape *shape) {

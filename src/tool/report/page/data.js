@@ -98,7 +98,8 @@ class Run {
       const place = rest.slice(0, size), figures = rest.slice(size);
       return {run: this, step, kind: INCIDENT_KINDS[kind], words, place, figures};
     });
-    this.breaks = written.breaks.map(([step, joint, name, ...place]) => ({step, joint, name, place}));
+    this.breaks =
+        written.breaks.map(([step, joint, name, ...place]) => ({step, joint, name, place}));
   }
 
   // The last frame that is not after the step.

@@ -28,7 +28,8 @@ class Mould {
           this.normals.push(...normal(ring + up, side + round));
         }
         if (!fine) continue;
-        if (side % (sides / 2) === 0) this.edges.push(...point(ring, side), ...point(ring + 1, side));
+        if (side % (sides / 2) === 0)
+          this.edges.push(...point(ring, side), ...point(ring + 1, side));
         if (ring === quarter || ring === quarter + 1)
           this.edges.push(...point(ring, side), ...point(ring, side + 1));
       }

@@ -25,8 +25,13 @@ class Stage {
   // Faces stand back a little, so that their edges show.
   createMaterials() {
     const faces = options => new THREE.MeshPhongMaterial({
-      vertexColors: THREE.VertexColors, side: THREE.DoubleSide, shadowSide: THREE.DoubleSide,
-      specular: 0x0c0c0c, polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1,
+      vertexColors: THREE.VertexColors,
+      side: THREE.DoubleSide,
+      shadowSide: THREE.DoubleSide,
+      specular: 0x0c0c0c,
+      polygonOffset: true,
+      polygonOffsetFactor: 1,
+      polygonOffsetUnits: 1,
       ...options
     });
     const lines = options =>
@@ -95,7 +100,8 @@ class Stage {
 
   dress(colours) {
     const {scenery, sensor, guide} = this.materials, transparent = isPressed(byId('see-through'));
-    Object.assign(scenery[0], {transparent, depthWrite: !transparent, opacity: transparent ? 0.24 : 1});
+    Object.assign(
+        scenery[0], {transparent, depthWrite: !transparent, opacity: transparent ? 0.24 : 1});
     scenery[1].color = sensor[1].color = this.colourOf(colours.quiet);
     guide[1].color = this.colourOf(colours.ink);
   }
@@ -119,7 +125,8 @@ class Stage {
     this.aim(camera, lens);
     this.dress(colours);
     const {renderer} = this, {domElement} = renderer;
-    const [width, height] = [lens.width, lens.height].map(side => Math.round(side * devicePixelRatio));
+    const [width, height] =
+        [lens.width, lens.height].map(side => Math.round(side * devicePixelRatio));
     if (domElement.width !== width || domElement.height !== height)
       renderer.setSize(width, height, false);
     renderer.render(this.world, this.eye);
@@ -152,15 +159,19 @@ class SpaceScene extends Scene {
       if (!name || !this.run.steps.length) return;
       const pose = [...this.run.pose(this.frame, index)], back = [...pose.slice(3, 6), -pose[6]];
       const from = addScaled(rotate(back, addScaled(lens.eye, -1, pose)), -1, look.middle);
-      const spans = rotate(back, way).map((rate, axis) => [-1, 1].map(
-          side => (side * (look.half[axis] + slack) - from[axis]) / rate).sort((a, b) => a - b));
+      const spans = rotate(back, way).map(
+          (rate, axis) => [-1, 1]
+                              .map(side => (side * (look.half[axis] + slack) - from[axis]) / rate)
+                              .sort((a, b) => a - b));
       const enters = Math.max(0, ...spans.map(span => span[0]));
       const rank = enters + (type === BODY_DYNAMIC ? 0 : 1e6);
-      if (spans.every(span => enters <= span[1]) && !(found?.rank <= rank)) found = {name, pose, rank};
+      if (spans.every(span => enters <= span[1]) && !(found?.rank <= rank))
+        found = {name, pose, rank};
     });
     const list = values => values.map(value => formatValue(value, 6)).join(', ');
     return found &&
-        `${found.name}\nat (${list(found.pose.slice(0, 3))})\nrotation (${list(found.pose.slice(3))})`;
+        `${found.name}\nat (${list(found.pose.slice(0, 3))})\nrotation (${
+               list(found.pose.slice(3))})`;
   }
 
   // A floor under the action, where there is no scenery to judge it by.
@@ -168,9 +179,10 @@ class SpaceScene extends Scene {
     const {figures, moving} = this.run.replay, {frame, low, sides} = this.camera;
     if (figures.slice(moving).some(({look}) => look.parts.length)) return;
     const spacing = roundStep(Math.max(sides[0], sides[2]) / 8);
-    const [xs, zs] = [0, 2].map(axis => Array.from(
-        {length: Math.ceil(sides[axis] / spacing) + 2},
-        (_, i) => (Math.floor(low[axis] / spacing) + i) * spacing));
+    const [xs, zs] = [0, 2].map(
+        axis => Array.from(
+            {length: Math.ceil(sides[axis] / spacing) + 2},
+            (_, i) => (Math.floor(low[axis] / spacing) + i) * spacing));
     const at = (x, z) => lens.toPixels(rotate(frame, [x, low[1], z]));
     this.drawLines(context, colours.rule, [
       ...xs.map(x => [at(x, zs[0]), at(x, zs[zs.length - 1])]),
@@ -189,11 +201,13 @@ class SpaceScene extends Scene {
 
   drawBox({context, lens}, figure, colour, lineWidth) {
     const {middle, half} = this.run.replay.figures[figure].look;
-    const corners = [0, 1, 2, 3, 4, 5, 6, 7].map(bits => lens.toPixels(applyPose(
-        this.run.pose(this.frame, figure),
-        middle.map((part, axis) => part + (bits >> axis & 1 ? 1 : -1) * half[axis]))));
-    const edges = corners.flatMap((corner, bits) =>
-        [1, 2, 4].filter(bit => !(bits & bit)).map(bit => [corner, corners[bits | bit]]));
+    const corners = [0, 1, 2, 3, 4, 5, 6, 7].map(
+        bits => lens.toPixels(applyPose(
+            this.run.pose(this.frame, figure),
+            middle.map((part, axis) => part + (bits >> axis & 1 ? 1 : -1) * half[axis]))));
+    const edges = corners.flatMap(
+        (corner,
+         bits) => [1, 2, 4].filter(bit => !(bits & bit)).map(bit => [corner, corners[bits | bit]]));
     this.drawLines(context, colour, edges, lineWidth);
   }
 
@@ -202,7 +216,9 @@ class SpaceScene extends Scene {
     const picture = this.stage.draw(this, brush, faulty);
     if (picture) context.drawImage(picture, 0, 0, lens.width, lens.height);
     figures.forEach(({look, type}, i) => {
-      const colour = faulty.has(i) ? colours.bad : type === BODY_DYNAMIC ? this.run.colour : colours.quiet;
+      const colour = faulty.has(i) ? colours.bad :
+          type === BODY_DYNAMIC    ? this.run.colour :
+                                     colours.quiet;
       if (chosen.has(i) || !picture) this.drawBox(brush, i, colour, chosen.has(i) ? 1.5 : 1);
       if (i < moving && moving <= MOST_FINE && look.radius * lens.scale < 2) {  // too small to see
         const [x, y] = lens.toPixels(applyPose(this.run.pose(this.frame, i), look.middle));
