@@ -77,6 +77,9 @@ double sweep_impact(const Mover *a, const Mover *b, double from, double to, Swee
     const Vec closing = vec_from(dvec_sub(a->sweep.shift, b->sweep.shift));
     const float swing = (float)dspin_size(a->sweep.turn) * reach_of(a) +
                         (float)dspin_size(b->sweep.turn) * reach_of(b);
+    // Hulls that are farther apart cannot meet, so it does not matter by how much.
+    const float beyond = 1.01F * (vec_length(closing) + swing) * (float)(to - from) +
+                         maxf(depths.touch, 0) + depths.give;
     float tolerance = 0;
     float meeting_level = 0;
     float impact_level = 0;
@@ -86,7 +89,7 @@ double sweep_impact(const Mover *a, const Mover *b, double from, double to, Swee
         const PlacedHull placed[2] = {mover_at(a, time), mover_at(b, time)};
         Facing facing;
         facing_init(&facing, &placed[SIDE_A], &placed[SIDE_B]);
-        const Axis axis = facing_axis(&facing, INFINITY);
+        const Axis axis = facing_axis(&facing, beyond);
         if (advance == 0) {
             if (depths.barriers[0] > 0) {
                 const float barrier = depths.barriers[axis.separation <= -depths.barriers[0]];
