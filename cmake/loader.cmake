@@ -7,8 +7,9 @@ set_target_properties(physim_loader_objects PROPERTIES POSITION_INDEPENDENT_CODE
 
 # From an archive the linker takes only what the loader uses and does not define itself. The reader
 # uses a few of the engine's utilities, which the engine's libraries do not export.
+set(utilities "$<FILTER:$<TARGET_OBJECTS:physim_engine>,INCLUDE,/engine/common/|/geometry/outline>")
 add_library(physim_loader_parts STATIC $<TARGET_OBJECTS:physim_reader>
-            "$<FILTER:$<TARGET_OBJECTS:physim_engine>,INCLUDE,/engine/common/|/geometry/outline>")
+            "$<FILTER:${utilities},EXCLUDE,/common/(method|simd|version)[.]c>") # these are its API
 set_target_properties(physim_loader_parts PROPERTIES LINKER_LANGUAGE C)
 add_dependencies(physim_loader_parts physim_engine)
 join_objects(joined_loader physim_loader_objects $<TARGET_FILE:physim_loader_parts>)

@@ -20,6 +20,7 @@ typedef struct PhysimScenarioDef {
     // gravity, sleep and restitution_threshold. Its allocator serves the world, not the reader.
     // It is the same for a 3D scenario.
     const PhysimWorldDef *world;
+    uint32_t dimensions; // 2 or 3 refuses a file of the other kind; 0 takes both
 } PhysimScenarioDef;
 
 static inline PhysimScenarioDef physim_scenario_def(const char *path) {

@@ -8,8 +8,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// A program that was built before the definition had `dimensions` knows only 2D worlds.
+static const size_t first_def_size = offsetof(PhysimScenarioDef, dimensions);
+
 static bool check_def(const PhysimScenarioDef *def, Error *error) {
-    if (!def || def->size != sizeof *def ||
+    if (!def || (def->size != sizeof *def && def->size != first_def_size) ||
         (def->world && def->world->size != sizeof *def->world)) {
         return error_set(error, ERROR_INPUT,
                          "a definition is NULL, or its `size` is not one that this library knows");
@@ -50,6 +53,13 @@ static bool read_scenario(const PhysimScenarioDef *def, Scenario **scenario, Err
     return read;
 }
 
+static bool check_dimensions(const PhysimScenarioDef *def, const Scenario *scenario, Error *error) {
+    const uint32_t wanted = def->size == first_def_size ? 2 : def->dimensions;
+    return wanted == 0 || wanted == scenario->dimensions ||
+           error_set(error, ERROR_INPUT, "%s: it has \"dimensions\": %u, and this program takes %u",
+                     def->path ? def->path : "scenario", scenario->dimensions, wanted);
+}
+
 static bool index_things(PhysimScenario *loaded) {
     const Scenario *scenario = loaded->scenario;
     bool ok = ARRAY_RESIZE(&default_allocator, loaded->joints, scenario->joints.count);
@@ -71,7 +81,7 @@ static bool load(const PhysimScenarioDef *def, PhysimScenario *loaded, Error *er
                              .profile = world.profile,
                              .allocator = world.allocator,
                              .base = &world};
-    if (!read_scenario(def, &loaded->scenario, error) ||
+    if (!read_scenario(def, &loaded->scenario, error) || !check_dimensions(def, loaded->scenario, error) ||
         !build_world(loaded->scenario, machine, &loaded->built, error)) {
         return false;
     }

@@ -173,12 +173,42 @@ TEST(a_games_own_hooks_for_cjson_stay_in_place) {
     cJSON_InitHooks(NULL);
 }
 
+TEST(each_dimension_has_its_own_world) {
+    PhysimScenarioDef def = physim_scenario_def("tests/scenario/everything3.json");
+    PhysimScenario *space = create(def), *yard = create(physim_scenario_def(YARD));
+    assert_true(physim_scenario_dimensions(space) == 3 && physim_scenario_dimensions(yard) == 2);
+    assert_null(physim_scenario_world(space));
+    assert_null(physim_scenario_world3(yard));
+    hash_after(space, 30);
+    Physim3BodyState lift;
+    assert_ok(physim3_body_state(physim_scenario_world3(space), physim_scenario_body(space, "lift"), &lift));
+    assert_near(lift.position.z, -9, 1e-4);
+
+    PhysimScenarioCheckpoint *checkpoint = NULL;
+    assert_ok(physim_scenario_checkpoint(space, &checkpoint));
+    assert_int_equal(physim_scenario_rewind(yard, checkpoint), PHYSIM_BAD_SNAPSHOT);
+    physim_scenario_checkpoint_destroy(checkpoint);
+    physim_scenario_destroy(space);
+    physim_scenario_destroy(yard);
+
+    char message[200];
+    def.dimensions = 2;
+    assert_int_equal(physim_scenario_create(&def, &space, message, sizeof message), PHYSIM_INVALID);
+    assert_non_null(strstr(message, "\"dimensions\": 3"));
+    def.dimensions = 0;
+    def.size = offsetof(PhysimScenarioDef, dimensions); // as an earlier program gives it
+    assert_int_equal(physim_scenario_create(&def, &space, NULL, 0), PHYSIM_INVALID);
+    def.path = YARD;
+    physim_scenario_destroy(create(def));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_lead_to_ids_and_ids_to_labels),
         cmocka_unit_test(events_pass_over_a_body_that_is_gone_and_its_heir),
         cmocka_unit_test(a_refusal_names_the_place_and_the_cause),
         cmocka_unit_test(a_bad_snapshot_leaves_the_scenario_as_it_was),
+        cmocka_unit_test(each_dimension_has_its_own_world),
         cmocka_unit_test(a_games_own_hooks_for_cjson_stay_in_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

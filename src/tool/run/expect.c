@@ -89,26 +89,24 @@ static bool is_settled(const Tally *tally, const Expectation *expectation) {
     return tally->outcome.grade == (expectation->any_step ? GRADE_PASSED : GRADE_FAILED);
 }
 
-// `own` less `base`, number by number. NaN for what is not of a body's state.
-static double state_quantity(uint32_t dimensions, const BodyState *own, const BodyState *base,
-                             Quantity quantity) {
-    BodyState state = *own;
-    for (uint32_t i = 0; i < state_length(dimensions); i++) {
-        state.numbers[i] -= base->numbers[i];
+// These two give NaN for what is not of a body's state.
+static double plane_quantity(const double *own, const double *base, Quantity quantity) {
+    if (quantity < QUANTITY_SPEED) {
+        return own[quantity] - base[quantity];
     }
-    if (dimensions == 2) {
-        return quantity < QUANTITY_SPEED       ? state.numbers[quantity]
-               : quantity == QUANTITY_SPEED    ? dvec_length(state.plane.velocity)
-               : quantity == QUANTITY_DISTANCE ? dvec_length(state.plane.position)
-                                               : NAN;
-    }
+    const StateField x = quantity == QUANTITY_SPEED ? FIELD_VX : FIELD_X;
+    return quantity == QUANTITY_AWAKE ? NAN : dvec_length((DVec){own[x] - base[x], own[x + 1] - base[x + 1]});
+}
+
+static double space_quantity(const Physim3BodyState *own, const Physim3BodyState *base, Quantity quantity) {
     if (quantity == QUANTITY_TILT) {
         const PhysimVec3 up = {0, 1, 0};
-        return vec3_angle(quat_rotate(own->space.rotation, up),
-                          quat_rotate(base->space.rotation, up));
+        return vec3_angle(quat_rotate(own->rotation, up),
+                          quat_rotate(base->rotation, up));
     }
-    const PhysimVec3 at = state.space.position, v = state.space.velocity,
-                     w = state.space.angular_velocity;
+    const PhysimVec3 at = vec3_sub(own->position, base->position);
+    const PhysimVec3 v = vec3_sub(own->velocity, base->velocity);
+    const PhysimVec3 w = vec3_sub(own->angular_velocity, base->angular_velocity);
     const double values[QUANTITY_COUNT] = {
         [FIELD_X] = at.x,      [FIELD_Y] = at.y,
         [QUANTITY_Z] = at.z,   [QUANTITY_DISTANCE] = vec3_length(at),
@@ -125,16 +123,16 @@ static BodyState state_or_world(const RunStep *step, uint32_t body) {
                                  : frame_state(&step->frame, body);
 }
 
-static void check_body(Finding *finding, const RunStep *step, uint32_t body) {
+static void check_body(Finding *finding, const RunStep *step, uint32_t body, const BodyState *base) {
     const Expectation *expectation = finding->expectation;
-    const BodyState own = frame_state(&step->frame, body);
-    const BodyState base = state_or_world(step, expectation->relative_to);
+    const Frame *frame = &step->frame;
     for (uint32_t bound = 0; bound < expectation->bound_count; bound++) {
         const Quantity quantity = expectation->bounds[bound].quantity;
         test(finding, bound, body,
              quantity == QUANTITY_AWAKE && step->simulation
                  ? simulation_is_awake(step->simulation, body)
-                 : state_quantity(step->scenario->dimensions, &own, &base, quantity));
+                 : frame->dimensions == 3 ? space_quantity(&frame->states3[body], &base->space, quantity)
+: plane_quantity(frame->numbers + (size_t)body * FIELD_COUNT, base->numbers, quantity));
     }
 }
 
@@ -144,10 +142,11 @@ static void check_bodies(const Checker *checker, Finding *finding, const RunStep
         finding->unknown = true;
         return;
     }
+    const BodyState base = state_or_world(step, expectation->relative_to);
     for (uint32_t i = 0; i < expectation->body_count; i++) {
         const uint32_t body = expectation->bodies[i];
         if (!expectation->only_enabled || !checker->agenda.disabled.at[body]) {
-            check_body(finding, step, body);
+            check_body(finding, step, body, &base);
         }
     }
 }
