@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 enum {
-    STEPS = 150,
+    STEPS = DIMENSIONS == 2 ? 150 : 75,
 };
 
 // The guard works hard in these jumbles, and gets fewer.
