@@ -3,6 +3,7 @@
 const ORBIT_KEYS = [['a', [30, 0]], ['d', [-30, 0]], ['w', [0, 30]], ['s', [0, -30]]];  // as drags
 const RADIANS_A_PIXEL = 0.007;
 const EYE_DISTANCE = 2.2;  // in diagonals of what is in view
+const MARGIN = 1.12;       // for what is nearer, and so looks larger
 
 class Orbit extends Camera {
   // view.h describes these.
@@ -11,7 +12,7 @@ class Orbit extends Camera {
     const low = view.slice(0, 3), sides = addScaled(view.slice(3, 6), -1, low);
     const [azimuth, elevation] = view.slice(10);
     Object.assign(this, {frame: view.slice(6, 10), low, sides, azimuth, elevation});
-    const [width, height] = this.axesInFrame().map(axis => dot(axis.map(Math.abs), sides));
+    const [width, height] = this.axesInFrame().map(axis => MARGIN * dot(axis.map(Math.abs), sides));
     const middle = rotate(this.frame, addScaled(low, 0.5, sides));
     this.home = {middle, width, height, azimuth, elevation};
     this.reset();
