@@ -40,3 +40,8 @@ static inline void add_body_load(const Body *body, PackedTwist change, PackedTwi
         *load += size[ANGULAR] / (body->inverse_inertia * body->extent);
     }
 }
+
+static inline double body_wobble(const Body *body, DRot rotation, DSpin spin) {
+    (void)body, (void)rotation, (void)spin;
+    return 0;
+}

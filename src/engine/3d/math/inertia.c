@@ -76,7 +76,7 @@ PhysimMat3 inertia_inverse_root(const Inertia *inertia, DRot rotation) {
     return root;
 }
 
-// One step of Euler's equations Ω̇ = c∘(Ω₂Ω₃, Ω₃Ω₁, Ω₁Ω₂) by the implicit midpoint rule. With the
+// One step of Euler's equations  by the implicit midpoint rule. With the
 // Cayley rotation that it returns, that keeps momentum and energy (Lewis and Simo). A Cayley
 // rotation falls short of its turn, so the step is lengthened to make up for that.
 static PhysimQuat midpoint_step(DVec coupling, DVec *spin, double time) {
@@ -103,8 +103,7 @@ FreeTurn free_turn(const Inertia *inertia, DRot rotation, DSpin spin, double tim
         return (FreeTurn){spin, spin};
     }
     const DVec moments = dvec_from(inertia->moments);
-    const DVec coupling = {(moments.y - moments.z) / moments.x, (moments.z - moments.x) / moments.y,
-                           (moments.x - moments.y) / moments.z};
+    const DVec coupling = euler_coupling(inertia);
     const PhysimQuat frame = quat_mul(rotation, quat_unit(drot_from(inertia->axes)));
     const DVec first = quat_unrotate(frame, spin);
     // Only moments that no real body has give a coupling above one.

@@ -34,6 +34,13 @@ static inline bool inertia_can_tumble(const Inertia *inertia) {
     return inertia->lopsided && inertia->locked == 0;
 }
 
+// The c of Euler's equations about the principal axes, Ω̇ = c∘(Ω₂Ω₃, Ω₃Ω₁, Ω₁Ω₂).
+static inline DVec euler_coupling(const Inertia *inertia) {
+    const DVec moments = dvec_from(inertia->moments);
+    return (DVec){(moments.y - moments.z) / moments.x, (moments.z - moments.x) / moments.y,
+                  (moments.x - moments.y) / moments.z};
+}
+
 // A body that turns steadily at `path` for the time and ends with the spin `end` has kept its
 // angular momentum and its energy, to rounding.
 typedef struct FreeTurn {

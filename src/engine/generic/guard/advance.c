@@ -5,6 +5,7 @@
 #include "guard/policy.h"
 #include "guard/project.h"
 #include "guard/sweeps.h"
+#include "guard/tumbling.h"
 
 enum {
     MOST_SHORTENINGS = 5,
@@ -28,7 +29,9 @@ static bool needs_integrating(const Repair *repair) {
             return true;
         }
     }
-    return cluster_joint_spin(cluster, cluster_twists(cluster, VELOCITY_AFTER)) * repair->time >
+    const Twist *velocities = cluster_twists(cluster, VELOCITY_AFTER);
+    return dmax(cluster_joint_spin(cluster, velocities), cluster_wobble(cluster, velocities)) *
+               repair->time >
            most_coasting_turn;
 }
 
@@ -74,14 +77,15 @@ static bool find_paths(Repair *repair, bool warm) {
                most_joint_turn / 4;
 }
 
-// A link that whirls needs an interval for each quarter radian, which a body short of budget cannot
-// have.
+// A link that whirls, or a body that tumbles, needs an interval for each quarter radian, which a
+// body short of budget cannot have.
 static void calm_links(const Repair *repair, Twist *velocities) {
     const Scene *scene = repair->region->scene;
     const double most = calmed_turn / scene->step.exact_dt;
     for (uint32_t member = 1; member < repair->cluster->members.count; member++) {
         const Member *own = &repair->cluster->members.at[member];
-        if (own->trajectory != NONE && scene->bodies.at[own->body].jointed) {
+        if (own->trajectory != NONE && (scene->bodies.at[own->body].jointed ||
+                                        body_can_tumble(&scene->bodies.at[own->body]))) {
             velocities[member] = twist_of(twist_linear(velocities[member]),
                                           dspin_capped(twist_angular(velocities[member]), most));
         }

@@ -13,6 +13,7 @@
 #include "guard/repair.h"
 #include "guard/review.h"
 #include "guard/scan.h"
+#include "guard/turning.h"
 #include "scene/place.h"
 #include "scene/sleep.h"
 
@@ -99,6 +100,23 @@ static void mend_joint(Guard *guard, const NotedJoint *noted) {
     SCENE_PUSH(scene, guard->first_events, (Event){.body = {body, body}, .piece = {NONE, NONE}});
 }
 
+// The solver's one steady turn is not the path of a body that tumbles fast. That will do in free
+// flight, but one that is going to hit something is given its true path first.
+static void mend_tumbles(Guard *guard, const Event *event) {
+    const Commons *commons = &guard->commons;
+    for (int side = 0; side < 2; side++) {
+        const Body *body = &commons->scene->bodies.at[event->body[side]];
+        const PlanNode *node = &commons->plan->nodes.at[event->body[side]];
+        if (body_wobble(body, body->rotation, dspin_from(packed_angular(body->velocity))) *
+                    commons->scene->step.exact_dt >
+                most_joint_turn &&
+            node_is_dynamic(node)) {
+            commons->islands.at[node->island].redone |=
+                commons->islands.at[node->island].size <= REWOUND_PARTS;
+        }
+    }
+}
+
 // The scan's, and the joints'.
 static void collect_first_events(Guard *guard) {
     Scene *scene = guard->commons.scene;
@@ -106,6 +124,7 @@ static void collect_first_events(Guard *guard) {
     for (uint32_t w = 0; w < scene->work.threads; w++) {
         EventQueue *found = &guard->regions[w].queue;
         for (uint32_t i = 0; i < found->count; i++) {
+            mend_tumbles(guard, &found->at[i]);
             SCENE_PUSH(scene, guard->first_events, found->at[i]);
         }
         found->count = 0;

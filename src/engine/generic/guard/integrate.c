@@ -128,7 +128,8 @@ static double longest_interval(const Cluster *cluster, const Twist *velocities, 
                 time, dmax(most_spring_phase / (2 * TRIG_PI * hz), shortest_spring_interval * dt));
         }
     }
-    const double spin = cluster_joint_spin(cluster, velocities);
+    const double spin = dmax(cluster_joint_spin(cluster, velocities),
+                             cluster_wobble(cluster, cluster_twists(cluster, VELOCITY_AFTER)));
     const double swinging = sqrt(cluster_tension(cluster, over));
     time = spin * time > most_joint_turn ? most_joint_turn / spin : time;
     return swinging * time > most_tension_phase

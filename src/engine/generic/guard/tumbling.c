@@ -86,3 +86,14 @@ DSpin tumbling_spin(const Body *body, const Interval *interval, double share, DR
     return dspin_add(own_spin_after(body, rotation, first, share * time),
                      dspin_scale(share, forced));
 }
+
+double cluster_wobble(const Cluster *cluster, const Twist *velocities) {
+    double fastest = 0;
+    for (uint32_t member = 1; member < cluster->members.count; member++) {
+        fastest = dmax(body_wobble(member_body(cluster, member),
+                                   cluster->members.at[member].pose.rotation,
+                                   twist_angular(velocities[member])),
+                       fastest);
+    }
+    return fastest;
+}

@@ -19,3 +19,6 @@ DRot end_rotation(const Cluster *cluster, uint32_t member, double time);
 // A tumbling body's spin at a share of an interval, where it has this rotation.
 DSpin tumbling_spin(const Body *body, const Interval *interval, double share, DRot rotation,
                     double dt);
+
+// The fastest that any member wobbles, in radians a second.
+double cluster_wobble(const Cluster *cluster, const Twist *velocities);
