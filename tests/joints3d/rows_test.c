@@ -123,7 +123,7 @@ TEST(a_twist_is_never_wrapped) {
         assert_near(rows_after(&rig, (Twist){0}, shift, 1).free[0].error, turn, 1e-4);
         const BodySweep sweep = sweep_of(body_pose(&rig.bodies[SIDE_B]), 0, shift);
         const BodyPose poses[2] = {body_pose(&rig.bodies[SIDE_A]), sweep_pose(&sweep, 1)};
-        assert_near(joint_angle(&rig.scene, &rig.joint, poses), turn, 1e-9);
+        assert_near(joint_angle(&rig.joint, poses), turn, 1e-9);
     }
 }
 

@@ -45,24 +45,28 @@ static inline bool joint_is_limited(const Joint *joint) {
     return joint->has_limits;
 }
 
-static inline double joint_angle(const Scene *scene, const Joint *joint, const BodyPose poses[2]) {
-    (void)scene;
+static inline double joint_angle(const Joint *joint, const BodyPose poses[2]) {
     return poses[SIDE_B].angle - poses[SIDE_A].angle - joint->reference_angle;
 }
 
 static inline void frame_basic_angles(const Joint *joint, const BodyPose poses[2],
                                       JointFrame *frame) {
-    frame->angle = (float)joint_angle(NULL, joint, poses);
+    frame->angle = (float)joint_angle(joint, poses);
 }
 
-// Completes a frame whose coordinate is counted from `origin`.
+// Completes a frame. An angle that is the coordinate is counted from where it is.
 static inline void frame_angles(const Scene *scene, const Joint *joint, const BodyPose poses[2],
-                                double origin, JointFrame *frame) {
-    (void)scene, (void)poses, (void)origin;
+                                JointFrame *frame) {
+    (void)scene, (void)poses;
     frame->angle = joint_turns(joint->kind) ? 0 : frame->angle;
 }
 
 // A body's angle has its whole turns, so there are none to count.
 static inline void follow_twists(Scene *scene) {
     (void)scene;
+}
+
+static inline float joint_winding(const Joint *joint, const BodyPose poses[2]) {
+    (void)joint, (void)poses;
+    return 0;
 }

@@ -86,6 +86,10 @@ KERNEL WideSpin wspin_add(WideSpin a, WideSpin b) {
     return a + b;
 }
 
+KERNEL Wide wspin_dot(WideSpin a, WideSpin b) {
+    return a * b;
+}
+
 KERNEL WideSpin wspin_neg(WideSpin a) {
     return -a;
 }

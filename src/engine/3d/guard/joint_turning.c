@@ -11,12 +11,12 @@ double angle_rows_spin(JointKind kind, const JointFrame *frame, DSpin a, DSpin b
         const double from_pole = dmax(sqrtf(r.w * r.w + r.x * r.x), 0.01);
         return dmax(dspin_size(a), dspin_size(dspin_sub(b, a)) / from_pole);
     }
-    if (springs_all_round(kind)) {
-        return frame->spring_hz > 0 ? dmax(dspin_size(a), dspin_size(b)) : 0;
+    if (springs_all_round(kind) && frame->spring_hz > 0) {
+        return dmax(dspin_size(a), dspin_size(b));
     }
     const bool has_angles =
-        kind == JOINT_REVOLUTE || joint_slides(kind) || kind == JOINT_WELD || kind == JOINT_MOTOR;
-    return has_angles ? dmax(dspin_size(a), dspin_size(b) / 4) : 0;
+        joint_turns(kind) || joint_slides(kind) || kind == JOINT_WELD || kind == JOINT_MOTOR;
+    return has_angles ? dmax(dspin_size(a), dspin_size(b) / 2) : 0;
 }
 
 // The mean of the two ways in which it can swing.

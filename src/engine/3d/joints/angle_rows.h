@@ -124,15 +124,21 @@ KERNEL WideVec twist_axis(const Bearing *bearing) {
                            -stretch * bearing->u, bearing->z);
 }
 
-// A quaternion tells angles apart up to two whole turns, and the shifts tell the rest.
-KERNEL Row row_of_twist(const Bearing *bearing, const Move *a, const Move *b) {
+// The shifts tell the whole turns.
+KERNEL Row row_of_twist(const Bearing *bearing, const WideFrame *frame, const Move *a,
+                        const Move *b) {
     const float rounder = 0x1.8p23F;
-    const float period = 4 * (float)TRIG_PI;
+    const float turn = 2 * (float)TRIG_PI;
     const WideVec axis = twist_axis(bearing);
-    const Wide near = 2.0F * wide_atan2(bearing->r.v.x, bearing->r.w);
-    const Wide rough = wide_min(4.0F * bearing->upright, wide_of(1)) *
+    const WideRot r = bearing->r;
+    const Wide twist = 2.0F * wide_atan2(r.v.x * frame->start_cos - r.w * frame->start_sin,
+                                         r.w * frame->start_cos + r.v.x * frame->start_sin);
+    const Wide rough = wide_min(bearing->upright * (1 / POLAR_UPRIGHT), wide_of(1)) *
                        wvec_dot(axis, wvec_sub(b->shift.angular, a->shift.angular));
-    return row_about(axis, near + period * (((rough - near) * (1 / period) + rounder) - rounder));
+    const Mask polar =
+        (bearing->upright < POLAR_UPRIGHT) & (frame->upper[0] - frame->lower[0] < turn);
+    const Wide near = wide_select(polar, 0.5F * (frame->lower[0] + frame->upper[0]), rough);
+    return row_about(axis, twist + turn * (((near - twist) * (1 / turn) + rounder) - rounder));
 }
 
 // It has no direction at no swing.
@@ -205,7 +211,7 @@ KERNEL void angle_rows(JointKind kind, JointParts parts, const WideFrame *frame,
         rows_of_hinge(&bearing, rigid);
     }
     if (joint_turns(kind) && (parts.limits || (kind == JOINT_REVOLUTE && parts.spring))) {
-        rows->free[0] = row_of_twist(&bearing, a, b);
+        rows->free[0] = row_of_twist(&bearing, frame, a, b);
     } else if (angle_row_count(kind) == 2 && parts.motor) { // which needs no angle
         rows->free[motor_row(kind)] = row_about(twist_axis(&bearing), WIDE_ZERO);
     }

@@ -1,53 +1,55 @@
 #include "joints/frame.h"
 
+#include <float.h>
+
 // From A's basis to B's.
 static DRot bearing(const Joint *joint, DRot a, DRot b) {
     return quat_mul(quat_inverse(quat_mul(a, joint->basis[SIDE_A])),
                     quat_mul(b, joint->basis[SIDE_B]));
 }
 
-// Of the angles that differ from this one by whole periods, the nearest to another.
-static double nearest_to(double angle, double period, double other) {
-    return angle + period * floor((other - angle) / period + 0.5);
-}
-
 static double twist_near(DRot r, double near) {
-    return nearest_to(2 * trig_atan2(r.x, r.w), 2 * TRIG_PI, near);
+    const double twist = 2 * trig_atan2(r.x, r.w);
+    return twist + 2 * TRIG_PI * floor((near - twist) / (2 * TRIG_PI) + 0.5);
 }
 
-// Whether turns of this size can have changed a twist by half a turn. (r.w, r.x) moves by half of
-// them at most, and would have to go a quarter of the way round zero.
-static bool may_have_wound(DRot r, const DSpin turns[2]) {
-    const double moved = (dvec_taxicab(turns[SIDE_A]) + dvec_taxicab(turns[SIDE_B])) / 2;
-    return moved * moved >= r.w * r.w + r.x * r.x;
-}
-
-// The twist of bodies that have come to `to` from `from` by these turns. A quaternion tells angles
-// apart up to two whole turns, and the turns tell the rest.
-static double twist_after(const Joint *joint, const DRot from[2], const DRot to[2],
-                          const DSpin turns[2]) {
-    const DRot first = bearing(joint, from[SIDE_A], from[SIDE_B]);
-    const DRot last = bearing(joint, to[SIDE_A], to[SIDE_B]);
-    const DVec a = quat_rotate(quat_mul(to[SIDE_A], joint->basis[SIDE_A]), (DVec){1, 0, 0});
-    const DVec b = quat_rotate(quat_mul(to[SIDE_B], joint->basis[SIDE_B]), (DVec){1, 0, 0});
-    const double rough = dvec_dot(dvec_add(a, b), dvec_sub(turns[SIDE_B], turns[SIDE_A])) /
-                         dmax(1 + dvec_dot(a, b), 0.5);
-    const double change =
-        2 * trig_atan2(first.w * last.x - first.x * last.w, first.w * last.w + first.x * last.x);
-    return twist_near(last,
-                      twist_near(first, joint->twist) + nearest_to(change, 4 * TRIG_PI, rough));
-}
-
-double joint_angle(const Scene *scene, const Joint *joint, const BodyPose poses[2]) {
-    const DRot to[2] = {poses[SIDE_A].rotation, poses[SIDE_B].rotation};
-    const DSpin turns[2] = {poses[SIDE_A].turned, poses[SIDE_B].turned};
-    const DRot r = bearing(joint, to[SIDE_A], to[SIDE_B]);
-    if (!may_have_wound(r, turns)) {
-        return twist_near(r, joint->twist) - joint->reference_angle;
+// About what the bodies' turns add to a twist, if its axis has kept its direction.
+static double rough_winding(const Joint *joint, const BodyPose poses[2]) {
+    DVec axes[2];
+    for (Side side = SIDE_A; side <= SIDE_B; side++) {
+        axes[side] =
+            quat_rotate(quat_mul(poses[side].rotation, joint->basis[side]), (DVec){1, 0, 0});
     }
-    const DRot from[2] = {scene->bodies.at[joint->body[SIDE_A]].rotation,
-                          scene->bodies.at[joint->body[SIDE_B]].rotation};
-    return twist_after(joint, from, to, turns) - joint->reference_angle;
+    return dvec_dot(dvec_add(axes[SIDE_A], axes[SIDE_B]),
+                    dvec_sub(poses[SIDE_B].turned, poses[SIDE_A].turned)) /
+           dmax(1 + dvec_dot(axes[SIDE_A], axes[SIDE_B]), 2 * POLAR_UPRIGHT);
+}
+
+static bool have_turned_far(const BodyPose poses[2]) {
+    return dvec_taxicab(poses[SIDE_A].turned) + dvec_taxicab(poses[SIDE_B].turned) > 1;
+}
+
+// A pose gives it but for whole turns.
+static double twist_at(const Joint *joint, const BodyPose poses[2]) {
+    const DRot r = bearing(joint, poses[SIDE_A].rotation, poses[SIDE_B].rotation);
+    if (joint->has_limits && joint->upper - joint->lower < 2 * TRIG_PI &&
+        r.w * r.w + r.x * r.x < POLAR_UPRIGHT) {
+        return twist_near(r, (joint->lower + joint->upper) / 2 + joint->reference_angle);
+    }
+    const bool guessed = joint->winding == 0 && have_turned_far(poses);
+    return twist_near(r, joint->twist + (guessed ? rough_winding(joint, poses) : joint->winding));
+}
+
+double joint_angle(const Joint *joint, const BodyPose poses[2]) {
+    return twist_at(joint, poses) - joint->reference_angle;
+}
+
+float joint_winding(const Joint *joint, const BodyPose poses[2]) {
+    if (!joint_turns(joint->kind) || (joint->winding == 0 && !have_turned_far(poses))) {
+        return 0;
+    }
+    const float winding = (float)(twist_at(joint, poses) - joint->twist);
+    return winding != 0 ? winding : FLT_MIN;
 }
 
 double joint_swing(const Joint *joint, const BodyPose poses[2]) {
@@ -56,20 +58,13 @@ double joint_swing(const Joint *joint, const BodyPose poses[2]) {
 }
 
 static void follow_twist(const Scene *scene, Joint *joint) {
-    DRot to[2];
-    DSpin turns[2];
+    BodyPose poses[2];
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
-        to[side] = scene->bodies.at[joint->body[side]].rotation;
-        turns[side] = dspin_from(packed_angular(scene->shifts.at[joint->body[side]]));
+        poses[side] = body_pose(&scene->bodies.at[joint->body[side]]);
+        poses[side].turned = dspin_from(packed_angular(scene->shifts.at[joint->body[side]]));
     }
-    const DRot r = bearing(joint, to[SIDE_A], to[SIDE_B]);
-    if (!may_have_wound(r, turns)) {
-        joint->twist = twist_near(r, joint->twist);
-        return;
-    }
-    const DRot from[2] = {quat_turned(to[SIDE_A], dvec_neg(turns[SIDE_A])),
-                          quat_turned(to[SIDE_B], dvec_neg(turns[SIDE_B]))};
-    joint->twist = twist_after(joint, from, to, turns);
+    joint->twist = twist_at(joint, poses);
+    joint->winding = 0;
 }
 
 void follow_twists(Scene *scene) {
@@ -117,15 +112,13 @@ static void weigh_turns(const Scene *scene, const Joint *joint, JointFrame *fram
     frame->turn_mix[2] = (float)(xy * yz - xz);
 }
 
-void frame_angles(const Scene *scene, const Joint *joint, const BodyPose poses[2], double origin,
+void frame_angles(const Scene *scene, const Joint *joint, const BodyPose poses[2],
                   JointFrame *frame) {
     const DRot a = quat_mul(poses[SIDE_A].rotation, joint->basis[SIDE_A]);
-    DRot b = quat_mul(poses[SIDE_B].rotation, joint->basis[SIDE_B]);
-    if (joint_turns(joint->kind)) {
-        const DRot r = quat_mul(quat_inverse(a), b);
-        const double size = sqrt(r.w * r.w + r.x * r.x);
-        b = size > 0 ? quat_mul(b, (DRot){-r.x / size, 0, 0, r.w / size}) : b;
-    }
+    const DRot b = quat_mul(poses[SIDE_B].rotation, joint->basis[SIDE_B]);
+    const DRot r = quat_mul(quat_inverse(a), b);
+    frame->start_cos = (float)r.w;
+    frame->start_sin = (float)r.x;
     frame->basis_a = rot_from(a);
     frame->basis_b = rot_from(b);
     frame->across = joint_slides(joint->kind)
@@ -136,10 +129,9 @@ void frame_angles(const Scene *scene, const Joint *joint, const BodyPose poses[2
     frame->upper[1] = joint->has_cone ? (float)joint->cone : NO_LIMIT;
     const bool sprung =
         joint->has_spring && (joint_turns(joint->kind) || springs_all_round(joint->kind));
-    const CosSin rest = sprung ? trig_cos_sin((joint->target - origin) / 2) : (CosSin){1, 0};
+    const CosSin rest = sprung ? trig_cos_sin(joint->target / 2) : (CosSin){1, 0};
     frame->rest_cos = (float)rest.c;
     frame->rest_sin = (float)rest.s;
-    frame->unused[0] = frame->unused[1] = 0;
     for (int i = 0; i < TURNS; i++) {
         frame->turn_mass[i] = frame->turn_mix[i] = 0;
     }

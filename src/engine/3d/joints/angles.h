@@ -12,20 +12,24 @@
     Vector arm_a, arm_b; /* the anchors from the centres of mass */                                \
     Vector gap;          /* from anchor a to anchor b */                                           \
     T length, ratio, max_force;                                                                    \
-    Rotation basis_a, basis_b; /* b's is turned to no twist, if that is the coordinate */          \
-    Vector axis, across;       /* a slider's, and a direction at right angles to it */             \
+    Rotation basis_a, basis_b;                                                                     \
+    Vector axis, across; /* a slider's, and a direction at right angles to it */                   \
     T lower[LIMITED_ROWS], upper[LIMITED_ROWS], motor_speed, motor_max;                            \
     T target, spring_hz, spring_damping, correction;                                               \
     T rest_cos, rest_sin; /* of half the twist at which a ball's spring is at rest */              \
     T turn_mass[TURNS], turn_mix[TURNS]; /* see rows_of_turn() */                                  \
     Vector rope_a, rope_b;               /* a pulley's anchors from its ground points */           \
-    T unused[2]
+    T start_cos, start_sin               /* r.w and r.x, from which a twist is counted */
 // NOLINTEND(bugprone-macro-parentheses)
 
 enum {
     FRAME_ROWS = 13,
     MOST_FREE_ROWS = 5,
 };
+
+// Below this r.w² + r.x², the swing is within 60° of half a turn. The twist changes at any rate
+// there, and by a whole turn on passing through, so it is taken as the one nearest to its limits.
+#define POLAR_UPRIGHT 0.25F
 
 typedef union JointFrame {
     struct {
@@ -55,7 +59,10 @@ static inline bool joint_is_limited(const Joint *joint) {
 }
 
 // At poses within the step, or at its start.
-double joint_angle(const Scene *scene, const Joint *joint, const BodyPose poses[2]);
+double joint_angle(const Joint *joint, const BodyPose poses[2]);
+
+// What its `winding` is to be at these poses.
+float joint_winding(const Joint *joint, const BodyPose poses[2]);
 
 // The angle between the x axes of its bases.
 double joint_swing(const Joint *joint, const BodyPose poses[2]);
@@ -72,6 +79,6 @@ static inline void frame_basic_angles(const Joint *joint, const BodyPose poses[2
     }
 }
 
-// Completes a frame whose coordinate is counted from `origin`.
-void frame_angles(const Scene *scene, const Joint *joint, const BodyPose poses[2], double origin,
+// Completes a frame.
+void frame_angles(const Scene *scene, const Joint *joint, const BodyPose poses[2],
                   JointFrame *frame);

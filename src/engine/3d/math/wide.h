@@ -154,6 +154,7 @@ KERNEL Motion select_motion(Mask mask, Motion yes, Motion no) {
 }
 
 #define wspin_add wvec_add
+#define wspin_dot wvec_dot
 #define wspin_neg wvec_neg
 #define wspin_scale wvec_scale
 

@@ -50,6 +50,9 @@ static void enter_joint(const Repair *repair, const ClusterJoint *joint) {
         twist_scale(scene->step.exact_dt, twist_from(scene->joints.at[joint->index].reaction));
     enter(repair, open_account(repair->region, joint->index, solved),
           is_taken_back(cluster, joint->first_row), impulses.blow, impulses.steady);
+    if (joint->winding != 0) {
+        set_force(repair->region, &scene->joints.at[joint->index].winding, joint->winding);
+    }
 }
 
 static double steady_impulse(const Repair *repair, const RowMeaning *meaning) {

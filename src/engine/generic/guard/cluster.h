@@ -61,6 +61,7 @@ typedef struct ClusterJoint {
     JointKind kind;
     JointKind geared[2];
     JointParts parts;
+    float winding; // for the joint's record, if the cluster is acted on; or 0
     uint32_t member[4];
     uint32_t first_row, row_count;
     JointFrame frames[2]; // the second is a gear's

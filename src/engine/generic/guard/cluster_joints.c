@@ -141,6 +141,7 @@ void cluster_add_joint(Cluster *cluster, Joint *joint, const uint32_t member[4],
     own->index = (uint32_t)(joint - scene->joints.at);
     own->kind = joint->kind;
     own->parts = joint_parts(joint);
+    own->winding = joint_winding(joint, poses);
     own->first_row = cluster->meanings.count;
     own->row_count = 0;
     memcpy(own->member, member, joint_end_count(joint) * sizeof *member);

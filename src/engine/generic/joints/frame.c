@@ -4,9 +4,9 @@ static DVec anchor_at(const Joint *joint, const BodyPose poses[2], Side side) {
     return dvec_add(poses[side].center, dvec_rotate(poses[side].rotation, joint->arm[side]));
 }
 
-double joint_position(const Scene *scene, const Joint *joint, const BodyPose poses[2]) {
+double joint_position(const Joint *joint, const BodyPose poses[2]) {
     if (joint_turns(joint->kind)) {
-        return joint_angle(scene, joint, poses);
+        return joint_angle(joint, poses);
     }
     const DVec a = anchor_at(joint, poses, SIDE_A);
     const DVec b = anchor_at(joint, poses, SIDE_B);
@@ -22,8 +22,8 @@ double joint_position(const Scene *scene, const Joint *joint, const BodyPose pos
 }
 
 static double gear_position(const Scene *scene, const Joint *gear, const BodyPose poses[4]) {
-    return joint_position(scene, &scene->joints.at[gear->geared[0]], poses) +
-           gear->ratio * joint_position(scene, &scene->joints.at[gear->geared[1]], poses + 2);
+    return joint_position(&scene->joints.at[gear->geared[0]], poses) +
+           gear->ratio * joint_position(&scene->joints.at[gear->geared[1]], poses + 2);
 }
 
 double joint_position_now(const Scene *scene, const Joint *joint) {
@@ -32,7 +32,7 @@ double joint_position_now(const Scene *scene, const Joint *joint) {
         poses[end] = body_pose(&scene->bodies.at[joint_end(scene, joint, end)]);
     }
     return joint->kind == JOINT_GEAR ? gear_position(scene, joint, poses)
-                                     : joint_position(scene, joint, poses);
+                                     : joint_position(joint, poses);
 }
 
 static float limit_from(double limit, double origin) {
@@ -43,7 +43,7 @@ JointFrame joint_frame(const Scene *scene, const Joint *joint, const BodyPose po
     JointFrame frame;
     joint_frame_basics(joint, poses, &frame);
     // An angle may be of many turns, so it is counted from where it is now.
-    const double origin = joint_turns(joint->kind) ? joint_position(scene, joint, poses) : 0;
+    const double origin = joint_turns(joint->kind) ? joint_position(joint, poses) : 0;
     // No length is below zero, and a rope's ends must be free to pass each other.
     const bool has_lower = joint->has_limits && (joint->kind != JOINT_ROPE || joint->lower > 0);
     frame.axis = vec_rotate(rot_from(poses[SIDE_A].rotation), joint->axis);
@@ -66,7 +66,7 @@ JointFrame joint_frame(const Scene *scene, const Joint *joint, const BodyPose po
         frame.rope_a = vec_from(dvec_sub(anchor_at(joint, poses, SIDE_A), joint->ground[SIDE_A]));
         frame.rope_b = vec_from(dvec_sub(anchor_at(joint, poses, SIDE_B), joint->ground[SIDE_B]));
     }
-    frame_angles(scene, joint, poses, origin, &frame);
+    frame_angles(scene, joint, poses, &frame);
     return frame;
 }
 
@@ -77,7 +77,7 @@ JointFrame gear_frame(const Scene *scene, const Joint *gear, uint32_t half,
     JointFrame frame = joint_frame(scene, joint, own);
     frame.ratio = half == 0 ? 1 : gear->ratio;
     // Each half's error is ratio·coordinate − length; the first starts with all of the gear's.
-    const double counted = joint_turns(joint->kind) ? 0 : joint_position(scene, joint, own);
+    const double counted = joint_turns(joint->kind) ? 0 : joint_position(joint, own);
     const double error = half == 0 ? gear_position(scene, gear, poses) - gear->length : 0;
     frame.length = (float)(frame.ratio * counted - error);
     return frame;

@@ -47,7 +47,7 @@ JointFrame gear_frame(const Scene *scene, const Joint *gear, uint32_t half,
                       const BodyPose poses[4]);
 
 // The angle, translation or length; for a pulley, length_a + ratio·length_b.
-double joint_position(const Scene *scene, const Joint *joint, const BodyPose poses[2]);
+double joint_position(const Joint *joint, const BodyPose poses[2]);
 
 // As that, at the bodies' present poses. For a gear, coordinate_a + ratio·coordinate_b.
 double joint_position_now(const Scene *scene, const Joint *joint);

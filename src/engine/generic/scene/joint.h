@@ -55,6 +55,7 @@ typedef struct Joint {
     float motor_speed, motor_max;
     Vec axis;
     float ratio, max_force;
+    float winding; // in 3D: how far it had twisted in this step when the guard last saw it, or 0
 
     double target; // of the spring
     double length; // what a rod, pulley or gear keeps constant

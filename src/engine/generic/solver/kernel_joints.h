@@ -225,9 +225,27 @@ KERNEL void tally_reaction(JointLanes *j, JointKind kind, bool relaxing) {
     j->reaction = sum;
 }
 
+// A ball's limits act about axes that can swing round and lengthen within a sub-step. Only the part
+// of an impulse that lies along the new axis is a guess at the next.
+KERNEL void follow_limit_axes(JointLanes *j, const WideSpin before[LIMITED_ROWS]) {
+    for (uint32_t row = 0; row < LIMITED_ROWS; row++) {
+        const WideSpin axis = motion_angular(j->rows.free[row].b);
+        const Wide along =
+            wspin_dot(before[row], axis) * wide_inverse(wspin_dot(axis, axis), WIDE_ZERO);
+        const Wide kept = wide_clamp(along, WIDE_ZERO, wide_of(1));
+        j->impulse[FORCE_LOWER + row] *= kept;
+        j->impulse[FORCE_UPPER + row] *= kept;
+    }
+}
+
 KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool relaxing) {
     const Tuning *tuning = &view->tuning;
     const Softness rigid = {0, 1, 0};
+    const bool follows = relaxing && kind == JOINT_SPHERICAL && j->parts.limits;
+    WideSpin axes[LIMITED_ROWS];
+    for (uint32_t row = 0; row < LIMITED_ROWS && follows; row++) {
+        axes[row] = motion_angular(j->rows.free[row].b);
+    }
     if (relaxing) {
         refresh_rows(j, gather(view->shifts, &j->bodies));
     }
@@ -248,6 +266,9 @@ KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool r
     scatter(view->velocities, &j->bodies, v);
     if (relaxing || !tuning->soft) {
         tally_reaction(j, kind, relaxing);
+    }
+    if (follows) {
+        follow_limit_axes(j, axes);
     }
 }
 
