@@ -50,6 +50,21 @@ TEST(a_heightfield_is_cut_along_its_rising_diagonal) {
     assert_figure(MAX_PENETRATION, 0.01, 1, FIELD, "1,1,2,1.04,2" STILL);
 }
 
+TEST(scenery_may_move_and_have_many_shapes) {
+    const char *keys =
+        SPACE "{'type': 'kinematic', 'shapes': [{'type': 'heightfield', 'spacing': [1, 1], "
+              "'heights': [[0, 0], [0, 0]]}, "
+              "{'type': 'sphere', 'radius': 1, 'center': [9, 0, 0]}, {'type': 'mesh', 'vertices': "
+              "[[-9, 0, 0], [-5, 0, 0], [-5, 0, 4], [-7, 0, 0], [-1, 0, 0]], 'triangles': [[0, 3, "
+              "4], [0, 1, 2]]}]}, " ROOF(-1, "") ", {'position': [0.5, 1, 0.5], " BALL "}]";
+    assert_figure(TUNNELING, 1, 1, keys, "1,0,0,2,0" STILL);
+    assert_figure(TUNNELING, 1, 2, keys, "1,0,6,0,0" STILL "2,0,6,2,0" STILL);
+    assert_figure(TUNNELING, 1, 2, keys, "1,0,-8.5,-1,0" STILL "2,0,-8.5,3,0" STILL);
+    // Only the triangle with no area passes through the ball.
+    assert_figure(TUNNELING, 0, 2, keys, "1,0,3,0,0.5" STILL "2,0,3,2,0.5" STILL);
+    assert_figure(TUNNELING, 2, 1, keys, "1,2,0.5,-2,0.5" STILL);
+}
+
 TEST(two_surfaces_pass_through_each_other) {
     const char *keys =
         SPACE ROOF(0, "") ", {'position': [0, 1, 0], 'velocity': [0, -20, 0], 'shapes': [{'type': "
@@ -276,6 +291,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_is_crossed_at_a_face_an_edge_or_a_corner),
         cmocka_unit_test(a_heightfield_is_cut_along_its_rising_diagonal),
+        cmocka_unit_test(scenery_may_move_and_have_many_shapes),
         cmocka_unit_test(two_surfaces_pass_through_each_other),
         cmocka_unit_test(a_one_sided_mesh_excuses_only_what_comes_from_behind),
         cmocka_unit_test(a_one_way_shape_is_solid_only_to_what_lands_on_it),

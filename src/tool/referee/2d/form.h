@@ -4,6 +4,15 @@
 #include "tool/referee/generic/model.h"
 #include "tool/referee/generic/path.h"
 
+static inline const ModelPiece *model_piece(const Model *model, uint32_t index, Draft *draft) {
+    (void)draft;
+    return &model->pieces.at[index];
+}
+
+static inline void model_keep(Model *model, uint32_t index) {
+    (void)model, (void)index;
+}
+
 // Around the core.
 static inline Bounds core_bounds(const ModelPiece *piece, const Pose *pose) {
     const DVec center = pose_point(pose, piece->box_center);

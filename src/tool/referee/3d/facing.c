@@ -1,4 +1,5 @@
 // Which side of a piece something is on, in space.
+#include "tool/referee/3d/form.h"
 #include "tool/referee/generic/state.h"
 
 static const double rounding = 1e-7;
@@ -57,8 +58,10 @@ bool piece_has_behind(const Referee *referee, const ModelPiece *piece, DVec poin
     }
     bool ridge = true, behind_all = true, behind_any = false;
     for (uint32_t i = 0; i < worker->found.count; i++) {
-        const ModelPiece *other = &pieces[worker->found.at[i]];
-        if (other->shape == piece->shape && has_corners(other, met, count)) {
+        Draft draft;
+        const ModelPiece *other = model_piece(&referee->model, worker->found.at[i], &draft);
+        if (other->shape == piece->shape && has_corners(other, met, count) &&
+            !dvec_is_zero(triangle_normal(other->corners))) {
             const bool behind = height_over(other, point) < 0;
             ridge &= height_over(piece, other->centroid) <= rounding * other->extent;
             behind_all &= behind;

@@ -1,8 +1,18 @@
 // The inner loops that depend on the form of a piece or a path. 2d/form.h has the same names.
 #pragma once
 
-#include "tool/referee/generic/model.h"
+#include "tool/referee/3d/surfaces.h"
 #include "tool/referee/generic/path.h"
+
+// Any piece. It lasts as long as the draft.
+static inline const ModelPiece *model_piece(const Model *model, uint32_t index, Draft *draft) {
+    return index < model->first_scenery || model->kept.at[index - model->first_scenery]
+               ? &model->pieces.at[index]
+               : scenery_draft(model, index, draft);
+}
+
+// Puts a piece in its place among the model's. No other thread may be reading the model.
+void model_keep(Model *model, uint32_t index);
 
 // Around the core. A turned box fits a round hull badly, and its ball fits a flat one badly.
 static inline Bounds core_bounds(const ModelPiece *piece, const Pose *pose) {

@@ -1,13 +1,13 @@
-// The pieces of space: spheres, capsules, hulls and the triangles of surfaces.
+// The pieces of space: spheres, capsules and hulls. surfaces.c has the triangles.
 
 #include "tool/referee/3d/cloud.h"
-#include "tool/referee/3d/shells.h"
+#include "tool/referee/3d/surfaces.h"
 #include "tool/referee/3d/volume.h"
 #include "tool/referee/generic/builder.h"
 
 enum {
     HULL_ATTEMPTS = 4,
- MOST_CORNERS = 16384,
+    MOST_CORNERS = 16384,
 };
 
 // Of a hull's size: how far outside it a point may be left. Each attempt that rounding spoils is
@@ -48,7 +48,9 @@ static bool wrap(Polytope *hull, const Cloud *cloud) {
     bool whole = true;
     for (bool grown = polytope_begin(hull, cloud_farthest, cloud, &flat); grown;) {
         grown = false;
-        for (uint32_t i = 0, end = hull->facet_count; i < end && i < hull->facet_count; i++) { Facet *facet = &hull->facets[i]; if (facet->settled) {
+        for (uint32_t i = 0, end = hull->facet_count; i < end && i < hull->facet_count; i++) {
+            Facet *facet = &hull->facets[i];
+            if (facet->settled) {
                 continue;
             }
             const DVec point = cloud_farthest(cloud, facet->normal);
@@ -91,9 +93,11 @@ static bool add_wrapped(Builder *builder, const Polytope *polytope, const Cloud 
                         double radius) {
     const ShapeDef *def = def_of(builder);
     if (polytope->facet_count == 0) {
-        const DVec middle = dvec_lerp(cloud->points.at[0], cloud->points.at[cloud->points.count - 1], 0.5);
-        return add_core(builder, cloud->points.at,
-                        (ModelPiece){.count = cloud->points.count, .radius = radius, .centroid = middle});
+        const DVec middle =
+            dvec_lerp(cloud->points.at[0], cloud->points.at[cloud->points.count - 1], 0.5);
+        return add_core(
+            builder, cloud->points.at,
+            (ModelPiece){.count = cloud->points.count, .radius = radius, .centroid = middle});
     }
     const Mass volume = volume_of_hull(polytope, radius);
     mass_add(&builder->mass, volume, def->density);
@@ -112,7 +116,9 @@ static bool add_wrapped(Builder *builder, const Polytope *polytope, const Cloud 
     return false;
 }
 
-static bool add_hull(Builder *builder, const Cloud *cloud, double radius) { const uint32_t count = cloud->points.count; const size_t room = count < 4 ? 4 : count < MOST_CORNERS ? count : MOST_CORNERS;
+static bool add_hull(Builder *builder, const Cloud *cloud, double radius) {
+    const uint32_t count = cloud->points.count;
+    const size_t room = count < 4 ? 4 : count < MOST_CORNERS ? count : MOST_CORNERS;
     Polytope hull = {.points = memory_allocate(&default_allocator, room * sizeof(DVec)),
                      .facets = memory_allocate(&default_allocator, 2 * room * sizeof(Facet)),
                      .rims = memory_allocate(&default_allocator, room * sizeof(Rim)),
@@ -142,37 +148,11 @@ static bool add_solid(Builder *builder) {
     Cloud cloud = {0};
     const bool ok = cloud_create(def, &cloud) && add_hull(builder, &cloud, shape_rounding(def));
     cloud_free(&cloud);
-return ok;
-}
-
-static bool add_surface(Builder *builder) {
-    const ScenarioShape *shape = &builder->scenario->shapes.at[builder->shape];
-    const ShapeDef *def = &shape->def3;
-    Model *model = builder->model;
-    const size_t count = shape_face_count(def);
-    bool ok = ARRAY_RESERVE(&default_allocator, model->pieces, model->pieces.count + count) &&
-              ARRAY_RESERVE(&default_allocator, model->corners, model->corners.count + 3 * count);
-    for (uint32_t i = 0; ok && i < count; i++) {
-        const Face face = shape_face(def, i);
-        const DVec points[] = {shape_point(def, face.corners[0]), shape_point(def, face.corners[1]),
-                               shape_point(def, face.corners[2])};
-        const DVec u = dvec_sub(points[1], points[0]), v = dvec_sub(points[2], points[0]);
-        const ModelPiece piece = {.count = 3,
-                                  .centroid = dvec_add_scaled(points[0], 1.0 / 3, dvec_add(u, v)),
-                                  .one_sided = def->type == PHYSIM3_SHAPE_MESH && def->one_sided};
-        ok = dvec_is_zero(dvec_cross(u, v)) || add_core(builder, points, piece);
-    }
-    Mass volume = {0};
-    if (ok && def->type == PHYSIM3_SHAPE_MESH &&
-        builder->scenario->bodies.at[shape->body].def.type == PHYSIM_BODY_DYNAMIC) {
-        ok = volume_of_mesh(def, &volume);
-    }
-    mass_add(&builder->mass, volume, def->density);
     return ok;
 }
 
 bool pieces_add_shape(Builder *builder) {
-    return is_surface(def_of(builder)) ? add_surface(builder) : add_solid(builder);
+    return is_surface(def_of(builder)) ? surface_add(builder) : add_solid(builder);
 }
 
 double piece_finish_core(ModelPiece *piece, Bounds bounds, DVec center) {
@@ -191,7 +171,7 @@ double piece_finish_core(ModelPiece *piece, Bounds bounds, DVec center) {
 }
 
 void pieces_free(Model *model) {
-    for (uint32_t i = 0; i < model->pieces.count; i++) {
+    for (uint32_t i = 0; i < model->first_scenery; i++) {
         memory_release(&default_allocator, model->pieces.at[i].hull);
     }
 }

@@ -18,6 +18,12 @@ Corner *builder_corners(Builder *builder, uint32_t count);
 // has. That of a sensor is dropped.
 bool builder_add_piece(Builder *builder, ModelPiece piece);
 
+// Gives a piece what it has from its shape.
+void piece_join_shape(ModelPiece *piece, const Scenario *scenario, uint32_t shape,
+                      uint32_t first_of_shape);
+// Moves a piece's coordinates to the centre of mass, and takes its measurements.
+void piece_finish(ModelPiece *piece, Corner *corners, DVec center);
+
 // Adds the pieces and the mass of the builder's shape.
 bool pieces_add_shape(Builder *builder);
 // Of a piece whose corners have just been moved to count from `center`: does the same for the rest

@@ -1,5 +1,6 @@
 // Ghosts: bodies that left free flight with nothing near. Most that left it are already known to
 // have touched something, and only the rest are searched around.
+#include "form.h"
 #include "tool/referee/generic/state.h"
 
 enum {
@@ -44,7 +45,8 @@ static bool has_company(const Referee *referee, const ModelPiece *piece, Referee
     }
     for (int real = 1; real >= 0; real--) {
         for (uint32_t i = 0; i < worker->found.count; i++) {
-            const ModelPiece *other = &pieces[worker->found.at[i]];
+            Draft draft;
+            const ModelPiece *other = model_piece(&referee->model, worker->found.at[i], &draft);
             if (pieces_may_collide(piece, other) && referee->bodies.at[other->body].enabled &&
                 pieces_come_near(referee, piece, other, real)) {
                 return true;

@@ -132,6 +132,7 @@ static void add_distant_contacts(Referee *referee, uint32_t own, double distance
     }
     for (uint32_t i = 0; i < worker->found.count; i++) {
         const uint32_t other = worker->found.at[i];
+        model_keep(&referee->model, other);
         const uint32_t a = pieces[own].body;
         const uint32_t b = pieces[other].body;
         if (pieces_may_collide(&pieces[own], &pieces[other]) &&

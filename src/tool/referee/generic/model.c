@@ -1,5 +1,7 @@
 #include "tool/referee/generic/builder.h"
 
+#include <string.h>
+
 Corner *builder_corners(Builder *builder, uint32_t count) {
     Model *model = builder->model;
     return ARRAY_RESERVE(&default_allocator, model->corners, (size_t)model->corners.count + count)
@@ -7,21 +9,28 @@ Corner *builder_corners(Builder *builder, uint32_t count) {
                : NULL;
 }
 
+void piece_join_shape(ModelPiece *piece, const Scenario *scenario, uint32_t shape,
+                      uint32_t first_of_shape) {
+    const ShapeDef *def = &scenario->shapes.at[shape].OWN(def);
+    piece->body = scenario->shapes.at[shape].body;
+    piece->filter = def->filter;
+    piece->dynamic = scenario->bodies.at[piece->body].def.type == PHYSIM_BODY_DYNAMIC;
+    piece->surface = is_surface(def);
+    piece->one_way = !dvec_is_zero(def->one_way);
+    piece->shape = shape;
+    piece->first_of_shape = first_of_shape;
+}
+
 bool builder_add_piece(Builder *builder, ModelPiece piece) {
-    const ScenarioShape *shape = &builder->scenario->shapes.at[builder->shape];
-    const ShapeDef *def = &shape->OWN(def);
-    if (def->sensor) {
+    Model *model = builder->model;
+    if (builder->scenario->shapes.at[builder->shape].OWN(def).sensor) {
         return true;
     }
-    piece.body = shape->body;
-    piece.filter = def->filter;
-    piece.dynamic = builder->scenario->bodies.at[shape->body].def.type == PHYSIM_BODY_DYNAMIC;
-    piece.surface = is_surface(def);
-    piece.one_way = !dvec_is_zero(def->one_way);
-    piece.shape = builder->shape;
-    piece.first_of_shape = builder->first_of_shape;
-    builder->model->corners.count += piece.count;
-    return ARRAY_PUSH(&default_allocator, builder->model->pieces, piece);
+    piece_join_shape(&piece, builder->scenario, builder->shape, builder->first_of_shape);
+    model->corners.count += piece.count;
+    const bool ok = ARRAY_PUSH(&default_allocator, model->pieces, piece);
+    model->first_scenery = model->pieces.count;
+    return ok;
 }
 
 static Mass body_mass(const BodyDef *def, Mass mass) {
@@ -35,8 +44,7 @@ static Mass body_mass(const BodyDef *def, Mass mass) {
     return mass;
 }
 
-// Moves a piece's coordinates to the centre of mass, and takes its measurements.
-static void finish_piece(ModelPiece *piece, Corner *corners, DVec center) {
+void piece_finish(ModelPiece *piece, Corner *corners, DVec center) {
     Bounds bounds = bounds_nowhere();
     piece->corners = corners;
     piece->centroid = dvec_sub(piece->centroid, center);
@@ -52,7 +60,8 @@ static void finish_piece(ModelPiece *piece, Corner *corners, DVec center) {
 static bool add_body(Builder *builder, uint32_t index) {
     const ScenarioBody *body = &builder->scenario->bodies.at[index];
     Model *model = builder->model;
-    const uint32_t first = model->pieces.count;
+    Solid *solid = &model->solids.at[index];
+    *solid = (Solid){.first_piece = model->pieces.count};
     builder->mass = (Mass){0};
     for (uint32_t k = 0; k < body->shape_count; k++) {
         builder->shape = body->first_shape + k;
@@ -62,40 +71,39 @@ static bool add_body(Builder *builder, uint32_t index) {
         }
     }
     const Mass mass = body_mass(&body->OWN(def), builder->mass);
-    model->solids.at[index] =
-        (Solid){.mass = mass,
-                .first_piece = first,
-                .piece_count = model->pieces.count - first,
-                .reach = mass.mass > 0 ? sqrt(mass_greatest_moment(&mass) / mass.mass) : 0};
+    solid->mass = mass;
+    solid->piece_count = model->pieces.count - solid->first_piece;
+    solid->reach = mass.mass > 0 ? sqrt(mass_greatest_moment(&mass) / mass.mass) : solid->reach;
     return true;
 }
 
-static bool is_scenery(const Scenario *scenario, const ScenarioBody *body) {
-    bool has_surface = false;
-    for (uint32_t k = 0; k < body->shape_count; k++) {
-        has_surface |= is_surface(&scenario->shapes.at[body->first_shape + k].OWN(def));
+static bool make_room_for_scenery(Model *model) {
+    const size_t count = model->scenery_count;
+    const bool ok = ARRAY_RESIZE(&default_allocator, model->pieces, model->first_scenery + count) &&
+                    ARRAY_RESIZE(&default_allocator, model->scenery_corners, 3 * count) &&
+                    ARRAY_RESIZE(&default_allocator, model->kept, count);
+    if (ok && count > 0) {
+        memset(model->kept.at, 0, count * sizeof(bool));
     }
-    return has_surface && body->def.type != PHYSIM_BODY_DYNAMIC;
+    return ok;
 }
 
 bool model_build(Model *model, const Scenario *scenario) {
     Builder builder = {.model = model, .scenario = scenario};
+    model->scenario = scenario;
     bool ok = ARRAY_RESIZE(&default_allocator, model->solids, scenario->bodies.count);
-    for (int scenery = 0; scenery < 2; scenery++) {
-        model->first_scenery = model->pieces.count;
-        for (uint32_t i = 0; ok && i < scenario->bodies.count; i++) {
-            ok = is_scenery(scenario, &scenario->bodies.at[i]) != scenery || add_body(&builder, i);
-        }
+    for (uint32_t i = 0; ok && i < scenario->bodies.count; i++) {
+        ok = add_body(&builder, i);
     }
     for (uint32_t i = 0, corner = 0; ok && i < model->pieces.count; i++) {
         ModelPiece *piece = &model->pieces.at[i];
         Solid *solid = &model->solids.at[piece->body];
-        finish_piece(piece, model->corners.at + corner, solid->mass.center);
+        piece_finish(piece, model->corners.at + corner, solid->mass.center);
         solid->arm = dmax(solid->arm, piece->arm);
         solid->reach = dmax(solid->reach, piece->arm + piece->radius);
         corner += piece->count;
     }
-    return ok;
+    return ok && make_room_for_scenery(model);
 }
 
 void model_free(Model *model) {
@@ -103,4 +111,8 @@ void model_free(Model *model) {
     ARRAY_FREE(&default_allocator, model->solids);
     ARRAY_FREE(&default_allocator, model->pieces);
     ARRAY_FREE(&default_allocator, model->corners);
+    ARRAY_FREE(&default_allocator, model->patches);
+    ARRAY_FREE(&default_allocator, model->kept);
+    ARRAY_FREE(&default_allocator, model->scenery_corners);
+    *model = (Model){0};
 }

@@ -32,17 +32,35 @@ typedef struct ModelPiece {
 typedef struct Solid {
     Mass mass; // zero unless the body is dynamic; no inertia if it cannot turn
     uint32_t first_piece, piece_count;
-    double arm;   // of its cores' farthest corner: 0 for a ball, whose spin moves no outline
-    double reach; // of its farthest point, or its radius of gyration if that is more
+    uint32_t first_of_scenery,
+        scenery_count; // its other pieces, counted from the first of all scenery
+    double arm;        // of its cores' farthest corner: 0 for a ball, whose spin moves no outline
+    double reach;      // of its farthest point, or its radius of gyration if that is more
 } Solid;
+
+// A shape's triangles, from this one on among those of the scenery.
+typedef struct Patch {
+    uint32_t shape, first;
+} Patch;
+
+// Room for a piece of scenery that the model has not kept.
+typedef struct Draft {
+    ModelPiece piece;
+    Corner corners[3];
+} Draft;
 
 // Sensors add to the mass, and have no pieces. Zeroed, it is empty.
 typedef struct Model {
+    const Scenario *scenario;
     ARRAY(Solid) solids; // one for each body
     ARRAY(ModelPiece) pieces;
     ARRAY(Corner) corners;
-    // The pieces from here on are scenery: those of bodies that have a surface and are not dynamic.
-    uint32_t first_scenery;
+    // The last pieces are scenery: the triangles of 3D surfaces on bodies that are not dynamic.
+    // Until model_keep() has been called for one, it can be read only through model_piece().
+    uint32_t first_scenery, scenery_count;
+    ARRAY(Patch) patches;
+    ARRAY(bool) kept;
+    ARRAY(Corner) scenery_corners;
 } Model;
 
 // False for want of memory.
@@ -51,6 +69,13 @@ void model_free(Model *model);
 
 // Applies the impulses of an event, if any, to a body whose centre of mass is at `center`.
 void mass_apply_impulse(const Mass *mass, DVec center, const ScenarioEvent *event, State *state);
+
+// Of a body's pieces, its scenery included.
+static inline uint32_t solid_piece(const Model *model, const Solid *solid, uint32_t index) {
+    return index < solid->piece_count
+               ? solid->first_piece + index
+               : model->first_scenery + solid->first_of_scenery + index - solid->piece_count;
+}
 
 // As far as no event can change it.
 static inline bool pieces_may_collide(const ModelPiece *a, const ModelPiece *b) {

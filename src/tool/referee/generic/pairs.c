@@ -36,8 +36,10 @@ void pairs_cover(Referee *referee, uint32_t body, RefereeWorker *worker) {
     const Solid *solid = &referee->model.solids.at[body];
     const double reach = referee->scenario->tolerances.ghost_distance / 2;
     const DVec ahead = referee->motions.at[body].shift; // room for another such step
-    for (uint32_t i = solid->first_piece; i < solid->first_piece + solid->piece_count; i++) {
-        const ModelPiece *piece = &referee->model.pieces.at[i];
+    for (uint32_t k = 0; k < solid->piece_count + solid->scenery_count; k++) {
+        const uint32_t i = solid_piece(&referee->model, solid, k);
+        Draft draft;
+        const ModelPiece *piece = model_piece(&referee->model, i, &draft);
         const Bounds needed =
             bounds_grow(swept_bounds(piece, &referee->bodies.at[body]), piece->radius + reach);
         const Box tight = referee->tight_boxes.at[i] = box_around(needed);
@@ -94,7 +96,7 @@ static uint32_t most_pairs(const Referee *referee) {
 static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t worker_index) {
     Referee *referee = context;
     RefereeWorker *worker = referee_worker(referee, worker_index);
-    const ModelPiece *pieces = referee->model.pieces.at;
+    const Model *model = &referee->model;
     const Box *old_boxes = referee->old_boxes.at;
     const uint32_t limit = most_pairs(referee);
     for (uint32_t i = begin; i < end && worker->new_pairs.count <= limit; i++) {
@@ -113,7 +115,9 @@ static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t wo
             fresh += !(is_theirs | boxes_meet(&old_boxes[own], &old_boxes[other]));
         }
         for (uint32_t k = 0; k < fresh; k++) {
-            if (pieces_may_collide(&pieces[own], &pieces[found[k]])) {
+            Draft drafts[2];
+            if (pieces_may_collide(model_piece(model, own, &drafts[0]),
+                                   model_piece(model, found[k], &drafts[1]))) {
                 worker->out_of_memory |= !ARRAY_PUSH(&default_allocator, worker->new_pairs,
                                                      (uint64_t)own << 32 | found[k]);
             }
@@ -135,6 +139,8 @@ static bool is_larger(const ModelPiece *a, const ModelPiece *b) {
 }
 
 static void add_pair(Referee *referee, uint64_t key) {
+    model_keep(&referee->model, (uint32_t)(key >> 32));
+    model_keep(&referee->model, (uint32_t)key);
     const ModelPiece *pieces = referee->model.pieces.at;
     const ModelPiece *first = &pieces[key >> 32];
     const ModelPiece *second = &pieces[key & UINT32_MAX];

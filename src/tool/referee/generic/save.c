@@ -3,6 +3,7 @@
 //   the version, the step, the first energy, and the totals of the first figures;
 //   from version 2, the later figures, and counted lists of the bodies, joints and bounces;
 //   to the end, a record for each pair that is in the middle of something, in order of its pieces.
+#include "form.h"
 #include "tool/referee/generic/state.h"
 
 #include <stdlib.h>
@@ -100,9 +101,13 @@ static void pass_joint(Tape *tape, JointState *state) {
     }
 }
 
-static void pass_bounce(Tape *tape, const Model *model, Bounce *bounce) {
+static void pass_bounce(Tape *tape, Model *model, Bounce *bounce) {
     bounce->a = pass_below(tape, bounce->a, model->pieces.count);
     bounce->b = pass_below(tape, bounce->b, model->pieces.count);
+    if (!tape->damaged) {
+        model_keep(model, bounce->a);
+        model_keep(model, bounce->b);
+    }
     bounce->age = pass_below(tape, bounce->age, UINT32_MAX);
     PASS_NUMBERS(tape, PARTS_OF(bounce->normals[0]), PARTS_OF(bounce->normals[1]),
                  &bounce->wanted[0], &bounce->wanted[1], &bounce->slack, &bounce->shortfall,

@@ -84,7 +84,7 @@ static void change_state(const Referee *referee, WatchedPair *pair, const Sweep 
 static uint32_t first_to_share(const Referee *referee, const ModelPiece *visitor, bool one_way) {
     const ModelPiece *pieces = referee->model.pieces.at;
     if (one_way) {
-        return referee->model.solids.at[visitor->body].first_piece;
+        return visitor->body;
     }
     return visitor->inner_radius > 0 ? visitor->first_of_shape : (uint32_t)(visitor - pieces);
 }

@@ -114,7 +114,7 @@ typedef struct WatchedPair {
 // A sided pair, followed as far as its next change of state.
 typedef struct Visit {
     uint32_t host;    // the shape that has sides
-    uint32_t visitor; // the first of the pieces that share an excuse
+    uint32_t visitor; // the body, or the first of the pieces, that shares an excuse
     uint64_t pieces;
     uint32_t pair;
     bool changes; // false once the sweep has reached the end of the step

@@ -31,10 +31,17 @@ static bool add_body(Search *search, uint32_t body) {
     const Pose upright = {.turn = DROT_IDENTITY};
     const DVec gravity = own_vector(search->scenario->gravity);
     const DVec up = dvec_unrotate(pose.turn, dvec_neg(gravity));
-    SurveyedBody own = {.mass = solid->mass.mass, .arm = solid->arm, .lowest = INFINITY, .highest = -INFINITY,
-      .kinetic_energy = kinetic(&solid->mass, &pose, state->velocity, state->angular_velocity), .center = vector_in_space(solid->mass.center)};
-    for (uint32_t i = 0; i < solid->piece_count; i++) {
-        const ModelPiece *piece = &search->model.pieces.at[solid->first_piece + i];
+    SurveyedBody own = {.mass = solid->mass.mass,
+                        .arm = solid->arm,
+                        .lowest = INFINITY,
+                        .highest = -INFINITY,
+                        .kinetic_energy =
+                            kinetic(&solid->mass, &pose, state->velocity, state->angular_velocity),
+                        .center = vector_in_space(solid->mass.center)};
+    for (uint32_t i = 0; i < solid->piece_count + solid->scenery_count; i++) {
+        Draft draft;
+        const ModelPiece *piece =
+            model_piece(&search->model, solid_piece(&search->model, solid, i), &draft);
         const Bounds bounds = core_bounds(piece, &upright);
         const double middle =
             dvec_dot(up, dvec_lerp(bounds.low, bounds.high, 0.5)) - dvec_dot(gravity, pose.center);
@@ -57,7 +64,8 @@ static bool prepare(Search *search) {
         ready = add_body(search, i);
     }
     for (uint32_t i = 0; ready && search->poses.at && i < search->model.pieces.count; i++) {
-        const ModelPiece *piece = &search->model.pieces.at[i];
+        Draft draft;
+        const ModelPiece *piece = model_piece(&search->model, i, &draft);
         Pose pose = search->poses.at[piece->body];
         pose.center = dvec_sub(pose.center, search->poses.at[0].center);
         ready = ARRAY_PUSH(heap, search->boxes,
@@ -99,12 +107,14 @@ bool survey_start(const Scenario *scenario, Survey *survey) {
     Search search = {.scenario = scenario, .survey = survey};
     bool ok = prepare(&search);
     const ModelPiece *pieces = search.model.pieces.at;
-    for (uint32_t i = 0; ok && i < search.boxes.count && search.work < MOST_WORK; i++) {
+    for (uint32_t i = 0; ok && i < search.model.first_scenery && search.work < MOST_WORK; i++) {
         search.found.count = 0;
         ok = !pieces[i].dynamic ||
              box_tree_search(&search.tree, &search.boxes.at[i], &search.found, &search.work);
         for (uint32_t k = 0; ok && k < search.found.count; k++, search.work += WORK_PER_PAIR) {
-            ok = check_pair(&search, &pieces[i], &pieces[search.found.at[k]]);
+            Draft draft;
+            ok = check_pair(&search, &pieces[i],
+                            model_piece(&search.model, search.found.at[k], &draft));
         }
     }
     survey->cut_short = search.work >= MOST_WORK;

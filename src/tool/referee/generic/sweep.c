@@ -21,6 +21,8 @@ enum {
     SAMPLES_PER_INTERVAL = 8192,
     SAMPLES_PER_ABSURD_INTERVAL = 64,
     ABSURD_TURN = 256, // rad
+    // A 3D path has an interval for each quarter turn, so there the step has a limit too.
+    SAMPLES_PER_STEP = DIMENSIONS == 3 ? 16384 : INT32_MAX,
 };
 
 typedef struct Span {
@@ -114,6 +116,7 @@ static bool leaves_before(Sweep *sweep, const Sample *to, Band band, int halving
         return !inside;
     }
     sweep->samples_left--;
+    sweep->samples_taken++;
     Sample middle = {.time = (sweep->now.time + to->time) / 2,
                      .a = pose_between(&sweep->now.a, &to->a, 0.5),
                      .b = pose_between(&sweep->now.b, &to->b, 0.5)};
@@ -137,13 +140,15 @@ static void begin_interval(Sweep *sweep, const Overlap *step_end) {
         sweep->a->arm > 0 ? dspin_size(dspin_sub(end->a.angle, sweep->now.a.angle)) : 0;
     const double turn_b =
         sweep->b->arm > 0 ? dspin_size(dspin_sub(end->b.angle, sweep->now.b.angle)) : 0;
-    sweep->samples_left =
-        turn_a + turn_b < ABSURD_TURN ? SAMPLES_PER_INTERVAL : SAMPLES_PER_ABSURD_INTERVAL;
+    sweep->samples_left = turn_a + turn_b < ABSURD_TURN && sweep->samples_taken < SAMPLES_PER_STEP
+                              ? SAMPLES_PER_INTERVAL
+                              : SAMPLES_PER_ABSURD_INTERVAL;
 }
 
 void sweep_begin(Sweep *sweep, const Overlap *end) {
     sweep->now = (Sample){.a = sweep->path_a->start, .b = sweep->path_b->start};
     sweep->next_a = sweep->next_b = 1;
+    sweep->samples_taken = 0;
     measure(sweep, &sweep->now);
     begin_interval(sweep, end);
 }

@@ -26,7 +26,8 @@ typedef struct Sweep {
     // The rest is filled in by sweep_begin().
     Sample now, interval_end;
     uint32_t next_a, next_b; // knots
-    uint32_t samples_left;
+    uint32_t samples_left;   // on this interval
+    uint32_t samples_taken;
 } Sweep;
 
 // Puts `now` at the start of the step. `end` is the overlap at its end if that is known, or NULL.
