@@ -36,13 +36,14 @@ static bool check_neighbor(void *context, uint32_t piece) {
 // neighbours are placed, so they go by way of the host's own frame.
 static bool is_hidden(const SeamSite *site, Vec point, Vec normal) {
     const Facing *facing = site->facing;
+    const PlacedHull *host = &site->placed[site->side];
     const Placement *now = &site->scene->placements.at[site->host];
-    const Rot since = rot_between(site->rotation, now->rotation);
+    const Rot since = rot_between(host->rotation, now->rotation);
     const DVec seen = dvec_add(facing->origin, dvec_from(vec_rotate(facing->rotation, point)));
     const DVec world =
         piece_has(site->scene, site->host, PIECE_STATIC)
             ? seen
-            : dvec_add(now->center, dvec_rotate(drot_from(since), dvec_sub(seen, site->center)));
+            : dvec_add(now->center, dvec_rotate(drot_from(since), dvec_sub(seen, host->center)));
     Probe probe = {site, world, vec_rotate(since, vec_rotate(facing->rotation, normal)), false};
     const TreeKind kind = now->traits & PIECE_STATIC ? TREE_STATIC : TREE_MOVING;
     tree_query(&site->scene->trees[kind], box_at(world, box_of_radius(joined_within)),
@@ -120,5 +121,8 @@ Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifol
             deepest = turned.points[0].separation;
         }
     }
-    return best;
+    // If no neighbour has stopped the visitor by this depth, a bad normal is better than none.
+    const float deep =
+        method_deep(site->scene, site->facing->side[SIDE_A], site->facing->side[SIDE_B]);
+    return best.count > 0 || axis->separation > -0.5F * deep ? best : *manifold;
 }

@@ -1,45 +1,17 @@
-// A point on an edge or a corner is hidden by a neighbour that touches it and reaches farther along
-// the normal than the host does. That orders the pieces round a ridge, so one always keeps it.
-//
-// A face is hidden if it lies wholly under a neighbour's face that the visitor is on: the side of a
-// tile, whether that is solid or a mesh.
-#include "collision/seam.h"
-
+// Where on the host a contact is, and what takes the place of one that is on a seam.
 #include "collision/meeting.h"
+#include "collision/seam_probe.h"
 
 // Sines of angles to a face's normal. Within the first, a normal is the face's own. Within the
 // second, the visitor rests on the face, and needs its support even where that ends.
 static const float same_direction = 2e-3F;
 static const float resting_tilt = 0.02F;
 
-// Faces whose normals have a greater cosine lie over each other, and neither is in the way.
-static const float most_parallel = 0.7F;
-
-// In metres: the deepest that a visitor is taken to have sunk into what bears it.
-static const float most_sunk = 0.02F;
-
-// What floats lose of a height, as a share of the pieces' sizes.
-static const float rounding = 0x1p-19F;
-
-// A point on the host's surface and a direction out of it, in the world as it is placed now.
-typedef struct Probe {
-    const SeamSite *site;
-    PlacedHull host;
-    DVec point, visitor; // the latter's centroid
-    Vec normal;
-    float summit;  // how far the host reaches along the normal, from the point
-    bool on_edge;  // or on a corner
-    uint32_t face; // that may be buried, or NONE
-    float sunk;    // how far under a neighbour the point may then be
-    bool hidden;
-} Probe;
+// In metres: a manifold's points may stray this far from the features that they stand for.
+static const float most_stray = 3e-3F;
 
 static const Convex *host_of(const SeamSite *site) {
     return site->facing->side[site->side];
-}
-
-static float site_deep(const SeamSite *site) {
-    return method_deep(site->scene, site->facing->side[SIDE_A], site->facing->side[SIDE_B]);
 }
 
 static Vec outward_normal(const SeamSite *site, const Manifold *manifold) {
@@ -51,105 +23,64 @@ static bool is_aligned(Vec a, Vec b, float sine) {
     return vec_dot(a, b) > 0 && vec_dot(across, across) < sine * sine;
 }
 
-// How far a hull's surface reaches along a direction, from a point.
-static float reach_along(const PlacedHull *placed, DVec point, Vec direction) {
-    const Convex *convex = &placed->hull->convex;
-    return (float)dvec_dot(dvec_sub(placed->center, point), dvec_from(direction)) + convex->radius -
-           convex_lowest(convex, vec_unrotate(placed->rotation, vec_neg(direction)));
+static DVec point_on_host(const SeamSite *site, const Manifold *manifold, uint32_t point) {
+    const float across = site->side == SIDE_B ? manifold->points[point].separation : 0;
+    return dvec_add_scaled(manifold_point(manifold, point), across, dvec_from(manifold->normal));
 }
 
-// The same of one face.
-static float face_reach(const PlacedHull *placed, uint32_t face, DVec point, Vec direction) {
-    const Convex *convex = &placed->hull->convex;
-    const HullFace outline = convex_face(convex, face);
-    const Vec own = vec_unrotate(placed->rotation, direction);
-    float most = -INFINITY;
-    for (uint32_t i = 0; i < outline.count; i++) {
-        most = maxf(most, vec_dot(own, convex_vertex(convex, outline.corners[i].vertex)));
-    }
-    return (float)dvec_dot(dvec_sub(placed->center, point), dvec_from(direction)) + convex->radius +
-           most;
+static bool face_is_hidden(const SeamSite *site, const Manifold *manifold, uint32_t face) {
+    return place_is_hidden(site, &(SeamPlace){.spots = {point_on_host(site, manifold, 0)},
+                                              .spot_count = 1,
+                                              .normal = outward_normal(site, manifold),
+                                              .face = face});
 }
 
-static bool is_within(const PlacedHull *placed, DVec point, float distance) {
-    const PlacedHull dot = {hull_point(), point, placed->rotation};
-    return hull_separation(placed, &dot, distance) <= distance;
+// The point of the host's surface that is over a vertex of its core.
+static DVec corner_of(const SeamSite *site, uint32_t vertex, Vec normal) {
+    const PlacedHull *host = &site->placed[site->side];
+    const DVec arm =
+        dvec_rotate(quat_unit(drot_from(host->rotation)), hull_vertex(host->hull, vertex));
+    return dvec_add_scaled(dvec_add(host->center, arm), host->hull->convex.radius,
+                           dvec_from(normal));
 }
 
-static bool buries_face(const Probe *probe, const PlacedHull *neighbor) {
-    const Convex *convex = &neighbor->hull->convex;
-    const Vec facing =
-        vec_rotate(probe->host.rotation, convex_normal(&probe->host.hull->convex, probe->face));
-    const Vec seen = vec_unrotate(neighbor->rotation, facing);
-    const Vec visitor =
-        vec_unrotate(neighbor->rotation, vec_from(dvec_sub(probe->visitor, neighbor->center)));
-    for (uint32_t face = 0; face < convex->face_count; face++) {
-        const Vec normal = convex_normal(convex, face);
-        const float level = convex_offset(convex, face) + convex->radius;
-        if (fabsf(vec_dot(normal, seen)) < most_parallel && vec_dot(normal, visitor) > level &&
-            face_reach(&probe->host, probe->face, neighbor->center,
-                       vec_rotate(neighbor->rotation, normal)) <= level + joined_within) {
-            return is_within(neighbor, probe->point, probe->sunk);
+// An edge is judged to both sides of a point. So a wall that it runs into does not hide it.
+static void spots_on_edge(const SeamSite *site, uint32_t edge, DVec near, SeamPlace *place) {
+    const uint16_t *ends = convex_edges(host_of(site))[edge].vertices;
+    const DVec start = corner_of(site, ends[0], place->normal);
+    const DVec span = dvec_sub(corner_of(site, ends[1], place->normal), start);
+    const double length = dvec_length(span);
+    const double along = dclamp(dvec_dot(dvec_sub(near, start), span) / (length * length), 0, 1);
+    const double window = usual_sinking(site) / length;
+    place->spots[0] = dvec_add_scaled(start, dmax(along - window, 0), span);
+    place->spots[1] = dvec_add_scaled(start, dmin(along + window, 1), span);
+    place->spot_count = 2;
+}
+
+// Of the edges at a vertex, the one that lies most nearly across a normal.
+static uint32_t level_edge(const SeamSite *site, uint32_t vertex, Vec normal) {
+    const Convex *host = host_of(site);
+    const Vec own = vec_unrotate(site->placed[site->side].rotation, normal);
+    uint32_t level = NONE;
+    float least = resting_tilt;
+    for (uint32_t edge = 0; edge < host->edge_count; edge++) {
+        const uint16_t *ends = convex_edges(host)[edge].vertices;
+        if (ends[0] == vertex || ends[1] == vertex) {
+            const Vec span = vec_sub(convex_vertex(host, ends[1]), convex_vertex(host, ends[0]));
+            const float slope = fabsf(vec_dot(own, span)) / vec_length(span);
+            level = slope < least ? edge : level;
+            least = minf(slope, least);
         }
     }
-    return false;
+    return level;
 }
 
-static bool check_neighbor(void *context, uint32_t piece) {
-    Probe *probe = context;
-    if (!is_seam_neighbor(probe->site, piece)) {
-        return true;
+static bool has_point_at(const SeamSite *site, const Manifold *manifold, DVec corner) {
+    bool has = false;
+    for (uint32_t i = 0; i < manifold->count; i++) {
+        has |= dvec_distance(point_on_host(site, manifold, i), corner) < most_stray;
     }
-    const PlacedHull neighbor = piece_placed(probe->site->scene, piece);
-    const float sizes = neighbor.hull->convex.core_extent + probe->host.hull->convex.core_extent;
-    const float height = reach_along(&neighbor, probe->point, probe->normal);
-    // The point may fall short of the summit, since the best axis is best only to a tolerance.
-    const float level = minf(probe->summit + rounding * sizes, joined_within + least_rise * sizes);
-    probe->hidden =
-        (probe->on_edge && height > level && is_within(&neighbor, probe->point, joined_within)) ||
-        (probe->face != NONE && height > probe->summit + joined_within + rounding * sizes &&
-         buries_face(probe, &neighbor));
-    return !probe->hidden;
-}
-
-// A sweep may have the host elsewhere than its neighbours are placed, so all goes by way of the
-// host's own frame.
-static void follow_host(Probe *probe) {
-    const SeamSite *site = probe->site;
-    const DRot since =
-        quat_mul(drot_from(probe->host.rotation), quat_inverse(drot_from(site->rotation)));
-    probe->point =
-        dvec_add(probe->host.center, dvec_rotate(since, dvec_sub(probe->point, site->center)));
-    probe->visitor =
-        dvec_add(probe->host.center, dvec_rotate(since, dvec_sub(probe->visitor, site->center)));
-    probe->normal = vec_rotate(rot_from(since), probe->normal);
-}
-
-// `face` is the host's that the manifold is on, or NONE.
-static bool is_hidden(const SeamSite *site, const Manifold *manifold, uint32_t point,
-                      uint32_t face) {
-    const Facing *facing = site->facing;
-    const bool fixed = piece_has(site->scene, site->host, PIECE_STATIC);
-    const Vec to_visitor = facing->larger == site->side ? (Vec){0} : facing->center;
-    const float across = site->side == SIDE_B ? manifold->points[point].separation : 0;
-    Probe probe = {
-        .site = site,
-        .host = piece_placed(site->scene, site->host),
-        .point =
-            dvec_add_scaled(manifold_point(manifold, point), across, dvec_from(manifold->normal)),
-        .visitor = dvec_add(facing->origin, dvec_from(vec_rotate(facing->rotation, to_visitor))),
-        .normal = outward_normal(site, manifold),
-        .on_edge = face == NONE,
-        .face = host_of(site)->kind == CORE_FLAT ? 0 : face,
-        .sunk = clampf(0.5F * site_deep(site), joined_within, most_sunk)};
-    if (!fixed) {
-        follow_host(&probe);
-    }
-    probe.summit = reach_along(&probe.host, probe.point, probe.normal);
-    tree_query(&site->scene->trees[fixed ? TREE_STATIC : TREE_MOVING],
-               box_at(probe.point, box_of_radius(probe.face == NONE ? joined_within : probe.sunk)),
-               check_neighbor, &probe);
-    return probe.hidden;
+    return has;
 }
 
 void prefer_face(const SeamSite *site, Axis *axis, Manifold *manifold, float margin) {
@@ -157,7 +88,8 @@ void prefer_face(const SeamSite *site, Axis *axis, Manifold *manifold, float mar
         return;
     }
     const Vec normal = outward_normal(site, manifold);
-    const Vec front = vec_rotate(site->rotation, convex_normal(host_of(site), 0));
+    const Vec front =
+        vec_rotate(site->placed[site->side].rotation, convex_normal(host_of(site), 0));
     const bool back = vec_dot(front, normal) < 0;
     const Vec own = back ? vec_neg(front) : front;
     if (!is_aligned(own, normal, same_direction)) {
@@ -173,18 +105,29 @@ void prefer_face(const SeamSite *site, Axis *axis, Manifold *manifold, float mar
     }
 }
 
-// An edge that lies along a ridge is on a seam only if both of its ends are.
 bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold) {
-    if (axis->on_face && axis->owner == site->side) {
-        return is_hidden(site, manifold, 0, axis->feature);
+    const bool owns = axis->owner == site->side;
+    const uint32_t feature = owns ? axis->feature : axis->opposite;
+    if (axis->on_face && owns) {
+        return face_is_hidden(site, manifold, feature);
     }
-    const float level = manifold->points[0].separation + 0.1F * joined_within;
-    for (uint32_t i = 0; i < manifold->count; i++) {
-        if (manifold->points[i].separation <= level && !is_hidden(site, manifold, i, NONE)) {
-            return false;
-        }
+    SeamPlace place = {.spot_count = 1,
+                       .normal = outward_normal(site, manifold),
+                       .on_edge = true,
+                       .face = host_of(site)->kind == CORE_FLAT ? 0 : NONE,
+                       .separation = axis->separation};
+    uint32_t edge = feature;
+    if (axis->kind[site->side] == FEATURE_VERTEX) {
+        // An edge that lies along the visitor's face is named by one end, which may be far away.
+        place.spots[0] = corner_of(site, feature, place.normal);
+        edge = axis->on_face && !has_point_at(site, manifold, place.spots[0])
+                   ? level_edge(site, feature, place.normal)
+                   : NONE;
     }
-    return true;
+    if (edge != NONE) {
+        spots_on_edge(site, edge, point_on_host(site, manifold, 0), &place);
+    }
+    return place_is_hidden(site, &place);
 }
 
 // A face serves if the visitor's lowest point is over it, or the visitor rests on it or has sunk
@@ -192,8 +135,10 @@ bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold
 Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold,
                            float margin) {
     const Convex *host = host_of(site);
-    const Vec normal = vec_unrotate(site->rotation, outward_normal(site, manifold));
-    const float allowance = 0.25F * site_deep(site);
+    const Vec normal =
+        vec_unrotate(site->placed[site->side].rotation, outward_normal(site, manifold));
+    const float allowance =
+        0.25F * method_deep(site->scene, host, site->facing->side[side_opposite(site->side)]);
     const bool one_way =
         piece_has(site->scene, site->host, PIECE_ONE_WAY); // whose sides hold nothing
     float deepest = one_way ? -INFINITY : minf(axis->separation, 0) - allowance;
@@ -213,7 +158,7 @@ Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifol
         manifold_on_axis(&turned, site->facing, &other, margin);
         if (turned.count > 0 && turned.points[0].separation > deepest &&
             (needed || turned.points[0].separation < other.separation + joined_within) &&
-            !is_hidden(site, &turned, 0, face)) {
+            !face_is_hidden(site, &turned, face)) {
             best = turned;
             deepest = turned.points[0].separation;
         }

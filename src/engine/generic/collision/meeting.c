@@ -27,8 +27,7 @@ static void treat_seams(const Scene *scene, const MeetingQuery *query, const Fac
                      side,
                      host,
                      query->piece[side_opposite(side)],
-                     query->placed[side].center,
-                     query->placed[side].rotation,
+                     query->placed,
                      among_shapes ? NEIGHBORS_STATIC : NEIGHBORS_IN_SHAPE};
     prefer_face(&site, axis, &meeting->manifold, query->margin + query->swing);
     const FaceId face = axis->on_face && axis->owner == side ? face_id(axis) : NO_FACE;
@@ -51,12 +50,7 @@ static void treat_seams(const Scene *scene, const MeetingQuery *query, const Fac
             return;
         }
     }
-    const Manifold turned = manifold_off_seam(&site, axis, &meeting->manifold, query->margin);
-    // If no neighbour has stopped the visitor by this depth, a bad normal is better than none.
-    const float deep = method_deep(scene, facing->side[SIDE_A], facing->side[SIDE_B]);
-    if (turned.count > 0 || axis->separation > -0.5F * deep) {
-        meeting->manifold = turned;
-    }
+    meeting->manifold = manifold_off_seam(&site, axis, &meeting->manifold, query->margin);
 }
 
 void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting) {

@@ -25,8 +25,7 @@ typedef struct SeamSite {
     const Facing *facing;
     Side side;
     uint32_t host, visitor;
-    DVec center; // of the host, where the facing has it
-    Rot rotation;
+    const PlacedHull *placed; // by side, where the facing has them
     Neighbors neighbors;
 } SeamSite;
 
