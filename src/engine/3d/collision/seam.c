@@ -57,12 +57,12 @@ static void spots_on_edge(const SeamSite *site, uint32_t edge, DVec near, SeamPl
     place->spot_count = 2;
 }
 
-// Of the edges at a vertex, the one that lies most nearly across a normal.
+// Of the edges at a vertex, one that lies across a normal, or NONE.
 static uint32_t level_edge(const SeamSite *site, uint32_t vertex, Vec normal) {
     const Convex *host = host_of(site);
     const Vec own = vec_unrotate(site->placed[site->side].rotation, normal);
     uint32_t level = NONE;
-    float least = resting_tilt;
+    float least = least_rise;
     for (uint32_t edge = 0; edge < host->edge_count; edge++) {
         const uint16_t *ends = convex_edges(host)[edge].vertices;
         if (ends[0] == vertex || ends[1] == vertex) {
