@@ -1,5 +1,6 @@
 // With no friction, what slides over a level floor keeps its velocity, however the floor is cut up.
 #include "collision3d/stage.h"
+#include "engine/common/random.h"
 
 enum {
     MOST_TRIANGLES = 1024,
@@ -167,15 +168,93 @@ TEST(walls_under_a_floor_are_hidden) {
     check_mesh(fins, 1, PHYSIM_BODY_STATIC);
 }
 
+static PhysimVec3 random_vector(Random *random, double size) {
+    PhysimVec3 vector;
+    vector.x = random_between(random, -size, size);
+    vector.y = random_between(random, -size, size);
+    vector.z = random_between(random, -size, size);
+    return vector;
+}
+
+// Bodies of every kind bounce on their corners and edges, and are pushed only upwards.
+static void check_tumbling(const Stage *stage, Random *random) {
+    PhysimBodyId bodies[2 * VISITORS];
+    PhysimVec3 velocities[2 * VISITORS];
+    for (int i = 0; i < 2 * VISITORS; i++) {
+        Physim3ShapeDef shape = visitor_of(i % VISITORS, random_between(random, 0.1, 0.2));
+        shape.filter.group = -1;
+        shape.radius += i == VISITORS + 1 ? 0.03 : 0;
+        shape.restitution = i % 2 * 0.5;
+        velocities[i] = vec3_add(random_vector(random, 0.3), (PhysimVec3){6, -0.6 * i, 0});
+        Physim3BodyDef def = moving_from((PhysimVec3){-2.5, 0.5, 0}, velocities[i]);
+        def.state.rotation = quat_from_turn(random_vector(random, 2));
+        def.state.angular_velocity = random_vector(random, 3);
+        bodies[i] = stage_add(stage, def, shape);
+    }
+    stage_run(stage, 50);
+    for (int i = 0; i < 2 * VISITORS; i++) {
+        const Physim3BodyState state = stage_state(stage, bodies[i]);
+        assert_near(state.velocity.x, velocities[i].x, 0.03);
+        assert_near(state.velocity.z, velocities[i].z, 0.03);
+        assert_between(state.position.y, 0.03, 2);
+    }
+    physim3_world_destroy(stage->world);
+}
+
 // Every other tile stands `rise` higher.
+static void add_tiles(const Stage *stage, double rise) {
+    for (int i = 0; i < 32; i++) {
+        const double x = 0.5 * (i >> 1) - 3.75 + 0.2 * (i % 2);
+        stage_add(stage, fixed_at((PhysimVec3){x, (i > 8 && i & 2 ? rise : 0) - 0.1, i % 2 - 0.5}),
+                  box_of(0.5, 0.2, 1));
+    }
+}
+
+TEST(tumbling_bodies_meet_no_seam) {
+    void (*const floors[])(Soup *) = {grid, fan, t_junctions, slivers};
+    static Soup soup = {.scale = 1};
+    Random random = {1};
+    FOR_EACH_METHOD (method) {
+        for (size_t i = 0; i < sizeof floors / sizeof *floors; i++) {
+            soup.count = 0;
+            floors[i](&soup);
+            const Stage stage = stage_of(&method, 10, 1);
+            stage_add(&stage, fixed_at((PhysimVec3){0}), mesh_of(&soup));
+            check_tumbling(&stage, &random);
+        }
+    }
+    const Stage stage = stage_of(NULL, 10, 1);
+    add_tiles(&stage, 0);
+    check_tumbling(&stage, &random);
+}
+
+// Both pieces of each pair have seams.
+TEST(a_mesh_slides_over_tiles) {
+    static Soup soup = {.scale = 0.4};
+    const PhysimVec3 sides[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    for (int i = 0; i < 6; i++) {
+        add_patch(&soup, vec3_scale(i < 3 ? 0 : 1, sides[i % 3]), sides[(i + 1) % 3],
+                  sides[(i + 2) % 3]);
+    }
+    Physim3ShapeDef cube = mesh_of(&soup);
+    cube.friction = 0;
+    Physim3BodyDef def = moving_from((PhysimVec3){-3, 0, -0.1}, (PhysimVec3){5, 0, 0});
+    def.has_mass = def.has_inertia = def.has_center = true;
+    def.mass = (Physim3Mass){1, mat3_diagonal((PhysimVec3){0.03, 0.03, 0.03}), {0.2, 0.2, 0.2}};
+    for (int turn = 0; turn < 2; turn++) {
+        const Stage stage = stage_of(NULL, 10, turn);
+        add_tiles(&stage, 0);
+        const PhysimBodyId body = stage_add(&stage, def, cube);
+        stage_run(&stage, 70);
+        assert_near(vec3_distance(stage_state(&stage, body).velocity, def.state.velocity), 0, 0.02);
+        physim3_world_destroy(stage.world);
+    }
+}
+
 static double jolt_on_tiles(PhysimPreset preset, int kind, double rise) {
     const PhysimMethod method = physim_method(preset);
     const Stage stage = stage_of(&method, 10, kind % 2);
-    for (int i = 0; i < 32; i++) {
-        const double x = 0.5 * (i >> 1) - 3.75 + 0.2 * (i % 2);
-        stage_add(&stage, fixed_at((PhysimVec3){x, (i > 8 && i & 2 ? rise : 0) - 0.1, i % 2 - 0.5}),
-                  box_of(0.5, 0.2, 1));
-    }
+    add_tiles(&stage, rise);
     return worst_jolt(&stage, &method, kind, 1, 7);
 }
 
@@ -257,6 +336,8 @@ int main(void) {
         cmocka_unit_test(t_junctions_are_smooth),
         cmocka_unit_test(slivers_are_smooth),
         cmocka_unit_test(walls_under_a_floor_are_hidden),
+        cmocka_unit_test(tumbling_bodies_meet_no_seam),
+        cmocka_unit_test(a_mesh_slides_over_tiles),
         cmocka_unit_test(separate_tiles_are_smooth_when_welded),
         cmocka_unit_test(a_step_is_no_seam),
         cmocka_unit_test(peaks_and_ridges_hold),

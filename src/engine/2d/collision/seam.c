@@ -98,7 +98,7 @@ bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold
 }
 
 // A face that the visitor lies far behind, or on the host's other side, is not what it meets.
-Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold,
+Manifold manifold_off_seam(const SeamSite *site, Axis *axis, const Manifold *manifold,
                            float margin) {
     const Convex *host = site->facing->side[site->side];
     const Convex *visitor = site->facing->side[side_opposite(site->side)];

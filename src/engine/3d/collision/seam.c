@@ -132,7 +132,7 @@ bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold
 
 // A face serves if the visitor's lowest point is over it, or the visitor rests on it or has sunk
 // deep. Otherwise its points are only where it ends, and over a ridge they would be ghosts.
-Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold,
+Manifold manifold_off_seam(const SeamSite *site, Axis *axis, const Manifold *manifold,
                            float margin) {
     const Convex *host = host_of(site);
     const Vec normal =
@@ -143,6 +143,7 @@ Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifol
         piece_has(site->scene, site->host, PIECE_ONE_WAY); // whose sides hold nothing
     float deepest = one_way ? -INFINITY : minf(axis->separation, 0) - allowance;
     Manifold best = {0};
+    Axis chosen = *axis;
     for (uint32_t face = 0; face < host->face_count; face++) {
         const Vec own = convex_normal(host, face);
         if (vec_dot(own, normal) < -0.1F ||
@@ -160,8 +161,10 @@ Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifol
             (needed || turned.points[0].separation < other.separation + joined_within) &&
             !face_is_hidden(site, &turned, face)) {
             best = turned;
+            chosen = other;
             deepest = turned.points[0].separation;
         }
     }
+    *axis = chosen;
     return best;
 }

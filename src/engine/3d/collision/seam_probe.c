@@ -60,7 +60,8 @@ static bool buries_face(const Probe *probe, const PlacedHull *neighbor) {
     for (uint32_t face = 0; face < convex->face_count; face++) {
         const Vec normal = convex_normal(convex, face);
         const float level = convex_offset(convex, face) + convex->radius;
-        if (fabsf(vec_dot(normal, seen)) < most_parallel && vec_dot(normal, visitor) > level &&
+        if (fabsf(vec_dot(normal, seen)) < most_parallel &&
+            vec_dot(normal, visitor) > level - probe->sunk &&
             face_reach(probe->host, probe->place->face, neighbor->center,
                        vec_rotate(neighbor->rotation, normal)) <= level + joined_within) {
             return is_within(neighbor, probe->place->spots[0], probe->sunk);
@@ -83,13 +84,16 @@ static PlacedHull place_neighbor(const Probe *probe, uint32_t piece) {
 static bool continues_surface(const PlacedHull *host, const PlacedHull *neighbor) {
     const Convex *a = &host->hull->convex;
     const Convex *b = &neighbor->hull->convex;
-    return a->kind == CORE_FLAT && b->kind == CORE_FLAT && fabsf(vec_dot(vec_rotate(host->rotation, convex_normal(a, 0)), vec_rotate(neighbor->rotation, convex_normal(b, 0)))) > most_parallel;
+    return a->kind == CORE_FLAT && b->kind == CORE_FLAT &&
+           fabsf(vec_dot(vec_rotate(host->rotation, convex_normal(a, 0)),
+                         vec_rotate(neighbor->rotation, convex_normal(b, 0)))) > most_parallel;
 }
 
 // A wall that the visitor is much less deep in cannot stand in for the host.
 static bool stands_in(const Probe *probe, const PlacedHull *neighbor) {
     const float most = probe->place->separation + 0.5F * probe->sunk;
-    return most >= 0 || continues_surface(probe->host, neighbor) || hull_separation(neighbor, probe->visitor, 0) < most;
+    return most >= 0 || continues_surface(probe->host, neighbor) ||
+           hull_separation(neighbor, probe->visitor, 0) < most;
 }
 
 static bool check_neighbor(void *context, uint32_t piece) {

@@ -74,7 +74,10 @@ void meet(const Scene *scene, const MeetingQuery *query, Meeting *meeting) {
     }
     manifold_make(&meeting->manifold, &facing, &axis, query->margin + query->swing);
     const uint32_t seamed = PIECE_SMOOTH | (query->seams != SEAMS_IGNORED ? PIECE_STATIC : 0);
-    for (Side side = SIDE_A; side <= SIDE_B; side++) {
+    // In space the second piece may turn the manifold back onto a seam of the first.
+    const int turns = DIMENSIONS == 3 && (traits[SIDE_B] & seamed) ? 3 : 2;
+    for (int turn = 0; turn < turns; turn++) {
+        const Side side = turn == 1 ? SIDE_B : SIDE_A;
         if ((traits[side] & seamed) && query->seams != SEAMS_KEPT && meeting->manifold.count > 0) {
             treat_seams(scene, query, &facing, &axis, side, meeting);
         }

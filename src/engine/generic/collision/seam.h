@@ -36,6 +36,7 @@ void prefer_face(const SeamSite *site, Axis *axis, Manifold *manifold, float mar
 
 bool is_on_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold);
 
-// In place of one on a seam, the manifold on an open face of the host. It may be empty.
-Manifold manifold_off_seam(const SeamSite *site, const Axis *axis, const Manifold *manifold,
+// In place of one on a seam, the manifold on an open face of the host. It may be empty. In
+// space `axis` becomes that face's.
+Manifold manifold_off_seam(const SeamSite *site, Axis *axis, const Manifold *manifold,
                            float margin);
