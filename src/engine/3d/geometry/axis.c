@@ -54,7 +54,7 @@ static FaceGap best_face(const Convex *own, const Convex *other, const View *vie
     return best;
 }
 
-// True if the deepest vertex lies over the face, which makes a gap the distance.
+// True if the deepest vertex surely lies over the face, which makes a gap the distance.
 static bool is_over_face(const Convex *own, const FaceGap *found) {
     const HullFace loop = convex_face(own, found->face);
     const Vec normal = convex_normal(own, found->face);
@@ -62,7 +62,9 @@ static bool is_over_face(const Convex *own, const FaceGap *found) {
     bool over = true;
     for (uint32_t i = 0; i < loop.count; i++) {
         const Vec to = vec_sub(convex_vertex(own, loop.corners[i].vertex), found->witness);
-        over &= vec_dot(normal, vec_cross(from, vec_sub(to, from))) >= 0;
+        const Vec side = vec_sub(to, from);
+        over &= vec_dot(normal, vec_cross(from, side)) >=
+                0x1p-21F * own->core_extent * vec_taxicab(side);
         from = to;
     }
     return over;
@@ -117,16 +119,24 @@ Axis facing_axis(const Facing *facing, float margin) {
     if (larger->count <= 2 && smaller->count <= 2) {
         return segments_axis(facing);
     }
-    if (larger->kind == CORE_BOX) {
-        Axis axis;
+    Axis axis;
+    if ((larger->kind == CORE_FLAT && smaller->count <= 2) ||
+        (smaller->kind == CORE_FLAT && larger->count == 2)) {
+        const Side flat =
+            larger->kind == CORE_FLAT ? facing->larger : side_opposite(facing->larger);
+        if (!facing->huge && try_flat_and_segment(facing, flat, margin, &axis)) {
+            return axis;
+        }
+    } else if (larger->kind == CORE_BOX) {
         if (smaller->count == 1) {
             return point_box_axis(facing);
         }
+        // Only a box that is much the larger is likely to have the other in the middle of a face.
+        if (larger->core_extent > 2 * smaller->core_extent && try_middle_of_face(facing, &axis)) {
+            return axis;
+        }
         if (smaller->kind == CORE_BOX && !facing->huge) {
             return boxes_axis(facing, margin);
-        }
-        if (try_middle_of_face(facing, &axis)) {
-            return axis;
         }
     }
     return general_axis(facing, margin);

@@ -44,6 +44,7 @@ bool try_middle_of_face(const Facing *facing, Axis *axis) {
         return false;
     }
     *axis = facing_face_axis(facing, facing->larger, box.center[lane] > 0 ? lane + 3 : lane);
+    axis->well_inside = true;
     // The opposite face's gap is at most the height of the other's centre over it.
     return axis->separation + facing_radii(facing) >= -(fabsf(box.center[lane]) + box.half[lane]);
 }

@@ -5,6 +5,8 @@
 // support n and −n can give the best axis (after Dirk Gregorius).
 #include "geometry/axis_search.h"
 
+#include <string.h>
+
 enum {
     MOST_GATHERED = 32,
 };
@@ -34,6 +36,11 @@ typedef struct EdgeList {
     uint16_t at[HULL_MAX_EDGES];
 } EdgeList;
 
+// A byte for each lane, which is 1 where it is true.
+static inline uint32_t lane_bytes(QuadMask mask) {
+    return quad_bits(mask) * 0x00204081U & 0x01010101U;
+}
+
 // If a point of the other core is deeper than `level` under both faces of an edge, it is so along
 // every normal that the edge supports.
 static void list_edges(const Convex *convex, const Witnesses *witnesses, float level,
@@ -47,20 +54,19 @@ static void list_edges(const Convex *convex, const Witnesses *witnesses, float l
     const QuadPlane *planes = convex_planes(convex);
     const QuadVec first = quads_of(witnesses->points[0]);
     const QuadVec second = quads_of(witnesses->points[1]);
-    union {
-        QuadMask quads[HULL_MAX_FACES / 4];
-        int32_t at[HULL_MAX_FACES];
-    } seen;
-    for (uint32_t i = 0; 4 * i < convex->face_count; i++) {
-        const Quad least = planes[i].offset + level;
-        seen.quads[i] = ((quads_dot(planes[i].normal, first) >= least) & 1) |
-                        ((quads_dot(planes[i].normal, second) >= least) & 2);
+    uint8_t seen[HULL_MAX_FACES]; // a bit for each point that is not so deep under the face
+    for (uint32_t i = 0; i < convex->face_count; i += 4) {
+        const QuadPlane *four = &planes[i / 4];
+        const Quad least = four->offset + level;
+        const uint32_t bytes = lane_bytes(quads_dot(four->normal, first) >= least) |
+                               lane_bytes(quads_dot(four->normal, second) >= least) << 1;
+        memcpy(seen + i, &bytes, sizeof bytes);
     }
     const HullEdge *edges = convex_edges(convex);
     uint32_t count = 0;
     for (uint32_t i = 0; i < convex->edge_count; i++) {
         list->at[count] = (uint16_t)i;
-        count += (seen.at[edges[i].faces[0]] | seen.at[edges[i].faces[1]]) == 3;
+        count += (seen[edges[i].faces[0]] | seen[edges[i].faces[1]]) == 3;
     }
     list->count = count;
 }

@@ -21,14 +21,6 @@ Shares segments_nearest(const Vec first[2], const Vec second[2]) {
     return (Shares){(float)s, (float)dclamp((s * uv - vb) / dmax(vv, 1e-100), 0, 1)};
 }
 
-static void segment_ends(const Facing *facing, Side side, Vec ends[2]) {
-    if (facing->side[side]->count == 2) {
-        facing_edge(facing, side, 0, ends);
-    } else {
-        ends[0] = ends[1] = side == facing->larger ? facing->center : (Vec){0};
-    }
-}
-
 static Axis points_axis(const Facing *facing) {
     const float distance = vec_length(facing->center);
     return (Axis){.separation = distance - facing_radii(facing),
@@ -54,31 +46,34 @@ static Vec square_to(Vec between, const Vec spans[2], const bool inside[2]) {
                                : vec3_across(dvec_from(spans[0])));
 }
 
-Axis segments_axis(const Facing *facing) {
-    const Side sides[2] = {facing->larger, side_opposite(facing->larger)};
-    if (facing->side[sides[0]]->count == 1) {
-        return points_axis(facing);
-    }
-    Vec own[2];
-    Vec other[2];
-    segment_ends(facing, sides[0], own);
-    segment_ends(facing, sides[1], other);
+Axis lines_axis(const Facing *facing, Side owner, const Vec own[2], const Vec other[2]) {
     const Shares shares = segments_nearest(own, other);
     const Vec spans[2] = {vec_sub(own[1], own[0]), vec_sub(other[1], other[0])};
     const bool inside[2] = {shares.first > 0 && shares.first<1, shares.second> 0 &&
-                            shares.second < 1};
+                            shares.second < 1 && !vec_is_zero(spans[1])};
     const Vec point = vec_add_scaled(other[0], shares.second, spans[1]);
     const Vec between = vec_sub(point, vec_add_scaled(own[0], shares.first, spans[0]));
     const Vec normal = square_to(between, spans, inside);
     Axis axis = {.separation = vec_dot(normal, between) - facing_radii(facing),
                  .normal = normal,
-                 .owner = sides[0],
+                 .owner = owner,
                  .feature = shares.first == 1,
                  .opposite = shares.second == 1,
                  .point = point};
-    axis.kind[sides[0]] = inside[0] ? FEATURE_EDGE : FEATURE_VERTEX;
-    axis.kind[sides[1]] = inside[1] ? FEATURE_EDGE : FEATURE_VERTEX;
+    axis.kind[owner] = inside[0] ? FEATURE_EDGE : FEATURE_VERTEX;
+    axis.kind[side_opposite(owner)] = inside[1] ? FEATURE_EDGE : FEATURE_VERTEX;
     return axis;
+}
+
+Axis segments_axis(const Facing *facing) {
+    if (facing->side[facing->larger]->count == 1) {
+        return points_axis(facing);
+    }
+    Vec own[2];
+    Vec other[2];
+    segment_ends(facing, facing->larger, own);
+    segment_ends(facing, side_opposite(facing->larger), other);
+    return lines_axis(facing, facing->larger, own, other);
 }
 
 // Only a huge box needs its planes placed one by one.

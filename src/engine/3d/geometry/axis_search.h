@@ -55,6 +55,22 @@ typedef struct Shares {
 
 Shares segments_nearest(const Vec first[2], const Vec second[2]);
 
+// Of a core that is a segment or a point.
+static inline void segment_ends(const Facing *facing, Side side, Vec ends[2]) {
+    if (facing->huge && side == facing->larger) {
+        facing_edge(facing, side, 0, ends);
+    } else {
+        ends[0] = facing_vertex(facing, side, 0);
+        ends[1] = facing_vertex(facing, side, 1); // a point's second lane repeats its first
+    }
+}
+
+// The axis from an edge to a segment or a point. Its features are numbered as a segment's are.
+Axis lines_axis(const Facing *facing, Side owner, const Vec own[2], const Vec other[2]);
+
+// For a flat owner and a segment or a point, neither of them huge. False if the cores may touch.
+bool try_flat_and_segment(const Facing *facing, Side owner, float margin, Axis *axis);
+
 // For a smaller hull that is a point or a segment, and a larger that is one too.
 Axis segments_axis(const Facing *facing);
 

@@ -93,6 +93,7 @@ typedef struct Axis {
     Vec normal;       // out of `owner`, in the facing's frame
     Side owner;
     bool on_face;      // the owner's feature is a face, and the other's its deepest vertex
+    bool well_inside;  // the other hull is known to lie wholly over that face
     uint8_t kind[2];   // the FeatureKind of each side's feature
     uint32_t feature;  // the owner's face, edge or vertex
     uint32_t opposite; // the other hull's edge or vertex

@@ -92,12 +92,34 @@ static Aligned facing_face(const Draft *draft, Side side) {
         try_face(convex, edge.faces[1], direction, &best);
         return best;
     }
+    if (convex->kind == CORE_BOX) {
+        const Quad along = quads_along(convex_planes(convex)->normal, direction);
+        const Quad cosines =
+            quad_select(((QuadMask){1, 2, 4, 0} & (int32_t)feature) != 0, along, -along);
+        const uint32_t axis =
+            quad_best_index(quad_best_of(__builtin_shufflevector(cosines, cosines, 0, 1, 2, 0)));
+        return (Aligned){cosines[axis], feature >> axis & 1U ? axis : axis + 3};
+    }
     const HullFace fan = convex_fan(convex, feature);
     for (uint32_t i = 0; i < fan.count; i++) {
         const HullEdge edge = convex_edges(convex)[fan.corners[i].edge];
         try_face(convex, edge.faces[edge.vertices[0] != feature], direction, &best);
     }
     return best;
+}
+
+// The points are of one side's core.
+static inline void set_points(const Draft *draft, Side side, const Patch *patch, Quad separations) {
+    const float radius = draft->facing->side[side]->radius;
+    const Quad out = side == SIDE_A ? quad_of(radius) : -(radius + separations);
+    const QuadVec on_a =
+        quads_turn(draft->facing->rotation,
+                   quads_add(patch->points, quads_scale(out, quads_of(draft->normal))));
+    for (uint32_t i = 0; i < MANIFOLD_MAX_POINTS; i++) {
+        draft->manifold->points[i] =
+            (ManifoldPoint){quads_lane(&on_a, i), separations[i], patch->ids[i]};
+    }
+    draft->manifold->count = patch->count;
 }
 
 static void add_face_points(const Draft *draft, float margin) {
@@ -110,12 +132,11 @@ static void add_face_points(const Draft *draft, float margin) {
         .face = axis->feature,
         .plane = {axis->normal, vec_dot(axis->normal, axis->point) - (axis->separation + radii)},
         .incident = facing_face(draft, visitor).face,
-        .most_height = margin + radii};
-    PatchPoint points[MANIFOLD_MAX_POINTS];
-    const uint32_t count = patch_points(facing, &query, points);
-    for (uint32_t i = 0; i < count; i++) {
-        add_point(draft, visitor, points[i].point, points[i].height - radii, points[i].id);
-    }
+        .most_height = margin + radii,
+        .well_inside = axis->well_inside};
+    Patch patch;
+    patch_make(&patch, facing, &query);
+    set_points(draft, visitor, &patch, patch.heights - radii);
 }
 
 // The cores are moved along the axis until they just touch, and one's face is laid on the other's.
@@ -131,13 +152,12 @@ static void borrow_face_points(const Draft *draft, Side owner, const Aligned fac
                               .incident = faces[visitor].face,
                               .shift = vec_scale(owner == SIDE_A ? -gap : gap, draft->normal),
                               .most_height = margin - separation};
-    PatchPoint points[MANIFOLD_MAX_POINTS];
-    const uint32_t count = patch_points(facing, &query, points);
-    for (uint32_t i = 0; i < count; i++) {
-        const bool touches = i == 0 && points[0].height < facing_tie(facing);
-        add_point(draft, visitor, vec_sub(points[i].point, query.shift),
-                  separation + (touches ? 0 : maxf(points[i].height, 0)), points[i].id);
-    }
+    Patch patch;
+    patch_make(&patch, facing, &query);
+    patch.points = quads_sub(patch.points, quads_of(query.shift));
+    const QuadMask touches = patch.heights < (Quad){facing_tie(facing), 0, 0, 0};
+    set_points(draft, visitor, &patch,
+               separation + quad_select(touches, quad_of(0), patch.heights));
 }
 
 // The edge at one side's feature that lies most nearly across the axis.

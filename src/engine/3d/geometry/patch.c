@@ -1,299 +1,365 @@
-// Both faces are laid out in coordinates along and above the owner's. Each side of the incident
-// face is cut off at the owner's sides (after Cyrus and Beck), four at a time, and the owner's
-// corners that lie under the incident face are added.
+// Seen along the owner's normal, each side of the incident face is cut off at the owner's sides
+// (after Cyrus and Beck), four at a time, and the owner's corners under the incident face are
+// added.
 #include "geometry/patch.h"
 
+#include <string.h>
+
+// Most faces have four sides at most. The code is compiled a second time for them, without loops.
+#define UNROLLED static inline __attribute__((always_inline))
+
 enum {
-    MOST_SIDES = 64, // of a face with more, this many vertices are taken
-    MOST_CANDIDATES = 3 * MOST_SIDES,
+    MOST_QUADS = 16,
+    MOST_SIDES = 4 * MOST_QUADS, // of a face with more, this many vertices are taken
 };
 
-// Lanes past `count` repeat the first vertex, and so does the first lane of one more quad.
+typedef uint32_t QuadCode __attribute__((vector_size(16)));
+
+static inline QuadCode code_select(QuadMask mask, QuadCode yes, QuadCode no) {
+    return ((QuadCode)mask & yes) | (~(QuadCode)mask & no);
+}
+
+// Four sides of a face. Lanes past its last have no length, and lie at its first vertex.
+typedef struct Sides {
+    QuadVec from, to;
+    QuadCode vertex, edge; // each in its own hull's half of an id
+    QuadMask used;
+} Sides;
+
 typedef struct Outline {
-    uint32_t count;
-    QuadVec points[MOST_SIDES / 4 + 1];
-    HullCorner corners[MOST_SIDES];
+    HullFace loop;
+    uint32_t count, quads;
+    Sides *sides;
+    uint32_t face_code;
 } Outline;
 
-typedef struct Candidates {
-    uint32_t count;
-    PatchPoint at[MOST_CANDIDATES + 1];
-} Candidates;
-
-// Rows that are at right angles, the last being `n` (after Duff and others).
-static Basis frame_about(Vec n) {
-    const float sign = n.z < 0 ? -1 : 1;
-    const float a = -1 / (sign + n.z);
-    const float b = n.x * n.y * a;
-    return (Basis){
-        {1 + sign * n.x * n.x * a, sign * b, -sign * n.x}, {b, sign + n.y * n.y * a, -n.y}, n};
-}
-
-static void lay_out(const Facing *facing, Side side, uint32_t face, const Basis *onto, Vec shift,
-                    Outline *outline) {
-    static const HullCorner segment[] = {{0, 0}, {1, 0}};
+UNROLLED void lay_out(const Facing *facing, Side side, Vec shift, bool small,
+                      const Outline *outline) {
     const Convex *convex = facing->side[side];
-    const HullFace loop = convex->count == 2 ? (HullFace){segment, 2} : convex_face(convex, face);
-    const bool larger = side == facing->larger;
-    outline->count = loop.count < MOST_SIDES ? loop.count : MOST_SIDES;
-    for (uint32_t quad = 0; 4 * quad < outline->count; quad++) {
-        Vec p[4];
+    const HullFace loop = outline->loop;
+    const uint32_t half = side == SIDE_A ? 16 : 0;
+    Sides *sides = outline->sides;
+    for (uint32_t quad = 0; quad < outline->quads; quad++) {
+        HullCorner c[4];
         for (uint32_t lane = 0; lane < 4; lane++) {
             const uint32_t i = 4 * quad + lane < outline->count ? 4 * quad + lane : 0;
-            const HullCorner corner =
-                loop.corners[loop.count > MOST_SIDES ? i * loop.count / MOST_SIDES : i];
-            outline->corners[4 * quad + lane] = corner;
-            p[lane] = larger && facing->huge ? facing_vertex(facing, side, corner.vertex)
-                                             : convex_vertex(convex, corner.vertex);
+            c[lane] =
+                loop.corners[!small && loop.count > MOST_SIDES ? i * loop.count / MOST_SIDES : i];
         }
-        QuadVec points = quads_from(p[0], p[1], p[2], p[3]);
-        if (larger && !facing->huge) {
+        QuadVec points =
+            quads_from(convex_vertex(convex, c[0].vertex), convex_vertex(convex, c[1].vertex),
+                       convex_vertex(convex, c[2].vertex), convex_vertex(convex, c[3].vertex));
+        if (side == facing->larger && facing->huge) {
+            points = quads_from(
+                facing_vertex(facing, side, c[0].vertex), facing_vertex(facing, side, c[1].vertex),
+                facing_vertex(facing, side, c[2].vertex), facing_vertex(facing, side, c[3].vertex));
+        } else if (side == facing->larger) {
             points = quads_add(quads_rotate(&facing->basis, points), quads_of(facing->center));
         }
-        outline->points[quad] = quads_rotate(onto, quads_add(points, quads_of(shift)));
+        sides[quad].from = quads_add(points, quads_of(shift));
+        sides[quad].vertex = (QuadCode){c[0].vertex, c[1].vertex, c[2].vertex, c[3].vertex} << half;
+        sides[quad].edge = ((QuadCode){c[0].edge, c[1].edge, c[2].edge, c[3].edge} + CODE_EDGES)
+                           << half;
+        sides[quad].used = (QuadMask){0, 1, 2, 3} < (int32_t)(outline->count - 4 * quad);
     }
-    outline->points[(outline->count + 3) / 4] = outline->points[0];
-}
-
-static inline QuadVec following(const Outline *outline, uint32_t quad) {
-    const QuadVec *p = &outline->points[quad];
-    return (QuadVec){__builtin_shufflevector(p[0].x, p[1].x, 1, 2, 3, 4),
-                     __builtin_shufflevector(p[0].y, p[1].y, 1, 2, 3, 4),
-                     __builtin_shufflevector(p[0].z, p[1].z, 1, 2, 3, 4)};
-}
-
-// A point is x·X + y·Y − z outside each side. `sense` is 1 for an outline that runs
-// counter-clockwise, and −1 for one that does not.
-static void side_lines(const Outline *outline, float sense, float grown, QuadVec *lines) {
-    for (uint32_t quad = 0; 4 * quad < outline->count; quad++) {
-        const QuadVec from = outline->points[quad];
-        const QuadVec side = quads_sub(following(outline, quad), from);
-        const Quad scale = sense / quad_sqrt(side.x * side.x + side.y * side.y + 1e-30F);
-        const Quad x = scale * side.y;
-        const Quad y = -scale * side.x;
-        lines[quad] = (QuadVec){x, y, x * from.x + y * from.y + grown};
+    for (uint32_t quad = 0; quad < outline->quads; quad++) {
+        const QuadVec p = sides[quad].from;
+        const QuadVec next = sides[next_index(quad, outline->quads)].from;
+        sides[quad].to = (QuadVec){__builtin_shufflevector(p.x, next.x, 1, 2, 3, 4),
+                                   __builtin_shufflevector(p.y, next.y, 1, 2, 3, 4),
+                                   __builtin_shufflevector(p.z, next.z, 1, 2, 3, 4)};
     }
 }
 
-static inline Quad outside_line(const QuadVec *lines, uint32_t i, QuadVec points) {
-    const Vec line = quads_lane(&lines[i / 4], i % 4);
-    return line.x * points.x + line.y * points.y - line.z;
+// The planes through four sides that run counter-clockwise about `up`, moved out by about `grown`.
+// Their normals are not of unit length, and a side of no length has nothing outside it.
+static inline QuadPlane walls_of(const Sides *sides, Vec up, float grown) {
+    const QuadVec out = quads_cross(quads_sub(sides->to, sides->from), quads_of(up));
+    const Quad length = quad_abs(out.x) + quad_abs(out.y) + quad_abs(out.z);
+    return (QuadPlane){out, quads_dot(out, sides->from) + grown * length};
 }
 
-static inline uint32_t lanes_below(uint32_t count, uint32_t quad) {
-    return count >= 4 * quad + 4 ? 15 : (1U << (count - 4 * quad)) - 1;
-}
-
-// What is left of four sides.
-typedef struct Cut {
-    Quad enter, leave;               // as shares of the side
-    QuadMask enter_side, leave_side; // the owner's side that cuts there, or −1
-    uint32_t lanes;                  // that have anything left
-} Cut;
-
-static inline Cut cut_sides(QuadVec from, QuadVec to, const QuadVec *lines, uint32_t count) {
-    Cut cut = {quad_of(0), quad_of(1), {-1, -1, -1, -1}, {-1, -1, -1, -1}, 0};
-    QuadMask gone = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        const Quad start = outside_line(lines, i, from);
-        const Quad end = outside_line(lines, i, to);
-        const QuadMask crosses = (start > 0) ^ (end > 0);
-        const Quad share = start / quad_select(crosses, start - end, quad_of(1));
-        const QuadMask enters = crosses & (start > 0) & (share > cut.enter);
-        const QuadMask leaves = crosses & (end > 0) & (share <= cut.leave);
-        gone |= (start > 0) & (end > 0);
-        cut.enter = quad_select(enters, share, cut.enter);
-        cut.leave = quad_select(leaves, share, cut.leave);
-        cut.enter_side = (enters & (int32_t)i) | (~enters & cut.enter_side);
-        cut.leave_side = (leaves & (int32_t)i) | (~leaves & cut.leave_side);
-    }
-    cut.lanes = quad_bits(~gone & (cut.enter <= cut.leave));
-    return cut;
-}
-
-static inline void add_candidate(Candidates *found, Vec point, uint32_t id) {
-    found->at[found->count++] = (PatchPoint){point, point.z, id};
+static inline Quad outside_wall(const QuadPlane *walls, uint32_t lane, QuadVec points) {
+    return quads_along(points, quads_lane(&walls->normal, lane)) - walls->offset[lane];
 }
 
 // Of a triangle or a quad. A sliver that grew by more than a little of this would grow far past its
 // tip.
-static float rough_width(const Outline *outline) {
-    const QuadVec *p = outline->points;
-    const float x[2] = {p->x[2] - p->x[0], p->x[3] - p->x[1]};
-    const float y[2] = {p->y[2] - p->y[0], p->y[3] - p->y[1]};
-    return (x[0] * y[1] - y[0] * x[1]) /
-           (fabsf(x[0]) + fabsf(x[1]) + fabsf(y[0]) + fabsf(y[1]) + 1e-30F);
+static inline float rough_width(const Sides *sides, Vec up) {
+    const Vec first = vec_sub(quads_lane(&sides->from, 2), quads_lane(&sides->from, 0));
+    const Vec second = vec_sub(quads_lane(&sides->from, 3), quads_lane(&sides->from, 1));
+    return vec_dot(up, vec_cross(first, second)) /
+           (vec_taxicab(first) + vec_taxicab(second) + 1e-30F);
 }
 
-// True if any side was cut.
-static bool add_incident_sides(const Outline *own, const Outline *other, Side owner, float slack,
-                               Candidates *found) {
-    QuadVec lines[MOST_SIDES / 4];
-    side_lines(own, 1, own->count > 4 ? slack : minf(slack, 0.01F * rough_width(own)), lines);
-    const bool segment = other->count == 2;
-    bool any_cut = false;
-    for (uint32_t quad = 0; 4 * quad < other->count; quad++) {
-        const QuadVec from = other->points[quad];
-        const QuadVec to = following(other, quad);
-        const Cut cut = cut_sides(from, to, lines, own->count);
-        const QuadVec first = quads_add(from, quads_scale(cut.enter, quads_sub(to, from)));
-        const QuadVec last = quads_add(from, quads_scale(cut.leave, quads_sub(to, from)));
-        const uint32_t used = segment ? 1 : lanes_below(other->count, quad);
-        any_cut |= (used & ~(cut.lanes & quad_bits(cut.enter_side < 0))) != 0;
-        for (uint32_t lanes = used & cut.lanes; lanes != 0; lanes &= lanes - 1) {
-            const uint32_t lane = lowest_bit(lanes);
-            const HullCorner corner = other->corners[4 * quad + lane];
-            const uint32_t edge = CODE_EDGES + corner.edge;
-            const int32_t enter = cut.enter_side[lane];
-            const int32_t leave = cut.leave_side[lane];
-            add_candidate(found, quads_lane(&first, lane),
-                          enter < 0 ? point_id(owner, CODE_FACE, corner.vertex)
-                                    : point_id(owner, CODE_EDGES + own->corners[enter].edge, edge));
-            if (leave >= 0 || segment) {
-                add_candidate(found, quads_lane(&last, lane),
-                              leave < 0
-                                  ? point_id(owner, CODE_FACE, 1)
-                                  : point_id(owner, CODE_EDGES + own->corners[leave].edge, edge));
-            }
+// Lanes that hold no point are infinitely high.
+typedef struct Candidates {
+    QuadVec points;
+    Quad heights;
+    QuadCode ids;
+} Candidates;
+
+static inline Candidates candidates_of(const PatchQuery *query, QuadVec points, QuadMask real,
+                                       QuadCode ids) {
+    const Quad heights = quads_along(points, query->plane.normal) - query->plane.offset;
+    return (Candidates){points, quad_select(real, heights, quad_of(INFINITY)), ids};
+}
+
+// Finds where four incident sides enter the owner's face and where they leave it. True unless all
+// their starts are over it.
+UNROLLED bool cut_sides(const PatchQuery *query, const Outline *own, const QuadPlane *walls,
+                        const Sides *sides, bool segment, Candidates found[2]) {
+    Quad enter = quad_of(0);
+    Quad leave = quad_of(1);
+    QuadCode entered = {0};
+    QuadCode left = {0};
+    QuadMask kept = segment ? (QuadMask){-1, 0, 0, 0} : sides->used;
+    for (uint32_t quad = 0; quad < own->quads; quad++) {
+#pragma GCC unroll 4
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            const Quad start = outside_wall(&walls[quad], lane, sides->from);
+            const Quad end = outside_wall(&walls[quad], lane, sides->to);
+            const Quad share =
+                start / quad_select((start > 0) ^ (end > 0), start - end, quad_of(1));
+            const QuadMask enters = (start > 0) & (share > enter);
+            const QuadMask leaves = (end > 0) & (share <= leave);
+            const QuadCode edge = (QuadCode){0} + own->sides[quad].edge[lane];
+            kept &= ~((start > 0) & (end > 0));
+            enter = quad_select(enters, share, enter);
+            leave = quad_select(leaves, share, leave);
+            entered = code_select(enters, edge, entered);
+            left = code_select(leaves, edge, left);
         }
     }
-    return any_cut && !segment;
+    kept &= enter <= leave;
+    const QuadVec span = quads_sub(sides->to, sides->from);
+    const QuadCode far_end = (QuadCode){0} + sides->vertex[1];
+    found[0] = candidates_of(
+        query, quads_add(sides->from, quads_scale(enter, span)), kept,
+        code_select(entered == 0, sides->vertex | own->face_code, entered | sides->edge));
+    found[1] = candidates_of(query, quads_add(sides->from, quads_scale(leave, span)),
+                             segment ? kept : kept & (left != 0),
+                             code_select(left == 0, far_end | own->face_code, left | sides->edge));
+    return quad_bits(sides->used & (~kept | (entered != 0))) != 0;
 }
 
-// Their heights are left to be set.
-static void add_own_corners(const Outline *own, const Outline *other, Side owner, float slack,
-                            Candidates *found) {
-    QuadVec lines[MOST_SIDES / 4];
-    side_lines(other, -1, -slack, lines);
-    for (uint32_t quad = 0; 4 * quad < own->count; quad++) {
-        Quad outside = quad_of(-INFINITY);
-        for (uint32_t i = 0; i < other->count; i++) {
-            outside = quad_max(outside, outside_line(lines, i, own->points[quad]));
-        }
-        for (uint32_t lanes = quad_bits(outside < 0) & lanes_below(own->count, quad); lanes != 0;
-             lanes &= lanes - 1) {
-            const uint32_t lane = lowest_bit(lanes);
-            add_candidate(found, quads_lane(&own->points[quad], lane),
-                          point_id(owner, own->corners[4 * quad + lane].vertex, CODE_FACE));
-        }
-    }
+// Moves points along the owner's normal onto the incident face's plane, which is exact however
+// large that face is.
+static inline void raise_to(const PatchQuery *query, Plane plane, float lowest, Candidates *found) {
+    const Vec up = query->plane.normal;
+    const Quad rise = quad_max((plane.offset - quads_along(found->points, plane.normal)) *
+                                   (1 / vec_dot(plane.normal, up)),
+                               lowest - found->heights);
+    found->points = quads_add(found->points, quads_scale(rise, quads_of(up)));
+    found->heights += rise;
 }
 
-static float lowest_of(const Outline *outline) {
-    Quad least = outline->points[0].z;
-    for (uint32_t quad = 1; 4 * quad < outline->count; quad++) {
-        least = quad_min(least, outline->points[quad].z);
-    }
-    return quad_least(least);
-}
-
-static void find_candidates(const Facing *facing, const PatchQuery *query, const Basis *onto,
-                            Candidates *found) {
+// It returns how many quads of candidates there now are.
+UNROLLED uint32_t add_own_corners(const Facing *facing, const PatchQuery *query, const Outline *own,
+                                  const Outline *other, Candidates *found) {
     const Side visitor = side_opposite(query->owner);
-    const float slack = facing_slack(facing);
-    Outline own;
-    Outline other;
-    lay_out(facing, query->owner, query->face, onto, (Vec){0}, &own);
-    lay_out(facing, visitor, query->incident, onto, query->shift, &other);
-    found->count = 0;
-    if (!add_incident_sides(&own, &other, query->owner, slack, found)) {
-        return;
+    const Vec up = query->plane.normal;
+    uint32_t count = 2 * other->quads;
+    Plane plane = facing_plane(facing, visitor, query->incident);
+    plane.offset += vec_dot(plane.normal, query->shift);
+    if (vec_dot(plane.normal, up) > -0.05F) { // it stands nearly on end
+        return count;
     }
-    // The incident face's plane is exact however large it is, but no use if it stands nearly on
-    // end.
-    const Plane plane = facing_plane(facing, visitor, query->incident);
-    const Vec normal = basis_rotate(onto, plane.normal);
-    if (normal.z > -0.05F) {
-        return;
+    QuadPlane walls[MOST_QUADS];
+    Quad least = quad_of(INFINITY);
+    for (uint32_t quad = 0; quad < other->quads; quad++) {
+        walls[quad] = walls_of(&other->sides[quad], vec_neg(up), -facing_slack(facing));
+        least = quad_min(least, quads_along(other->sides[quad].from, up));
     }
-    const uint32_t first = facing->huge && visitor == facing->larger ? 0 : found->count;
-    add_own_corners(&own, &other, query->owner, slack, found);
-    const float offset = plane.offset + vec_dot(plane.normal, query->shift);
-    const float lowest = lowest_of(&other);
-    for (uint32_t i = first; i < found->count; i++) {
-        Vec *p = &found->at[i].point;
-        p->z = maxf((offset - normal.x * p->x - normal.y * p->y) / normal.z, lowest);
+    const float lowest = quad_least(least) - query->plane.offset;
+    for (uint32_t i = 0; facing->huge && visitor == facing->larger && i < count; i++) {
+        raise_to(query, plane, lowest, &found[i]);
     }
-}
-
-// Twice the area of a triangle, from above.
-static float area_of(Vec a, Vec b, Vec c) {
-    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-}
-
-static void swap_points(PatchPoint *a, PatchPoint *b) {
-    const PatchPoint kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
-// What a point adds to those chosen before it.
-static float span_of(const PatchPoint *chosen, uint32_t count, Vec p) {
-    const Vec a = chosen[0].point;
-    if (count == 1) {
-        return (p.x - a.x) * (p.x - a.x) + (p.y - a.y) * (p.y - a.y);
-    }
-    const Vec b = chosen[1].point;
-    if (count == 2) {
-        return fabsf(area_of(a, b, p));
-    }
-    const Vec c = chosen[2].point;
-    const float sense = area_of(a, b, c) < 0 ? 1 : -1;
-    return maxf(sense * area_of(a, b, p), maxf(sense * area_of(b, c, p), sense * area_of(c, a, p)));
-}
-
-// Moves the four to keep to the front: the lowest, and then each time the one that adds most. A
-// point counts for less the higher it is. An earlier point wins unless a later is clearly better,
-// so that faces which lie flat keep their choice from step to step.
-static void choose_four(Candidates *found, float tie, float size) {
-    PatchPoint *at = found->at;
-    uint32_t best = 0;
-    for (uint32_t i = 1; i < found->count; i++) {
-        best = at[i].height < at[best].height - tie ? i : best;
-    }
-    swap_points(&at[0], &at[best]);
-    for (uint32_t chosen = 1; chosen < MANIFOLD_MAX_POINTS; chosen++) {
-        float most = 0;
-        best = chosen;
-        for (uint32_t i = chosen; i < found->count; i++) {
-            const float rise = maxf(at[i].height - at[0].height - 4 * tie, 0);
-            const float score = span_of(at, chosen, at[i].point) / (0.05F * size + rise);
-            best = score > 1.02F * most ? i : best;
-            most = best == i ? score : most;
+    for (uint32_t quad = 0; quad < own->quads; quad++, count++) {
+        const Sides *sides = &own->sides[quad];
+        Quad outside = quad_of(0);
+        for (uint32_t i = 0; i < 4 * other->quads; i++) {
+            outside = quad_max(outside, outside_wall(&walls[i / 4], i % 4, sides->from));
         }
-        swap_points(&at[chosen], &at[best]);
+        found[count] = candidates_of(query, sides->from, sides->used & (outside <= 0),
+                                     sides->vertex | other->face_code);
+        raise_to(query, plane, lowest, &found[count]);
     }
-    found->count = MANIFOLD_MAX_POINTS;
+    return count;
 }
 
-uint32_t patch_points(const Facing *facing, const PatchQuery *query,
-                      PatchPoint points[MANIFOLD_MAX_POINTS]) {
-    const Basis frame = frame_about(query->plane.normal);
-    const Basis onto = basis_inverse(&frame);
-    Candidates found;
-    find_candidates(facing, query, &onto, &found);
+static inline Vec candidate_point(const Candidates *found, uint32_t index) {
+    return quads_lane(&found[index / 4].points, index % 4);
+}
+
+static inline float candidate_height(const Candidates *found, uint32_t index) {
+    return found[index / 4].heights[index % 4];
+}
+
+// The first whose score is at least share·best − slack, so that faces which lie flat keep their
+// choice from step to step.
+static uint32_t first_near_best(const Quad *scores, uint32_t quads, float share, float slack) {
+    Quad best = scores[0];
+    for (uint32_t quad = 1; quad < quads; quad++) {
+        best = quad_max(best, scores[quad]);
+    }
+    const float enough = share * quad_greatest(best) - slack;
+    uint32_t first = 0;
+    for (uint32_t quad = quads; quad-- > 0;) {
+        const uint32_t lanes = quad_bits(scores[quad] >= enough);
+        first = lanes ? 4 * quad + lowest_bit(lanes | 8U) : first;
+    }
+    return first;
+}
+
+// Twice the area that points make with a and b, if they are to its right as seen from above.
+static inline Quad areas_right(Vec a, Vec b, Vec up, QuadVec points) {
+    return quads_along(quads_sub(points, quads_of(a)), vec_cross(vec_sub(b, a), up));
+}
+
+// What points would add to those chosen before them.
+static inline Quad spans_of(const Vec *chosen, uint32_t count, Vec up, QuadVec points) {
+    if (count == 1) {
+        const QuadVec offset = quads_sub(points, quads_of(chosen[0]));
+        return quads_dot(offset, offset);
+    }
+    if (count == 2) {
+        return quad_abs(areas_right(chosen[0], chosen[1], up, points));
+    }
+    const Vec above = vec_cross(vec_sub(chosen[1], chosen[0]), vec_sub(chosen[2], chosen[0]));
+    up = vec_dot(above, up) < 0 ? vec_neg(up) : up;
+    return quad_max(quad_max(areas_right(chosen[0], chosen[1], up, points), quad_of(0)),
+                    quad_max(areas_right(chosen[1], chosen[2], up, points),
+                             areas_right(chosen[2], chosen[0], up, points)));
+}
+
+// The lowest, and then each time the one that adds most. A point counts for less the higher it is.
+static void choose_four(const Facing *facing, const PatchQuery *query, const Candidates *found,
+                        uint32_t quads, uint8_t *indices) {
+    const float tie = facing_tie(facing);
+    const float size = facing->side[side_opposite(facing->larger)]->core_extent;
+    Quad scores[3 * MOST_QUADS];
+    Quad weights[3 * MOST_QUADS];
+    scores[0] = -found[0].heights;
+    for (uint32_t quad = 1; quad < quads; quad++) {
+        scores[quad] = -found[quad].heights;
+    }
+    indices[0] = (uint8_t)first_near_best(scores, quads, 1, tie);
+    const float level = candidate_height(found, indices[0]) + 4 * tie;
+    for (uint32_t quad = 0; quad < quads; quad++) {
+        const Quad heights = found[quad].heights;
+        weights[quad] =
+            quad_select(heights <= query->most_height,
+                        1 / (0.05F * size + quad_max(heights - level, quad_of(0))), quad_of(0));
+    }
+    Vec chosen[MANIFOLD_MAX_POINTS];
+#pragma GCC unroll 3
+    for (uint32_t count = 1; count < MANIFOLD_MAX_POINTS; count++) {
+        chosen[count - 1] = candidate_point(found, indices[count - 1]);
+        weights[indices[count - 1] / 4][indices[count - 1] % 4] = 0;
+        for (uint32_t quad = 0; quad < quads; quad++) {
+            const Quad spans = spans_of(chosen, count, query->plane.normal, found[quad].points);
+            scores[quad] = quad_select(weights[quad] > 0, weights[quad] * spans, quad_of(-1));
+        }
+        indices[count] = (uint8_t)first_near_best(scores, quads, 0.995F, 0);
+    }
+}
+
+// Lists the candidates that are low enough, without a branch. It may write four bytes past them.
+UNROLLED uint32_t list_candidates(const Candidates *found, uint32_t quads, float most_height,
+                                  uint8_t *indices) {
+    // The lanes that each mask has, a byte each.
+    static const uint32_t lanes[16] = {0,      0,        1,        0x0100,    2,      0x0200,
+                                       0x0201, 0x020100, 3,        0x0300,    0x0301, 0x030100,
+                                       0x0302, 0x030200, 0x030201, 0x03020100};
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     uint32_t count = 0;
-    for (uint32_t i = 0; i < found.count; i++) {
-        found.at[count] = found.at[i];
-        found.at[count].height = found.at[i].point.z - query->plane.offset;
-        count += found.at[count].height <= query->most_height;
+    for (uint32_t quad = 0; quad < quads; quad++) {
+        const uint32_t mask = quad_bits(found[quad].heights <= most_height);
+        const uint32_t four = lanes[mask] + 0x04040404 * quad;
+        memcpy(indices + count, &four, sizeof four);
+        count += counts[mask];
     }
-    found.count = count;
-    if (count > MANIFOLD_MAX_POINTS) {
-        choose_four(&found, facing_tie(facing),
-                    facing->side[side_opposite(facing->larger)]->core_extent);
+    memset(indices + count, 0, 4);
+    return count;
+}
+
+UNROLLED void keep_four(Patch *patch, const Facing *facing, const PatchQuery *query,
+                        const Candidates *found, uint32_t quads) {
+    uint8_t at[3 * MOST_SIDES + 4];
+    patch->count = list_candidates(found, quads, minf(query->most_height, 1e30F), at);
+    if (patch->count > MANIFOLD_MAX_POINTS) {
+        choose_four(facing, query, found, quads, at);
+        patch->count = MANIFOLD_MAX_POINTS;
     }
-    uint32_t lowest = 0;
-    for (uint32_t i = 0; i < found.count; i++) {
-        points[i] = found.at[i];
-        points[i].point = basis_rotate(&frame, points[i].point);
-        lowest = points[i].height < points[lowest].height ? i : lowest;
+    const Quad heights = {candidate_height(found, at[0]), candidate_height(found, at[1]),
+                          candidate_height(found, at[2]), candidate_height(found, at[3])};
+    const QuadMask real = (QuadMask){0, 1, 2, 3} < (int32_t)patch->count;
+    const uint32_t lowest =
+        quad_best_index(quad_best_of(quad_select(real, -heights, quad_of(-INFINITY))));
+    const uint32_t order[4] = {at[lowest], at[lowest != 1], at[lowest != 2 ? 2 : 0],
+                               at[lowest != 3 ? 3 : 0]};
+    patch->points = quads_from(candidate_point(found, order[0]), candidate_point(found, order[1]),
+                               candidate_point(found, order[2]), candidate_point(found, order[3]));
+    patch->heights = (Quad){candidate_height(found, order[0]), candidate_height(found, order[1]),
+                            candidate_height(found, order[2]), candidate_height(found, order[3])};
+    for (int i = 0; i < MANIFOLD_MAX_POINTS; i++) {
+        patch->ids[i] = found[order[i] / 4].ids[order[i] % 4];
     }
-    if (lowest > 0) {
-        swap_points(&points[0], &points[lowest]);
+    // A side that stands on end touches at one point.
+    const Vec span = vec_sub(quads_lane(&patch->points, 1), quads_lane(&patch->points, 0));
+    const float width = vec_taxicab(vec_cross(span, query->plane.normal));
+    patch->count -= (patch->count == 2) & (width < facing_slack(facing));
+}
+
+UNROLLED Outline outline_of(HullFace loop, Side side, bool small, Sides *sides) {
+    const uint32_t count = loop.count < MOST_SIDES ? loop.count : MOST_SIDES;
+    return (Outline){loop, count, small ? 1 : (count + 3) / 4, sides, point_id(side, CODE_FACE, 0)};
+}
+
+UNROLLED void make(Patch *patch, const Facing *facing, const PatchQuery *query,
+                   const HullFace loops[2], bool small) {
+    const Side visitor = side_opposite(query->owner);
+    const Vec up = query->plane.normal;
+    Sides sides[2][MOST_QUADS];
+    const Outline own = outline_of(loops[0], query->owner, small, sides[0]);
+    const Outline other = outline_of(loops[1], visitor, small, sides[1]);
+    lay_out(facing, visitor, query->shift, small, &other);
+    Candidates found[3 * MOST_QUADS];
+    if (query->well_inside) {
+        for (uint32_t quad = 0; quad < other.quads; quad++) {
+            found[quad] = candidates_of(query, sides[1][quad].from, sides[1][quad].used,
+                                        sides[1][quad].vertex | own.face_code);
+        }
+        keep_four(patch, facing, query, found, other.quads);
+        return;
     }
+    lay_out(facing, query->owner, (Vec){0}, small, &own);
     const float slack = facing_slack(facing);
-    const bool upright =
-        found.count == 2 && span_of(found.at, 1, found.at[1].point) < slack * slack;
-    return upright ? 1 : found.count;
+    const float grown = own.quads > 1 ? slack : minf(slack, 0.01F * rough_width(own.sides, up));
+    QuadPlane walls[MOST_QUADS];
+    for (uint32_t quad = 0; quad < own.quads; quad++) {
+        walls[quad] = walls_of(&own.sides[quad], up, grown);
+    }
+    bool cut = false;
+    for (size_t quad = 0; quad < other.quads; quad++) {
+        cut |=
+            cut_sides(query, &own, walls, &other.sides[quad], other.count == 2, found + 2 * quad);
+    }
+    keep_four(patch, facing, query, found,
+              cut && other.count > 2 ? add_own_corners(facing, query, &own, &other, found)
+                                     : 2 * other.quads);
+}
+
+void patch_make(Patch *patch, const Facing *facing, const PatchQuery *query) {
+    static const HullCorner segment[] = {{0, 0}, {1, 0}};
+    const Convex *visitor = facing->side[side_opposite(query->owner)];
+    const HullFace loops[2] = {convex_face(facing->side[query->owner], query->face),
+                               visitor->count == 2 ? (HullFace){segment, 2}
+                                                   : convex_face(visitor, query->incident)};
+    if (loops[0].count <= 4 && loops[1].count <= 4) {
+        make(patch, facing, query, loops, true);
+    } else {
+        make(patch, facing, query, loops, false);
+    }
 }

@@ -26,14 +26,15 @@ typedef struct PatchQuery {
     uint32_t incident; // the other hull's face, unless it is a segment
     Vec shift;         // by which the other hull is taken to be moved
     float most_height;
+    bool well_inside; // as in Axis
 } PatchQuery;
 
-typedef struct PatchPoint {
-    Vec point;    // of the other hull's core, as moved
-    float height; // over the face
-    uint32_t id;
-} PatchPoint;
+// A point in each of the first `count` lanes, the lowest first.
+typedef struct Patch {
+    uint32_t count;
+    QuadVec points; // of the other hull's core, as moved
+    Quad heights;   // over the face
+    uint32_t ids[MANIFOLD_MAX_POINTS];
+} Patch;
 
-// The lowest first. It returns how many there are.
-uint32_t patch_points(const Facing *facing, const PatchQuery *query,
-                      PatchPoint points[MANIFOLD_MAX_POINTS]);
+void patch_make(Patch *patch, const Facing *facing, const PatchQuery *query);

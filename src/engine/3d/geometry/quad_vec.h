@@ -58,6 +58,13 @@ static inline Quad quads_length(QuadVec a) {
     return quad_sqrt(quads_dot(a, a));
 }
 
+static inline QuadVec quads_turn(Rot q, QuadVec a) {
+    const QuadVec axis = quads_of((Vec){q.x, q.y, q.z});
+    const QuadVec once = quads_cross(axis, a);
+    const QuadVec twice = quads_add(once, once);
+    return quads_add(quads_add(a, quads_scale(quad_of(q.w), twice)), quads_cross(axis, twice));
+}
+
 // A search for the greatest of many values, which come four at a time.
 typedef struct QuadBest {
     Quad value;
