@@ -140,6 +140,12 @@ KERNEL void solve_targets(MotionPair *v, ContactLanes *c, const Wide target[2], 
     p[1].impulse = x1;
 }
 
+// Two points settle well enough in turn.
+KERNEL void stop_struck_faces(const View *view, ContactLanes *c) {
+    (void)view;
+    (void)c;
+}
+
 // Non-linear Gauss-Seidel: each point's anchors turn with their bodies before it is corrected.
 // They lie on the cores, so that a circle's stays at its centre. Arms are written in the basis of
 // the normal and the tangent.

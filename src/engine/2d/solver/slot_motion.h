@@ -28,24 +28,3 @@ static inline float fastest_point(PackedTwist velocity, float extent) {
     const Quad speed = quad_max(velocity, -velocity);
     return speed[LINEAR_X] + speed[LINEAR_Y] + speed[ANGULAR] * extent;
 }
-
-// One change of pose, and then another.
-static inline PackedTwist shift_composed(PackedTwist first, PackedTwist then) {
-    return first + then;
-}
-
-// The velocity that a body's step is solved from.
-static inline PackedTwist entering_velocity(const Body *body, double dt, FreeTurn *free) {
-    (void)dt;
-    (void)free;
-    return body->velocity;
-}
-
-// The velocity that it is left with.
-static inline PackedTwist leaving_velocity(const Body *body, const FreeTurn *free,
-                                           PackedTwist solved, PackedTwist shift) {
-    (void)body;
-    (void)free;
-    (void)shift;
-    return solved;
-}

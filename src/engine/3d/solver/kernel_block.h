@@ -20,6 +20,10 @@ typedef struct PointBlock {
     Wide least[CONTACT_POINTS]; // the change that leaves no impulse
 } PointBlock;
 
+KERNEL Mask has_second_point(const ContactLanes *c) {
+    return c->start_separation[1] < NO_POINT / 2;
+}
+
 // Those that `bear` get equalities, and the rest no impulse. It is Gaussian elimination.
 KERNEL void solve_bearing(const PointBlock *block, const Mask bear[CONTACT_POINTS],
                           Wide x[CONTACT_POINTS]) {
@@ -49,9 +53,10 @@ KERNEL void solve_bearing(const PointBlock *block, const Mask bear[CONTACT_POINT
 }
 
 // Murty's method: each round changes its mind about the first point that is wrong. `change` comes
-// in as a guess, which a lane keeps if it finds no answer.
-KERNEL void solve_point_block(const ContactLanes *c, const Wide wanted[CONTACT_POINTS],
-                              Wide change[CONTACT_POINTS]) {
+// in as a guess, which a lane keeps if it finds no answer or has one point.
+__attribute__((noinline)) static void solve_point_block(const ContactLanes *c,
+                                                        const Wide wanted[CONTACT_POINTS],
+                                                        Wide change[CONTACT_POINTS]) {
     PointBlock block;
     Mask bear[CONTACT_POINTS];
     FOR_EACH_POINT (i) {
@@ -80,6 +85,6 @@ KERNEL void solve_point_block(const ContactLanes *c, const Wide wanted[CONTACT_P
         }
     }
     FOR_EACH_POINT (i) {
-        change[i] = wide_select(wrong, change[i], x[i]);
+        change[i] = wide_select((wrong == 0) & has_second_point(c), x[i], change[i]);
     }
 }

@@ -28,6 +28,7 @@ typedef struct ContactFrame {
     WideVec drag[3];
     Wide twist_mass;
     WideVec friction_impulse; // as a triple of sliding
+    bool struck;              // some lane is closing fast, face on
 } ContactFrame;
 
 typedef struct SurfaceLanes {

@@ -80,8 +80,22 @@ KERNEL void load_contacts(const Records *records, float warm, ContactLanes *c) {
     f->friction_impulse = wvec_scale(wide_of(warm), (WideVec){force.x, force.y, twist});
 }
 
+// In m/s. What is slower leaves too little unevenness to matter.
+#define STRIKING_SPEED 1.0F
+
+// Whether more than one point began the step closing at that speed.
+KERNEL Mask is_face_struck(const ContactLanes *c) {
+    Wide closing = WIDE_ZERO;
+    FOR_EACH_POINT (i) {
+        closing += wide_count((c->start_rate[i] < -STRIKING_SPEED) &
+                              (c->start_separation[i] < NO_POINT / 2));
+    }
+    return closing > 1.0F;
+}
+
 KERNEL void weigh_contacts(ContactLanes *c) {
     ContactFrame *f = &c->frame;
+    f->struck = mask_any(is_face_struck(c));
     const FrameGive a = body_give(f, &c->bodies.a, f->arm_a);
     const FrameGive b = body_give(f, &c->bodies.b, f->arm_b);
     const WideTensor pressing = wtensor_add(a.pressing, b.pressing);
@@ -159,13 +173,48 @@ KERNEL void solve_targets(MotionPair *v, ContactLanes *c, const Wide target[CONT
         wanted[i] = c->points[i].mass * (target[i] - rate[i]);
         change[i] = wide_max(relieved(c, i, wanted[i], change, NULL), -c->points[i].impulse);
     }
-    if (together) {
+    if (together && mask_any(has_second_point(c))) {
         solve_point_block(c, wanted, change);
     }
     FOR_EACH_POINT (i) {
         c->points[i].impulse += change[i];
     }
     push_points(v, c, change);
+}
+
+// Where a pass has much to change at more than one point of a struck face, it does so together.
+__attribute__((noinline)) static void stop_faces_together(const View *view, ContactLanes *c) {
+    const MotionPair v = gather(view->velocities, &c->bodies);
+    Wide rate[CONTACT_POINTS];
+    Wide target[CONTACT_POINTS];
+    Wide before[CONTACT_POINTS];
+    Wide jolted = WIDE_ZERO;
+    point_rates(&v, c, rate);
+    FOR_EACH_POINT (i) {
+        const PointLanes *point = &c->points[i];
+        target[i] = -wide_max(point->separation, WIDE_ZERO) * view->tuning.inverse_h;
+        before[i] = point->impulse;
+        const Wide change = wide_max(point->mass * (target[i] - rate[i]), -point->impulse);
+        jolted += wide_count(wide_abs(change) > STRIKING_SPEED * point->mass);
+    }
+    const Mask acts = is_face_struck(c) & (jolted > 1.0F);
+    if (!mask_any(acts)) {
+        return;
+    }
+    MotionPair stopped = v;
+    solve_targets(&stopped, c, target, true);
+    FOR_EACH_POINT (i) {
+        c->points[i].impulse = wide_select(acts, c->points[i].impulse, before[i]);
+    }
+    scatter(view->velocities, &c->bodies, select_motions(acts, stopped, v));
+}
+
+// Four points in turn would stop a face unevenly, and a body that comes away at once would keep
+// that as a spin and a sideways kick.
+KERNEL void stop_struck_faces(const View *view, ContactLanes *c) {
+    if (c->frame.struck) {
+        stop_faces_together(view, c);
+    }
 }
 
 // Non-linear Gauss-Seidel: each point's anchors turn with their bodies before it is corrected.

@@ -1,14 +1,34 @@
-// Gyroscopic motion under constraints.
-//
-// The solver holds each inertia tensor still for the step. So a lopsided body enters it at the
-// steady spin that would take it along its free path, and impulses act on that. It leaves with its
-// first angular momentum plus those impulses, as its tensor at the new pose turns that into a spin.
+// Gyroscopic motion under constraints. A lopsided body takes its impulses and then turns freely,
+// which keeps its angular momentum and gains no energy. Joints follow their bodies' turns, so a
+// body that has any does this in every sub-step. Contacts do not, and any other does it once.
 #pragma once
 
-#include "scene/parts.h"
+#include "solver/kernels.h"
 
-// `solved` is the spin that the solver ended with, and `turn` what it turned the body by.
-Spin tumbled_spin(const Body *body, const FreeTurn *free, Spin solved, Spin turn);
+// What a slot needs for Euler's equations. It is loaded as two rows.
+typedef struct Gyro {
+    _Alignas(16) Rot frame; // from the principal axes to the world, as the step began
+    Vec coupling;           // the c of  Ω̇ = c∘(Ω₂Ω₃, Ω₃Ω₁, Ω₁Ω₂)
+    float strongest;        // of those, and at least 1; or 0 if it does not tumble by sub-steps
+} Gyro;
 
-// The one steady turn that ends where two in a row do, with their whole turns.
-Spin turn_composed(Spin first, Spin then);
+// For a body in an island with joints.
+void load_gyro(Gyro *gyro, const Body *body);
+
+// Follows the advance of slots in an island with joints. That added a sub-step's turn to each
+// shift. This makes it a free turn, and composes it. `bodies` are by slot.
+void turn_slots(const View *view, const Gyro *gyros, const uint32_t *bodies, uint32_t begin,
+                uint32_t end);
+
+// Makes the step's turn a free one, for a body that can tumble and has not yet.
+void tumble_body(const Body *body, double dt, PackedTwist *velocity, PackedTwist *shift);
+
+// `gyro` is NULL outside an island with joints. The sign of a zero may depend on a batch's other
+// lanes, and is dropped.
+static inline void leave_solver(const Body *body, const Gyro *gyro, double dt,
+                                PackedTwist *velocity, PackedTwist *shift) {
+    if (body_can_tumble(body) && body_is_dynamic(body) && !(gyro && gyro->strongest > 0)) {
+        tumble_body(body, dt, velocity, shift);
+    }
+    *velocity = packed_add(*velocity, PACKED_ZERO);
+}

@@ -66,6 +66,7 @@ KERNEL void warm_contacts(const View *view, const ContactLanes *c) {
 
 KERNEL void solve_soft_contacts(const View *view, const Tuning *tuning, ContactLanes *c,
                                 bool belted) {
+    stop_struck_faces(view, c);
     MotionPair v = gather(view->velocities, &c->bodies);
     solve_rows(&v, c, tuning, c->anchored ? &tuning->anchored_contact : &tuning->contact, belted);
     scatter(view->velocities, &c->bodies, v);
@@ -104,6 +105,7 @@ KERNEL void update_separations(const View *view, ContactLanes *c) {
 
 KERNEL void relax_contacts(const View *view, const Tuning *tuning, ContactLanes *c, bool belted) {
     update_separations(view, c);
+    stop_struck_faces(view, c);
     MotionPair v = gather(view->velocities, &c->bodies);
     solve_rows(&v, c, tuning, NULL, belted);
     FOR_EACH_POINT (i) {

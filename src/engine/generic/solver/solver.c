@@ -22,10 +22,10 @@ typedef struct Job {
     Pool *pool; // NULL if one worker has the group to itself
     uint32_t worker;
     PackedTwist *kicks,
-        *dampings; // what free flight adds to a velocity in a sub-step, and its scale
-    FreeTurn *free_turns;
+        *dampings;         // what free flight adds to a velocity in a sub-step, and its scale
+    Gyro *gyros;           // only if the group has joints
     PackedTwist *unpushed; // the velocities before this sub-step's constraints
-    bool fold, compose;
+    bool fold;
     float max_speed, max_spin;
     Pass pass;
     ConstraintKind kind;
@@ -44,13 +44,15 @@ static void load_slots(void *context, uint32_t begin, uint32_t end, uint32_t wor
     const float h = job->view.tuning.h;
     for (uint32_t slot = begin; slot < end; slot++) {
         const Body *body = &scene->bodies.at[bodies[slot]];
-        job->view.velocities[slot] = job->unpushed[slot] =
-            entering_velocity(body, scene->step.exact_dt, &job->free_turns[slot]);
+        job->view.velocities[slot] = job->unpushed[slot] = body->velocity;
         job->view.shifts[slot] = PACKED_ZERO;
         job->view.masses[slot] =
             (SlotMass){body->inverse_mass, body->extent, body->inner_radius, body->inverse_inertia};
         job->kicks[slot] = packed_scale(h, body_acceleration(scene, body));
         job->dampings[slot] = body_damping(body, h);
+        if (job->group->jointed) {
+            load_gyro(&job->gyros[slot], body);
+        }
     }
 }
 
@@ -83,11 +85,16 @@ static void cap_slots(void *context, uint32_t begin, uint32_t end, uint32_t work
     }
 }
 
-// Joints see the turn itself, so there it is composed. Contacts are linear in the sum.
 static inline void advance_slot(const Job *job, uint32_t slot, PackedTwist velocity) {
-    const PackedTwist moved = packed_scale(job->view.tuning.h, velocity);
     PackedTwist *shift = &job->view.shifts[slot];
-    *shift = job->compose ? shift_composed(*shift, moved) : packed_add(*shift, moved);
+    *shift = packed_add(*shift, packed_scale(job->view.tuning.h, velocity));
+}
+
+// Contacts are linear in the sum of a body's turns, but joints see where those take it.
+static void follow_turns(const Job *job, uint32_t begin, uint32_t end) {
+    if (job->group->jointed) {
+        turn_slots(&job->view, job->gyros, job_bodies(job), begin, end);
+    }
 }
 
 static void advance_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -96,6 +103,7 @@ static void advance_slots(void *context, uint32_t begin, uint32_t end, uint32_t 
     for (uint32_t slot = begin; slot < end; slot++) {
         advance_slot(&job, slot, job.view.velocities[slot]);
     }
+    follow_turns(context, begin, end);
 }
 
 // The same for `guarded`. A body that nothing has pushed in this sub-step goes at its mean
@@ -110,6 +118,7 @@ static void advance_slots_exactly(void *context, uint32_t begin, uint32_t end, u
         const bool pushed = is_pushed(packed_sub(velocity, job.unpushed[slot]), kick);
         advance_slot(&job, slot, packed_sub(velocity, packed_scale(pushed ? 0.0F : 0.5F, kick)));
     }
+    follow_turns(context, begin, end);
 }
 
 static void store_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -119,10 +128,11 @@ static void store_slots(void *context, uint32_t begin, uint32_t end, uint32_t wo
     float largest = 0;
     for (uint32_t slot = begin; slot < end; slot++) {
         const Body *body = &scene->bodies.at[bodies[slot]];
-        const PackedTwist moved = job->view.shifts[slot];
+        PackedTwist velocity = job->view.velocities[slot];
+        PackedTwist moved = job->view.shifts[slot];
+        leave_solver(body, job->group->jointed ? &job->gyros[slot] : NULL, scene->step.exact_dt,
+                     &velocity, &moved);
         const PackedTwist shift = body_shift(body, packed_linear(moved), packed_angular(moved));
-        const PackedTwist velocity =
-            leaving_velocity(body, &job->free_turns[slot], job->view.velocities[slot], moved);
         scene->shifts.at[bodies[slot]] = shift;
         scene->step.end_velocities.at[bodies[slot]] = velocity;
         const float motion = vec_taxicab(packed_linear(shift)) + packed_swing(shift);
@@ -203,7 +213,6 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
     sweep(job, PASS_PREPARE);
     for (uint32_t substep = 0; substep < schedule->substeps; substep++) {
         job->fold = substep > 0 && !job->group->jointed && !capped;
-        job->compose = substep > 0 && job->group->jointed;
         each_slot(job, accelerate_slots, slots);
         if (!job->fold) {
             sweep(job, PASS_WARM);
@@ -251,11 +260,11 @@ static bool furnish(Job *job, Scene *scene) {
                               &job->unpushed};
     if (!SCENE_RESERVE(scene, bench->slots, COUNT_OF(arrays) * job->group->slot_count) ||
         !SCENE_RESERVE(scene, bench->masses, job->group->slot_count) ||
-        !SCENE_RESERVE(scene, bench->free_turns, job->group->slot_count)) {
+        !SCENE_RESERVE(scene, bench->gyros, job->group->slot_count)) {
         return false;
     }
     job->view.masses = bench->masses.at;
-    job->free_turns = bench->free_turns.at;
+    job->gyros = bench->gyros.at;
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         *arrays[i] = bench->slots.at + i * job->group->slot_count;
     }
@@ -369,7 +378,7 @@ void solver_free(Solver *solver, Scene *scene) {
     for (uint32_t i = 0; solver->benches && i < scene->work.threads; i++) {
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].slots);
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].masses);
-        ARRAY_FREE(&scene->work.allocator, solver->benches[i].free_turns);
+        ARRAY_FREE(&scene->work.allocator, solver->benches[i].gyros);
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].lanes[JOINTS]);
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].lanes[CONTACTS]);
     }

@@ -7,12 +7,12 @@
 // λ starts from the last sub-step's, and Gauss-Seidel passes improve it: see `Softness`.
 #pragma once
 
-#include "solver/kernels.h"
+#include "solver/tumble.h"
 
 typedef struct Workbench {
     _Alignas(64) ARRAY(PackedTwist) slots;
     ARRAY(SlotMass) masses;
-    ARRAY(FreeTurn) free_turns;
+    ARRAY(Gyro) gyros;
     ARRAY(uint8_t) lanes[CONSTRAINT_KINDS];
 } Workbench;
 
