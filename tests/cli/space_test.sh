@@ -4,7 +4,7 @@ scene=tests/scenario/everything3.json
 header=step,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz
 
 hash_of() {
-    physim "$@" --json --no-expect | jq -r .hash
+    physim "$@" --json --no-expect 2>"$err" | jq -r .hash
 }
 
 # The manual's example holds.
@@ -65,6 +65,17 @@ exits 0 physim run "$tmp/free.json" --resume "$tmp/free.snap"
 has "$out" "4 passed"
 exits 1 physim run "$tmp/free.json" --set 3.angular_velocity.z=0.6
 has "$out" swing
+
+# A hinge that is flung to its stop within a step, and one that makes two turns in each.
+jq -n '{dimensions: 3, hz: 30, steps: 5, gravity: [0, 0, 0],
+    bodies: [range(2) | {position: [5 * ., 0, 0], angular_velocity: [0, 0, 400], shapes: [{type: "sphere", radius: 0.1}]}],
+    joints: [{type: "revolute", b: 0, limits: [0, 1.5]}, {type: "revolute", b: 1}],
+    expect: [{joint: 0, coordinate: [1.45, 1.55]}, {joint: 1, coordinate: [66.6, 66.7]}]}' >"$tmp/flung.json"
+exits 0 physim run "$tmp/flung.json" --trace "$tmp/flung.csv"
+exits 0 physim judge "$tmp/flung.json" "$tmp/flung.csv"
+awk -F, '$1 !~ /\./' "$tmp/flung.csv" >"$tmp/bare.csv"
+exits 0 physim judge "$tmp/flung.json" "$tmp/bare.csv"
+has "$out" "2 passed"
 
 # Events: nulls keep their parts, and the rest follow from the mass and the inertia.
 jq -n 'def near($x): [$x - 1e-4, $x + 1e-4];

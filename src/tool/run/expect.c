@@ -95,14 +95,16 @@ static double plane_quantity(const double *own, const double *base, Quantity qua
         return own[quantity] - base[quantity];
     }
     const StateField x = quantity == QUANTITY_SPEED ? FIELD_VX : FIELD_X;
-    return quantity == QUANTITY_AWAKE ? NAN : dvec_length((DVec){own[x] - base[x], own[x + 1] - base[x + 1]});
+    return quantity == QUANTITY_AWAKE
+               ? NAN
+               : dvec_length((DVec){own[x] - base[x], own[x + 1] - base[x + 1]});
 }
 
-static double space_quantity(const Physim3BodyState *own, const Physim3BodyState *base, Quantity quantity) {
+static double space_quantity(const Physim3BodyState *own, const Physim3BodyState *base,
+                             Quantity quantity) {
     if (quantity == QUANTITY_TILT) {
         const PhysimVec3 up = {0, 1, 0};
-        return vec3_angle(quat_rotate(own->rotation, up),
-                          quat_rotate(base->rotation, up));
+        return vec3_angle(quat_rotate(own->rotation, up), quat_rotate(base->rotation, up));
     }
     const PhysimVec3 at = vec3_sub(own->position, base->position);
     const PhysimVec3 v = vec3_sub(own->velocity, base->velocity);
@@ -118,12 +120,8 @@ static double space_quantity(const Physim3BodyState *own, const Physim3BodyState
     return values[quantity];
 }
 
-static BodyState state_or_world(const RunStep *step, uint32_t body) {
-    return body == SCENARIO_NONE ? scenario_first_state(step->scenario, body)
-                                 : frame_state(&step->frame, body);
-}
-
-static void check_body(Finding *finding, const RunStep *step, uint32_t body, const BodyState *base) {
+static void check_body(Finding *finding, const RunStep *step, uint32_t body,
+                       const BodyState *base) {
     const Expectation *expectation = finding->expectation;
     const Frame *frame = &step->frame;
     for (uint32_t bound = 0; bound < expectation->bound_count; bound++) {
@@ -131,8 +129,10 @@ static void check_body(Finding *finding, const RunStep *step, uint32_t body, con
         test(finding, bound, body,
              quantity == QUANTITY_AWAKE && step->simulation
                  ? simulation_is_awake(step->simulation, body)
-                 : frame->dimensions == 3 ? space_quantity(&frame->states3[body], &base->space, quantity)
-: plane_quantity(frame->numbers + (size_t)body * FIELD_COUNT, base->numbers, quantity));
+             : frame->dimensions == 3
+                 ? space_quantity(&frame->states3[body], &base->space, quantity)
+                 : plane_quantity(frame->numbers + (size_t)body * FIELD_COUNT, base->numbers,
+                                  quantity));
     }
 }
 
@@ -142,7 +142,7 @@ static void check_bodies(const Checker *checker, Finding *finding, const RunStep
         finding->unknown = true;
         return;
     }
-    const BodyState base = state_or_world(step, expectation->relative_to);
+    const BodyState base = step_state(step, expectation->relative_to);
     for (uint32_t i = 0; i < expectation->body_count; i++) {
         const uint32_t body = expectation->bodies[i];
         if (!expectation->only_enabled || !checker->agenda.disabled.at[body]) {
@@ -151,31 +151,15 @@ static void check_bodies(const Checker *checker, Finding *finding, const RunStep
     }
 }
 
-// Rotations do not show whole turns. The engine counts them, and in a trace the spins tell.
-static void follow_joint(Tally *tally, uint32_t index, const RunStep *step) {
-    const Scenario *scenario = step->scenario;
-    const ScenarioJoint *joint = &scenario->joints.at[index];
-    const BodyState a = state_or_world(step, joint->a), b = state_or_world(step, joint->b);
-    JointPose pose = joint_pose(scenario, joint, &a.space, &b.space);
-    if (pose.turns && step->frame.step > 0) {
-        const double about =
-            step->simulation
-                ? simulation_coordinate(step->simulation, index)
-                : tally->joint.coordinate + (tally->joint.rate + pose.rate) / (2 * scenario->hz);
-        pose.coordinate += 2 * TRIG_PI * floor((about - pose.coordinate) / (2 * TRIG_PI) + 0.5);
-    }
-    tally->joint = pose;
-}
-
 static double joint_quantity(const Tally *tally, const RunStep *step, uint32_t joint,
                              Quantity quantity) {
     if (quantity == QUANTITY_COORDINATE) {
         return step->scenario->dimensions == 3
-                   ? tally->joint.coordinate
+                   ? tally->gauge.pose.coordinate
                    : joint_coordinate(step->scenario, joint, step->frame.states);
     }
     if (quantity == QUANTITY_SWING) {
-        return tally->joint.swing;
+        return tally->gauge.pose.swing;
     }
     if (!step->simulation) {
         return NAN;
@@ -313,7 +297,7 @@ bool checker_step(Checker *checker, const RunStep *step) {
     for (uint32_t i = 0; i < checker->tallies.count; i++) {
         const Expectation *expectation = &checker->scenario->expectations.at[i];
         if (expectation->kind == EXPECT_JOINT && checker->scenario->dimensions == 3) {
-            follow_joint(&checker->tallies.at[i], expectation->joint, step);
+            joint_gauge_step(&checker->tallies.at[i].gauge, expectation->joint, step);
         }
         if (!expectation->cut_off && expectation->first_step <= now &&
             now <= expectation->last_step && !is_settled(&checker->tallies.at[i], expectation)) {

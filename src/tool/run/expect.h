@@ -1,8 +1,7 @@
 // Checking a scenario's expectations as a run goes by.
 #pragma once
 
-#include "tool/run/run.h"
-#include "tool/scenario/joint_pose.h"
+#include "tool/run/joint_gauge.h"
 
 // What has been seen of one expectation.
 typedef struct Tally {
@@ -10,7 +9,7 @@ typedef struct Tally {
         outcome; // passed until a value is out of range; for "any" step, failed until all are in
     uint64_t begins, ends; // of a sensor's overlaps, or of a touch
     bool incomplete;       // a part of it could not be tested
-    JointPose joint; // of a 3D joint at the latest step, with the whole turns of its coordinate
+    JointGauge gauge;      // for a 3D joint
 } Tally;
 
 typedef struct Checker {

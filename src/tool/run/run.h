@@ -19,6 +19,12 @@ typedef struct RunStep {
     uint64_t counts[COUNTER_COUNT];
 } RunStep;
 
+// For SCENARIO_NONE, that of the fixed world.
+static inline BodyState step_state(const RunStep *step, uint32_t body) {
+    return body == SCENARIO_NONE ? scenario_first_state(step->scenario, body)
+                                 : frame_state(&step->frame, body);
+}
+
 // Sees every step in order, on the run's own thread. Returning false ends the run with its error.
 typedef struct RunObserver {
     bool (*observe)(void *context, const RunStep *step, Error *error);

@@ -145,11 +145,12 @@ static bool read_inertia(const Scope *scope, const cJSON *node, Domain domain,
                          PhysimMat3 *inertia) {
     const cJSON *rows[3];
     PhysimMat3 m = {0};
-    if (!split(node, part_keys, 3, rows) && !is_bare_zero(node)) {
+    const bool has_three = split(node, part_keys, 3, rows);
+    if (!has_three && !is_bare_zero(node)) {
         return not_a_tuple(scope->reader, node,
                            "three moments [x, y, z] or a matrix of three such rows");
     }
-    if (!cJSON_IsArray(node->child)) {
+    if (!has_three || !cJSON_IsArray(rows[0])) {
         const bool sound = read_vector(scope, node, domain, &m.x);
         *inertia = mat3_diagonal(m.x);
         return sound && check_positive(scope->reader, node, *inertia);

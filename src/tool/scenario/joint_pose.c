@@ -22,7 +22,8 @@ JointPose joint_pose(const Scenario *scenario, const ScenarioJoint *joint,
     const PhysimVec3 axis = quat_rotate(a->rotation, vec3_unit(def->axis));
     const PhysimVec3 span = vec3_sub(to_world(b, def->anchor_b), to_world(a, def->anchor_a));
     JointPose pose = {.swing = vec3_angle(pivot, swung),
-                      .rate = vec3_dot(vec3_sub(b->angular_velocity, a->angular_velocity), axis)};
+                      .rate = vec3_dot(vec3_sub(b->angular_velocity, a->angular_velocity), axis),
+                      .axis = axis};
     if (def->type == PHYSIM_JOINT_PRISMATIC || def->type == PHYSIM_JOINT_WHEEL) {
         pose.coordinate = vec3_dot(span, axis);
     } else if (def->type == PHYSIM_JOINT_DISTANCE) {

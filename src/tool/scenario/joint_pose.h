@@ -7,9 +7,10 @@ typedef struct JointPose {
     // The angle, twist, translation or length. An angle comes within a half turn of what it is
     // with no whole turns.
     double coordinate;
-    double swing; // between the two bodies' axes; for a wheel, between their axles
-    double rate;  // rad/s, at which b turns against a about the axis
-    bool turns;   // the coordinate is an angle
+    double swing;    // between the two bodies' axes; for a wheel, between their axles
+    double rate;     // rad/s, at which b turns against a about the axis
+    PhysimVec3 axis; // a's, in the world
+    bool turns;      // the coordinate is an angle
 } JointPose;
 
 // Given the states of its bodies. Only what its type has means anything.
