@@ -73,3 +73,8 @@ holds '[.totals[].ghosts] == [0, 0, 0, 0]'
 # Discrete limits let the drawers fly past their stops.
 exits 0 physim compare $gallery/filing-cabinet.json --json --methods discrete,discrete+limits=predictive
 holds '[.rows[].limit_violations > 0] == [true, false]'
+
+# No method is a straw man. Of the gauntlet, Havok passes 16 and Box3D 14.
+exits 0 physim compare scenarios/gauntlet3d --json --methods toi,speculative,speculative+welding=all,clamp
+holds '[.totals[].passed] | .[0] >= 30 and .[1] >= 24 and .[2] >= 33 and .[3] >= 20'
+holds '.totals | .[1].ghosts > 0 and .[1].snags > 0 and .[2].ghosts == 0 and .[2].snags == 0'

@@ -3,8 +3,9 @@
 
 #include "math/vec.h"
 
-#define FOR_EACH_AXIS(axis)                                                                        \
-    _Pragma("GCC unroll 3") for (int axis = 0; (axis) < DIMENSIONS; (axis)++)
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a variable.
+#define FOR_EACH_AXIS(axis) _Pragma("GCC unroll 3") for (int axis = 0; axis < DIMENSIONS; axis++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct Box {
     Vec lower, upper;
