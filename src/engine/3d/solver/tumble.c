@@ -4,39 +4,78 @@
 
 #include "solver/kernel_slots.h"
 
+// Each round of the midpoint rule leaves an eighth of its error, at most. Free flight has a float's
+// precision, and a sub-step needs no more than its joints will keep.
 enum {
-    MIDPOINT_ROUNDS = 7,
+    ROUNDS_IN_STEP = 7,
+    ROUNDS_IN_SUBSTEP = 4,
 };
 
-// In radians: up to here the series and the rounds below reach a float's precision.
+// In radians: the reach of the series below.
 static const float small_turn = 0.25F;
 
 // How much more energy a spin may end with than the solver gave it. That is for the small errors of
 // smooth motion, which cancel over time unless one side of them is cut off.
-static const double energy_margin = 1.001;
-
-static DRot principal_frame(const Body *body) {
-    return quat_mul(body->rotation, drot_from(body->inertia.axes));
-}
+static const float energy_margin = 1.001F;
 
 static Gyro gyro_of(const Body *body) {
-    const Vec m = body->inertia.moments;
-    const Vec coupling = {(m.y - m.z) / m.x, (m.z - m.x) / m.y, (m.x - m.y) / m.z};
-    return (Gyro){rot_from(principal_frame(body)), coupling,
-                  maxf(maxf(fabsf(coupling.x), fabsf(coupling.y)), maxf(fabsf(coupling.z), 1))};
+    const DRot frame = quat_mul(body->rotation, drot_from(body->inertia.axes));
+    return (Gyro){rot_from(frame), body->inertia.moments, 1};
+}
+
+static bool is_tumbler(const Body *body) {
+    return body_can_tumble(body) && body_is_dynamic(body);
 }
 
 void load_gyro(Gyro *gyro, const Body *body) {
-    const bool tumbles = body->jointed && body_can_tumble(body) && body_is_dynamic(body);
-    *gyro = tumbles ? gyro_of(body) : (Gyro){.frame.w = 1};
+    *gyro = body->jointed && is_tumbler(body) ? gyro_of(body) : (Gyro){{0, 0, 0, 1}, {1, 1, 1}, 0};
 }
+
+// Some slots, and what they need in order to turn. Spare lanes repeat another.
+typedef struct Tumblers {
+    const View *view;
+    const uint32_t *bodies;
+    uint32_t offsets[LANES];
+    WideRot frame;
+    WideVec moments;
+} Tumblers;
 
 typedef struct WideTumble {
     WideSpin spin, turn;
 } WideTumble;
 
+static uint32_t slot_of(const Tumblers *some, uint32_t lane) {
+    return some->offsets[lane] / sizeof(Quad);
+}
+
+KERNEL WideSpin load_angular(const PackedTwist *array, const Tumblers *some) {
+    return load_motion(slot_records(array, sizeof *array, some->offsets)).angular;
+}
+
+KERNEL void store_angular(PackedTwist *array, const Tumblers *some, WideSpin angular) {
+    const Records records = slot_records(array, sizeof *array, some->offsets);
+    store_record_row(&records, 1, row_from_wvec(angular, WIDE_ZERO));
+}
+
+KERNEL void take_gyros(Tumblers *some, Records gyros) {
+    const Wide4 frame = load_record_row(&gyros, 0);
+    some->frame = (WideRot){wvec_from_row(frame), frame.at[3]};
+    some->moments = wvec_from_row(load_record_row(&gyros, 1));
+}
+
+static DVec lane_of(WideVec a, uint32_t lane) {
+    return (DVec){a.x[lane], a.y[lane], a.z[lane]};
+}
+
+KERNEL void set_lane(WideVec *a, uint32_t lane, DVec value) {
+    a->x[lane] = (float)value.x;
+    a->y[lane] = (float)value.y;
+    a->z[lane] = (float)value.z;
+}
+
 // free_turn(), for a small turn: one step of the implicit midpoint rule.
-KERNEL WideTumble small_free_turn(WideRot frame, WideVec coupling, WideSpin spin, float time) {
+KERNEL WideTumble small_free_turn(WideRot frame, WideVec coupling, WideSpin spin, float time,
+                                  int rounds) {
     const WideSpin first = wvec_rotate(wrot_inverse(frame), spin);
     const Wide square = (time * time / 4) * wvec_dot(first, first);
     const Wide half =
@@ -44,7 +83,7 @@ KERNEL WideTumble small_free_turn(WideRot frame, WideVec coupling, WideSpin spin
     const WideVec rates = wvec_scale(half, coupling);
     WideSpin change = WVEC_ZERO;
     WideSpin mean = first;
-    for (int round = 0; round < MIDPOINT_ROUNDS; round++) {
+    for (int round = 0; round < rounds; round++) {
         change = (WideSpin){rates.x * (mean.y * mean.z), rates.y * (mean.z * mean.x),
                             rates.z * (mean.x * mean.y)};
         mean = wvec_add(first, change);
@@ -61,113 +100,140 @@ KERNEL WideTumble small_free_turn(WideRot frame, WideVec coupling, WideSpin spin
     return (WideTumble){wvec_add(spin, wvec_rotate(frame, gained)), wvec_rotate(frame, turn)};
 }
 
-// One turn and then another, by the series of Baker, Campbell and Hausdorff.
-KERNEL WideSpin small_turns_composed(WideSpin first, WideSpin then) {
+// Over a time, from where the turns `before` have taken the bodies and their frames.
+KERNEL WideTumble free_turns(const Tumblers *some, Mask tumbles, WideSpin before, WideSpin spin,
+                             float time, int rounds) {
+    const WideVec m = some->moments;
+    const WideVec coupling = {(m.y - m.z) / m.x, (m.z - m.x) / m.y, (m.x - m.y) / m.z};
+    WideTumble free = small_free_turn(some->frame, coupling, spin, time, rounds);
+    const Wide most = wide_max(wide_max(wide_abs(coupling.x), wide_abs(coupling.y)),
+                               wide_max(wide_abs(coupling.z), wide_of(1))) *
+                      time;
+    const Mask fast = tumbles & (most * most * wvec_dot(spin, spin) > small_turn * small_turn);
+    for (uint32_t lanes = mask_bits(fast); lanes; lanes &= lanes - 1) {
+        const uint32_t lane = lowest_bit(lanes);
+        const Body *body = &some->view->scene->bodies.at[some->bodies[slot_of(some, lane)]];
+        const FreeTurn exact = body_free_turn(
+            body, quat_turned(body->rotation, lane_of(before, lane)), lane_of(spin, lane), time);
+        set_lane(&free.spin, lane, exact.end);
+        set_lane(&free.turn, lane, vec3_scale(time, exact.path));
+    }
+    return (WideTumble){wvec_select(tumbles, free.spin, spin),
+                        wvec_select(tumbles, free.turn, wvec_scale(wide_of(time), spin))};
+}
+
+// One turn and then another, with their whole turns. Small ones take the series of Baker, Campbell
+// and Hausdorff. Near a whole turn a small tilt would take an axis that is nothing like theirs, and
+// is left out.
+KERNEL WideSpin turns_composed(WideSpin first, WideSpin then) {
     const WideSpin across = wvec_cross(then, first);
-    return wvec_add(wvec_add(first, then),
-                    wvec_add_scaled(wvec_scale(wide_of(0.5F), across), wide_of(1.0F / 12),
-                                    wvec_cross(wvec_sub(then, first), across)));
-}
-
-// The same for turns of any size, which keep their whole turns. Near one of those a small tilt
-// would take an axis that is nothing like theirs, and is left out.
-static DSpin turns_composed(DSpin first, DSpin then) {
-    const DSpin sum = vec3_add(first, then);
-    const DSpin turn = quat_turn_near(quat_mul(quat_from_turn(then), quat_from_turn(first)), sum);
-    return vec3_distance(turn, sum) < vec3_length(sum) / 4 + small_turn ? turn : sum;
-}
-
-static DVec lane_of(WideVec a, uint32_t lane) {
-    return (DVec){a.x[lane], a.y[lane], a.z[lane]};
-}
-
-static Quad row_of(DSpin a) {
-    return (Quad){(float)a.x, (float)a.y, (float)a.z, 0};
+    WideSpin composed =
+        wvec_add(wvec_add(first, then),
+                 wvec_add_scaled(wvec_scale(wide_of(0.5F), across), wide_of(1.0F / 12),
+                                 wvec_cross(wvec_sub(then, first), across)));
+    const Mask large = wvec_dot(first, first) + wvec_dot(then, then) > 4 * small_turn * small_turn;
+    for (uint32_t lanes = mask_bits(large); lanes; lanes &= lanes - 1) {
+        const uint32_t lane = lowest_bit(lanes);
+        const DSpin a = lane_of(first, lane);
+        const DSpin b = lane_of(then, lane);
+        const DSpin sum = vec3_add(a, b);
+        const DSpin turn = quat_turn_near(quat_mul(quat_from_turn(b), quat_from_turn(a)), sum);
+        set_lane(&composed, lane,
+                 vec3_distance(turn, sum) < vec3_length(sum) / 4 + small_turn ? turn : sum);
+    }
+    return composed;
 }
 
 void turn_slots(const View *view, const Gyro *gyros, const uint32_t *bodies, uint32_t begin,
                 uint32_t end) {
     const float h = view->tuning.h;
+    Tumblers some = {.view = view, .bodies = bodies};
     for (uint32_t first = begin; first < end; first += LANES) {
-        uint32_t slots[LANES];
         for (uint32_t lane = 0; lane < LANES; lane++) {
-            slots[lane] = (first + lane < end ? first + lane : first) * (uint32_t)sizeof(Quad);
+            some.offsets[lane] =
+                (first + lane < end ? first + lane : first) * (uint32_t)sizeof(Quad);
         }
-        const Records velocities = slot_records(view->velocities, sizeof(PackedTwist), slots);
-        const Records shifts = slot_records(view->shifts, sizeof(PackedTwist), slots);
-        const Records records = slot_records(gyros, sizeof(Gyro), slots);
-        const WideSpin spin = load_motion(velocities).angular;
+        const WideSpin spin = load_angular(view->velocities, &some);
         WideTumble done = {spin, wvec_scale(wide_of(h), spin)};
-        const WideSpin before = wvec_sub(load_motion(shifts).angular, done.turn);
-        const Wide4 coupling = load_record_row(&records, 1);
-        const Wide strongest = coupling.at[3];
-        const Mask tumbles = strongest > 0.0F;
+        const WideSpin before = wvec_sub(load_angular(view->shifts, &some), done.turn);
+        const Records records = slot_records(gyros, sizeof(Gyro), some.offsets);
+        const Mask tumbles = load_record_row(&records, 1).at[3] > 0.0F;
         if (mask_any(tumbles)) {
-            const Wide4 start = load_record_row(&records, 0);
-            const WideRot frame =
-                wrot_mul(wide_rotation(before), (WideRot){wvec_from_row(start), start.at[3]});
-            const WideTumble free = small_free_turn(frame, wvec_from_row(coupling), spin, h);
-            done = (WideTumble){wvec_select(tumbles, free.spin, spin),
-                                wvec_select(tumbles, free.turn, done.turn)};
-            store_record_row(&velocities, 1, row_from_wvec(done.spin, WIDE_ZERO));
+            take_gyros(&some, records);
+            some.frame = wrot_mul(wide_rotation(before), some.frame);
+            done = free_turns(&some, tumbles, before, spin, h, ROUNDS_IN_SUBSTEP);
+            store_angular(view->velocities, &some, done.spin);
         }
-        store_record_row(&shifts, 1,
-                         row_from_wvec(small_turns_composed(before, done.turn), WIDE_ZERO));
-        const Wide square = (h * h) * wvec_dot(spin, spin);
-        const Mask fast = strongest * strongest * square > small_turn * small_turn;
-        for (uint32_t lanes = mask_bits(
-                 fast | (wvec_dot(before, before) + square > 4 * small_turn * small_turn));
-             lanes; lanes &= lanes - 1) {
-            const uint32_t lane = lowest_bit(lanes);
-            const uint32_t slot = slots[lane] / sizeof(Quad);
-            DSpin turn = lane_of(done.turn, lane);
-            if (fast[lane]) {
-                const Body *body = &view->scene->bodies.at[bodies[slot]];
-                const FreeTurn free =
-                    body_free_turn(body, quat_turned(body->rotation, lane_of(before, lane)),
-                                   lane_of(spin, lane), h);
-                view->velocities[slot].angular = row_of(free.end);
-                turn = vec3_scale(h, free.path);
-            }
-            view->shifts[slot].angular = row_of(turns_composed(lane_of(before, lane), turn));
-        }
+        store_angular(view->shifts, &some, turns_composed(before, done.turn));
     }
 }
 
-// Twice the energy of a spin about the principal axes, if both are the same.
-static double energy_product(DVec moments, DSpin a, DSpin b) {
-    return vec3_dot(vec3_product(moments, a), b);
+KERNEL WideVec momentum_of(WideVec moments, WideSpin spin) {
+    return (WideVec){moments.x * spin.x, moments.y * spin.y, moments.z * spin.z};
 }
 
-// As far from one spin towards another as a bound on twice the energy allows. The first is within
-// it.
-static DSpin spin_within(DVec moments, DSpin from, DSpin to, double most) {
-    const DSpin way = vec3_sub(to, from);
-    const double a = energy_product(moments, way, way);
-    const double b = energy_product(moments, way, from);
-    const double spare = dmax(most - energy_product(moments, from, from), 0);
-    return vec3_add_scaled(from, a > 0 ? (sqrt(b * b + a * spare) - b) / a : 0, way);
+// The spin about the principal axes after a further turn, which keeps the momentum as far as the
+// energy allows. A thin rod that is turned out of its way would find some about its length, and
+// spin up wildly.
+KERNEL WideSpin spin_turned_aside(WideVec moments, WideSpin spin, WideRot turn) {
+    const WideVec momentum = momentum_of(moments, spin);
+    const WideVec kept = wvec_rotate(wrot_inverse(turn), momentum);
+    const WideSpin way =
+        wvec_sub((WideSpin){kept.x / moments.x, kept.y / moments.y, kept.z / moments.z}, spin);
+    const Wide a = wvec_dot(way, momentum_of(moments, way));
+    const Wide b = wvec_dot(way, momentum);
+    const Wide spare = (energy_margin - 1) * wvec_dot(spin, momentum);
+    const Wide share = (wide_sqrt(b * b + a * spare) - b) / wide_max(a, wide_of(1e-30F));
+    return wvec_add_scaled(
+        spin, wide_select(a + 2.0F * b > spare, wide_min(share, wide_of(1)), wide_of(1)), way);
 }
 
-// Its spin may have changed between sub-steps, or its pose after them, so the solver's turn lies a
-// little aside of its spin. It keeps its momentum through that too, as far as the energy allows: a
-// thin rod that is turned out of its way would find some about its length, and spin up wildly.
-void tumble_body(const Body *body, double dt, PackedTwist *velocity, PackedTwist *shift) {
-    const DSpin solved = dspin_from(packed_angular(*velocity));
-    const FreeTurn free = body_free_turn(body, body->rotation, solved, dt);
-    const DSpin turn =
-        vec3_add_scaled(dspin_from(packed_angular(*shift)), dt, vec3_sub(free.path, solved));
-    const DVec moments = dvec_from(body->inertia.moments);
-    const DRot frame = quat_unit(principal_frame(body));
-    const DRot end = quat_mul(quat_from_turn(turn), frame);
-    const DSpin first = quat_unrotate(frame, solved);
-    const DVec momentum = quat_unrotate(end, quat_rotate(frame, vec3_product(moments, first)));
-    const double most = energy_margin * energy_product(moments, first, first);
-    DSpin last = {momentum.x / moments.x, momentum.y / moments.y, momentum.z / moments.z};
-    if (energy_product(moments, last, last) > most) {
-        const DRot free_end = quat_mul(quat_from_turn(vec3_scale(dt, free.path)), frame);
-        last = spin_within(moments, quat_unrotate(free_end, free.end), last, most);
+// A spin may have changed between sub-steps, or a pose after them, so the solver's turn lies a
+// little aside of its spin.
+static void tumble_once(Tumblers *some, uint32_t count) {
+    const View *view = some->view;
+    const float dt = view->scene->step.dt;
+    Gyro gyros[LANES];
+    Records records;
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        some->offsets[lane] = some->offsets[lane < count ? lane : 0];
+        gyros[lane] = gyro_of(&view->scene->bodies.at[some->bodies[slot_of(some, lane)]]);
+        records.first_row[lane] = (Quad *)&gyros[lane];
     }
-    velocity->angular = row_of(quat_rotate(end, last));
-    shift->angular = row_of(turn);
+    take_gyros(some, records);
+    // Moments that are shares of their sum keep the squares below within a float's range.
+    some->moments =
+        wvec_scale(1.0F / (some->moments.x + some->moments.y + some->moments.z), some->moments);
+    const WideSpin spin = load_angular(view->velocities, some);
+    const WideSpin aside =
+        wvec_sub(load_angular(view->shifts, some), wvec_scale(wide_of(dt), spin));
+    const WideTumble free =
+        free_turns(some, some->moments.x > 0.0F, WVEC_ZERO, spin, dt, ROUNDS_IN_STEP);
+    const WideSpin turn = wvec_add(free.turn, aside);
+    const WideRot free_end = wrot_mul(wide_rotation(free.turn), some->frame);
+    const WideRot end = wrot_mul(wide_rotation(turn), some->frame);
+    const WideSpin own = wvec_rotate(wrot_inverse(free_end), free.spin);
+    const WideSpin last =
+        spin_turned_aside(some->moments, own, wrot_mul(wrot_inverse(free_end), end));
+    // In free flight it is only rounding.
+    const Mask strays = wvec_dot(aside, aside) > 1e-12F * wvec_dot(turn, turn);
+    store_angular(view->velocities, some, wvec_select(strays, wvec_rotate(end, last), free.spin));
+    store_angular(view->shifts, some, wvec_select(strays, turn, free.turn));
+}
+
+void finish_turns(const View *view, const Gyro *gyros, const uint32_t *bodies, uint32_t begin,
+                  uint32_t end) {
+    Tumblers some = {.view = view, .bodies = bodies};
+    uint32_t count = 0;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        // The sign of a zero may depend on a batch's other lanes, and is dropped.
+        view->velocities[slot] = packed_add(view->velocities[slot], PACKED_ZERO);
+        some.offsets[count] = slot * (uint32_t)sizeof(Quad);
+        count += is_tumbler(&view->scene->bodies.at[bodies[slot]]) &&
+                 !(gyros && gyros[slot].tumbles > 0);
+        if (count == LANES || (count > 0 && slot + 1 == end)) {
+            tumble_once(&some, count);
+            count = 0;
+        }
+    }
 }

@@ -50,7 +50,7 @@ static void load_slots(void *context, uint32_t begin, uint32_t end, uint32_t wor
             (SlotMass){body->inverse_mass, body->extent, body->inner_radius, body->inverse_inertia};
         job->kicks[slot] = packed_scale(h, body_acceleration(scene, body));
         job->dampings[slot] = body_damping(body, h);
-        if (job->group->jointed) {
+        if (job->gyros) {
             load_gyro(&job->gyros[slot], body);
         }
     }
@@ -92,7 +92,7 @@ static inline void advance_slot(const Job *job, uint32_t slot, PackedTwist veloc
 
 // Contacts are linear in the sum of a body's turns, but joints see where those take it.
 static void follow_turns(const Job *job, uint32_t begin, uint32_t end) {
-    if (job->group->jointed) {
+    if (job->gyros) {
         turn_slots(&job->view, job->gyros, job_bodies(job), begin, end);
     }
 }
@@ -126,12 +126,11 @@ static void store_slots(void *context, uint32_t begin, uint32_t end, uint32_t wo
     Scene *scene = job->view.scene;
     const uint32_t *bodies = job_bodies(job);
     float largest = 0;
+    finish_turns(&job->view, job->gyros, bodies, begin, end);
     for (uint32_t slot = begin; slot < end; slot++) {
         const Body *body = &scene->bodies.at[bodies[slot]];
-        PackedTwist velocity = job->view.velocities[slot];
-        PackedTwist moved = job->view.shifts[slot];
-        leave_solver(body, job->group->jointed ? &job->gyros[slot] : NULL, scene->step.exact_dt,
-                     &velocity, &moved);
+        const PackedTwist velocity = job->view.velocities[slot];
+        const PackedTwist moved = job->view.shifts[slot];
         const PackedTwist shift = body_shift(body, packed_linear(moved), packed_angular(moved));
         scene->shifts.at[bodies[slot]] = shift;
         scene->step.end_velocities.at[bodies[slot]] = velocity;
@@ -264,7 +263,7 @@ static bool furnish(Job *job, Scene *scene) {
         return false;
     }
     job->view.masses = bench->masses.at;
-    job->gyros = bench->gyros.at;
+    job->gyros = job->group->jointed ? bench->gyros.at : NULL;
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         *arrays[i] = bench->slots.at + i * job->group->slot_count;
     }
