@@ -4,7 +4,7 @@ source tests/support/check.sh
 build=$(dirname "$program")
 cp -r tests/install/consumer "$tmp"
 declared() {
-    grep -rhozP 'PHYSIM_API [^(]*\b\Kphysim3?_\w+' "$@" | tr '\0' '\n' | sort
+    grep -rhozP '\nPHYSIM_API [^(]*\b\Kphysim3?_\w+' "$@" | tr '\0' '\n' | sort
 }
 declare -A public=([physim]=$(declared --exclude loader.h include)
     [physim_loader]=$(declared include/physim/loader.h))

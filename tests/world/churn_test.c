@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 enum {
-    STEPS = DIMENSIONS == 2 ? 150 : 75,
+    STEPS = 150,
 };
 
 // The guard works hard in these jumbles, and gets fewer.

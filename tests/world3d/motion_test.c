@@ -112,6 +112,25 @@ TEST(they_do_so_between_impacts_too) {
     }
 }
 
+// Friction changes the axis of its spin at each impact.
+TEST(no_leg_of_a_tumbling_brick_turns_far) {
+    FOR_EACH_PRESET(preset) {
+        Physim3World *world = stage_world(preset, 10);
+        Physim3ShapeDef brick = space_box(0.1, 0.2, 0.3);
+        brick.restitution = 0.9;
+        stage_body(world, PHYSIM_BODY_STATIC, 0, 0, space_mesh_cube());
+        const PhysimBodyId body = stage_body(world, PHYSIM_BODY_DYNAMIC, 0, 0, brick);
+        for (int step = 0; step < 20; step++) {
+            assert_ok(physim3_body_teleport(world, body, (PhysimVec3){0},
+                                            stage_state(world, body).rotation));
+            assert_ok(physim3_body_set_velocity(world, body, (PhysimVec3){70, 5 * step, -30},
+                                                (PhysimVec3){40 * step, 200, -300}));
+            step_and_follow(world, body);
+        }
+        physim3_world_destroy(world);
+    }
+}
+
 TEST(the_waypoints_of_a_wild_spin_are_bounded) {
     Physim3World *world = stage_world(PHYSIM_PRESET_DISCRETE, 0);
     const PhysimBodyId body = stage_body(world, PHYSIM_BODY_KINEMATIC, 0, 0, stage_circle(1));
@@ -155,6 +174,7 @@ int main(void) {
         cmocka_unit_test(a_kinematic_body_reaches_a_pose_the_short_way),
         cmocka_unit_test(waypoints_tell_the_whole_turns_of_a_step),
         cmocka_unit_test(they_do_so_between_impacts_too),
+        cmocka_unit_test(no_leg_of_a_tumbling_brick_turns_far),
         cmocka_unit_test(the_waypoints_of_a_wild_spin_are_bounded),
         cmocka_unit_test(an_explosion_pushes_by_the_area_that_faces_it),
     };

@@ -59,7 +59,8 @@ TEST(an_inertia_is_symmetric_and_positive_definite) {
                                mat3_rotated(physim3_rotation((PhysimVec3){1, 2, 3}, 1),
                                             mat3_diagonal((PhysimVec3){1, 2, 3})),
                                {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}}};
-    for (double scale = 1e-120; scale < 1e130; scale *= 1e60) {
+    for (int power = -120; power <= 120; power += 60) {
+        const double scale = pow(10, power);
         for (size_t i = 0; i < COUNT_OF(bad); i++) {
             const PhysimMat3 inertia = mat3_scale(scale, bad[i]);
             assert_refused(world, physim3_body_set_mass(world, body, NULL, &inertia, NULL),
@@ -78,6 +79,30 @@ TEST(an_inertia_is_symmetric_and_positive_definite) {
     Physim3BodyDef def = physim3_body_def();
     def.fixed_rotation = 256;
     assert_refused(world, physim3_body_create(world, &def, &(PhysimBodyId){0}), "axis");
+    physim3_world_destroy(world);
+}
+
+TEST(a_bad_shape_is_refused_and_adds_nothing) {
+    static const PhysimVec3 square[] = {{0, 0, 0}, {1, 0, 0}, {1, 0, 1}, {0, 0, 1}};
+    Physim3World *world = stage_world(PHYSIM_PRESET_GUARDED, 0);
+    const PhysimBodyId body = stage_body(world, PHYSIM_BODY_DYNAMIC, 0, 0, stage_circle(1));
+    Physim3ShapeDef bad[] = {physim3_shape_def(PHYSIM3_SHAPE_HULL),
+                             space_mesh_cube(),
+                             space_box(1, 1, 0),
+                             physim3_shape_def(PHYSIM3_SHAPE_HEIGHTFIELD),
+                             physim3_shape_def((Physim3ShapeType)7),
+                             stage_circle(1)};
+    const char *words[] = {"flat", "vertex", "size", "heightfield", "type", "size"};
+    bad[0].vertices = square;
+    bad[0].vertex_count = COUNT_OF(square);
+    bad[1].vertex_count--;
+    bad[5].size--;
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        assert_refused(world, physim3_shape_create(world, body, &bad[i], NULL), words[i]);
+    }
+    assert_refused(world, physim3_shape_create(world, body, NULL, NULL), "NULL");
+    assert_int_equal(physim3_world_shapes(world, NULL, 0), 1);
+    assert_near(mass_of(world, body).mass, 4 * TRIG_PI / 3, 1e-12);
     physim3_world_destroy(world);
 }
 
@@ -191,6 +216,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rotation_may_have_any_length_but_zero),
         cmocka_unit_test(an_inertia_is_symmetric_and_positive_definite),
+        cmocka_unit_test(a_bad_shape_is_refused_and_adds_nothing),
         cmocka_unit_test(a_compound_has_the_tensor_of_its_parts),
         cmocka_unit_test(a_shape_is_read_back_as_it_was_made),
         cmocka_unit_test(equal_hulls_are_shared_and_unused_ones_make_room),

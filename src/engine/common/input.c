@@ -7,7 +7,7 @@ bool read_grown(void *whole, size_t whole_size, size_t first_size, const void *g
     if (given) {
         memcpy(&size, given, sizeof size);
     }
-    if (size < whole_size && size != first_size) {
+    if (!given || (size < whole_size && size != first_size)) {
         return false;
     }
     for (size_t i = whole_size; i < size; i++) {
@@ -24,7 +24,7 @@ PhysimStatus write_sized(void *given, const void *whole, size_t whole_size) {
     if (given) {
         memcpy(&size, given, sizeof size);
     }
-    if (size < whole_size) { // no release before these calls had a smaller one
+    if (!given || size < whole_size) { // no release before these calls had a smaller one
         return PHYSIM_INVALID;
     }
     memcpy(given, whole, whole_size);

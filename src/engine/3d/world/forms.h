@@ -16,7 +16,7 @@ typedef PhysimQuat Attitude;
     "the centre finite"
 
 // The size that the first release gave the struct that `whole` points to.
-#define FIRST_SIZE(whole) sizeof *(whole)
+#define FIRST_SIZE(whole) (sizeof *(whole))
 
 static inline bool dspin_is_usable(DSpin a) {
     return dvec_is_usable(a);

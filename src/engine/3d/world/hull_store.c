@@ -179,11 +179,11 @@ static uint32_t read_hull(Codec *codec, PhysimWorld *world) {
     return draft ? keep_draft(world, draft) : NONE;
 }
 
-void code_hull(Codec *codec, PhysimWorld *world, uint32_t *hull) {
+void code_hull(Codec *codec, PhysimWorld *world, uint32_t *index) {
     if (codec->in) {
-        *hull = read_hull(codec, world);
-        codec->broken |= *hull == NONE;
+        *index = read_hull(codec, world);
+        codec->broken |= *index == NONE;
     } else {
-        write_hull(codec, world, *hull);
+        write_hull(codec, world, *index);
     }
 }

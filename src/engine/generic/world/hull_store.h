@@ -18,7 +18,7 @@ uint32_t store_hull(PhysimWorld *world, const ShapePiece *piece, double skin, DV
 void release_hull(Scene *scene, uint32_t hull);
 
 // Reading stores it.
-void code_hull(Codec *codec, PhysimWorld *world, uint32_t *hull);
+void code_hull(Codec *codec, PhysimWorld *world, uint32_t *index);
 
 // Call it when the hulls are others than those that were stored.
 static inline void forget_hulls(PhysimWorld *world) {
