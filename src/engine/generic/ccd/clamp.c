@@ -22,9 +22,9 @@ typedef struct Cast {
     BodySweep sweep;
     uint32_t piece; // being cast
     Mover mover;
-    PlacedHull start;
-    Box targets; // holds all moving pieces that the body is cast against
-    double time; // of the first impact so far
+    PlacedHull start; // of the mover, once something is in its way
+    Box targets;      // holds all moving pieces that the body is cast against
+    double time;      // of the first impact so far
     uint32_t hit[2];
 } Cast;
 
@@ -49,6 +49,9 @@ static bool cast_against(void *context, uint32_t other) {
     if ((body_is_dynamic(target) && target->bullet) ||
         !pieces_may_collide(scene, cast->piece, other)) {
         return true;
+    }
+    if (!cast->start.hull) {
+        cast->start = mover_at(&cast->mover, cast->sweep.start);
     }
     const uint32_t pieces[2] = {cast->piece, other};
     const PlacedHull placed[2] = {cast->start, piece_placed(scene, other)};
@@ -84,7 +87,7 @@ static void find_first_impact(Cast *cast) {
         }
         cast->piece = piece;
         cast->mover = piece_mover(scene, piece, cast->sweep);
-        cast->start = mover_at(&cast->mover, cast->sweep.start);
+        cast->start.hull = NULL;
         const Box box = mover_box(&cast->mover, cast->sweep.start, 1);
         tree_query(&scene->trees[TREE_STATIC], box, cast_against, cast);
         if (box_overlaps(box, cast->targets)) {
