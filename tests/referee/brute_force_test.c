@@ -284,6 +284,53 @@ TEST(figures_agree_with_dense_sampling) {
     assert_near(disagreements, 0, 0);
 }
 
+// A bit for each pair of bodies of which one went through the other.
+static uint64_t crossings_of(Referee *referee, const Frame *frame) {
+    Verdict verdict;
+    Error error = {0};
+    assert_true(referee_step(referee, frame, &verdict, &error));
+    uint64_t pairs = 0;
+    for (const Incident *at = verdict.incidents;
+         at && at < verdict.incidents + verdict.incident_count; at++) {
+        pairs |= (uint64_t)(at->kind == INCIDENT_TUNNELING)
+                 << (at->body_a * FEW_BODIES + at->body_b);
+    }
+    return pairs;
+}
+
+TEST(a_step_through_waypoints_crosses_what_as_many_steps_do) {
+    int crossings = 0;
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        Referee *stepwise = NULL, *whole = NULL;
+        FrameWaypoint waypoints[STEPS * FEW_BODIES];
+        Error error = {0};
+        begin_play(seed, FEW_BODIES);
+        play.width *= 2;
+        assert_true(referee_create(play.scenario, NULL, &stepwise, &error));
+        assert_true(referee_create(play.scenario, NULL, &whole, &error));
+        Frame frame = play.frame;
+        uint64_t expected = crossings_of(stepwise, &frame) | crossings_of(whole, &frame);
+        while (play.frame.step < STEPS) {
+            move_on();
+            expected |= crossings_of(stepwise, &play.frame);
+            for (uint32_t i = 0; i < FEW_BODIES && play.frame.step < STEPS; i++) {
+                waypoints[frame.waypoint_count++] =
+                    (FrameWaypoint){.body = i,
+                                    .fraction = 1.0 * play.frame.step / STEPS,
+                                    .OWN(state) = play.states[i]};
+            }
+        }
+        frame.step = 1;
+        frame.waypoints = waypoints;
+        assert_int_equal(crossings_of(whole, &frame), expected);
+        crossings += __builtin_popcountll(expected);
+        referee_destroy(stepwise);
+        referee_destroy(whole);
+        end_play();
+    }
+    assert_true(crossings > 200);
+}
+
 static void assert_same_verdict(const Verdict *a, const Verdict *b) {
     assert_memory_equal(&a->metrics, &b->metrics, sizeof a->metrics);
     assert_int_equal(a->incident_count, b->incident_count);
@@ -330,6 +377,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_depth_is_the_least_overlap_in_any_direction),
         cmocka_unit_test(figures_agree_with_dense_sampling),
+        cmocka_unit_test(a_step_through_waypoints_crosses_what_as_many_steps_do),
         cmocka_unit_test(threads_and_resuming_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

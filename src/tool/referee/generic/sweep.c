@@ -145,6 +145,57 @@ static void begin_interval(Sweep *sweep, const Overlap *step_end) {
                               : SAMPLES_PER_ABSURD_INTERVAL;
 }
 
+// The most that a piece stands out from its centre of mass along a unit vector, anywhere on a path.
+static double greatest_height(const ModelPiece *piece, const Path *path, DVec direction) {
+    if (path->waypoint_count > 0 || !dspin_is_zero(path_turn(path))) {
+        return piece->arm + piece->radius;
+    }
+    const DVec own = dvec_unrotate(path->start.turn, direction);
+    double most = -INFINITY;
+    for (uint32_t i = 0; i < piece->count; i++) {
+        most = dmax(most, dvec_dot(own, piece->corners[i].point));
+    }
+    return most + piece->radius;
+}
+
+// At `time`, which is no later than the knot `next`.
+static inline DVec center_at(const Path *path, uint32_t next, double time) {
+    const Knot from = path_knot(path, next - 1), to = path_knot(path, next);
+    return dvec_lerp(from.pose.center, to.pose.center, (time - from.time) / (to.time - from.time));
+}
+
+// From a knot, passes over the intervals on which the centres alone show the pieces to stay apart:
+// along the present normal, or by more than they reach.
+static void coast(Sweep *sweep, Band band) {
+    const Path *a = sweep->path_a, *b = sweep->path_b;
+    const DVec normal = sweep->now.overlap.normal;
+    const double room = sweep->resolution - band.high;
+    const double width = room + greatest_height(sweep->a, a, normal) +
+                         greatest_height(sweep->b, b, dvec_neg(normal));
+    const double reach = room + sweep->a->arm + sweep->a->radius + sweep->b->arm + sweep->b->radius;
+    DVec from = dvec_sub(sweep->now.b.center, sweep->now.a.center);
+    const double start = sweep->now.time;
+    for (uint32_t next_a = sweep->next_a, next_b = sweep->next_b;;) {
+        const double time = dmin(path_knot(a, next_a).time, path_knot(b, next_b).time);
+        const DVec to = dvec_sub(center_at(b, next_b, time), center_at(a, next_a, time));
+        if (time >= 1 || !(dmin(dvec_dot(normal, from), dvec_dot(normal, to)) > width ||
+                           dvec_length(offset_from_segment((DVec){0}, from, to)) > reach)) {
+            break;
+        }
+        sweep->now.time = time;
+        sweep->next_a = next_a;
+        sweep->next_b = next_b;
+        next_a += path_knot(a, next_a).time <= time;
+        next_b += path_knot(b, next_b).time <= time;
+        from = to;
+    }
+    if (sweep->now.time > start) {
+        sweep->now.a = path_pose_at(a, &sweep->next_a, sweep->now.time);
+        sweep->now.b = path_pose_at(b, &sweep->next_b, sweep->now.time);
+        measure(sweep, &sweep->now);
+    }
+}
+
 void sweep_begin(Sweep *sweep, const Overlap *end) {
     sweep->now = (Sample){.a = sweep->path_a->start, .b = sweep->path_b->start};
     sweep->next_a = sweep->next_b = 1;
@@ -160,6 +211,9 @@ bool sweep_leaves(Sweep *sweep, Band band) {
     while (!leaves_before(sweep, &sweep->interval_end, band, 0)) {
         if (sweep->interval_end.time >= 1) {
             return false;
+        }
+        if (band.low == -INFINITY) {
+            coast(sweep, band);
         }
         begin_interval(sweep, NULL);
     }
