@@ -75,3 +75,9 @@ KERNEL Wide stray_turning(const BodyLanes *bodies, const WideFrame *frame, bool 
                                                              taxicab_length(frame->arm_b) *
                                                              (slides ? spin_a + spin_b : spin_b));
 }
+
+// The same for a torque, which has nowhere to stray to.
+KERNEL Wide stray_twisting(const BodyLanes *bodies, WideSpin torque, const MotionPair *v) {
+    (void)bodies, (void)torque, (void)v;
+    return WIDE_ZERO;
+}

@@ -16,8 +16,8 @@ enum {
     FIRST_TURN_ROW = 2,
 };
 
-// The least n² that is divided by: a swing within 0.002 of half a turn.
-#define LEAST_UPRIGHT 1e-6F
+// The least n² that is divided by: a swing within 0.006 of half a turn.
+#define LEAST_UPRIGHT 1e-5F
 
 // The rigid rows that are of angles.
 KERNEL uint32_t angle_row_count(JointKind kind) {
@@ -124,7 +124,8 @@ KERNEL WideVec twist_axis(const Bearing *bearing) {
                            -stretch * bearing->u, bearing->z);
 }
 
-// The shifts tell the whole turns.
+// The shifts tell the whole turns. Limits funnel a ball into the pole, where they meet, and let go
+// of it there so that it can pass through.
 KERNEL Row row_of_twist(const Bearing *bearing, const WideFrame *frame, const Move *a,
                         const Move *b) {
     const float rounder = 0x1.8p23F;
@@ -138,7 +139,9 @@ KERNEL Row row_of_twist(const Bearing *bearing, const WideFrame *frame, const Mo
     const Mask polar =
         (bearing->upright < POLAR_UPRIGHT) & (frame->upper[0] - frame->lower[0] < turn);
     const Wide near = wide_select(polar, 0.5F * (frame->lower[0] + frame->upper[0]), rough);
-    return row_about(axis, twist + turn * (((near - twist) * (1 / turn) + rounder) - rounder));
+    const Wide wound = twist + turn * (((near - twist) * (1 / turn) + rounder) - rounder);
+    const Mask at_pole = polar & (bearing->upright < LEAST_UPRIGHT);
+    return row_about(wvec_select(at_pole, WVEC_ZERO, axis), wide_select(at_pole, near, wound));
 }
 
 // It has no direction at no swing.

@@ -185,3 +185,9 @@ KERNEL Wide stray_turning(const BodyLanes *bodies, const WideFrame *frame, bool 
                     stray_on_arm(bodies->b.moment, frame->arm_b,
                                  slides ? wvec_sub(v->b.angular, v->a.angular) : v->b.angular));
 }
+
+// The same for a torque that the rows of angles gave. It keeps its direction in A, and so not in B.
+KERNEL Wide stray_twisting(const BodyLanes *bodies, WideSpin torque, const MotionPair *v) {
+    const WideSpin stray = wvec_cross(wvec_sub(v->b.angular, v->a.angular), torque);
+    return taxicab_length(wtensor_times(bodies->b.moment, stray));
+}

@@ -22,8 +22,15 @@ KERNEL void temper_warm_start(JointLanes *j, JointKind kind, const MotionPair *v
     if (joint_slides(kind) || kind == JOINT_ROPE) {
         load += j->impulse[FORCE_LOWER] + j->impulse[FORCE_UPPER];
     }
-    const Wide stray = (h * h / most_stray_turn) * load *
-                       stray_turning(&j->bodies, &j->frame, joint_slides(kind), v);
+    Wide stray = (h * h / most_stray_turn) * load *
+                 stray_turning(&j->bodies, &j->frame, joint_slides(kind), v);
+    if (ANGLE_ROWS_TURN && angle_row_count(kind) > 0) {
+        Motion twist = MOTION_ZERO;
+        FOR_EACH_ROW (i, linear_row_count(kind), rigid_row_count(kind)) {
+            twist = add_reaction(twist, &j->rows.rigid[i], true, j->impulse[FORCE_RIGID + i]);
+        }
+        stray += (h * h / most_stray_turn) * stray_twisting(&j->bodies, motion_angular(twist), v);
+    }
     if (mask_any(stray > 1.0F)) {
         const Wide kept = 1.0F / wide_max(stray, wide_of(1));
         for (int i = 0; i < JOINT_FORCES; i++) {
