@@ -2,10 +2,6 @@
 #include "geometry/manifold.h"
 #include "geometry3d/subjects.h"
 
-#ifndef ROUNDS
-#define ROUNDS 1
-#endif
-
 static Axis meet(const Subject pair[2], float margin, Manifold *manifold) {
     const PlacedHull a = mover_at(&pair[SIDE_A].mover, 0);
     const PlacedHull b = mover_at(&pair[SIDE_B].mover, 0);
@@ -34,7 +30,7 @@ static double tolerance_at(const Subject pair[2], double size) {
 TEST(separation_is_the_signed_distance) {
     static const double nearness[] = {1e-6, 3e-4, 0.01};
     Random random = {1};
-    for (int i = 0; i < 4000 * ROUNDS; i++) {
+    for (int i = 0; i < 4000; i++) {
         const double size = sizes[i % 5];
         Subject pair[2];
         make_pair(&random, size, pair);
@@ -79,7 +75,7 @@ static void check_points(const Subject pair[2], const Manifold *manifold, double
 TEST(manifolds_lie_on_both_surfaces) {
     Random random = {2};
     uint32_t seen[5] = {0};
-    for (int i = 0; i < 2500 * ROUNDS; i++) {
+    for (int i = 0; i < 2500; i++) {
         const double size = sizes[i % 5];
         Subject pair[2];
         make_pair(&random, size, pair);
@@ -91,6 +87,22 @@ TEST(manifolds_lie_on_both_surfaces) {
         }
     }
     assert_true(seen[0] == 0 && seen[1] > 500 && seen[2] > 50 && seen[3] > 10 && seen[4] > 20);
+}
+
+TEST(features_may_coincide_exactly) {
+    Random random = {5};
+    for (int i = 0; i < 2000; i++) {
+        Subject pair[2];
+        make_square_pair(&random, pair);
+        const double distance = distance_at(pair, 0);
+        Manifold manifold;
+        assert_near(meet(pair, 10, &manifold).separation, distance, 1e-5);
+        assert_near(vec_length(manifold.normal), 1, 1e-5);
+        if (fabs(distance) < 0.01) {
+            meet(pair, 0.05F, &manifold);
+            check_points(pair, &manifold, 1);
+        }
+    }
 }
 
 static uint64_t ids_of(const Manifold *manifold) {
@@ -148,6 +160,29 @@ TEST(what_rests_keeps_its_points) {
     check_resting(box_def((DVec){4, 1, 4}), drum, (DVec){0, 1, 0}, 0, 4, 0.4);
 }
 
+TEST(a_side_of_many_faces_rests_on_its_outer_corners) {
+    Random random = {4};
+    DVec points[18];
+    for (int i = 0; i < 18; i++) {
+        const int cell[] = {i % 3 - 1, i / 9, i / 3 % 3 - 1};
+        const DVec point = {0.5 * cell[0], cell[1] - 0.5, 0.5 * cell[2]};
+        points[i] = dvec_add(point, random_point(&random, 1e-3));
+    }
+    for (int i = 0; i < 4; i++) {
+        Subject pair[2];
+        const double width = i < 2 ? 1.2 : 20;
+        make_subject(&pair[i % 2], box_def((DVec){width, 1, width}), (DVec){0}, DROT_IDENTITY);
+        make_subject(&pair[1 - i % 2], hull_def(points, 18), (DVec){0, 1, 0}, DROT_IDENTITY);
+        Manifold manifold;
+        meet(pair, 0.02F, &manifold);
+        assert_true(pair[1 - i % 2].hull.convex.face_count > 12 && manifold.count == 4);
+        for (uint32_t k = 0; k < manifold.count; k++) {
+            assert_near(manifold.points[k].separation, 0, 1e-3);
+            assert_true(dvec_distance(manifold_point(&manifold, k), (DVec){0, 0.5, 0}) > 0.49);
+        }
+    }
+}
+
 TEST(a_face_that_is_not_reached_gives_no_points) {
     const Physim3ShapeDef visitors[] = {box_def((DVec){0.2, 0.2, 0.2}),
                                         rod_def(PHYSIM3_SHAPE_SPHERE, (DVec){0}, (DVec){0}, 0.1)};
@@ -172,7 +207,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(separation_is_the_signed_distance),
         cmocka_unit_test(manifolds_lie_on_both_surfaces),
+        cmocka_unit_test(features_may_coincide_exactly),
         cmocka_unit_test(what_rests_keeps_its_points),
+        cmocka_unit_test(a_side_of_many_faces_rests_on_its_outer_corners),
         cmocka_unit_test(a_face_that_is_not_reached_gives_no_points),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

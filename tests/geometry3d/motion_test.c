@@ -2,10 +2,6 @@
 #include "geometry/figure.h"
 #include "geometry3d/subjects.h"
 
-#ifndef ROUNDS
-#define ROUNDS 1
-#endif
-
 static const SweepDepths depths = {.give = 1e-3F};
 
 static void set_moving(Random *random, Subject *subject, DVec toward) {
@@ -22,7 +18,7 @@ TEST(a_sweep_stops_at_the_first_touch) {
     Random random = {3};
     int impacts = 0;
     int misses = 0;
-    for (int i = 0; i < 1500 * ROUNDS; i++) {
+    for (int i = 0; i < 1500; i++) {
         Subject pair[2];
         make_pair(&random, 1, pair);
         const Mover *a = &pair[SIDE_A].mover;
@@ -119,21 +115,29 @@ TEST(a_cast_ends_where_the_figures_first_touch) {
     Random random = {5};
     int hits = 0;
     int misses = 0;
-    for (int i = 0; i < 1500 * ROUNDS; i++) {
+    for (int i = 0; i < 1500; i++) {
         Subject pair[2];
-        make_pair(&random, 1, pair);
+        if (i % 2) {
+            make_pair(&random, 1, pair);
+        } else {
+            make_square_pair(&random, pair);
+        }
         if (i % 3 == 0) {
             hull_write_flat(&pair[SIDE_B].hull, &(DVec){0}, 1, 0);
         }
         set_moving(&random, &pair[SIDE_B], pair[SIDE_A].mover.sweep.center);
         BodySweep *sweep = &pair[SIDE_B].mover.sweep;
         sweep->turn = (DSpin){0};
+        if (i % 2 == 0) {
+            sweep->shift = (DVec){floor(sweep->shift.x + 0.5), floor(sweep->shift.y + 0.5),
+                                  floor(sweep->shift.z + 0.5)};
+        }
         const Figure target = figure_of(&pair[SIDE_A]);
         const Figure own = figure_of(&pair[SIDE_B]);
         const double distance = distance_at(pair, 0);
         const bool cores_apart = distance + own.radius + target.radius > 1e-6;
         assert_near(find_parting(&own, &target, INFINITY).gap, distance, cores_apart ? 1e-7 : 5e-4);
-        if (distance <= 0) {
+        if (distance <= QUERY_TOLERANCE) {
             continue;
         }
         const Touch touch = slide(&own, sweep->shift, &target);

@@ -3,10 +3,6 @@
 
 #include <stdlib.h>
 
-#ifndef ROUNDS
-#define ROUNDS 1
-#endif
-
 static Physim3Mass mass_of(Physim3ShapeDef def) {
     ShapePieces pieces = {0};
     Physim3Mass mass;
@@ -65,7 +61,7 @@ static Convex check_hull(const DVec *points, uint32_t count, double tolerance) {
 TEST(a_hull_holds_its_points) {
     static DVec points[6000];
     Random random = {1};
-    for (int i = 0; i < 300 * ROUNDS; i++) {
+    for (int i = 0; i < 300; i++) {
         const uint32_t count = 4 + random_below(&random, i % 10 ? 30 : 500);
         const DVec size = {(double[]){1e-3, 1, 100}[i % 3], 1, i % 7 ? 1 : 1e-5};
         for (uint32_t k = 0; k < count; k++) {
@@ -83,7 +79,7 @@ TEST(a_hull_holds_its_points) {
 TEST(a_lattice_that_was_rounded_off_wraps_as_a_box) {
     static const double noises[] = {0, 1e-13, 1e-9, 1e-7, 1e-5};
     Random random = {2};
-    for (int i = 0; i < 100 * ROUNDS; i++) {
+    for (int i = 0; i < 100; i++) {
         const DRot rotation = i % 4 ? random_rotation(&random) : DROT_IDENTITY;
         const DVec place = random_point(&random, i % 3 ? 1 : 1e4);
         DVec points[250];

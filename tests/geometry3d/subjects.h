@@ -126,6 +126,29 @@ static inline void make_pair(Random *random, double size, Subject pair[2]) {
                  quat_turned(pair[SIDE_A].mover.sweep.rotation, turn));
 }
 
+// On a grid and turned by quarters, so that faces, edges and vertices coincide exactly.
+static inline void make_square_pair(Random *random, Subject pair[2]) {
+    static const DVec points[] = {{0, 0, 0}, {1, 0, 0}, {1, 0, 1}, {0, 0, 1}, {0.5, 1, 0.5}};
+    static const uint32_t corners[] = {0, 1, 2, 3};
+    Physim3ShapeDef defs[] = {hull_def(points, 5),
+                              hull_def(points, 5),
+                              hull_def(points, 5),
+                              box_def((DVec){1, 1, 1}),
+                              box_def((DVec){2, 0.5, 1}),
+                              rod_def(PHYSIM3_SHAPE_SPHERE, points[0], points[0], 0.5),
+                              rod_def(PHYSIM3_SHAPE_CAPSULE, points[0], points[1], 0.25)};
+    defs[0].type = defs[1].type = PHYSIM3_SHAPE_MESH;
+    defs[0].triangles = defs[1].quads = corners;
+    defs[0].triangle_count = defs[1].quad_count = 1;
+    for (int i = 0; i < 2; i++) {
+        const DVec p = random_point(random, 1.5);
+        const DVec place = {floor(p.x) / 2, floor(p.y) / 2, floor(p.z) / 2};
+        const DRot turns[] = {DROT_IDENTITY, DROT_IDENTITY, {0.5, 0.5, 0.5, 0.5}, {0, 1, 0, 0}};
+        const DRot rotation = turns[random_below(random, COUNT_OF(turns))];
+        make_subject(&pair[i], defs[random_below(random, COUNT_OF(defs))], place, rotation);
+    }
+}
+
 // A hull in the world.
 typedef struct Cloud {
     const Convex *convex;
@@ -191,7 +214,8 @@ static inline void try_own_lines(const Cloud *a, const Cloud *b, double *best) {
 }
 
 static inline double cloud_distance(const Cloud *a, const Cloud *b) {
-    double best = gap_along(a, b, (DVec){1, 0, 0});
+    // Cores that lie along one line give no direction of their own.
+    double best = dmax(gap_along(a, b, (DVec){1, 0, 0}), gap_along(a, b, (DVec){0, 1, 0}));
     try_own_lines(a, b, &best);
     try_own_lines(b, a, &best);
     for (uint32_t i = 0; i < a->convex->edge_count; i++) {

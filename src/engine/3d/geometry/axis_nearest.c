@@ -165,28 +165,29 @@ void try_nearest_points(const Facing *facing, float tie, float margin, Axis *bes
     simplex.count = 0;
     SimplexCorner corner = corner_along(
         facing, dvec_from(best->owner == sides[0] ? best->normal : vec_neg(best->normal)));
-    double square = 0;
-    double reach = 0; // along `between`, in multiples of its length
-    for (int i = 0; simplex_add(&simplex, &corner) && i < MOST_REFINEMENTS; i++) {
-        square = dvec_dot(simplex.between, simplex.between);
+    // Once no corner helps, the distance is found. Until then only the gap along the way is sure.
+    double gap = INFINITY;
+    for (int i = 0; simplex_add(&simplex, &corner); i++) {
+        const double square = dvec_dot(simplex.between, simplex.between);
         if (square <= to_beat * to_beat) {
-            reach = 0;
             break;
         }
         corner = corner_along(facing, simplex.between);
-        reach = dvec_dot(simplex.between, dvec_sub(corner.to, corner.from));
-        if (reach > 0 && reach * reach > enough * enough * square) {
+        const double reach = dvec_dot(simplex.between, dvec_sub(corner.to, corner.from));
+        if ((reach > 0 && reach * reach > enough * enough * square) || i == MOST_REFINEMENTS) {
+            gap = reach / sqrt(square);
             break;
         }
     }
-    const double distance = sqrt(square);
-    if (dvec_is_zero(simplex.between) || !(reach > to_beat * distance)) {
+    const double distance = dvec_length(simplex.between);
+    gap = dmin(gap, distance);
+    if (!(gap > to_beat)) {
         const DVec point = simplex_point(&simplex);
         axis_move_point(
             best, vec_from(best->owner == sides[0] ? point : dvec_sub(point, simplex.between)));
         return;
     }
-    *best = (Axis){.separation = (float)(reach / distance - radii),
+    *best = (Axis){.separation = (float)(gap - radii),
                    .normal = vec_from(dvec_scale(1 / distance, simplex.between)),
                    .owner = sides[0],
                    .point = vec_from(simplex_point(&simplex))};

@@ -3,73 +3,11 @@
 // added.
 #include "geometry/patch.h"
 
-#include <string.h>
+#include "geometry/patch_choice.h"
+#include "geometry/patch_outline.h"
 
-// Most faces have four sides at most. The code is compiled a second time for them, without loops.
-#define UNROLLED static inline __attribute__((always_inline))
-
-enum {
-    MOST_QUADS = 16,
-    MOST_SIDES = 4 * MOST_QUADS, // of a face with more, this many vertices are taken
-};
-
-typedef uint32_t QuadCode __attribute__((vector_size(16)));
-
-static inline QuadCode code_select(QuadMask mask, QuadCode yes, QuadCode no) {
-    return ((QuadCode)mask & yes) | (~(QuadCode)mask & no);
-}
-
-// Four sides of a face. Lanes past its last have no length, and lie at its first vertex.
-typedef struct Sides {
-    QuadVec from, to;
-    QuadCode vertex, edge; // each in its own hull's half of an id
-    QuadMask used;
-} Sides;
-
-typedef struct Outline {
-    HullFace loop;
-    uint32_t count, quads;
-    Sides *sides;
-    uint32_t face_code;
-} Outline;
-
-UNROLLED void lay_out(const Facing *facing, Side side, Vec shift, bool small,
-                      const Outline *outline) {
-    const Convex *convex = facing->side[side];
-    const HullFace loop = outline->loop;
-    const uint32_t half = side == SIDE_A ? 16 : 0;
-    Sides *sides = outline->sides;
-    for (uint32_t quad = 0; quad < outline->quads; quad++) {
-        HullCorner c[4];
-        for (uint32_t lane = 0; lane < 4; lane++) {
-            const uint32_t i = 4 * quad + lane < outline->count ? 4 * quad + lane : 0;
-            c[lane] =
-                loop.corners[!small && loop.count > MOST_SIDES ? i * loop.count / MOST_SIDES : i];
-        }
-        QuadVec points =
-            quads_from(convex_vertex(convex, c[0].vertex), convex_vertex(convex, c[1].vertex),
-                       convex_vertex(convex, c[2].vertex), convex_vertex(convex, c[3].vertex));
-        if (side == facing->larger && facing->huge) {
-            points = quads_from(
-                facing_vertex(facing, side, c[0].vertex), facing_vertex(facing, side, c[1].vertex),
-                facing_vertex(facing, side, c[2].vertex), facing_vertex(facing, side, c[3].vertex));
-        } else if (side == facing->larger) {
-            points = quads_add(quads_rotate(&facing->basis, points), quads_of(facing->center));
-        }
-        sides[quad].from = quads_add(points, quads_of(shift));
-        sides[quad].vertex = (QuadCode){c[0].vertex, c[1].vertex, c[2].vertex, c[3].vertex} << half;
-        sides[quad].edge = ((QuadCode){c[0].edge, c[1].edge, c[2].edge, c[3].edge} + CODE_EDGES)
-                           << half;
-        sides[quad].used = (QuadMask){0, 1, 2, 3} < (int32_t)(outline->count - 4 * quad);
-    }
-    for (uint32_t quad = 0; quad < outline->quads; quad++) {
-        const QuadVec p = sides[quad].from;
-        const QuadVec next = sides[next_index(quad, outline->quads)].from;
-        sides[quad].to = (QuadVec){__builtin_shufflevector(p.x, next.x, 1, 2, 3, 4),
-                                   __builtin_shufflevector(p.y, next.y, 1, 2, 3, 4),
-                                   __builtin_shufflevector(p.z, next.z, 1, 2, 3, 4)};
-    }
-}
+// As a share of a hull's extent.
+static const float nearly_level = 0.02F;
 
 // The planes through four sides that run counter-clockwise about `up`, moved out by about `grown`.
 // Their normals are not of unit length, and a side of no length has nothing outside it.
@@ -91,13 +29,6 @@ static inline float rough_width(const Sides *sides, Vec up) {
     return vec_dot(up, vec_cross(first, second)) /
            (vec_taxicab(first) + vec_taxicab(second) + 1e-30F);
 }
-
-// Lanes that hold no point are infinitely high.
-typedef struct Candidates {
-    QuadVec points;
-    Quad heights;
-    QuadCode ids;
-} Candidates;
 
 static inline Candidates candidates_of(const PatchQuery *query, QuadVec points, QuadMask real,
                                        QuadCode ids) {
@@ -154,16 +85,57 @@ static inline void raise_to(const PatchQuery *query, Plane plane, float lowest, 
     found->heights += rise;
 }
 
-// It returns how many quads of candidates there now are.
+UNROLLED QuadMask is_inside(const QuadPlane *walls, uint32_t quads, QuadVec points) {
+    Quad outside = quad_of(0);
+    for (uint32_t i = 0; i < 4 * quads; i++) {
+        outside = quad_max(outside, outside_wall(&walls[i / 4], i % 4, points));
+    }
+    return outside <= 0;
+}
+
+// A hull's flat side may be many faces that are not quite in one plane, and a body that stood on
+// one at a time would rock for ever. So this finds the vertices beside a face that are nearly as
+// low as it along `up`. It returns how many quads of them there are, with heights of zero.
+static uint32_t find_beside(const Facing *facing, Side side, uint32_t face, const Outline *outline,
+                            Vec up, Candidates *found) {
+    const Convex *convex = facing->side[side];
+    const Vec own_up = facing_unturned(facing, side, up);
+    const Vec normal = convex_normal(convex, face);
+    const float level = convex_lowest(convex, own_up) + nearly_level * convex->core_extent;
+    const float behind = convex_offset(convex, face) - 0x1p-20F * convex->core_extent;
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < convex->count && count < MOST_QUADS / 2; first += 4) {
+        const QuadVec vertices = convex_vertices(convex)[first / 4];
+        const QuadCode indices = (QuadCode){0, 1, 2, 3} + first;
+        QuadMask real = (quads_along(vertices, own_up) <= level) &
+                        (quads_along(vertices, normal) < behind) & (indices < convex->count);
+        if (quad_bits(real) == 0) {
+            continue;
+        }
+        for (uint32_t i = 0; i < outline->loop.count; i++) {
+            real &= indices != outline->loop.corners[i].vertex;
+        }
+        found[count++] =
+            (Candidates){quads_from(facing_vertex(facing, side, first),
+                                    facing_vertex(facing, side, real[1] ? first + 1 : 0),
+                                    facing_vertex(facing, side, real[2] ? first + 2 : 0),
+                                    facing_vertex(facing, side, real[3] ? first + 3 : 0)),
+                         quad_select(real, quad_of(0), quad_of(INFINITY)),
+                         indices << (side == SIDE_A ? 16 : 0) | point_id(side, 0, CODE_FACE)};
+    }
+    return count;
+}
+
+// Adds to the candidates from the incident sides, and returns how many quads there now are.
 UNROLLED uint32_t add_own_corners(const Facing *facing, const PatchQuery *query, const Outline *own,
                                   const Outline *other, Candidates *found) {
     const Side visitor = side_opposite(query->owner);
     const Vec up = query->plane.normal;
-    uint32_t count = 2 * other->quads;
+    const uint32_t first = 2 * other->quads;
     Plane plane = facing_plane(facing, visitor, query->incident);
     plane.offset += vec_dot(plane.normal, query->shift);
     if (vec_dot(plane.normal, up) > -0.05F) { // it stands nearly on end
-        return count;
+        return first;
     }
     QuadPlane walls[MOST_QUADS];
     Quad least = quad_of(INFINITY);
@@ -172,149 +144,43 @@ UNROLLED uint32_t add_own_corners(const Facing *facing, const PatchQuery *query,
         least = quad_min(least, quads_along(other->sides[quad].from, up));
     }
     const float lowest = quad_least(least) - query->plane.offset;
-    for (uint32_t i = 0; facing->huge && visitor == facing->larger && i < count; i++) {
+    for (uint32_t i = 0; facing->huge && visitor == facing->larger && i < first; i++) {
         raise_to(query, plane, lowest, &found[i]);
     }
-    for (uint32_t quad = 0; quad < own->quads; quad++, count++) {
+    uint32_t count = first;
+    for (uint32_t quad = 0; quad < own->quads; quad++) {
         const Sides *sides = &own->sides[quad];
-        Quad outside = quad_of(0);
-        for (uint32_t i = 0; i < 4 * other->quads; i++) {
-            outside = quad_max(outside, outside_wall(&walls[i / 4], i % 4, sides->from));
-        }
-        found[count] = candidates_of(query, sides->from, sides->used & (outside <= 0),
-                                     sides->vertex | other->face_code);
-        raise_to(query, plane, lowest, &found[count]);
+        found[count++] =
+            candidates_of(query, sides->from, sides->used, sides->vertex | other->face_code);
+    }
+    if (facing->side[query->owner]->kind == CORE_POLYHEDRON) {
+        count += find_beside(facing, query->owner, query->face, own, vec_neg(up), found + count);
+    }
+    for (uint32_t i = first; i < count; i++) {
+        found[i].heights = quad_select(is_inside(walls, other->quads, found[i].points),
+                                       found[i].heights, quad_of(INFINITY));
+        raise_to(query, plane, lowest, &found[i]);
     }
     return count;
 }
 
-static inline Vec candidate_point(const Candidates *found, uint32_t index) {
-    return quads_lane(&found[index / 4].points, index % 4);
-}
-
-static inline float candidate_height(const Candidates *found, uint32_t index) {
-    return found[index / 4].heights[index % 4];
-}
-
-// The first whose score is at least share·best − slack, so that faces which lie flat keep their
-// choice from step to step.
-static uint32_t first_near_best(const Quad *scores, uint32_t quads, float share, float slack) {
-    Quad best = scores[0];
-    for (uint32_t quad = 1; quad < quads; quad++) {
-        best = quad_max(best, scores[quad]);
+// Those within the owner's walls, if there are any. It returns how many quads there are.
+UNROLLED uint32_t add_incident_vertices(const Facing *facing, const PatchQuery *query,
+                                        const Outline *other, const QuadPlane *walls,
+                                        uint32_t wall_quads, Candidates *found) {
+    const Side visitor = side_opposite(query->owner);
+    if (facing->side[visitor]->kind != CORE_POLYHEDRON) {
+        return 0;
     }
-    const float enough = share * quad_greatest(best) - slack;
-    uint32_t first = 0;
-    for (uint32_t quad = quads; quad-- > 0;) {
-        const uint32_t lanes = quad_bits(scores[quad] >= enough);
-        first = lanes ? 4 * quad + lowest_bit(lanes | 8U) : first;
+    const uint32_t count =
+        find_beside(facing, visitor, query->incident, other, query->plane.normal, found);
+    for (uint32_t i = 0; i < count; i++) {
+        const QuadVec points = quads_add(found[i].points, quads_of(query->shift));
+        found[i] = candidates_of(query, points,
+                                 (found[i].heights == 0) & is_inside(walls, wall_quads, points),
+                                 found[i].ids);
     }
-    return first;
-}
-
-// Twice the area that points make with a and b, if they are to its right as seen from above.
-static inline Quad areas_right(Vec a, Vec b, Vec up, QuadVec points) {
-    return quads_along(quads_sub(points, quads_of(a)), vec_cross(vec_sub(b, a), up));
-}
-
-// What points would add to those chosen before them.
-static inline Quad spans_of(const Vec *chosen, uint32_t count, Vec up, QuadVec points) {
-    if (count == 1) {
-        const QuadVec offset = quads_sub(points, quads_of(chosen[0]));
-        return quads_dot(offset, offset);
-    }
-    if (count == 2) {
-        return quad_abs(areas_right(chosen[0], chosen[1], up, points));
-    }
-    const Vec above = vec_cross(vec_sub(chosen[1], chosen[0]), vec_sub(chosen[2], chosen[0]));
-    up = vec_dot(above, up) < 0 ? vec_neg(up) : up;
-    return quad_max(quad_max(areas_right(chosen[0], chosen[1], up, points), quad_of(0)),
-                    quad_max(areas_right(chosen[1], chosen[2], up, points),
-                             areas_right(chosen[2], chosen[0], up, points)));
-}
-
-// The lowest, and then each time the one that adds most. A point counts for less the higher it is.
-static void choose_four(const Facing *facing, const PatchQuery *query, const Candidates *found,
-                        uint32_t quads, uint8_t *indices) {
-    const float tie = facing_tie(facing);
-    const float size = facing->side[side_opposite(facing->larger)]->core_extent;
-    Quad scores[3 * MOST_QUADS];
-    Quad weights[3 * MOST_QUADS];
-    scores[0] = -found[0].heights;
-    for (uint32_t quad = 1; quad < quads; quad++) {
-        scores[quad] = -found[quad].heights;
-    }
-    indices[0] = (uint8_t)first_near_best(scores, quads, 1, tie);
-    const float level = candidate_height(found, indices[0]) + 4 * tie;
-    for (uint32_t quad = 0; quad < quads; quad++) {
-        const Quad heights = found[quad].heights;
-        weights[quad] =
-            quad_select(heights <= query->most_height,
-                        1 / (0.05F * size + quad_max(heights - level, quad_of(0))), quad_of(0));
-    }
-    Vec chosen[MANIFOLD_MAX_POINTS];
-#pragma GCC unroll 3
-    for (uint32_t count = 1; count < MANIFOLD_MAX_POINTS; count++) {
-        chosen[count - 1] = candidate_point(found, indices[count - 1]);
-        weights[indices[count - 1] / 4][indices[count - 1] % 4] = 0;
-        for (uint32_t quad = 0; quad < quads; quad++) {
-            const Quad spans = spans_of(chosen, count, query->plane.normal, found[quad].points);
-            scores[quad] = quad_select(weights[quad] > 0, weights[quad] * spans, quad_of(-1));
-        }
-        indices[count] = (uint8_t)first_near_best(scores, quads, 0.995F, 0);
-    }
-}
-
-// Lists the candidates that are low enough, without a branch. It may write four bytes past them.
-UNROLLED uint32_t list_candidates(const Candidates *found, uint32_t quads, float most_height,
-                                  uint8_t *indices) {
-    // The lanes that each mask has, a byte each.
-    static const uint32_t lanes[16] = {0,      0,        1,        0x0100,    2,      0x0200,
-                                       0x0201, 0x020100, 3,        0x0300,    0x0301, 0x030100,
-                                       0x0302, 0x030200, 0x030201, 0x03020100};
-    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    uint32_t count = 0;
-    for (uint32_t quad = 0; quad < quads; quad++) {
-        const uint32_t mask = quad_bits(found[quad].heights <= most_height);
-        const uint32_t four = lanes[mask] + 0x04040404 * quad;
-        memcpy(indices + count, &four, sizeof four);
-        count += counts[mask];
-    }
-    memset(indices + count, 0, 4);
     return count;
-}
-
-UNROLLED void keep_four(Patch *patch, const Facing *facing, const PatchQuery *query,
-                        const Candidates *found, uint32_t quads) {
-    uint8_t at[3 * MOST_SIDES + 4];
-    patch->count = list_candidates(found, quads, minf(query->most_height, 1e30F), at);
-    if (patch->count > MANIFOLD_MAX_POINTS) {
-        choose_four(facing, query, found, quads, at);
-        patch->count = MANIFOLD_MAX_POINTS;
-    }
-    const Quad heights = {candidate_height(found, at[0]), candidate_height(found, at[1]),
-                          candidate_height(found, at[2]), candidate_height(found, at[3])};
-    const QuadMask real = (QuadMask){0, 1, 2, 3} < (int32_t)patch->count;
-    const uint32_t lowest =
-        quad_best_index(quad_best_of(quad_select(real, -heights, quad_of(-INFINITY))));
-    const uint32_t order[4] = {at[lowest], at[lowest != 1], at[lowest != 2 ? 2 : 0],
-                               at[lowest != 3 ? 3 : 0]};
-    patch->points = quads_from(candidate_point(found, order[0]), candidate_point(found, order[1]),
-                               candidate_point(found, order[2]), candidate_point(found, order[3]));
-    patch->heights = (Quad){candidate_height(found, order[0]), candidate_height(found, order[1]),
-                            candidate_height(found, order[2]), candidate_height(found, order[3])};
-    for (int i = 0; i < MANIFOLD_MAX_POINTS; i++) {
-        patch->ids[i] = found[order[i] / 4].ids[order[i] % 4];
-    }
-    // A side that stands on end touches at one point.
-    const Vec span = vec_sub(quads_lane(&patch->points, 1), quads_lane(&patch->points, 0));
-    const float width = vec_taxicab(vec_cross(span, query->plane.normal));
-    patch->count -= (patch->count == 2) & (width < facing_slack(facing));
-}
-
-UNROLLED Outline outline_of(HullFace loop, Side side, bool small, Sides *sides) {
-    const uint32_t count = loop.count < MOST_SIDES ? loop.count : MOST_SIDES;
-    return (Outline){loop, count, small ? 1 : (count + 3) / 4, sides, point_id(side, CODE_FACE, 0)};
 }
 
 UNROLLED void make(Patch *patch, const Facing *facing, const PatchQuery *query,
@@ -325,13 +191,15 @@ UNROLLED void make(Patch *patch, const Facing *facing, const PatchQuery *query,
     const Outline own = outline_of(loops[0], query->owner, small, sides[0]);
     const Outline other = outline_of(loops[1], visitor, small, sides[1]);
     lay_out(facing, visitor, query->shift, small, &other);
-    Candidates found[3 * MOST_QUADS];
+    Candidates found[MOST_CANDIDATES];
     if (query->well_inside) {
         for (uint32_t quad = 0; quad < other.quads; quad++) {
             found[quad] = candidates_of(query, sides[1][quad].from, sides[1][quad].used,
                                         sides[1][quad].vertex | own.face_code);
         }
-        keep_four(patch, facing, query, found, other.quads);
+        const uint32_t more =
+            add_incident_vertices(facing, query, &other, NULL, 0, found + other.quads);
+        keep_four(patch, facing, query, found, other.quads + more);
         return;
     }
     lay_out(facing, query->owner, (Vec){0}, small, &own);
@@ -346,9 +214,10 @@ UNROLLED void make(Patch *patch, const Facing *facing, const PatchQuery *query,
         cut |=
             cut_sides(query, &own, walls, &other.sides[quad], other.count == 2, found + 2 * quad);
     }
-    keep_four(patch, facing, query, found,
-              cut && other.count > 2 ? add_own_corners(facing, query, &own, &other, found)
-                                     : 2 * other.quads);
+    uint32_t count = cut && other.count > 2 ? add_own_corners(facing, query, &own, &other, found)
+                                            : 2 * other.quads;
+    count += add_incident_vertices(facing, query, &other, walls, own.quads, found + count);
+    keep_four(patch, facing, query, found, count);
 }
 
 void patch_make(Patch *patch, const Facing *facing, const PatchQuery *query) {

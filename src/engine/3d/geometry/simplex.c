@@ -30,7 +30,10 @@ static void try_segment(const DVec *w, uint32_t i, uint32_t k, Nearest *best) {
 static void try_triangle(const DVec *w, uint32_t i, uint32_t j, uint32_t k, Nearest *best) {
     const DVec first = dvec_sub(w[i], w[k]);
     const DVec second = dvec_sub(w[j], w[k]);
-    const DVec normal = dvec_cross(first, second);
+    // Two long sides of a sliver would lose its normal in rounding.
+    const DVec third = dvec_sub(w[j], w[i]);
+    const DVec normal =
+        dvec_cross(first, dvec_taxicab(third) < dvec_taxicab(second) ? third : second);
     const double area = dvec_dot(normal, normal);
     const DVec turned = dvec_cross(w[k], normal);
     const double of_i = dvec_dot(second, turned);
@@ -89,7 +92,9 @@ bool simplex_add(Simplex *simplex, const SimplexCorner *corner) {
     if (!(gain > 0 && gain * gain > 0x1p-80 * before * dvec_dot(step, step))) {
         return false;
     }
-    Nearest best = {.square = before};
+    // Along a huge edge, a step that must be taken can gain less than a double can show.
+    const double at_most = (1 + 0x1p-20) * before;
+    Nearest best = {.square = at_most};
     if (count == 1) {
         try_segment(w, 0, 1, &best);
     } else if (count == 2) {
@@ -97,7 +102,7 @@ bool simplex_add(Simplex *simplex, const SimplexCorner *corner) {
     } else {
         try_tetrahedron(w, &best);
     }
-    if (!(best.square < before)) {
+    if (!(best.square < at_most)) {
         return false;
     }
     simplex->count = 0;
