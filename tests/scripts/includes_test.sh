@@ -37,7 +37,7 @@ same "$(xargs <"$out")" "$(echo src/tool/run/{build.c,build.h,build_queries.c,si
 
 mkdir -p "$tmp"/{engine/{common,generic/rigid},tool/referee,loader,elsewhere}
 echo '#include "scene/scene.h"' >"$tmp/engine/common/up.c"
-echo '#include "math/vec.h"' >"$tmp/engine/generic/rigid/flat.c"
+echo '#include "engine/2d/math/vec.h"' >"$tmp/engine/generic/rigid/flat.c"
 echo '#include "geometry/sweep.h"' >"$tmp/tool/referee/inside.c"
 echo '#include "engine/common/sort.h"' | tee "$tmp/tool/referee/fine.c" >"$tmp/elsewhere/lost.c"
 echo '#include "tool/import/open.h"' >"$tmp/loader/beyond.c"

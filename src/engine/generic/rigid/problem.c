@@ -103,6 +103,9 @@ static double sweep(Problem *problem, Twist *velocities) {
             share_disc(row, velocities, 0);
             row->high = friction_bound(row);
             row->low = -row->high;
+            if (row->high == 0 && row->impulse == 0) {
+                continue;
+            }
         }
         const double impulse = dclamp(
             row->impulse + row->mass * constraint_shortfall(row, velocities), row->low, row->high);

@@ -144,14 +144,18 @@ static inline void share_disc(Constraint *row, const Twist *velocities, double l
     if (DIMENSIONS < 3 || row->partner == 0) {
         return;
     }
+    const double radius = row->disc * friction_load(row);
+    if (radius == 0) {
+        row->friction = row->disc;
+        return;
+    }
     const Constraint *other = row + row->partner;
     const double mass = other->active ? dmin(row->mass, other->mass) : row->mass;
     const double own = row->impulse + mass * constraint_shortfall(row, velocities);
     const double across =
         other->active ? other->impulse + mass * constraint_shortfall(other, velocities) : 0;
-    const double radius = row->disc * friction_load(row);
     const double square = dmax(own * own + across * across, radius * radius);
-    row->friction = row->disc * (square > 0 ? dmax(sqrt(1 - across * across / square), least) : 1);
+    row->friction = row->disc * dmax(sqrt(1 - across * across / (square + 1e-300)), least);
 }
 
 // What a change in a bound of friction is measured against.

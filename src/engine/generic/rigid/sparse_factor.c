@@ -10,7 +10,8 @@ typedef union Freedoms {
 } Freedoms;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a variable.
-#define EACH_FREEDOM(i) _Pragma("GCC unroll 6") for (int i = 0; i < FREEDOMS; i++)
+#define EACH_IN(i, first, end) _Pragma("GCC unroll 6") for (int i = first; i < end; i++)
+#define EACH_FREEDOM(i) EACH_IN (i, 0, FREEDOMS)
 
 static inline double freedoms_dot(const double a[FREEDOMS], const double b[FREEDOMS]) {
     double sum = a[0] * b[0];
@@ -20,15 +21,28 @@ static inline double freedoms_dot(const double a[FREEDOMS], const double b[FREED
     return sum;
 }
 
-// a·bᵀ
-static inline SparseBlock times_transposed(const SparseBlock *a, const SparseBlock *b) {
-    SparseBlock product;
+static inline SparseBlock transposed(const SparseBlock *block) {
+    SparseBlock result;
     EACH_FREEDOM (i) {
         EACH_FREEDOM (j) {
-            product.at[i][j] = freedoms_dot(a->at[i], b->at[j]);
+            result.at[j][i] = block->at[i][j];
         }
     }
-    return product;
+    return result;
+}
+
+// A row times a block, as a sum of whole rows, which the compiler can keep in vector registers.
+static inline Freedoms row_times(const double row[FREEDOMS], const SparseBlock *block) {
+    Freedoms sum;
+    EACH_FREEDOM (j) {
+        sum.at[j] = row[0] * block->at[0][j];
+    }
+    EACH_IN (k, 1, FREEDOMS) {
+        EACH_FREEDOM (j) {
+            sum.at[j] += row[k] * block->at[k][j];
+        }
+    }
+    return sum;
 }
 
 static inline Twist block_times(const SparseBlock *block, Twist twist) {
@@ -90,18 +104,18 @@ static inline SparseBlock inverse_factor(const SparseBlock *block) {
     SparseBlock inverse = {{{0}}};
     EACH_FREEDOM (i) {
         double pivot = block->at[i][i];
-        for (int j = 0; j < i; j++) {
+        EACH_IN (j, 0, i) {
             double rest = block->at[i][j];
-            for (int k = 0; k < j; k++) {
+            EACH_IN (k, 0, j) {
                 rest -= lower.at[i][k] * lower.at[j][k];
             }
             lower.at[i][j] = rest * inverse.at[j][j];
             pivot -= lower.at[i][j] * lower.at[i][j];
         }
         inverse.at[i][i] = 1 / sqrt(dmax(pivot, 1));
-        for (int j = 0; j < i; j++) {
+        EACH_IN (j, 0, i) {
             double sum = 0;
-            for (int k = j; k < i; k++) {
+            EACH_IN (k, j, i) {
                 sum += lower.at[i][k] * inverse.at[k][j];
             }
             inverse.at[i][j] = -sum * inverse.at[i][i];
@@ -117,21 +131,25 @@ void sparse_factor(SparseMatrix *matrix) {
     for (uint32_t rank = 0; rank < matrix->nodes.count; rank++) {
         const uint32_t end = starts[rank + 1];
         const SparseBlock inverse = blocks[starts[rank]] = inverse_factor(&blocks[starts[rank]]);
+        const SparseBlock divisor = transposed(&inverse);
         for (uint32_t a = starts[rank] + 1; a < end; a++) {
-            blocks[a] = times_transposed(&blocks[a], &inverse);
+            EACH_FREEDOM (i) {
+                const Freedoms row = row_times(blocks[a].at[i], &divisor);
+                memcpy(blocks[a].at[i], row.at, sizeof row.at);
+            }
         }
         // The rest of this column is part of each later column that it names.
         for (uint32_t a = starts[rank] + 1; a < end; a++) {
-            const SparseBlock right = blocks[a];
+            const SparseBlock right = transposed(&blocks[a]);
             uint32_t place = starts[ranks[a]];
             for (uint32_t b = a; b < end; b++) {
                 while (ranks[place] != ranks[b]) {
                     place++;
                 }
-                const SparseBlock product = times_transposed(&blocks[b], &right);
                 EACH_FREEDOM (i) {
+                    const Freedoms product = row_times(blocks[b].at[i], &right);
                     EACH_FREEDOM (j) {
-                        blocks[place].at[i][j] -= product.at[i][j];
+                        blocks[place].at[i][j] -= product.at[j];
                     }
                 }
             }
