@@ -106,12 +106,13 @@ TEST(a_flat_hull_is_refused) {
 TEST(damaged_bytes_are_refused_or_make_a_hull) {
     Random random = {3};
     int refused = 0;
-    for (int i = 0; i < 2000; i++) {
+    for (int i = 0; i < 10000; i++) {
         DVec points[12];
         Subject subject;
         make_subject(&subject, random_def(&random, 1, points), (DVec){0}, DROT_IDENTITY);
         const uint32_t size = hull_size(&subject.hull);
-        subject.bytes[random_below(&random, size)] = (char)random_below(&random, 16);
+        const uint32_t at = random_below(&random, size);
+        subject.bytes[at] = (char)random_below(&random, 16);
         if (!hull_restore(&subject.hull, size)) {
             refused++;
             continue;
@@ -119,7 +120,7 @@ TEST(damaged_bytes_are_refused_or_make_a_hull) {
         const PlacedHull placed = mover_at(&subject.mover, 0);
         assert_true(isfinite(hull_separation(&placed, &placed, INFINITY)));
     }
-    assert_in_range(refused, 100, 1000);
+    assert_in_range(refused, 1000, 5000);
 }
 
 static Physim3Mass box_mass(DVec size, DVec center) {
@@ -135,6 +136,9 @@ TEST(simple_solids_have_their_known_masses) {
     Physim3Mass due = box_mass(box.extent, box.center);
     due.inertia = mat3_rotated(box.rotation, due.inertia);
     check_mass(mass_of(box), due, 1e-11);
+    Subject subject;
+    make_subject(&subject, box, (DVec){0}, DROT_IDENTITY);
+    assert_int_equal(subject.hull.convex.kind, CORE_BOX);
 
     const DVec end = {0, 2, 0};
     const double ball = 4 * TRIG_PI / 3;

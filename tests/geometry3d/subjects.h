@@ -111,7 +111,8 @@ static inline void make_pair(Random *random, double size, Subject pair[2]) {
     const DRot rotation = drot_from(rot_from(random_rotation(random)));
     if (random_below(random, 6) == 0) {
         Physim3ShapeDef slab = box_def((DVec){1000, 100, 1000});
-        slab.center = (DVec){500.0 * random_below(random, 2), -50, 500.0 * random_below(random, 2)};
+        const uint32_t edges = random_below(random, 4);
+        slab.center = (DVec){edges & 1 ? 500 : 0, -50, edges & 2 ? 500 : 0};
         make_subject(&pair[SIDE_A], slab, place, DROT_IDENTITY);
     } else {
         const double own_size = size * random_between(random, 0.3, 1);

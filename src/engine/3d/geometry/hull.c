@@ -226,6 +226,29 @@ static bool join_faces(Convex *convex) {
     return true;
 }
 
+// All that is taken for granted of a box. One that is turned and absurdly thin may round off to
+// none.
+static bool is_box(const Convex *convex) {
+    bool box = true;
+    DVec halves[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        const DVec normal = convex_exact_normal(convex, i);
+        const DVec across = dvec_cross(convex_exact_normal(convex, (i + 1) % 3),
+                                       convex_exact_normal(convex, (i + 2) % 3));
+        halves[i] = dvec_scale(dvec_dot(normal, convex_exact(convex)[7]), normal);
+        box &= !dvec_is_zero(normal) && dvec_distance(normal, across) < 0x1p-26;
+    }
+    for (uint32_t vertex = 0; vertex < 8; vertex++) {
+        DVec left = convex_exact(convex)[vertex];
+        for (uint32_t i = 0; i < 3; i++) {
+            left = dvec_add_scaled(left, vertex >> i & 1U ? -1 : 1, halves[i]);
+            box &= convex_edge_between(convex, vertex, vertex ^ 1U << i) != UINT32_MAX;
+        }
+        box &= dvec_length(left) <= 0x1p-26 * convex->core_extent;
+    }
+    return box;
+}
+
 bool hull_write_polyhedron(Hull *hull, const HullOutline *outline, DVec *centroid) {
     const uint32_t sides = outline->starts[outline->face_count];
     if (sides % 2 != 0) {
@@ -249,6 +272,9 @@ bool hull_write_polyhedron(Hull *hull, const HullOutline *outline, DVec *centroi
         exact[i] = dvec_sub(exact[i], *centroid);
     }
     derive_floats(convex);
+    if (convex->kind == CORE_BOX && !is_box(convex)) {
+        convex->kind = CORE_POLYHEDRON;
+    }
     return true;
 }
 
@@ -305,7 +331,7 @@ bool hull_restore(Hull *hull, size_t size) {
     }
     derive_floats(convex);
     hull_round(hull, radius);
-    return true;
+    return convex->kind != CORE_BOX || is_box(convex);
 }
 
 uint32_t hull_triangle_count(const Hull *hull) {
