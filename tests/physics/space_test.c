@@ -209,6 +209,20 @@ TEST(a_chain_of_thin_links_gains_no_energy) {
     }
 }
 
+// Its springs are near buckling, so a solver that favours one corner topples it.
+TEST(a_tower_of_small_cubes_stands_on_soft_contacts) {
+    Physim3World *world = space(PHYSIM_PRESET_CLAMP, 10);
+    add_floor(world, block(4, 0.1, 4));
+    PhysimBodyId top;
+    for (int i = 0; i < 10; i++) {
+        top = add(world, moving((PhysimVec3){0, 0.1 * (i + 0.5), 0}, still, still),
+                  block(0.1, 0.1, 0.1));
+    }
+    run(world, 300);
+    assert_near(vec3_distance(state_of(world, top).position, (PhysimVec3){0, 0.95, 0}), 0, 0.035);
+    physim3_world_destroy(world);
+}
+
 // A box that skids, trips over its edge and falls, and a plank that lands on one end.
 TEST(what_stays_in_a_plane_goes_as_it_does_in_two_dimensions) {
     static const struct {
@@ -299,6 +313,7 @@ int main(void) {
         cmocka_unit_test(a_plate_that_is_askew_on_its_axle_keeps_turning),
         cmocka_unit_test(a_thin_rod_gains_no_energy_from_the_floor),
         cmocka_unit_test(a_chain_of_thin_links_gains_no_energy),
+        cmocka_unit_test(a_tower_of_small_cubes_stands_on_soft_contacts),
         cmocka_unit_test(what_stays_in_a_plane_goes_as_it_does_in_two_dimensions),
         cmocka_unit_test(a_heap_has_the_same_bits_for_any_lanes_and_threads),
     };

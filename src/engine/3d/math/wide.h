@@ -190,8 +190,8 @@ KERNEL WideSpin wspin_then(WideSpin first, WideSpin next) {
     const WideSpin near =
         wvec_add_scaled(wvec_add_scaled(sum, wide_of(0.5F), once), wide_of(1.0F / 12),
                         wvec_cross(wvec_sub(next, first), once));
-    const Mask small =
-        (wvec_dot(first, first) + wvec_dot(next, next) <= 0.25F) | (wvec_dot(once, once) <= 0.0F);
+    const Mask coaxial = wvec_dot(once, once) <= 0.0F;
+    const Mask small = (wvec_dot(first, first) + wvec_dot(next, next) <= 0.25F) | coaxial;
     if (mask_all(small)) {
         return near;
     }

@@ -26,6 +26,7 @@ typedef struct ContactFrame {
     // What impulses add to the rates of sliding: those of friction, and those of pressing.
     WideTensor give;
     WideVec drag[3];
+    WideTensor pressing_give; // what those of pressing add to its own rates
     Wide twist_mass;
     WideVec friction_impulse; // as a triple of sliding
     bool struck;              // some lane is closing fast, face on

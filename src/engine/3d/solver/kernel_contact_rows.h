@@ -99,6 +99,7 @@ KERNEL void weigh_contacts(ContactLanes *c) {
     const FrameGive a = body_give(f, &c->bodies.a, f->arm_a);
     const FrameGive b = body_give(f, &c->bodies.b, f->arm_b);
     const WideTensor pressing = wtensor_add(a.pressing, b.pressing);
+    f->pressing_give = pressing;
     f->give = wtensor_add(a.sliding, b.sliding);
     // What is left about a locked axis is rounding.
     f->twist_mass = wide_inverse(f->give.zz, 1e-6F * (pressing.yy + pressing.zz));
@@ -146,16 +147,25 @@ KERNEL void solve_friction(MotionPair *v, ContactLanes *c, bool belted) {
                 wvec_scale(change.z, f->normal));
 }
 
-// The points, and then friction, which allows for them.
+// Takes the rates of pressing, and returns the change of impulse.
+KERNEL WideVec press_points(ContactLanes *c, WideVec pressing, const Tuning *tuning,
+                            const Softness *softness) {
+    Wide rate[CONTACT_POINTS];
+    Wide change[CONTACT_POINTS];
+    rates_from(c, pressing, rate);
+    solve_points(c, rate, tuning, softness, change);
+    return pressing_of(&c->frame, change);
+}
+
+// The points, and then friction, which allows for them. The points go twice: once would favour the
+// first so much that a tall stack leans.
 KERNEL void solve_rows(MotionPair *v, ContactLanes *c, const Tuning *tuning,
                        const Softness *softness, bool belted) {
     const ContactFrame *f = &c->frame;
     const FrameMotion motion = frame_motion(v, f);
-    Wide rate[CONTACT_POINTS];
-    Wide change[CONTACT_POINTS];
-    rates_from(c, motion.pressing, rate);
-    solve_points(c, rate, tuning, softness, change);
-    const WideVec pressed = pressing_of(f, change);
+    const WideVec first = press_points(c, motion.pressing, tuning, softness);
+    const WideVec left = wvec_add(motion.pressing, wtensor_times(f->pressing_give, first));
+    const WideVec pressed = wvec_add(first, press_points(c, left, tuning, softness));
     const WideVec dragged = {wvec_dot(f->drag[0], pressed), wvec_dot(f->drag[1], pressed),
                              wvec_dot(f->drag[2], pressed)};
     const WideVec rubbed = solve_patch(c, wvec_add(slip_rate(c, motion.sliding, belted), dragged));

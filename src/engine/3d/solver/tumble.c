@@ -122,26 +122,12 @@ KERNEL WideTumble free_turns(const Tumblers *some, Mask tumbles, WideSpin before
                         wvec_select(tumbles, free.turn, wvec_scale(wide_of(time), spin))};
 }
 
-// One turn and then another, with their whole turns. Small ones take the series of Baker, Campbell
-// and Hausdorff. Near a whole turn a small tilt would take an axis that is nothing like theirs, and
-// is left out.
+// Near a whole turn a small tilt would take an axis that is nothing like theirs, and is left out.
 KERNEL WideSpin turns_composed(WideSpin first, WideSpin then) {
-    const WideSpin across = wvec_cross(then, first);
-    WideSpin composed =
-        wvec_add(wvec_add(first, then),
-                 wvec_add_scaled(wvec_scale(wide_of(0.5F), across), wide_of(1.0F / 12),
-                                 wvec_cross(wvec_sub(then, first), across)));
-    const Mask large = wvec_dot(first, first) + wvec_dot(then, then) > 4 * small_turn * small_turn;
-    for (uint32_t lanes = mask_bits(large); lanes; lanes &= lanes - 1) {
-        const uint32_t lane = lowest_bit(lanes);
-        const DSpin a = lane_of(first, lane);
-        const DSpin b = lane_of(then, lane);
-        const DSpin sum = vec3_add(a, b);
-        const DSpin turn = quat_turn_near(quat_mul(quat_from_turn(b), quat_from_turn(a)), sum);
-        set_lane(&composed, lane,
-                 vec3_distance(turn, sum) < vec3_length(sum) / 4 + small_turn ? turn : sum);
-    }
-    return composed;
+    const WideSpin sum = wvec_add(first, then);
+    const WideSpin composed = wspin_then(first, then);
+    const WideSpin tilt = wvec_sub(composed, sum);
+    return wvec_select(wvec_dot(tilt, tilt) < 0.125F * (wvec_dot(sum, sum) + 1.0F), composed, sum);
 }
 
 void turn_slots(const View *view, const Gyro *gyros, const uint32_t *bodies, uint32_t begin,
