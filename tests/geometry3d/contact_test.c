@@ -184,12 +184,12 @@ TEST(a_side_of_many_faces_rests_on_its_outer_corners) {
 }
 
 TEST(a_face_that_is_not_reached_gives_no_points) {
-    const Physim3ShapeDef visitors[] = {box_def((DVec){0.2, 0.2, 0.2}),
-                                        rod_def(PHYSIM3_SHAPE_SPHERE, (DVec){0}, (DVec){0}, 0.1)};
+    const Physim3ShapeDef cube = box_def((DVec){0.2, 0.2, 0.2});
+    const Physim3ShapeDef ball = rod_def(PHYSIM3_SHAPE_SPHERE, (DVec){0}, (DVec){0}, 0.1);
     for (uint32_t i = 0; i < 4; i++) {
         Subject pair[2];
         make_subject(&pair[SIDE_A], box_def((DVec){1, 1, 1}), (DVec){0}, DROT_IDENTITY);
-        make_subject(&pair[SIDE_B], visitors[i / 2], (DVec){i % 2 ? 0.62 : 0.48, 0.61, 0},
+        make_subject(&pair[SIDE_B], i < 2 ? cube : ball, (DVec){i % 2 ? 0.62 : 0.48, 0.61, 0},
                      DROT_IDENTITY);
         const PlacedHull a = mover_at(&pair[SIDE_A].mover, 0);
         const PlacedHull b = mover_at(&pair[SIDE_B].mover, 0);

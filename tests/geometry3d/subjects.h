@@ -127,26 +127,31 @@ static inline void make_pair(Random *random, double size, Subject pair[2]) {
                  quat_turned(pair[SIDE_A].mover.sweep.rotation, turn));
 }
 
-// On a grid and turned by quarters, so that faces, edges and vertices coincide exactly.
-static inline void make_square_pair(Random *random, Subject pair[2]) {
+static inline Physim3ShapeDef square_def(uint32_t kind) {
     static const DVec points[] = {{0, 0, 0}, {1, 0, 0}, {1, 0, 1}, {0, 0, 1}, {0.5, 1, 0.5}};
     static const uint32_t corners[] = {0, 1, 2, 3};
-    Physim3ShapeDef defs[] = {hull_def(points, 5),
-                              hull_def(points, 5),
-                              hull_def(points, 5),
-                              box_def((DVec){1, 1, 1}),
-                              box_def((DVec){2, 0.5, 1}),
-                              rod_def(PHYSIM3_SHAPE_SPHERE, points[0], points[0], 0.5),
-                              rod_def(PHYSIM3_SHAPE_CAPSULE, points[0], points[1], 0.25)};
-    defs[0].type = defs[1].type = PHYSIM3_SHAPE_MESH;
-    defs[0].triangles = defs[1].quads = corners;
-    defs[0].triangle_count = defs[1].quad_count = 1;
+    if (kind < 2) {
+        return box_def(kind ? (DVec){1, 1, 1} : (DVec){2, 0.5, 1});
+    }
+    if (kind < 4) {
+        return rod_def(PHYSIM3_SHAPE_CAPSULE, points[0], points[kind - 2], 0.25);
+    }
+    Physim3ShapeDef def = hull_def(points, 5);
+    def.type = kind == 4 ? PHYSIM3_SHAPE_HULL : PHYSIM3_SHAPE_MESH;
+    def.triangles = def.quads = corners;
+    def.triangle_count = kind == 5;
+    def.quad_count = kind == 6;
+    return def;
+}
+
+// On a grid and turned by quarters, so that faces, edges and vertices coincide exactly.
+static inline void make_square_pair(Random *random, Subject pair[2]) {
     for (int i = 0; i < 2; i++) {
         const DVec p = random_point(random, 1.5);
         const DVec place = {floor(p.x) / 2, floor(p.y) / 2, floor(p.z) / 2};
         const DRot turns[] = {DROT_IDENTITY, DROT_IDENTITY, {0.5, 0.5, 0.5, 0.5}, {0, 1, 0, 0}};
         const DRot rotation = turns[random_below(random, COUNT_OF(turns))];
-        make_subject(&pair[i], defs[random_below(random, COUNT_OF(defs))], place, rotation);
+        make_subject(&pair[i], square_def(random_below(random, 7)), place, rotation);
     }
 }
 

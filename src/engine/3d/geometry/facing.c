@@ -59,7 +59,9 @@ void facing_edge(const Facing *facing, Side side, uint32_t edge, Vec ends[2]) {
     const DVec span = dvec_sub(facing_exact_vertex(facing, vertices[1]), from);
     const double length = dvec_length(span);
     const double nearest = dclamp(-dvec_dot(from, span) / (length * length), 0, 1);
-    const double reach = (2 * facing->side[side_opposite(side)]->core_extent + 1) / length;
+    const double distance = dvec_length(dvec_add_scaled(from, nearest, span));
+    const double reach =
+        (2 * facing->side[side_opposite(side)]->core_extent + distance + 1e-3) / length;
     ends[0] = vec_from(dvec_add_scaled(from, dmax(nearest - reach, 0), span));
     ends[1] = vec_from(dvec_add_scaled(from, dmin(nearest + reach, 1), span));
 }
