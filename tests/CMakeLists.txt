@@ -74,4 +74,7 @@ target_link_libraries(property_rooms PRIVATE physim_tool)
 add_test(NAME property_rooms COMMAND property_rooms --count 200)
 add_test(NAME property_mechanics COMMAND property_rooms --count 60 --crowd 0 --mechanics)
 add_test(NAME property_crowds COMMAND property_rooms --count 30 --crowd 30 --independence)
+add_test(NAME property_rooms_3d COMMAND property_rooms --dimensions 3 --count 30 --crowd 0)
+add_test(NAME property_crowds_3d
+         COMMAND property_rooms --dimensions 3 --count 6 --crowd 20 --mechanics --independence)
 include(fuzz/fuzz.cmake)

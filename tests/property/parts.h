@@ -20,7 +20,7 @@ double pick_half_width(Room *room, double half_length);
 
 void add_pair(Text *text, const char *key, double first, double second);
 void add_point(const Room *room, Text *text, const char *key, PhysimVec3 point);
-void add_rotation(Room *room, PhysimQuat rotation);
+void add_rotation(Room *room, PhysimQuat q);
 // What is a signed number in 2D and a vector in 3D, of a size up to `most`.
 void add_rate(Room *room, const char *key, double most);
 void begin_shape(Room *room, const char *type);

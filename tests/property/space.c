@@ -87,6 +87,10 @@ static void add_solid_at(Room *room, PhysimVec3 center, double radius) {
     end_shape(room);
 }
 
+static bool is_inner(uint32_t index, uint32_t last) {
+    return index > 0 && index < last;
+}
+
 // Quads in rows and columns, with the inner vertices lifted by up to `bump`.
 static void add_sheet(Room *room, const Rectangle *rectangle, double bump, bool one_sided) {
     const uint32_t rows = 1 + random_below(&room->random, MOST_CELLS);
@@ -96,9 +100,9 @@ static void add_sheet(Room *room, const Rectangle *rectangle, double bump, bool 
     uint32_t count = 0;
     for (uint32_t i = 0; i <= rows; i++) {
         for (uint32_t k = 0; k <= columns; k++) {
-            const double lift = i % rows && k % columns ? pick(room, 0, bump) : 0;
-            points[count++] =
-                vec3_add_scaled(point_on(rectangle, 1.0 * k / columns, 1.0 * i / rows), lift, normal);
+            const double lift = is_inner(i, rows) && is_inner(k, columns) ? pick(room, 0, bump) : 0;
+            points[count++] = vec3_add_scaled(
+                point_on(rectangle, 1.0 * k / columns, 1.0 * i / rows), lift, normal);
         }
     }
     begin_shape(room, "mesh");
@@ -123,7 +127,8 @@ static void add_heightfield(Room *room, PhysimVec3 origin, double width, double 
     for (uint32_t i = 0; i <= rows; i++) {
         text_add(&room->bodies, "[");
         for (uint32_t k = 0; k <= columns; k++) {
-            text_printf(&room->bodies, "%.4g, ", i % rows && k % columns ? pick(room, 0, bump) : 0);
+            text_printf(&room->bodies, "%.4g, ",
+                        is_inner(i, rows) && is_inner(k, columns) ? pick(room, 0, bump) : 0);
         }
         close_list(&room->bodies, "], ");
     }
@@ -152,7 +157,7 @@ static void add_closed_mesh(Room *room, double radius, bool one_sided) {
     end_mesh(room, one_sided);
 }
 
-// A closed mesh would take its body's centre of mass through a wall that is a surface too. 
+// A closed mesh would take its body's centre of mass through a wall that is a surface too.
 static void add_hollow(Room *room, uint32_t type, double radius) {
     const double half = 0.65 * radius;
     const bool one_sided = chance(room, 0.4);

@@ -136,6 +136,7 @@ typedef struct RefereeWorker {
     bool out_of_memory;
 } RefereeWorker;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): `rules` has to come first.
 struct Referee {
     const Rules *rules; // first, where referee.c looks for it
     RefereeWorker workers[PHYSIM_MAX_THREADS];
