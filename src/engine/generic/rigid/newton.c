@@ -3,7 +3,8 @@
 #include <string.h>
 
 enum {
-    MOST_ACTIVE_SETS = 8,
+    MOST_ACTIVE_SETS =
+        DIMENSIONS == 2 ? 8 : 16, // a disc of friction has its direction to settle too
 };
 
 // The share by which a bound of friction may be off, and the growth of the residual that shows
