@@ -64,6 +64,17 @@ static void aim_joints(Cluster *cluster, double time) {
     }
 }
 
+// A contact that is parting must not push for a tumble's sake, which would add energy. A sweep
+// finds where it comes back.
+static double spared_tumble(const Cluster *cluster, const Constraint *row) {
+    const double tumble =
+        DIMENSIONS > 2 ? constraint_rate(row, cluster_twists(cluster, TUMBLE)) : 0;
+    return tumble < 0 && constraint_rate(row, cluster_twists(cluster, VELOCITY_AFTER)) >
+                             least_impact(cluster->scene, cluster->thinnest)
+               ? tumble
+               : 0;
+}
+
 // A touching contact is taken as flush, or a load would choose among supports by their rounding.
 static void aim_rest(Cluster *cluster, double time) {
     const Twist *velocities = cluster_twists(cluster, VELOCITY_AFTER);
@@ -76,7 +87,9 @@ static void aim_rest(Cluster *cluster, double time) {
             constraint_set(row, meaning->joint.speed, -most, most);
         } else if (meaning->role == ROW_CONTACT &&
                    is_anticipated(cluster, meaning, constraint_rate(row, velocities), time)) {
-            constraint_set(row, meaning->touching ? 0 : -meaning->gap / time, 0, INFINITY);
+            constraint_set(
+                row, (meaning->touching ? 0 : -meaning->gap / time) + spared_tumble(cluster, row),
+                0, INFINITY);
         } else if (meaning->role == ROW_FRICTION &&
                    (row[-1].active || (row->normal_rows > 1 && row[-2].active))) {
             constraint_set(row, meaning->belt_rate, 0, 0);
@@ -92,7 +105,6 @@ static bool find_path(Cluster *cluster, double time) {
     cluster_copy(cluster, free, cluster_twists(cluster, VELOCITY_AFTER));
     cluster_turn_contacts(cluster, free, time / 2);
     problem_weigh(&cluster->problem);
-    aim_rest(cluster, time);
     cluster_bend_joints(cluster, free, time);
     accelerate(cluster, free, time / 2);
 
@@ -100,6 +112,7 @@ static bool find_path(Cluster *cluster, double time) {
     __builtin_memset(tumbles, 0, cluster->members.count * sizeof *tumbles);
     cluster_copy(cluster, path, free);
     aim_tumbles(cluster, path, free, time);
+    aim_rest(cluster, time);
     double miss = INFINITY;
     for (int bending = 0; bending < MOST_BENDINGS; bending++) {
         const double before = miss;

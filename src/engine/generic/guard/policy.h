@@ -163,6 +163,9 @@ static inline double limit_tolerance(const Scene *scene, JointKind kind) {
 // stand for each unit of cost: a tower has about a third of it when it begins to buckle.
 static const double tolerated_error = 3;
 
+// The drift of joints that are whole. Quaternions leave some, where angles leave none.
+static const double rounding_drift = DIMENSIONS == 2 ? 0 : 0x1p-14;
+
 // Past these errors, the solver's velocities say little of those within the step; and an answer
 // that is left standing is reported.
 static const double rough_error = 0.25;

@@ -120,7 +120,7 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     plan.laxity = laxity_of(plan.size, 0);
     double error = sums[RESIDUAL_DRIFT] / (double)island->body_count;
     // Where nothing else takes energy, any that the solver loses will show.
-    if (error > 0 && sums[RESIDUAL_LOSSLESS] == (float)island->constraint_count) {
+    if (error > rounding_drift && sums[RESIDUAL_LOSSLESS] == (float)island->constraint_count) {
         error = dmax(error, 2 * tolerated_error);
     }
     if (island->joint_count > 0 && island->anchored_count == 0) {

@@ -73,7 +73,7 @@ static void start(Problem *problem, Twist *velocities, double scale) {
 static void follow_normals(Unknown *unknown, const Unknown *first, double share, double slack) {
     const Constraint *row = unknown->row;
     double bound = friction_bound(row);
-    const Constraint *last = last_normal(row);
+    const Constraint *last = row->partner != 0 ? last_normal(row) : row - 1;
     for (const Unknown *normal = unknown;
          normal > first && normal[-1].row > last - row->normal_rows; normal--) {
         bound += normal[-1].row <= last ? row->friction * share * normal[-1].change : 0;
