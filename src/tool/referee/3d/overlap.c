@@ -164,15 +164,32 @@ static void find_depth(const Difference *difference, const Simplex *simplex, Rea
     }
 }
 
-// True if it is exact. `far` is the distance of the cores beyond which it need not be.
-static bool find_least_reach(const Difference *difference, double far, Reach *least) {
+// A triangle starts whole, against the other's corner that is nearest its plane.
+static Simplex first_simplex(const Difference *difference, Reach *least) {
     const DVec apart =
         dvec_sub(seen_from_a(difference, difference->b->centroid), difference->a->centroid);
-    const DVec first =
-        dvec_length(apart) > difference->tolerance ? dvec_unit(apart) : least->normal;
-    const DVec start = try_normal(difference, first, least);
-    Simplex simplex = {{start}, 1, dvec_neg(start)};
-    double distance = dvec_length(start);
+    if (difference->a->surface) {
+        const Corner *corners = difference->a->corners;
+        const DVec up = dvec_cross(dvec_sub(corners[1].point, corners[0].point),
+                                   dvec_sub(corners[2].point, corners[0].point));
+        const DVec down =
+            mat3_times(difference->unturn, dvec_dot(up, apart) > 0 ? dvec_neg(up) : up);
+        const DVec point = seen_from_a(difference, farthest_corner(difference->b, down));
+        return nearest_on_triangle(dvec_sub(corners[0].point, point),
+                                   dvec_sub(corners[1].point, point),
+                                   dvec_sub(corners[2].point, point));
+    }
+    const double distance = dvec_length(apart);
+    const DVec way =
+        distance > difference->tolerance ? dvec_scale(1 / distance, apart) : least->normal;
+    const DVec start = try_normal(difference, way, least);
+    return (Simplex){{start}, 1, dvec_neg(start)};
+}
+
+// True if it is exact. `far` is the distance of the cores beyond which it need not be.
+static bool find_least_reach(const Difference *difference, double far, Reach *least) {
+    Simplex simplex = first_simplex(difference, least);
+    double distance = dvec_length(simplex.way);
     for (int step = 0; step < MOST_STEPS && distance > difference->tolerance; step++) {
         const DVec point = try_normal(difference, dvec_scale(1 / distance, simplex.way), least);
         if (distance + least->size <= difference->tolerance) {

@@ -187,6 +187,23 @@ static inline void judge_shallow(const Referee *referee, WatchedPair *pair, Refe
     take_note(referee, pair, worker);
 }
 
+// Whether the last normal shows a pair on straight paths to stay below a depth all through the
+// step.
+static bool stays_below(const Referee *referee, WatchedPair *pair, double depth) {
+    const ModelPiece *a = &referee->model.pieces.at[pair->a],
+                     *b = &referee->model.pieces.at[pair->b];
+    const Path *path_a = &referee->bodies.at[pair->body_a].path;
+    const Path *path_b = &referee->bodies.at[pair->body_b].path;
+    const double room = depth - rounding - arc_sag(a->arm, referee->motions.at[pair->body_a].turn) -
+                        arc_sag(b->arm, referee->motions.at[pair->body_b].turn);
+    const double last = overlap_along(a, &path_a->end, b, &path_b->end, pair->normal);
+    if (last >= room || overlap_along(a, &path_a->start, b, &path_b->start, pair->normal) >= room) {
+        return false;
+    }
+    remember(pair, (Overlap){last + rounding, pair->normal, false});
+    return true;
+}
+
 static inline void judge_pair(const Referee *referee, WatchedPair *pair, RefereeWorker *worker) {
     const BodyMotion *a = &referee->motions.at[pair->body_a];
     const BodyMotion *b = &referee->motions.at[pair->body_b];
@@ -209,8 +226,9 @@ static inline void judge_pair(const Referee *referee, WatchedPair *pair, Referee
     }
     const bool straight = !a->has_waypoints && !b->has_waypoints;
     if (pair->sided) {
+        const double high = sides_band(referee, pair).high;
         if (pair->state != PAIR_APART || !straight ||
-            pair->depth + pair->travel >= sides_band(referee, pair).high) {
+            (pair->depth + pair->travel >= high && !stays_below(referee, pair, high))) {
             sides_queue(referee, pair, worker);
         }
     } else if (pair->state != PAIR_SHALLOW || !straight) {
