@@ -36,7 +36,9 @@ nm -D --undefined-only --format=just-symbols "$lib/libphysim.so" >imports
 ! grep -E '^_*(v?f?printf(_chk)?|f?puts|f?write|perror|exit|abort|assert_fail)\b' imports ||
     fail "the library imports those"
 lacks imports fopen
-nm -D --undefined-only --format=just-symbols "$lib/libphysim_loader.so" >imports
+# The loader's one _exit ends the child process in which it tries a glTF file.
+same "$(nm -A --undefined-only "$build/libphysim_loader_parts.a" | awk -F: '/ _exit$/ { print $2 }')" assimp.c.o
+nm -D --undefined-only --format=just-symbols "$lib/libphysim_loader.so" | grep -v '^_exit@' >imports
 ! grep -E '^_*(stdout|stderr|printf|puts|exit|abort|assert_fail|cJSON_InitHooks)\b' imports ||
     fail "the loader imports those"
 

@@ -27,7 +27,8 @@ static CohortTotals *totals_of(Cluster *cluster, uint32_t member) {
                : &cluster->totals.at[cohort_root(cluster, member)];
 }
 
-static void note_row(Cluster *cluster, const RowMeaning *meaning, const Constraint *row) {
+static void note_row(Cluster *cluster, const RowMeaning *meaning, const Constraint *row,
+                     const Twist *half_way) {
     CohortTotals *totals = NULL;
     bool held = row->end_count < 2;
     bool carried = false;
@@ -47,7 +48,11 @@ static void note_row(Cluster *cluster, const RowMeaning *meaning, const Constrai
         totals->anchored |= held;
     }
     totals->twisted |= held || carried;
-    totals->driven |= carried || role == ROW_SPRING || meaning->belt_rate != 0;
+    totals->driven |=
+        carried || (role == ROW_SPRING && !counts_spring_work) || meaning->belt_rate != 0;
+    // A spring's impulse does its work at the velocities of the interval's middle.
+    totals->excess_energy -=
+        role == ROW_SPRING ? meaning->impulse * constraint_rate(row, half_way) : 0;
     // A motor does no more work than it would at its full speed.
     totals->excess_energy -= role == ROW_MOTOR ? meaning->impulse * meaning->joint.speed : 0;
     totals->lossy |= role != ROW_RIGID && !(role == ROW_LIMIT && meaning->touching);
@@ -151,7 +156,7 @@ void conserve(Cluster *cluster, const Twist *half_way, double time) {
     memset(cluster->totals.at, 0, count * sizeof *cluster->totals.at);
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         if (cluster->meanings.at[i].impulse != 0) {
-            note_row(cluster, &cluster->meanings.at[i], &cluster->problem.rows.at[i]);
+            note_row(cluster, &cluster->meanings.at[i], &cluster->problem.rows.at[i], half_way);
         }
     }
     for (int pass = 0; pass < 3; pass++) {

@@ -180,10 +180,15 @@ static inline double rigid_cost(uint32_t bodies, uint32_t loops, uint32_t drives
     return (1 + tangle * sqrt(tangle) / bodies) * few * few;
 }
 
+// The rows of a contact between faces, over those in a plane.
+enum {
+    CONTACT_WORK = DIMENSIONS * CONTACT_POINTS / 3,
+};
+
 // The work after which a rigid solve is given up: a few milliseconds, and some 50 times the
 // solver's own.
 static inline uint64_t rigid_allowance(const Island *island) {
-    return 500000 + UINT64_C(300) * (island->body_count + island->constraint_count);
+    return 500000 + UINT64_C(300) * (island->body_count + CONTACT_WORK * island->constraint_count);
 }
 
 // A rigid solve that turns out to cost more than a chain's is remembered by its bodies. Their
@@ -304,6 +309,10 @@ static const double shortest_interval = 0x1p-16;
 // more.
 static const double most_interval_gain = 0x1p-8;
 static const double most_restored_energy = 0x1p-4;
+
+// Whether that holds for a cohort with springs too, once their work is counted. In a plane it is
+// left alone, since no link there tumbles against its stop.
+static const bool counts_spring_work = DIMENSIONS == 3;
 
 // An island in flight whose angular momentum changes by this share has an error of one core depth.
 static const double momentum_per_error = 0x1p-9;
