@@ -117,6 +117,20 @@ TEST(a_cone_that_is_narrowed_draws_its_ball_in) {
     }
 }
 
+TEST(a_hinge_that_is_put_round_by_hand_counts_its_turns) {
+    const Bench bench = make_bench(PHYSIM_PRESET_GUARDED);
+    Physim3JointDef def = between(&bench, PHYSIM_JOINT_REVOLUTE);
+    def.a = (PhysimBodyId){0};
+    const PhysimJointId hinge = rig_join(bench.world, &def);
+    for (int i = 1; i <= 5; i++) {
+        const Physim3BodyState state = rig_state(bench.world, bench.b);
+        assert_done(physim3_body_teleport(bench.world, bench.b, state.position,
+                                          quat_mul(physim3_rotation(def.axis, 3), state.rotation)));
+        assert_near(rig_coordinate(bench.world, hinge), 3.0 * i, 1e-9);
+    }
+    physim3_world_destroy(bench.world);
+}
+
 TEST(a_motor_joint_follows_a_new_target) {
     for (PhysimPreset preset = 0; preset <= PHYSIM_PRESET_GUARDED; preset++) {
         const Bench bench = make_bench(preset);
@@ -142,6 +156,7 @@ int main(void) {
         cmocka_unit_test(a_bad_definition_is_refused_with_its_cause),
         cmocka_unit_test(a_joint_reads_back_as_it_was_given),
         cmocka_unit_test(a_cone_that_is_narrowed_draws_its_ball_in),
+        cmocka_unit_test(a_hinge_that_is_put_round_by_hand_counts_its_turns),
         cmocka_unit_test(a_motor_joint_follows_a_new_target),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -66,6 +66,10 @@ static inline void follow_twists(Scene *scene) {
     (void)scene;
 }
 
+static inline void refresh_twists(Scene *scene, uint32_t body) {
+    (void)scene, (void)body;
+}
+
 static inline float joint_winding(const Joint *joint, const BodyPose poses[2]) {
     (void)joint, (void)poses;
     return 0;

@@ -57,28 +57,58 @@ double joint_swing(const Joint *joint, const BodyPose poses[2]) {
     return 2 * trig_atan2(sqrt(r.y * r.y + r.z * r.z), sqrt(r.w * r.w + r.x * r.x));
 }
 
-static void follow_twist(const Scene *scene, Joint *joint) {
+static Spin turn_of(const Scene *scene, uint32_t body) {
+    return packed_angular(scene->shifts.at[body]);
+}
+
+// (r.w, r.x) moves by half of the bodies' turns at most, and its direction is half of the twist.
+static void find_twist(const Scene *scene, Joint *joint, bool shifted) {
     BodyPose poses[2];
     for (Side side = SIDE_A; side <= SIDE_B; side++) {
         poses[side] = body_pose(&scene->bodies.at[joint->body[side]]);
-        poses[side].turned = dspin_from(packed_angular(scene->shifts.at[joint->body[side]]));
+        poses[side].turned = shifted ? dspin_from(turn_of(scene, joint->body[side])) : (DSpin){0};
     }
+    const DRot r = bearing(joint, poses[SIDE_A].rotation, poses[SIDE_B].rotation);
     joint->twist = twist_at(joint, poses);
     joint->winding = 0;
+    joint->leeway = (float)(0.9 * sqrt(r.w * r.w + r.x * r.x));
+}
+
+static void follow_twist(const Scene *scene, Joint *joint) {
+    if (joint_turns(joint->kind)) {
+        joint->leeway -= vec_taxicab(turn_of(scene, joint->body[SIDE_A])) +
+                         vec_taxicab(turn_of(scene, joint->body[SIDE_B]));
+        if (joint->leeway < 0 || joint->winding != 0) {
+            find_twist(scene, joint, true);
+        }
+    }
 }
 
 void follow_twists(Scene *scene) {
-    for (uint32_t i = 0; i < scene->awake.count && scene->joints.count > 0; i++) {
+    const Body *bodies = scene->bodies.at;
+    // Where every joint is active, their list is far quicker to walk than the bodies' are.
+    const bool all = scene->active_joints.count + scene->free_joints.count == scene->joints.count;
+    for (uint32_t i = 0; all && i < scene->active_joints.count; i++) {
+        follow_twist(scene, &scene->joints.at[scene->active_joints.at[i]]);
+    }
+    for (uint32_t i = 0; !all && i < scene->awake.count; i++) {
         const uint32_t body = scene->awake.at[i];
-        if (!scene->bodies.at[body].jointed) {
+        if (!bodies[body].jointed) {
             continue;
         }
         FOR_EACH_JOINT (scene, body, index) {
             Joint *joint = &scene->joints.at[index];
-            if (joint_turns(joint->kind) &&
-                (joint->body[SIDE_B] == body || !scene->bodies.at[joint->body[SIDE_B]].awake)) {
+            if (joint->body[SIDE_B] == body || !bodies[joint->body[SIDE_B]].awake) {
                 follow_twist(scene, joint);
             }
+        }
+    }
+}
+
+void refresh_twists(Scene *scene, uint32_t body) {
+    FOR_EACH_JOINT (scene, body, index) {
+        if (joint_turns(scene->joints.at[index].kind)) {
+            find_twist(scene, &scene->joints.at[index], false);
         }
     }
 }

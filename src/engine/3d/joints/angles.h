@@ -71,6 +71,9 @@ double joint_swing(const Joint *joint, const BodyPose poses[2]);
 // shifts.
 void follow_twists(Scene *scene);
 
+// Call it before and after a body is put elsewhere, and its joints twist the short way.
+void refresh_twists(Scene *scene, uint32_t body);
+
 static inline void frame_basic_angles(const Joint *joint, const BodyPose poses[2],
                                       JointFrame *frame) {
     if (basic_frame_rows(joint->kind) > 3) {

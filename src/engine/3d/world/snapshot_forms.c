@@ -18,6 +18,7 @@ void code_geometry(Codec *codec, Shape *shape) {
 void code_joint_frames(Codec *codec, Joint *joint) {
     CODE(codec, joint->basis);
     CODE(codec, joint->twist);
+    CODE(codec, joint->leeway);
     CODE(codec, joint->cone);
     code_flag(codec, &joint->has_cone);
     codec->broken |= joint->has_cone &&

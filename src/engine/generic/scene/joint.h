@@ -44,10 +44,11 @@ typedef struct Joint {
     bool has_limits, has_spring, has_motor, enabled;
 #if DIMENSIONS == 3
     bool has_cone;
+    float leeway; // how far its bodies may yet turn before `twist` has to be found again
     // The joint's own frame in each body. They coincide when its angles are zero, and it twists
     // about their x axes.
     DRot basis[2];
-    double twist; // at the last step's end, with its whole turns, which poses do not tell
+    double twist; // to within a radian, with its whole turns, which poses do not tell
     double cone;
 #endif
     double reference_angle;
@@ -55,7 +56,7 @@ typedef struct Joint {
     float motor_speed, motor_max;
     Vec axis;
     float ratio, max_force;
-    float winding; // in 3D: how far it had twisted in this step when the guard last saw it, or 0
+    float winding; // in 3D: what the guard last saw added to `twist` in this step, or 0
 
     double target; // of the spring
     double length; // what a rod, pulley or gear keeps constant

@@ -40,7 +40,7 @@ KERNEL void confine_joints(View *view, JointLanes *j, JointKind kind) {
         return;
     }
     if (ANGLE_ROWS_TURN) {
-        refresh_rows(j, shifts);
+        refresh_rows(j, kind, shifts);
     }
     MotionPair turned = shifts;
     for (uint32_t row = 0; takes_limits_on(kind, row); row++) {
@@ -75,7 +75,7 @@ KERNEL void measure_joints(View *view, uint32_t batch, JointLanes *j, JointKind 
     const Tuning *tuning = &view->tuning;
     const MotionPair shifts = gather(view->shifts, &j->bodies);
     if (tuning->projected) {
-        refresh_rows(j, shifts);
+        refresh_rows(j, kind, shifts);
     }
     JointGive give = {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
     const uint32_t count = kind == JOINT_MOTOR ? 0 : rigid_row_count(kind);

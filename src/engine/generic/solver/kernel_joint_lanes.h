@@ -44,7 +44,7 @@ KERNEL void make_rows(JointLanes *j, JointKind kind, const MotionPair *shifts) {
     }
 }
 
-// Five passes need it, and it is too long to copy into each.
+// Five passes need it, and but for a plane's hinge it is too long to copy into each.
 OUT_OF_LINE void make_any_rows(JointLanes *j, const MotionPair *shifts) {
     const JointKind kind = j->kind;
     if (kind == JOINT_REVOLUTE) {
@@ -56,8 +56,12 @@ OUT_OF_LINE void make_any_rows(JointLanes *j, const MotionPair *shifts) {
     }
 }
 
-KERNEL void refresh_rows(JointLanes *j, MotionPair shifts) {
-    make_any_rows(j, &shifts);
+KERNEL void refresh_rows(JointLanes *j, JointKind kind, MotionPair shifts) {
+    if (DIMENSIONS == 2 && is_common_kind(kind)) {
+        make_rows(j, JOINT_REVOLUTE, &shifts);
+    } else {
+        make_any_rows(j, &shifts);
+    }
 }
 
 KERNEL Records joint_records(const View *view, uint32_t batch) {
@@ -143,7 +147,7 @@ KERNEL void drop_open_limits(JointLanes *j, uint32_t row) {
 KERNEL void prepare_joints(const View *view, JointLanes *j, JointKind kind) {
     const Tuning *tuning = &view->tuning;
     WideFrame *frame = &j->frame;
-    refresh_rows(j, (MotionPair){MOTION_ZERO, MOTION_ZERO});
+    refresh_rows(j, kind, (MotionPair){MOTION_ZERO, MOTION_ZERO});
     for (uint32_t i = 0; i < rigid_row_count(kind); i++) {
         j->start_error[i] = j->rows.rigid[i].error;
     }

@@ -254,7 +254,7 @@ KERNEL void solve_joints(const View *view, JointLanes *j, JointKind kind, bool r
         axes[row] = motion_angular(j->rows.free[row].b);
     }
     if (relaxing) {
-        refresh_rows(j, gather(view->shifts, &j->bodies));
+        refresh_rows(j, kind, gather(view->shifts, &j->bodies));
     }
     MotionPair v = gather(view->velocities, &j->bodies);
     if (kind == JOINT_SLACK_PULLEY) {
@@ -300,7 +300,7 @@ KERNEL void project_limits(MotionPair *shifts, const JointLanes *j, JointKind ki
 
 KERNEL void project_joints(const View *view, JointLanes *j, JointKind kind) {
     const MotionPair before = gather(view->shifts, &j->bodies);
-    refresh_rows(j, before);
+    refresh_rows(j, kind, before);
     MotionPair shifts = before;
     const uint32_t count = kind == JOINT_MOTOR ? 0 : rigid_row_count(kind);
     Wide impulse[MOST_RIGID_ROWS] = {WIDE_ZERO};

@@ -9,6 +9,8 @@ KERNEL void pass_joints(View *view, Pass pass, uint32_t batch, JointKind kind, W
         prepare_joints(view, j, kind);
     } else if (pass == PASS_WARM) {
         warm_joints(view, j, kind);
+    } else if (pass == PASS_SOLVE && DIMENSIONS == 2) { // short enough to have its own copy
+        solve_joints(view, j, kind, false);
     } else if (pass == PASS_SOLVE || pass == PASS_RELAX) {
         solve_joints(view, j, kind, pass == PASS_RELAX);
     } else if (pass == PASS_PROJECT) {

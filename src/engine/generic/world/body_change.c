@@ -2,6 +2,7 @@
 #include "world/body_change.h"
 
 #include "collision/landings.h"
+#include "joints/angles.h"
 #include "scene/place.h"
 #include "scene/sleep.h"
 
@@ -112,7 +113,9 @@ PhysimStatus physim_body_teleport(PhysimWorld *world, PhysimBodyId body, DVec po
     BodyProfile *profile = &scene->profiles.at[index];
     profile->origin = position;
     record->displaced = false;
+    refresh_twists(scene, index);
     set_attitude(record, attitude);
+    refresh_twists(scene, index);
     record->center = dvec_add(position, dvec_rotate(record->rotation, profile->mass.center));
     replace_body(scene, index);
     note_disturbed(scene, index);
