@@ -41,6 +41,22 @@ TEST(a_one_way_shape_bears_only_what_has_cleared_it) {
     }
 }
 
+TEST(a_one_way_shape_bears_what_skims_onto_it_upside_down) {
+    Physim3ShapeDef platform = box_of(40, 0.2, 4);
+    platform.one_way = (PhysimVec3){0.5, 1, 0};
+    platform.friction = 0;
+    Physim3BodyDef start = moving_from((PhysimVec3){-15, 0.4, 0}, (PhysimVec3){10, 0, 0});
+    start.state.rotation = (PhysimQuat){1, 0, 0, 0};
+    FOR_EACH_METHOD (method) {
+        const Stage stage = stage_of(&method, 10, 1);
+        stage_add(&stage, fixed_at(origin), platform);
+        const PhysimBodyId crate = stage_add(&stage, start, box_of(0.4, 0.4, 0.4));
+        stage_run(&stage, 60);
+        assert_between(stage_state(&stage, crate).position.y, 0.29, 0.321);
+        physim3_world_destroy(stage.world);
+    }
+}
+
 // The belt's body turns a quarter, and only the part of the speed along the surface acts.
 TEST(a_conveyor_runs_in_its_body_s_frame) {
     Physim3ShapeDef belt = box_of(20, 1, 20);
@@ -113,6 +129,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_one_sided_mesh_stops_only_what_comes_from_its_front),
         cmocka_unit_test(a_one_way_shape_bears_only_what_has_cleared_it),
+        cmocka_unit_test(a_one_way_shape_bears_what_skims_onto_it_upside_down),
         cmocka_unit_test(a_conveyor_runs_in_its_body_s_frame),
         cmocka_unit_test(friction_in_an_impact_is_the_same_in_every_direction),
         cmocka_unit_test(two_surfaces_pass_through_each_other),

@@ -69,8 +69,9 @@ static float height_over_top(const PlacedHull placed[2], Side host, Vec up) {
     const Vec seen_up = vec_unrotate(facing.rotation, up);
     float height = -INFINITY;
     for (uint32_t face = 0; face < face_count(convex); face++) {
-        if (vec_dot(convex_normal(convex, face), seen_up) > least_facing) {
-            height = maxf(facing_face_axis(&facing, host, face).separation, height);
+        const Axis axis = facing_face_axis(&facing, host, face);
+        if (vec_dot(axis.normal, seen_up) > least_facing) {
+            height = maxf(axis.separation, height);
         }
     }
     return height;
