@@ -6,9 +6,9 @@
 #include <string.h>
 
 typedef struct Rig {
+    Joint joint;
     Body bodies[2];
     Scene scene;
-    Joint joint;
     WideFrame frame;
 } Rig;
 
