@@ -72,8 +72,8 @@ static Best check_same_ending(const Best *best, const Reduction *reduction, uint
     const Ending expected = ending_of(best), found = ending_of(&reduced);
     for (uint32_t i = 0; i < MOST_BODIES; i++) {
         for (StateField field = 0; field < FIELD_COUNT; field++) {
-            assert_near(frame_state(&found, i).numbers[field],
-                        frame_state(&expected, i).numbers[field], 1e-3);
+            assert_near(((BodyState){.plane = found.states[i]}).numbers[field],
+                        ((BodyState){.plane = expected.states[i]}).numbers[field], 1e-3);
         }
     }
     return reduced;

@@ -108,7 +108,7 @@ static double aim(Problem *problem, const Twist *velocities, double gap, double 
         Constraint *row = unknown->row;
         const double predicted[BOUNDS] = {slack_change(unknown, 0), slack_change(unknown, 1)};
         if (row->normal_rows > 0 && row->high > 0) {
-            share_disc(row, velocities, least_disc_share);
+            share_disc(row, velocities, least_disc_share, problem->scale);
             follow_normals(unknown, problem->unknowns.at, reach,
                            step < FOLLOWING_STEPS ? 0 : late_slack);
         }

@@ -143,7 +143,7 @@ static double choose_active_set(Problem *problem, const Twist *velocities, doubl
         Unknown *unknown = &problem->unknowns.at[i];
         Constraint *row = unknown->row;
         if (row->normal_rows > 0) {
-            share_disc(row, velocities, 0);
+            share_disc(row, velocities, 0, problem->scale);
             follow_friction_bound(row, friction_slack);
         }
         const double shortfall = constraint_shortfall(row, velocities);

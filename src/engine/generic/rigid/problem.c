@@ -100,7 +100,7 @@ static double sweep(Problem *problem, Twist *velocities) {
     for (uint32_t i = 0; i < problem->solved.count; i++) {
         Constraint *row = problem->solved.at[i];
         if (row->normal_rows > 0) {
-            share_disc(row, velocities, 0);
+            share_disc(row, velocities, 0, INFINITY);
             row->high = friction_bound(row);
             row->low = -row->high;
             if (row->high == 0 && row->impulse == 0) {
@@ -244,7 +244,7 @@ double problem_solve(Problem *problem, Twist *velocities, const Effort *effort) 
         return 0;
     }
     problem_weigh(problem);
-    const double scale = list_rows(problem, velocities, effort->least_speed);
+    const double scale = problem->scale = list_rows(problem, velocities, effort->least_speed);
     const double tolerance = dmax(effort->tolerance * scale, effort->least_speed);
     const bool needed = scale > effort->least_speed;
     for (uint32_t i = 0; i < problem->solved.count; i++) {

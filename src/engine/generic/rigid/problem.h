@@ -60,7 +60,8 @@ typedef struct Problem {
     ARRAY(Twist) step, first_velocities;
     KeyArray edges;
     SparseMatrix matrix;
-    bool cold; // this solve was given no guess
+    double scale; // the residual that this solve began with
+    bool cold;    // this solve was given no guess
     bool weighed, analyzed, too_dear, factored;
 } Problem;
 
@@ -140,7 +141,9 @@ static inline double friction_bound(const Constraint *row) {
 // Gives a row with a partner its share of their disc. With w the impulses that the two want, that
 // is the chord beside the partner's if w is inside, and otherwise its part of w's direction. So
 // friction is the same in every direction, and opposes any sliding.
-static inline void share_disc(Constraint *row, const Twist *velocities, double least) {
+// A body that bears a load slides with all the mass that the load stops from `speed`.
+static inline void share_disc(Constraint *row, const Twist *velocities, double least,
+                              double speed) {
     if (DIMENSIONS < 3 || row->partner == 0) {
         return;
     }
@@ -150,7 +153,8 @@ static inline void share_disc(Constraint *row, const Twist *velocities, double l
         return;
     }
     const Constraint *other = row + row->partner;
-    const double mass = other->active ? dmin(row->mass, other->mass) : row->mass;
+    const double mass =
+        dmax(other->active ? dmin(row->mass, other->mass) : row->mass, friction_load(row) / speed);
     const double own = row->impulse + mass * constraint_shortfall(row, velocities);
     const double across =
         other->active ? other->impulse + mass * constraint_shortfall(other, velocities) : 0;
