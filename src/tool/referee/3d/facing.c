@@ -4,15 +4,13 @@
 
 static const double rounding = 1e-7;
 
+// A capsule is round, and has no more of a face than a sphere has.
 double piece_facing(const ModelPiece *piece, DVec direction) {
     const Corner *corners = piece->corners;
     if (piece->surface) {
         return fabs(dvec_dot(triangle_normal(corners), direction));
     }
     double most = 0;
-    if (piece->count == 2) {
-        most = spin_skew(dvec_unit(dvec_sub(corners[1].point, corners[0].point)), direction);
-    }
     for (uint32_t i = 0; piece->hull && i < piece->hull->face_count; i++) {
         most = dmax(most, dvec_dot(piece->hull->faces[i].normal, direction));
     }
