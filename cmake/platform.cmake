@@ -17,7 +17,8 @@ endif()
 
 if(wasm)
   set(processor wasm)
-  add_compile_options(-msimd128)
+  # Clang 14's own vectorising changes results there.
+  add_compile_options(-msimd128 -fno-vectorize -fno-slp-vectorize)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set(processor x86)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|ARM64|arm64")

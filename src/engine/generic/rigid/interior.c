@@ -24,6 +24,10 @@ static const double least_disc_share = 0x1p-6;
 // Of all the mass there is, the share that the first impulses would stop.
 static const double starting_share = 0.1;
 
+// And the most that one row starts with, over its own mass. Taking back more would leave its
+// rounding in the directions that the row does not hold, of which a body in space has five.
+static const double most_starting_load = DIMENSIONS == 2 ? INFINITY : 1e4;
+
 static inline double slack_of(const Constraint *row, int bound) {
     return bound == 0 ? row->impulse - row->low : row->high - row->impulse;
 }
@@ -56,9 +60,10 @@ static void start(Problem *problem, Twist *velocities, double scale) {
             row->high = friction_bound(row);
             row->low = -row->high;
         }
-        const double impulse = row->high < INFINITY   ? (row->low + row->high) / 2
-                               : row->low > -INFINITY ? row->low + scale * mass
-                                                      : row->impulse;
+        const double impulse = row->high < INFINITY ? (row->low + row->high) / 2
+                               : row->low > -INFINITY
+                                   ? row->low + scale * dmin(mass, most_starting_load * row->mass)
+                                   : row->impulse;
         constraint_push(problem, row, velocities, impulse - row->impulse);
         for (int bound = 0; bound < BOUNDS; bound++) {
             const double slack = slack_of(row, bound);
