@@ -4,3 +4,6 @@ target_link_libraries(game PRIVATE physim::loader m)
 
 add_executable(marble marble.c)
 target_link_libraries(marble PRIVATE physim::physim)
+
+add_executable(resume resume.c)
+target_link_libraries(resume PRIVATE physim::physim)

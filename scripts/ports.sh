@@ -55,12 +55,23 @@ build_port() {
     record_tape
 }
 
+# Clang takes GCC's extensions even in that mode, so they are made errors.
+headers_suit_msvc() {
+    local language
+    for language in c c++; do
+        printf '#include <%s.h>\n' stdbool stddef stdint |
+            cat - <(printf '#define %s @\n' __attribute__ __extension__) include/physim/physim{,3d}.h |
+            clang --target=x86_64-pc-windows-msvc -ffreestanding -fsyntax-only -w -Iinclude -x "$language" -
+    done
+}
+
 windows() {
     if [[ $(uname -m) != x86_64 ]]; then
         say "Skipped: Wine runs x86-64 programs only on that processor"
         return
     fi
-    need x86_64-w64-mingw32-gcc=gcc-mingw-w64-x86-64-win32 wine=wine wine64
+    need x86_64-w64-mingw32-gcc=gcc-mingw-w64-x86-64-win32 wine=wine wine64 clang=clang
+    headers_suit_msvc
     build_port windows
     export WINEPREFIX=$root/$folder/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml=
     replays wine "$folder/port_replay.exe" auto 3 "$tape"
@@ -86,6 +97,11 @@ wasm() {
     replays "${node[@]}" "$folder/port_replay.wasm" scalar 1 "$tape"
     replays in_chromium "$folder/port_replay.wasm"
     resumes "${node[@]}" "$folder/port_resume.wasm"
+
+    [[ $("${node[@]}" "$folder/physim.wasm") == "$(build/physim --version | grep -oP 'physics \K[0-9]+')" ]] || {
+        say "physim.wasm does not give its physics revision"
+        return 1
+    }
 
     node tests/ports/flip.js "$folder/port_replay.wasm" "$folder/flipped.wasm"
     [[ $(replays "${node[@]}" "$folder/flipped.wasm" auto 1 "$tape" 2>&1) == *differ* ]] || {

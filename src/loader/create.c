@@ -81,7 +81,8 @@ static bool load(const PhysimScenarioDef *def, PhysimScenario *loaded, Error *er
                              .profile = world.profile,
                              .allocator = world.allocator,
                              .base = &world};
-    if (!read_scenario(def, &loaded->scenario, error) || !check_dimensions(def, loaded->scenario, error) ||
+    if (!read_scenario(def, &loaded->scenario, error) ||
+        !check_dimensions(def, loaded->scenario, error) ||
         !build_world(loaded->scenario, machine, &loaded->built, error)) {
         return false;
     }

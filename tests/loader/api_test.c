@@ -181,7 +181,8 @@ TEST(each_dimension_has_its_own_world) {
     assert_null(physim_scenario_world3(yard));
     hash_after(space, 30);
     Physim3BodyState lift;
-    assert_ok(physim3_body_state(physim_scenario_world3(space), physim_scenario_body(space, "lift"), &lift));
+    assert_ok(physim3_body_state(physim_scenario_world3(space), physim_scenario_body(space, "lift"),
+                                 &lift));
     assert_near(lift.position.z, -9, 1e-4);
 
     PhysimScenarioCheckpoint *checkpoint = NULL;

@@ -19,7 +19,7 @@ typedef PhysimQuat Attitude;
 #define SHAPE_ARRAYS(EACH)                                                                         \
     EACH(vertices, def->vertex_count)                                                              \
     EACH(heights, (size_t)def->rows * def->columns)                                                \
-        EACH(triangles, (size_t)3 * def->triangle_count) EACH(quads, (size_t)4 * def->quad_count)
+    EACH(triangles, (size_t)3 * def->triangle_count) EACH(quads, (size_t)4 * def->quad_count)
 #define replay_dimension replay_3d
 #endif
 

@@ -66,7 +66,8 @@ typedef struct Tally {
 
 static PhysimVec3 center_of(const Trial *trial, uint32_t body, BodyState either) {
     const Physim3BodyState state = state_in_space(trial->scenario->dimensions, &either);
-    return vec3_add(state.position, quat_rotate(state.rotation, trial->survey.bodies.at[body].center));
+    return vec3_add(state.position,
+                    quat_rotate(state.rotation, trial->survey.bodies.at[body].center));
 }
 
 static double first_energy(const Trial *trial) {
@@ -74,7 +75,8 @@ static double first_energy(const Trial *trial) {
     for (uint32_t i = 0; i < trial->survey.bodies.count; i++) {
         const SurveyedBody *body = &trial->survey.bodies.at[i];
         const PhysimVec3 center = center_of(trial, i, scenario_first_state(trial->scenario, i));
-        energy += body->kinetic_energy + body->mass * trial->room.gravity * (center.y - trial->room.floor);
+        energy += body->kinetic_energy +
+                  body->mass * trial->room.gravity * (center.y - trial->room.floor);
     }
     return energy;
 }
@@ -110,7 +112,8 @@ static void discard(Trial *trial) {
 static bool hash_motion(void *context, const RunStep *step, __attribute__((unused)) Error *error) {
     Trial *trial = context;
     const size_t size = state_length(trial->room.dimensions) * sizeof(double);
-trial->motion = XXH3_64bits_withSeed(step->frame.numbers, trial->room.body_count * size, trial->motion);
+    trial->motion =
+        XXH3_64bits_withSeed(step->frame.numbers, trial->room.body_count * size, trial->motion);
     return true;
 }
 
@@ -188,8 +191,7 @@ static void record(Tally *tally, const Trial *trial, uint64_t seed, bool verbose
     tally->failed += failed;
     tally->lost_time += dmax(trial->faults[METRIC_LOST_TIME], 0);
     for (uint32_t i = 0; i < trial->survey.bodies.count; i++) {
-        tally->body_time +=
-            trial->survey.bodies.at[i].mass > 0 ? 1.0 * room->steps / room->hz : 0;
+        tally->body_time += trial->survey.bodies.at[i].mass > 0 ? 1.0 * room->steps / room->hz : 0;
     }
 }
 
@@ -226,8 +228,9 @@ static bool read_options(Options *options, int count, char **arguments) {
         } else if (strcmp(name, "--method") == 0) {
             options->method = arguments[i];
         } else if (strcmp(name, "--dimensions") == 0) {
- ok = number_parse_count(arguments[i], 3, &options->dimensions) && options->dimensions >= 2;
-} else if (strcmp(name, "--crowd") == 0) {
+            ok = number_parse_count(arguments[i], 3, &options->dimensions) &&
+                 options->dimensions >= 2;
+        } else if (strcmp(name, "--crowd") == 0) {
             ok = number_parse_count(arguments[i], ROOM_MOST_CROWD, &options->crowd);
         } else if (strcmp(name, "--count") == 0) {
             ok =

@@ -28,7 +28,7 @@ static void pick_ring(Room *room, DVec *points, uint32_t count, DVec half, doubl
 }
 
 static void add_solid_at(Room *room, PhysimVec3 place, double radius) {
- const DVec center = vec3_in_plane(place);
+    const DVec center = vec3_in_plane(place);
     Text *text = &room->bodies;
     const uint32_t type = random_below(&room->random, 7);
     const double rounding = chance(room, 0.25) ? radius * pick(room, 0.02, 0.2) : 0;
@@ -105,7 +105,8 @@ static void add_hollow(Room *room, uint32_t type, double radius) {
         add_line(room, (DVec){-radius, 0}, (DVec){radius, 0}, 0);
     } else if (type == 1) {
         add_heightfield(room, (DVec){-0.9 * radius, 0}, 1.8 * radius, 0.3 * radius);
-    } else { DVec points[MOST_VERTICES];
+    } else {
+        DVec points[MOST_VERTICES];
         const uint32_t count = 5 + random_below(&room->random, MOST_VERTICES - 4);
         const bool loop = chance(room, 0.6);
         pick_ring(room, points, count, (DVec){radius, radius}, 0.3);
@@ -139,8 +140,7 @@ static void add_wall(Room *room, DVec a, DVec b, uint32_t type) {
     const uint32_t tiles = type == 3 ? 2 + random_below(&room->random, 8) : 1;
     for (uint32_t i = 0; i < tiles; i++) {
         begin_shape(room, "box");
-        add_flat(room, "center",
-                  dvec_add_scaled(dvec_lerp(from, to, (i + 0.5) / tiles), 0.5, out));
+        add_flat(room, "center", dvec_add_scaled(dvec_lerp(from, to, (i + 0.5) / tiles), 0.5, out));
         add_flat(room, "size", (DVec){dvec_distance(from, to) / tiles, thickness});
         text_printf(&room->bodies, "\"angle\": %.9g, ", trig_atan2(along.y, along.x));
         end_shape(room);
@@ -161,7 +161,7 @@ static void add_shell(Room *room, const DVec *corners, uint32_t count) {
 }
 
 static void add_walls(Room *room) {
- DVec corners[ROOM_MOST_SIDES];
+    DVec corners[ROOM_MOST_SIDES];
     const bool square = chance(room, 0.5);
     const uint32_t count = square ? 4 : 3 + random_below(&room->random, 6);
     if (square) {
@@ -175,7 +175,8 @@ static void add_walls(Room *room) {
     }
     for (uint32_t i = 0; i < count; i++) {
         const DVec along = dvec_unit(dvec_sub(corners[(i + 1) % count], corners[i]));
-        room->limits[room->limit_count++] = (Limit){vec2_in_space(corners[i]), vec2_in_space(dvec_left(along))};
+        room->limits[room->limit_count++] =
+            (Limit){vec2_in_space(corners[i]), vec2_in_space(dvec_left(along))};
         room->floor = dmin(room->floor, corners[i].y);
     }
     text_add(&room->bodies, "\n  {\"name\": \"walls\", \"type\": \"static\", \"shapes\": [");

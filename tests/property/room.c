@@ -45,11 +45,12 @@ static bool fits(const Room *room, const Spot *spot) {
 static bool place(Room *room, Spot *spot) {
     const bool flat = room->dimensions == 2;
     const double spread = room->size * (flat || spot->freedom != FREEDOM_KINEMATIC ? 1 : 0.3);
-    for (int attempt = 0; attempt < (flat ? 100 : 400) && room->spot_count < ROOM_MOST_SPOTS; attempt++) {
+    for (int attempt = 0; attempt < (flat ? 100 : 400) && room->spot_count < ROOM_MOST_SPOTS;
+         attempt++) {
         spot->center.x = pick(room, -spread, spread);
         spot->center.y = pick(room, -spread, spread);
         spot->center.z = flat ? 0 : pick(room, -spread, spread);
-if (fits(room, spot)) {
+        if (fits(room, spot)) {
             room->spots[room->spot_count++] = *spot;
             return true;
         }
@@ -75,7 +76,9 @@ static void add_spin(Room *room, double speed, double radius) {
 static void add_locks(Room *room) {
     const uint32_t locks = room->dimensions == 3 ? random_below(&room->random, 10) : 0;
     if (locks > 0 && locks < 7) {
-        text_printf(&room->bodies, "\"fixed_rotation\": [%s, %s, %s], ", locks & 1 ? "true" : "false", locks & 2 ? "true" : "false", locks & 4 ? "true" : "false");
+        text_printf(&room->bodies, "\"fixed_rotation\": [%s, %s, %s], ",
+                    locks & 1 ? "true" : "false", locks & 2 ? "true" : "false",
+                    locks & 4 ? "true" : "false");
     } else {
         text_add(&room->bodies, "\"fixed_rotation\": true, ");
     }
@@ -86,7 +89,8 @@ static double mass_across(const Room *room, double side) {
     return side * side * (room->dimensions == 3 ? side : 1);
 }
 
-static uint32_t add_dynamic(Room *room, PhysimVec3 position, double radius, double speed, bool jointed) {
+static uint32_t add_dynamic(Room *room, PhysimVec3 position, double radius, double speed,
+                            bool jointed) {
     Text *text = &room->bodies;
     const uint32_t body = begin_body(room, "dynamic", position);
     add_point(room, text, "velocity", vec3_scale(speed, pick_direction(room)));
@@ -101,7 +105,9 @@ static uint32_t add_dynamic(Room *room, PhysimVec3 position, double radius, doub
     text_add(text, "\"shapes\": [");
     room->adrift = true;
     add_solid_shape(room, radius);
-    if (chance(room, 0.15)) { add_any_shape(room, radius); }
+    if (chance(room, 0.15)) {
+        add_any_shape(room, radius);
+    }
     room->adrift = false;
     close_list(text, "]},");
     return body;
@@ -126,7 +132,8 @@ static void add_obstacle(Room *room) {
 }
 
 // It goes from one end of its stroke to the other, for ever.
-static void add_moves(Room *room, uint32_t body, PhysimVec3 center, PhysimVec3 stroke, uint32_t steps) {
+static void add_moves(Room *room, uint32_t body, PhysimVec3 center, PhysimVec3 stroke,
+                      uint32_t steps) {
     for (uint32_t i = 0; i < 2; i++) {
         text_printf(&room->events, "\n  {\"step\": %u, \"every\": %u, \"body\": %u, \"move_to\": {",
                     3 * i * steps, 6 * steps, body);
@@ -220,7 +227,8 @@ static void add_ball_joint(Room *room, uint32_t a, uint32_t b, PhysimVec3 anchor
 }
 
 // Joins the body at `to` to the one, or the place in the world, at `from`.
-static void add_link(Room *room, uint32_t a, uint32_t b, PhysimVec3 from, PhysimVec3 to, double radius) {
+static void add_link(Room *room, uint32_t a, uint32_t b, PhysimVec3 from, PhysimVec3 to,
+                     double radius) {
     static const char *const types[] = {"revolute", "revolute", "revolute", "prismatic", "wheel",
                                         "distance", "distance", "weld",     "motor"};
     if (room->dimensions == 3 && chance(room, 0.3)) {
@@ -234,7 +242,7 @@ static void add_link(Room *room, uint32_t a, uint32_t b, PhysimVec3 from, Physim
         add_point(room, &room->joints, "anchor", vec3_lerp(from, to, 0.5));
     }
     if (type < 3) {
- add_hinge_axis(room);
+        add_hinge_axis(room);
         if (chance(room, 0.8)) {
             add_limits(room, chance(room, 0.2) ? 7 : 1.5);
         }
@@ -296,12 +304,13 @@ static void add_machine(Room *room) {
     uint32_t ends[2];
     PhysimVec3 above[2];
     for (int i = 0; i < 2; i++) {
-        const PhysimVec3 at = {spot.center.x + (i ? 1.05 : -1.05) * radius, spot.center.y, spot.center.z};
+        const PhysimVec3 at = {spot.center.x + (i ? 1.05 : -1.05) * radius, spot.center.y,
+                               spot.center.z};
         above[i] = (PhysimVec3){at.x, at.y + 2 * radius, at.z};
         ends[i] = add_dynamic(room, at, radius, pick_speed(room), true);
         if (geared) {
             ends[i] = begin_joint(room, "revolute", UINT32_MAX, ends[i]);
- add_hinge_axis(room);
+            add_hinge_axis(room);
             if (chance(room, 0.4)) {
                 add_limits(room, 7);
             }
@@ -342,7 +351,9 @@ static void add_game_events(Room *room, uint32_t first_loose) {
     if (first_loose < room->body_count && chance(room, 0.5)) {
         text_printf(&room->events,
                     "\n  {\"when\": {\"touch\": [%u, \"*\"]}, \"body\": %u, "
-                    "\"velocity\": [null, %.4g%s]},", first_loose, first_loose, room->speed * pick(room, -1, 1), room->dimensions == 3 ? ", null" : "");
+                    "\"velocity\": [null, %.4g%s]},",
+                    first_loose, first_loose, room->speed * pick(room, -1, 1),
+                    room->dimensions == 3 ? ", null" : "");
     }
 }
 
@@ -370,25 +381,30 @@ static double cube_root(double value) {
 }
 
 static double size_for(const Room *room, uint32_t crowd) {
-    return room->dimensions == 2 ? room->unit * sqrt(1 + crowd / crowd_that_doubles_area) :
-       room->unit * dmax(snug_share * cube_root(1 + crowd / crowd_that_doubles_volume), room->driven);
+    return room->dimensions == 2
+               ? room->unit * sqrt(1 + crowd / crowd_that_doubles_area)
+               : room->unit * dmax(snug_share * cube_root(1 + crowd / crowd_that_doubles_volume),
+                                   room->driven);
 }
 
 void room_generate(Room *room, uint32_t dimensions, uint64_t seed, uint32_t crowd, bool mechanics) {
     static const uint32_t rates[] = {30, 30, 50, 60, 60, 60, 90, 120, 144, 240};
-    *room = (Room){.random = {seed}, .dimensions = dimensions, .kit = dimensions == 3 ? &space_kit : &plane_kit, .mechanics = mechanics};
+    *room = (Room){.random = {seed},
+                   .dimensions = dimensions,
+                   .kit = dimensions == 3 ? &space_kit : &plane_kit,
+                   .mechanics = mechanics};
     room->random.state = random_next(&room->random);
     room->hz = rates[random_below(&room->random, sizeof rates / sizeof *rates)];
     room->steps = 30 + random_below(&room->random, 31);
     room->unit = pick_scale(room, 1.5, 15);
-    
+
     room->speed = chance(room, 0.5) ? pick_scale(room, 1, 500) : pick_scale(room, 30, 500);
     room->gravity = chance(room, 0.7) ? 10 : 0;
     room->driven = chance(room, 0.4);
     // Perfect bounces off something driven would raise speeds without end.
     room->most_restitution = room->driven ? 0.7 : 1;
     room->size = size_for(room, crowd);
-room->kit->add_walls(room);
+    room->kit->add_walls(room);
     for (uint32_t n = room->driven ? random_below(&room->random, 3) : 0; n > 0; n--) {
         add_kinematic(room);
     }
@@ -419,18 +435,23 @@ void room_add_distant_pile(Room *room) {
     Text *text = &room->bodies;
     text_add(text, "\n  {\"type\": \"static\", ");
     add_point(room, text, "position", (PhysimVec3){x, -0.5, 0});
-    text_printf(text, "\"shapes\": [{\"type\": \"box\", \"size\": [100, 1%s]}]},", flat ? "" : ", 100");
+    text_printf(text, "\"shapes\": [{\"type\": \"box\", \"size\": [100, 1%s]}]},",
+                flat ? "" : ", 100");
     const double restitution = pick(room, 0, 0.5);
     for (uint32_t i = 0; i < side * side; i++) {
         const uint32_t row = i / side;
         text_add(text, "\n  {");
         add_point(room, text, "position", (PhysimVec3){x + 0.2 * (i % side), 0.1 + 0.2 * row, 0});
-        text_printf(text, "\"shapes\": [{\"type\": \"box\", \"size\": [0.2, 0.2%s], \"restitution\": %.2g}]},", flat ? "" : ", 0.2", restitution);
+        text_printf(
+            text,
+            "\"shapes\": [{\"type\": \"box\", \"size\": [0.2, 0.2%s], \"restitution\": %.2g}]},",
+            flat ? "" : ", 0.2", restitution);
     }
     text_add(text, "\n  {");
     add_point(room, text, "position", (PhysimVec3){x - 2, 0.15, 0});
     add_point(room, text, "velocity", (PhysimVec3){pick_scale(room, 3, 200), 0, 0});
-    text_printf(text, "\"mass\": %g, \"shapes\": [{\"type\": \"%s\", \"radius\": 0.1}]},", flat ? 2 : 0.4, flat ? "circle" : "sphere");
+    text_printf(text, "\"mass\": %g, \"shapes\": [{\"type\": \"%s\", \"radius\": 0.1}]},",
+                flat ? 2 : 0.4, flat ? "circle" : "sphere");
 }
 
 bool room_forbids(Metric metric) {
@@ -438,9 +459,10 @@ bool room_forbids(Metric metric) {
 }
 
 void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text) {
-    text_printf(text,
-                "{\"name\": \"room-%" PRIu64 "\", \"hz\": %u, \"steps\": %u, \"gravity\": [0, %g%s],", seed, room->hz, room->steps, 0 - room->gravity, room->dimensions == 3 ? ", 0" : "");
- text_add(text, room->dimensions == 3 ? " \"dimensions\": 3," : "");
+    text_printf(
+        text, "{\"name\": \"room-%" PRIu64 "\", \"hz\": %u, \"steps\": %u, \"gravity\": [0, %g%s],",
+        seed, room->hz, room->steps, 0 - room->gravity, room->dimensions == 3 ? ", 0" : "");
+    text_add(text, room->dimensions == 3 ? " \"dimensions\": 3," : "");
     if (room->skin > 0) {
         text_printf(text, "\n\"method\": {\"preset\": \"guarded\", \"skin\": %.3g},", room->skin);
     }

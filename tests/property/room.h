@@ -43,14 +43,14 @@ typedef struct Room {
     double skin;  // of the method
     double speed; // of the fastest thing in it
     double gravity, most_restitution;
-    bool driven;                   // it may have motors, springs and moving kinematic bodies
-    bool mechanics;                // it may have games' mechanics
-    bool one_way;                  // the shapes that are being added are
-    bool adrift; // they are a dynamic body's
+    bool driven;       // it may have motors, springs and moving kinematic bodies
+    bool mechanics;    // it may have games' mechanics
+    bool one_way;      // the shapes that are being added are
+    bool adrift;       // they are a dynamic body's
     bool hollow_walls; // some are 3D surfaces, which a closed mesh would pass through
     Limit limits[ROOM_MOST_SIDES + 2];
     uint32_t limit_count;
-    double floor; // the least y within them
+    double floor;  // the least y within them
     double margin; // how far the walls may stand inside those
     Spot spots[ROOM_MOST_SPOTS];
     uint32_t spot_count;

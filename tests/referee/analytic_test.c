@@ -154,8 +154,8 @@ static const Case cases[] = {
 
 typedef struct Setting {
     double unit, hz, bend;
-    bool single; // the states are rounded to single precision
- const PhysimQuat *tilt; // of the plane in a 3D world, or NULL for a 2D one
+    bool single;            // the states are rounded to single precision
+    const PhysimQuat *tilt; // of the plane in a 3D world, or NULL for a 2D one
 } Setting;
 
 static const PhysimQuat level = {0, 0, 0, 1}, oblique = {0.2, -0.4, 0.4, 0.8};
@@ -222,10 +222,10 @@ static Metrics judge(const Case *known, Setting setting, bool resuming) {
             hand_over(judged, shown, &referee);
         }
     }
-const Metrics totals = referee_totals(referee);
+    const Metrics totals = referee_totals(referee);
     referee_destroy(referee);
- twin_destroy(&twin);
- scenario_destroy(scenario);
+    twin_destroy(&twin);
+    scenario_destroy(scenario);
     return totals;
 }
 
@@ -233,12 +233,13 @@ TEST(exact_motions_have_no_fault) {
     static const double units[] = {0.1, 1, 10, 100}, rates[] = {30, 60, 144, 1000};
     for (size_t i = 0; i < COUNT_OF(cases) * COUNT_OF(units) * COUNT_OF(rates) * 4; i++) {
         const size_t index = i / 64;
-        const Setting setting = {units[i % 4], rates[i / 4 % 4], 0, i / 16 % 2, i / 32 % 2 ? &oblique : NULL};
+        const Setting setting = {units[i % 4], rates[i / 4 % 4], 0, i / 16 % 2,
+                                 i / 32 % 2 ? &oblique : NULL};
         const Metrics found = judge(&cases[index], setting, false);
         for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
             if (metric_is_fault(metric) && found.values[metric] != 0) {
-                fail_msg("case %zu in %dD, unit %g, %g Hz: %s is %g", index, setting.tilt ? 3 : 2, setting.unit, setting.hz,
-                         metric_names[metric], found.values[metric]);
+                fail_msg("case %zu in %dD, unit %g, %g Hz: %s is %g", index, setting.tilt ? 3 : 2,
+                         setting.unit, setting.hz, metric_names[metric], found.values[metric]);
             }
         }
     }
@@ -259,7 +260,8 @@ TEST(a_bent_law_is_caught_alike_in_both_dimensions_and_if_resumed) {
             const Metrics twin = judge(&cases[i], lifted, k);
             for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
                 if (metric_is_fault(metric) && twin.values[metric] != whole.values[metric]) {
-                    fail_msg("case %zu: %s is %g in 2D, and %g in 3D", i, metric_names[metric], whole.values[metric], twin.values[metric]);
+                    fail_msg("case %zu: %s is %g in 2D, and %g in 3D", i, metric_names[metric],
+                             whole.values[metric], twin.values[metric]);
                 }
             }
         }

@@ -8,7 +8,6 @@
 #include "tool/run/simulation.h"
 #include <stdio.h>
 
-
 #define WALL "{'type': 'static', 'shapes': [{'type': 'box', 'size': [0.01, 10]}]}"
 #define BALL "'shapes': [{'type': 'circle', 'radius': 0.05}]"
 #define SHOT "{'position': [-1, 0], " BALL "}"

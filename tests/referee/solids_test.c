@@ -212,14 +212,17 @@ TEST(masses_are_those_of_the_textbook) {
     assert_near(bench.model.pieces.at[0].inner_radius, 0.5, 1e-12);
 }
 
-// Adds a cube's 12 triangles, each with vertices of its own. `flipped` has a bit for each that faces in.
+// Adds a cube's 12 triangles, each with vertices of its own. `flipped` has a bit for each that
+// faces in.
 static void add_cube(ShapeDef *def, DVec corner, double side, uint32_t flipped) {
-    static const uint32_t quads[6][4] = {{1, 3, 7, 5}, {2, 6, 7, 3}, {4, 5, 7, 6}, {0, 4, 6, 2}, {0, 1, 5, 4}, {0, 2, 3, 1}};
+    static const uint32_t quads[6][4] = {{1, 3, 7, 5}, {2, 6, 7, 3}, {4, 5, 7, 6},
+                                         {0, 4, 6, 2}, {0, 1, 5, 4}, {0, 2, 3, 1}};
     static uint32_t indices[MOST_POINTS];
     for (uint32_t i = 0; i < 36; i++) {
         const uint32_t place = flipped >> i / 3 & 1 ? 2 - i % 3 : i % 3;
         const uint32_t bits = quads[i / 6][place ? place + i / 3 % 2 : 0];
-        bench.points[0][def->vertex_count] = dvec_add_scaled(corner, side, (DVec){bits & 1, bits >> 1 & 1, bits >> 2});
+        bench.points[0][def->vertex_count] =
+            dvec_add_scaled(corner, side, (DVec){bits & 1, bits >> 1 & 1, bits >> 2});
         indices[def->vertex_count] = def->vertex_count;
         def->vertex_count++;
     }
@@ -284,7 +287,7 @@ int main(void) {
         cmocka_unit_test(a_hull_keeps_every_point_inside),
         cmocka_unit_test(masses_are_those_of_the_textbook),
         cmocka_unit_test(a_mesh_has_the_mass_of_its_closed_shells),
-cmocka_unit_test(a_rounded_hull_has_the_mass_of_the_points_within_it),
+        cmocka_unit_test(a_rounded_hull_has_the_mass_of_the_points_within_it),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     model_free(&bench.model);

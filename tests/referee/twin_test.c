@@ -50,17 +50,19 @@ TEST(a_scene_in_a_plane_gets_the_figures_of_its_twin) {
     assert_int_equal(glob("scenarios/gauntlet/*.json", 0, NULL, &files), 0);
     for (size_t i = 0; i < files.gl_pathc * COUNT_OF(methods); i++) {
         const char *method = methods[i % COUNT_OF(methods)];
-        
+
         Scenario *scenario = NULL;
         Error error = {0};
-        assert_true(scenario_open(files.gl_pathv[i / COUNT_OF(methods)],  &(ScenarioOverrides){.method = method}, &scenario, &error));
+        assert_true(scenario_open(files.gl_pathv[i / COUNT_OF(methods)],
+                                  &(ScenarioOverrides){.method = method}, &scenario, &error));
         compare(scenario, method, QUAT_IDENTITY, &seen);
-compare(scenario, method, (PhysimQuat){0.2, -0.4, 0.4, 0.8}, &seen);
+        compare(scenario, method, (PhysimQuat){0.2, -0.4, 0.4, 0.8}, &seen);
         scenario_destroy(scenario);
-        
     }
     globfree(&files);
-    static const Metric common[] = {METRIC_TUNNELING, METRIC_GHOSTS, METRIC_LIMIT_VIOLATIONS, METRIC_ENERGY_LEAKS, METRIC_JOINT_GAPS, METRIC_DEEP_OVERLAPS, METRIC_JUMPS};
+    static const Metric common[] = {METRIC_TUNNELING,    METRIC_GHOSTS,     METRIC_LIMIT_VIOLATIONS,
+                                    METRIC_ENERGY_LEAKS, METRIC_JOINT_GAPS, METRIC_DEEP_OVERLAPS,
+                                    METRIC_JUMPS};
     for (size_t i = 0; i < COUNT_OF(common); i++) {
         assert_true(seen.values[common[i]] > 0);
     }

@@ -20,9 +20,11 @@ Scenario *scenario_of(uint32_t steps, const char *keys) {
     Text text = {0};
     Scenario *scenario = NULL;
     Error error = {0};
-    const char *world = strstr(keys, "'dimensions': 3") ? "'hz': 10, 'gravity': [0, 0, 0]," : "'hz': 10, 'gravity': [0, 0],";
-    text_printf(&text, "{'steps': %u, %s %s}", steps, strstr(keys, "'hz'") == keys ? "" : world, keys);
-scenario_from_text("test", replaced(text.at, '\'', '"'), NULL, &scenario, &error);
+    const char *world = strstr(keys, "'dimensions': 3") ? "'hz': 10, 'gravity': [0, 0, 0],"
+                                                        : "'hz': 10, 'gravity': [0, 0],";
+    text_printf(&text, "{'steps': %u, %s %s}", steps, strstr(keys, "'hz'") == keys ? "" : world,
+                keys);
+    scenario_from_text("test", replaced(text.at, '\'', '"'), NULL, &scenario, &error);
     assert_string_equal(error.message, "");
     text_free(&text);
     return scenario;
@@ -31,7 +33,10 @@ scenario_from_text("test", replaced(text.at, '\'', '"'), NULL, &scenario, &error
 double figure(Metric metric, uint32_t steps, const char *keys, const char *rows) {
     Scenario *scenario = scenario_of(steps, keys);
     Text text = {0};
-    text_printf(&text, "step,body,%s;%s", scenario->dimensions == 3 ? "x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz" : "x,y,angle,vx,vy,omega", rows);
+    text_printf(&text, "step,body,%s;%s",
+                scenario->dimensions == 3 ? "x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz"
+                                          : "x,y,angle,vx,vy,omega",
+                rows);
     FILE *stream = fmemopen(replaced(text.at, ';', '\n'), text.length, "r");
     TraceReader *reader = NULL;
     Referee *referee = NULL;
@@ -61,4 +66,3 @@ double faults_in(uint32_t steps, const char *keys, const char *rows) {
     }
     return faults;
 }
-

@@ -15,4 +15,3 @@ double faults_in(uint32_t steps, const char *keys, const char *rows);
 
 #define assert_figure(metric, expected, ...)                                                       \
     assert_near(figure(METRIC_##metric, __VA_ARGS__), expected, 1e-7)
-

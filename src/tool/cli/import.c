@@ -23,10 +23,12 @@ static const Option option_tiles = {
     .help = "keep tiles apart, a box each (default), or have them merged into outlines",
     .choices = (const char *const[]){"apart", "merged", NULL}};
 static const Option option_mesh_scale = {
-    "scale", .kind = OPTION_NUMBER, .value = "N", .help = "the metres in a unit of a mesh file (default 1)", .low = 1e-6, .high = 1e6};
-static const Option option_up = {
-    "up", .kind = OPTION_CHOICE, .value = "AXIS", .help = "which axis of a mesh file points up (default y)",
-    .choices = (const char *const[]){"y", "z", NULL}};
+    "scale",      .kind = OPTION_NUMBER,
+    .value = "N", .help = "the metres in a unit of a mesh file (default 1)",
+    .low = 1e-6,  .high = 1e6};
+static const Option option_up = {"up", .kind = OPTION_CHOICE, .value = "AXIS",
+                                 .help = "which axis of a mesh file points up (default y)",
+                                 .choices = (const char *const[]){"y", "z", NULL}};
 static const Option option_probes = {
     "probes", .kind = OPTION_COUNT, .value = "N",
     .help = "scatter this many moving bodies through a level's open space", .high = 100000};
@@ -90,7 +92,8 @@ const Command command_import = {
     .fewest = 1,
     .most = 1,
     .summary = "convert a R.U.B.E. export, a Tiled map or a mesh file to a scenario",
-    .about = "Reads a R.U.B.E. or b2dJson export, an orthogonal Tiled map in JSON or XML, or a 3D level in OBJ, STL or glTF, and "
+    .about = "Reads a R.U.B.E. or b2dJson export, an orthogonal Tiled map in JSON or XML, or a 3D "
+             "level in OBJ, STL or glTF, and "
              "prints a flat scenario. Whatever has no equivalent is named in a warning.\n"
              "Every other command takes such a file directly, with the default choices. A map has "
              "no scale and no standard mark for what is solid, so those are guessed unless you "
@@ -98,10 +101,10 @@ const Command command_import = {
     .examples =
         "physim import car.json -o car-scenario.json\n"
         "physim import level.tmj --layer walls --probes 200 --probe-speed 80 -o probed.json\n"
-"physim import castle.stl --scale 0.001 --up z --probes 200 -o probed.json",
-    .options =
-        (const Option *const[]){&option_output, &option_scale, &option_layer, &option_class,
-                                &option_property, &option_tiles, &option_mesh_scale, &option_up, &option_probes, &option_speed,
-                                &option_size, &option_seed, SCENARIO_OPTIONS, NULL},
+        "physim import castle.stl --scale 0.001 --up z --probes 200 -o probed.json",
+    .options = (const Option *const[]){&option_output, &option_scale, &option_layer, &option_class,
+                                       &option_property, &option_tiles, &option_mesh_scale,
+                                       &option_up, &option_probes, &option_speed, &option_size,
+                                       &option_seed, SCENARIO_OPTIONS, NULL},
     .run = import,
 };

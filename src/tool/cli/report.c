@@ -25,7 +25,8 @@ static const Option option_view = {
     .name = "view",
     .kind = OPTION_TEXT,
     .value = "LEFT,BOTTOM,RIGHT,TOP",
-    .help = "the part of the world to show; in 3D, two corners as X,Y,Z,X,Y,Z (default: where the action is)",
+    .help = "the part of the world to show; in 3D, two corners as X,Y,Z,X,Y,Z (default: where the "
+            "action is)",
 };
 static const Option option_camera = {
     .name = "camera",
@@ -124,26 +125,36 @@ static bool read_framing(const Arguments *arguments, Framing *framing, Error *er
         framing->box = (Extent){{n[0], n[1], 0}, {n[2], n[3], 1e-6}};
     }
     const PhysimVec3 sides = extent_sides(framing->box);
-    if (text && !(framing->dimensions && dmin(dmin(sides.x, sides.y), sides.z) >= 1e-6 && extent_size(framing->box) <= 1e12)) {
+    if (text && !(framing->dimensions && dmin(dmin(sides.x, sides.y), sides.z) >= 1e-6 &&
+                  extent_size(framing->box) <= 1e12)) {
         return error_set(error, ERROR_INPUT,
-                         "--view takes LEFT,BOTTOM,RIGHT,TOP, as in -5,0,5,4, not \"%s\"; in 3D it takes the least x, y and z, and then the greatest", text);
+                         "--view takes LEFT,BOTTOM,RIGHT,TOP, as in -5,0,5,4, not \"%s\"; in 3D it "
+                         "takes the least x, y and z, and then the greatest",
+                         text);
     }
     return !camera ||
-           (read_numbers(camera, framing->camera, 2) == 2 && fabs(framing->camera[0]) <= 360 && fabs(framing->camera[1]) <= 90) ||
-           error_set(error, ERROR_INPUT, "--camera takes AZIMUTH,ELEVATION, up to 360 and 90 degrees either way, as in -30,20, not \"%s\"", camera);
+           (read_numbers(camera, framing->camera, 2) == 2 && fabs(framing->camera[0]) <= 360 &&
+            fabs(framing->camera[1]) <= 90) ||
+           error_set(error, ERROR_INPUT,
+                     "--camera takes AZIMUTH,ELEVATION, up to 360 and 90 degrees either way, as in "
+                     "-30,20, not \"%s\"",
+                     camera);
 }
 
 static bool apply_framing(const Framing *framing, Replay *replay, Error *error) {
     const uint32_t dimensions = replay->scenario->dimensions;
     View *view = &replay->view;
     if (framing->dimensions && framing->dimensions != dimensions) {
-        return error_set(error, ERROR_INPUT, "--view takes %u numbers where \"dimensions\" is %u", 2 * dimensions, dimensions);
+        return error_set(error, ERROR_INPUT, "--view takes %u numbers where \"dimensions\" is %u",
+                         2 * dimensions, dimensions);
     }
     if (framing->has_camera && dimensions != 3) {
-        return error_set(error, ERROR_INPUT, "--camera is for a scenario whose \"dimensions\" is 3");
+        return error_set(error, ERROR_INPUT,
+                         "--camera is for a scenario whose \"dimensions\" is 3");
     }
     if (framing->dimensions) {
-        view->box = extent_placed(framing->box, mat3_from_quat(quat_inverse(view->frame)), (PhysimVec3){0});
+        view->box =
+            extent_placed(framing->box, mat3_from_quat(quat_inverse(view->frame)), (PhysimVec3){0});
     }
     if (framing->has_camera) {
         view->azimuth = framing->camera[0] * TRIG_PI / 180;
@@ -160,7 +171,8 @@ static bool record(const Arguments *arguments, const Inputs *inputs, ReplayUse u
     const bool ok = read_framing(arguments, &framing, error) &&
                     list_trials(arguments, inputs, &trials, error) &&
                     scenario_source_open(inputs->scenario, &source, error) &&
-                    replay_record(source, trials.list.at, trials.list.count, use, replay, error) && apply_framing(&framing, replay, error);
+                    replay_record(source, trials.list.at, trials.list.count, use, replay, error) &&
+                    apply_framing(&framing, replay, error);
     if (ok) {
         cli_print_warnings(replay->scenario);
     }
@@ -215,8 +227,8 @@ const Command command_report = {
         "physim report scenarios/drawer.json --trace other.csv --method guarded -o drawer.svg\n"
         "physim report speeds.csv -o speeds.html",
     .options = (const Option *const[]){&option_output, METHODS_OPTIONS, ENGINE_OPTIONS,
-                                       &option_outside_trace, &option_sweep, &option_view, &option_camera,
-                                       &option_reference, &option_no_referee,
+                                       &option_outside_trace, &option_sweep, &option_view,
+                                       &option_camera, &option_reference, &option_no_referee,
                                        &option_no_expect_implied, MACHINE_OPTIONS, NULL},
     .run = report,
 };

@@ -76,7 +76,8 @@ static PhysimVec3 random_heading(Random *random) {
     return (PhysimVec3){level * round.c, rise, level * round.s};
 }
 
-static bool write_probes(Json *json, const char *path, MeshFile mesh, const ImportOptions *options, Error *error) {
+static bool write_probes(Json *json, const char *path, MeshFile mesh, const ImportOptions *options,
+                         Error *error) {
     for (uint32_t i = 0; i < mesh.vertex_count; i++) {
         const PhysimVec3 v = vec3_scale(scale_of(options), mesh.vertices[i]);
         mesh.vertices[i] = options->z_up ? (PhysimVec3){v.x, v.z, -v.y} : v;
@@ -96,7 +97,8 @@ static bool write_probes(Json *json, const char *path, MeshFile mesh, const Impo
                        "%s: found no open space for probes %g m across; try a smaller "
                        "--probe-size, or another --scale",
                        path, size);
-        write_probe(json, i, place, vec3_scale(options->probe_speed, random_heading(&headings)), size);
+        write_probe(json, i, place, vec3_scale(options->probe_speed, random_heading(&headings)),
+                    size);
     }
     open_space_free(&space);
     return ok;
@@ -113,8 +115,8 @@ static void expect_none(Json *json, const char *metric, const char *why) {
 bool level_write(const char *path, const ImportOptions *options, Text *text, Error *error) {
     MeshFile mesh; // read even with no probes, so that an error names the file alone
     if (!mesh_file_read(path, &mesh, error)) {
- return false;
-}
+        return false;
+    }
     Text file = {0};
     text_printf(&file, "./%s", path_base(path));
     FILE *stream = text_open_stream(text);

@@ -1,5 +1,6 @@
 // Opening whatever a command was given as a scenario: physim's own format, a R.U.B.E. export or a
-// Tiled map, told apart by content, or a mesh file, told by its name. The path "-" is standard input.
+// Tiled map, told apart by content, or a mesh file, told by its name. The path "-" is standard
+// input.
 #pragma once
 
 #include "tool/import/options.h"

@@ -13,7 +13,7 @@ typedef struct Rules {
     bool (*save)(Referee *referee, uint8_t **bytes, size_t *size, Error *error);
     bool (*resume)(Referee *referee, const Frame *frame, const uint8_t *bytes, size_t size,
                    Error *error);
-    
+
     bool (*survey)(const Scenario *scenario, Survey *survey);
 } Rules;
 

@@ -9,8 +9,8 @@ typedef struct SurveyedBody {
     double size; // twice the distance from its centre of mass to its farthest point
     double arm;  // the speed of its outline for each rad/s of its spin
     double lowest, highest;
- double kinetic_energy;
- PhysimVec3 center; // of mass, in its own frame
+    double kinetic_energy;
+    PhysimVec3 center; // of mass, in its own frame
 } SurveyedBody;
 
 // Of two bodies that should be solid to each other. `a` is dynamic.

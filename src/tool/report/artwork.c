@@ -10,14 +10,14 @@
 enum {
     STEPS_ACROSS_SMALLEST = 200, // how finely lengths are kept
     BYTES_A_LOOK = 200,          // besides its paths
-    MOST_TRIANGLES = 100000, // of all 3D surfaces
+    MOST_TRIANGLES = 100000,     // of all 3D surfaces
 };
 
 typedef struct Studio {
     const Scenario *scenario;
     Artwork *artwork;
     const Hand *hand;
-    double share; // for a Pen
+    double share;          // for a Pen
     ARRAY(Extent) extents; // of each body's shapes
     // The ends of the joints on each body, as linked lists. Joint j has ends 2j (a) and 2j + 1 (b).
     IndexArray first_end, next_end;
@@ -58,7 +58,8 @@ static bool survey(Studio *studio) {
         const Extent extent = studio->hand->measure(shape);
         studio->extents.at[shape->body] = extent_join(studio->extents.at[shape->body], extent);
         const PhysimVec3 sides = extent_sides(extent);
-        const double narrowest = dmin(dmin(sides.x, sides.y), scenario->dimensions == 3 ? sides.z : INFINITY);
+        const double narrowest =
+            dmin(dmin(sides.x, sides.y), scenario->dimensions == 3 ? sides.z : INFINITY);
         smallest = dmin(smallest, studio->hand->is_solid(shape) ? narrowest : extent_size(extent));
     }
     double *scale = &studio->artwork->scale;
@@ -114,7 +115,8 @@ static void draw_layer(Studio *studio, uint32_t slot, Layer layer) {
     for (uint32_t i = 0; end != SCENARIO_NONE; i++, end = studio->next_end.at[end]) {
         const ScenarioJoint *joint = &scenario->joints.at[end / 2];
         if (thinning_keeps(pen.thin, i)) {
-            studio->hand->joint(&pen, scenario, joint, end % 2, studio->extents.at[slot_of(scenario, joint->b)]);
+            studio->hand->joint(&pen, scenario, joint, end % 2,
+                                studio->extents.at[slot_of(scenario, joint->b)]);
         }
     }
     text_add_char(&artwork->paths, '\0');
@@ -196,7 +198,8 @@ static bool add_figure(Studio *studio, uint32_t slot) {
     return figure.look != SCENARIO_NONE && ARRAY_PUSH(&default_allocator, artwork->figures, figure);
 }
 
-static bool add_link(Studio *studio, uint32_t joint, uint32_t a, PhysimVec3 on_a, uint32_t b, PhysimVec3 on_b) {
+static bool add_link(Studio *studio, uint32_t joint, uint32_t a, PhysimVec3 on_a, uint32_t b,
+                     PhysimVec3 on_b) {
     const uint32_t *figure_of = studio->artwork->figure_of.at;
     const Link link = {
         {figure_of[slot_of(studio->scenario, a)], figure_of[slot_of(studio->scenario, b)]},
@@ -206,19 +209,21 @@ static bool add_link(Studio *studio, uint32_t joint, uint32_t a, PhysimVec3 on_a
            ARRAY_PUSH(&default_allocator, studio->artwork->links, link);
 }
 
-#define POINT_OF(scenario, joint, member) ((scenario)->dimensions == 3 ? (joint)->def3.member : vec2_in_space((joint)->def.member))
+#define POINT_OF(scenario, joint, member)                                                          \
+    ((scenario)->dimensions == 3 ? (joint)->def3.member : vec2_in_space((joint)->def.member))
 
 static bool add_links(Studio *studio) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < studio->scenario->joints.count; i++) {
         const ScenarioJoint *joint = &studio->scenario->joints.at[i];
         const PhysimVec3 on_a = POINT_OF(studio->scenario, joint, anchor_a);
-const PhysimVec3 on_b = POINT_OF(studio->scenario, joint, anchor_b);
+        const PhysimVec3 on_b = POINT_OF(studio->scenario, joint, anchor_b);
         if (joint->def.type == PHYSIM_JOINT_DISTANCE && thinning_keeps(studio->artwork->thin, i)) {
             ok = add_link(studio, i, joint->a, on_a, joint->b, on_b);
-        } else if (joint->def.type == PHYSIM_JOINT_PULLEY && thinning_keeps(studio->artwork->thin, i)) {
-const PhysimVec3 ground_a = POINT_OF(studio->scenario, joint, ground_a);
-const PhysimVec3 ground_b = POINT_OF(studio->scenario, joint, ground_b);
+        } else if (joint->def.type == PHYSIM_JOINT_PULLEY &&
+                   thinning_keeps(studio->artwork->thin, i)) {
+            const PhysimVec3 ground_a = POINT_OF(studio->scenario, joint, ground_a);
+            const PhysimVec3 ground_b = POINT_OF(studio->scenario, joint, ground_b);
             ok = add_link(studio, i, joint->a, on_a, SCENARIO_NONE, ground_a) &&
                  add_link(studio, i, SCENARIO_NONE, ground_a, SCENARIO_NONE, ground_b) &&
                  add_link(studio, i, joint->b, on_b, SCENARIO_NONE, ground_b);
@@ -258,9 +263,9 @@ bool artwork_create(const Scenario *scenario, ArtworkBudget budget, Artwork *art
     *artwork = (Artwork){.dimensions = scenario->dimensions, .thin = 1};
     Studio studio = {.scenario = scenario, .artwork = artwork, .hand = &hand_2d};
     if (scenario->dimensions == 3) {
- studio.hand = &hand_3d;
- studio.share = sketch_share(scenario, MOST_TRIANGLES);
-}
+        studio.hand = &hand_3d;
+        studio.share = sketch_share(scenario, MOST_TRIANGLES);
+    }
     bool ok = survey(&studio) && draw(&studio);
     while (ok && cost(&studio, budget) > budget.bytes && artwork->thin < 1U << 16) {
         artwork->thin += artwork->thin / 2 + 1;

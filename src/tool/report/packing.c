@@ -52,7 +52,8 @@ static bool pack(const Recording *recording, Packed *packed, Packer *packer) {
         const double *now = recording_numbers(recording, frame);
         for (size_t i = 0; i < (size_t)artwork->moving * length; i++) {
             add_change(packer, frame > 0 ? before[i] : 0, now[i],
-                       i % length < artwork->dimensions ? artwork->scale : angle_scale(artwork->dimensions));
+                       i % length < artwork->dimensions ? artwork->scale
+                                                        : angle_scale(artwork->dimensions));
         }
         previous = frame;
         if (!ARRAY_PUSH(&default_allocator, packed->steps, key.step)) {

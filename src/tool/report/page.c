@@ -45,7 +45,8 @@ bool page_write(const Replay *replay, const char *table, FILE *stream, Error *er
         } else if (takes(&at, "{{script}}")) {
             fputs((const char *)page_script, stream);
         } else if (takes(&at, "{{library}}")) {
-            fputs(replay && replay->artwork.dimensions == 3 ? (const char *)page_library : "", stream);
+            fputs(replay && replay->artwork.dimensions == 3 ? (const char *)page_library : "",
+                  stream);
         } else if (takes(&at, "{{data}}")) {
             ok = write_data(replay, table, stream, error);
         } else {

@@ -16,7 +16,8 @@ static void write_rounded(Json *json, const double *values, uint32_t count, doub
 
 // Below, "x, y" has a z too in 3D, and a quaternion stands for an angle.
 static void write_point(Json *json, const Artwork *artwork, PhysimVec3 point) {
-    write_rounded(json, (double[]){point.x, point.y, point.z}, artwork->dimensions == 3 ? 3 : 2, artwork->scale);
+    write_rounded(json, (double[]){point.x, point.y, point.z}, artwork->dimensions == 3 ? 3 : 2,
+                  artwork->scale);
 }
 
 static void write_rotation(Json *json, PhysimQuat q) {

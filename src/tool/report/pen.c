@@ -4,7 +4,8 @@
 
 static void cover(Pen *pen, DVec center, double radius) {
     const PhysimVec3 middle = vec2_in_space(center), reach = {radius, radius, 0};
-    pen->extent = extent_join(pen->extent, (Extent){vec3_sub(middle, reach), vec3_add(middle, reach)});
+    pen->extent =
+        extent_join(pen->extent, (Extent){vec3_sub(middle, reach), vec3_add(middle, reach)});
 }
 
 static void add_pair(Pen *pen, const char *letters, DVec pair) {

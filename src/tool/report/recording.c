@@ -15,7 +15,8 @@ enum {
 
 void recording_start(Recording *recording, const Artwork *artwork, uint32_t steps,
                      size_t most_poses) {
-    size_t frames = most_poses * pose_length(2) / pose_length(artwork->dimensions) / (artwork->moving + 1) + 1;
+    size_t frames =
+        most_poses * pose_length(2) / pose_length(artwork->dimensions) / (artwork->moving + 1) + 1;
     frames = frames < MOST_FRAMES ? frames : MOST_FRAMES;
     *recording = (Recording){.artwork = artwork,
                              .steps = steps,
@@ -36,7 +37,8 @@ static bool keep_poses(Recording *recording, const Frame *frame) {
         double *at = &recording->numbers.at[first + i * length];
         BodyState state = frame_state(frame, artwork->figures.at[i].body);
         PhysimQuat *q = &state.space.rotation;
-        if (artwork->dimensions == 3 && first > 0 && quat_dot(*q, pose_from(3, at - width).rotation) < 0) {
+        if (artwork->dimensions == 3 && first > 0 &&
+            quat_dot(*q, pose_from(3, at - width).rotation) < 0) {
             *q = quat_of(vec3_neg(quat_vector(*q)), -q->w);
         }
         memcpy(at, state.numbers, length * sizeof *at);
@@ -56,14 +58,16 @@ static bool keep_frame(Recording *recording, const RunStep *step) {
         }
         recording->most_extra--;
     }
-    return keep_poses(recording, &step->frame) && ARRAY_PUSH(&default_allocator, recording->frames, (Keyframe){number, pinned});
+    return keep_poses(recording, &step->frame) &&
+           ARRAY_PUSH(&default_allocator, recording->frames, (Keyframe){number, pinned});
 }
 
 static bool keep_turns(Recording *recording, const Frame *frame) {
     for (uint32_t i = 0; i < frame->waypoint_count; i++) {
         const FrameWaypoint *waypoint = &frame->waypoints[i];
         const Turn turn = {recording->artwork->figure_of.at[waypoint->body],
-                           frame->step - 1 + waypoint->fraction, pose_from(frame->dimensions, waypoint->either.numbers)};
+                           frame->step - 1 + waypoint->fraction,
+                           pose_from(frame->dimensions, waypoint->either.numbers)};
         if (recording->stride > 1 || recording->turns.count == MOST_TURNS) {
             recording->turns_dropped = true;
         } else if (turn.figure < recording->artwork->moving &&
@@ -172,5 +176,6 @@ Pose recording_pose(const Recording *recording, uint32_t frame, uint32_t figure)
         return artwork->figures.at[figure].start;
     }
     const size_t length = pose_length(artwork->dimensions);
-    return pose_from(artwork->dimensions, &recording->numbers.at[((size_t)frame * artwork->moving + figure) * length]);
+    return pose_from(artwork->dimensions,
+                     &recording->numbers.at[((size_t)frame * artwork->moving + figure) * length]);
 }

@@ -44,7 +44,7 @@ typedef struct Recording {
     const KeyArray *wanted; // further steps to keep, sorted; or NULL
     ARRAY(Keyframe) frames;
     ARRAY(double) numbers; // for each frame, the poses of the moving figures
-    ARRAY(Turn) turns; // in order of step; none unless every frame is kept
+    ARRAY(Turn) turns;     // in order of step; none unless every frame is kept
     ARRAY(PlotPoint) plot;
     // The first of each kind, and then enough to show when the rest happened.
     ARRAY(Incident) incidents;

@@ -70,7 +70,8 @@ static bool record_runs(const ScenarioSource *source, const Trial *trials, Repla
 // A run cannot know the steps of the others' incidents, so one that left them out is made again.
 static bool record_moments(const ScenarioSource *source, const Trial *trials, Replay *replay,
                            Error *error) {
-    const uint32_t poses = MOST_MOMENT_POSES * pose_length(2) / pose_length(replay->artwork.dimensions);
+    const uint32_t poses =
+        MOST_MOMENT_POSES * pose_length(2) / pose_length(replay->artwork.dimensions);
     const uint32_t most = poses / replay->run_count / (replay->artwork.moving + 1) + 1;
     KeyArray steps = {0};
     const bool ok = moments_choose(replay, most, &steps);
@@ -100,8 +101,8 @@ bool replay_record(const ScenarioSource *source, const Trial *trials, uint32_t c
     }
     replay->run_count = count;
     if (!trial_scenario(trials, source, NULL, &replay->scenario, error)) {
- return false;
-}
+        return false;
+    }
     // A still has each figure in each panel. A page has it once, but needs a few frames of each
     // run.
     const size_t drawn = replay->scenario->dimensions == 3 ? 400 : 110;

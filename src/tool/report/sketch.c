@@ -19,7 +19,8 @@ Extent shape_extent(const Physim3ShapeDef *shape) {
 // Replaces the points with the corners of their hull.
 static void wrap(Sketch *sketch, double rounding, double size) {
     Wrapping hull;
-    wrap_points(sketch->points.at, sketch->points.count, rounding, dmax(rounding / 16, 1e-9 * size), &hull);
+    wrap_points(sketch->points.at, sketch->points.count, rounding, dmax(rounding / 16, 1e-9 * size),
+                &hull);
     sketch->points.count = 0;
     for (uint32_t i = 0; i < hull.corner_count; i++) {
         sketch_add(sketch, hull.corners[i]);
@@ -54,7 +55,8 @@ static bool cluster_points(Clustering *c, const Points *points, PhysimVec3 low, 
     }
     const bool ok = sort_unique_keys(&default_allocator, &c->cells, &c->spare);
     for (uint32_t i = 0; ok && i < points->count; i++) {
-        c->cell_of.at[i] = keys_lower_bound(&c->cells, cell_key(vec3_sub(points->at[i], low), cell));
+        c->cell_of.at[i] =
+            keys_lower_bound(&c->cells, cell_key(vec3_sub(points->at[i], low), cell));
     }
     return ok;
 }

@@ -42,7 +42,8 @@ void sketch_one_way(Sketch *sketch, const Physim3ShapeDef *shape) {
     const PhysimVec3 way = vec3_unit(shape->one_way);
     const double length = 0.16 * extent_size(extent);
     const PhysimVec3 tip = vec3_add_scaled(extent_middle(extent), length, way);
-    const PhysimVec3 barb = vec3_add_scaled(vec3_scale(-0.3 * length, way), 0.1 * length, vec3_across(way));
+    const PhysimVec3 barb =
+        vec3_add_scaled(vec3_scale(-0.3 * length, way), 0.1 * length, vec3_across(way));
     line(sketch, extent_middle(extent), tip);
     fan(sketch, tip, barb, way, 2 * TRIG_PI, ARC_PIECES / 4);
 }
@@ -63,7 +64,8 @@ void sketch_joint(Sketch *sketch, const Scenario *scenario, const ScenarioJoint 
     const PhysimVec3 arm = quat_rotate(b_in_a, vec3_sub(extent_middle(b), def->anchor_b));
     const PhysimVec3 flat = vec3_add_scaled(arm, -vec3_dot(arm, axis), axis);
     const PhysimVec3 along = vec3_scale(dmax(vec3_length(arm), 4 * pin), axis);
-    const PhysimVec3 across = vec3_length(flat) > 4 * pin ? flat : vec3_scale(4 * pin, vec3_across(axis));
+    const PhysimVec3 across =
+        vec3_length(flat) > 4 * pin ? flat : vec3_scale(4 * pin, vec3_across(axis));
     const bool limited = def->has_limits && isfinite(def->upper - def->lower);
     const bool arc = limited && def->type == PHYSIM_JOINT_REVOLUTE;
     sketch->points.count = 0;
@@ -79,7 +81,8 @@ void sketch_joint(Sketch *sketch, const Scenario *scenario, const ScenarioJoint 
     } else if (def->has_cone) {
         fan(sketch, hub, turned(along, vec3_across(axis), def->cone), axis, 2 * TRIG_PI,
             ARC_PIECES / 4);
-    } else if (limited && (def->type == PHYSIM_JOINT_PRISMATIC || def->type == PHYSIM_JOINT_WHEEL)) {
+    } else if (limited &&
+               (def->type == PHYSIM_JOINT_PRISMATIC || def->type == PHYSIM_JOINT_WHEEL)) {
         const PhysimVec3 ends[] = {vec3_add_scaled(hub, def->lower, axis),
                                    vec3_add_scaled(hub, def->upper, axis)};
         line(sketch, ends[0], ends[1]);

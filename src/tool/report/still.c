@@ -70,7 +70,8 @@ static void write_figure(const Panel *panel, uint32_t figure, Pose pose) {
     const bool world = artwork->figures.at[figure].body == SCENARIO_NONE;
     if (artwork->dimensions == 3) {
         still_write_outline(panel, figure, pose);
-    } else if (world || panel_nears(panel, figure_extent(artwork, figure, pose, panel->turn), WIDTH)) {
+    } else if (world ||
+               panel_nears(panel, figure_extent(artwork, figure, pose, panel->turn), WIDTH)) {
         fprintf(panel->stream, "<use xlink:href=\"#k%u\"", artwork->figures.at[figure].look);
         write_point(panel, " transform=\"translate(", pose.position);
         const double degrees = fmod(-pose.angle * 180 / TRIG_PI, 360);
@@ -149,8 +150,8 @@ static void write_bodies(const Panel *panel, const char *colour) {
         write_figure(panel, i, recording_pose(run, last, i));
     }
     if (!flat) {
- still_write_moving(panel, last);
-}
+        still_write_moving(panel, last);
+    }
     fputs("</g>\n</g>\n", stream);
     for (uint32_t i = 0; i < artwork->links.count; i++) {
         const Link *link = &artwork->links.at[i];
@@ -195,8 +196,7 @@ static void write_breaks(const Panel *panel) {
     for (uint32_t i = 0; i < panel->run->breaks.count && i < MOST_MARKS; i++) {
         const JointBreak *entry = &panel->run->breaks.at[i];
         char words[DESCRIPTION_SIZE];
-        write_point(panel, "<path stroke=\"#334155\" stroke-width=\"1.6\" d=\"M",
-                    entry->place);
+        write_point(panel, "<path stroke=\"#334155\" stroke-width=\"1.6\" d=\"M", entry->place);
         fprintf(panel->stream, "m-4 -4l8 8m0 -8l-8 8\"><title>step %u: ", entry->step);
         escape_print(panel->stream, ESCAPE_XML,
                      describe_joint(panel->replay->scenario, entry->joint, words));
@@ -283,7 +283,8 @@ static void write_footer(const Panel *panel, int y) {
         fprintf(stream, " Thinned to %u of %u bodies.", artwork->figures.count - 1,
                 scenario->bodies.count);
     }
-    fputs(artwork->simplified || panel->easel->sketch.coarse ? " Large shapes are thinned." : "", stream);
+    fputs(artwork->simplified || panel->easel->sketch.coarse ? " Large shapes are thinned." : "",
+          stream);
     fputs(artwork->moving > MOST_TRAILS ? " Trails are thinned to a sample." : "", stream);
     fputs("</text>\n", stream);
 }
@@ -312,7 +313,11 @@ bool still_write(const Replay *replay, FILE *stream, Error *error) {
     const uint32_t columns = choose_columns(replay->run_count, aspect);
     const uint32_t rows = (replay->run_count + columns - 1) / columns;
     Easel easel = {0};
-    Panel panel = {.replay = replay, .stream = stream, .turn = view_turn(&replay->view), .middle = extent_middle(picture), .easel = &easel};
+    Panel panel = {.replay = replay,
+                   .stream = stream,
+                   .turn = view_turn(&replay->view),
+                   .middle = extent_middle(picture),
+                   .easel = &easel};
     panel.size.x = floor((double)(WIDTH - GAP) / columns) - GAP;
     panel.size.y = round(dmin(aspect * panel.size.x, 640));
     panel.scale = number_round(dmin(panel.size.x / sides.x, panel.size.y / sides.y), 4);

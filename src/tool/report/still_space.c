@@ -100,8 +100,9 @@ static void shade_solid(const Panel *panel, Finish finish, bool edges) {
         if (first) {
             const double shade = (light_on(normal) - 0.72) * (finish == FINISH_SOLID ? 1.1 : 0.4);
             write_rim(panel);
-            fprintf(panel->stream, " fill=\"#%s\" fill-opacity=\"%s\"%s/>", shade > 0 ? "fff" : "000",
-                    NUMBER(round(100 * dmin(fabs(shade), 0.45)) / 100), edges ? "" : " stroke=\"none\"");
+            fprintf(panel->stream, " fill=\"#%s\" fill-opacity=\"%s\"%s/>",
+                    shade > 0 ? "fff" : "000", NUMBER(round(100 * dmin(fabs(shade), 0.45)) / 100),
+                    edges ? "" : " stroke=\"none\"");
         }
     }
 }
@@ -140,9 +141,11 @@ static void write_round(const Panel *panel, const Physim3ShapeDef *def, Pose pos
     const DVec side = {round(10 * radius * way.y) / 10, round(-10 * radius * way.x) / 10};
     for (int coat = 0; coat <= shaded; coat++) {
         fprintf(panel->stream,
-                "<path d=\"M%.1f %.1fa%.1f %.1f 0 0 0 %.1f %.1fl%.1f %.1fa%.1f %.1f 0 0 0 %.1f %.1fZ\"%s/>",
+                "<path d=\"M%.1f %.1fa%.1f %.1f 0 0 0 %.1f %.1fl%.1f %.1fa%.1f %.1f 0 0 0 %.1f "
+                "%.1fZ\"%s/>",
                 a.x + side.x, a.y + side.y, radius, radius, -2 * side.x, -2 * side.y, b.x - a.x,
-                b.y - a.y, radius, radius, 2 * side.x, 2 * side.y, coat ? " fill=\"url(#ball)\"" : "");
+                b.y - a.y, radius, radius, 2 * side.x, 2 * side.y,
+                coat ? " fill=\"url(#ball)\"" : "");
     }
 }
 
@@ -160,7 +163,8 @@ static void write_shape(const Panel *panel, const ScenarioShape *shape, Pose pos
     const char *colour = shape_colour(panel->replay->scenario, shape);
     if (colour || def->sensor) {
         fprintf(panel->stream, "<g%s%s%s%s>", colour ? " fill=\"" : "", colour ? colour : "",
-                colour ? "\"" : "", def->sensor ? " fill-opacity=\".08\" stroke-dasharray=\"3\"" : "");
+                colour ? "\"" : "",
+                def->sensor ? " fill-opacity=\".08\" stroke-dasharray=\"3\"" : "");
     }
     Sketch *sketch = &panel->easel->sketch;
     if (shape_is_round(def)) {
@@ -229,7 +233,8 @@ static void write_figures(const Panel *panel, uint32_t frame, uint32_t first, ui
 static void write_lines(const Panel *panel, uint32_t frame, uint32_t body) {
     const Artwork *artwork = &panel->replay->artwork;
     const Points *points = &panel->easel->sketch.points;
-    const uint32_t figure = artwork->figure_of.at[body == SCENARIO_NONE ? panel->replay->scenario->bodies.count : body];
+    const uint32_t figure =
+        artwork->figure_of.at[body == SCENARIO_NONE ? panel->replay->scenario->bodies.count : body];
     for (uint32_t i = 0; figure != SCENARIO_NONE && i < points->count; i++) {
         const PhysimVec3 point = pose_apply(pose_at(panel, frame, figure), points->at[i]);
         panel_write(panel, i % 2 ? "L" : "M", panel_place(panel, point));
@@ -241,10 +246,13 @@ static void write_guides(const Panel *panel, uint32_t frame) {
     const Artwork *artwork = &panel->replay->artwork;
     Sketch *sketch = &panel->easel->sketch;
     fputs("<path fill=\"none\" stroke=\"#334155\" stroke-width=\".8\" d=\"", panel->stream);
-    for (uint32_t i = 0; scenario->joints.count <= MOST_GUIDES && i < 2 * scenario->joints.count; i++) {
+    for (uint32_t i = 0; scenario->joints.count <= MOST_GUIDES && i < 2 * scenario->joints.count;
+         i++) {
         const ScenarioJoint *joint = &scenario->joints.at[i / 2];
-        if (joint->def.type != PHYSIM_JOINT_GEAR && artwork->figure_of.at[joint->b] != SCENARIO_NONE) {
-            sketch_joint(sketch, scenario, joint, i % 2, artwork_extent(artwork, artwork->figure_of.at[joint->b]));
+        if (joint->def.type != PHYSIM_JOINT_GEAR &&
+            artwork->figure_of.at[joint->b] != SCENARIO_NONE) {
+            sketch_joint(sketch, scenario, joint, i % 2,
+                         artwork_extent(artwork, artwork->figure_of.at[joint->b]));
             write_lines(panel, frame, i % 2 ? joint->b : joint->a);
         }
     }

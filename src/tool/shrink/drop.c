@@ -38,7 +38,8 @@ static double flat_reach(const PhysimShapeDef *def) {
 }
 
 static PhysimVec3 position_of(const Frame *frame, uint32_t body) {
-    return frame->dimensions == 3 ? frame->states3[body].position : vec2_in_space(frame->states[body].position);
+    return frame->dimensions == 3 ? frame->states3[body].position
+                                  : vec2_in_space(frame->states[body].position);
 }
 
 static bool note_gaps(void *context, const RunStep *step) {
@@ -46,8 +47,7 @@ static bool note_gaps(void *context, const RunStep *step) {
     const PhysimVec3 culprit = position_of(&step->frame, approach->culprit);
     for (uint32_t i = 0; i < approach->neighbours.count; i++) {
         Neighbour *neighbour = &approach->neighbours.at[i];
-        const double distance =
-            vec3_distance(position_of(&step->frame, i), culprit);
+        const double distance = vec3_distance(position_of(&step->frame, i), culprit);
         neighbour->gap = dmin(neighbour->gap, distance - neighbour->reach);
     }
     return step->frame.step < approach->last_step;
@@ -67,7 +67,9 @@ static bool list_neighbours(const Best *best, Approach *approach, Error *error) 
         const ScenarioBody *body = &scenario->bodies.at[neighbour.body];
         for (uint32_t i = 0; i < body->shape_count; i++) {
             const ScenarioShape *shape = &scenario->shapes.at[body->first_shape + i];
-neighbour.reach = dmax(neighbour.reach, scenario->dimensions == 3 ? solid_reach(&shape->def3) : flat_reach(&shape->def));
+            neighbour.reach =
+                dmax(neighbour.reach, scenario->dimensions == 3 ? solid_reach(&shape->def3)
+                                                                : flat_reach(&shape->def));
         }
         if (!ARRAY_PUSH(&default_allocator, approach->neighbours, neighbour)) {
             return error_no_memory(error);

@@ -12,14 +12,14 @@ typedef struct Carryover {
 static void settle_on_body(const ScenarioEvent *event, Scenario *later, ScenarioEvent *held) {
     ScenarioBody *body = &later->bodies.at[event->index];
     if (event->has_enabled) {
- DEF_OF(later, body, enabled) = event->enabled;
-}
+        DEF_OF(later, body, enabled) = event->enabled;
+    }
     if (event->has_bullet) {
- DEF_OF(later, body, bullet) = event->bullet;
-}
+        DEF_OF(later, body, bullet) = event->bullet;
+    }
     if (event->has_welding) {
- DEF_OF(later, body, welding) = event->welding;
-}
+        DEF_OF(later, body, welding) = event->welding;
+    }
     if (event->has_force) {
         held->has_force = !vec3_is_zero(event->force);
         held->force = event->force;
@@ -33,8 +33,8 @@ static void settle_on_body(const ScenarioEvent *event, Scenario *later, Scenario
 static void settle_on_joint(const ScenarioEvent *event, Scenario *later, ScenarioEvent *held) {
     ScenarioJoint *joint = &later->joints.at[event->index];
     if (event->has_motor_speed) {
- DEF_OF(later, joint, motor_speed) = event->motor_speed;
-}
+        DEF_OF(later, joint, motor_speed) = event->motor_speed;
+    }
     if (event->has_limits) {
         DEF_OF(later, joint, has_limits) = true;
         DEF_OF(later, joint, lower) = event->lower;

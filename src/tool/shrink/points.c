@@ -16,11 +16,13 @@ static Stock stock_of(const Scenario *scenario, const ScenarioShape *shape) {
     const Physim3ShapeDef *def = &shape->def3;
     if (scenario->dimensions == 2) {
         const bool closed = flat->type == PHYSIM_SHAPE_POLYGON || flat->loop;
-        return flat->type == PHYSIM_SHAPE_MESH ? (Stock){flat->triangle_count, 1}
-                                               : (Stock){flat->vertex_count + flat->height_count, closed ? 3 : 2};
+        return flat->type == PHYSIM_SHAPE_MESH
+                   ? (Stock){flat->triangle_count, 1}
+                   : (Stock){flat->vertex_count + flat->height_count, closed ? 3 : 2};
     }
-    return def->type == PHYSIM3_SHAPE_MESH ? (Stock){def->triangle_count + def->quad_count, 1}
-                                           : (Stock){def->vertex_count + def->rows + def->columns, 4};
+    return def->type == PHYSIM3_SHAPE_MESH
+               ? (Stock){def->triangle_count + def->quad_count, 1}
+               : (Stock){def->vertex_count + def->rows + def->columns, 4};
 }
 
 static bool list_points(const Reduction *reduction, const Best *best, IndexArray *items,
@@ -49,7 +51,8 @@ static void *without(Arena *arena, const void *array, size_t item_size, uint32_t
     first = first < end ? first : end;
     if (copy && *count > 0) {
         memcpy(copy, array, first * item_size);
-        memcpy(copy + first * item_size, (const char *)array + end * item_size, (*count - end) * item_size);
+        memcpy(copy + first * item_size, (const char *)array + end * item_size,
+               (*count - end) * item_size);
         *count -= end - first;
     }
     return copy;
@@ -64,7 +67,8 @@ typedef struct Corners {
     size_t count;
 } Corners;
 
-// A copy of the vertices that two lists of corners use, in their order, to which it renumbers those.
+// A copy of the vertices that two lists of corners use, in their order, to which it renumbers
+// those.
 static void *used_vertices(Arena *arena, const void *vertices, size_t vertex_size, uint32_t *count,
                            const Corners lists[2]) {
     uint32_t *places = arena_allocate(arena, *count * sizeof *places);
@@ -96,10 +100,13 @@ static void *used_vertices(Arena *arena, const void *vertices, size_t vertex_siz
 
 static bool drop_flat(Arena *arena, PhysimShapeDef *def, uint32_t first, uint32_t end) {
     if (def->type == PHYSIM_SHAPE_MESH) {
-        uint32_t *left = without(arena, def->triangles, 3 * sizeof *left, &def->triangle_count, first, end);
+        uint32_t *left =
+            without(arena, def->triangles, 3 * sizeof *left, &def->triangle_count, first, end);
         const Corners lists[2] = {{left, 3 * (size_t)def->triangle_count}};
         def->triangles = left;
-        def->vertices = left ? used_vertices(arena, def->vertices, sizeof *def->vertices, &def->vertex_count, lists) : NULL;
+        def->vertices = left ? used_vertices(arena, def->vertices, sizeof *def->vertices,
+                                             &def->vertex_count, lists)
+                             : NULL;
         return def->vertices;
     }
     if (def->type == PHYSIM_SHAPE_HEIGHTFIELD) {
@@ -116,14 +123,17 @@ static bool drop_flat(Arena *arena, PhysimShapeDef *def, uint32_t first, uint32_
 static bool drop_faces(Arena *arena, Physim3ShapeDef *def, uint32_t first, uint32_t end) {
     uint32_t *quads = without(arena, def->quads, 4 * sizeof *quads, &def->quad_count,
                               past(first, def->triangle_count), past(end, def->triangle_count));
-    uint32_t *triangles = without(arena, def->triangles, 3 * sizeof *triangles, &def->triangle_count, first, end);
+    uint32_t *triangles =
+        without(arena, def->triangles, 3 * sizeof *triangles, &def->triangle_count, first, end);
     if (!quads || !triangles) {
         return false;
     }
-    const Corners lists[2] = {{triangles, 3 * (size_t)def->triangle_count}, {quads, 4 * (size_t)def->quad_count}};
+    const Corners lists[2] = {{triangles, 3 * (size_t)def->triangle_count},
+                              {quads, 4 * (size_t)def->quad_count}};
     def->triangles = triangles;
     def->quads = quads;
-    def->vertices = used_vertices(arena, def->vertices, sizeof *def->vertices, &def->vertex_count, lists);
+    def->vertices =
+        used_vertices(arena, def->vertices, sizeof *def->vertices, &def->vertex_count, lists);
     return def->vertices;
 }
 
@@ -146,7 +156,9 @@ static bool crop_grid(Arena *arena, Physim3ShapeDef *def, uint32_t first, uint32
     const Lines columns = lines_left(def->columns, past(first, def->rows), past(end, def->rows));
     double *heights = arena_allocate(arena, (size_t)rows.count * columns.count * sizeof *heights);
     for (size_t i = 0; heights && i < rows.count; i++) {
-        memcpy(&heights[i * columns.count], &def->heights[(rows.first + i) * def->columns + columns.first], columns.count * sizeof *heights);
+        memcpy(&heights[i * columns.count],
+               &def->heights[(rows.first + i) * def->columns + columns.first],
+               columns.count * sizeof *heights);
     }
     def->center.x += columns.first * def->spacing_x;
     def->center.z += rows.first * def->spacing_z;
@@ -163,7 +175,8 @@ static bool drop_span(Scenario *scenario, ScenarioShape *shape, uint32_t first, 
         return drop_flat(arena, &shape->def, first, end);
     }
     if (def->type == PHYSIM3_SHAPE_HULL) {
-        def->vertices = without(arena, def->vertices, sizeof *def->vertices, &def->vertex_count, first, end);
+        def->vertices =
+            without(arena, def->vertices, sizeof *def->vertices, &def->vertex_count, first, end);
         return def->vertices;
     }
     return (def->type == PHYSIM3_SHAPE_MESH ? drop_faces : crop_grid)(arena, def, first, end);
@@ -180,8 +193,8 @@ static bool apply_points(const Reduction *reduction, const Best *best, Items ite
     uint32_t offset = 0;
     for (uint32_t i = 0; i < (*scenario)->shapes.count && offset < high; i++) {
         ScenarioShape *shape = &(*scenario)->shapes.at[i];
- const Stock stock = stock_of(*scenario, shape);
- const uint32_t count = stock.count;
+        const Stock stock = stock_of(*scenario, shape);
+        const uint32_t count = stock.count;
         const uint32_t first = past(low, offset);
         const uint32_t end = high - offset < count ? high - offset : count;
         offset += count;

@@ -29,10 +29,12 @@ typedef struct Restart {
 } Restart;
 
 static Physim3BodyState state_of(const RunStep *step, uint32_t body) {
-    return body == SCENARIO_NONE ? scenario_first_state(step->scenario, body).space : step->frame.states3[body];
+    return body == SCENARIO_NONE ? scenario_first_state(step->scenario, body).space
+                                 : step->frame.states3[body];
 }
 
-// A 3D joint's turn counts from step 0, so a hinge's reference takes up its angle, with whole turns.
+// A 3D joint's turn counts from step 0, so a hinge's reference takes up its angle, with whole
+// turns.
 static void follow_hinges(const RunStep *step, Scenario *later) {
     for (uint32_t i = 0; i < later->joints.count; i++) {
         const ScenarioJoint *joint = &step->scenario->joints.at[i];
@@ -40,7 +42,8 @@ static void follow_hinges(const RunStep *step, Scenario *later) {
             const Physim3BodyState a = state_of(step, joint->a), b = state_of(step, joint->b);
             const JointPose pose = joint_pose(step->scenario, joint, &a, &b);
             double *reference = &later->joints.at[i].def3.reference_angle;
-            const double turns = (pose.rate / later->hz - *reference - pose.coordinate) / (2 * TRIG_PI);
+            const double turns =
+                (pose.rate / later->hz - *reference - pose.coordinate) / (2 * TRIG_PI);
             *reference = -pose.coordinate - 2 * TRIG_PI * round(turns);
         }
     }
@@ -54,8 +57,8 @@ static bool take_states(void *context, const RunStep *step) {
         DEF_OF(scenario, &scenario->bodies.at[step->frame.changed[i]], awake) = true;
     }
     if (scenario->dimensions == 3 && step->frame.step > 0) {
- follow_hinges(step, scenario);
-}
+        follow_hinges(step, scenario);
+    }
     if (step->frame.step < restart->step) {
         return true;
     }

@@ -86,7 +86,8 @@ static double restore_decimal(double value) {
     while (fabs(value) * scale < 1e5 && scale < 1e15) {
         scale *= 10;
     }
-    const double six = round(value * scale) / scale, seven = round(value * scale * 10) / (scale * 10);
+    const double six = round(value * scale) / scale,
+                 seven = round(value * scale * 10) / (scale * 10);
     const double slack = FLT_EPSILON * fabs(value);
     return fabs(six - value) <= slack ? six : fabs(seven - value) <= slack ? seven : value;
 }

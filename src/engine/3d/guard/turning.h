@@ -47,13 +47,16 @@ static inline void add_body_load(const Body *body, PackedTwist change, PackedTwi
     }
 }
 
-// How fast a free body's spin changes, over its size: zero about a principal axis. Both are weighed by inertia, since a needle's slow turn has more energy than its fast twirl.
+// How fast a free body's spin changes, over its size: zero about a principal axis. Both are weighed
+// by inertia, since a needle's slow turn has more energy than its fast twirl.
 static inline double body_wobble(const Body *body, DRot rotation, DSpin spin) {
     if (!body_can_tumble(body) || vec3_is_zero(spin)) {
         return 0;
     }
     const DSpin own = quat_unrotate(drot_from(body->inertia.axes), quat_unrotate(rotation, spin));
-    const DSpin change = vec3_product(euler_coupling(&body->inertia), (DVec){own.y * own.z, own.z * own.x, own.x * own.y});
+    const DSpin change = vec3_product(euler_coupling(&body->inertia),
+                                      (DVec){own.y * own.z, own.z * own.x, own.x * own.y});
     const DVec moments = dvec_from(body->inertia.moments);
-    return sqrt(vec3_dot(change, vec3_product(moments, change)) / (vec3_dot(own, vec3_product(moments, own)) + 1e-300));
+    return sqrt(vec3_dot(change, vec3_product(moments, change)) /
+                (vec3_dot(own, vec3_product(moments, own)) + 1e-300));
 }

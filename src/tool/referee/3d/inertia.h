@@ -19,7 +19,8 @@ static inline double mass_greatest_moment(const Mass *mass) {
 }
 
 static inline DSpin spin_momentum(const Mass *mass, DRot turn, DSpin spin) {
-    return mass->even ? dspin_scale(mass->inertia.x.x, spin) : dvec_rotate(turn, mat3_times(mass->inertia, dvec_unrotate(turn, spin)));
+    return mass->even ? dspin_scale(mass->inertia.x.x, spin)
+                      : dvec_rotate(turn, mat3_times(mass->inertia, dvec_unrotate(turn, spin)));
 }
 
 // The size of its angular momentum for each rad/s of that spin.
@@ -37,8 +38,10 @@ static inline DSpin spin_without(uint32_t axes, DSpin spin) {
 // What an angular impulse adds to the spin of a body that turns.
 static inline DSpin spin_response(const Mass *mass, DRot turn, DSpin impulse) {
     const uint32_t locked = mass->locked;
- if (mass->even) { return spin_divided(spin_without(locked, impulse), mass->inertia.x.x); }
- if (!locked) {
+    if (mass->even) {
+        return spin_divided(spin_without(locked, impulse), mass->inertia.x.x);
+    }
+    if (!locked) {
         return dvec_rotate(turn,
                            mat3_times(mat3_inverse(mass->inertia), dvec_unrotate(turn, impulse)));
     }
@@ -52,7 +55,9 @@ static inline DSpin spin_response(const Mass *mass, DRot turn, DSpin impulse) {
 
 // What becomes of a spin when the body turns, left to itself.
 static inline DSpin spin_carried(const Mass *mass, DRot from, DRot to, DSpin spin) {
-    return mass->even || mass_locked_axes(mass) ? spin : spin_response(mass, to, spin_momentum(mass, from, spin));
+    return mass->even || mass_locked_axes(mass)
+               ? spin
+               : spin_response(mass, to, spin_momentum(mass, from, spin));
 }
 
 // The part of a free spin that changes as the body tumbles: the part across its angular momentum.
@@ -65,7 +70,8 @@ static inline double spin_wobble(const Mass *mass, DRot turn, DSpin spin) {
 static inline bool spin_is_driven(const Mass *mass, DSpin spin) {
     const uint32_t locked = mass_locked_axes(mass);
     const bool has_one_lock = locked && (locked & (locked - 1)) == 0;
-    return locked == PHYSIM_ALL_AXES || !dspin_is_zero(spin_without(~locked, spin)) || (has_one_lock && !mass->even);
+    return locked == PHYSIM_ALL_AXES || !dspin_is_zero(spin_without(~locked, spin)) ||
+           (has_one_lock && !mass->even);
 }
 
 // Adds `part`, scaled by `density`, to `whole`.

@@ -241,7 +241,8 @@ bool volume_of_mesh(const ShapeDef *def, Mass *mass) {
         for (uint32_t i = 0; i < def->vertex_count; i++) {
             size = dmax(size, dvec_distance(origin, def->vertices[i]));
         }
-        *mass = moments.volume > 1e-13 * size * size * size ? moments_mass(moments, origin) : (Mass){0};
+        *mass =
+            moments.volume > 1e-13 * size * size * size ? moments_mass(moments, origin) : (Mass){0};
     }
     ARRAY_FREE(&default_allocator, mesh.sides);
     ARRAY_FREE(&default_allocator, mesh.sheets);

@@ -17,8 +17,8 @@ typedef struct Mass {
     double mass;
     PhysimMat3 inertia; // about the centre, along the body's axes
     DVec center;
-    bool even; // it has the same inertia about every axis
- uint32_t locked; // the world's axes about which it cannot turn
+    bool even;       // it has the same inertia about every axis
+    uint32_t locked; // the world's axes about which it cannot turn
 } Mass;
 
 typedef struct Corner {

@@ -163,4 +163,3 @@ Mass volume_of_hull(const Polytope *hull, double radius) {
     }
     return moments_mass(moments, origin);
 }
-

@@ -23,4 +23,3 @@ Mass volume_of_capsule(DVec a, DVec b, double radius);
 
 // Of a hull that is rounded by `radius`.
 Mass volume_of_hull(const Polytope *hull, double radius);
-

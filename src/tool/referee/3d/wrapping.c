@@ -22,7 +22,9 @@ void wrap_points(const PhysimVec3 *points, uint32_t count, double rounding, doub
     Facet facets[2 * WRAPPING_MOST_CORNERS];
     Rim rims[WRAPPING_MOST_CORNERS];
     uint32_t slots[2 * WRAPPING_MOST_CORNERS];
-    Polytope hull = {wrapping->corners, facets, rims, slots, .point_count = 1, .room = WRAPPING_MOST_CORNERS, .tolerance = tolerance};
+    Polytope hull = {
+        wrapping->corners,     facets, rims, slots, .point_count = 1, .room = WRAPPING_MOST_CORNERS,
+        .tolerance = tolerance};
     const Rounded solid = {points, count, rounding};
     PhysimVec3 flat;
     hull.points[0] = farthest_of_rounded(&solid, (PhysimVec3){1, 0, 0});
@@ -30,7 +32,8 @@ void wrap_points(const PhysimVec3 *points, uint32_t count, double rounding, doub
         grown = false;
         for (uint32_t i = 0; i < hull.facet_count; i++) {
             const PhysimVec3 normal = facets[i].normal, tip = farthest_of_rounded(&solid, normal);
-            grown |= vec3_dot(normal, tip) > facets[i].offset + tolerance && polytope_add(&hull, i, tip);
+            grown |=
+                vec3_dot(normal, tip) > facets[i].offset + tolerance && polytope_add(&hull, i, tip);
         }
     }
     wrapping->corner_count = hull.point_count;

@@ -30,7 +30,8 @@ static inline void set_child(BoxTree *tree, uint32_t child, Box box) {
 static void refit_node(BoxTree *tree, uint32_t index) {
     const BoxNode *node = &tree->nodes.at[index];
     Box box = box_nowhere();
-    for (int i = 0; i < WIDTH; i++) { for (int axis = 0; axis < DIMENSIONS; axis++) {
+    for (int i = 0; i < WIDTH; i++) {
+        for (int axis = 0; axis < DIMENSIONS; axis++) {
             box.low[axis] = minf(box.low[axis], node->low[axis][i]);
             box.high[axis] = maxf(box.high[axis], node->high[axis][i]);
         }

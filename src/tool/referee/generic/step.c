@@ -307,5 +307,5 @@ static Metrics latest_of(const Referee *referee) {
     return referee->latest;
 }
 
-const Rules OWN(referee_rules) = {create,    destroy,     judge_step,    totals_of,   latest_of,
-                                  tape_save, tape_resume,  survey_start};
+const Rules OWN(referee_rules) = {create,    destroy,   judge_step,  totals_of,
+                                  latest_of, tape_save, tape_resume, survey_start};
