@@ -21,14 +21,17 @@ typedef struct Scan {
     const IndexArray *noted;
 } Scan;
 
-// The least separation that a contact may have had at the start of the step.
-static float least_separation(const Scene *scene, const Contact *contact) {
-    const float margin = contact_reach(scene);
+static float first_separation(const Scene *scene, const Contact *contact) {
     float least = INFINITY;
     for (uint32_t point = 0; point < CONTACT_POINTS; point++) {
         least = minf(least, contact->separation[point] - contact_parting(scene, contact, point));
     }
-    return least - minf(RECYCLED_SHARE * contact->deep, 0.5F * margin);
+    return least;
+}
+
+// The least that it may have had at the start of the step, since its manifold may be stale.
+static float least_separation(const Scene *scene, const Contact *contact) {
+    return first_separation(scene, contact) - minf(RECYCLED_SHARE * contact->deep, 0.5F * contact_reach(scene));
 }
 
 static float final_separation(const Contact *contact) {
@@ -97,6 +100,12 @@ static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
     }
 }
 
+// Pieces that were put inside each other are left to the solver.
+static bool is_lasting(const Scene *scene, const Contact *contact) {
+    const float first = first_separation(scene, contact);
+return first > -contact->deep && maxf(first, final_separation(contact)) < -visible_overlap(scene, contact->deep);
+}
+
 // A load can press a contact through too slowly for its motion to give it away.
 static void scan_deep_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Scan *scan = context;
@@ -107,7 +116,9 @@ static void scan_deep_contacts(void *context, uint32_t begin, uint32_t end, uint
             relative_motion(scene->shifts.at[contact->body[0]], scene->shifts.at[contact->body[1]]);
         const float allowed = allowed_overlap(
             scene, contact->deep, pair_laxity(scan->commons, contact->body), contact->restitution);
-        if (final_separation(contact) < -allowed ||
+        if (ENDS_LASTING_OVERLAPS && is_lasting(scene, contact)) {
+            SCENE_PUSH(scan->commons->scene, scan->regions[worker].queue, (Event){.body = {contact->body[0], contact->body[1]}, .piece = {contact->piece[0], contact->piece[1]}});
+        } else if (final_separation(contact) < -allowed ||
             least_separation(scene, contact) - minf(motion, quiet_motion * contact->deep) <
                 -contact->deep) {
             sweep_solved(scan, contact->piece, contact->body, true, worker);

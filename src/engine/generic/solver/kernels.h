@@ -42,7 +42,8 @@ typedef struct Alarms {
     float bounce_weight; // of the share of energy that a bounce returns
     // When it takes note of a constraint.
     float depth;       // a contact ends deeper than this
-    float joint_error; // a joint ends open by more
+    float depth_margins; // the most that this may be, in contact margins
+ float joint_error; // a joint ends open by more
     float joint_gap;   // the most that this may be, as a share of the contact margin
     float limit_angle; // a hinge ends farther past a limit, in radians
     float limit_share; // the same of any other joint, as a share of the contact margin
