@@ -17,6 +17,7 @@ typedef enum Physim3ShapeType {
     PHYSIM3_SHAPE_HEIGHTFIELD, // heights, rows, columns, spacing, and center as the origin
 } Physim3ShapeType;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it follows the order of the 2D one.
 typedef struct Physim3ShapeDef {
     uint32_t size;
     Physim3ShapeType type;

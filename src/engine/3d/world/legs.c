@@ -27,7 +27,9 @@ static DSpin leg_turn(const Waypoint *from, const Waypoint *to) {
 static void divide_leg(Scene *scene, const Waypoint *from, const Waypoint *to) {
     const double time = to->time - from->time;
     const DSpin turn = leg_turn(from, to);
-    const double parts = dmin(ceil(vec3_length(turn) / longest_turn),
+    // With no waypoint at all, a trace's reader would guess whole turns from the body's spin.
+    const double least = time == 1 ? 2 : 1;
+    const double parts = dmin(dmax(ceil(vec3_length(turn) / longest_turn), least),
                               dmin(floor(time / CLOSEST_WAYPOINTS), MOST_PARTS));
     for (uint32_t part = 1; part < parts; part++) {
         const double share = part / parts;
@@ -81,7 +83,10 @@ void divide_legs(PhysimWorld *world) {
             end++;
         }
         const Spin turn = packed_angular(scene->shifts.at[body]);
-        if (end > first || spin_dot(turn, turn) > longest_turn * longest_turn) {
+        const Spin spun =
+            spin_scale(scene->step.dt, packed_angular(scene->bodies.at[body].velocity));
+        if (end > first ||
+            maxf(spin_dot(turn, turn), spin_dot(spun, spun)) > longest_turn * longest_turn) {
             divide_path(scene, body, first, end);
         }
     }
