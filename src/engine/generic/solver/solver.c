@@ -121,12 +121,19 @@ static void advance_slots_exactly(void *context, uint32_t begin, uint32_t end, u
     follow_turns(context, begin, end);
 }
 
+// Before contacts are stored, since the guard takes their separations to follow from the shifts.
+static void finish_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const Job *job = context;
+    finish_turns(&job->view, job->gyros, job_bodies(job), begin, end);
+}
+
 static void store_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Job *job = context;
     Scene *scene = job->view.scene;
     const uint32_t *bodies = job_bodies(job);
     float largest = 0;
-    finish_turns(&job->view, job->gyros, bodies, begin, end);
+    
     for (uint32_t slot = begin; slot < end; slot++) {
         const Body *body = &scene->bodies.at[bodies[slot]];
         const PackedTwist velocity = job->view.velocities[slot];
@@ -242,7 +249,10 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
     if (tuning->guarded && settle(job, PASS_CONFINE, JOINTS, tuning->alarms.confining_passes)) {
         job->view.tuning.projected = true;
     }
-    sweep(job, PASS_STORE);
+    if (DIMENSIONS > 2) {
+each_slot(job, finish_slots, job->group->body_count);
+}
+sweep(job, PASS_STORE);
     if (tuning->guarded) {
         memset(job->view.residuals, 0, slots * sizeof *job->view.residuals);
         sweep(job, PASS_MEASURE);
