@@ -7,4 +7,4 @@ typedef uint8_t Gyro;
 
 #define load_gyro(gyro, body) ((void)(gyro))
 #define turn_slots(view, gyros, bodies, begin, end) ((void)(begin), (void)(end))
-#define finish_turns(view, gyros, bodies, begin, end) ((void)(gyros), (void)(begin), (void)(end))
+#define finish_turns(view, gyros, bodies, begin, end) ((void)(begin), (void)(end), false)

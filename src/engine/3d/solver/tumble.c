@@ -207,10 +207,11 @@ static void tumble_once(Tumblers *some, uint32_t count) {
     store_angular(view->shifts, some, wvec_select(strays, turn, free.turn));
 }
 
-void finish_turns(const View *view, const Gyro *gyros, const uint32_t *bodies, uint32_t begin,
+bool finish_turns(const View *view, const Gyro *gyros, const uint32_t *bodies, uint32_t begin,
                   uint32_t end) {
     Tumblers some = {.view = view, .bodies = bodies};
     uint32_t count = 0;
+    bool any = false;
     for (uint32_t slot = begin; slot < end; slot++) {
         // The sign of a zero may depend on a batch's other lanes, and is dropped.
         view->velocities[slot] = packed_add(view->velocities[slot], PACKED_ZERO);
@@ -220,6 +221,8 @@ void finish_turns(const View *view, const Gyro *gyros, const uint32_t *bodies, u
         if (count == LANES || (count > 0 && slot + 1 == end)) {
             tumble_once(&some, count);
             count = 0;
+            any = true;
         }
     }
+    return any;
 }

@@ -21,6 +21,7 @@ void turn_slots(const View *view, const Gyro *gyros, const uint32_t *bodies, uin
                 uint32_t end);
 
 // Makes the step's turn a free one for each body that can tumble and has not yet, and leaves the
-// slots as the bodies are to take them. `gyros` is NULL outside an island with joints.
-void finish_turns(const View *view, const Gyro *gyros, const uint32_t *bodies, uint32_t begin,
+// slots as the bodies are to take them. `gyros` is NULL outside an island with joints. True if
+// there were any.
+bool finish_turns(const View *view, const Gyro *gyros, const uint32_t *bodies, uint32_t begin,
                   uint32_t end);

@@ -41,12 +41,12 @@ typedef struct Alarms {
     float face_weight;   // of a contact that bears load on two points, and of a joint's stop
     float bounce_weight; // of the share of energy that a bounce returns
     // When it takes note of a constraint.
-    float depth;       // a contact ends deeper than this
+    float depth;         // a contact ends deeper than this
     float depth_margins; // the most that this may be, in contact margins
- float joint_error; // a joint ends open by more
-    float joint_gap;   // the most that this may be, as a share of the contact margin
-    float limit_angle; // a hinge ends farther past a limit, in radians
-    float limit_share; // the same of any other joint, as a share of the contact margin
+    float joint_error;   // a joint ends open by more
+    float joint_gap;     // the most that this may be, as a share of the contact margin
+    float limit_angle;   // a hinge ends farther past a limit, in radians
+    float limit_share;   // the same of any other joint, as a share of the contact margin
     // The passes that spare the guard most of its work.
     float cushion;         // the overlap past which a contact is rigid
     float cushion_margins; // the most that this may be, in contact margins
@@ -100,6 +100,7 @@ typedef struct View {
     _Atomic bool bouncy;    // some contact has restitution to apply
     _Atomic bool buried;    // some piece is inside another
     _Atomic bool sliver;    // some contact is of two segments, and thinner than any solid
+    _Atomic bool tumbled;   // some body's turn has been made a free one
     _Atomic bool unsettled; // the last cushioning or confining pass changed something
     uint32_t passes_done;   // of those
 } View;

@@ -124,8 +124,10 @@ static void advance_slots_exactly(void *context, uint32_t begin, uint32_t end, u
 // Before contacts are stored, since the guard takes their separations to follow from the shifts.
 static void finish_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
-    const Job *job = context;
-    finish_turns(&job->view, job->gyros, job_bodies(job), begin, end);
+    Job *job = context;
+    if (finish_turns(&job->view, job->gyros, job_bodies(job), begin, end)) {
+        atomic_store_explicit(&job->view.tumbled, true, memory_order_relaxed);
+    }
 }
 
 static void store_slots(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -133,7 +135,7 @@ static void store_slots(void *context, uint32_t begin, uint32_t end, uint32_t wo
     Scene *scene = job->view.scene;
     const uint32_t *bodies = job_bodies(job);
     float largest = 0;
-    
+
     for (uint32_t slot = begin; slot < end; slot++) {
         const Body *body = &scene->bodies.at[bodies[slot]];
         const PackedTwist velocity = job->view.velocities[slot];
@@ -250,9 +252,10 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
         job->view.tuning.projected = true;
     }
     if (DIMENSIONS > 2) {
-each_slot(job, finish_slots, job->group->body_count);
-}
-sweep(job, PASS_STORE);
+        each_slot(job, finish_slots, job->group->body_count);
+        job->view.tuning.projected |= job->view.tumbled;
+    }
+    sweep(job, PASS_STORE);
     if (tuning->guarded) {
         memset(job->view.residuals, 0, slots * sizeof *job->view.residuals);
         sweep(job, PASS_MEASURE);
