@@ -1,4 +1,5 @@
-// physim: a deterministic 2D rigid-body simulator. This header includes the engine's whole API.
+// physim: a deterministic rigid-body simulator. This header includes the whole 2D API; see
+// physim3d.h for 3D.
 //
 // Units are metres, kilograms, seconds and radians; y points up. The library has no global state,
 // never prints and never exits. Use a world from one thread at a time; worlds are independent.

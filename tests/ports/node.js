@@ -1,6 +1,8 @@
 // node.js MODULE ARGUMENT...: runs a WASI program in Node, with access to the files below here.
 // Of the library's own module, it prints the physics revision.
 'use strict';
+// With those calls, Node 20 can abort inside its WASI.
+require('node:v8').setFlagsFromString('--no-turbo-fast-api-calls');
 const {WASI} = require('node:wasi');
 
 const args = process.argv.slice(2);
