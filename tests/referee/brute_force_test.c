@@ -292,7 +292,9 @@ static uint64_t crossings_of(Referee *referee, const Frame *frame) {
     uint64_t pairs = 0;
     for (const Incident *at = verdict.incidents;
          at && at < verdict.incidents + verdict.incident_count; at++) {
-        if (at->kind == INCIDENT_TUNNELING) { pairs |= UINT64_C(1) << (at->body_a * FEW_BODIES + at->body_b); }
+        if (at->kind == INCIDENT_TUNNELING) {
+            pairs |= UINT64_C(1) << (at->body_a * FEW_BODIES + at->body_b);
+        }
     }
     return pairs;
 }

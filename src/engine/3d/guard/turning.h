@@ -47,9 +47,9 @@ static inline void add_body_load(const Body *body, PackedTwist change, PackedTwi
     }
 }
 
-// In a time h, a free body strays by (h·this)²/8 from a steady turn. It is the geometric mean of its
-// spin and of the rate at which that changes, which is zero about a principal axis. The change is
-// weighed by inertia, since a needle's slow turn has more energy than its fast twirl.
+// In a time h, a free body strays by (h·this)²/8 from a steady turn. It is the geometric mean of
+// its spin and of the rate at which that changes, which is zero about a principal axis. The change
+// is weighed by inertia, since a needle's slow turn has more energy than its fast twirl.
 static inline double body_wobble(const Body *body, DRot rotation, DSpin spin) {
     if (!body_can_tumble(body) || vec3_is_zero(spin)) {
         return 0;
@@ -58,6 +58,7 @@ static inline double body_wobble(const Body *body, DRot rotation, DSpin spin) {
     const DSpin change = vec3_product(euler_coupling(&body->inertia),
                                       (DVec){own.y * own.z, own.z * own.x, own.x * own.y});
     const DVec moments = dvec_from(body->inertia.moments);
-    const double wobble = vec3_dot(change, vec3_product(moments, change)) / (vec3_dot(own, vec3_product(moments, own)) + 1e-300);
+    const double wobble = vec3_dot(change, vec3_product(moments, change)) /
+                          (vec3_dot(own, vec3_product(moments, own)) + 1e-300);
     return sqrt(sqrt(wobble * vec3_dot(own, own)));
 }

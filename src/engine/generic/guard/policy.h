@@ -13,8 +13,9 @@
 // Bounces of less restitution return too little energy for their moment or their order to matter.
 #define SLIGHT_RESTITUTION 0.25F
 
-// Whether an overlap that has been visible for a whole step is an event, even if it grows no deeper.
-// In a plane a pile has no room to give way, and has so many that they would cost a third of its time.
+// Whether an overlap that has been visible for a whole step is an event, even if it grows no
+// deeper. In a plane a pile has no room to give way, and has so many that they would cost a third
+// of its time.
 #define ENDS_LASTING_OVERLAPS (DIMENSIONS == 3)
 
 // --- What the solver does for the guard
@@ -33,7 +34,7 @@ static const Alarms alarm_policy = {
     .bounce_weight = 32, // enough for a restitution of a half to be solved rigidly
     .depth = 0.3F,       // with `quiet_motion`, and a stale manifold's error, short of the core
     .depth_margins = ENDS_LASTING_OVERLAPS ? 1 : INFINITY,
-.joint_error = 0.2F,
+    .joint_error = 0.2F,
     .joint_gap = 0.4F,      // so that the joints of large bodies still look closed
     .limit_angle = 0x1p-8F, // a fifth of a degree
     .limit_share = 0.1F,

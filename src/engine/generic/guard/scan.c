@@ -31,7 +31,8 @@ static float first_separation(const Scene *scene, const Contact *contact) {
 
 // The least that it may have had at the start of the step, since its manifold may be stale.
 static float least_separation(const Scene *scene, const Contact *contact) {
-    return first_separation(scene, contact) - minf(RECYCLED_SHARE * contact->deep, 0.5F * contact_reach(scene));
+    return first_separation(scene, contact) -
+           minf(RECYCLED_SHARE * contact->deep, 0.5F * contact_reach(scene));
 }
 
 static float final_separation(const Contact *contact) {
@@ -103,7 +104,8 @@ static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
 // Pieces that were put inside each other are left to the solver.
 static bool is_lasting(const Scene *scene, const Contact *contact) {
     const float first = first_separation(scene, contact);
-return first > -contact->deep && maxf(first, final_separation(contact)) < -visible_overlap(scene, contact->deep);
+    return first > -contact->deep &&
+           maxf(first, final_separation(contact)) < -visible_overlap(scene, contact->deep);
 }
 
 // A load can press a contact through too slowly for its motion to give it away.
@@ -117,10 +119,12 @@ static void scan_deep_contacts(void *context, uint32_t begin, uint32_t end, uint
         const float allowed = allowed_overlap(
             scene, contact->deep, pair_laxity(scan->commons, contact->body), contact->restitution);
         if (ENDS_LASTING_OVERLAPS && is_lasting(scene, contact)) {
-            SCENE_PUSH(scan->commons->scene, scan->regions[worker].queue, (Event){.body = {contact->body[0], contact->body[1]}, .piece = {contact->piece[0], contact->piece[1]}});
+            SCENE_PUSH(scan->commons->scene, scan->regions[worker].queue,
+                       (Event){.body = {contact->body[0], contact->body[1]},
+                               .piece = {contact->piece[0], contact->piece[1]}});
         } else if (final_separation(contact) < -allowed ||
-            least_separation(scene, contact) - minf(motion, quiet_motion * contact->deep) <
-                -contact->deep) {
+                   least_separation(scene, contact) - minf(motion, quiet_motion * contact->deep) <
+                       -contact->deep) {
             sweep_solved(scan, contact->piece, contact->body, true, worker);
         }
     }

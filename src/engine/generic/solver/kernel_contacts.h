@@ -151,7 +151,9 @@ KERNEL void store_contacts(View *view, uint32_t batch, ContactLanes *c, Worker *
         noted |= closing > (settings->contact_events ? 0 : settings->hit_speed);
     }
     if (tuning->guarded) {
-        noted |= least_separation(c) < -wide_min(tuning->alarms.depth * row.at[FIELD_DEEP], wide_of(tuning->alarms.depth_margins * visible_length(tuning)));
+        noted |= least_separation(c) <
+                 -wide_min(tuning->alarms.depth * row.at[FIELD_DEEP],
+                           wide_of(tuning->alarms.depth_margins * visible_length(tuning)));
     }
     const uint32_t *items = batch_list(view, CONTACTS, batch, BATCH_ITEMS);
     for (uint32_t lanes = own_lanes(noted, items); lanes; lanes &= lanes - 1) {

@@ -5,10 +5,10 @@
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the best order depends on the width.
 typedef struct JointLanes {
-JointKind kind;
+    JointKind kind;
     JointKind geared; // of a gear's half: the kind of its joint
     JointParts parts; // in some lane; in the others they do nothing
-    
+
     BodyLanes bodies;
     Wide impulse[JOINT_FORCES];
     Motion reaction; // the impulse on B, over the sub-steps so far
