@@ -14,8 +14,7 @@
 #define SLIGHT_RESTITUTION 0.25F
 
 // Whether an overlap that has been visible for a whole step is an event, even if it grows no
-// deeper. In a plane a pile has no room to give way, and has so many that they would cost a third
-// of its time.
+// deeper. In 2D it would change results, and add about a third to the time of piles.
 #define ENDS_LASTING_OVERLAPS (DIMENSIONS == 3)
 
 // --- What the solver does for the guard
@@ -316,8 +315,8 @@ static const double shortest_interval = 0x1p-16;
 static const double most_interval_gain = 0x1p-8;
 static const double most_restored_energy = 0x1p-4;
 
-// Whether that holds for a cohort with springs too, once their work is counted. In a plane it is
-// left alone, since no link there tumbles against its stop.
+// Whether that holds for a cohort with springs too, once their work is counted. In 2D it would
+// change results.
 static const bool counts_spring_work = DIMENSIONS == 3;
 
 // An island in flight whose angular momentum changes by this share has an error of one core depth.

@@ -25,7 +25,7 @@ static const double least_disc_share = 0x1p-6;
 static const double starting_share = 0.1;
 
 // And the most that one row starts with, over its own mass. Taking back more would leave its
-// rounding in the directions that the row does not hold, of which a body in space has five.
+// rounding in the directions that the row does not hold. In 2D a bound would change results.
 static const double most_starting_load = DIMENSIONS == 2 ? INFINITY : 1e4;
 
 static inline double slack_of(const Constraint *row, int bound) {
