@@ -13,6 +13,7 @@
 #include "physim/results.h"
 #include "physim/shape.h"
 #include "physim/snapshot.h"
+#include "physim/soft.h"
 #include "physim/types.h"
 #include "physim/user.h"
 #include "physim/world.h"

@@ -12,6 +12,7 @@
 #include "physim/3d/results.h"
 #include "physim/3d/shape.h"
 #include "physim/3d/snapshot.h"
+#include "physim/3d/soft.h"
 #include "physim/3d/types.h"
 #include "physim/3d/user.h"
 #include "physim/3d/world.h"

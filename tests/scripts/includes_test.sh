@@ -2,7 +2,7 @@
 # Includes go one way: a layer of src/ uses only those that stand before it here.
 source tests/support/check.sh
 
-engine=(common math rigid geometry scene collision joints solver ccd guard world)
+engine=(common math rigid geometry scene collision joints soft solver ccd guard world)
 tool=(tool/{support,scenario,import,trace,referee,run,batch,verify,shrink,report,cli} loader)
 # All that the tool and the loader may use of the engine, besides its public headers.
 shared='^engine/(common/|[23]d/math/|2d/geometry/outline\.h$)'

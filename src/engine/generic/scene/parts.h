@@ -10,6 +10,7 @@
 #include "scene/contact.h"
 
 #include "scene/joint.h"
+#include "scene/soft_parts.h"
 
 // Body 0 is the fixed world, so a user's body has its id's index plus one.
 enum {
@@ -44,6 +45,7 @@ typedef struct Body {
     bool crowded;     // guarded: its impacts are too dear to time, and get contacts ahead of them
     uint8_t dearness; // guarded: how much its last rigid solves cost, fading by one a step
     bool displaced;   // it has moved since its profile's origin was set
+    bool particle;    // of a soft body
 } Body;
 
 // The rest of a body.
@@ -60,6 +62,7 @@ typedef struct BodyProfile {
     uint32_t first_joint, joint_count;
     uint32_t next_asleep;   // a sleeping island is a ring
     uint32_t first_dormant; // the contacts that it keeps while it sleeps
+    uint32_t soft, place;   // of a particle: its soft body, and where it is in that one's run
     uint64_t user;
 } BodyProfile;
 

@@ -53,6 +53,13 @@ typedef struct Scene {
     ARRAY(AppliedForce) applied; // for the next step, in the order of the calls
     IndexArray free_bodies, free_shapes, free_pieces, free_hulls, free_joints, free_contacts;
 
+    ARRAY(SoftBody) soft_bodies;
+    IndexArray particles; // their bodies, or NONE once destroyed
+    ARRAY(SoftLink) links;
+    ARRAY(SoftCell) cells;
+    ARRAY(Facet) facets;
+    ARRAY(SoftTouch) soft_touches;
+
     Tree trees[TREE_KINDS];
     PairArray pairs;
     PairArray woken_pairs; // dormant contacts on their way back into `pairs`
@@ -69,6 +76,7 @@ typedef struct Scene {
 
     // The rest is not state, and is never saved.
     bool graph_changed; // since the solver last made its plan
+    bool soft_changed;  // a soft body has come or gone since the last step, or all state has
     PhysimPairFilter *pair_filter;
     void *pair_filter_context;
     StepOutput step;

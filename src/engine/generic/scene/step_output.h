@@ -44,6 +44,7 @@ typedef struct StepOutput {
     WaypointArray waypoints;           // by body, then by time
     EventArray events;
     BlowArray blows;
+    ARRAY(SoftBlow) soft_blows;
     uint64_t counts[COUNTERS];
     float largest_motion; // of any core vertex as solved, or infinity if a state is not finite
 } StepOutput;

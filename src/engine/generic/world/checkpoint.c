@@ -69,7 +69,7 @@ PhysimStatus physim_world_rewind(PhysimWorld *world, const PhysimCheckpoint *che
     }
     forget_step(world);
     forget_hulls(world);
-    world->scene.graph_changed = true;
+    world->scene.graph_changed = world->scene.soft_changed = true;
     return PHYSIM_OK;
 }
 
