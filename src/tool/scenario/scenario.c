@@ -57,6 +57,7 @@ void scenario_destroy(Scenario *scenario) {
         return;
     }
     ARRAY_FREE(&default_allocator, scenario->bodies);
+    ARRAY_FREE(&default_allocator, scenario->soft_bodies);
     ARRAY_FREE(&default_allocator, scenario->shapes);
     ARRAY_FREE(&default_allocator, scenario->joints);
     ARRAY_FREE(&default_allocator, scenario->events);

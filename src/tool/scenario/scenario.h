@@ -8,6 +8,7 @@
 #include "engine/common/memory.h"
 #include "physim/3d/joint.h"
 #include "physim/3d/shape.h"
+#include "physim/3d/soft.h"
 #include "tool/scenario/body_state.h"
 #include "tool/scenario/method.h"
 #include "tool/scenario/metric.h"
@@ -33,7 +34,24 @@ typedef struct ScenarioBody {
     uint32_t first_shape, shape_count;
     uint32_t line;
     Annotation annotation;
+    bool is_particle; // then it has a mass and no shape, and is static if it is pinned
+    uint32_t soft;    // of a particle: its soft body
 } ScenarioBody;
+
+// Its particles are bodies of the scenario, as the engine makes them from the definition. They
+// follow all the others, in order of soft body, and are named NAME/0, NAME/1 and so on.
+typedef struct ScenarioSoft {
+    const char *name; // never NULL: one that the file does not name is called by its type and index
+    union {
+        PhysimSoftDef def; // its `type` may be read in either dimension
+        Physim3SoftDef def3;
+    };
+    uint32_t first_particle, particle_count;
+    const PhysimFacet *facets; // its surface; their corners count from `first_particle`
+    uint32_t facet_count;
+    uint32_t line;
+    Annotation annotation;
+} ScenarioSoft;
 
 typedef struct ScenarioShape {
     const char *name;
@@ -64,7 +82,8 @@ typedef struct ScenarioJoint {
     Annotation annotation;
 } ScenarioJoint;
 
-// A member that the definitions of both dimensions have, of a body, shape or joint. It may be set.
+// A member that the definitions of both dimensions have, of a body, shape, joint or soft body.
+// It may be set.
 #define DEF_OF(scenario, entry, member)                                                            \
     (*((scenario)->dimensions == 3 ? &(entry)->def3.member : &(entry)->def.member))
 
@@ -212,7 +231,8 @@ typedef struct Scenario {
     double restitution_threshold;
     Method method;
     ScenarioTolerances tolerances;
-    ARRAY(ScenarioBody) bodies;
+    ARRAY(ScenarioBody) bodies; // the particles come last
+    ARRAY(ScenarioSoft) soft_bodies;
     ARRAY(ScenarioShape) shapes; // in order of body
     ARRAY(ScenarioJoint) joints;
     // Those of one step act in this order. If none repeats or is triggered, they are in order of
@@ -222,6 +242,19 @@ typedef struct Scenario {
     TextList warnings; // for the command to print; they may hold users' text unescaped
     struct ScenarioStorage *storage;
 } Scenario;
+
+// How many bodies there are before the particles.
+static inline uint32_t scenario_rigid_count(const Scenario *scenario) {
+    return scenario->soft_bodies.count > 0 ? scenario->soft_bodies.at[0].first_particle
+                                           : scenario->bodies.count;
+}
+
+// NULL unless the body is a particle.
+static inline const ScenarioSoft *scenario_soft_of(const Scenario *scenario, uint32_t body) {
+    return body != SCENARIO_NONE && scenario->bodies.at[body].is_particle
+               ? &scenario->soft_bodies.at[scenario->bodies.at[body].soft]
+               : NULL;
+}
 
 static inline bool joint_is_breakable(const Scenario *scenario, const ScenarioJoint *joint) {
     return DEF_OF(scenario, joint, break_force) > 0 || DEF_OF(scenario, joint, break_torque) > 0;
