@@ -15,7 +15,8 @@ set(page_source "#include \"tool/report/page.h\"\n")
 embed_page_files(page_html page.html)
 embed_page_files(page_style style.css)
 embed_page_files(page_script dom.js chart.js data.js gestures.js scene.js orbit.js models.js
-                 space.js plots.js timeline.js replay.js heatmap.js scatter.js sweep.js main.js)
+                 soft.js space.js plots.js timeline.js replay.js heatmap.js scatter.js sweep.js
+                 main.js)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/page_files.c CONTENT "@page_source@" @ONLY)
 target_sources(physim_tool PRIVATE ${PROJECT_BINARY_DIR}/page_files.c)
 

@@ -19,13 +19,13 @@ static Scenario *crowd(void) {
 TEST(bodies_share_looks_and_are_thinned_to_the_budget) {
     Scenario *scenario = crowd();
     Artwork artwork;
-    assert_true(artwork_create(scenario, (ArtworkBudget){1000000, 100}, &artwork, &error));
+    assert_true(artwork_create(scenario, (ArtworkBudget){1000000, 100, 0}, &artwork, &error));
     assert_int_equal(artwork.moving, 2000);
     assert_int_equal(artwork.looks.count, 2); // the box, and the empty world
     assert_string_equal(artwork.paths.at, "M-0.5 -1L0.5 -1L0.5 1L-0.5 1Z");
     artwork_free(&artwork);
 
-    assert_true(artwork_create(scenario, (ArtworkBudget){100000, 100}, &artwork, &error));
+    assert_true(artwork_create(scenario, (ArtworkBudget){100000, 100, 0}, &artwork, &error));
     assert_in_range(artwork.moving, 500, 1000);
     artwork_free(&artwork);
     scenario_destroy(scenario);
@@ -34,7 +34,7 @@ TEST(bodies_share_looks_and_are_thinned_to_the_budget) {
 TEST(frames_are_thinned_to_the_budget) {
     Scenario *scenario = crowd();
     Artwork artwork;
-    assert_true(artwork_create(scenario, (ArtworkBudget){1000000, 100}, &artwork, &error));
+    assert_true(artwork_create(scenario, (ArtworkBudget){1000000, 100, 0}, &artwork, &error));
     Recording recording;
     recording_start(&recording, &artwork, scenario->steps, 120000);
     const RunOptions options = {.no_referee = true,

@@ -9,6 +9,7 @@
 
 enum {
     STEPS_ACROSS_SMALLEST = 200, // how finely lengths are kept
+    SPACINGS_A_FEATURE = 4,      // what counts as the smallest part of a soft body
     BYTES_A_LOOK = 200,          // besides its paths
     MOST_TRIANGLES = 100000,     // of all 3D surfaces
 };
@@ -24,6 +25,7 @@ typedef struct Studio {
     ARRAY(bool) moves;
     IndexArray look_slots; // a hash table of looks
     size_t name_bytes;
+    uint32_t most_facets; // of soft bodies
 } Studio;
 
 // The world comes after the bodies.
@@ -62,6 +64,10 @@ static bool survey(Studio *studio) {
             dmin(dmin(sides.x, sides.y), scenario->dimensions == 3 ? sides.z : INFINITY);
         smallest = dmin(smallest, studio->hand->is_solid(shape) ? narrowest : extent_size(extent));
     }
+    for (uint32_t i = 0; i < scenario->soft_bodies.count; i++) {
+        smallest = dmin(smallest, SPACINGS_A_FEATURE *
+                                      DEF_OF(scenario, &scenario->soft_bodies.at[i], spacing));
+    }
     double *scale = &studio->artwork->scale;
     for (*scale = 1000; *scale * smallest < STEPS_ACROSS_SMALLEST && *scale < 1e9;) {
         *scale *= 10;
@@ -74,9 +80,9 @@ static bool survey(Studio *studio) {
     }
     for (uint32_t end = 0; end < 2 * scenario->joints.count; end++) {
         const ScenarioJoint *joint = &scenario->joints.at[end / 2];
-        if (joint->def.type != PHYSIM_JOINT_GEAR) {
-            uint32_t *first =
-                &studio->first_end.at[slot_of(scenario, end % 2 ? joint->b : joint->a)];
+        const uint32_t body = end % 2 ? joint->b : joint->a;
+        if (joint->def.type != PHYSIM_JOINT_GEAR && !scenario_soft_of(scenario, body)) {
+            uint32_t *first = &studio->first_end.at[slot_of(scenario, body)];
             studio->next_end.at[end] = *first;
             *first = end;
         }
@@ -198,13 +204,50 @@ static bool add_figure(Studio *studio, uint32_t slot) {
     return figure.look != SCENARIO_NONE && ARRAY_PUSH(&default_allocator, artwork->figures, figure);
 }
 
+static bool add_soft_figure(Studio *studio, const SoftFigure *soft) {
+    const Scenario *scenario = studio->scenario;
+    const ScenarioSoft *own = &scenario->soft_bodies.at[soft->soft];
+    Artwork *artwork = studio->artwork;
+    Figure figure = {own->first_particle, artwork->looks.count, PHYSIM_BODY_DYNAMIC,
+                     .start.rotation.w = artwork->dimensions == 3};
+    Extent extent = extent_empty();
+    for (uint32_t i = 0; i < soft->point_count; i++) {
+        const BodyState state =
+            scenario_first_state(scenario, artwork->soft.points.at[soft->first_point + i].body);
+        const PhysimVec3 point = pose_from(artwork->dimensions, state.numbers).position;
+        figure.start.position =
+            vec3_add_scaled(figure.start.position, 1.0 / soft->point_count, point);
+        extent = extent_join(extent, extent_around(point, DEF_OF(scenario, own, radius)));
+    }
+    for (uint32_t i = 0; i < own->particle_count; i++) {
+        artwork->figure_of.at[own->first_particle + i] = artwork->figures.count;
+    }
+    Look look = {.patches = artwork->paths.length,
+                 .extent = {vec3_sub(extent.low, figure.start.position),
+                            vec3_sub(extent.high, figure.start.position)}};
+    for (int layer = 0; layer < LAYER_COUNT; layer++) {
+        look.paths[layer] = artwork->paths.length;
+    }
+    text_add_char(&artwork->paths, '\0');
+    studio->name_bytes += strlen(own->name);
+    artwork->simplified |= soft->coarse;
+    return !artwork->paths.failed && ARRAY_PUSH(&default_allocator, artwork->looks, look) &&
+           ARRAY_PUSH(&default_allocator, artwork->figures, figure);
+}
+
+static uint32_t soft_point_of(const Studio *studio, uint32_t body) {
+    return scenario_soft_of(studio->scenario, body) ? studio->artwork->soft.point_of.at[body]
+                                                    : SCENARIO_NONE;
+}
+
 static bool add_link(Studio *studio, uint32_t joint, uint32_t a, PhysimVec3 on_a, uint32_t b,
                      PhysimVec3 on_b) {
     const uint32_t *figure_of = studio->artwork->figure_of.at;
     const Link link = {
         {figure_of[slot_of(studio->scenario, a)], figure_of[slot_of(studio->scenario, b)]},
         {on_a, on_b},
-        joint};
+        joint,
+        {soft_point_of(studio, a), soft_point_of(studio, b)}};
     return link.figures[0] == SCENARIO_NONE || link.figures[1] == SCENARIO_NONE ||
            ARRAY_PUSH(&default_allocator, studio->artwork->links, link);
 }
@@ -238,14 +281,20 @@ static bool draw(Studio *studio) {
     text_cut(&artwork->paths, 0);
     artwork->looks.count = artwork->figures.count = artwork->links.count = 0;
     studio->name_bytes = 0;
-    bool ok = fill(&artwork->figure_of, count) && fill(&studio->look_slots, 2 * (size_t)count + 2);
+    bool ok =
+        fill(&artwork->figure_of, count) && fill(&studio->look_slots, 2 * (size_t)count + 2) &&
+        soft_figures_make(studio->scenario, artwork->thin, studio->most_facets, &artwork->soft);
     for (int pass = 0; pass < 2; pass++) {
         artwork->moving = artwork->figures.count;
         for (uint32_t slot = 0, seen = 0; ok && slot <= count; slot++) {
             if (studio->moves.at[slot] == (pass == 0) &&
+                (slot < scenario_rigid_count(studio->scenario) || slot == count) &&
                 (thinning_keeps(artwork->thin, seen++) || slot == count)) {
                 ok = add_figure(studio, slot);
             }
+        }
+        for (uint32_t i = 0; ok && pass == 0 && i < artwork->soft.list.count; i++) {
+            ok = add_soft_figure(studio, &artwork->soft.list.at[i]);
         }
     }
     return ok && add_links(studio);
@@ -255,13 +304,18 @@ static size_t cost(const Studio *studio, ArtworkBudget budget) {
     const Artwork *artwork = studio->artwork;
     return artwork->paths.length + (size_t)artwork->looks.count * BYTES_A_LOOK +
            studio->name_bytes +
-           ((size_t)artwork->figures.count + artwork->links.count) * budget.bytes_a_figure;
+           ((size_t)artwork->figures.count + artwork->links.count +
+            artwork->soft.corners.count / artwork->dimensions / 4) *
+               budget.bytes_a_figure;
 }
 
 bool artwork_create(const Scenario *scenario, ArtworkBudget budget, Artwork *artwork,
                     Error *error) {
     *artwork = (Artwork){.dimensions = scenario->dimensions, .thin = 1};
-    Studio studio = {.scenario = scenario, .artwork = artwork, .hand = &hand_2d};
+    Studio studio = {.scenario = scenario,
+                     .artwork = artwork,
+                     .hand = &hand_2d,
+                     .most_facets = budget.soft_facets};
     if (scenario->dimensions == 3) {
         studio.hand = &hand_3d;
         studio.share = sketch_share(scenario, MOST_TRIANGLES);
@@ -284,6 +338,7 @@ void artwork_free(Artwork *artwork) {
     ARRAY_FREE(&default_allocator, artwork->looks);
     ARRAY_FREE(&default_allocator, artwork->figures);
     ARRAY_FREE(&default_allocator, artwork->links);
+    soft_figures_free(&artwork->soft);
     ARRAY_FREE(&default_allocator, artwork->figure_of);
 }
 

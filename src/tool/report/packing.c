@@ -38,9 +38,18 @@ static void add_change(Packer *packer, double before, double now, double scale) 
     }
 }
 
+// Of a number in a frame.
+static double scale_at(const Artwork *artwork, size_t index) {
+    if (index >= frame_poses_end(artwork)) {
+        return index < frame_points_end(artwork) ? artwork->scale : 1;
+    }
+    return index % pose_length(artwork->dimensions) < artwork->dimensions
+               ? artwork->scale
+               : angle_scale(artwork->dimensions);
+}
+
 static bool pack(const Recording *recording, Packed *packed, Packer *packer) {
     const Artwork *artwork = recording->artwork;
-    const uint32_t length = pose_length(artwork->dimensions);
     text_cut(&packer->bytes, 0);
     packed->steps.count = 0;
     for (uint32_t frame = 0, previous = 0; frame < recording->frames.count; frame++) {
@@ -50,10 +59,8 @@ static bool pack(const Recording *recording, Packed *packed, Packer *packer) {
         }
         const double *before = recording_numbers(recording, previous);
         const double *now = recording_numbers(recording, frame);
-        for (size_t i = 0; i < (size_t)artwork->moving * length; i++) {
-            add_change(packer, frame > 0 ? before[i] : 0, now[i],
-                       i % length < artwork->dimensions ? artwork->scale
-                                                        : angle_scale(artwork->dimensions));
+        for (size_t i = 0; i < frame_length(artwork); i++) {
+            add_change(packer, frame > 0 ? before[i] : 0, now[i], scale_at(artwork, i));
         }
         previous = frame;
         if (!ARRAY_PUSH(&default_allocator, packed->steps, key.step)) {

@@ -1,8 +1,8 @@
 // A run's poses as compact text, which unpackPoses() in page/data.js reads.
 //
 // Each pose is whole numbers: its position in units of 1 / Artwork.scale, and its angle or its
-// quaternion in units of 1 / angle_scale(). Each is stored as its change since the frame before,
-// zigzagged into a varint.
+// quaternion in units of 1 / angle_scale(). The rest of a frame follows, with lengths in the same
+// units. Each number is stored as its change since the frame before, zigzagged into a varint.
 // A zero is followed by the number of further zeros, so bodies at rest cost nothing. Then base64.
 #pragma once
 

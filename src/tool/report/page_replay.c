@@ -75,8 +75,10 @@ static void write_figures(Json *json, const Scenario *scenario, const Artwork *a
     json_array(json, "figures");
     for (uint32_t i = 0; i < artwork->figures.count; i++) {
         const Figure *figure = &artwork->figures.at[i];
-        const char *name =
-            figure->body == SCENARIO_NONE ? "" : scenario->bodies.at[figure->body].name;
+        const ScenarioSoft *soft = scenario_soft_of(scenario, figure->body);
+        const char *name = soft                            ? soft->name
+                           : figure->body == SCENARIO_NONE ? ""
+                                                           : scenario->bodies.at[figure->body].name;
         json_array(json, NULL);
         if (name) {
             json_string(json, NULL, name);
@@ -93,13 +95,60 @@ static void write_figures(Json *json, const Scenario *scenario, const Artwork *a
     json_end(json);
 }
 
-// [figure, x, y, figure, x, y, joint]
+// Points are numbered through all the soft bodies. `particles` has the number of each in its own.
+static void write_soft(Json *json, const Scenario *scenario, const Artwork *artwork,
+                       uint32_t figure) {
+    const SoftFigure *soft = artwork_soft(artwork, figure);
+    const ScenarioSoft *own = &scenario->soft_bodies.at[soft->soft];
+    const SoftPoint *points = &artwork->soft.points.at[soft->first_point];
+    json_object(json, NULL);
+    json_number(json, "figure", figure);
+    json_number(json, "type", own->def.type);
+    json_number(json, "radius", DEF_OF(scenario, own, radius));
+    json_string(json, "colour", own->annotation.color);
+    json_number(json, "firstPoint", soft->first_point);
+    json_array(json, "particles");
+    for (uint32_t i = 0; i < soft->point_count; i++) {
+        json_number(json, NULL, points[i].body - own->first_particle);
+    }
+    json_end(json);
+    json_array(json, "pins");
+    for (uint32_t i = 0; i < soft->point_count; i++) {
+        if (points[i].pinned) {
+            json_number(json, NULL, soft->first_point + i);
+        }
+    }
+    json_end(json);
+    json_number(json, "facetSize", soft->facet_size);
+    json_array(json, "corners");
+    for (uint32_t i = 0; i < soft->corner_count; i++) {
+        json_number(json, NULL, artwork->soft.corners.at[soft->first_corner + i]);
+    }
+    json_end(json);
+    json_end(json);
+}
+
+static void write_soft_bodies(Json *json, const Scenario *scenario, const Artwork *artwork) {
+    json_number(json, "softBodies", scenario->soft_bodies.count);
+    json_number(json, "particles", scenario->bodies.count - scenario_rigid_count(scenario));
+    json_number(json, "points", artwork->soft.points.count);
+    json_bool(json, "perishable", artwork->soft.perishable);
+    json_array(json, "softs");
+    for (uint32_t i = artwork_rigid_moving(artwork); i < artwork->moving; i++) {
+        write_soft(json, scenario, artwork, i);
+    }
+    json_end(json);
+}
+
+// [figure, x, y, figure, x, y, joint]. At a particle, -1 - its point stands for the figure.
 static void write_links(Json *json, const Artwork *artwork) {
     json_array(json, "links");
     for (uint32_t i = 0; i < artwork->links.count; i++) {
         json_array(json, NULL);
         for (int end = 0; end < 2; end++) {
-            json_number(json, NULL, artwork->links.at[i].figures[end]);
+            const uint32_t point = artwork->links.at[i].soft_points[end];
+            json_number(json, NULL,
+                        point == SCENARIO_NONE ? artwork->links.at[i].figures[end] : -1.0 - point);
             write_point(json, artwork, artwork->links.at[i].points[end]);
         }
         json_number(json, NULL, artwork->links.at[i].joint);
@@ -251,7 +300,7 @@ bool page_write_replay(const Replay *replay, size_t budget, Json *json, Error *e
     json_number(json, "dimensions", scenario->dimensions);
     json_number(json, "hz", scenario->hz);
     json_number(json, "steps", scenario->steps);
-    json_number(json, "bodies", scenario->bodies.count);
+    json_number(json, "bodies", scenario_rigid_count(scenario));
     json_number(json, "joints", scenario->joints.count);
     json_number(json, "expectations", scenario->expectations.count);
     json_number(json, "moving", artwork->moving);
@@ -261,6 +310,7 @@ bool page_write_replay(const Replay *replay, size_t budget, Json *json, Error *e
     write_view(json, artwork, &replay->view);
     write_looks(json, artwork);
     write_figures(json, scenario, artwork);
+    write_soft_bodies(json, scenario, artwork);
     write_links(json, artwork);
     bool ok = write_results(json, replay, error);
     Packed packed[MOST_REPLAYED] = {0};

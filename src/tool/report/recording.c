@@ -15,8 +15,9 @@ enum {
 
 void recording_start(Recording *recording, const Artwork *artwork, uint32_t steps,
                      size_t most_poses) {
-    size_t frames =
-        most_poses * pose_length(2) / pose_length(artwork->dimensions) / (artwork->moving + 1) + 1;
+    size_t frames = most_poses * pose_length(2) / pose_length(artwork->dimensions) /
+                        (frame_poses(artwork) + 1) +
+                    1;
     frames = frames < MOST_FRAMES ? frames : MOST_FRAMES;
     *recording = (Recording){.artwork = artwork,
                              .steps = steps,
@@ -28,12 +29,12 @@ void recording_start(Recording *recording, const Artwork *artwork, uint32_t step
 
 static bool keep_poses(Recording *recording, const Frame *frame) {
     const Artwork *artwork = recording->artwork;
-    const size_t length = pose_length(artwork->dimensions), width = length * artwork->moving;
+    const size_t length = pose_length(artwork->dimensions), width = frame_length(artwork);
     const size_t first = recording->numbers.count;
     if (!ARRAY_RESIZE(&default_allocator, recording->numbers, first + width)) {
         return false;
     }
-    for (uint32_t i = 0; i < artwork->moving; i++) {
+    for (uint32_t i = 0; i < artwork_rigid_moving(artwork); i++) {
         double *at = &recording->numbers.at[first + i * length];
         BodyState state = frame_state(frame, artwork->figures.at[i].body);
         PhysimQuat *q = &state.space.rotation;
@@ -44,6 +45,49 @@ static bool keep_poses(Recording *recording, const Frame *frame) {
         memcpy(at, state.numbers, length * sizeof *at);
     }
     return true;
+}
+
+static bool keep_absences(Recording *recording, const RunStep *step, double *missing) {
+    const Scenario *scenario = step->scenario;
+    const IndexArray *point_of = &recording->artwork->soft.point_of;
+    Agenda *agenda = &recording->agenda;
+    if (recording->frames.count == 0 && !agenda_create(scenario, agenda)) {
+        return false;
+    }
+    for (ScenarioEvent event; agenda_next(agenda, step->frame.history, step->frame.step, &event);) {
+    }
+    for (uint32_t i = scenario_rigid_count(scenario); i < scenario->bodies.count; i++) {
+        if (agenda->disabled.at[i] && point_of->at[i] != SCENARIO_NONE) {
+            missing[point_of->at[i]] = 1;
+        }
+    }
+    return true;
+}
+
+// Fills in the rest of the latest frame.
+static bool keep_soft_bodies(Recording *recording, const RunStep *step) {
+    const Artwork *artwork = recording->artwork;
+    const uint32_t dimensions = artwork->dimensions, length = pose_length(dimensions);
+    if (artwork->soft.list.count == 0) {
+        return true;
+    }
+    double *numbers = &recording->numbers.at[recording->numbers.count - frame_length(artwork)];
+    double *pose = numbers + (size_t)artwork_rigid_moving(artwork) * length;
+    double *place = numbers + frame_poses_end(artwork);
+    memset(pose, 0, (size_t)(numbers + frame_length(artwork) - pose) * sizeof *pose);
+    for (uint32_t i = 0; i < artwork->soft.list.count; i++, pose += length) {
+        const SoftFigure *soft = &artwork->soft.list.at[i];
+        pose[length - 1] = dimensions == 3; // unturned
+        for (uint32_t k = 0; k < soft->point_count; k++) {
+            const BodyState state =
+                frame_state(&step->frame, artwork->soft.points.at[soft->first_point + k].body);
+            for (uint32_t axis = 0; axis < dimensions; axis++) {
+                *place++ = state.numbers[axis];
+                pose[axis] += state.numbers[axis] / soft->point_count;
+            }
+        }
+    }
+    return !artwork->soft.perishable || keep_absences(recording, step, place);
 }
 
 static bool keep_frame(Recording *recording, const RunStep *step) {
@@ -58,7 +102,7 @@ static bool keep_frame(Recording *recording, const RunStep *step) {
         }
         recording->most_extra--;
     }
-    return keep_poses(recording, &step->frame) &&
+    return keep_poses(recording, &step->frame) && keep_soft_bodies(recording, step) &&
            ARRAY_PUSH(&default_allocator, recording->frames, (Keyframe){number, pinned});
 }
 
@@ -68,6 +112,9 @@ static bool keep_turns(Recording *recording, const Frame *frame) {
         const Turn turn = {recording->artwork->figure_of.at[waypoint->body],
                            frame->step - 1 + waypoint->fraction,
                            pose_from(frame->dimensions, waypoint->either.numbers)};
+        if (artwork_soft(recording->artwork, turn.figure)) {
+            continue; // a particle has no trail
+        }
         if (recording->stride > 1 || recording->turns.count == MOST_TURNS) {
             recording->turns_dropped = true;
         } else if (turn.figure < recording->artwork->moving &&
@@ -156,6 +203,7 @@ bool recording_review(void *context, const Scenario *scenario, const RunResult *
 
 void recording_free(Recording *recording) {
     text_free(&recording->failures);
+    agenda_free(&recording->agenda);
     ARRAY_FREE(&default_allocator, recording->frames);
     ARRAY_FREE(&default_allocator, recording->numbers);
     ARRAY_FREE(&default_allocator, recording->turns);
@@ -165,8 +213,7 @@ void recording_free(Recording *recording) {
 }
 
 const double *recording_numbers(const Recording *recording, uint32_t frame) {
-    const Artwork *artwork = recording->artwork;
-    const size_t width = (size_t)artwork->moving * pose_length(artwork->dimensions);
+    const size_t width = frame_length(recording->artwork);
     return width > 0 ? &recording->numbers.at[frame * width] : NULL;
 }
 
@@ -177,5 +224,30 @@ Pose recording_pose(const Recording *recording, uint32_t frame, uint32_t figure)
     }
     const size_t length = pose_length(artwork->dimensions);
     return pose_from(artwork->dimensions,
-                     &recording->numbers.at[((size_t)frame * artwork->moving + figure) * length]);
+                     &recording->numbers.at[frame * frame_length(artwork) + figure * length]);
+}
+
+PhysimVec3 recording_point(const Recording *recording, uint32_t frame, uint32_t point) {
+    const Artwork *artwork = recording->artwork;
+    const double *at =
+        &recording->numbers.at[frame * frame_length(artwork) + frame_poses_end(artwork) +
+                               (size_t)point * artwork->dimensions];
+    return (PhysimVec3){at[0], at[1], artwork->dimensions == 3 ? at[2] : 0};
+}
+
+bool recording_lacks(const Recording *recording, uint32_t frame, uint32_t point) {
+    const Artwork *artwork = recording->artwork;
+    return artwork->soft.perishable &&
+           recording->numbers
+                   .at[frame * frame_length(artwork) + frame_points_end(artwork) + point] != 0;
+}
+
+Extent recording_soft_extent(const Recording *recording, uint32_t frame, const SoftFigure *soft,
+                             PhysimMat3 turn) {
+    Extent extent = extent_empty();
+    for (uint32_t i = 0; i < soft->point_count; i++) {
+        const PhysimVec3 point = recording_point(recording, frame, soft->first_point + i);
+        extent = extent_join(extent, extent_around(mat3_times(turn, point), 0));
+    }
+    return extent;
 }

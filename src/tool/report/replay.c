@@ -10,6 +10,7 @@
 enum {
     MOST_POSES = 5000000,       // over all runs; a browser holds them all, at 24 bytes each
     MOST_MOMENT_POSES = 600000, // of those, for incidents: about half of what a page holds
+    MOST_SOFT_FACETS = 60000,   // of a page, or of all of a still's panels
 };
 
 const char *replay_colour(uint32_t run) {
@@ -72,7 +73,7 @@ static bool record_moments(const ScenarioSource *source, const Trial *trials, Re
                            Error *error) {
     const uint32_t poses =
         MOST_MOMENT_POSES * pose_length(2) / pose_length(replay->artwork.dimensions);
-    const uint32_t most = poses / replay->run_count / (replay->artwork.moving + 1) + 1;
+    const uint32_t most = poses / replay->run_count / (frame_poses(&replay->artwork) + 1) + 1;
     KeyArray steps = {0};
     const bool ok = moments_choose(replay, most, &steps);
     for (uint32_t i = 0; ok && i < replay->run_count; i++) {
@@ -106,9 +107,9 @@ bool replay_record(const ScenarioSource *source, const Trial *trials, uint32_t c
     // A still has each figure in each panel. A page has it once, but needs a few frames of each
     // run.
     const size_t drawn = replay->scenario->dimensions == 3 ? 400 : 110;
-    const ArtworkBudget budget = use == REPLAY_STILL
-                                     ? (ArtworkBudget){12000000, drawn * count}
-                                     : (ArtworkBudget){4000000, 40 + 8 * (size_t)count};
+    const ArtworkBudget budget =
+        use == REPLAY_STILL ? (ArtworkBudget){12000000, drawn * count, MOST_SOFT_FACETS / count}
+                            : (ArtworkBudget){4000000, 40 + 8 * (size_t)count, MOST_SOFT_FACETS};
     if (!artwork_create(replay->scenario, budget, &replay->artwork, error) ||
         !record_runs(source, trials, replay, error) ||
         (use == REPLAY_PAGE && !record_moments(source, trials, replay, error))) {

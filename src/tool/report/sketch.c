@@ -119,7 +119,8 @@ static void coarsen(Sketch *sketch, const Physim3ShapeDef *shape, double most) {
     ARRAY_FREE(&default_allocator, c.cells);
     ARRAY_FREE(&default_allocator, c.faces);
     ARRAY_FREE(&default_allocator, c.spare);
-    ARRAY_FREE(&default_allocator, c.cell_of);
+    ARRAY_FREE(&default_allocator, sketch->point_of);
+    sketch->point_of = c.cell_of;
 }
 
 void sketch_shape(Sketch *sketch, const Physim3ShapeDef *shape, double share) {
@@ -154,4 +155,5 @@ double sketch_share(const Scenario *scenario, uint32_t most_triangles) {
 void sketch_free(Sketch *sketch) {
     ARRAY_FREE(&default_allocator, sketch->points);
     ARRAY_FREE(&default_allocator, sketch->faces);
+    ARRAY_FREE(&default_allocator, sketch->point_of);
 }

@@ -11,7 +11,8 @@ typedef ARRAY(PhysimVec3) Points;
 typedef struct Sketch {
     Points points;
     ARRAY(Face) faces;
-    bool coarse; // a surface had too many triangles
+    bool coarse;         // a surface had too many triangles
+    IndexArray point_of; // for each vertex of the last such surface
     bool failed;
 } Sketch;
 

@@ -1,5 +1,6 @@
 #include "tool/report/still.h"
 
+#include "tool/report/still_soft.h"
 #include "tool/report/still_space.h"
 #include "tool/support/escape.h"
 #include "tool/support/number.h"
@@ -16,6 +17,7 @@ enum {
     MOST_TRAILS = 60,
     TRAIL_POINTS = 400,
     GHOSTS = 12, // earlier poses of each body
+    SOFT_GHOSTS = 4,
     MOST_GHOSTED = 24,
     MOST_MARKS = 40,
     MARK_SPACING = 16, // pixels
@@ -122,6 +124,69 @@ static void write_ghosts(const Panel *panel, uint32_t figure) {
     }
 }
 
+static void write_soft(const Panel *panel, uint32_t frame, const SoftFigure *soft, bool ghost) {
+    still_begin_soft(panel, soft);
+    if (soft->facet_size == 2) {
+        still_write_soft_line(panel, frame, soft, ghost);
+    } else {
+        still_write_soft_outline(panel, frame, soft);
+    }
+    fputs("</g>\n", panel->stream);
+}
+
+// The farthest that any of its points is in one frame from where it is in another.
+static double soft_travel(const Recording *run, const SoftFigure *soft, uint32_t from,
+                          uint32_t to) {
+    double travel = 0;
+    for (uint32_t i = soft->first_point; i < soft->first_point + soft->point_count; i++) {
+        travel =
+            dmax(travel, vec3_distance(recording_point(run, from, i), recording_point(run, to, i)));
+    }
+    return travel;
+}
+
+// Its start, and then each shape that is far from that and the others: it may well stay in place.
+static void write_soft_ghosts(const Panel *panel, const SoftFigure *soft) {
+    const Recording *run = panel->run;
+    const double spacing = extent_size(panel->replay->view.box) / GHOSTS;
+    uint32_t shown[2 + SOFT_GHOSTS] = {0, run->frames.count - 1};
+    write_soft(panel, 0, soft, true);
+    for (uint32_t count = 2; count < COUNT_OF(shown); count++) {
+        double farthest = spacing;
+        for (uint32_t frame = 1; frame < shown[1]; frame++) {
+            double least = INFINITY;
+            for (uint32_t i = 0; i < count && least > farthest; i++) {
+                least = dmin(least, soft_travel(run, soft, shown[i], frame));
+            }
+            shown[count] = least > farthest ? frame : shown[count];
+            farthest = dmax(farthest, least);
+        }
+        if (shown[count] == 0) {
+            return;
+        }
+        write_soft(panel, shown[count], soft, true);
+    }
+}
+
+static void write_links(const Panel *panel, uint32_t frame) {
+    const Recording *run = panel->run;
+    for (uint32_t i = 0; i < run->artwork->links.count; i++) {
+        const Link *link = &run->artwork->links.at[i];
+        if (recording_is_broken(run, link->joint)) {
+            continue;
+        }
+        for (int end = 0; end < 2; end++) {
+            Pose pose = recording_pose(run, frame, link->figures[end]);
+            if (link->soft_points[end] != SCENARIO_NONE) {
+                pose.position = recording_point(run, frame, link->soft_points[end]);
+            }
+            write_point(panel, end == 0 ? "<path stroke=\"#334155\" d=\"M" : "L",
+                        pose_apply(pose, link->points[end]));
+        }
+        fputs("\"/>\n", panel->stream);
+    }
+}
+
 static void write_bodies(const Panel *panel, const char *colour) {
     const Recording *run = panel->run;
     const Artwork *artwork = run->artwork;
@@ -138,33 +203,36 @@ static void write_bodies(const Panel *panel, const char *colour) {
         "</g>\n<g fill=\"%s\" stroke=\"%s\">\n<g fill-opacity=\".07\" stroke-opacity=\".35\">\n",
         colour, colour);
     for (uint32_t i = 0; i < artwork->moving && artwork->moving <= MOST_GHOSTED; i++) {
-        write_ghosts(panel, i);
+        const SoftFigure *soft = artwork_soft(artwork, i);
+        if (soft) {
+            write_soft_ghosts(panel, soft);
+        } else {
+            write_ghosts(panel, i);
+        }
     }
     fprintf(stream, "</g>\n<g fill=\"none\" stroke-opacity=\"%s\">\n",
             artwork->moving <= MOST_GHOSTED ? ".6" : ".25");
     for (uint32_t i = 0; i < artwork->moving; i += (artwork->moving - 1) / MOST_TRAILS + 1) {
-        write_trail(panel, i);
+        const SoftFigure *soft = artwork_soft(artwork, i);
+        if (!soft || !soft->pinned) {
+            write_trail(panel, i);
+        }
     }
     fputs("</g>\n<g fill-opacity=\".55\">\n", stream);
     for (uint32_t i = 0; flat && i < artwork->moving; i++) {
-        write_figure(panel, i, recording_pose(run, last, i));
+        const SoftFigure *soft = artwork_soft(artwork, i);
+        if (soft) {
+            write_soft(panel, last, soft, false);
+        } else {
+            write_figure(panel, i, recording_pose(run, last, i));
+        }
     }
     if (!flat) {
         still_write_moving(panel, last);
     }
     fputs("</g>\n</g>\n", stream);
-    for (uint32_t i = 0; i < artwork->links.count; i++) {
-        const Link *link = &artwork->links.at[i];
-        if (recording_is_broken(run, link->joint)) {
-            continue;
-        }
-        for (int end = 0; end < 2; end++) {
-            write_point(
-                panel, end == 0 ? "<path stroke=\"#334155\" d=\"M" : "L",
-                pose_apply(recording_pose(run, last, link->figures[end]), link->points[end]));
-        }
-        fputs("\"/>\n", stream);
-    }
+    write_links(panel, last);
+    still_write_pins(panel, last);
 }
 
 static void write_marks(const Panel *panel) {
@@ -279,9 +347,9 @@ static void write_footer(const Panel *panel, int y) {
     escape_print(stream, ESCAPE_XML, scenario->name);
     fprintf(stream, ": %u steps at %s Hz. Panels are %s m wide; red rings mark incidents.",
             scenario->steps, BRIEF(scenario->hz, 6), BRIEF(panel->size.x / panel->scale, 2));
-    if (artwork->figures.count <= scenario->bodies.count) {
-        fprintf(stream, " Thinned to %u of %u bodies.", artwork->figures.count - 1,
-                scenario->bodies.count);
+    const uint32_t bodies = scenario_rigid_count(scenario) + scenario->soft_bodies.count;
+    if (artwork->figures.count <= bodies) {
+        fprintf(stream, " Thinned to %u of %u bodies.", artwork->figures.count - 1, bodies);
     }
     fputs(artwork->simplified || panel->easel->sketch.coarse ? " Large shapes are thinned." : "",
           stream);

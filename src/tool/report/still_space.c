@@ -2,6 +2,7 @@
 
 #include "engine/common/sort.h"
 #include "tool/report/pen.h"
+#include "tool/report/still_soft.h"
 
 #include <stdlib.h>
 
@@ -24,6 +25,7 @@ static int back_first(const void *left, const void *right) {
     const Layering *a = left, *b = right;
     ORDER_BY(a->depth, b->depth)
     ORDER_BY(a->index, b->index)
+    ORDER_BY(a->owner, b->owner)
     return 0;
 }
 
@@ -210,6 +212,34 @@ static void list_shapes(const Panel *panel, uint32_t figure, Pose pose) {
     }
 }
 
+// Likewise.
+static void list_facets(const Panel *panel, uint32_t frame, uint32_t figure) {
+    const SoftFigure *soft = artwork_soft(&panel->replay->artwork, figure);
+    for (uint32_t i = 0; soft && i < soft->corner_count / soft->facet_size; i++) {
+        PhysimVec3 at[3];
+        if (still_facet_corners(panel, frame, soft, i, at)) {
+            KEEP(panel->easel, shapes, (Layering){(at[0].z + at[1].z + at[2].z) / 3, figure, i});
+        }
+    }
+}
+
+// Those of one soft body that are painted one after another, from `first` on. Returns how many.
+static uint32_t write_facets(const Panel *panel, uint32_t frame, uint32_t first) {
+    const Layerings *layers = &panel->easel->shapes;
+    const SoftFigure *soft = artwork_soft(&panel->replay->artwork, layers->at[first].owner);
+    uint32_t end = first;
+    still_begin_soft(panel, soft);
+    for (; end < layers->count && layers->at[end].owner == layers->at[first].owner; end++) {
+        PhysimVec3 at[3];
+        still_facet_corners(panel, frame, soft, layers->at[end].index, at);
+        const PhysimVec3 normal =
+            vec3_unit(vec3_cross(vec3_sub(at[1], at[0]), vec3_sub(at[2], at[0])));
+        still_write_facet(panel, soft, at, light_on(normal.z < 0 ? vec3_neg(normal) : normal));
+    }
+    fputs("</g>\n", panel->stream);
+    return end - first;
+}
+
 // Those of the figures from `first` to before `end`. Only dynamic bodies may hide others.
 static void write_figures(const Panel *panel, uint32_t frame, uint32_t first, uint32_t end,
                           bool dynamic) {
@@ -219,11 +249,16 @@ static void write_figures(const Panel *panel, uint32_t frame, uint32_t first, ui
     for (uint32_t i = first; i < end; i++) {
         if ((panel->replay->artwork.figures.at[i].type == PHYSIM_BODY_DYNAMIC) == dynamic) {
             list_shapes(panel, i, pose_at(panel, frame, i));
+            list_facets(panel, frame, i);
         }
     }
     sort_layers(shapes);
     const double share = sketch_share(scenario, MOST_TRIANGLES);
     for (uint32_t i = 0; i < shapes->count; i++) {
+        if (artwork_soft(&panel->replay->artwork, shapes->at[i].owner)) {
+            i += write_facets(panel, frame, i) - 1;
+            continue;
+        }
         write_shape(panel, &scenario->shapes.at[shapes->at[i].index],
                     pose_at(panel, frame, shapes->at[i].owner),
                     dynamic ? FINISH_SOLID : FINISH_FAINT, share);
@@ -250,9 +285,12 @@ static void write_guides(const Panel *panel, uint32_t frame) {
          i++) {
         const ScenarioJoint *joint = &scenario->joints.at[i / 2];
         if (joint->def.type != PHYSIM_JOINT_GEAR &&
-            artwork->figure_of.at[joint->b] != SCENARIO_NONE) {
+            artwork->figure_of.at[joint->b] != SCENARIO_NONE &&
+            !scenario_soft_of(scenario, i % 2 ? joint->b : joint->a)) {
             sketch_joint(sketch, scenario, joint, i % 2,
-                         artwork_extent(artwork, artwork->figure_of.at[joint->b]));
+                         scenario_soft_of(scenario, joint->b)
+                             ? extent_empty()
+                             : artwork_extent(artwork, artwork->figure_of.at[joint->b]));
             write_lines(panel, frame, i % 2 ? joint->b : joint->a);
         }
     }
@@ -298,6 +336,16 @@ void still_write_outline(const Panel *panel, uint32_t figure, Pose pose) {
         write_shape(panel, &panel->replay->scenario->shapes.at[shapes->at[i].index], pose,
                     FINISH_OUTLINE, 1);
     }
+}
+
+void still_write_soft_outline(const Panel *panel, uint32_t frame, const SoftFigure *soft) {
+    for (uint32_t i = soft->first_point; i < soft->first_point + soft->point_count; i++) {
+        if (!recording_lacks(panel->run, frame, i)) {
+            KEEP(panel->easel, pixels, panel_place(panel, recording_point(panel->run, frame, i)));
+        }
+    }
+    write_rim(panel);
+    fputs(" fill-opacity=\".04\" stroke-opacity=\".35\" stroke-width=\"1\"/>", panel->stream);
 }
 
 bool easel_free(Easel *easel) {

@@ -8,7 +8,7 @@
 // A thing to paint, and how near the eye it is.
 typedef struct Layering {
     double depth;
-    uint32_t owner, index;
+    uint32_t owner, index; // a figure, and one of the scenario's shapes or of its own facets
 } Layering;
 
 typedef ARRAY(Layering) Layerings;
@@ -29,3 +29,5 @@ void still_write_scenery(const Panel *panel);
 void still_write_moving(const Panel *panel, uint32_t frame);
 // Of its convex shapes alone.
 void still_write_outline(const Panel *panel, uint32_t figure, Pose pose);
+// The convex one around a soft body.
+void still_write_soft_outline(const Panel *panel, uint32_t frame, const SoftFigure *soft);

@@ -6,8 +6,10 @@ static Extent motion_of(const Recording *run, PhysimMat3 turn) {
     Extent motion = extent_empty();
     for (uint32_t frame = 0; frame < run->frames.count; frame++) {
         for (uint32_t i = 0; i < run->artwork->moving; i++) {
+            const SoftFigure *soft = artwork_soft(run->artwork, i);
             motion = extent_join(
-                motion, figure_extent(run->artwork, i, recording_pose(run, frame, i), turn));
+                motion, soft ? recording_soft_extent(run, frame, soft, turn)
+                             : figure_extent(run->artwork, i, recording_pose(run, frame, i), turn));
         }
     }
     for (uint32_t i = 0; i < run->turns.count; i++) {
@@ -25,9 +27,11 @@ static Extent choose_box(const Artwork *artwork, const Recording *runs, uint32_t
     for (uint32_t i = 0; i < artwork->figures.count; i++) {
         const Figure *figure = &artwork->figures.at[i];
         const Extent extent = figure_extent(artwork, i, figure->start, turn);
+        const SoftFigure *soft = artwork_soft(artwork, i);
         if (i < artwork->moving) {
             start = extent_join(start, extent);
-        } else if (figure->body != SCENARIO_NONE) {
+        }
+        if (soft ? soft->pinned : i >= artwork->moving && figure->body != SCENARIO_NONE) {
             fixed = extent_join(fixed, extent);
         }
     }

@@ -60,9 +60,9 @@ function figureLabel(column) {
   return (FIGURE_LABELS.get(stem) || stem) + (stem === column ? '' : ' a second');
 }
 
-// packing.h describes the format. Returns the pose of each moving figure in each frame.
+// packing.h describes the format. Returns the numbers of each frame, as recording.h lays them out.
 function unpackPoses(text, frames, replay) {
-  const bytes = atob(text), width = replay.poseLength * replay.moving;
+  const bytes = atob(text), {frameLength: width, posesEnd, pointsEnd} = replay;
   const poses = new Float64Array(frames * width);
   let at = 0;
   const varint = () => {
@@ -84,8 +84,13 @@ function unpackPoses(text, frames, replay) {
     }
     poses[i] = change + (i >= width ? poses[i - width] : 0);
   }
-  for (let i = 0; i < poses.length; i++)
-    poses[i] /= i % replay.poseLength >= replay.dimensions ? replay.angleScale : replay.lengthScale;
+  for (let i = 0; i < poses.length; i++) {
+    const place = i % width;
+    if (place < posesEnd && place % replay.poseLength >= replay.dimensions)
+      poses[i] /= replay.angleScale;
+    else if (place < pointsEnd)
+      poses[i] /= replay.lengthScale;
+  }
   return poses;
 }
 
@@ -117,8 +122,21 @@ class Run {
 
   // [x, y, angle], or in 3D [x, y, z] and a quaternion.
   pose(frame, figure) {
-    const {moving, figures, poseLength} = this.replay, at = poseLength * (frame * moving + figure);
+    const {moving, figures, poseLength, frameLength} = this.replay;
+    const at = frame * frameLength + figure * poseLength;
     return figure < moving ? this.poses.subarray(at, at + poseLength) : figures[figure].pose;
+  }
+
+  // The place of one of the soft bodies' points.
+  point(frame, point) {
+    const {dimensions, frameLength, posesEnd} = this.replay;
+    const at = frame * frameLength + posesEnd + point * dimensions;
+    return this.poses.subarray(at, at + dimensions);
+  }
+
+  lacks(frame, point) {
+    const {perishable, frameLength, pointsEnd} = this.replay;
+    return perishable && this.poses[frame * frameLength + pointsEnd + point] > 0;
   }
 }
 
@@ -145,6 +163,10 @@ function readReplay(written, colours) {
       ([name, look, type, ...pose]) => (
           {name: typeof name === 'number' ? `body ${name}` : name, look: looks[look], type, pose}));
   const replay = {...written, figures, poseLength: written.dimensions === 3 ? 7 : 3};
+  replay.posesEnd = replay.poseLength * replay.moving;
+  replay.pointsEnd = replay.posesEnd + replay.dimensions * replay.points;
+  replay.frameLength = replay.pointsEnd + (replay.perishable ? replay.points : 0);
+  replay.softs = written.softs.map(soft => (figures[soft.figure].soft = new Soft(soft)));
   replay.runs = written.runs.map((run, i) => new Run(run, written.results[i], colours[i], replay));
   return replay;
 }

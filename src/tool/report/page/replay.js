@@ -227,12 +227,12 @@ class Player {
 
 function noteThinning(replay) {
   const {runs} = replay, drawn = replay.figures.length - 1;
+  const bodies = replay.bodies + replay.softBodies;
   const stride = Math.max(...runs.map(run => run.stride)), bucket = runs[0].bucket;
   const happened = runs.flatMap(run => run.incidentCounts).reduce((sum, count) => sum + count);
   const listed = runs.reduce((sum, run) => sum + run.incidents.length, 0);
   const thinned = [
-    drawn < replay.bodies &&
-        `${formatValue(drawn)} of the ${formatValue(replay.bodies)} bodies are drawn`,
+    drawn < bodies && `${formatValue(drawn)} of the ${formatValue(bodies)} bodies are drawn`,
     replay.simplified && `large shapes are drawn ${
         replay.dimensions === 3 ? 'more coarsely' : 'with some parts left out'}`,
     stride > 1 && `the replay keeps one step in ${stride}, and those of the listed incidents`,
@@ -253,9 +253,12 @@ function showReplay(written, colours) {
   const replay = readReplay(written, colours);
   byId('description').textContent = replay.description;
   byId('facts').textContent = [
-    counted(replay.bodies, 'body', 'bodies'), counted(replay.joints, 'joint'),
+    counted(replay.bodies, 'body', 'bodies'),
+    replay.softBodies && `${counted(replay.softBodies, 'soft body', 'soft bodies')} of ${
+        counted(replay.particles, 'particle')}`,
+    counted(replay.joints, 'joint'),
     `${counted(replay.steps, 'step')} at ${formatValue(replay.hz, 6)} Hz`
-  ].join(' · ');
+  ].filter(Boolean).join(' · ');
   byId('replay').hidden = false;
   noteThinning(replay);
   return new Player(replay);

@@ -48,22 +48,35 @@ class Scene {
     addTooltip(this.canvas, (x, y) => !gestures.isHolding && this.describe(x, y));
   }
 
-  // The smallest figure whose box is under the pointer.
+  // A particle comes before a body that is not dynamic.
   describe(x, y) {
+    const {run, frame} = this, lens = this.camera.lens(this.canvas), body = this.findBody(x, y);
+    if (body?.type === BODY_DYNAMIC || !run.steps.length) return body?.words;
+    const [found] = run.replay.softs.map(soft => soft.pointAt(lens, run, frame, [x, y]))
+                        .filter(Boolean)
+                        .sort((a, b) => a.gap - b.gap);
+    if (!found) return body?.words;
+    const {soft, point} = found, {name} = run.replay.figures[soft.figure];
+    const place = [...run.point(frame, point)].map(value => formatValue(value, 6));
+    return `${name}/${soft.particles[point - soft.firstPoint]}\nat (${place.join(', ')})`;
+  }
+
+  // The smallest figure whose box is under the pointer, as its type and its words.
+  findBody(x, y) {
     const lens = this.camera.lens(this.canvas), point = lens.toWorld([x, y]),
           slack = 4 / lens.scale;
     let found = null;
-    this.run.replay.figures.forEach(({name, look}, index) => {
-      if (!name || !this.run.steps.length || (found && found.radius <= look.radius)) return;
+    this.run.replay.figures.forEach(({name, look, type, soft}, index) => {
+      if (!name || soft || !this.run.steps.length || (found && found.radius <= look.radius)) return;
       const pose = this.run.pose(this.frame, index);
       const local = applyPose([0, 0, -pose[2]], [point[0] - pose[0], point[1] - pose[1]]);
       if (local.every(
               (value, axis) => Math.abs(value - look.middle[axis]) <= look.half[axis] + slack)) {
-        found = {name, pose, radius: look.radius};
+        found = {name, type, pose, radius: look.radius};
       }
     });
     const [atX, atY, angle] = found ? [...found.pose].map(value => formatValue(value, 6)) : [];
-    return found && `${found.name}\nat (${atX}, ${atY}), angle ${angle}`;
+    return found && {type: found.type, words: `${found.name}\nat (${atX}, ${atY}), angle ${angle}`};
   }
 
   draw({step, trails, selected}) {
@@ -81,13 +94,14 @@ class Scene {
     // The same bodies stand out in the other panels, to compare their fate.
     const chosen = new Set(selected ? selected.figures : []);
     const faulty = new Set(incidents.flatMap(incident => incident.figures));
-    const {moving} = run.replay;
+    const {moving, figures, softs} = run.replay;
     this.drawFigures(brush, faulty, chosen);
+    for (const soft of softs) soft.drawPins(brush, run, this.frame);
     const breaks = run.breaks.filter(entry => entry.step <= run.steps[this.frame]);
     this.drawLinks(brush, new Set(breaks.map(entry => entry.joint)));
     this.drawBreaks(brush, breaks);
     for (let i = 0; trails && i < moving; i++) {
-      if (moving > MOST_TRAILS && !chosen.has(i)) continue;
+      if ((moving > MOST_TRAILS && !chosen.has(i)) || figures[i].soft?.pins.length) continue;
       this.drawTrail(brush, i, Math.max(this.frame - TRAIL_FRAMES, 0), this.frame, 0.7);
       if (moving <= MOST_FORECASTS || chosen.has(i)) {
         this.drawTrail(
@@ -125,8 +139,14 @@ class Scene {
     const {figures} = this.run.replay;
     for (let i = figures.length - 1; i >= 0; i--) {
       const colour = figures[i].type === BODY_DYNAMIC ? this.run.colour : brush.colours.quiet;
-      this.drawFigure(
-          brush, i, own => (faulty.has(i) ? brush.colours.bad : own ?? colour), chosen.has(i));
+      const {soft} = figures[i];
+      const colourFor = own => (faulty.has(i) ? brush.colours.bad : own ?? colour);
+      if (soft) {
+        brush.context.setTransform(brush.base);
+        soft.draw(brush, this.run, this.frame, colourFor(soft.colour), chosen.has(i));
+      } else {
+        this.drawFigure(brush, i, colourFor, chosen.has(i));
+      }
     }
     brush.context.setTransform(brush.base);
   }
@@ -167,8 +187,9 @@ class Scene {
 
   drawLinks({context, lens, colours}, broken) {
     const size = this.run.replay.dimensions + 1;
-    const end = ([figure, ...point]) =>
-        lens.toPixels(applyPose(this.run.pose(this.frame, figure), point));
+    const end = ([figure, ...point]) => lens.toPixels(
+        figure < 0 ? addScaled(point, 1, this.run.point(this.frame, -1 - figure)) :
+                     applyPose(this.run.pose(this.frame, figure), point));
     context.beginPath();
     for (const link of this.run.replay.links) {
       if (broken.has(link[2 * size])) continue;

@@ -19,6 +19,10 @@ class Stage {
     this.world.add(this.sun, this.lamp, new THREE.AmbientLight(0xffffff, 0.56));
     this.createMaterials();
     this.createBatches();
+    if (replay.softs.length) {
+      this.softMesh = new SoftMesh(replay.softs, ...this.materials.soft);
+      this.world.add(...this.softMesh.objects);
+    }
     this.colours = new Map();
   }
 
@@ -39,6 +43,7 @@ class Stage {
     this.materials = {
       dynamic: [faces({}), lines({color: 0x101828, opacity: 0.4})],
       scenery: [faces({}), lines({opacity: 0.42})],
+      soft: [faces({transparent: true, flatShading: true}), lines({color: 0x101828, opacity: 0.2})],
       sensor: [faces({transparent: true, opacity: 0.1, depthWrite: false}), lines({opacity: 0.6})],
       guide: [null, lines({depthTest: false, opacity: 0.8})],
     };
@@ -99,9 +104,11 @@ class Stage {
   }
 
   dress(colours) {
-    const {scenery, sensor, guide} = this.materials, transparent = isPressed(byId('see-through'));
+    const {scenery, soft, sensor, guide} = this.materials;
+    const transparent = isPressed(byId('see-through'));
     Object.assign(
         scenery[0], {transparent, depthWrite: !transparent, opacity: transparent ? 0.24 : 1});
+    soft[0].opacity = transparent ? 0.74 : 1;
     scenery[1].color = sensor[1].color = this.colourOf(colours.quiet);
     guide[1].color = this.colourOf(colours.ink);
   }
@@ -122,6 +129,7 @@ class Stage {
       return tint.copy(this.colourOf(run.colour)).addScalar(0.06 + 0.14 * (figure * 0.618 % 1));
     };
     for (const batch of this.batches) batch.update(matrixOf, tintOf);
+    this.softMesh?.update(run, frame, camera.middle, 1 / lens.scale, tintOf);
     this.aim(camera, lens);
     this.dress(colours);
     const {renderer} = this, {domElement} = renderer;
@@ -151,12 +159,12 @@ class SpaceScene extends Scene {
   }
 
   // Of the figures whose box the pointer's ray meets, the nearest; but a dynamic one comes first.
-  describe(x, y) {
+  findBody(x, y) {
     const lens = this.camera.lens(this.canvas), slack = 4 / lens.scale;
     const way = addScaled(lens.toWorld([x, y]), -1, lens.eye);
     let found = null;
-    this.run.replay.figures.forEach(({name, look, type}, index) => {
-      if (!name || !this.run.steps.length) return;
+    this.run.replay.figures.forEach(({name, look, type, soft}, index) => {
+      if (!name || soft || !this.run.steps.length) return;
       const pose = [...this.run.pose(this.frame, index)], back = [...pose.slice(3, 6), -pose[6]];
       const from = addScaled(rotate(back, addScaled(lens.eye, -1, pose)), -1, look.middle);
       const spans = rotate(back, way).map(
@@ -166,12 +174,14 @@ class SpaceScene extends Scene {
       const enters = Math.max(0, ...spans.map(span => span[0]));
       const rank = enters + (type === BODY_DYNAMIC ? 0 : 1e6);
       if (spans.every(span => enters <= span[1]) && !(found?.rank <= rank))
-        found = {name, pose, rank};
+        found = {name, type, pose, rank};
     });
     const list = values => values.map(value => formatValue(value, 6)).join(', ');
-    return found &&
-        `${found.name}\nat (${list(found.pose.slice(0, 3))})\nrotation (${
-               list(found.pose.slice(3))})`;
+    return found && {
+      type: found.type,
+      words: `${found.name}\nat (${list(found.pose.slice(0, 3))})\nrotation (${
+          list(found.pose.slice(3))})`
+    };
   }
 
   // A floor under the action, where there is no scenery to judge it by.
@@ -200,11 +210,13 @@ class SpaceScene extends Scene {
   }
 
   drawBox({context, lens}, figure, colour, lineWidth) {
-    const {middle, half} = this.run.replay.figures[figure].look;
-    const corners = [0, 1, 2, 3, 4, 5, 6, 7].map(
-        bits => lens.toPixels(applyPose(
-            this.run.pose(this.frame, figure),
-            middle.map((part, axis) => part + (bits >> axis & 1 ? 1 : -1) * half[axis]))));
+    const {look: {middle, half}, soft} = this.run.replay.figures[figure];
+    const box = soft?.boxAt(this.run, this.frame) ??
+        [-1, 1].map(side => addScaled(middle, side, half));
+    const corners = [0, 1, 2, 3, 4, 5, 6, 7].map(bits => {
+      const corner = middle.map((_, axis) => box[bits >> axis & 1][axis]);
+      return lens.toPixels(soft ? corner : applyPose(this.run.pose(this.frame, figure), corner));
+    });
     const edges = corners.flatMap(
         (corner,
          bits) => [1, 2, 4].filter(bit => !(bits & bit)).map(bit => [corner, corners[bits | bit]]));
