@@ -31,6 +31,31 @@ jq '.bodies[1].shapes = [{type: "mesh", vertices: [[0, 0, 0], [0.2, 0, 0], [0, 0
 exits 0 physim compare "$tmp/mesh.json" --json --methods clamp,toi
 holds '[.rows[].tunneling] == [1, 0] and .totals[0].work_casts == 0'
 
+# A row of five balls of radius 0.1 falls 1 m in a step, and only the first meets a post, after `way`.
+# Each joint opens by a radius before it stops the next ball, unless it is one whose anchors may part.
+cat >"$tmp/row.json" <<'END'
+{"dimensions": 3, "steps": 1, "gravity": [0, 0, 0], "method": "clamp", "parameters": {"way": 0.25, "scale": 1},
+ "bodies": [{"type": "static", "shapes": [{"type": "box", "center": [0, "-(0.6 + way) * scale", 0],
+                                           "size": ["0.2 * scale", "scale", "0.2 * scale"]}]},
+            {"name": "ball", "repeat": 5, "position": ["i * scale", 0, 0], "velocity": [0, "-60 * scale", 0],
+             "shapes": [{"type": "sphere", "radius": "0.1 * scale"}]}],
+ "joints": [{"repeat": 4, "type": "spherical", "a": "ball{i}", "b": "ball{i + 1}"}]}
+END
+falls() { # SCENARIO SCALE WAY FALLS
+    exits 0 physim run "$1" --set scale="$2" --set way="$3" --trace "$tmp/row.csv"
+    awk -F, -v scale="$2" '$1 == "1" && $2 > 0 { print -$4 / scale }' "$tmp/row.csv" | jq -s . >"$out"
+    holds "length == 5 and ([., $4] | transpose | all(.[0] - .[1] | fabs | . < 0.005))"
+}
+for scale in 1 10 100; do
+    falls "$tmp/row.json" $scale 0.25 '[0.25, 0.35, 0.45, 0.55, 0.65]'
+done
+falls "$tmp/row.json" 1 0.88 '[0.88, 0.98, 1, 1, 1]'
+falls "$tmp/row.json" 1 0.92 '[0.92, 1, 1, 1, 1]'
+jq '.joints[0].type = "distance"' "$tmp/row.json" >"$tmp/rods.json"
+falls "$tmp/rods.json" 1 0.25 '[0.25, 1, 1, 1, 1]'
+jq '.bodies[1].bullet = true' "$tmp/row.json" >"$tmp/bullets.json"
+falls "$tmp/bullets.json" 1 0.25 '[0.25, 1, 1, 1, 1]'
+
 # Between dynamic bodies toi sweeps only bullets, and clamp not even two of those.
 exits 0 physim compare $gallery/two-bullets.json --json --methods toi,clamp,guarded
 holds '[.rows[].tunneling] == [0, 1, 0]'

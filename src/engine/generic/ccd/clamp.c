@@ -143,34 +143,53 @@ void report_lost_time(Scene *scene, uint32_t body, DVec center, double time, Wor
                              .size = (1 - time) * scene->step.exact_dt});
 }
 
+static Cast cast_of(Scene *scene, uint32_t body, Box targets, Worker *worker) {
+    return (Cast){.scene = scene,
+                  .worker = worker,
+                  .body = body,
+                  .targets = targets,
+                  .sweep = body_sweep(&scene->bodies.at[body], scene->shifts.at[body])};
+}
+
+// Gives the body a new way from the cast's time on. Returns false if it stops there, as it does at
+// the last impact that the method allows.
+static bool turn_aside(Cast *cast, ContactCluster *cluster, uint32_t impact) {
+    Scene *scene = cast->scene;
+    const uint32_t body = cast->body;
+    const bool goes_on = impact < scene->settings.method.ccd_substeps;
+    cast->sweep = sweep_from(&cast->sweep, cast->time);
+    if (goes_on) {
+        resolve_hit(cast, cluster);
+    } else {
+        cast->sweep.shift = (DVec){0};
+        cast->sweep.turn = (DSpin){0};
+        report_lost_time(scene, body, cast->sweep.center, cast->time, cast->worker);
+    }
+    SCENE_PUSH(scene, cast->worker->waypoints,
+               (Waypoint){body, impact, cast->time, sweep_pose(&cast->sweep, cast->sweep.start),
+                          scene->step.end_velocities.at[body], cast->sweep.turn});
+    scene->shifts.at[body] = redirected_shift(&scene->bodies.at[body], &cast->sweep);
+    return goes_on;
+}
+
 void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Box targets, Worker *worker) {
-    const Body *record = &scene->bodies.at[body];
-    Cast cast = {.scene = scene,
-                 .worker = worker,
-                 .body = body,
-                 .targets = targets,
-                 .sweep = body_sweep(record, scene->shifts.at[body])};
+    Cast cast = cast_of(scene, body, targets, worker);
     uint32_t impacts = 0;
-    for (find_first_impact(&cast); cast.time < 1; find_first_impact(&cast)) {
-        cast.sweep = sweep_from(&cast.sweep, cast.time);
-        const bool last = ++impacts == scene->settings.method.ccd_substeps;
-        if (last) {
-            cast.sweep.shift = (DVec){0};
-            cast.sweep.turn = (DSpin){0};
-            report_lost_time(scene, body, cast.sweep.center, cast.time, worker);
-        } else {
-            resolve_hit(&cast, cluster);
-        }
-        SCENE_PUSH(scene, worker->waypoints,
-                   (Waypoint){body, impacts, cast.time, sweep_pose(&cast.sweep, cast.sweep.start),
-                              scene->step.end_velocities.at[body], cast.sweep.turn});
-        if (last) {
-            break;
-        }
-    }
-    if (impacts > 0) {
-        scene->shifts.at[body] = redirected_shift(record, &cast.sweep);
-    }
+    do {
+        find_first_impact(&cast);
+    } while (cast.time < 1 && turn_aside(&cast, cluster, ++impacts));
+}
+
+double first_impact_time(Scene *scene, uint32_t body, Worker *worker) {
+    Cast cast = cast_of(scene, body, EMPTY_BOX, worker);
+    find_first_impact(&cast);
+    return cast.time;
+}
+
+void stop_body(Scene *scene, uint32_t body, double time, Worker *worker) {
+    Cast cast = cast_of(scene, body, EMPTY_BOX, worker);
+    cast.time = time;
+    turn_aside(&cast, NULL, 1);
 }
 
 typedef struct Bullets {

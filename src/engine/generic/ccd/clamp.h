@@ -19,16 +19,32 @@ static inline bool is_fast(const Scene *scene, const Body *body, PackedTwist shi
 // their final poses. `cluster` is used only if the method lets it resolve impacts.
 void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Box targets, Worker *worker);
 
+// The same in two parts, for a body that is no bullet and stops at its first impact.
+double first_impact_time(Scene *scene, uint32_t body, Worker *worker);
+void stop_body(Scene *scene, uint32_t body, double time, Worker *worker);
+
 // Bodies that resolve their own impacts share one cluster and change what they hit, so they must
 // take turns.
 static inline bool clamp_resolves_impacts(const PhysimMethod *method) {
     return method->ccd == PHYSIM_CCD_CLAMP && method->ccd_substeps > 1;
 }
 
-// Notes whether a body is fast, and clamps it if the method says so. False for a bullet, which is
-// left to clamp_bullets().
-static inline bool clamp_or_defer(Scene *scene, ContactCluster *cluster, uint32_t index,
-                                  Worker *worker) {
+// Whether a body that is stopped holds back those pinned to it: see clamp_joints.h. In 2D it does
+// not, since that would change released hashes.
+static inline bool clamps_jointly(const Scene *scene) {
+    const PhysimMethod *method = &scene->settings.method;
+    return DIMENSIONS == 3 && method->ccd == PHYSIM_CCD_CLAMP && method->ccd_substeps == 1 &&
+           scene->active_joints.count > 0;
+}
+
+// A bullet is cast only once all else has moved, which is too late to hold anything back.
+static inline bool is_clamped_jointly(const Scene *scene, const Body *body) {
+    return clamps_jointly(scene) && body->jointed && body_is_dynamic(body) && !body->bullet &&
+           !body->particle;
+}
+
+// Notes whether a body is fast, and returns that.
+static inline bool note_speed(Scene *scene, uint32_t index, Worker *worker) {
     const PhysimMethod *method = &scene->settings.method;
     const bool sweeps = method->ccd != PHYSIM_CCD_NONE &&
                         (method->ccd_substeps > 0 ||
@@ -36,7 +52,16 @@ static inline bool clamp_or_defer(Scene *scene, ContactCluster *cluster, uint32_
     Body *body = &scene->bodies.at[index];
     body->ccd_active = sweeps && is_fast(scene, body, scene->shifts.at[index]);
     worker->counts[PHYSIM_COUNT_CCD_ACTIVE] += body->ccd_active;
-    if (method->ccd != PHYSIM_CCD_CLAMP || !body->ccd_active) {
+    return body->ccd_active;
+}
+
+// Clamps a body if it is fast and the method says so. False for a bullet, which is left to
+// clamp_bullets().
+static inline bool clamp_or_defer(Scene *scene, ContactCluster *cluster, uint32_t index,
+                                  Worker *worker) {
+    const Body *body = &scene->bodies.at[index];
+    if (is_clamped_jointly(scene, body) || !note_speed(scene, index, worker) ||
+        scene->settings.method.ccd != PHYSIM_CCD_CLAMP) {
         return true;
     }
     if (body->bullet) {

@@ -1,6 +1,7 @@
 #include "world/commit.h"
 
 #include "ccd/clamp.h"
+#include "ccd/clamp_joints.h"
 #include "scene/move.h"
 #include "scene/sleep.h"
 
@@ -59,6 +60,7 @@ void commit_motion(PhysimWorld *world) {
     if (resolving && !timeline_equip(&world->timeline, scene)) {
         return;
     }
+    clamp_jointed_bodies(scene, &world->timeline.queue);
     pool_run(pool, commit_bodies, world, count, BODIES_PER_BLOCK);
     move_listed_pieces(scene);
     clamp_bullets(scene, world->timeline.cluster, pool);
