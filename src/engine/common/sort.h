@@ -7,6 +7,11 @@ static inline uint64_t key_of(uint32_t high, uint32_t low) {
     return high * (UINT64_C(1) << 32) + low;
 }
 
+// The same for either order.
+static inline uint64_t unordered_key(uint32_t a, uint32_t b) {
+    return a < b ? key_of(a, b) : key_of(b, a);
+}
+
 static inline uint32_t key_high(uint64_t key) {
     return (uint32_t)(key >> 32);
 }

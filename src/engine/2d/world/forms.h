@@ -38,6 +38,10 @@ static inline Attitude state_attitude(const PhysimBodyState *state) {
     return state->angle;
 }
 
+static inline Attitude soft_attitude(const PhysimSoftDef *def) {
+    return def->angle;
+}
+
 static inline Attitude pose_attitude(const BodyPose *pose) {
     return pose->angle;
 }

@@ -35,6 +35,10 @@ static inline Attitude state_attitude(const Physim3BodyState *state) {
     return state->rotation;
 }
 
+static inline Attitude soft_attitude(const Physim3SoftDef *def) {
+    return def->rotation;
+}
+
 static inline Attitude pose_attitude(const BodyPose *pose) {
     return pose->rotation;
 }

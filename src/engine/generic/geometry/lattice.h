@@ -40,3 +40,12 @@ PhysimStatus lattice_make(const PhysimAllocator *allocator, const PhysimSoftDef 
                           Lattice *lattice, const char **problem);
 
 void lattice_free(const PhysimAllocator *allocator, Lattice *lattice);
+
+static inline uint32_t facet_corner_count(Facet facet) {
+    return facet.corner[FACET_CORNERS - 1] == NONE ? 2 : FACET_CORNERS;
+}
+
+// Within the facets of a balloon or a jelly.
+double lattice_enclosed_volume(const Lattice *lattice);
+
+double lattice_cell_volume(const Lattice *lattice, LatticeCell cell);

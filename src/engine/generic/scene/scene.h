@@ -191,11 +191,6 @@ static inline const Shape *piece_shape(const Scene *scene, uint32_t piece) {
     return &scene->shapes.at[scene->pieces.at[piece].shape];
 }
 
-// The same for either order.
-static inline uint64_t unordered_key(uint32_t a, uint32_t b) {
-    return a < b ? key_of(a, b) : key_of(b, a);
-}
-
 // For a key of two pieces.
 static inline bool key_has_shape(const Scene *scene, uint64_t pieces, uint32_t shape) {
     return scene->pieces.at[key_high(pieces)].shape == shape ||

@@ -2,6 +2,7 @@
 #include "scene/place.h"
 #include "scene/sleep.h"
 #include "world/body_change.h"
+#include "world/soft.h"
 
 uint32_t body_index(const Scene *scene, PhysimBodyId id) {
     const bool known = id.index < scene->profiles.count - 1 &&
@@ -62,6 +63,38 @@ void assign_velocity(Scene *scene, uint32_t body, DVec velocity, DSpin angular_v
     }
 }
 
+uint32_t add_body(Scene *scene, const PhysimBodyDef *def) {
+    const uint32_t index = NEXT_SLOT(scene, scene->bodies, scene->free_bodies);
+    const bool unused = TAKE_SLOT(scene->bodies, scene->free_bodies);
+    scene->profiles.count = scene->shifts.count = scene->bodies.count;
+    scene->bodies.at[index] = body_from(def);
+    scene->shifts.at[index] = PACKED_ZERO;
+    scene->profiles.at[index] =
+        (BodyProfile){.origin = def->state.position,
+                      .given = def->mass,
+                      .linear_damping = (float)def->linear_damping,
+                      .angular_damping = (float)def->angular_damping,
+                      .has_mass = def->has_mass,
+                      .has_inertia = def->has_inertia,
+                      .has_center = def->has_center,
+                      .fixed_rotation = (FixedRotation)def->fixed_rotation,
+                      .alive = true,
+                      .generation = unused ? 1 : scene->profiles.at[index].generation + 1,
+                      .first_shape = NONE,
+                      .first_joint = NONE,
+                      .next_asleep = index,
+                      .first_dormant = NONE};
+    update_mass(scene, index);
+    update_damping(scene, index);
+    assign_velocity(scene, index, def->state.velocity, def->state.angular_velocity);
+    if (def->awake || !def->can_sleep || !scene->settings.sleep ||
+        !packed_is_zero(scene->bodies.at[index].velocity)) {
+        wake_body(scene, index);
+    }
+    scene->graph_changed = true;
+    return index;
+}
+
 PhysimStatus physim_body_create(PhysimWorld *world, const PhysimBodyDef *def, PhysimBodyId *body) {
     STANDARD_FLOAT_MODE;
     Scene *scene = &world->scene;
@@ -78,49 +111,19 @@ PhysimStatus physim_body_create(PhysimWorld *world, const PhysimBodyDef *def, Ph
     if (index > PHYSIM_MAX_BODIES) {
         return refuse(world, PHYSIM_TOO_LARGE, "too many bodies");
     }
-    const bool unused = TAKE_SLOT(scene->bodies, scene->free_bodies);
-    scene->profiles.count = scene->shifts.count = scene->bodies.count;
-    scene->bodies.at[index] = body_from(&own);
-    scene->shifts.at[index] = PACKED_ZERO;
-    scene->profiles.at[index] =
-        (BodyProfile){.origin = own.state.position,
-                      .given = own.mass,
-                      .linear_damping = (float)own.linear_damping,
-                      .angular_damping = (float)own.angular_damping,
-                      .has_mass = own.has_mass,
-                      .has_inertia = own.has_inertia,
-                      .has_center = own.has_center,
-                      .fixed_rotation = (FixedRotation)own.fixed_rotation,
-                      .alive = true,
-                      .generation = unused ? 1 : scene->profiles.at[index].generation + 1,
-                      .first_shape = NONE,
-                      .first_joint = NONE,
-                      .next_asleep = index,
-                      .first_dormant = NONE};
-    update_mass(scene, index);
-    update_damping(scene, index);
-    assign_velocity(scene, index, own.state.velocity, own.state.angular_velocity);
-    if (own.awake || !own.can_sleep || !scene->settings.sleep ||
-        !packed_is_zero(scene->bodies.at[index].velocity)) {
-        wake_body(scene, index);
-    }
-    scene->graph_changed = true;
-    *body = body_id(scene, index);
+    *body = body_id(scene, add_body(scene, &own));
     return world_outcome(world);
 }
 
-PhysimStatus physim_body_destroy(PhysimWorld *world, PhysimBodyId body) {
-    STANDARD_FLOAT_MODE;
-    Scene *scene = &world->scene;
-    const uint32_t index = body_index(scene, body);
-    if (index == NONE) {
-        return refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_BODY);
-    }
-    set_enabled(scene, index, false);
+void destroy_body(Scene *scene, uint32_t body) {
+    set_enabled(scene, body, false);
     if (scene->work.failure == PHYSIM_NO_MEMORY) {
-        return world_outcome(world);
+        return;
     }
-    BodyProfile *profile = &scene->profiles.at[index];
+    if (scene->bodies.at[body].particle) {
+        release_particle(scene, body);
+    }
+    BodyProfile *profile = &scene->profiles.at[body];
     while (profile->first_joint != NONE) {
         destroy_joint(scene, profile->first_joint);
     }
@@ -128,7 +131,16 @@ PhysimStatus physim_body_destroy(PhysimWorld *world, PhysimBodyId body) {
         destroy_shape(scene, profile->first_shape);
     }
     profile->alive = false;
-    SCENE_PUSH(scene, scene->free_bodies, index);
+    SCENE_PUSH(scene, scene->free_bodies, body);
+}
+
+PhysimStatus physim_body_destroy(PhysimWorld *world, PhysimBodyId body) {
+    STANDARD_FLOAT_MODE;
+    const uint32_t index = body_index(&world->scene, body);
+    if (index == NONE) {
+        return refuse(world, PHYSIM_UNKNOWN_ID, UNKNOWN_BODY);
+    }
+    destroy_body(&world->scene, index);
     return world_outcome(world);
 }
 

@@ -5,10 +5,14 @@
 #include "joints/angles.h"
 #include "scene/place.h"
 #include "scene/sleep.h"
+#include "world/soft.h"
 
 void stir_body(Scene *scene, uint32_t body) {
     wake_body(scene, body);
     scene->bodies.at[body].rest_time = 0;
+    if (scene->bodies.at[body].particle) {
+        stir_soft(scene, scene->profiles.at[body].soft);
+    }
 }
 
 void leave_awake(Scene *scene, uint32_t body) {
@@ -34,7 +38,9 @@ void set_enabled(Scene *scene, uint32_t body, bool enabled) {
     wake_touching(scene, body);
     wake_jointed(scene, body);
     scene->settings.awake_stale = true;
+    scene->soft_changed |= record->particle;
     if (!enabled) {
+        end_soft_touches(scene, body);
         FOR_EACH_PIECE (scene, body, piece) {
             tree_remove(piece_tree(scene, piece), piece);
         }
@@ -89,6 +95,9 @@ PhysimStatus physim_body_set_flag(PhysimWorld *world, PhysimBodyId body, PhysimB
     } else if (flag == PHYSIM_BODY_CAN_SLEEP) {
         scene->bodies.at[index].can_sleep = value;
     } else if (flag == PHYSIM_BODY_FIXED_ROTATION) {
+        if (!value && scene->bodies.at[index].particle) {
+            return refuse(world, PHYSIM_INVALID, PARTICLE_TURNS);
+        }
         fix_rotation(scene, index, value ? ALL_LOCKED : 0);
     } else if (flag != PHYSIM_BODY_AWAKE || !value) {
         return refuse(world, PHYSIM_INVALID, "that flag cannot be given that value");
@@ -109,12 +118,15 @@ PhysimStatus physim_body_teleport(PhysimWorld *world, PhysimBodyId body, DVec po
     stir_body(scene, index);
     wake_touching(scene, index);
     wake_jointed(scene, index);
+    end_soft_touches(scene, index);
     Body *record = &scene->bodies.at[index];
     BodyProfile *profile = &scene->profiles.at[index];
     profile->origin = position;
     record->displaced = false;
     refresh_twists(scene, index);
-    set_attitude(record, attitude);
+    if (!record->particle) {
+ set_attitude(record, attitude);
+}
     refresh_twists(scene, index);
     record->center = dvec_add(position, dvec_rotate(record->rotation, profile->mass.center));
     replace_body(scene, index);

@@ -5,6 +5,7 @@
 
 #define UNKNOWN_BODY_TYPE "unknown body type"
 #define UNKNOWN_AXES "fixed_rotation has a bit that names no axis"
+#define PARTICLE_TURNS "a particle cannot turn"
 #define BAD_DAMPING "damping must be finite and not negative"
 
 // These set `*index` to the body that is to change, or say why it cannot. `problem` may be NULL.
@@ -12,7 +13,11 @@ PhysimStatus admit_body_unless(PhysimWorld *world, PhysimBodyId body, const char
                                uint32_t *index);
 PhysimStatus admit_body(PhysimWorld *world, PhysimBodyId body, bool usable, uint32_t *index);
 
-// Wakes it, and starts its wait for sleep again.
+// For a sound definition, once there is room for one more body.
+uint32_t add_body(Scene *scene, const PhysimBodyDef *def);
+void destroy_body(Scene *scene, uint32_t body);
+
+// Wakes it, and starts its wait for sleep again. A particle's soft body wakes too.
 void stir_body(Scene *scene, uint32_t body);
 
 // For a body that no longer moves, and is not going to sleep with an island.
@@ -20,9 +25,10 @@ void leave_awake(Scene *scene, uint32_t body);
 
 void update_damping(Scene *scene, uint32_t body);
 
-// Only a dynamic body heeds its `fixed_rotation`.
+// Only a dynamic body heeds its `fixed_rotation`, and a particle of any type.
 static inline FixedRotation locks_in_force(const Scene *scene, uint32_t body) {
-    return body_is_dynamic(&scene->bodies.at[body]) ? scene->profiles.at[body].fixed_rotation : 0;
+    const Body *record = &scene->bodies.at[body];
+    return body_is_dynamic(record) || record->particle ? scene->profiles.at[body].fixed_rotation : 0;
 }
 
 void fix_rotation(Scene *scene, uint32_t body, FixedRotation locks);

@@ -106,6 +106,7 @@ void reweigh(Scene *scene, uint32_t body) {
         return;
     }
     const float inverse_before = record->inverse_mass;
+    scene->soft_changed |= record->particle;
     update_mass(scene, body);
     replace_body(scene, body);
     note_disturbed(scene, body);
@@ -132,6 +133,9 @@ PhysimStatus physim_body_set_mass(PhysimWorld *world, PhysimBodyId body, const d
         return status;
     }
     BodyProfile *profile = &world->scene.profiles.at[index];
+    if (world->scene.bodies.at[index].particle && (!mass || center)) {
+        return refuse(world, PHYSIM_INVALID, "a particle must have a mass, and is its own centre");
+    }
     profile->has_mass = mass != NULL;
     profile->has_inertia = inertia != NULL;
     profile->has_center = center != NULL;

@@ -4,6 +4,7 @@
 #include "scene/sleep.h"
 #include "world/hull_store.h"
 #include "world/shape_forms.h"
+#include "world/soft.h"
 
 enum {
     KEPT_SHAPE_PIECES = 1 << 12, // room for more is given back once a shape is made
@@ -96,8 +97,8 @@ static PhysimStatus add_shape(PhysimWorld *world, uint32_t owner, const PhysimSh
     Scene *scene = &world->scene;
     PhysimShapeDef own = physim_shape_def(ANY_SHAPE_TYPE);
     const char *problem = read_sized(&own, sizeof own, def) ? shape_problem(&own) : UNREADABLE_DEF;
-    if (problem) {
-        return refuse(world, PHYSIM_INVALID, problem);
+    if (problem || scene->bodies.at[owner].particle) {
+        return refuse(world, PHYSIM_INVALID, problem ? problem : "a particle cannot have shapes");
     }
     ShapePieces *pieces = &world->shape_pieces;
     const uint32_t index = NEXT_SLOT(scene, scene->shapes, scene->free_shapes);
@@ -257,6 +258,7 @@ PhysimStatus physim_shape_destroy(PhysimWorld *world, PhysimShapeId shape) {
     if (scene->work.failure != PHYSIM_NO_MEMORY) {
         const uint32_t body = scene->shapes.at[shape.index].body;
         wake_touching(scene, body);
+        end_soft_touches(scene, body);
         destroy_shape(scene, shape.index);
         finish_reshaping(scene, body);
     }

@@ -102,7 +102,7 @@ void forget_step(PhysimWorld *world) {
         scene->scratch.workers[i].saw_rest = false;
     }
     memset(scene->step.counts, 0, sizeof scene->step.counts);
-    scene->step.blows.count = 0;
+    scene->step.blows.count = scene->step.soft_blows.count = 0;
     scene->step.waypoints.count = scene->step.events.count = world->waypoints.count =
         world->moved_count = 0;
 }
@@ -129,7 +129,7 @@ void physim_world_destroy(PhysimWorld *world) {
                            &scene->scratch.keys.raw,        &scene->scratch.spare_keys.raw,
                            &scene->scratch.new_pairs.raw,   &scene->scratch.spare_pairs.raw,
                            &scene->scratch.tree.raw,        &world->waypoints.raw,
-                           &world->shape_pieces.raw,        &world->finds.raw};
+                           &world->shape_pieces.raw,        &world->finds.raw, &scene->step.soft_blows.raw};
     for (size_t i = 0; i < COUNT_OF(scratch); i++) {
         raw_array_free(&allocator, scratch[i]);
     }

@@ -1,0 +1,47 @@
+// The lattices of soft bodies that are drawn as outlines.
+#include "geometry/lattice_draft.h"
+#include "geometry/outline_ring.h"
+
+// Leaves a sound outline, counter-clockwise from the same first vertex.
+static bool read_outline(Draft *draft, const PhysimSoftDef *def, PointArray *outline) {
+    if (!draft_unless(draft, draft_vertices_problem(def, 3)) ||
+        !draft_weld_line(draft, def, true, outline) ||
+        !draft_unless(draft, outline_check(outline->at, outline->count))) {
+        return false;
+    }
+    DVec *at = outline->at;
+    double twice_area = 0;
+    for (uint32_t i = 2; i < outline->count; i++) {
+        twice_area += dvec_cross(dvec_sub(at[i - 1], at[0]), dvec_sub(at[i], at[0]));
+    }
+    for (uint32_t i = 1, j = outline->count - 1; twice_area < 0 && i < j; i++, j--) {
+        const DVec held = at[i];
+        at[i] = at[j];
+        at[j] = held;
+    }
+    return true;
+}
+
+bool draft_balloon(Draft *draft, const PhysimSoftDef *def) {
+    PointArray outline = {0};
+    const bool made = read_outline(draft, def, &outline) && draft_line(draft, &outline, true);
+    ARRAY_FREE(draft->allocator, outline);
+    return made;
+}
+
+bool draft_cloth(Draft *draft, const PhysimSoftDef *def) {
+    (void)def;
+    return draft_unless(draft, "a cloth needs three dimensions");
+}
+
+bool draft_jelly(Draft *draft, const PhysimSoftDef *def) {
+    PointArray outline = {0};
+    DVec corner;
+    DVec edges[DIMENSIONS];
+    const bool made = read_outline(draft, def, &outline) &&
+                      (points_form_block(outline.at, outline.count, &corner, edges)
+                           ? draft_block(draft, corner, edges)
+                           : draft_unless(draft, "only a box can be a jelly so far"));
+    ARRAY_FREE(draft->allocator, outline);
+    return made;
+}

@@ -1,0 +1,21 @@
+// What the files of this layer need of soft bodies when something changes between steps.
+#pragma once
+
+#include "world/world.h"
+
+#define UNKNOWN_SOFT "no soft body has that id"
+
+// NONE for an id that names nothing.
+uint32_t soft_index(const Scene *scene, PhysimSoftId id);
+
+// Wakes it, and starts its wait for sleep again.
+void stir_soft(Scene *scene, uint32_t soft);
+
+// Ends the touches of a body's pieces, or of a particle's facets, and wakes both parties to each.
+void end_soft_touches(Scene *scene, uint32_t body);
+
+// Likewise of a run of facets, counted over all.
+void end_facet_touches(Scene *scene, SoftRun facets);
+
+// Leaves an ordinary body, and a gap in its soft body.
+void release_particle(Scene *scene, uint32_t body);
