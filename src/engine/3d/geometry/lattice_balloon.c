@@ -1,6 +1,6 @@
 // Dividing a balloon's triangles until no edge is longer than the spacing. If they are much alike,
-// each is tiled with small copies of itself. Otherwise edges are halved, the longest first, which at
-// worst halves a triangle's least angle (Rosenberg and Stenger).
+// each is tiled with small copies of itself. Otherwise edges are halved, the longest first, which
+// at worst halves a triangle's least angle (Rosenberg and Stenger).
 #include "geometry/lattice_shell.h"
 #include "geometry/measure.h"
 
@@ -23,7 +23,9 @@ static double edge_length(const Lattice *lattice, uint32_t a, uint32_t b) {
 
 static double longest_side(const Lattice *lattice, Facet facet) {
     const uint32_t *corner = facet.corner;
-    return dmax(edge_length(lattice, corner[0], corner[1]), dmax(edge_length(lattice, corner[1], corner[2]), edge_length(lattice, corner[2], corner[0])));
+    return dmax(edge_length(lattice, corner[0], corner[1]),
+                dmax(edge_length(lattice, corner[1], corner[2]),
+                     edge_length(lattice, corner[2], corner[0])));
 }
 
 // Cuts into `parts` each edge that is longer than `least`, and sets the facets aside in `whole`.
@@ -169,8 +171,8 @@ static bool divide(Divider *divider) {
 
 bool draft_balloon(Draft *draft, const PhysimSoftDef *def) {
     Divider divider = {.draft = draft};
-    const bool made = draft_shell(draft, def) && divide(&divider) && draft_link_edges(draft, true) &&
-                      draft_order_facets(draft);
+    const bool made = draft_shell(draft, def) && divide(&divider) &&
+                      draft_link_edges(draft, true) && draft_order_facets(draft);
     ARRAY_FREE(draft->allocator, divider.edges);
     ARRAY_FREE(draft->allocator, divider.firsts);
     ARRAY_FREE(draft->allocator, divider.whole);

@@ -1,4 +1,5 @@
-// A cloth is a grid. Its links only pull: diagonals keep it from shearing, and leave it free to fold.
+// A cloth is a grid. Its links only pull: diagonals keep it from shearing, and leave it free to
+// fold.
 #include "engine/common/input.h"
 #include "geometry/lattice_draft.h"
 

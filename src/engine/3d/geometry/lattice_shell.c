@@ -11,16 +11,16 @@ typedef struct Vertex {
 } Vertex;
 
 // A triangle's side, numbered three to a triangle by the corner that it starts at.
-typedef struct Side {
+typedef struct HalfEdge {
     uint64_t ends;
     uint32_t number;
-} Side;
+} HalfEdge;
 
 typedef struct Shell {
     Draft *draft;
     ARRAY(Vertex) vertices;
     IndexArray first_copies, places; // by vertex
-    ARRAY(Side) sides;
+    ARRAY(HalfEdge) sides;
     IndexArray twins; // by side
     IndexArray reached;
     ARRAY(int8_t) windings; // by triangle: 1 to keep, −1 to turn over, or 0 until it is reached
@@ -37,8 +37,8 @@ static int by_point(const void *left, const void *right) {
 }
 
 static int by_ends(const void *left, const void *right) {
-    const Side *a = left;
-    const Side *b = right;
+    const HalfEdge *a = left;
+    const HalfEdge *b = right;
     ORDER_BY(a->ends, b->ends)
     ORDER_BY(a->number, b->number)
     return 0;
@@ -119,9 +119,10 @@ static bool pair_sides(Shell *shell) {
         !DRAFT_RESIZE(draft, shell->sides, count) || !DRAFT_RESIZE(draft, shell->twins, count)) {
         return false;
     }
-    Side *sides = shell->sides.at;
+    HalfEdge *sides = shell->sides.at;
     for (uint32_t i = 0; i < count; i++) {
-        sides[i] = (Side){unordered_key(side_start(shell, i), side_start(shell, next_side(i))), i};
+        sides[i] =
+            (HalfEdge){unordered_key(side_start(shell, i), side_start(shell, next_side(i))), i};
     }
     qsort(sides, count, sizeof *sides, by_ends);
     for (uint32_t i = 0; i < count; i += 2) {
@@ -212,7 +213,8 @@ bool draft_shell(Draft *draft, const Physim3SoftDef *def) {
         draft_admits(draft, def->triangle_count / 2.0) && draft_unless(draft, mesh_problem(def)) &&
         find_copies(&shell, def) && copy_mesh(&shell, def) && pair_sides(&shell) &&
         agree_windings(&shell) &&
-        draft_unless(draft, is_unpinched(&shell) ? NULL : "the balloon touches itself at a vertex") &&
+        draft_unless(draft,
+                     is_unpinched(&shell) ? NULL : "the balloon touches itself at a vertex") &&
         wind_outward(&shell);
     RawArray *arrays[] = {&shell.vertices.raw, &shell.first_copies.raw, &shell.places.raw,
                           &shell.sides.raw,    &shell.twins.raw,        &shell.reached.raw,

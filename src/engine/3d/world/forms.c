@@ -37,6 +37,9 @@ PhysimStatus physim3_body_set_fixed_rotation(Physim3World *world, PhysimBodyId b
     if (status != PHYSIM_OK) {
         return status;
     }
+    if (axes != PHYSIM_ALL_AXES && world->scene.bodies.at[index].particle) {
+        return refuse(world, PHYSIM_INVALID, PARTICLE_TURNS);
+    }
     fix_rotation(&world->scene, index, (FixedRotation)axes);
     return world_outcome(world);
 }

@@ -41,7 +41,8 @@ static bool draft_by_type(Draft *draft, const PhysimSoftDef *def) {
 static const char *links_problem(const Lattice *lattice) {
     for (uint32_t i = 0; i < lattice->links.count; i++) {
         const uint32_t *end = lattice->links.at[i].end;
-        if (!(dvec_distance(lattice->points.at[end[0]], lattice->points.at[end[1]]) >= least_link)) {
+        if (!(dvec_distance(lattice->points.at[end[0]], lattice->points.at[end[1]]) >=
+              least_link)) {
             return "the soft body is too small: two of its particles are within a nanometre";
         }
     }
@@ -78,7 +79,8 @@ double facet_cone_volume(const DVec *points, Facet facet, DVec apex) {
 double lattice_enclosed_volume(const Lattice *lattice) {
     double volume = 0;
     for (uint32_t i = 0; i < lattice->facets.count; i++) {
-        volume += facet_cone_volume(lattice->points.at, lattice->facets.at[i], lattice->points.at[0]);
+        volume +=
+            facet_cone_volume(lattice->points.at, lattice->facets.at[i], lattice->points.at[0]);
     }
     return volume;
 }

@@ -17,7 +17,8 @@ static const uint8_t block_cells[][CELL_CORNERS] = {
 // Of a right angle in radians, and of a corner's place as a share of the least edge.
 static const double block_tolerance = 1e-7;
 
-// From a corner of a box, the nearest of the corners at right angles to some edges is along another.
+// From a corner of a box, the nearest of the corners at right angles to some edges is along
+// another.
 static bool find_edge(const DVec *points, uint32_t count, DVec *edges, uint32_t known) {
     double shortest = INFINITY;
     for (uint32_t i = 1; i < count; i++) {

@@ -40,7 +40,8 @@ bool draft_edges(Draft *draft, KeyArray *edges) {
 bool draft_link_edges(Draft *draft, bool tether) {
     Lattice *lattice = draft->lattice;
     KeyArray edges = {0};
-    const bool fits = draft_edges(draft, &edges) && DRAFT_RESIZE(draft, lattice->links, edges.count);
+    const bool fits =
+        draft_edges(draft, &edges) && DRAFT_RESIZE(draft, lattice->links, edges.count);
     for (uint32_t i = 0; fits && i < edges.count; i++) {
         lattice->links.at[i] = (LatticeLink){{key_high(edges.at[i]), key_low(edges.at[i])}, tether};
     }
@@ -106,7 +107,8 @@ static void share_by_size(Lattice *lattice) {
         DVec corners[FACET_CORNERS];
         gather_points(lattice->points.at, facet.corner, count, corners);
         credit(lattice, facet.corner, count,
-               count == 2 ? dvec_distance(corners[0], corners[1]) : dvec_length(side_area(corners)));
+               count == 2 ? dvec_distance(corners[0], corners[1])
+                          : dvec_length(side_area(corners)));
     }
 }
 

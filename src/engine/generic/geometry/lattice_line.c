@@ -45,8 +45,9 @@ bool draft_line(Draft *draft, const PointArray *vertices, bool closed) {
     const uint32_t edges = vertices->count - !closed;
     double particles = !closed;
     for (uint32_t i = 0; i < edges; i++) {
-        particles += parts_within(
-            dvec_distance(vertices->at[i], vertices->at[(i + 1) % vertices->count]), draft->spacing);
+        particles +=
+            parts_within(dvec_distance(vertices->at[i], vertices->at[(i + 1) % vertices->count]),
+                         draft->spacing);
     }
     bool made = draft_admits(draft, particles);
     for (uint32_t i = 0; made && i < edges; i++) {

@@ -125,8 +125,8 @@ PhysimStatus physim_body_teleport(PhysimWorld *world, PhysimBodyId body, DVec po
     record->displaced = false;
     refresh_twists(scene, index);
     if (!record->particle) {
- set_attitude(record, attitude);
-}
+        set_attitude(record, attitude);
+    }
     refresh_twists(scene, index);
     record->center = dvec_add(position, dvec_rotate(record->rotation, profile->mass.center));
     replace_body(scene, index);

@@ -28,7 +28,8 @@ void update_damping(Scene *scene, uint32_t body);
 // Only a dynamic body heeds its `fixed_rotation`, and a particle of any type.
 static inline FixedRotation locks_in_force(const Scene *scene, uint32_t body) {
     const Body *record = &scene->bodies.at[body];
-    return body_is_dynamic(record) || record->particle ? scene->profiles.at[body].fixed_rotation : 0;
+    return body_is_dynamic(record) || record->particle ? scene->profiles.at[body].fixed_rotation
+                                                       : 0;
 }
 
 void fix_rotation(Scene *scene, uint32_t body, FixedRotation locks);

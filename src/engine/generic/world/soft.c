@@ -247,7 +247,8 @@ PhysimStatus physim_soft_destroy(PhysimWorld *world, PhysimSoftId soft) {
 
 void release_particle(Scene *scene, uint32_t body) {
     BodyProfile *profile = &scene->profiles.at[body];
-    scene->particles.at[scene->soft_bodies.at[profile->soft].particles.first + profile->place] = NONE;
+    scene->particles.at[scene->soft_bodies.at[profile->soft].particles.first + profile->place] =
+        NONE;
     scene->bodies.at[body].particle = false;
     profile->soft = profile->place = 0;
     scene->soft_changed = true;
