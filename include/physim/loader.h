@@ -49,6 +49,8 @@ PHYSIM_API Physim3World *physim_scenario_world3(const PhysimScenario *scenario);
 PHYSIM_API PhysimBodyId physim_scenario_body(const PhysimScenario *scenario, const char *name);
 PHYSIM_API PhysimShapeId physim_scenario_shape(const PhysimScenario *scenario, const char *name);
 PHYSIM_API PhysimJointId physim_scenario_joint(const PhysimScenario *scenario, const char *name);
+// Its particles are the bodies NAME/0, NAME/1 and so on.
+PHYSIM_API PhysimSoftId physim_scenario_soft(const PhysimScenario *scenario, const char *name);
 
 // The bodies whose names fit a pattern in which * is any text, as a list of inspect.h.
 PHYSIM_API size_t physim_scenario_bodies(const PhysimScenario *scenario, const char *pattern,
@@ -69,6 +71,8 @@ PHYSIM_API PhysimLabel physim_scenario_shape_label(const PhysimScenario *scenari
                                                    PhysimShapeId shape);
 PHYSIM_API PhysimLabel physim_scenario_joint_label(const PhysimScenario *scenario,
                                                    PhysimJointId joint);
+PHYSIM_API PhysimLabel physim_scenario_soft_label(const PhysimScenario *scenario,
+                                                  PhysimSoftId soft);
 
 // Plays the events that are due, but for those whose target is gone, and steps the world by
 // physim_scenario_dt(). It goes on past the scenario's `steps`. To play no events, step the world.
@@ -81,7 +85,7 @@ PHYSIM_API uint32_t physim_scenario_steps_taken(const PhysimScenario *scenario);
 PHYSIM_API PhysimStatus physim_scenario_hash(const PhysimScenario *scenario, uint64_t *hash);
 
 // As in snapshot.h, but for the world together with the progress of the events. They are refused,
-// as PHYSIM_BAD_SNAPSHOT, by a scenario with other bodies, joints or events.
+// as PHYSIM_BAD_SNAPSHOT, by a scenario with other bodies, soft bodies, joints or events.
 typedef struct PhysimScenarioCheckpoint PhysimScenarioCheckpoint;
 
 PHYSIM_API PhysimStatus physim_scenario_checkpoint(PhysimScenario *scenario,

@@ -1,5 +1,5 @@
 // From a scenario's names to ids, and back. Its world began empty, so all that it made is of the
-// first generation, and a body or a shape has the index that it has in the scenario.
+// first generation, and a body, shape or soft body has the index that it has in the scenario.
 #include "loader/loaded.h"
 #include "tool/scenario/storage.h"
 #include "tool/scenario/words.h"
@@ -25,6 +25,11 @@ PhysimShapeId physim_scenario_shape(const PhysimScenario *scenario, const char *
 PhysimJointId physim_scenario_joint(const PhysimScenario *scenario, const char *name) {
     const uint32_t joint = find(&scenario->scenario->storage->joint_names, name);
     return joint != SCENARIO_NONE ? scenario->built.joints.at[joint] : (PhysimJointId){0};
+}
+
+PhysimSoftId physim_scenario_soft(const PhysimScenario *scenario, const char *name) {
+    const uint32_t soft = find(&scenario->scenario->storage->soft_names, name);
+    return soft != SCENARIO_NONE ? scenario->built.soft_bodies.at[soft] : (PhysimSoftId){0};
 }
 
 size_t physim_scenario_bodies(const PhysimScenario *scenario, const char *pattern,
@@ -67,5 +72,14 @@ PhysimLabel physim_scenario_joint_label(const PhysimScenario *scenario, PhysimJo
         return (PhysimLabel){0};
     }
     const ScenarioJoint *written = &scenario->scenario->joints.at[scenario->joints.at[joint.index]];
+    return label(written->name, written->annotation);
+}
+
+PhysimLabel physim_scenario_soft_label(const PhysimScenario *scenario, PhysimSoftId soft) {
+    if (soft.generation != FIRST_GENERATION ||
+        soft.index >= scenario->scenario->soft_bodies.count) {
+        return (PhysimLabel){0};
+    }
+    const ScenarioSoft *written = &scenario->scenario->soft_bodies.at[soft.index];
     return label(written->name, written->annotation);
 }

@@ -13,6 +13,7 @@ typedef double Attitude;
 #define SHAPE_ARRAYS(EACH)                                                                         \
     EACH(vertices, def->vertex_count)                                                              \
     EACH(heights, def->height_count) EACH(triangles, (size_t)3 * def->triangle_count)
+#define SOFT_ARRAYS(EACH) EACH(vertices, def->vertex_count) EACH(pinned, def->pinned_count)
 #define replay_dimension replay_2d
 #else
 typedef PhysimQuat Attitude;
@@ -20,6 +21,9 @@ typedef PhysimQuat Attitude;
     EACH(vertices, def->vertex_count)                                                              \
     EACH(heights, (size_t)def->rows * def->columns)                                                \
     EACH(triangles, (size_t)3 * def->triangle_count) EACH(quads, (size_t)4 * def->quad_count)
+#define SOFT_ARRAYS(EACH)                                                                          \
+    EACH(vertices, def->vertex_count)                                                              \
+    EACH(pinned, def->pinned_count) EACH(triangles, (size_t)3 * def->triangle_count)
 #define replay_dimension replay_3d
 #endif
 
@@ -56,4 +60,15 @@ static inline void carry_shape_def(PhysimShapeDef *def) {
 #define CARRY_ARRAY(field, count)                                                                  \
     def->field = carry_array(def->field, (count) * sizeof *def->field);
     SHAPE_ARRAYS(CARRY_ARRAY)
+}
+
+// Where pointers take four bytes, there may be padding after the counts.
+static inline void carry_soft_def(PhysimSoftDef *def) {
+    carry(&def->type, offsetof(PhysimSoftDef, vertices) - offsetof(PhysimSoftDef, type));
+    CARRY(def->vertex_count), CARRY(def->pinned_count);
+#if DIMENSIONS == 3
+    CARRY(def->triangle_count), CARRY(def->extent_x), CARRY(def->extent_z);
+#endif
+    carry(&def->mass, offsetof(PhysimSoftDef, self_collide) + 1 - offsetof(PhysimSoftDef, mass));
+    SOFT_ARRAYS(CARRY_ARRAY)
 }

@@ -39,6 +39,7 @@
 PLAIN_CALLS(ONE, TWO, THREE, FOUR)
 
 static PhysimWorld *latest;
+static bool reading; // the newest world is one in which the reader lays a soft body out
 
 // Snapshots are taken at steps 2, 8, 32 and so on.
 static void record_own_frame(uint32_t step) {
@@ -59,6 +60,10 @@ static void record_own_frame(uint32_t step) {
 }
 
 WRAP(physim_world_create, const PhysimWorldDef *def, PhysimWorld **world) {
+    reading = !def->method;
+    if (reading) {
+        return REAL(physim_world_create)(def, world);
+    }
     PhysimWorldDef own = *def;
     PhysimMethod method = *def->method;
     record_name(NAME_OF(physim_world_create));
@@ -91,6 +96,15 @@ WRAP(physim_shapes_create, PhysimWorld *world, PhysimBodyId body, const PhysimSh
         carry_shape_def(&def);
     }
     return REAL(physim_shapes_create)(world, body, defs, count, shapes, added);
+}
+
+WRAP(physim_soft_create, PhysimWorld *world, const PhysimSoftDef *def, PhysimSoftId *soft) {
+    if (!reading) {
+        PhysimSoftDef own = *def;
+        record_name(NAME_OF(physim_soft_create));
+        carry_soft_def(&own);
+    }
+    return REAL(physim_soft_create)(world, def, soft);
 }
 
 WRAP(physim_body_apply_impulse, PhysimWorld *world, PhysimBodyId body, DVec impulse,

@@ -80,6 +80,15 @@ static PhysimStatus create_shapes(void) {
     return status;
 }
 
+static PhysimStatus create_soft_body(void) {
+    PhysimSoftDef def = {.size = sizeof def};
+    carry_soft_def(&def);
+    const PhysimStatus status = physim_soft_create(world, &def, NULL);
+#define FREE_SOFT_ARRAY(field, length) free((void *)def.field);
+    SOFT_ARRAYS(FREE_SOFT_ARRAY)
+    return status;
+}
+
 static PhysimStatus apply_impulse(void) {
     PhysimBodyId body;
     DVec impulse;
@@ -139,6 +148,7 @@ static const struct {
              {NAME_OF(physim_world_load), exchange_snapshots},
              {NAME_OF(physim_body_create), create_body},
              {NAME_OF(physim_shapes_create), create_shapes},
+             {NAME_OF(physim_soft_create), create_soft_body},
              {NAME_OF(physim_joint_create), create_joint},
              {NAME_OF(physim_body_apply_impulse), apply_impulse},
 #define ENTRY(call, ...) {NAME_OF(call), replay_##call},

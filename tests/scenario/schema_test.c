@@ -50,6 +50,7 @@ static const char *const plain_definitions[][3] = {
      EITHER(REF("whole") ", " REF("repeat@"), LIST(EITHER(REF("whole"), REF("repeat@"))))},
     {"groups@", "{\"type\": \"object\", \"additionalProperties\": " REF("group@") "}"},
     {"bodies@", LIST(EITHER(REF("body@"), REF("use@")))},
+    {"soft_bodies@", LIST(EITHER(REF("soft_body@"), REF("use@")))},
     {"shapes@", LIST(REF("shape@"))},
     {"joints@", LIST(REF("joint@"))},
     {"events@", LIST(REF("event@"))},
@@ -161,12 +162,19 @@ static void write_object(Json *json, const Form *form, uint32_t dimensions, int 
     if (required_count > 0) {
         write_words(json, "required", required);
     }
+    if (form == &scenario_form && !parent) {
+        json_raw(json, "anyOf",
+                 "[{\"required\": [\"bodies\"]}, {\"required\": [\"soft_bodies\"]}]");
+    }
     json_bool(json, "additionalProperties", false);
 }
 
 static void write_form(Json *json, const Form *form, uint32_t dimensions) {
     char name[64];
     snprintf(name, sizeof name, "%s%s", form->noun, IN(dimensions, "@"));
+    for (char *space = strchr(name, ' '); space; space = strchr(space, ' ')) {
+        *space = '_';
+    }
     json->open_depth = 2;
     json_object(json, name);
     json->open_depth = form_types(form, dimensions) ? 6 : 4; // a line for each property
@@ -218,9 +226,9 @@ static void write_method(Json *json) {
 }
 
 static void write_schema(FILE *stream) {
-    const Form *const forms[] = {&body_form,        &shape_form,    &joint_form, &event_form,
-                                 &expectation_form, &group_form,    &use_form,   &repeat_form,
-                                 &value_form,       &scenario_form, NULL};
+    const Form *const forms[] = {&body_form,   &shape_form,       &soft_form,     &joint_form,
+                                 &event_form,  &expectation_form, &group_form,    &use_form,
+                                 &repeat_form, &value_form,       &scenario_form, NULL};
     Json json = json_start(stream, 2);
     json_object(&json, NULL);
     json_string(&json, "$schema", "http://json-schema.org/draft-07/schema#");

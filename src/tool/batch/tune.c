@@ -51,7 +51,7 @@ static const char *flag_of(const PhysimMethod *method) {
 }
 
 static bool can_flag(const Search *search, uint32_t body) {
-    return search->flag && body < search->scenario->bodies.count &&
+    return search->flag && body < scenario_rigid_count(search->scenario) &&
            search->scenario->bodies.at[body].def.type == PHYSIM_BODY_DYNAMIC;
 }
 

@@ -1,6 +1,7 @@
 #include "tool/cli/command.h"
 #include "tool/cli/common.h"
 #include "tool/import/open.h"
+#include "tool/run/describe.h"
 #include "tool/run/lint.h"
 #include "tool/support/escape.h"
 #include "tool/support/input.h"
@@ -50,9 +51,9 @@ static void print_file(Validation *v, const char *path, const Scenario *scenario
     if (mistakes.count > 0 || !scenario) {
         printf(": %u mistake%s", mistakes.count, mistakes.count == 1 ? "" : "s");
     } else {
-        const uint32_t bodies = scenario->bodies.count, joints = scenario->joints.count;
-        printf(": ok, %u bod%s, %u joint%s", bodies, bodies == 1 ? "y" : "ies", joints,
-               joints == 1 ? "" : "s");
+        const uint32_t joints = scenario->joints.count;
+        printf(": ok, %s, %u joint%s", describe_contents(scenario, (char[DESCRIPTION_SIZE]){0}),
+               joints, joints == 1 ? "" : "s");
     }
     if (warnings.count > 0) {
         printf(", %u warning%s", warnings.count, warnings.count == 1 ? "" : "s");
@@ -113,7 +114,7 @@ const Command command_validate = {
         "Any mistake gives exit status 2.\n"
         "It also warns of likely ones: pixels for metres, degrees for radians, bodies that "
         "start overlapped, joints that start apart or outside their limits, extreme mass "
-        "ratios, and bouncy bodies that are too slow to bounce.",
+        "ratios, pins that miss their soft body, and bouncy bodies that are too slow to bounce.",
     .examples = "physim validate scenarios\nphysim validate --strict --json level.json",
     .options = (const Option *const[]){SCENARIO_OPTIONS, &option_strict, &option_json, NULL},
     .run = validate,

@@ -90,6 +90,21 @@ static bool build_body(ScenarioWorld *built, uint32_t index, ShapeDefs *defs, Er
            engine_error(built, status, error, "%s", label("body", index, body->name, name));
 }
 
+static bool build_soft_body(ScenarioWorld *built, uint32_t index, Error *error) {
+    const ScenarioSoft *soft = &built->scenario->soft_bodies.at[index];
+    PhysimSoftId *id = &built->soft_bodies.at[index];
+    const PhysimStatus status = built->world3 ? physim3_soft_create(built->world3, &soft->def3, id)
+                                              : physim_soft_create(built->world, &soft->def, id);
+    if (status != PHYSIM_OK) {
+        return engine_error(built, status, error, "%s", soft->name);
+    }
+    const size_t count = WORLD_CALL(built, soft_particles, *id,
+                                    built->bodies.at + soft->first_particle, soft->particle_count);
+    return count == soft->particle_count ||
+           error_set(error, ERROR_INPUT, "%s: %s: its particles have changed since it was read",
+                     built->scenario->name, soft->name);
+}
+
 static PhysimBodyId body_or_world(const ScenarioWorld *built, uint32_t body) {
     return body == SCENARIO_NONE ? (PhysimBodyId){0} : built->bodies.at[body];
 }
@@ -162,6 +177,7 @@ static PhysimStatus create_world(ScenarioWorld *built, Machine machine) {
 bool build_world(const Scenario *scenario, Machine machine, ScenarioWorld *built, Error *error) {
     *built = (ScenarioWorld){.scenario = scenario};
     if (!ARRAY_RESIZE(&default_allocator, built->bodies, scenario->bodies.count) ||
+        !ARRAY_RESIZE(&default_allocator, built->soft_bodies, scenario->soft_bodies.count) ||
         !ARRAY_RESIZE(&default_allocator, built->joints, scenario->joints.count)) {
         return error_no_memory(error);
     }
@@ -171,11 +187,14 @@ bool build_world(const Scenario *scenario, Machine machine, ScenarioWorld *built
     }
     ShapeDefs defs = {0};
     bool ok = true;
-    for (uint32_t i = 0; ok && i < scenario->bodies.count; i++) {
+    for (uint32_t i = 0; ok && i < scenario_rigid_count(scenario); i++) {
         ok = build_body(built, i, &defs, error);
     }
     ARRAY_FREE(&default_allocator, defs.plane);
     ARRAY_FREE(&default_allocator, defs.space);
+    for (uint32_t i = 0; ok && i < scenario->soft_bodies.count; i++) {
+        ok = build_soft_body(built, i, error);
+    }
     // A gear may stand before the joints that it couples.
     return ok && build_joints(built, false, error) && build_joints(built, true, error);
 }
@@ -185,6 +204,7 @@ void scenario_world_free(ScenarioWorld *built) {
         WORLD_ASK(built, world_destroy);
     }
     ARRAY_FREE(&default_allocator, built->bodies);
+    ARRAY_FREE(&default_allocator, built->soft_bodies);
     ARRAY_FREE(&default_allocator, built->joints);
     *built = (ScenarioWorld){0};
 }

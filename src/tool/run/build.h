@@ -20,6 +20,7 @@ typedef struct ScenarioWorld {
     PhysimWorld *world;   // in 2D
     Physim3World *world3; // in 3D; the other is NULL
     ARRAY(PhysimBodyId) bodies;
+    ARRAY(PhysimSoftId) soft_bodies;
     ARRAY(PhysimJointId) joints;
 } ScenarioWorld;
 

@@ -50,6 +50,15 @@ const char *describe_joint(const Scenario *scenario, uint32_t joint, char text[D
                describe_body(scenario, own->a, a));
 }
 
+const char *describe_contents(const Scenario *scenario, char text[DESCRIPTION_SIZE]) {
+    const uint32_t rigid = scenario_rigid_count(scenario), soft = scenario->soft_bodies.count;
+    *text = '\0';
+    add(text, "%u bod%s", rigid, rigid == 1 ? "y" : "ies");
+    return soft == 0 ? text
+                     : add(text, ", %u soft bod%s of %u particles", soft, soft == 1 ? "y" : "ies",
+                           scenario->bodies.count - rigid);
+}
+
 const char *describe_incident(const Scenario *scenario, const Incident *incident,
                               char text[DESCRIPTION_SIZE]) {
     char a[DESCRIPTION_SIZE];
@@ -178,7 +187,7 @@ const char *describe_outcome(const Scenario *scenario, const Expectation *expect
     }
     const Quantity quantity = expectation->bounds[outcome->bound].quantity;
     add(text, "%s", expectation->any_step ? "at the nearest, " : "");
-    if (expectation->kind == EXPECT_BODY && expectation->body_count > 1) {
+    if (expectation->kind == EXPECT_BODY && expectation->body_count > 1 && !expectation->as_whole) {
         char name[DESCRIPTION_SIZE];
         add(text, "%s: ", describe_body(scenario, outcome->body, name));
     }

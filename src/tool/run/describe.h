@@ -13,6 +13,9 @@ enum {
 const char *describe_body(const Scenario *scenario, uint32_t body, char text[DESCRIPTION_SIZE]);
 const char *describe_joint(const Scenario *scenario, uint32_t joint, char text[DESCRIPTION_SIZE]);
 
+// As in "3 bodies", or "1 body, 2 soft bodies of 40 particles".
+const char *describe_contents(const Scenario *scenario, char text[DESCRIPTION_SIZE]);
+
 // As in "ball went through wall at (1.5, 0)".
 const char *describe_incident(const Scenario *scenario, const Incident *incident,
                               char text[DESCRIPTION_SIZE]);

@@ -136,6 +136,34 @@ static void check_body(Finding *finding, const RunStep *step, uint32_t body,
     }
 }
 
+// A soft body's state is that of the centre of mass of the particles that are not pinned, or of all
+// if none moves. It is awake if any of them is.
+static void check_whole(Finding *finding, const RunStep *step, const BodyState *base) {
+    const Expectation *expectation = finding->expectation;
+    const Scenario *scenario = step->scenario;
+    const ScenarioSoft *soft = scenario_soft_of(scenario, expectation->bodies[0]);
+    const double mass = soft_moving_mass(scenario, soft);
+    Physim3BodyState centre = {.rotation = QUAT_IDENTITY};
+    bool awake = false;
+    for (uint32_t i = soft->first_particle; i < soft_end(soft); i++) {
+        const double share =
+            mass > 0 ? particle_mass(scenario, i) / mass : 1.0 / soft->particle_count;
+        const BodyState own = step_state(step, i);
+        const Physim3BodyState state = state_in_space(scenario->dimensions, &own);
+        centre.position = vec3_add_scaled(centre.position, share, state.position);
+        centre.velocity = vec3_add_scaled(centre.velocity, share, state.velocity);
+        awake = awake || (step->simulation && simulation_is_awake(step->simulation, i));
+    }
+    const Physim3BodyState origin = state_in_space(scenario->dimensions, base);
+    for (uint32_t bound = 0; bound < expectation->bound_count; bound++) {
+        const Quantity quantity = expectation->bounds[bound].quantity;
+        test(finding, bound, SCENARIO_NONE,
+             quantity == QUANTITY_AWAKE && step->simulation
+                 ? awake
+                 : space_quantity(&centre, &origin, quantity));
+    }
+}
+
 static void check_bodies(const Checker *checker, Finding *finding, const RunStep *step) {
     const Expectation *expectation = finding->expectation;
     if (expectation->only_enabled && checker->triggers_enable && !step->simulation) {
@@ -143,6 +171,10 @@ static void check_bodies(const Checker *checker, Finding *finding, const RunStep
         return;
     }
     const BodyState base = step_state(step, expectation->relative_to);
+    if (expectation->as_whole) {
+        check_whole(finding, step, &base);
+        return;
+    }
     for (uint32_t i = 0; i < expectation->body_count; i++) {
         const uint32_t body = expectation->bodies[i];
         if (!expectation->only_enabled || !checker->agenda.disabled.at[body]) {

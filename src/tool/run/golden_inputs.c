@@ -9,11 +9,15 @@ enum {
     MOST_STRETCHES = 32,
     DIGITS = 4,
     MOST_NAMED = 4, // of each list
+    // Its line is left out while the list is empty, so that earlier releases can read the file.
+    SOFT_INPUT = INPUT_SETTING_COUNT + LIST_SOFT_BODIES,
 };
 
+static const char no_entries[] = "0:";
+
 static const char *const input_names[INPUT_COUNT] = {
-    "hz",     "gravity", "sleep", "restitution_threshold", "tolerances", "bodies",
-    "shapes", "joints",  "events"};
+    "hz",     "gravity", "sleep",      "restitution_threshold", "tolerances", "bodies", "shapes",
+    "joints", "events",  "soft_bodies"};
 
 static uint32_t stretch_of(uint32_t length) {
     return length <= MOST_STRETCHES ? 1 : (length - 1) / MOST_STRETCHES + 1;
@@ -63,7 +67,7 @@ GoldenInputs golden_inputs_of(const Scenario *scenario) {
 
 void golden_inputs_write(const GoldenInputs *inputs, FILE *stream) {
     for (int i = 0; i < INPUT_COUNT; i++) {
-        if (*inputs->texts[i]) {
+        if (*inputs->texts[i] && !(i == SOFT_INPUT && strcmp(inputs->texts[i], no_entries) == 0)) {
             fprintf(stream, "input %s %s\n", input_names[i], inputs->texts[i]);
         }
     }
@@ -96,6 +100,8 @@ static void name_entry(const Scenario *scenario, ScenarioList list, uint32_t ind
     } else if (list == LIST_JOINTS) {
         text_add(changes, scenario->joints.at[index].name ? "joint " : "");
         text_add(changes, describe_joint(scenario, index, name));
+    } else if (list == LIST_SOFT_BODIES) {
+        text_printf(changes, "soft body %s", scenario->soft_bodies.at[index].name);
     } else {
         text_printf(changes, "an event of step %u", scenario->events.at[index].step);
     }
@@ -133,6 +139,7 @@ void golden_inputs_compare(const GoldenInputs *then, const Scenario *now, Text *
     const GoldenInputs inputs = golden_inputs_of(now);
     for (int i = 0; i < INPUT_COUNT; i++) {
         const char *was = then->texts[i], *is = inputs.texts[i];
+        was = !*was && i == SOFT_INPUT && then->known ? no_entries : was;
         if (!*was || strcmp(was, is) == 0) {
             continue;
         }

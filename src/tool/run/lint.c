@@ -12,7 +12,7 @@
 
 enum {
     SHOWN_EACH = 5,
-    MOST_SURFACE_PAIRS = 50000000, // that are looked at
+    MOST_PAIRS = 50000000, // of surfaces, or of pins and particles, that are looked at
     JOINTED_MASS_RATIO = 100,
     MASS_RATIO = 1000,
     PIXEL_BODY_SIZE = 15, // m
@@ -29,6 +29,7 @@ typedef enum Suspicion {
     SUSPECT_BOUNCE,
     SUSPECT_THRESHOLD,
     SUSPECT_SURFACES,
+    SUSPECT_PINS,
     SUSPICION_COUNT,
 } Suspicion;
 
@@ -43,6 +44,9 @@ typedef struct Lint {
 } Lint;
 
 #define BODY(lint, body) describe_body((lint)->scenario, body, (char[DESCRIPTION_SIZE]){0})
+#define WHOLE(lint, body)                                                                          \
+    (scenario_soft_of((lint)->scenario, body) ? scenario_soft_of((lint)->scenario, body)->name     \
+                                              : BODY(lint, body))
 
 __attribute__((format(printf, 4, 5))) static void suspect(Lint *lint, Suspicion kind, uint32_t line,
                                                           const char *format, ...) {
@@ -98,9 +102,17 @@ static bool check_degrees(Lint *lint, uint32_t line, const char *what, uint32_t 
     return suspicious;
 }
 
+static void check_restitution(Lint *lint, uint32_t line, const char *name, double restitution) {
+    if (restitution > 1) {
+        suspect(lint, SUSPECT_BOUNCE, line,
+                "%.200s has a restitution of %g, so it gains energy with each bounce", name,
+                restitution);
+    }
+}
+
 static void check_bodies(Lint *lint) {
     const Scenario *scenario = lint->scenario;
-    for (uint32_t i = 0; i < scenario->bodies.count; i++) {
+    for (uint32_t i = 0; i < scenario_rigid_count(scenario); i++) {
         const ScenarioBody *body = &scenario->bodies.at[i];
         const bool flat = scenario->dimensions == 2; // a rotation does not keep its angle
         if (flat) {
@@ -108,16 +120,46 @@ static void check_bodies(Lint *lint) {
         }
         for (uint32_t k = 0; k < body->shape_count; k++) {
             const ScenarioShape *shape = &scenario->shapes.at[body->first_shape + k];
-            const double restitution = DEF_OF(scenario, shape, restitution);
             if (flat) {
                 check_degrees(lint, body->line, "the angle of a box of body", i, shape->def.angle);
             }
-            if (restitution > 1) {
-                suspect(lint, SUSPECT_BOUNCE, body->line,
-                        "%s has a restitution of %g, so it gains energy with each bounce",
-                        BODY(lint, i), restitution);
+            check_restitution(lint, body->line, BODY(lint, i),
+                              DEF_OF(scenario, shape, restitution));
+        }
+    }
+}
+
+// A pin that is given in the world's frame by mistake still finds a particle, but a far one.
+static void check_pins(Lint *lint, const ScenarioSoft *soft, uint32_t *work) {
+    const WideSoft wide = soft_widen(lint->scenario, soft);
+    const Placement frame = soft_placement(&wide);
+    for (uint32_t i = 0; i < wide.def.pinned_count && *work < MOST_PAIRS; i++) {
+        const PhysimVec3 pin = placement_to_world(&frame, wide.pins ? vec2_in_space(wide.pins[i])
+                                                                    : wide.def.pinned[i]);
+        double gap = INFINITY;
+        for (uint32_t k = soft->first_particle; k < soft_end(soft); k++, ++*work) {
+            if (lint->scenario->bodies.at[k].def.type == PHYSIM_BODY_STATIC) {
+                gap = dmin(gap, vec3_distance(pin, scenario_pose(lint->scenario, k).position));
             }
         }
+        if (gap > wide.def.spacing + wide.def.radius) {
+            suspect(
+                lint, SUSPECT_PINS, soft->line,
+                "pin %u of %.200s is %.3g m from the nearest particle: pins are in its own frame",
+                i, soft->name, gap);
+        }
+    }
+}
+
+static void check_soft_bodies(Lint *lint) {
+    const Scenario *scenario = lint->scenario;
+    uint32_t work = 0;
+    for (uint32_t i = 0; i < scenario->soft_bodies.count; i++) {
+        const ScenarioSoft *soft = &scenario->soft_bodies.at[i];
+        check_degrees(lint, soft->line, "the angle of soft body", i,
+                      soft_widen(scenario, soft).angle);
+        check_restitution(lint, soft->line, soft->name, DEF_OF(scenario, soft, restitution));
+        check_pins(lint, soft, &work);
     }
 }
 
@@ -131,7 +173,7 @@ static void check_moves(Lint *lint) {
 
 // Whether anything but the start and gravity sets bodies moving.
 static bool is_driven(const Scenario *scenario) {
-    bool driven = scenario->events.count > 0;
+    bool driven = scenario->events.count > 0 || scenario->soft_bodies.count > 0;
     for (uint32_t i = 0; i < scenario->joints.count; i++) {
         const ScenarioJoint *joint = &scenario->joints.at[i];
         driven |= DEF_OF(scenario, joint, has_motor) || DEF_OF(scenario, joint, has_spring) ||
@@ -187,8 +229,11 @@ static void check_threshold(Lint *lint) {
     }
 }
 
+// A particle stands for its soft body, whose links spread a load.
 static double mass_of(const Lint *lint, uint32_t body) {
-    return body == SCENARIO_NONE ? 0 : lint->survey.bodies.at[body].mass;
+    const ScenarioSoft *soft = scenario_soft_of(lint->scenario, body);
+    const double own = body == SCENARIO_NONE ? 0 : lint->survey.bodies.at[body].mass;
+    return soft && own > 0 ? DEF_OF(lint->scenario, soft, mass) : own;
 }
 
 static void check_mass_ratio(Lint *lint, uint32_t line, uint32_t a, uint32_t b, double most,
@@ -197,7 +242,7 @@ static void check_mass_ratio(Lint *lint, uint32_t line, uint32_t a, uint32_t b, 
     const uint32_t light = heavy == a ? b : a;
     if (mass_of(lint, light) > 0 && mass_of(lint, heavy) > most * mass_of(lint, light)) {
         suspect(lint, SUSPECT_MASS, line, "extreme mass ratio: %s is %.3g times as heavy as %s, %s",
-                BODY(lint, heavy), mass_of(lint, heavy) / mass_of(lint, light), BODY(lint, light),
+                WHOLE(lint, heavy), mass_of(lint, heavy) / mass_of(lint, light), WHOLE(lint, light),
                 relation);
     }
 }
@@ -284,7 +329,7 @@ static void check_surfaces(Lint *lint) {
             is_solid_surface(&shapes[i].def3) && !ARRAY_PUSH(&default_allocator, surfaces, i);
     }
     uint32_t warned = SCENARIO_NONE, work = 0;
-    for (uint32_t i = 0; i < surfaces.count && work < MOST_SURFACE_PAIRS; i++) {
+    for (uint32_t i = 0; i < surfaces.count && work < MOST_PAIRS; i++) {
         const ScenarioShape *own = &shapes[surfaces.at[i]];
         const ScenarioBody *body = &scenario->bodies.at[own->body];
         for (uint32_t k = 0;
@@ -314,12 +359,14 @@ bool lint_scenario(Scenario *scenario, const char *path, Error *error) {
         [SUSPECT_BOUNCE] = "shapes with a restitution above 1",
         [SUSPECT_THRESHOLD] = "bodies that are too slow to bounce",
         [SUSPECT_SURFACES] = "surfaces that can pass through others",
+        [SUSPECT_PINS] = "pins that are far from any particle",
     };
     Lint lint = {.scenario = scenario, .warned = scenario, .path = path};
     lint.failed = !survey_take(scenario, &lint.survey);
     if (!lint.failed) {
         check_units(&lint);
         check_bodies(&lint);
+        check_soft_bodies(&lint);
         check_moves(&lint);
         for (uint32_t i = 0; i < scenario->joints.count; i++) {
             check_joint(&lint, i);

@@ -34,11 +34,20 @@ PhysimStatus playback_before_step(Playback *playback, const ScenarioWorld *built
     return PHYSIM_OK;
 }
 
-static bool is_own_shape(const ScenarioWorld *built, PhysimBodyId body, PhysimShapeId shape) {
+// SCENARIO_NONE for what the scenario did not make.
+static uint32_t own_part(const ScenarioWorld *built, PhysimBodyId body, PhysimShapeId shape) {
     const Scenario *scenario = built->scenario;
+    if (body.index >= built->bodies.count ||
+        built->bodies.at[body.index].generation != body.generation) {
+        return SCENARIO_NONE;
+    }
+    if (scenario->bodies.at[body.index].is_particle) {
+        return particle_part(scenario, body.index);
+    }
     return shape.index < scenario->shapes.count &&
-           scenario->shapes.at[shape.index].body == body.index &&
-           built->bodies.at[body.index].generation == body.generation;
+                   scenario->shapes.at[shape.index].body == body.index
+               ? shape.index
+               : SCENARIO_NONE;
 }
 
 static bool note_touches(Touches *touches, const ScenarioWorld *built) {
@@ -52,10 +61,10 @@ static bool note_touches(Touches *touches, const ScenarioWorld *built) {
         const bool begins =
             event.type == PHYSIM_EVENT_CONTACT_BEGIN || event.type == PHYSIM_EVENT_SENSOR_BEGIN;
         ShapeTouches *list = begins ? &touches->began : &touches->ended;
-        if (is_own_shape(built, event.body_a, event.shape_a) &&
-            is_own_shape(built, event.body_b, event.shape_b) &&
-            !ARRAY_PUSH(&default_allocator, *list,
-                        shape_touch(built->scenario, event.shape_a.index, event.shape_b.index))) {
+        const uint32_t a = own_part(built, event.body_a, event.shape_a);
+        const uint32_t b = own_part(built, event.body_b, event.shape_b);
+        if (a != SCENARIO_NONE && b != SCENARIO_NONE &&
+            !ARRAY_PUSH(&default_allocator, *list, shape_touch(built->scenario, a, b))) {
             return false;
         }
     }
@@ -63,11 +72,16 @@ static bool note_touches(Touches *touches, const ScenarioWorld *built) {
 }
 
 static bool note_firings(Playback *playback, const Scenario *scenario) {
+    // The events that one pattern has made share their touch.
+    const ScenarioTouch *touch = NULL;
+    bool begun = false;
     for (uint32_t i = 0; playback->touches.began.count > 0 && i < playback->triggers.count; i++) {
         const Firing firing = {playback->step, playback->triggers.at[i]};
-        if (touches_begun(&playback->touches, scenario, scenario->events.at[firing.event].when) >
-                0 &&
-            !ARRAY_PUSH(&default_allocator, playback->history.firings, firing)) {
+        if (scenario->events.at[firing.event].when != touch) {
+            touch = scenario->events.at[firing.event].when;
+            begun = touches_begun(&playback->touches, scenario, touch) > 0;
+        }
+        if (begun && !ARRAY_PUSH(&default_allocator, playback->history.firings, firing)) {
             return false;
         }
     }

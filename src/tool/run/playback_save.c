@@ -104,7 +104,7 @@ static bool take_touches(const uint8_t **at, Playback *playback) {
     for (uint32_t i = 0; i < now->count; i++) {
         uint64_t key;
         take(at, &key, sizeof key);
-        if (key_high(key) > key_low(key) || key_low(key) >= scenario->shapes.count) {
+        if (key_high(key) > key_low(key) || key_low(key) >= scenario_part_count(scenario)) {
             return false;
         }
         now->at[i] = shape_touch(scenario, key_high(key), key_low(key));

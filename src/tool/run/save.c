@@ -12,7 +12,7 @@ uint64_t snapshot_scenario_key(const Scenario *scenario) {
 uint64_t snapshot_expectation_key(const Expectation *expectation, uint32_t step) {
     const Expectation *e = expectation;
     const uint32_t head[] = {e->kind,   e->first_step,  e->last_step < step ? e->last_step : step,
-                             e->joint,  e->relative_to, e->only_enabled,
+                             e->joint,  e->relative_to, e->as_whole ? 2 : e->only_enabled,
                              e->cut_off};
     uint64_t key = hash_bytes(head, sizeof head, 0);
     for (uint32_t i = 0; i < e->bound_count; i++) {
@@ -22,7 +22,7 @@ uint64_t snapshot_expectation_key(const Expectation *expectation, uint32_t step)
     key = hash_bytes(e->bodies, e->body_count * sizeof *e->bodies, key);
     for (size_t i = 0; e->kind == EXPECT_TOUCH && i < COUNT_OF(e->touch.sides); i++) {
         const TouchSide *side = &e->touch.sides[i];
-        const uint32_t sort[] = {side->is_anything, side->of_shapes};
+        const uint32_t sort[] = {side->is_anything, side->of_whole ? 2 : side->of_shapes};
         key = hash_bytes(side->members, side->count * sizeof *side->members,
                          hash_bytes(sort, sizeof sort, key));
     }

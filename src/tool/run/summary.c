@@ -79,8 +79,7 @@ static void print_method(const Summary *summary, const RunResult *result, FILE *
 static void print_heading(const Summary *summary, const RunResult *result, FILE *stream) {
     const Scenario *scenario = summary->scenario;
     print_coloured(stream, COLOUR_BOLD, scenario->name);
-    fprintf(stream, ": %u bod%s, ", scenario->bodies.count,
-            scenario->bodies.count == 1 ? "y" : "ies");
+    fprintf(stream, ": %s, ", describe_contents(scenario, (char[DESCRIPTION_SIZE]){0}));
     if (scenario->joints.count > 0) {
         fprintf(stream, "%u joint%s, ", scenario->joints.count, plural(scenario->joints.count));
     }

@@ -47,6 +47,18 @@ static void add_setting(Json *json, const Summary *summary, const RunResult *res
     json_number(json, "hz", scenario->hz);
     json_integer(json, "steps", result->steps);
     json_integer(json, "bodies", scenario->bodies.count);
+    if (scenario->soft_bodies.count > 0) {
+        json_array(json, "soft_bodies");
+        for (uint32_t i = 0; i < scenario->soft_bodies.count; i++) {
+            const ScenarioSoft *soft = &scenario->soft_bodies.at[i];
+            json_object(json, NULL);
+            json_string(json, "name", soft->name);
+            json_integer(json, "first_particle", soft->first_particle);
+            json_integer(json, "particles", soft->particle_count);
+            json_end(json);
+        }
+        json_end(json);
+    }
     if (result->built_in) {
         json_integer(json, "threads", result->threads);
         json_string(json, "simd", simd_names[result->simd]);

@@ -11,11 +11,11 @@ void touches_free(Touches *touches) {
     ARRAY_FREE(&default_allocator, touches->before);
 }
 
-// Shapes are in order of body, so the lower shape has the lower body.
+// Parts are in order of owner, so the lower part has the lower owner.
 ShapeTouch shape_touch(const Scenario *scenario, uint32_t shape_a, uint32_t shape_b) {
     const uint32_t low = shape_a < shape_b ? shape_a : shape_b;
     const uint32_t high = shape_a < shape_b ? shape_b : shape_a;
-    return (ShapeTouch){key_of(scenario->shapes.at[low].body, scenario->shapes.at[high].body),
+    return (ShapeTouch){key_of(part_owner(scenario, low), part_owner(scenario, high)),
                         key_of(low, high)};
 }
 

@@ -1,4 +1,5 @@
 // Which bodies touch, followed from the beginnings and ends of their shapes' contacts and overlaps.
+// Here a soft body counts as one body, and its particles as its shapes: see part_owner().
 #pragma once
 
 #include "physim/results.h"

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Form *const named_forms[] = {&body_form, &shape_form, &joint_form, NULL};
+static const Form *const named_forms[] = {&body_form, &shape_form, &joint_form, &soft_form, NULL};
 
 static cJSON *new_node(Reader *reader, int number, int type) {
     cJSON *node =
@@ -205,7 +205,7 @@ static void set_field(const Scope *scope, const Form *form, int type, const Form
                       const Change *change, const void *defaults, void *draft) {
     const FormField *parent = field_parent(field);
     if (field->kind == FIELD_NAME || (field->kind == FIELD_CHOICE && field->required) ||
-        (field->kind == FIELD_NODE && form != &shape_form)) {
+        (field->kind == FIELD_NODE && form != &shape_form && form != &soft_form)) {
         mistake(scope->reader, change->value, "\"%s\" can only be changed in the file",
                 field->name);
     } else if (parent && parent->flag != 0 && !*(bool *)field_in(draft, parent->flag)) {
@@ -286,7 +286,8 @@ void changes_apply(const Scope *scope, const Form *form, int type, Target target
         change->found_target = true;
         const FormField *field = form_find(form, reader_dimensions(reader), type, change->field);
         if (field && !lacks_part(field, change, draft) &&
-            !(form == &joint_form && field->kind == FIELD_CHOICE && *change->target == '*')) {
+            !((form == &joint_form || form == &soft_form) && field->kind == FIELD_CHOICE &&
+              *change->target == '*')) {
             const uint32_t mistakes = reader->mistake_count;
             set_field(scope, form, type, field, change, defaults, draft);
             change->used = true;
@@ -327,10 +328,28 @@ static void report_unknown_key(Reader *reader, const Change *change) {
             spelling_hint(spelling.nearest, hint));
 }
 
+// The soft body of the first particle that a name or a pattern fits, or NULL.
+static const ScenarioSoft *soft_body_fitting(const Scenario *scenario, const char *pattern) {
+    for (uint32_t i = scenario_rigid_count(scenario); i < scenario->bodies.count; i++) {
+        if (pattern_matches(pattern, scenario->bodies.at[i].name) || is_index(pattern, i)) {
+            return scenario_soft_of(scenario, i);
+        }
+    }
+    return NULL;
+}
+
 static void report_unknown_target(Reader *reader, const Change *change) {
     const Scenario *scenario = reader->scenario;
+    const ScenarioSoft *soft = soft_body_fitting(scenario, change->target);
+    if (soft) {
+        mistake(reader, change->value,
+                "a particle has no keys of its own: set those of its soft body, \"%.100s\", or "
+                "give it an event",
+                soft->name);
+        return;
+    }
     const NameTable *tables[] = {&scenario->storage->body_names, &scenario->storage->joint_names,
-                                 NULL};
+                                 &scenario->storage->soft_names, NULL};
     Spelling spelling = {.word = change->target};
     for (size_t t = 0; tables[t]; t++) {
         for (size_t i = 0; i < tables[t]->capacity; i++) {
@@ -340,7 +359,8 @@ static void report_unknown_target(Reader *reader, const Change *change) {
         }
     }
     char hint[HINT_SIZE];
-    mistake(reader, change->value, "no body, shape or joint is named \"%.100s\"%s", change->target,
+    mistake(reader, change->value, "no body, %sshape or joint is named \"%.100s\"%s",
+            scenario->soft_bodies.count > 0 ? "soft body, " : "", change->target,
             spelling_hint(spelling.nearest, hint));
 }
 

@@ -3,11 +3,11 @@
 
 #include "tool/scenario/field.h"
 
-// How one body, shape or joint can be addressed.
+// How one body, shape, soft body or joint can be addressed.
 typedef struct Target {
     const char *name;
     const ScenarioBody *body; // a shape's
-    uint32_t body_index;      // its own, or its body's; SCENARIO_NONE for a joint
+    uint32_t body_index;      // its own, or its body's; SCENARIO_NONE for the rest
 } Target;
 
 void changes_parse(Reader *reader, const ScenarioOverrides *overrides);

@@ -54,6 +54,18 @@ static void add_indices(XXH3_state_t *hash, const uint32_t *indices, size_t coun
     }
 }
 
+// One of the lists is NULL.
+static void add_points(XXH3_state_t *hash, const PhysimVec2 *plane, const PhysimVec3 *space,
+                       uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (plane) {
+            ADD(hash, XY(plane[i]));
+        } else {
+            ADD(hash, XYZ(space[i]));
+        }
+    }
+}
+
 // A mesh file counts by its geometry, and not by its name.
 static void add_shape(XXH3_state_t *hash, const Scenario *s, const ScenarioShape *shape) {
     const WideShape wide = shape_widen(s, shape);
@@ -65,19 +77,28 @@ static void add_shape(XXH3_state_t *hash, const Scenario *s, const ScenarioShape
     ADD_IN_3D(s, hash, d->center.z, d->extent.z, d->a.z, d->b.z, XYZW(d->rotation), d->spacing_z,
               d->rows, d->quad_count, d->sides, d->one_way.z, d->surface_speed.y,
               d->surface_speed.z);
-    for (uint32_t i = 0; i < d->vertex_count; i++) {
-        if (wide.points) {
-            ADD(hash, XY(wide.points[i]));
-        } else {
-            ADD(hash, XYZ(d->vertices[i]));
-        }
-    }
+    add_points(hash, wide.points, d->vertices, d->vertex_count);
     add_numbers(hash, d->heights, (size_t)d->rows * d->columns);
     add_indices(hash, d->triangles, 3 * (size_t)d->triangle_count);
     add_indices(hash, d->quads, 4 * (size_t)d->quad_count);
     ADD_IF(d->one_way.x != 0 || d->one_way.y != 0, hash, 0, XY(d->one_way));
     ADD_IF(d->surface_speed.x != 0, hash, 1, d->surface_speed.x);
     ADD_IF(d->rolling_resistance != 0, hash, 2, d->rolling_resistance);
+}
+
+// Its particles are the engine's work, and so count as little as the states do.
+static void add_soft_body(XXH3_state_t *hash, const Scenario *s, const ScenarioSoft *soft) {
+    const WideSoft wide = soft_widen(s, soft);
+    const Physim3SoftDef *d = &wide.def;
+    ADD_IF(true, hash, 11, d->type, XY(d->position), wide.angle, XY(d->velocity), d->mass,
+           d->spacing, d->radius, d->hz, d->damping, d->pressure_hz);
+    ADD(hash, d->friction, d->restitution, d->filter.category, d->filter.mask, d->filter.group,
+        d->self_collide, d->vertex_count, d->pinned_count);
+    ADD_IN_3D(s, hash, d->position.z, XYZW(d->rotation), d->velocity.z, d->extent_x, d->extent_z,
+              d->triangle_count);
+    add_points(hash, wide.points, d->vertices, d->vertex_count);
+    add_points(hash, wide.pins, d->pinned, d->pinned_count);
+    add_indices(hash, d->triangles, 3 * (size_t)d->triangle_count);
 }
 
 static void add_joint(XXH3_state_t *hash, const Scenario *s, const ScenarioJoint *joint) {
@@ -96,7 +117,7 @@ static void add_joint(XXH3_state_t *hash, const Scenario *s, const ScenarioJoint
 }
 
 static void add_touch_side(XXH3_state_t *hash, const TouchSide *side) {
-    ADD_IF(true, hash, 5, side->is_anything, side->of_shapes, side->count);
+    ADD_IF(true, hash, 5, side->is_anything, side->of_whole ? 2 : side->of_shapes, side->count);
     add_indices(hash, side->members, side->count);
 }
 
@@ -133,15 +154,17 @@ static void add_entries(XXH3_state_t *hash, const Scenario *s, ScenarioList list
             add_shape(hash, s, &s->shapes.at[i]);
         } else if (list == LIST_JOINTS) {
             add_joint(hash, s, &s->joints.at[i]);
-        } else {
+        } else if (list == LIST_EVENTS) {
             add_event(hash, s, &s->events.at[i]);
+        } else {
+            add_soft_body(hash, s, &s->soft_bodies.at[i]);
         }
     }
 }
 
 uint32_t scenario_list_length(const Scenario *s, ScenarioList list) {
-    const uint32_t lengths[LIST_COUNT] = {s->bodies.count, s->shapes.count, s->joints.count,
-                                          s->events.count};
+    const uint32_t lengths[LIST_COUNT] = {scenario_rigid_count(s), s->shapes.count, s->joints.count,
+                                          s->events.count, s->soft_bodies.count};
     return lengths[list];
 }
 
@@ -165,7 +188,7 @@ uint64_t scenario_fingerprint(const Scenario *s) {
     if (optional_tolerances_are_set(&s->tolerances)) {
         ADD(&hash, OPTIONAL_TOLERANCES(s->tolerances));
     }
-    ADD(&hash, s->bodies.count, s->shapes.count, s->joints.count, s->events.count);
+    ADD(&hash, scenario_rigid_count(s), s->shapes.count, s->joints.count, s->events.count);
     for (ScenarioList list = 0; list < LIST_COUNT; list++) {
         add_entries(&hash, s, list, 0, scenario_list_length(s, list));
     }

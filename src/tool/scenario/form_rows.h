@@ -16,3 +16,18 @@
 // Two rows, for a key that different types have in 2D and in 3D.
 #define EACH_DIMENSION(in_2d, in_3d, ...)                                                          \
     KEY(__VA_ARGS__, .types = (in_2d), .only = 2), KEY(__VA_ARGS__, .types = (in_3d), .only = 3)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `thing` is the name of a member.
+#define USER(thing) KEY("user", JSON, thing.annotation.user, "any JSON; it has no effect")
+#define COLOR(thing) KEY("color", COLOR, thing.annotation.color, "a CSS colour, for reports")
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Of a shape or a soft body.
+#define FILTER_KEYS                                                                                \
+    KEY("category", WHOLE, wide.def.filter.category, "the bits that it is",                        \
+        .domain = DOMAIN_UNSIGNED),                                                                \
+        KEY("mask", WHOLE, wide.def.filter.mask, "the bits that it collides with",                 \
+            .domain = DOMAIN_UNSIGNED),                                                            \
+        KEY("group", WHOLE, wide.def.filter.group,                                                 \
+            "a shared group always collides if positive, and never if negative",                   \
+            .domain = DOMAIN_SIGNED)

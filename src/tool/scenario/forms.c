@@ -3,11 +3,6 @@
 
 #include "tool/scenario/form_rows.h"
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `thing` is the name of a member.
-#define USER(thing) KEY("user", JSON, thing.annotation.user, "any JSON; it has no effect")
-#define COLOR(thing) KEY("color", COLOR, thing.annotation.color, "a CSS colour, for reports")
-// NOLINTEND(bugprone-macro-parentheses)
-
 // clang-format off
 #define AT(member) offsetof(Scenario, member)
 static const FormField scenario_fields[] = {
@@ -53,8 +48,9 @@ static const FormField scenario_fields[] = {
     NODE("method", "method", "a preset, or an object of settings"),
     NODE("parameters", "variables", "named numbers, which --set can change"),
     NODE("seed", "whole", "for jitter and random()"),
-    NODE("groups", "groups", "named sets of bodies and joints"),
-    NODE("bodies", "bodies", "a list of bodies", .required = true),
+    NODE("groups", "groups", "named sets of bodies, soft bodies and joints"),
+    NODE("bodies", "bodies", "a list of bodies"),
+    NODE("soft_bodies", "soft_bodies", "a list of ropes, balloons, jellies and cloths"),
     NODE("joints", "joints", "a list of joints"),
     NODE("events", "events", "changes at given steps"),
     NODE("expect", "expectations", "what must hold"),
@@ -171,13 +167,7 @@ static const FormField shape_fields[] = {
     KEY("one_way", VECTOR, wide.def.one_way, "the only side that is solid, in the body's frame",
         .flag = AT(has_one_way)),
     KEY("sensor", SWITCH, wide.def.sensor, "reports overlaps and pushes nothing"),
-    KEY("category", WHOLE, wide.def.filter.category, "the bits that it is",
-        .domain = DOMAIN_UNSIGNED),
-    KEY("mask", WHOLE, wide.def.filter.mask, "the bits that it collides with",
-        .domain = DOMAIN_UNSIGNED),
-    KEY("group", WHOLE, wide.def.filter.group,
-        "a shared group always collides if positive, and never if negative",
-        .domain = DOMAIN_SIGNED),
+    FILTER_KEYS,
     COLOR(shape),
     USER(shape),
     EACH_DIMENSION(POLYGON | CHAIN | MESH, HULL, "vertices", NODE, vertices, "a list of points",

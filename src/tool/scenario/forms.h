@@ -18,6 +18,12 @@ typedef struct ShapeDraft {
     bool has_one_way, has_scale;
 } ShapeDraft;
 
+typedef struct SoftDraft {
+    ScenarioSoft soft;
+    WideSoft wide;
+    const cJSON *vertices, *triangles, *pinned;
+} SoftDraft;
+
 typedef struct JointDraft {
     ScenarioJoint joint;
     JointLinks links;
@@ -67,7 +73,7 @@ typedef struct UseDraft {
 } UseDraft;
 
 extern const Form scenario_form; // reads into a Scenario
-extern const Form body_form, shape_form, joint_form;
+extern const Form body_form, shape_form, soft_form, joint_form;
 extern const Form event_form;       // its types are the first three of EventTarget
 extern const Form expectation_form; // its types are ExpectationKind's
 

@@ -52,6 +52,7 @@ static const FormField group_fields[] = {
     NODE("description", "text", "what it is"),
     KEY("parameters", NODE, parameters, "named numbers and their defaults", .schema = "variables"),
     KEY("bodies", NODE, bodies, "a list of bodies", .schema = "bodies"),
+    KEY("soft_bodies", NODE, soft_bodies, "a list of soft bodies", .schema = "soft_bodies"),
     KEY("joints", NODE, joints, "a list of joints", .schema = "joints"),
 };
 #undef AT

@@ -1,4 +1,4 @@
-// Groups of bodies and joints, and their uses.
+// Groups of bodies, soft bodies and joints, and their uses.
 #include "tool/scenario/entries.h"
 #include "tool/scenario/expression.h"
 #include "tool/scenario/forms.h"
@@ -34,11 +34,11 @@ static Group *find_group(Reader *reader, const cJSON *name) {
     return NULL;
 }
 
-// Finds circles, and the size of groups that multiply each other, before anything is made.
-static void measure(Reader *reader, Group *group, uint32_t depth) {
-    group->in_progress = true;
+static void measure(Reader *reader, Group *group, uint32_t depth);
+
+static double least_entries(Reader *reader, const cJSON *list, uint32_t depth) {
     double entries = 0;
-    JSON_EACH(entry, cJSON_IsArray(group->bodies) ? group->bodies : NULL) {
+    JSON_EACH(entry, cJSON_IsArray(list) ? list : NULL) {
         const cJSON *name = json_member(entry, "use");
         Group *inner = name ? find_group(reader, name) : NULL;
         if (inner && inner->in_progress) {
@@ -52,7 +52,14 @@ static void measure(Reader *reader, Group *group, uint32_t depth) {
             entries += inner ? dmax(inner->least_entries, 1) : 1;
         }
     }
-    group->least_entries = entries;
+    return entries;
+}
+
+// Finds circles, and the size of groups that multiply each other, before anything is made.
+static void measure(Reader *reader, Group *group, uint32_t depth) {
+    group->in_progress = true;
+    group->least_entries = least_entries(reader, group->bodies, depth);
+    group->least_entries += least_entries(reader, group->soft_bodies, depth);
     group->in_progress = false;
     group->measured = true;
 }
@@ -161,6 +168,7 @@ void use_group(const Scope *scope, const cJSON *entry) {
         bind_parameters(scope, group, draft.with, &inner)) {
         reader->nesting++;
         read_bodies(&inner, group->bodies);
+        read_soft_bodies(&inner, group->soft_bodies);
         read_joints(&inner, group->joints);
         reader->nesting--;
     } else {

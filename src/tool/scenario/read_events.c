@@ -28,9 +28,27 @@ static void check_joint_event(Reader *reader, const cJSON *entry, const Scenario
     }
 }
 
-static void check_body_event(Reader *reader, const cJSON *entry, const ScenarioEvent *event) {
+static bool turns(const ScenarioEvent *event) {
+    return event->has_angle || event->has_angular_velocity || event->has_angular_impulse ||
+           event->has_torque;
+}
+
+// `alone` says that it is the only body that the event names.
+static void check_body_event(Reader *reader, const cJSON *entry, const ScenarioEvent *event,
+                             bool alone) {
     const ScenarioBody *body = &reader->scenario->bodies.at[event->index];
     const PhysimBodyType type = body->def.type;
+    if (body->is_particle && event->has_move_to) {
+        mistake(reader, node_of(entry, "move_to"),
+                "this steers only a kinematic body; to drag a particle, join it to one");
+        return;
+    }
+    if (body->is_particle && !alone) {
+        return; // that the pinned ones stay is no surprise
+    }
+    if (body->is_particle && turns(event)) {
+        caution(reader, entry, "a particle does not turn");
+    }
     if (type != PHYSIM_BODY_DYNAMIC && (event->has_impulse || event->has_angular_impulse ||
                                         event->has_force || event->has_torque)) {
         caution(reader, entry, "impulses and forces move only dynamic bodies");
@@ -111,16 +129,56 @@ static uint32_t take_nulls(PhysimVec3 *vector) {
     return axes;
 }
 
+static bool check_whole_event(Reader *reader, const cJSON *entry, const ScenarioEvent *event) {
+    if (event->has_angular_velocity || event->has_angular_impulse || event->has_torque ||
+        event->has_point) {
+        return mistake(reader, entry,
+                       "a soft body is pushed evenly, and has no spin of its own: to turn it, push "
+                       "some of its particles");
+    }
+    return !event->has_angle || event->has_position ||
+           mistake(reader, entry,
+                   "a soft body is turned only by placing it afresh: give a \"position\" too");
+}
+
+// What an event for a whole soft body does to one of its particles. `mass` is of those that move.
+static ScenarioEvent share_event(const Scenario *scenario, ScenarioEvent event, double mass) {
+    const ScenarioBody *particle = &scenario->bodies.at[event.index];
+    const double share = mass > 0 ? particle_mass(scenario, event.index) / mass : 0;
+    event.impulse = vec3_plain(vec3_scale(share, event.impulse));
+    event.force = vec3_plain(vec3_scale(share, event.force));
+    if (event.has_position) {
+        const WideSoft wide = soft_widen(scenario, &scenario->soft_bodies.at[particle->soft]);
+        const Placement start = soft_placement(&wide);
+        const Turn given = {event.angle,
+                            scenario->dimensions == 3 ? event.rotation : QUAT_IDENTITY};
+        const Placement now = {event.position, .turn = event.has_angle ? given : start.turn};
+        const PhysimVec3 own =
+            placement_to_local(&start, scenario_pose(scenario, event.index).position);
+        event.position = vec3_plain(placement_to_world(&now, own));
+        event.has_angle = false;
+        event.angle = 0;
+        event.rotation = (PhysimQuat){0};
+    }
+    return event;
+}
+
 static void add_body_events(Reader *reader, const cJSON *entry, const EventDraft *draft) {
     ScenarioEvent event = draft->event;
     event.kept_velocity = take_nulls(&event.velocity);
     event.kept_spin = take_nulls(&event.angular_velocity);
     const Selection bodies = select_bodies(reader, &draft->target, SCENARIO_NONE);
     const uint32_t mistakes = reader->mistake_count;
+    const bool shared = bodies.whole && check_whole_event(reader, entry, &event);
+    const double mass = shared ? soft_moving_mass(reader->scenario, bodies.whole) : 0;
     for (uint32_t i = 0; i < bodies.count && reader->mistake_count == mistakes; i++) {
         event.index = bodies.at[i];
-        check_body_event(reader, entry, &event);
-        if (!bodies.is_all) {
+        check_body_event(reader, entry, &event, bodies.count == 1);
+        if (shared) {
+            const ScenarioEvent own = share_event(reader->scenario, event, mass);
+            CHECK_MAGNITUDES(reader, entry, XYZ(own.position));
+            add_event(reader, entry, &own);
+        } else if (!bodies.is_all) {
             add_event(reader, entry, &event);
         }
     }
@@ -145,11 +203,15 @@ static void read_event(const Scope *scope, const cJSON *entry, void *context) {
         add_body_events(reader, entry, &draft);
         return;
     }
-    event->index = resolve_joint(reader, NULL, &draft.target);
-    if (event->index != SCENARIO_NONE) {
+    const uint32_t first = event->index = resolve_joint(reader, NULL, &draft.target);
+    if (first != SCENARIO_NONE) {
         check_joint_event(reader, entry, event);
     }
-    add_event(reader, entry, event);
+    do {
+        add_event(reader, entry, event);
+    } while (first != SCENARIO_NONE && !reader->stopped &&
+             (event->index = next_joint_meant(reader, &draft.target, first, event->index)) !=
+                 SCENARIO_NONE);
 }
 
 // By step, and within a step as in the file.

@@ -76,6 +76,26 @@ static void keep_bodies(Reader *reader, const Reference *reference, Expectation 
     e->bodies = bodies.at;
     e->body_count = bodies.count;
     e->only_enabled = bodies.is_all;
+    e->as_whole = bodies.whole && e->kind == EXPECT_BODY;
+}
+
+// Such a bound would hold, or fail, whatever happened.
+static void refuse_turning(Reader *reader, const cJSON *entry, const Expectation *e) {
+    static const Quantity turning[] = {(Quantity)FIELD_ANGLE, (Quantity)FIELD_OMEGA, QUANTITY_WX,
+                                       QUANTITY_WY,           QUANTITY_WZ,           QUANTITY_SPIN,
+                                       QUANTITY_TILT};
+    if (e->body_count == 0 || e->only_enabled ||
+        !scenario_soft_of(reader->scenario, e->bodies[0])) {
+        return;
+    }
+    for (uint32_t i = 0; i < e->bound_count; i++) {
+        for (size_t k = 0; k < COUNT_OF(turning); k++) {
+            if (e->bounds[i].quantity == turning[k]) {
+                mistake(reader, node_of(entry, quantity_names[turning[k]]),
+                        "particles do not turn: bound where one is \"relative_to\" another");
+            }
+        }
+    }
 }
 
 static void select_subject(Reader *reader, const cJSON *entry, const ExpectationDraft *draft,
@@ -95,6 +115,7 @@ static void select_subject(Reader *reader, const cJSON *entry, const Expectation
     if (e->kind == EXPECT_BODY) {
         e->relative_to = resolve_body(reader, NULL, &draft->other);
         keep_bodies(reader, &draft->subject, e);
+        refuse_turning(reader, entry, e);
     } else if (e->kind == EXPECT_JOINT) {
         select_joint(reader, entry, draft, e);
     } else {
@@ -132,6 +153,28 @@ static void collect_bounds(Reader *reader, const cJSON *entry, ExpectationDraft 
     }
 }
 
+static void add_expectation(Reader *reader, const cJSON *entry, const Expectation *e) {
+    if (within_limit(reader, entry, reader->scenario->expectations.count + 1,
+                     SCENARIO_MAX_EXPECTATIONS, "expectations")) {
+        READER_PUSH(reader, reader->scenario->expectations, *e);
+    }
+}
+
+// One for each joint that it means.
+static void add_joint_expectations(Reader *reader, const cJSON *entry, const Reference *subject,
+                                   Expectation e) {
+    const uint32_t first = e.joint;
+    const bool several = next_joint_meant(reader, subject, first, first) != SCENARIO_NONE;
+    for (; e.joint != SCENARIO_NONE && !reader->stopped;
+         e.joint = next_joint_meant(reader, subject, first, e.joint)) {
+        if (several) {
+            const char *name = reader->scenario->joints.at[e.joint].name;
+            e.subject = name ? name : reference_text(reader, &(Reference){entry, NULL, e.joint});
+        }
+        add_expectation(reader, entry, &e);
+    }
+}
+
 // `context` is the last step that may be named.
 static void read_expectation(const Scope *scope, const cJSON *entry, void *context) {
     static const char *const subjects[] = {"metric", "sensor", "touch", "joint", "body", NULL};
@@ -153,9 +196,10 @@ static void read_expectation(const Scope *scope, const cJSON *entry, void *conte
     e.why = draft.why;
     read_steps(scope, draft.step, *(const uint32_t *)context, &e);
     select_subject(reader, entry, &draft, &e);
-    if (within_limit(reader, entry, reader->scenario->expectations.count + 1,
-                     SCENARIO_MAX_EXPECTATIONS, "expectations")) {
-        READER_PUSH(reader, reader->scenario->expectations, e);
+    if (e.joint != SCENARIO_NONE) {
+        add_joint_expectations(reader, entry, &draft.subject, e);
+    } else {
+        add_expectation(reader, entry, &e);
     }
 }
 

@@ -60,7 +60,15 @@ typedef struct JointLinks {
     WideJoint wide; // becomes the joint's definition
     bool has_anchor, has_anchor_a, has_anchor_b, has_reference_angle, has_length;
     bool has_spring_target, has_linear_offset, has_angular_offset;
+    uint32_t first_copy, copy_count; // the further joints that NAME/* has made of it
 } JointLinks;
+
+// Where a soft body stands in the file.
+typedef struct SoftEntry {
+    const cJSON *node;
+    bool named; // by the file
+    bool sound; // it was read with no mistake
+} SoftEntry;
 
 typedef struct Variable {
     const char *name;
@@ -70,7 +78,7 @@ typedef struct Variable {
 } Variable;
 
 typedef struct Group {
-    const cJSON *node, *parameters, *bodies, *joints;
+    const cJSON *node, *parameters, *bodies, *soft_bodies, *joints;
     double least_entries; // that one use makes
     bool in_progress, measured;
 } Group;
@@ -108,7 +116,8 @@ typedef struct Reader {
     ARRAY(Group) groups;
     NameTable group_names;
     ARRAY(JointLinks) links; // of each joint
-    const char *draw_key;    // with the scope's stream, picks what random() gives
+    ARRAY(SoftEntry) soft_entries;
+    const char *draw_key; // with the scope's stream, picks what random() gives
     uint32_t draws;
     uint32_t depth, nesting; // of expressions, and of groups
     uint64_t work, points;
@@ -162,10 +171,15 @@ const cJSON *node_of(const cJSON *object, const char *key);
 void read_groups(const Scope *scope, const cJSON *groups);
 void read_bodies(const Scope *scope, const cJSON *list);
 void read_shapes(const Scope *scope, const cJSON *list, const ScenarioBody *body);
+void read_soft_bodies(const Scope *scope, const cJSON *list);
 void read_joints(const Scope *scope, const cJSON *list);
 void read_events(const Scope *scope, const cJSON *list);
 void read_expectations(const Scope *scope, const cJSON *list, uint32_t last_step);
 void use_group(const Scope *scope, const cJSON *entry);
+// Names the soft bodies, and appends their particles to the bodies.
+void make_particles(Reader *reader);
+// Settles the joints that name a soft body, or all of its particles.
+void join_particles(Reader *reader);
 void link_joints(Reader *reader);
 void joint_fill_defaults(const Scenario *scenario, const ScenarioJoint *joint, JointLinks *links);
 void read_method(const Scope *scope, const Method *outside);
@@ -175,6 +189,18 @@ void read_method(const Scope *scope, const Method *outside);
 uint32_t find_body(const Reader *reader, const GroupUse *use, const Reference *reference);
 uint32_t resolve_body(Reader *reader, const GroupUse *use, const Reference *reference);
 uint32_t resolve_joint(Reader *reader, const GroupUse *use, const Reference *reference);
+
+// A reference to a joint that NAME/* has multiplied means them all. `first` is what it resolves to.
+// SCENARIO_NONE after the last.
+uint32_t next_joint_meant(const Reader *reader, const Reference *reference, uint32_t first,
+                          uint32_t last);
+
+typedef struct SoftReference {
+    const ScenarioSoft *soft; // NULL if it is to no soft body, or to one with a mistake
+    bool each;                // it is NAME/*, and not NAME
+} SoftReference;
+
+SoftReference find_soft_body(const Reader *reader, const GroupUse *use, const Reference *reference);
 
 // Enters a new body's or joint's name, which may be NULL, and reports one that is taken.
 void register_name(Reader *reader, NameTable *table, const cJSON *entry, const char *name,

@@ -64,6 +64,70 @@ static uint32_t look_up(const Directory *directory, const GroupUse *use,
     return found;
 }
 
+// By the first `length` bytes of its name. A body of the whole name hides it from further out.
+static const ScenarioSoft *look_up_soft(const Scenario *scenario, const GroupUse *use,
+                                        const char *name, size_t length) {
+    for (;; use = use->outer) {
+        const char *prefix = use ? use->prefix : "";
+        char full[2 * SCENARIO_MAX_NAME + 2];
+        snprintf(full, sizeof full, "%s%s", prefix, name);
+        if (scenario_find_body(scenario, full) != SCENARIO_NONE) {
+            return NULL;
+        }
+        snprintf(full, sizeof full, "%s%.*s", prefix, (int)length, name);
+        const uint32_t found = scenario_find_soft(scenario, full);
+        if (found != SCENARIO_NONE) {
+            const ScenarioSoft *soft = &scenario->soft_bodies.at[found];
+            return soft->particle_count > 0 ? soft : NULL;
+        }
+        if (!use) {
+            return NULL;
+        }
+    }
+}
+
+SoftReference find_soft_body(const Reader *reader, const GroupUse *use,
+                             const Reference *reference) {
+    const char *name = reference->name;
+    if (!name || reader->scenario->soft_bodies.count == 0) {
+        return (SoftReference){0};
+    }
+    const size_t length = strlen(name);
+    const bool each = length > 2 && strcmp(name + length - 2, "/*") == 0;
+    return (SoftReference){look_up_soft(reader->scenario, use, name, each ? length - 2 : length),
+                           each};
+}
+
+// For NAME, or NAME/ and anything, where one body is wanted.
+static bool report_no_particle(Reader *reader, const GroupUse *use, const Reference *reference) {
+    const char *name = reference->name, *slash = strrchr(name, '/');
+    size_t length = strlen(name);
+    const ScenarioSoft *soft = look_up_soft(reader->scenario, use, name, length);
+    if (!soft && slash) {
+        length = (size_t)(slash - name);
+        soft = look_up_soft(reader->scenario, use, name, length);
+    }
+    if (soft) {
+        const int shown = length < 100 ? (int)length : 100;
+        mistake(reader, reference->node,
+                "expected one particle of that soft body, from \"%.*s/0\" to \"%.*s/%u\", found "
+                "\"%.100s\"",
+                shown, name, shown, name, soft->particle_count - 1, name);
+    }
+    return soft;
+}
+
+static void offer_names(Spelling *spelling, const NameTable *names, const GroupUse *use) {
+    const size_t skip = use ? strlen(use->prefix) : 0;
+    for (size_t i = 0; i < names->capacity && i < MOST_SUGGESTED; i++) {
+        const char *name = names->slots[i].name;
+        if (name) {
+            spelling_offer(spelling,
+                           use && strncmp(name, use->prefix, skip) == 0 ? name + skip : name);
+        }
+    }
+}
+
 static void report_missing(Reader *reader, const Directory *directory, const GroupUse *use,
                            const Reference *reference) {
     double index;
@@ -73,14 +137,15 @@ static void report_missing(Reader *reader, const Directory *directory, const Gro
                 index, directory->plural, directory->count - directory->first);
         return;
     }
+    const ScenarioStorage *storage = reader->scenario->storage;
+    const bool of_body = directory->names == &storage->body_names;
+    if (of_body && report_no_particle(reader, use, reference)) {
+        return;
+    }
     Spelling spelling = {.word = reference->name};
-    const size_t skip = use ? strlen(use->prefix) : 0;
-    for (size_t i = 0; i < directory->names->capacity && i < MOST_SUGGESTED; i++) {
-        const char *name = directory->names->slots[i].name;
-        if (name && reader->mistake_count < 20) {
-            spelling_offer(&spelling,
-                           use && strncmp(name, use->prefix, skip) == 0 ? name + skip : name);
-        }
+    if (reader->mistake_count < 20) {
+        offer_names(&spelling, of_body ? &storage->soft_names : &(NameTable){0}, use);
+        offer_names(&spelling, directory->names, use);
     }
     char hint[HINT_SIZE];
     mistake(reader, reference->node, "no %s is named \"%.100s\"%s", directory->noun,

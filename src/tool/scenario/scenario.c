@@ -64,6 +64,7 @@ void scenario_destroy(Scenario *scenario) {
     ARRAY_FREE(&default_allocator, scenario->expectations);
     ARRAY_FREE(&default_allocator, scenario->warnings);
     names_free(&scenario->storage->body_names);
+    names_free(&scenario->storage->soft_names);
     names_free(&scenario->storage->joint_names);
     arena_free(&scenario->storage->arena);
     free(scenario);
@@ -81,6 +82,18 @@ uint32_t scenario_find_body(const Scenario *scenario, const char *name) {
     return names_find(&scenario->storage->body_names, name);
 }
 
+uint32_t scenario_find_soft(const Scenario *scenario, const char *name) {
+    return names_find(&scenario->storage->soft_names, name);
+}
+
+double soft_moving_mass(const Scenario *scenario, const ScenarioSoft *soft) {
+    double mass = 0;
+    for (uint32_t i = soft->first_particle; i < soft_end(soft); i++) {
+        mass += particle_mass(scenario, i);
+    }
+    return mass;
+}
+
 int compare_indices(const void *a, const void *b) {
     const uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
     return (left > right) - (left < right);
@@ -94,16 +107,29 @@ bool expectation_has_body(const Expectation *expectation, uint32_t body) {
     return list_has(expectation->bodies, expectation->body_count, body);
 }
 
-static bool side_has(const Scenario *scenario, const TouchSide *side, uint32_t shape) {
-    return side->is_anything || list_has(side->members, side->count,
-                                         side->of_shapes ? shape : scenario->shapes.at[shape].body);
+static uint32_t part_body(const Scenario *scenario, uint32_t part) {
+    return part < scenario->shapes.count
+               ? scenario->shapes.at[part].body
+               : part - scenario->shapes.count + scenario_rigid_count(scenario);
 }
 
-bool touch_matches(const Scenario *scenario, const ScenarioTouch *touch, uint32_t shape_a,
-                   uint32_t shape_b) {
+uint32_t part_owner(const Scenario *scenario, uint32_t part) {
+    const uint32_t body = part_body(scenario, part);
+    return part < scenario->shapes.count ? body : scenario_soft_of(scenario, body)->first_particle;
+}
+
+static bool side_has(const Scenario *scenario, const TouchSide *side, uint32_t part) {
+    return side->is_anything || list_has(side->members, side->count,
+                                         side->of_shapes  ? part
+                                         : side->of_whole ? part_owner(scenario, part)
+                                                          : part_body(scenario, part));
+}
+
+bool touch_matches(const Scenario *scenario, const ScenarioTouch *touch, uint32_t part_a,
+                   uint32_t part_b) {
     const TouchSide *first = &touch->sides[0], *second = &touch->sides[1];
-    return (side_has(scenario, first, shape_a) && side_has(scenario, second, shape_b)) ||
-           (side_has(scenario, first, shape_b) && side_has(scenario, second, shape_a));
+    return (side_has(scenario, first, part_a) && side_has(scenario, second, part_b)) ||
+           (side_has(scenario, first, part_b) && side_has(scenario, second, part_a));
 }
 
 static PhysimVec3 set_parts(PhysimVec3 now, bool given, uint32_t kept, PhysimVec3 parts) {

@@ -87,11 +87,18 @@ typedef struct ScenarioJoint {
 #define DEF_OF(scenario, entry, member)                                                            \
     (*((scenario)->dimensions == 3 ? &(entry)->def3.member : &(entry)->def.member))
 
+// The body after its last particle.
+static inline uint32_t soft_end(const ScenarioSoft *soft) {
+    return soft->first_particle + soft->particle_count;
+}
+
 // One side of a touch: some bodies, or the shapes of a name that no body has.
 typedef struct TouchSide {
     const char *written; // the name, index or pattern
     bool is_anything;    // "*", for which `members` is empty
     bool of_shapes;
+    bool of_whole; // a particle among `members` is the first of a soft body, and stands for all of
+                   // it
     const uint32_t *members; // ascending
     uint32_t count;
 } TouchSide;
@@ -203,9 +210,10 @@ typedef struct Expectation {
     bool cut_off;  // the run was shortened from outside to end before `first_step`: it is skipped
     bool any_step; // it need hold at only one of its steps, each taken by itself
     bool only_enabled; // "*": `bodies` are all the dynamic ones; pass over those that are disabled
+    bool as_whole;     // `bodies` are a soft body's particles, and it is about their centre of mass
     Metric metric;
     uint32_t joint;
-    uint32_t relative_to;            // a body or SCENARIO_NONE; never one of `bodies`
+    uint32_t relative_to;            // a body or SCENARIO_NONE; one of `bodies` only `as_whole`
     const uint32_t *bodies, *shapes; // ascending
     uint32_t body_count, shape_count;
     ScenarioTouch touch;
@@ -256,6 +264,15 @@ static inline const ScenarioSoft *scenario_soft_of(const Scenario *scenario, uin
                : NULL;
 }
 
+// 0 for one that is pinned.
+static inline double particle_mass(const Scenario *scenario, uint32_t particle) {
+    const ScenarioBody *body = &scenario->bodies.at[particle];
+    return body->def.type == PHYSIM_BODY_DYNAMIC ? DEF_OF(scenario, body, mass.mass) : 0;
+}
+
+// Of the particles that are not pinned.
+double soft_moving_mass(const Scenario *scenario, const ScenarioSoft *soft);
+
 static inline bool joint_is_breakable(const Scenario *scenario, const ScenarioJoint *joint) {
     return DEF_OF(scenario, joint, break_force) > 0 || DEF_OF(scenario, joint, break_torque) > 0;
 }
@@ -268,10 +285,23 @@ void scenario_destroy(Scenario *scenario);
 
 // SCENARIO_NONE if no body has that name. Takes constant time.
 uint32_t scenario_find_body(const Scenario *scenario, const char *name);
+uint32_t scenario_find_soft(const Scenario *scenario, const char *name);
 
-// Whether a pair of shapes, in either order, is of the two sides of a touch.
-bool touch_matches(const Scenario *scenario, const ScenarioTouch *touch, uint32_t shape_a,
-                   uint32_t shape_b);
+// What can touch is a part: a shape, by its index, or a particle. Those count on from the shapes.
+static inline uint32_t scenario_part_count(const Scenario *scenario) {
+    return scenario->shapes.count + scenario->bodies.count - scenario_rigid_count(scenario);
+}
+
+static inline uint32_t particle_part(const Scenario *scenario, uint32_t particle) {
+    return scenario->shapes.count + particle - scenario_rigid_count(scenario);
+}
+
+// A shape's body, or the first particle of a particle's soft body.
+uint32_t part_owner(const Scenario *scenario, uint32_t part);
+
+// Whether a pair of parts, in either order, is of the two sides of a touch.
+bool touch_matches(const Scenario *scenario, const ScenarioTouch *touch, uint32_t part_a,
+                   uint32_t part_b);
 
 // Keeps the duration and the times of events and expectations, to the nearest step.
 bool scenario_set_hz(Scenario *scenario, double hz, Error *error);
@@ -281,10 +311,11 @@ bool scenario_set_hz(Scenario *scenario, double hz, Error *error);
 uint64_t scenario_fingerprint(const Scenario *scenario);
 
 typedef enum ScenarioList {
-    LIST_BODIES,
+    LIST_BODIES, // less the particles
     LIST_SHAPES,
     LIST_JOINTS,
     LIST_EVENTS,
+    LIST_SOFT_BODIES,
     LIST_COUNT,
 } ScenarioList;
 

@@ -34,7 +34,7 @@ static Selection keep_indices(Reader *reader) {
     }
     const uint32_t *kept =
         arena_copy(&reader->scenario->storage->arena, indices, count * sizeof *kept);
-    return (Selection){kept, allocated(reader, kept) ? count : 0, false};
+    return (Selection){kept, allocated(reader, kept) ? count : 0, false, NULL};
 }
 
 static bool is_pattern(const Reader *reader, const Reference *reference) {
@@ -125,7 +125,14 @@ static void match_bodies(Reader *reader, const Reference *pattern, uint32_t exce
 
 Selection select_bodies(Reader *reader, const Reference *reference, uint32_t except) {
     reader->indices.count = 0;
-    if (is_pattern(reader, reference)) {
+    const SoftReference named = find_soft_body(reader, NULL, reference);
+    const ScenarioSoft *whole = named.each ? NULL : named.soft;
+    if (whole) {
+        for (uint32_t i = whole->first_particle;
+             i < soft_end(whole) && spend(reader, reference->node, MATCH_WORK); i++) {
+            READER_PUSH(reader, reader->indices, i);
+        }
+    } else if (is_pattern(reader, reference)) {
         match_bodies(reader, reference, except);
     } else {
         const uint32_t body = resolve_body(reader, NULL, reference);
@@ -137,6 +144,7 @@ Selection select_bodies(Reader *reader, const Reference *reference, uint32_t exc
     }
     Selection selection = keep_indices(reader);
     selection.is_all = is_star(reader, reference);
+    selection.whole = whole;
     return selection;
 }
 
@@ -163,13 +171,27 @@ Selection select_sensors(Reader *reader, const Reference *reference) {
     return keep_indices(reader);
 }
 
+// The soft body that is all that a reference stands for, or NULL.
+static const ScenarioSoft *sole_soft_body(Reader *reader, const Reference *reference) {
+    const SoftReference named = find_soft_body(reader, NULL, reference);
+    return named.soft && named.each &&
+                   name_search_candidates(body_search(reader), reference->name).count !=
+                       named.soft->particle_count
+               ? NULL
+               : named.soft;
+}
+
 static TouchSide select_side(Reader *reader, const Reference *reference) {
     TouchSide side = {reference_text(reader, reference), .is_anything = is_star(reader, reference)};
     if (side.is_anything) {
         return side;
     }
     reader->indices.count = 0;
-    if (reference->name && find_body(reader, NULL, reference) == SCENARIO_NONE) {
+    // An event for each particle may share this side, so it must not list them all.
+    const ScenarioSoft *soft = sole_soft_body(reader, reference);
+    if (soft) {
+        side.of_whole = READER_PUSH(reader, reader->indices, soft->first_particle);
+    } else if (reference->name && find_body(reader, NULL, reference) == SCENARIO_NONE) {
         add_matches(reader, body_search(reader), reference, SCENARIO_NONE);
         if (reader->indices.count == 0) {
             add_matches(reader, shape_search(reader), reference, SCENARIO_NONE);
@@ -200,12 +222,36 @@ static bool has_sensor(const Scenario *scenario, uint32_t index) {
     return found;
 }
 
+// A soft body's surface moves even where it is pinned.
+static bool can_be_pushed(const ScenarioBody *body) {
+    return body->def.type == PHYSIM_BODY_DYNAMIC || body->is_particle;
+}
+
+static void check_side(Reader *reader, const cJSON *node, const TouchSide *side, uint32_t other) {
+    const Scenario *scenario = reader->scenario;
+    const uint32_t body = sole_body(scenario, side);
+    if (body == SCENARIO_NONE || side->of_whole) {
+        return;
+    }
+    const ScenarioSoft *soft = scenario_soft_of(scenario, body);
+    if (!soft && scenario->bodies.at[body].shape_count == 0) {
+        caution(reader, node, "it has no shapes, so it touches nothing");
+    } else if (soft && other != SCENARIO_NONE &&
+               spend(reader, node, scenario->bodies.at[other].shape_count) &&
+               !has_sensor(scenario, other)) {
+        caution(reader, node,
+                "a surface touches as a whole, so this counts only a touch that begins nearest "
+                "that particle; for any, write \"%.100s\"",
+                soft->name);
+    }
+}
+
 static void check_pair(Reader *reader, const cJSON *node, uint32_t a, uint32_t b) {
     const Scenario *scenario = reader->scenario;
-    if (a == b) {
+    if (a == b || (scenario_soft_of(scenario, a) &&
+                   scenario_soft_of(scenario, a) == scenario_soft_of(scenario, b))) {
         mistake(reader, node, "a body cannot touch itself");
-    } else if (scenario->bodies.at[a].def.type != PHYSIM_BODY_DYNAMIC &&
-               scenario->bodies.at[b].def.type != PHYSIM_BODY_DYNAMIC &&
+    } else if (!can_be_pushed(&scenario->bodies.at[a]) && !can_be_pushed(&scenario->bodies.at[b]) &&
                spend(reader, node,
                      scenario->bodies.at[a].shape_count + scenario->bodies.at[b].shape_count) &&
                !has_sensor(scenario, a) && !has_sensor(scenario, b)) {
@@ -222,9 +268,9 @@ ScenarioTouch select_touch(Reader *reader, const Reference sides[2]) {
     for (size_t i = 0; i < 2; i++) {
         touch.sides[i] = select_side(reader, &sides[i]);
         bodies[i] = sole_body(reader->scenario, &touch.sides[i]);
-        if (bodies[i] != SCENARIO_NONE && reader->scenario->bodies.at[bodies[i]].shape_count == 0) {
-            caution(reader, sides[i].node, "it has no shapes, so it touches nothing");
-        }
+    }
+    for (size_t i = 0; i < 2; i++) {
+        check_side(reader, sides[i].node, &touch.sides[i], bodies[1 - i]);
     }
     if (bodies[0] != SCENARIO_NONE && bodies[1] != SCENARIO_NONE) {
         check_pair(reader, sides[1].node, bodies[0], bodies[1]);

@@ -7,7 +7,8 @@
 typedef struct Selection {
     const uint32_t *at; // ascending
     uint32_t count;
-    bool is_all; // "*", which is every dynamic body
+    bool is_all;               // "*", which is every dynamic body
+    const ScenarioSoft *whole; // if it is the bare name of a soft body, whose particles these are
 } Selection;
 
 // `except` is a body that a pattern passes over and a name may not be, or SCENARIO_NONE.

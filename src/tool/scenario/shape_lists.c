@@ -22,16 +22,39 @@ void *keep_list(Reader *reader, const void *items, size_t size) {
     return kept;
 }
 
-// `context` is the scope of the shape.
+// `context` is the Copy of the list's owner.
 static void read_vertex(const Scope *scope, const cJSON *node, void *context) {
     Reader *reader = scope->reader;
     PhysimVec3 vertex;
     start_draws(reader, "value");
     if (read_vector(scope, node, DOMAIN_ANY, &vertex) && add_points(reader, node, 1)) {
-        vertex = copy_point(&((const Scope *)context)->copy, copy_point(&scope->copy, vertex));
+        vertex = copy_point(context, copy_point(&scope->copy, vertex));
         CHECK_MAGNITUDES(reader, node, XYZ(vertex));
         READER_PUSH(reader, reader->vertices, vertex);
     }
+}
+
+bool read_points(const Scope *scope, const cJSON *list, const char *plural, Copy copy) {
+    const ListKind kind = {plural, SCENARIO_MAX_POINTS, true, true, read_vertex};
+    Reader *reader = scope->reader;
+    const uint32_t mistakes = reader->mistake_count;
+    reader->vertices.count = 0;
+    each_entry(scope, list, &kind, &copy);
+    return reader->mistake_count == mistakes;
+}
+
+const PhysimVec3 *keep_points(Reader *reader) {
+    return keep_list(reader, reader->vertices.at, reader->vertices.count * sizeof(PhysimVec3));
+}
+
+DVec *keep_plane_points(Reader *reader) {
+    const uint32_t count = reader->vertices.count;
+    DVec *points = arena_allocate(&reader->scenario->storage->arena, count * sizeof *points);
+    for (uint32_t i = 0; points && i < count; i++) {
+        points[i] = vec3_in_plane(reader->vertices.at[i]);
+    }
+    allocated(reader, points);
+    return points;
 }
 
 static void read_height(const Scope *scope, const cJSON *node, void *context) {
@@ -120,8 +143,7 @@ static void read_face(const Scope *scope, const cJSON *node, void *context) {
     }
 }
 
-static const uint32_t *read_faces(const Scope *scope, const cJSON *list, int corners,
-                                  uint32_t *count) {
+const uint32_t *read_faces(const Scope *scope, const cJSON *list, int corners, uint32_t *count) {
     const ListKind kind = {corners == 3 ? "triangles" : "quads", SCENARIO_MAX_POINTS, false, true,
                            read_face};
     Reader *reader = scope->reader;
@@ -131,15 +153,15 @@ static const uint32_t *read_faces(const Scope *scope, const cJSON *list, int cor
     return keep_list(reader, reader->indices.at, reader->indices.count * sizeof(uint32_t));
 }
 
-static bool check_outline(Reader *reader, const cJSON *node, WideShape *shape, DVec *points) {
-    const bool closed = shape->type == PHYSIM_SHAPE_POLYGON || shape->loop;
-    const uint32_t count = shape->def.vertex_count =
-        vertices_drop_repeats(points, shape->def.vertex_count, closed);
+bool check_outline(Reader *reader, const cJSON *node, DVec *points, uint32_t *point_count,
+                   OutlineKind kind) {
+    const bool closed = kind != OUTLINE_LINE;
+    const uint32_t count = *point_count = vertices_drop_repeats(points, *point_count, closed);
     if (count < (closed ? 3 : 2)) {
         return mistake(reader, node, "expected at least %d different vertices, found %u",
                        closed ? 3 : 2, count);
     }
-    if (shape->type != PHYSIM_SHAPE_POLYGON) {
+    if (kind != OUTLINE_POLYGON) {
         return true;
     }
     if (!within_limit(reader, node, count, OUTLINE_MAX_VERTICES, "vertices in one polygon") ||
@@ -151,22 +173,19 @@ static bool check_outline(Reader *reader, const cJSON *node, WideShape *shape, D
 }
 
 static void keep_in_plane(Reader *reader, ShapeDraft *draft) {
-    const uint32_t count = reader->vertices.count;
-    DVec *points = arena_allocate(&reader->scenario->storage->arena, count * sizeof *points);
-    if (!allocated(reader, points) || !points) {
-        return;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        points[i] = vec3_in_plane(reader->vertices.at[i]);
-    }
-    draft->wide.points = points;
-    if (!draft->triangles) {
-        check_outline(reader, draft->vertices, &draft->wide, points);
+    WideShape *wide = &draft->wide;
+    DVec *points = keep_plane_points(reader);
+    wide->points = points;
+    if (points && !draft->triangles) {
+        check_outline(reader, draft->vertices, points, &wide->def.vertex_count,
+                      wide->type == PHYSIM_SHAPE_POLYGON ? OUTLINE_POLYGON
+                      : wide->loop                       ? OUTLINE_LOOP
+                                                         : OUTLINE_LINE);
     }
 }
 
 // Finds the point farthest from the first, then from the line of those two, then from the plane.
-static bool has_volume(const PhysimVec3 *points, uint32_t count) {
+bool has_volume(const PhysimVec3 *points, uint32_t count) {
     PhysimVec3 axes[3];
     double least = SCENARIO_MIN_SIZE;
     for (size_t found = 0; found < 3; found++) {
@@ -188,13 +207,10 @@ static bool has_volume(const PhysimVec3 *points, uint32_t count) {
 }
 
 static void read_vertices(const Scope *scope, ShapeDraft *draft) {
-    static const ListKind vertices = {"vertices", SCENARIO_MAX_POINTS, true, true, read_vertex};
     Reader *reader = scope->reader;
     Physim3ShapeDef *def = &draft->wide.def;
     const uint32_t mistakes = reader->mistake_count;
-    reader->vertices.count = 0;
-    each_entry(scope, draft->vertices, &vertices, (void *)scope);
-    if (reader->mistake_count > mistakes) {
+    if (!read_points(scope, draft->vertices, "vertices", scope->copy)) {
         return;
     }
     def->vertex_count = reader->vertices.count;
@@ -208,8 +224,7 @@ static void read_vertices(const Scope *scope, ShapeDraft *draft) {
         keep_in_plane(reader, draft);
         return;
     }
-    def->vertices =
-        keep_list(reader, reader->vertices.at, def->vertex_count * sizeof *def->vertices);
+    def->vertices = keep_points(reader);
     if (draft->wide.type == PHYSIM3_SHAPE_HULL &&
         !has_volume(reader->vertices.at, def->vertex_count)) {
         mistake(reader, draft->vertices,

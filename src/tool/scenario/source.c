@@ -74,6 +74,10 @@ static Timing read_top(const Scope *scope, const cJSON *root, const ScenarioOver
     Reader *reader = scope->reader;
     Scenario *scenario = reader->scenario;
     form_read(scope, &scenario_form, 0, root, scenario);
+    if (!json_member(root, "bodies") && !json_member(root, "soft_bodies")) {
+        mistake(reader, root, "missing key \"bodies\" (a list of bodies)");
+        reader->incomplete = true;
+    }
     Timing timing = {.file_hz = scenario->hz, .file_steps = scenario->steps};
     const cJSON *steps = changes_take(reader, "steps");
     timing.has_steps = steps && read_whole(scope, steps, DOMAIN_STEP, &timing.steps);
@@ -133,10 +137,11 @@ static void read_scenario(Reader *reader, const ScenarioOverrides *overrides,
     read_method(&scope, method);
     const Timing timing = read_top(&scope, root, overrides);
     read_groups(&scope, json_member(root, "groups"));
-    const cJSON *bodies = json_member(root, "bodies");
-    reader->incomplete |= !bodies;
-    read_bodies(&scope, bodies);
+    read_bodies(&scope, json_member(root, "bodies"));
+    read_soft_bodies(&scope, json_member(root, "soft_bodies"));
+    make_particles(reader);
     read_joints(&scope, json_member(root, "joints"));
+    join_particles(reader);
     link_joints(reader);
     if (reader->mistake_count == 0) {
         changes_report_unused(reader);
@@ -151,6 +156,7 @@ static void reader_free(Reader *reader) {
     ARRAY_FREE(&default_allocator, reader->variables);
     ARRAY_FREE(&default_allocator, reader->groups);
     ARRAY_FREE(&default_allocator, reader->links);
+    ARRAY_FREE(&default_allocator, reader->soft_entries);
     ARRAY_FREE(&default_allocator, reader->vertices);
     ARRAY_FREE(&default_allocator, reader->heights);
     ARRAY_FREE(&default_allocator, reader->indices);

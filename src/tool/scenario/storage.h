@@ -19,7 +19,8 @@
 enum {
     SCENARIO_FORMAT = 1,
     SCENARIO_MAX_STEPS = 1000000000,
-    SCENARIO_MAX_BODIES = 4000000,
+    SCENARIO_MAX_BODIES = 4000000, // with the particles
+    SCENARIO_MAX_SOFT_BODIES = 100000,
     SCENARIO_MAX_SHAPES = 8000000,
     SCENARIO_MAX_JOINTS = 4000000,
     SCENARIO_MAX_POINTS = 16000000, // vertices, heights and triangles, over all shapes
@@ -31,7 +32,7 @@ enum {
 
 typedef struct ScenarioStorage {
     Arena arena; // all text, and the arrays of shapes and expectations
-    NameTable body_names, joint_names;
+    NameTable body_names, soft_names, joint_names;
 } ScenarioStorage;
 
 // Every default, and no bodies.

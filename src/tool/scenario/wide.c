@@ -19,6 +19,12 @@
     MOVED(angle, angle) MOVED(loop, loop) MOVED(vertices, points) MOVED(spacing, def.spacing_x) \
     MOVED(height_count, def.columns) MOVED(surface_speed, def.surface_speed.x)
 
+#define SOFT_MEMBERS(SAME, VECTOR, MOVED) \
+    SAME(vertex_count) SAME(pinned_count) SAME(mass) SAME(spacing) SAME(radius) SAME(hz) \
+    SAME(damping) SAME(pressure_hz) SAME(friction) SAME(restitution) SAME(filter) \
+    SAME(self_collide) VECTOR(position) VECTOR(velocity) \
+    MOVED(angle, angle) MOVED(vertices, points) MOVED(pinned, pins)
+
 #define JOINT_MEMBERS(SAME, VECTOR, MOVED) \
     SAME(reference_angle) SAME(length) SAME(collide) SAME(has_limits) SAME(has_spring) \
     SAME(has_motor) SAME(lower) SAME(upper) SAME(spring_hz) SAME(spring_damping) \
@@ -43,6 +49,10 @@ WideBody wide_body_default(void) {
 
 WideShape wide_shape_default(int type) {
     return (WideShape){.def = physim3_shape_def(PHYSIM3_SHAPE_SPHERE), .type = type};
+}
+
+WideSoft wide_soft_default(PhysimSoftType type) {
+    return (WideSoft){.def = physim3_soft_def(type)};
 }
 
 WideJoint wide_joint_default(uint32_t dimensions, PhysimJointType type) {
@@ -72,6 +82,16 @@ WideShape shape_widen(const Scenario *scenario, const ScenarioShape *shape) {
     WideShape wide = wide_shape_default((int)flat->type);
     SHAPE_MEMBERS(WIDEN_SAME, WIDEN_VECTOR, WIDEN_MOVED)
     wide.def.rows = 1;
+    return wide;
+}
+
+WideSoft soft_widen(const Scenario *scenario, const ScenarioSoft *soft) {
+    if (scenario->dimensions == 3) {
+        return (WideSoft){.def = soft->def3};
+    }
+    const PhysimSoftDef *flat = &soft->def;
+    WideSoft wide = wide_soft_default(flat->type);
+    SOFT_MEMBERS(WIDEN_SAME, WIDEN_VECTOR, WIDEN_MOVED)
     return wide;
 }
 
@@ -105,6 +125,16 @@ void shape_define(const Scenario *scenario, ScenarioShape *shape, WideShape wide
     PhysimShapeDef *flat = &shape->def;
     *flat = physim_shape_def((PhysimShapeType)wide.type);
     SHAPE_MEMBERS(FLATTEN_SAME, FLATTEN_VECTOR, FLATTEN_MOVED)
+}
+
+void soft_define(const Scenario *scenario, ScenarioSoft *soft, WideSoft wide) {
+    if (scenario->dimensions == 3) {
+        soft->def3 = wide.def;
+        return;
+    }
+    PhysimSoftDef *flat = &soft->def;
+    *flat = physim_soft_def(wide.def.type);
+    SOFT_MEMBERS(FLATTEN_SAME, FLATTEN_VECTOR, FLATTEN_MOVED)
 }
 
 void joint_define(const Scenario *scenario, ScenarioJoint *joint, WideJoint wide) {

@@ -2,7 +2,7 @@
 // writing and fingerprints work on these. A 2D spin or inertia is the one about z.
 #pragma once
 
-#include "tool/scenario/scenario.h"
+#include "tool/scenario/placement.h"
 
 typedef struct WideBody {
     Physim3BodyDef def;
@@ -18,6 +18,12 @@ typedef struct WideShape {
     const PhysimVec2 *points; // in place of the vertices
 } WideShape;
 
+typedef struct WideSoft {
+    Physim3SoftDef def;
+    double angle;
+    const PhysimVec2 *points, *pins; // in place of `vertices` and `pinned`
+} WideSoft;
+
 typedef struct WideJoint {
     Physim3JointDef def;
     double angular_offset;
@@ -25,13 +31,21 @@ typedef struct WideJoint {
 
 WideBody wide_body_default(void);
 WideShape wide_shape_default(int type);
+WideSoft wide_soft_default(PhysimSoftType type);
 WideJoint wide_joint_default(uint32_t dimensions, PhysimJointType type);
 
 WideBody body_widen(const Scenario *scenario, const ScenarioBody *body);
 WideShape shape_widen(const Scenario *scenario, const ScenarioShape *shape);
+WideSoft soft_widen(const Scenario *scenario, const ScenarioSoft *soft);
 WideJoint joint_widen(const Scenario *scenario, const ScenarioJoint *joint);
 
 // Each sets the definition of the scenario's dimension.
 void body_define(const Scenario *scenario, ScenarioBody *body, WideBody wide);
 void shape_define(const Scenario *scenario, ScenarioShape *shape, WideShape wide);
+void soft_define(const Scenario *scenario, ScenarioSoft *soft, WideSoft wide);
 void joint_define(const Scenario *scenario, ScenarioJoint *joint, WideJoint wide);
+
+static inline Placement soft_placement(const WideSoft *soft) {
+    return (Placement){soft->def.position, soft->def.velocity,
+                       .turn = {soft->angle, soft->def.rotation}};
+}

@@ -78,6 +78,20 @@ static void write_faces(Json *json, const char *key, const uint32_t *indices, si
     json_end(json);
 }
 
+// One of the lists is NULL.
+static void write_points(Json *json, const char *key, const PhysimVec2 *plane,
+                         const PhysimVec3 *space, uint32_t count) {
+    if (count == 0) {
+        return;
+    }
+    json_array(json, key);
+    for (uint32_t i = 0; i < count; i++) {
+        const PhysimVec3 point = plane ? vec2_in_space(plane[i]) : space[i];
+        write_numbers(json, NULL, (const double[]){XYZ(point)}, plane ? 2 : 3);
+    }
+    json_end(json);
+}
+
 static void write_heights(Json *json, uint32_t dimensions, const Physim3ShapeDef *def) {
     json_array(json, "heights");
     for (size_t row = 0; dimensions == 3 && row < def->rows; row++) {
@@ -97,15 +111,7 @@ static void write_shape(Json *json, const Scenario *scenario, const ScenarioShap
     write_fields(json, scenario, &shape_form, wide.type,
                  &(ShapeDraft){*shape, wide, .has_one_way = !vec3_is_zero(def->one_way)},
                  &(ShapeDraft){.wide = wide_shape_default(wide.type)});
-    if (def->vertex_count > 0) {
-        json_array(json, "vertices");
-        for (uint32_t i = 0; i < def->vertex_count; i++) {
-            const PhysimVec3 vertex =
-                wide.points ? vec2_in_space(wide.points[i]) : def->vertices[i];
-            write_numbers(json, NULL, (const double[]){XYZ(vertex)}, wide.points ? 2 : 3);
-        }
-        json_end(json);
-    }
+    write_points(json, "vertices", wide.points, def->vertices, def->vertex_count);
     if (def->columns > 0) {
         write_heights(json, scenario->dimensions, def);
     }
@@ -129,6 +135,18 @@ static void write_body(Json *json, const Scenario *scenario, uint32_t index) {
         json_end(json);
     }
     json->open_depth = open_depth;
+}
+
+static void write_soft_body(Json *json, const Scenario *scenario, uint32_t index) {
+    const ScenarioSoft *soft = &scenario->soft_bodies.at[index];
+    const WideSoft wide = soft_widen(scenario, soft);
+    const Physim3SoftDef *def = &wide.def;
+    write_fields(json, scenario, &soft_form, (int)def->type,
+                 &(SoftDraft){.soft = *soft, .wide = wide},
+                 &(SoftDraft){.wide = wide_soft_default(def->type)});
+    write_points(json, "vertices", wide.points, def->vertices, def->vertex_count);
+    write_faces(json, "triangles", def->triangles, def->triangle_count, 3);
+    write_points(json, "pinned", wide.pins, def->pinned, def->pinned_count);
 }
 
 // Flags what reading the joint back would not work out by itself.
@@ -167,8 +185,9 @@ static void refer_to_touch(const Scenario *scenario, const ScenarioTouch *touch,
                            Reference sides[2]) {
     for (size_t i = 0; i < 2; i++) {
         const TouchSide *side = &touch->sides[i];
-        sides[i] = side->of_shapes || side->count != 1 ? reference_to(side->written, 0)
-                                                       : body_reference(scenario, side->members[0]);
+        sides[i] = side->of_shapes || side->of_whole || side->count != 1
+                       ? reference_to(side->written, 0)
+                       : body_reference(scenario, side->members[0]);
     }
 }
 
@@ -198,7 +217,8 @@ static void write_event(Json *json, const Scenario *scenario, uint32_t index) {
 
 // One body is named exactly, since its index as text could be another's name.
 static Reference selection(const Scenario *scenario, const Expectation *e, const char *written) {
-    return strchr(written, '*') ? reference_to(written, 0) : body_reference(scenario, e->bodies[0]);
+    return strchr(written, '*') || e->body_count > 1 ? reference_to(written, 0)
+                                                     : body_reference(scenario, e->bodies[0]);
 }
 
 static ExpectationDraft expectation_draft(const Scenario *scenario, const Expectation *e) {
@@ -297,7 +317,8 @@ void scenario_write(const Scenario *scenario, FILE *stream) {
     defaults.steps = SCENARIO_NONE;
     write_fields(&json, scenario, &scenario_form, 0, scenario, &defaults);
     write_method(&json, &scenario->method);
-    write_list(&json, scenario, "bodies", scenario->bodies.count, write_body);
+    write_list(&json, scenario, "bodies", scenario_rigid_count(scenario), write_body);
+    write_list(&json, scenario, "soft_bodies", scenario->soft_bodies.count, write_soft_body);
     write_list(&json, scenario, "joints", scenario->joints.count, write_joint);
     write_list(&json, scenario, "events", scenario->events.count, write_event);
     write_list(&json, scenario, "expect", scenario->expectations.count, write_expectation);
