@@ -28,7 +28,7 @@ static bool check_def(const PhysimScenarioDef *def, Error *error) {
 
 // The importers would bring three more libraries into a game.
 static bool check_native(Document *document, Error *error) {
-    if (json_member(document->root, "bodies") || json_member(document->root, "soft_bodies")) {
+    if (document_is_scenario(document)) {
         return true;
     }
     error_set(error, ERROR_INPUT,

@@ -2,6 +2,10 @@
 #include "tool/cli/common.h"
 #include "tool/scenario/write.h"
 
+static const Option option_lattice = {
+    "lattice", .kind = OPTION_FLAG,
+    .help = "list each soft body's particles and facets, as other engines get them"};
+
 static bool expand(const Arguments *arguments, bool *passed, Error *error) {
     *passed = true;
     const char *path = arguments->operands[0];
@@ -11,7 +15,9 @@ static bool expand(const Arguments *arguments, bool *passed, Error *error) {
         !cli_open_scenario(arguments, path, &scenario, error)) {
         return false;
     }
-    const bool saved = scenario_save(scenario, output, error);
+    ScenarioWriter *write =
+        argument_given(arguments, &option_lattice) ? scenario_write_with_lattices : scenario_write;
+    const bool saved = scenario_save(scenario, write, output, error);
     scenario_destroy(scenario);
     return saved;
 }
@@ -26,6 +32,6 @@ const Command command_expand = {
              "scenario of plain numbers that runs to the same hashes.",
     .examples = "physim expand bench/scenes/pyramid.json --set rows=10\n"
                 "physim expand scenarios/drawer.json --hz 120 -o drawer-120.json",
-    .options = (const Option *const[]){SCENARIO_OPTIONS, &option_output, NULL},
+    .options = (const Option *const[]){SCENARIO_OPTIONS, &option_lattice, &option_output, NULL},
     .run = expand,
 };

@@ -80,7 +80,7 @@ static bool import(const Arguments *arguments, bool *passed, Error *error) {
     scenario_source_destroy(source);
     if (done) {
         cli_print_warnings(scenario);
-        done = scenario_save(scenario, output, error);
+        done = scenario_save(scenario, scenario_write, output, error);
     }
     scenario_destroy(scenario);
     return done;

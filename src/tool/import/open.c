@@ -80,7 +80,7 @@ bool scenario_source_parse(const char *path, Text *text, const ImportOptions *op
         return false;
     }
     document.self_contained = options->self_contained;
-    const bool foreign = !json_member(document.root, "bodies");
+    const bool foreign = !document_is_scenario(&document);
     const bool is_map = foreign && tiled_recognise(document.root);
     bool opened;
     if (options->mesh_scale != 0 || options->z_up) {

@@ -59,12 +59,26 @@ const char *describe_contents(const Scenario *scenario, char text[DESCRIPTION_SI
                            scenario->bodies.count - rigid);
 }
 
+// What a body met is a surface, for which an incident gives the nearest particle.
+static void describe_obstacle(const Scenario *scenario, uint32_t body,
+                              char text[DESCRIPTION_SIZE]) {
+    const ScenarioSoft *soft = scenario_soft_of(scenario, body);
+    if (!soft) {
+        describe_body(scenario, body, text);
+        return;
+    }
+    char particle[DESCRIPTION_SIZE];
+    *text = '\0';
+    add_name(text, soft->name);
+    add(text, " (near %s)", describe_body(scenario, body, particle));
+}
+
 const char *describe_incident(const Scenario *scenario, const Incident *incident,
                               char text[DESCRIPTION_SIZE]) {
     char a[DESCRIPTION_SIZE];
     char b[DESCRIPTION_SIZE];
     describe_body(scenario, incident->body_a, a);
-    describe_body(scenario, incident->body_b, b);
+    describe_obstacle(scenario, incident->body_b, b);
     *text = '\0';
     switch (incident->kind) {
     case INCIDENT_TUNNELING:

@@ -29,7 +29,7 @@ static bool write_scenario(const char *path, const Scenario *scenario, Error *er
     FILE *stream = fopen(path, "we");
     bool written = false;
     if (stream) {
-        scenario_write(scenario, stream);
+        scenario_write_with_lattices(scenario, stream);
         written = !ferror(stream);
         written &= fclose(stream) == 0;
     }

@@ -21,7 +21,7 @@ typedef struct ShapeDraft {
 typedef struct SoftDraft {
     ScenarioSoft soft;
     WideSoft wide;
-    const cJSON *vertices, *triangles, *pinned;
+    const cJSON *vertices, *triangles, *pinned, *lattice;
 } SoftDraft;
 
 typedef struct JointDraft {

@@ -49,6 +49,8 @@ static const FormField soft_fields[] = {
         .required = true, .schema = "triangles", .only = 3),
     KEY("pinned", NODE, pinned, "points in its own frame; the particle nearest each is fixed",
         .schema = "vertices"),
+    KEY("lattice", NODE, lattice, "its particles, written out for other engines; it has no effect",
+        .schema = "anything"),
 };
 #undef AT
 const Form soft_form = {FORM("soft body", soft_fields), .types = soft_types, .types3 = soft_types3,

@@ -169,6 +169,14 @@ static void add_body_events(Reader *reader, const cJSON *entry, const EventDraft
     event.kept_spin = take_nulls(&event.angular_velocity);
     const Selection bodies = select_bodies(reader, &draft->target, SCENARIO_NONE);
     const uint32_t mistakes = reader->mistake_count;
+    const ScenarioSoft *each =
+        bodies.whole ? NULL : find_soft_body(reader, NULL, &draft->target).soft;
+    if (each && event.has_position) {
+        caution(
+            reader, node_of(entry, "position"),
+            "this puts all of its particles at one point; to move it as a whole, write \"%.100s\"",
+            each->name);
+    }
     const bool shared = bodies.whole && check_whole_event(reader, entry, &event);
     const double mass = shared ? soft_moving_mass(reader->scenario, bodies.whole) : 0;
     for (uint32_t i = 0; i < bodies.count && reader->mistake_count == mistakes; i++) {

@@ -97,8 +97,7 @@ typedef struct TouchSide {
     const char *written; // the name, index or pattern
     bool is_anything;    // "*", for which `members` is empty
     bool of_shapes;
-    bool of_whole; // a particle among `members` is the first of a soft body, and stands for all of
-                   // it
+    bool of_whole; // its one member is a soft body's first particle, and stands for them all
     const uint32_t *members; // ascending
     uint32_t count;
 } TouchSide;
@@ -259,7 +258,7 @@ static inline uint32_t scenario_rigid_count(const Scenario *scenario) {
 
 // NULL unless the body is a particle.
 static inline const ScenarioSoft *scenario_soft_of(const Scenario *scenario, uint32_t body) {
-    return body != SCENARIO_NONE && scenario->bodies.at[body].is_particle
+    return body < scenario->bodies.count && scenario->bodies.at[body].is_particle
                ? &scenario->soft_bodies.at[scenario->bodies.at[body].soft]
                : NULL;
 }

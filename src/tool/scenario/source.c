@@ -69,12 +69,16 @@ static bool read_parameters(Scope *scope, const cJSON *root) {
     return settle_variables(scope, 0) && seeded;
 }
 
+bool document_is_scenario(const Document *document) {
+    return json_member(document->root, "bodies") || json_member(document->root, "soft_bodies");
+}
+
 // Leaves the file's own rate and length in the scenario, since its steps are counted in those.
 static Timing read_top(const Scope *scope, const cJSON *root, const ScenarioOverrides *overrides) {
     Reader *reader = scope->reader;
     Scenario *scenario = reader->scenario;
     form_read(scope, &scenario_form, 0, root, scenario);
-    if (!json_member(root, "bodies") && !json_member(root, "soft_bodies")) {
+    if (!document_is_scenario(reader->document)) {
         mistake(reader, root, "missing key \"bodies\" (a list of bodies)");
         reader->incomplete = true;
     }

@@ -33,6 +33,10 @@ bool scenario_create(const ScenarioSource *source, const ScenarioOverrides *over
 bool scenario_check(const ScenarioSource *source, const ScenarioOverrides *overrides,
                     Scenario **scenario, TextList *mistakes, Error *error);
 
+// Whether it has a list of bodies or of soft bodies, as each scenario must and no other format
+// does.
+bool document_is_scenario(const Document *document);
+
 // Takes over the document, even if it fails. Every scenario made from it repeats the warnings.
 bool scenario_source_create(Document *document, TextList warnings, ScenarioSource **source,
                             Error *error);

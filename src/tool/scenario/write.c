@@ -149,6 +149,41 @@ static void write_soft_body(Json *json, const Scenario *scenario, uint32_t index
     write_points(json, "pinned", wide.pins, def->pinned, def->pinned_count);
 }
 
+static void write_soft_body_and_lattice(Json *json, const Scenario *scenario, uint32_t index) {
+    const ScenarioSoft *soft = &scenario->soft_bodies.at[index];
+    write_soft_body(json, scenario, index);
+    json_object(json, "lattice");
+    json_array(json, "positions");
+    for (uint32_t i = soft->first_particle; i < soft_end(soft); i++) {
+        const PhysimVec3 position = scenario_pose(scenario, i).position;
+        write_numbers(json, NULL, (const double[]){XYZ(position)}, scenario->dimensions);
+    }
+    json_end(json);
+    json_array(json, "masses");
+    for (uint32_t i = soft->first_particle; i < soft_end(soft); i++) {
+        json_number(json, NULL, particle_mass(scenario, i));
+    }
+    json_end(json);
+    json_array(json, "pinned");
+    for (uint32_t i = 0; i < soft->particle_count; i++) {
+        if (scenario->bodies.at[soft->first_particle + i].def.type == PHYSIM_BODY_STATIC) {
+            json_integer(json, NULL, i);
+        }
+    }
+    json_end(json);
+    json_array(json, "facets");
+    for (const PhysimFacet *facet = soft->facets; facet < soft->facets + soft->facet_count;
+         facet++) {
+        json_array(json, NULL);
+        for (uint32_t k = 0; k < facet->corner_count; k++) {
+            json_integer(json, NULL, facet->corners[k]);
+        }
+        json_end(json);
+    }
+    json_end(json);
+    json_end(json);
+}
+
 // Flags what reading the joint back would not work out by itself.
 static void flag_given(const Scenario *scenario, const ScenarioJoint *joint, JointLinks *links) {
     const Physim3JointDef *def = &links->wide.def;
@@ -304,7 +339,7 @@ static void write_method(Json *json, const Method *method) {
     json_end(json);
 }
 
-void scenario_write(const Scenario *scenario, FILE *stream) {
+static void write_scenario(const Scenario *scenario, WriteItem *write_soft, FILE *stream) {
     Json json = json_start(stream, 2);
     json_object(&json, NULL);
     json_integer(&json, "format", SCENARIO_FORMAT);
@@ -318,11 +353,19 @@ void scenario_write(const Scenario *scenario, FILE *stream) {
     write_fields(&json, scenario, &scenario_form, 0, scenario, &defaults);
     write_method(&json, &scenario->method);
     write_list(&json, scenario, "bodies", scenario_rigid_count(scenario), write_body);
-    write_list(&json, scenario, "soft_bodies", scenario->soft_bodies.count, write_soft_body);
+    write_list(&json, scenario, "soft_bodies", scenario->soft_bodies.count, write_soft);
     write_list(&json, scenario, "joints", scenario->joints.count, write_joint);
     write_list(&json, scenario, "events", scenario->events.count, write_event);
     write_list(&json, scenario, "expect", scenario->expectations.count, write_expectation);
     json_end(&json);
+}
+
+void scenario_write(const Scenario *scenario, FILE *stream) {
+    write_scenario(scenario, write_soft_body, stream);
+}
+
+void scenario_write_with_lattices(const Scenario *scenario, FILE *stream) {
+    write_scenario(scenario, write_soft_body_and_lattice, stream);
 }
 
 bool scenario_write_text(const Scenario *scenario, Text *text, Error *error) {
@@ -338,11 +381,12 @@ bool scenario_may_save(const char *source_path, const char *path, Error *error) 
            error_set(error, ERROR_INPUT, "%s: the output would replace the input", path);
 }
 
-bool scenario_save(const Scenario *scenario, const char *path, Error *error) {
+bool scenario_save(const Scenario *scenario, ScenarioWriter *write, const char *path,
+                   Error *error) {
     Output output;
     if (!output_open(&output, path, error)) {
         return false;
     }
-    scenario_write(scenario, output.stream);
+    write(scenario, output.stream);
     return output_commit(&output, error);
 }
