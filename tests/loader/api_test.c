@@ -203,6 +203,32 @@ TEST(each_dimension_has_its_own_world) {
     physim_scenario_destroy(create(def));
 }
 
+TEST(a_soft_body_is_found_by_name_and_its_events_pass_once_it_is_gone) {
+    PhysimScenario *scene = create(physim_scenario_def("tests/scenario/soft.json"));
+    PhysimWorld *world = physim_scenario_world(scene);
+    const PhysimSoftId flag = physim_scenario_soft(scene, "flag");
+    PhysimBodyId particles[3], named[3];
+    assert_int_equal(physim_soft_particles(world, flag, particles, 3), 3);
+    assert_int_equal(physim_scenario_bodies(scene, "flag/*", named, 3), 3);
+    assert_memory_equal(particles, named, sizeof named);
+    assert_string_equal(physim_scenario_body_label(scene, particles[2]).name, "flag/2");
+    assert_string_equal(
+        physim_scenario_soft_label(scene, physim_scenario_soft(scene, "jelly")).color, "green");
+    assert_int_equal(physim_scenario_soft(scene, "flag/0").generation, 0);
+
+    assert_ok(physim_soft_destroy(world, flag));
+    PhysimSoftDef def = physim_soft_def(PHYSIM_SOFT_ROPE);
+    def.vertices = (const PhysimVec2[]){{-9, 9}, {-9, 9.5}};
+    def.vertex_count = 2;
+    PhysimSoftId heir;
+    assert_ok(physim_soft_create(world, &def, &heir));
+    assert_null(physim_scenario_soft_label(scene, heir).name);
+    hash_after(scene, 40);
+    physim_soft_particles(world, heir, particles, 3);
+    assert_near(stage_state(world, particles[0]).velocity.x, 0, 1e-6);
+    physim_scenario_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_lead_to_ids_and_ids_to_labels),
@@ -210,6 +236,7 @@ int main(void) {
         cmocka_unit_test(a_refusal_names_the_place_and_the_cause),
         cmocka_unit_test(a_bad_snapshot_leaves_the_scenario_as_it_was),
         cmocka_unit_test(each_dimension_has_its_own_world),
+        cmocka_unit_test(a_soft_body_is_found_by_name_and_its_events_pass_once_it_is_gone),
         cmocka_unit_test(a_games_own_hooks_for_cjson_stay_in_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,6 +23,8 @@ for method in lite toi guarded; do
     agree tests/loader/yard.json 150 $method ball.radius=0.35
 done
 agree tests/scenario/everything3.json 40
+agree tests/scenario/soft.json 40
+agree tests/scenario/soft3.json 20
 agree tests/loader/yard.json 150
 
 # In a locale that writes 0,5. localedef complains of the categories that are left out.

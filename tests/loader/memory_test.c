@@ -68,9 +68,26 @@ TEST(every_allocation_can_fail_and_the_run_be_taken_up_again) {
     refused = 0;
 }
 
+TEST(every_allocation_for_a_soft_body_can_fail) {
+    const PhysimScenarioDef def = physim_scenario_def("tests/fuzz/inputs/scenario/soft.json");
+    PhysimScenario *scene = NULL;
+    PhysimStatus status;
+    refused = 0;
+    do {
+        refused++;
+        requests = 0;
+        status = physim_scenario_create(&def, &scene, NULL, 0);
+        assert_int_equal(status, requests >= refused ? PHYSIM_NO_MEMORY : PHYSIM_OK);
+    } while (status != PHYSIM_OK);
+    assert_true(refused > 100);
+    refused = 0;
+    physim_scenario_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_allocation_can_fail_and_the_run_be_taken_up_again),
+        cmocka_unit_test(every_allocation_for_a_soft_body_can_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
