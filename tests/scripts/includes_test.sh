@@ -33,7 +33,7 @@ wrong_includes src >"$out"
 
 # The tool calls the engine from these files alone, so another engine needs only others like them.
 grep -rlE 'WORLD_(CALL|ASK)\(built|physim3?_(world|body|shapes?|joint)_(create|step|set_[a-z_]+|state|events|flag)\(' src/tool | sort >"$out"
-same "$(xargs <"$out")" "$(echo src/tool/run/{build.c,build.h,build_queries.c,simulation.c} src/tool/scenario/particles.c)"
+same "$(xargs <"$out")" "$(echo src/tool/run/{build.c,build.h,build_queries.c,simulation.c} src/tool/scenario/{particle_count,particles}.c)"
 
 mkdir -p "$tmp"/{engine/{common,generic/rigid},tool/referee,loader,elsewhere}
 echo '#include "scene/scene.h"' >"$tmp/engine/common/up.c"

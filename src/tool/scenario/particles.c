@@ -8,7 +8,7 @@
 
 enum {
     WORLD_WORK = 2000,
-    PARTICLE_WORK = 300,
+    PARTICLE_WORK = 200,
     INDEX_BYTES = 8, // "/1048575"
 };
 
@@ -149,8 +149,7 @@ static bool take_particles(Reader *reader, uint32_t index, const Specimen *speci
     return ok;
 }
 
-// `copies` is how many soft bodies, from this one on, have as many particles as it has.
-static bool make_soft_body(Reader *reader, uint32_t index, uint32_t copies) {
+static bool make_soft_body(Reader *reader, uint32_t index) {
     Scenario *scenario = reader->scenario;
     const ScenarioSoft *soft = &scenario->soft_bodies.at[index];
     const cJSON *node = reader->soft_entries.at[index].node;
@@ -161,31 +160,13 @@ static bool make_soft_body(Reader *reader, uint32_t index, uint32_t copies) {
         (status == PHYSIM_OK || mistake(reader, node, "%s", specimen_error(&specimen, status)));
     if (ok) {
         const size_t count = SPECIMEN_CALL(&specimen, soft_particles, specimen.id, NULL, 0);
-        ok = within_limit(reader, node_of(node, "spacing"),
-                          scenario->bodies.count + (double)copies * (double)count,
+        ok = within_limit(reader, node_of(node, "spacing"), scenario->bodies.count + (double)count,
                           SCENARIO_MAX_BODIES, "bodies and particles") &&
              spend(reader, node, WORLD_WORK + count * (PARTICLE_WORK + strlen(soft->name))) &&
              take_particles(reader, index, &specimen, count);
     }
     specimen_free(&specimen);
     return ok;
-}
-
-static bool same_bytes(const void *a, const void *b, size_t size) {
-    return size == 0 || (a && b && memcmp(a, b, size) == 0);
-}
-
-static bool same_lattice(const Scenario *scenario, const ScenarioSoft *first,
-                         const ScenarioSoft *second) {
-    const WideSoft wide_a = soft_widen(scenario, first), wide_b = soft_widen(scenario, second);
-    const Physim3SoftDef *a = &wide_a.def, *b = &wide_b.def;
-    return a->type == b->type && a->spacing == b->spacing && a->extent_x == b->extent_x &&
-           a->extent_z == b->extent_z && a->vertex_count == b->vertex_count &&
-           a->triangle_count == b->triangle_count &&
-           same_bytes(a->triangles, b->triangles, 3 * sizeof(uint32_t) * a->triangle_count) &&
-           (scenario->dimensions == 3
-                ? same_bytes(a->vertices, b->vertices, a->vertex_count * sizeof(PhysimVec3))
-                : same_bytes(wide_a.points, wide_b.points, a->vertex_count * sizeof(PhysimVec2)));
 }
 
 void make_particles(Reader *reader) {
@@ -200,20 +181,14 @@ void make_particles(Reader *reader) {
             }
         }
     }
-    // Counting a run of equal copies from its first refuses too many before they are made.
+    refuse_excess_particles(reader);
     const cJSON *failed = NULL;
-    for (uint32_t i = 0, run_end = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         softs[i].first_particle = scenario->bodies.count;
         if (reader->stopped || !entries[i].sound || entries[i].node == failed) {
             continue;
         }
-        if (run_end <= i) {
-            for (run_end = i + 1;
-                 run_end < count && same_lattice(scenario, &softs[i], &softs[run_end]);) {
-                run_end++;
-            }
-        }
-        if (!make_soft_body(reader, i, run_end - i)) {
+        if (!make_soft_body(reader, i)) {
             failed = entries[i].node;
             reader->incomplete = true;
         }

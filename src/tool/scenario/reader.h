@@ -178,6 +178,8 @@ void read_expectations(const Scope *scope, const cJSON *list, uint32_t last_step
 void use_group(const Scope *scope, const cJSON *entry);
 // Names the soft bodies, and appends their particles to the bodies.
 void make_particles(Reader *reader);
+// Stops the reader if the soft bodies are sure to have too many.
+void refuse_excess_particles(Reader *reader);
 // Settles the joints that name a soft body, or all of its particles.
 void join_particles(Reader *reader);
 void link_joints(Reader *reader);
