@@ -167,7 +167,7 @@ TEST(an_incident_names_a_surface_by_its_soft_body) {
 }
 
 TEST(a_bad_definition_is_refused_with_its_place_and_cause) {
-    assert_refused("soft_bodies[0].vertices: the outline crosses",
+    assert_refused("soft_bodies[0].vertices: not a valid polygon: the outline crosses",
                    SOFT("'type': 'jelly', 'vertices': [[0, 0], [1, 1], [1, 0], [0, 2]]"));
     assert_refused("at least 2 different vertices",
                    SOFT("'type': 'rope', 'vertices': [[1, 1], [1, 1]]"));
