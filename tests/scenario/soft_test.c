@@ -178,7 +178,7 @@ TEST(a_bad_definition_is_refused_with_its_place_and_cause) {
     assert_refused("missing key \"vertices\"", SOFT("'type': 'rope'"));
     assert_refused("soft_bodies[0].spacing: expected", BALLOON("'spacing': 0"));
     assert_refused("soft_bodies[0].mass: expected", BALLOON("'mass': 0"));
-    assert_refused("pinned[0]: expected a vector", BALLOON("'pinned': [0, 3]"));
+    assert_refused("pinned[0]: expected a point", BALLOON("'pinned': [0]"));
     assert_refused("missing key \"triangles\"", SOFT3("'type': 'balloon', " TETRAHEDRON));
     assert_refused(
         "soft_bodies[0]: ",

@@ -37,6 +37,18 @@ static void read_space_geometry(const Scope *scope, SoftDraft *draft) {
     }
 }
 
+// Elsewhere 0 may stand for the origin, but here it is more likely to be meant as a particle.
+static bool check_pins_are_points(Reader *reader, const cJSON *pins) {
+    JSON_EACH(pin, cJSON_IsArray(pins) ? pins : NULL) {
+        if (cJSON_IsNumber(pin)) {
+            return unexpected(
+                reader, pin,
+                "a point in the soft body's own frame, since \"pinned\" is a list of those");
+        }
+    }
+    return true;
+}
+
 // The points are in its own frame, which a repeat has moved already.
 static void read_lists(const Scope *scope, SoftDraft *draft) {
     Reader *reader = scope->reader;
@@ -50,7 +62,8 @@ static void read_lists(const Scope *scope, SoftDraft *draft) {
             read_space_geometry(scope, draft);
         }
     }
-    if (draft->pinned && read_points(scope, draft->pinned, "pins", NO_COPY)) {
+    if (draft->pinned && check_pins_are_points(reader, draft->pinned) &&
+        read_points(scope, draft->pinned, "pins", NO_COPY)) {
         def->pinned_count = reader->vertices.count;
         draft->wide.pins = flat ? keep_plane_points(reader) : NULL;
         def->pinned = flat ? NULL : keep_points(reader);
