@@ -39,7 +39,7 @@
 PLAIN_CALLS(ONE, TWO, THREE, FOUR)
 
 static PhysimWorld *latest;
-static bool reading; // the newest world is one in which the reader lays a soft body out
+static bool reading; // the newest world is one of those in which the reader tries a soft body
 
 // Snapshots are taken at steps 2, 8, 32 and so on.
 static void record_own_frame(uint32_t step) {
@@ -75,8 +75,10 @@ WRAP(physim_world_create, const PhysimWorldDef *def, PhysimWorld **world) {
 }
 
 WRAP(physim_body_create, PhysimWorld *world, const PhysimBodyDef *def, PhysimBodyId *body) {
-    record_name(NAME_OF(physim_body_create));
-    carry_array(def, sizeof *def);
+    if (!reading) {
+        record_name(NAME_OF(physim_body_create));
+        carry_array(def, sizeof *def);
+    }
     return REAL(physim_body_create)(world, def, body);
 }
 

@@ -196,7 +196,7 @@ static bool read_spacing(const Scope *scope, const cJSON *node, Domain domain, v
     const cJSON *parts[2];
     double numbers[2];
     if (!split(node, keys, 2, parts)) {
-        return not_a_tuple(scope->reader, node, "two spacings [dx, dz]");
+        return not_a_tuple(scope->reader, node, "two lengths, along x and z");
     }
     if (!read_numbers(scope, parts, 2, domain, false, numbers)) {
         return false;
