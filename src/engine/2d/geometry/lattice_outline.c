@@ -1,6 +1,6 @@
 // The lattices of soft bodies that are drawn as outlines.
 #include "geometry/lattice_draft.h"
-#include "geometry/outline_ring.h"
+#include "geometry/outline.h"
 
 // Leaves a sound outline, counter-clockwise from the same first vertex.
 static bool read_outline(Draft *draft, const PhysimSoftDef *def, PointArray *outline) {
@@ -34,14 +34,39 @@ bool draft_cloth(Draft *draft, const PhysimSoftDef *def) {
     return draft_unless(draft, "a cloth needs three dimensions");
 }
 
+// Makes points of the vertices that are corners, and cells of them.
+static bool triangulate(Draft *draft, const PointArray *outline) {
+    IndexArray corners = {0};
+    IndexArray places = {0};
+    bool fits = draft_allocated(draft, outline_triangulate(draft->allocator, outline->at,
+                                                           outline->count, &corners)) &&
+                DRAFT_RESIZE(draft, places, outline->count) &&
+                DRAFT_RESIZE(draft, draft->lattice->cells, corners.count / 3);
+    for (uint32_t i = 0; i < places.count; i++) {
+        places.at[i] = NONE;
+    }
+    for (uint32_t i = 0; fits && i < corners.count; i++) {
+        uint32_t *place = &places.at[corners.at[i]];
+        if (*place == NONE) {
+            *place = draft->lattice->points.count;
+            fits = draft_add_point(draft, outline->at[corners.at[i]]);
+        }
+        draft->lattice->cells.at[i / 3].corner[i % 3] = *place;
+    }
+    ARRAY_FREE(draft->allocator, corners);
+    ARRAY_FREE(draft->allocator, places);
+    return fits;
+}
+
 bool draft_jelly(Draft *draft, const PhysimSoftDef *def) {
+    const Lattice *lattice = draft->lattice;
     PointArray outline = {0};
     DVec corner;
     DVec edges[DIMENSIONS];
-    const bool made = read_outline(draft, def, &outline) &&
-                      (points_form_block(outline.at, outline.count, &corner, edges)
+    const bool made = read_outline(draft, def, &outline) && triangulate(draft, &outline) &&
+                      (points_form_block(lattice->points.at, lattice->points.count, &corner, edges)
                            ? draft_block(draft, corner, edges)
-                           : draft_unless(draft, "only a box can be a jelly so far"));
+                           : draft_refine(draft, 0));
     ARRAY_FREE(draft->allocator, outline);
     return made;
 }

@@ -27,4 +27,9 @@ const char *outline_check(const DVec *vertices, uint32_t count);
 bool outline_split(const PhysimAllocator *allocator, const DVec *vertices, uint32_t count,
                    uint32_t max_vertices, OutlinePieces *pieces);
 
+// Cuts a sound outline into the fattest triangles that its corners allow, and gives the vertices of
+// each, counter-clockwise. False when an allocation fails.
+bool outline_triangulate(const PhysimAllocator *allocator, const DVec *vertices, uint32_t count,
+                         IndexArray *corners);
+
 void outline_pieces_free(const PhysimAllocator *allocator, OutlinePieces *pieces);

@@ -301,7 +301,7 @@ static bool add_face(Splitter *s) {
     return s->face.count + 2 <= 2 * s->max_vertices ? cut_in_two(s) : cut_in_wedges(s);
 }
 
-static bool split_concave(Splitter *s) {
+static bool make_triangles(Splitter *s) {
     const uint32_t count = s->ring.count;
     if (!ARRAY_RESERVE(s->allocator, s->edges, 3 * count) ||
         !ARRAY_RESERVE(s->allocator, s->pending, 3 * count) ||
@@ -311,6 +311,13 @@ static bool split_concave(Splitter *s) {
     }
     triangulate(s);
     make_delaunay(s);
+    return true;
+}
+
+static bool split_concave(Splitter *s) {
+    if (!make_triangles(s)) {
+        return false;
+    }
     merge_faces(s);
     Edge *edges = s->edges.at;
     for (uint32_t first = 0; first < s->edges.count; first++) {
@@ -345,17 +352,36 @@ static bool split(Splitter *s) {
     return add_face(s);
 }
 
+static void free_splitter(Splitter *s) {
+    ARRAY_FREE(s->allocator, s->edges);
+    ARRAY_FREE(s->allocator, s->links);
+    ARRAY_FREE(s->allocator, s->diagonals);
+    ARRAY_FREE(s->allocator, s->pending);
+    ARRAY_FREE(s->allocator, s->face);
+}
+
 bool outline_split(const PhysimAllocator *allocator, const DVec *vertices, uint32_t count,
                    uint32_t max_vertices, OutlinePieces *pieces) {
     Splitter s = {.allocator = allocator, .max_vertices = max_vertices, .pieces = pieces};
     pieces->count = pieces->vertices.count = pieces->starts.count = 0;
     ring_init(&s.ring, vertices, count);
     const bool ok = ARRAY_PUSH(allocator, pieces->starts, 0) && split(&s);
-    ARRAY_FREE(allocator, s.edges);
-    ARRAY_FREE(allocator, s.links);
-    ARRAY_FREE(allocator, s.diagonals);
-    ARRAY_FREE(allocator, s.pending);
-    ARRAY_FREE(allocator, s.face);
+    free_splitter(&s);
+    return ok;
+}
+
+bool outline_triangulate(const PhysimAllocator *allocator, const DVec *vertices, uint32_t count,
+                         IndexArray *corners) {
+    Splitter s = {.allocator = allocator};
+    ring_init(&s.ring, vertices, count);
+    const bool ok = make_triangles(&s) && ARRAY_RESIZE(allocator, *corners, s.edges.count);
+    for (uint32_t first = 0, found = 0; ok && first < s.edges.count; first++) {
+        for (uint32_t i = first; !s.edges.at[i].used; i = s.edges.at[i].next) {
+            s.edges.at[i].used = true;
+            corners->at[found++] = s.ring.corners[s.edges.at[i].corner];
+        }
+    }
+    free_splitter(&s);
     return ok;
 }
 

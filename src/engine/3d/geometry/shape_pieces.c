@@ -47,12 +47,6 @@ static HullOutline outline_of(const OutlineStore *store) {
                          store->loops.at, store->vertices.count, store->starts.count - 1};
 }
 
-static void free_store(const PhysimAllocator *allocator, OutlineStore *store) {
-    ARRAY_FREE(allocator, store->vertices);
-    ARRAY_FREE(allocator, store->starts);
-    ARRAY_FREE(allocator, store->loops);
-}
-
 // Vertex i is on the end at a, and vertex sides + i on that at b. The two ends are the last faces.
 static void outline_prism(const Physim3ShapeDef *def, OutlineStore *store) {
     const uint32_t sides = def->sides;
@@ -89,7 +83,7 @@ static bool split_cylinder(const PhysimAllocator *allocator, const Physim3ShapeD
         const DVec middle = dvec_lerp(def->a, def->b, 0.5);
         fits = add_polyhedron(allocator, &outline, middle, 0, pieces) == OUTCOME_DONE;
     }
-    free_store(allocator, &store);
+    outline_store_free(allocator, &store);
     return fits;
 }
 
@@ -122,7 +116,7 @@ static bool split_hull(const PhysimAllocator *allocator, const Physim3ShapeDef *
         }
     }
     ARRAY_FREE(allocator, triangles);
-    free_store(allocator, &store);
+    outline_store_free(allocator, &store);
     return outcome == OUTCOME_DONE;
 }
 

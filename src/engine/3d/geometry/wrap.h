@@ -30,6 +30,8 @@ typedef struct OutlineStore {
     IndexArray starts, loops;
 } OutlineStore;
 
+void outline_store_free(const PhysimAllocator *allocator, OutlineStore *store);
+
 // Merges triangles that are within `tolerance` of one plane into faces, and drops the vertices that
 // are then no corner. A negative tolerance merges none. False when memory runs out.
 bool wrap_faces(const PhysimAllocator *allocator, const DVec *points, uint32_t count,

@@ -187,3 +187,9 @@ bool wrap_faces(const PhysimAllocator *allocator, const DVec *points, uint32_t c
     ARRAY_FREE(allocator, merger.members);
     return fits;
 }
+
+void outline_store_free(const PhysimAllocator *allocator, OutlineStore *store) {
+    ARRAY_FREE(allocator, store->vertices);
+    ARRAY_FREE(allocator, store->starts);
+    ARRAY_FREE(allocator, store->loops);
+}

@@ -2,8 +2,10 @@
 #include "geometry/measure.h"
 #include "geometry/shape_pieces.h"
 
-// The square of a shorter link's length, or the volume of its cell, would be lost to a float.
+// Beyond these a float could not hold the square of a link's length, or the volume of a cell.
 static const double least_link = 1e-9;
+static const double least_cell = 1e-30;
+static const double greatest_cell = 1e30;
 
 const char *draft_vertices_problem(const PhysimSoftDef *def, uint32_t least) {
     if (!def->vertices || def->vertex_count < least) {
@@ -38,12 +40,19 @@ static bool draft_by_type(Draft *draft, const PhysimSoftDef *def) {
     return draft_unless(draft, "unknown soft body type");
 }
 
-static const char *links_problem(const Lattice *lattice) {
+static const char *sizes_problem(const Lattice *lattice) {
     for (uint32_t i = 0; i < lattice->links.count; i++) {
         const uint32_t *end = lattice->links.at[i].end;
         if (!(dvec_distance(lattice->points.at[end[0]], lattice->points.at[end[1]]) >=
               least_link)) {
             return "the soft body is too small: two of its particles are within a nanometre";
+        }
+    }
+    for (uint32_t i = 0; i < lattice->cells.count; i++) {
+        const double volume = lattice_cell_volume(lattice, lattice->cells.at[i]);
+        if (!(volume >= least_cell && volume <= greatest_cell)) {
+            return volume < least_cell ? "a part of the jelly is too thin"
+                                       : "the jelly is too large";
         }
     }
     return NULL;
@@ -55,7 +64,7 @@ PhysimStatus lattice_make(const PhysimAllocator *allocator, const PhysimSoftDef 
     Draft draft = {.allocator = allocator, .lattice = lattice, .spacing = def->spacing};
     if (!(def->spacing > 0 && is_usable(def->spacing))) {
         draft_unless(&draft, "the spacing must be finite and above zero");
-    } else if (draft_by_type(&draft, def) && draft_unless(&draft, links_problem(lattice))) {
+    } else if (draft_by_type(&draft, def) && draft_unless(&draft, sizes_problem(lattice))) {
         draft_share_mass(&draft);
     }
     *problem = draft.problem;

@@ -112,6 +112,7 @@ bool draft_block(Draft *draft, DVec corner, const DVec edges[DIMENSIONS]) {
         grid.stride[axis] = count;
         count *= grid.parts[axis] + 1;
     }
+    lattice->cells.count = 0;
     bool made =
         DRAFT_RESIZE(draft, lattice->points, count) && DRAFT_RESIZE(draft, lattice->shares, count);
     for (uint32_t i = 0; made && i < count; i++) {

@@ -49,14 +49,6 @@ bool draft_link_edges(Draft *draft, bool tether) {
     return fits;
 }
 
-static Facet cell_side(LatticeCell cell, uint32_t opposite) {
-    Facet side;
-    for (uint32_t k = 0; k < FACET_CORNERS; k++) {
-        side.corner[k] = cell.corner[simplex_sides[opposite][k]];
-    }
-    return side;
-}
-
 // Its corners in order, and then a bit for its winding.
 static uint64_t side_key(Facet side) {
     _Static_assert(PHYSIM_MAX_PARTICLES <= 1 << 21, "three places and a bit must fit a key");

@@ -4,6 +4,7 @@
 
 #include "engine/common/sort.h"
 #include "geometry/lattice.h"
+#include "geometry/measure.h"
 
 typedef struct Draft {
     const PhysimAllocator *allocator;
@@ -73,6 +74,10 @@ bool draft_cloth(Draft *draft, const PhysimSoftDef *def);
 bool draft_jelly(Draft *draft, const PhysimSoftDef *def);
 bool draft_block(Draft *draft, DVec corner, const DVec edges[DIMENSIONS]);
 
+// Makes small and well-shaped cells of any that fill a solid. All their points but the last `inner`
+// are its corners.
+bool draft_refine(Draft *draft, uint32_t inner);
+
 // Whether the points are just the corners of a box, which is then told as draft_block() takes it.
 bool points_form_block(const DVec *points, uint32_t count, DVec *corner, DVec edges[DIMENSIONS]);
 
@@ -100,3 +105,12 @@ static inline void gather_points(const DVec *points, const uint32_t *places, uin
 
 // Positive if the facet faces away from the apex.
 double facet_cone_volume(const DVec *points, Facet facet, DVec apex);
+
+// Wound outward.
+static inline Facet cell_side(LatticeCell cell, uint32_t opposite) {
+    Facet side;
+    for (uint32_t k = 0; k < FACET_CORNERS; k++) {
+        side.corner[k] = cell.corner[simplex_sides[opposite][k]];
+    }
+    return side;
+}
