@@ -69,7 +69,7 @@ add_executable(toy_engine referee/toy_engine.c)
 target_link_libraries(toy_engine PRIVATE cjson m)
 
 add_executable(property_rooms property/main.c property/parts.c property/plane.c property/room.c
-               property/space.c)
+               property/soft.c property/space.c)
 target_link_libraries(property_rooms PRIVATE physim_tool)
 add_test(NAME property_rooms COMMAND property_rooms --count 200)
 add_test(NAME property_mechanics COMMAND property_rooms --count 60 --crowd 0 --mechanics)

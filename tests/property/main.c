@@ -15,8 +15,8 @@
 
 static const char usage[] =
     "usage: property_rooms [--count N] [--seed FIRST] [--crowd N] [--method METHOD] [--verbose]\n"
-    "                      [--independence] [--mechanics] [--dimensions 2|3]\n"
-    "       property_rooms --write SEED [--crowd N] [--mechanics] [--dimensions 2|3]\n";
+    "                      [--independence] [--mechanics] [--soft] [--dimensions 2|3]\n"
+    "       property_rooms --write SEED [--crowd N] [--mechanics] [--soft] [--dimensions 2|3]\n";
 
 static const double energy_share = 0.01;
 
@@ -45,7 +45,8 @@ typedef struct Options {
     uint64_t count, seed, dimensions;
     uint64_t crowd; // more loose bodies in each room, or UINT64_MAX for what its seed draws
     const char *method;
-    bool verbose, write, independence, mechanics;
+    bool verbose, write, independence;
+    Extras extras;
 } Options;
 
 typedef struct Trial {
@@ -85,7 +86,7 @@ static bool prepare(Trial *trial, uint64_t seed, const Options *options, bool wi
                     Error *error) {
     room_generate(&trial->room, (uint32_t)options->dimensions, seed,
                   options->crowd == UINT64_MAX ? room_crowd(seed) : (uint32_t)options->crowd,
-                  options->mechanics);
+                  options->extras);
     if (with_pile) {
         room_add_distant_pile(&trial->room);
     }
@@ -114,6 +115,9 @@ static bool hash_motion(void *context, const RunStep *step, __attribute__((unuse
     const size_t size = state_length(trial->room.dimensions) * sizeof(double);
     trial->motion =
         XXH3_64bits_withSeed(step->frame.numbers, trial->room.body_count * size, trial->motion);
+    const uint32_t rigid = scenario_rigid_count(trial->scenario);
+    trial->motion = XXH3_64bits_withSeed((const char *)step->frame.numbers + rigid * size,
+                                         (step->frame.body_count - rigid) * size, trial->motion);
     return true;
 }
 
@@ -183,9 +187,10 @@ static void record(Tally *tally, const Trial *trial, uint64_t seed, bool verbose
         tally->rooms[fault]++;
         failed = true;
         if (verbose) {
-            printf("seed %" PRIu64 ": %s %.3g (%u bodies, %u joints, %.0f m/s, %u Hz%s)\n", seed,
-                   name, trial->faults[fault], room->body_count, room->joint_count, room->speed,
-                   room->hz, room->driven ? ", driven" : "");
+            printf("seed %" PRIu64 ": %s %.3g (%u bodies, %u soft, %u joints, %.0f m/s, %u Hz%s)\n",
+                   seed, name, trial->faults[fault], room->body_count,
+                   trial->scenario->soft_bodies.count, room->joint_count, room->speed, room->hz,
+                   room->driven ? ", driven" : "");
         }
     }
     tally->failed += failed;
@@ -222,7 +227,9 @@ static bool read_options(Options *options, int count, char **arguments) {
         } else if (strcmp(name, "--independence") == 0) {
             options->independence = true;
         } else if (strcmp(name, "--mechanics") == 0) {
-            options->mechanics = true;
+            options->extras.mechanics = true;
+        } else if (strcmp(name, "--soft") == 0) {
+            options->extras.soft = true;
         } else if (++i == count) {
             ok = false;
         } else if (strcmp(name, "--method") == 0) {

@@ -42,8 +42,24 @@ void add_point(const Room *room, Text *text, const char *key, PhysimVec3 point) 
     }
 }
 
-void add_rotation(Room *room, PhysimQuat q) {
-    text_printf(&room->bodies, "\"rotation\": [%.9g, %.9g, %.9g, %.9g], ", q.x, q.y, q.z, q.w);
+void add_rotation(Text *text, PhysimQuat q) {
+    text_printf(text, "\"rotation\": [%.9g, %.9g, %.9g, %.9g], ", q.x, q.y, q.z, q.w);
+}
+
+void add_placement(Room *room, Text *text, PhysimVec3 position) {
+    add_point(room, text, "position", position);
+    if (room->dimensions == 3) {
+        add_rotation(text, pick_rotation(room));
+    } else {
+        text_printf(text, "\"angle\": %.3g, ", pick(room, -3, 3));
+    }
+}
+
+void add_cones(Text *text, uint32_t ring) {
+    for (uint32_t i = 0; i < ring; i++) {
+        const uint32_t next = (i + 1) % ring;
+        text_printf(text, "[%u, %u, %u], [%u, %u, %u], ", i, next, ring, next, i, ring + 1);
+    }
 }
 
 void add_rate(Room *room, const char *key, double most) {
@@ -80,13 +96,16 @@ static void add_surface(Room *room) {
     }
 }
 
-void end_shape(Room *room) {
-    add_surface(room);
-    const double density = pick_scale(room, 0.5, 10);
+void add_friction_and_restitution(Room *room, Text *text) {
     const double friction = chance(room, 0.25) ? 0 : pick(room, 0, 1);
     const double bounce = dclamp(pick(room, -0.4, 1.2), 0, 1) * room->most_restitution;
-    text_printf(&room->bodies, "\"density\": %.3g, \"friction\": %.2g, \"restitution\": %.2g},",
-                density, friction, bounce);
+    text_printf(text, "\"friction\": %.2g, \"restitution\": %.2g},", friction, bounce);
+}
+
+void end_shape(Room *room) {
+    add_surface(room);
+    text_printf(&room->bodies, "\"density\": %.3g, ", pick_scale(room, 0.5, 10));
+    add_friction_and_restitution(room, &room->bodies);
 }
 
 double pick_half_width(Room *room, double half_length) {

@@ -41,8 +41,7 @@ static bool fits(const Room *room, const Spot *spot) {
     return free;
 }
 
-// Finds a centre for the spot, if there is room.
-static bool place(Room *room, Spot *spot) {
+bool place(Room *room, Spot *spot) {
     const bool flat = room->dimensions == 2;
     const double spread = room->size * (flat || spot->freedom != FREEDOM_KINEMATIC ? 1 : 0.3);
     for (int attempt = 0; attempt < (flat ? 100 : 400) && room->spot_count < ROOM_MOST_SPOTS;
@@ -60,12 +59,7 @@ static bool place(Room *room, Spot *spot) {
 
 static uint32_t begin_body(Room *room, const char *type, PhysimVec3 position) {
     text_printf(&room->bodies, "\n  {\"type\": \"%s\", ", type);
-    add_point(room, &room->bodies, "position", position);
-    if (room->dimensions == 3) {
-        add_rotation(room, pick_rotation(room));
-    } else {
-        text_printf(&room->bodies, "\"angle\": %.3g, ", pick(room, -3, 3));
-    }
+    add_placement(room, &room->bodies, position);
     return room->body_count++;
 }
 
@@ -84,8 +78,7 @@ static void add_locks(Room *room) {
     }
 }
 
-// Of a square or a cube, at unit density.
-static double mass_across(const Room *room, double side) {
+double mass_across(const Room *room, double side) {
     return side * side * (room->dimensions == 3 ? side : 1);
 }
 
@@ -113,8 +106,7 @@ static uint32_t add_dynamic(Room *room, PhysimVec3 position, double radius, doub
     return body;
 }
 
-// Some bodies wait to be hit.
-static double pick_speed(Room *room) {
+double pick_speed(Room *room) {
     return chance(room, 0.25) ? 0 : room->speed * pick(room, 0.1, 1);
 }
 
@@ -387,12 +379,12 @@ static double size_for(const Room *room, uint32_t crowd) {
                                    room->driven);
 }
 
-void room_generate(Room *room, uint32_t dimensions, uint64_t seed, uint32_t crowd, bool mechanics) {
+void room_generate(Room *room, uint32_t dimensions, uint64_t seed, uint32_t crowd, Extras extras) {
     static const uint32_t rates[] = {30, 30, 50, 60, 60, 60, 90, 120, 144, 240};
     *room = (Room){.random = {seed},
                    .dimensions = dimensions,
                    .kit = dimensions == 3 ? &space_kit : &plane_kit,
-                   .mechanics = mechanics};
+                   .mechanics = extras.mechanics};
     room->random.state = random_next(&room->random);
     room->hz = rates[random_below(&room->random, sizeof rates / sizeof *rates)];
     room->steps = 30 + random_below(&room->random, 31);
@@ -408,6 +400,9 @@ void room_generate(Room *room, uint32_t dimensions, uint64_t seed, uint32_t crow
     for (uint32_t n = room->driven ? random_below(&room->random, 3) : 0; n > 0; n--) {
         add_kinematic(room);
     }
+    for (uint32_t n = extras.soft ? 1 + random_below(&room->random, 4) : 0; n > 0; n--) {
+        add_soft_body(room);
+    }
     const uint32_t first_loose = room->body_count;
     for (uint32_t n = 1 + random_below(&room->random, 10), i = 0; i < n; i++) {
         add_loose_body(room, i == 0);
@@ -422,7 +417,7 @@ void room_generate(Room *room, uint32_t dimensions, uint64_t seed, uint32_t crow
         add_loose_body(room, false);
     }
     room->skin = chance(room, 0.1) ? dmin(largest_skin, start_gap * room->unit / 2) : 0;
-    if (room->driven && mechanics) {
+    if (room->driven && extras.mechanics) {
         add_game_events(room, first_loose);
     }
 }
@@ -466,10 +461,13 @@ void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text)
     if (room->skin > 0) {
         text_printf(text, "\n\"method\": {\"preset\": \"guarded\", \"skin\": %.3g},", room->skin);
     }
-    const char *const keys[] = {"bodies", "joints", "events"};
-    const Text *const lists[] = {&room->bodies, &room->joints, &room->events};
+    const char *const keys[] = {"bodies", "joints", "events", "soft_bodies"};
+    const Text *const lists[] = {&room->bodies, &room->joints, &room->events, &room->soft_bodies};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         text->failed |= lists[i]->failed;
+        if (lists[i] == &room->soft_bodies && lists[i]->length == 0) {
+            continue;
+        }
         text_printf(text, "\n\"%s\": [%s", keys[i], text_string(lists[i]));
         close_list(text, "],");
     }
@@ -487,6 +485,7 @@ void room_write(const Room *room, uint64_t seed, double energy_gain, Text *text)
 
 void room_free(Room *room) {
     text_free(&room->bodies);
+    text_free(&room->soft_bodies);
     text_free(&room->joints);
     text_free(&room->events);
 }

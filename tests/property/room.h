@@ -9,7 +9,7 @@
 enum {
     ROOM_MOST_SIDES = 8,
     ROOM_MOST_CROWD = 1000,
-    ROOM_MOST_SPOTS = ROOM_MOST_CROWD + 32,
+    ROOM_MOST_SPOTS = ROOM_MOST_CROWD + 36,
 };
 
 typedef enum Freedom {
@@ -30,13 +30,19 @@ typedef struct Limit {
     PhysimVec3 point, inward;
 } Limit;
 
+// What a room has only if it is asked for.
+typedef struct Extras {
+    bool mechanics, soft;
+} Extras;
+
 typedef struct Kit Kit;
 
 typedef struct Room {
     Random random;
     uint32_t dimensions;
     const Kit *kit;
-    Text bodies, joints, events; // the entries of those lists, each followed by a comma
+    Text bodies, soft_bodies, joints,
+        events; // the entries of those lists, each followed by a comma
     uint32_t body_count, joint_count, steps, hz;
     double size;  // the radius of the ball through its corners
     double unit;  // what that would be with no crowd, by which the things in it are sized
@@ -60,7 +66,7 @@ typedef struct Room {
 uint32_t room_crowd(uint64_t seed);
 
 // The same on every machine. Free it with room_free().
-void room_generate(Room *room, uint32_t dimensions, uint64_t seed, uint32_t crowd, bool mechanics);
+void room_generate(Room *room, uint32_t dimensions, uint64_t seed, uint32_t crowd, Extras extras);
 // Adds, far from the room, a pile that a shot flies into. Nothing of the room changes.
 void room_add_distant_pile(Room *room);
 // Whether a room fails if this figure is above 0. Stopping bodies would pass all but lost time.

@@ -61,7 +61,7 @@ static void add_solid_at(Room *room, PhysimVec3 center, double radius) {
         begin_shape(room, "box");
         add_point(room, text, "center", center);
         add_point(room, text, "size", (PhysimVec3){2 * half, 2 * width, 2 * depth});
-        add_rotation(room, pick_rotation(room));
+        add_rotation(&room->bodies, pick_rotation(room));
         text_printf(text, "\"radius\": %.4g, ", rounding);
     } else if (type <= 4) {
         const double length = type == 3 ? radius - 0.6 * width : 0.8 * depth;
@@ -149,11 +149,7 @@ static void add_closed_mesh(Room *room, double radius, bool one_sided) {
     begin_shape(room, "mesh");
     add_vertices(room, points, count + 2);
     text_add(&room->bodies, "\"triangles\": [");
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t next = (i + 1) % count;
-        text_printf(&room->bodies, "[%u, %u, %u], [%u, %u, %u], ", i, next, count, next, i,
-                    count + 1);
-    }
+    add_cones(&room->bodies, count);
     end_mesh(room, one_sided);
 }
 
@@ -207,7 +203,7 @@ static void add_tiles(Room *room, const Rectangle *wall, PhysimVec3 out, uint32_
             add_point(room, &room->bodies, "size",
                       wall->v.y != 0 ? (PhysimVec3){u, v, thickness}
                                      : (PhysimVec3){u, thickness, v});
-            add_rotation(room, turn);
+            add_rotation(&room->bodies, turn);
             end_shape(room);
         }
     }
@@ -277,7 +273,7 @@ static void add_walls(Room *room) {
                                              quat_rotate(tilt, points[count + i]).y));
     }
     text_add(&room->bodies, "\n  {\"name\": \"walls\", \"type\": \"static\", ");
-    add_rotation(room, tilt);
+    add_rotation(&room->bodies, tilt);
     text_add(&room->bodies, "\"shapes\": [");
     const uint32_t style = random_below(&room->random, 10);
     if (style < 2) {
