@@ -43,11 +43,11 @@ has "$out" "4 bodies, 5 soft bodies of" "flag/2: x is -5 at step 0" "x is -5.5 a
 exits 1 physim validate --strict "$scene" --set 'flag.pinned=[[-6,4]]' --set ball.angle=45
 has "$err" "pin 0 of flag is 7.21 m from the nearest particle" "the angle of soft body 3 is 45"
 
-exits 0 physim run "$scene" --steps 2 --set flag.velocity=0,0 --set ball.velocity.y=1 --trace "$tmp/other.csv"
+exits 0 physim run "$scene" --steps 2 --no-expect --set ball.velocity.y=1 --trace "$tmp/other.csv"
 exits 1 physim diff "$tmp/trace.csv" "$tmp/other.csv" --scenario "$scene"
 has "$out" "ball/0"
 
-exits 0 physim sweep "$scene" --steps 2 --vary gap=0.5,1 --vary jelly.hz=10,20 -o "$tmp/sweep.jsonl"
+exits 0 physim sweep "$scene" --steps 2 --no-expect --vary gap=0.5,1 --vary ball.velocity.y=0,1 -o "$tmp/sweep.jsonl"
 same "$(jq -s 'map(.hash // empty) | unique | length' "$tmp/sweep.jsonl")" 4
 
 # A golden file names the soft body that has changed.
