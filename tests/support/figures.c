@@ -5,6 +5,7 @@
 #include "tool/support/text.h"
 #include "tool/trace/reader.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 Incident last_incident;
@@ -30,7 +31,18 @@ Scenario *scenario_of(uint32_t steps, const char *keys) {
     return scenario;
 }
 
-double figure(Metric metric, uint32_t steps, const char *keys, const char *rows) {
+static void replace_by_snapshot(const Scenario *scenario, const Frame *frame, Referee **referee) {
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    Error error = {0};
+    assert_true(referee_save(*referee, &bytes, &size, &error));
+    referee_destroy(*referee);
+    assert_true(referee_create(scenario, NULL, referee, &error));
+    assert_true(referee_resume(*referee, frame, bytes, size, &error));
+    free(bytes);
+}
+
+static double judge(Metric metric, uint32_t steps, const char *keys, const char *rows, bool resumes) {
     Scenario *scenario = scenario_of(steps, keys);
     Text text = {0};
     text_printf(&text, "step,body,%s;%s",
@@ -48,6 +60,9 @@ double figure(Metric metric, uint32_t steps, const char *keys, const char *rows)
     while (trace_next(reader, &frame, &error) == TRACE_FRAME) {
         assert_true(referee_step(referee, &frame, &verdict, &error));
         last_incident = verdict.incident_count ? verdict.incidents[0] : last_incident;
+        if (resumes) {
+            replace_by_snapshot(scenario, &frame, &referee);
+        }
     }
     assert_string_equal(error.message, "");
     const Metrics totals = referee_totals(referee);
@@ -57,6 +72,14 @@ double figure(Metric metric, uint32_t steps, const char *keys, const char *rows)
     text_free(&text);
     scenario_destroy(scenario);
     return totals.values[metric];
+}
+
+double figure(Metric metric, uint32_t steps, const char *keys, const char *rows) {
+    return judge(metric, steps, keys, rows, false);
+}
+
+double resumed_figure(Metric metric, uint32_t steps, const char *keys, const char *rows) {
+    return judge(metric, steps, keys, rows, true);
 }
 
 double faults_in(uint32_t steps, const char *keys, const char *rows) {

@@ -10,6 +10,8 @@ extern Incident last_incident;
 // At 10 Hz and with no gravity, unless the keys begin with 'hz'.
 Scenario *scenario_of(uint32_t steps, const char *keys);
 double figure(Metric metric, uint32_t steps, const char *keys, const char *rows);
+// The same, by a referee that is saved and resumed after every step.
+double resumed_figure(Metric metric, uint32_t steps, const char *keys, const char *rows);
 // The sum of all counts.
 double faults_in(uint32_t steps, const char *keys, const char *rows);
 

@@ -14,6 +14,17 @@ static inline const ModelPiece *model_piece(const Model *model, uint32_t index, 
 // Puts a piece in its place among the model's. No other thread may be reading the model.
 void model_keep(Model *model, uint32_t index);
 
+static inline DVec farthest_corner(const ModelPiece *piece, DVec direction) {
+    uint32_t best = 0;
+    double most = dvec_dot(direction, piece->corners[0].point);
+    for (uint32_t i = 1; i < piece->count; i++) {
+        const double height = dvec_dot(direction, piece->corners[i].point);
+        best = height > most ? i : best;
+        most = dmax(height, most);
+    }
+    return piece->corners[best].point;
+}
+
 // Around the core. A turned box fits a round hull badly, and its ball fits a flat one badly.
 static inline Bounds core_bounds(const ModelPiece *piece, const Pose *pose) {
     if (!piece->hull) {

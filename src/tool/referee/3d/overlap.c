@@ -6,6 +6,7 @@
 // The answer is always o(n) of some n, so rounding can never make two pieces seem farther apart.
 #include "tool/referee/generic/overlap.h"
 
+#include "tool/referee/3d/form.h"
 #include "tool/referee/3d/polytope.h"
 
 enum {
@@ -39,17 +40,6 @@ typedef struct Reach {
     double size;
     DVec normal;
 } Reach;
-
-static inline DVec farthest_corner(const ModelPiece *piece, DVec direction) {
-    uint32_t best = 0;
-    double most = dvec_dot(direction, piece->corners[0].point);
-    for (uint32_t i = 1; i < piece->count; i++) {
-        const double height = dvec_dot(direction, piece->corners[i].point);
-        best = height > most ? i : best;
-        most = dmax(height, most);
-    }
-    return piece->corners[best].point;
-}
 
 static inline DVec seen_from_a(const Difference *difference, DVec point) {
     return dvec_add(difference->shift, mat3_times(difference->turn, point));

@@ -61,6 +61,14 @@ static inline Box box_around(Bounds bounds) {
     return box;
 }
 
+static inline Box box_join(Box a, Box b) {
+    for (int axis = 0; axis < DIMENSIONS; axis++) {
+        a.low[axis] = minf(a.low[axis], b.low[axis]);
+        a.high[axis] = maxf(a.high[axis], b.high[axis]);
+    }
+    return a;
+}
+
 static inline bool boxes_meet(const Box *a, const Box *b) {
     bool meet = true;
     for (int axis = 0; axis < DIMENSIONS; axis++) {

@@ -111,14 +111,17 @@ static inline void note_nearness(const Referee *referee, const WatchedPair *pair
     }
 }
 
-// A stay is counted once, in the step in which it has lasted too long.
-static void prolong_stay(const Referee *referee, WatchedPair *pair, RefereeWorker *worker) {
+bool crossings_prolong(const Referee *referee, uint32_t *sunk) {
     const Scenario *scenario = referee->scenario;
-    if (pair->sunk >= SUNK_COUNTED ||
-        pair->sunk++ < scenario->tolerances.overlap_time * scenario->hz * (1 - rounding)) {
-        return;
+    if (*sunk >= SUNK_COUNTED ||
+        (*sunk)++ < scenario->tolerances.overlap_time * scenario->hz * (1 - rounding)) {
+        return false;
     }
-    pair->sunk = SUNK_COUNTED;
+    *sunk = SUNK_COUNTED;
+    return true;
+}
+
+static void report_stay(const Referee *referee, const WatchedPair *pair, RefereeWorker *worker) {
     const DVec place = pose_point(&referee->bodies.at[pair->body_b].path.end,
                                   referee->model.pieces.at[pair->b].centroid);
     worker_report(worker,
@@ -134,8 +137,8 @@ static inline void take_note(const Referee *referee, WatchedPair *pair, RefereeW
     }
     if (pair->depth <= referee->scenario->tolerances.overlap) {
         pair->sunk = 0;
-    } else if (pair->state != PAIR_EXCUSED) {
-        prolong_stay(referee, pair, worker);
+    } else if (pair->state != PAIR_EXCUSED && crossings_prolong(referee, &pair->sunk)) {
+        report_stay(referee, pair, worker);
     }
     note_nearness(referee, pair);
 }

@@ -193,12 +193,20 @@ static Account add_gain(const Referee *referee, const Group *group, const Balanc
         excess = credit + returned * (excess - credit);
     }
     if (excess > 0) {
-        excess = dmax(excess - balance->supply, 0);
+        const double stored = group->reserve ? dmax(*group->reserve + credit, 0) : 0;
+        excess = dmax(excess - balance->supply - stored, 0);
     }
     // What was supplied is known no better than the states are, even if the group began at rest.
     const double supplied = dclamp(gain, 0, balance->supply);
     const double leeway = share * balance->first + rounding_share * supplied + balance->noise;
     return (Account){excess, old->excess > 0 ? dmax(old->leeway, leeway) : leeway};
+}
+
+// The states do not show what a soft body's links hold. They start with nothing, and so hold at most
+// all that has vanished from its groups and not come back.
+static double reserve_after(double reserve, const Balance *balance) {
+    const double gain = balance->last - balance->first - balance->work;
+    return dmax(reserve + balance->supply - dmax(balance->gained.excess, 0) - gain, 0);
 }
 
 static Account add_loss(const Referee *referee, const Balance *balance) {
@@ -218,6 +226,9 @@ void energy_judge(const Referee *referee, const Group *group, RefereeWorker *wor
     const Balance balance = balance_of(referee, group);
     Account gained = add_gain(referee, group, &balance);
     Account lost = add_loss(referee, &balance);
+    if (group->reserve) {
+        *group->reserve = reserve_after(*group->reserve, &balance);
+    }
     if (gained.excess > gained.leeway) {
         worker_report(worker, body_incident(referee, INCIDENT_ENERGY_SPIKE, balance.gainer,
                                             gained.excess, "J"));

@@ -58,6 +58,7 @@ typedef struct Company {
     uint32_t piece, other; // its own and the other's, if there is just one pair
     uint32_t support;      // the body that is not dynamic, or SEVERAL, or SCENARIO_NONE
     uint32_t next;         // in its group, or SCENARIO_NONE
+    uint32_t soft;         // of a group's first member: a soft body in the group, or NONE
     float restitution;     // the greatest
     uint8_t traits;
     bool carried; // a support moves
@@ -67,6 +68,7 @@ typedef struct Company {
 typedef struct Group {
     uint32_t first, size;
     uint32_t support;
+    double *reserve; // of its soft bodies, or NULL
     double restitution;
     double pace; // the greatest speed of any point of it
     uint8_t traits;

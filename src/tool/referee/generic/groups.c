@@ -1,5 +1,6 @@
 // Groups of bodies that touch or are jointed, found anew in each step. Two pieces touch if their
 // tight boxes meet, which depends on this step alone: a resumed run finds the same groups.
+#include "engine/common/sort.h"
 #include "form.h"
 #include "tool/referee/generic/state.h"
 
@@ -7,9 +8,22 @@ enum {
     BODIES_PER_BLOCK = 512,
 };
 
+// That of a particle lasts as long as `spare`.
+static const ShapeDef *material_of(const Scenario *scenario, const ModelPiece *piece,
+                                   ShapeDef *spare) {
+    if (!piece->particle) {
+        return &scenario->shapes.at[piece->shape].OWN(def);
+    }
+    const ScenarioSoft *soft = scenario_soft_of(scenario, piece->body);
+    *spare =
+        (ShapeDef){.friction = soft->OWN(def).friction, .restitution = soft->OWN(def).restitution};
+    return spare;
+}
+
 Surface surface_between(const Referee *referee, const ModelPiece *a, const ModelPiece *b) {
-    const ShapeDef *first = &referee->scenario->shapes.at[a->shape].OWN(def);
-    const ShapeDef *second = &referee->scenario->shapes.at[b->shape].OWN(def);
+    ShapeDef spares[2];
+    const ShapeDef *first = material_of(referee->scenario, a, &spares[0]);
+    const ShapeDef *second = material_of(referee->scenario, b, &spares[1]);
     const double restitution = dmax(first->restitution, second->restitution);
     const bool rough = first->friction > 0 && second->friction > 0;
     const bool resists = first->rolling_resistance > 0 || second->rolling_resistance > 0;
@@ -88,8 +102,7 @@ static bool box_meets_piece(const Referee *referee, const Box *box, const ModelP
     return motion->has_waypoints || !core_clears_box(piece, pose->turn, middle, half, margin);
 }
 
-// `box` stands for the dynamic piece `own`.
-static bool box_touches(const Referee *referee, const Box *box, uint32_t other) {
+bool box_touches(const Referee *referee, const Box *box, uint32_t other) {
     const ModelPiece *piece = &referee->model.pieces.at[other];
     return boxes_meet(box, &referee->tight_boxes.at[other]) &&
            (piece->dynamic || box_meets_piece(referee, box, piece));
@@ -115,6 +128,93 @@ static inline void add_pair(Referee *referee, const WatchedPair *pair) {
     add_contact(&referee->companies.at[pair->body_b], pair->b, pair->a, surface);
 }
 
+// A surface may meet a piece in any number of places, so they are never a lone pair.
+static void add_surface_contact(Referee *referee, uint32_t soft, uint32_t piece, bool excused) {
+    const ModelPiece *pieces = referee->model.pieces.at;
+    const uint32_t ends[] = {referee->soft.tracked.at[soft].piece, piece};
+    Surface surface = surface_between(referee, &pieces[ends[0]], &pieces[piece]);
+    surface.traits |= excused ? TRAIT_UNKNOWN : 0;
+    connect(referee, pieces[ends[0]].body, pieces[piece].body);
+    for (int i = 0; i < 2; i++) {
+        Company *company = &referee->companies.at[pieces[ends[i]].body];
+        add_contact(company, ends[i], ends[1 - i], surface);
+        company->contacts++;
+    }
+}
+
+// It touches each soft body whose box meets this one.
+static void add_surfaces_near(Referee *referee, uint32_t piece, const Box *box) {
+    RefereeWorker *worker = referee_worker(referee, 0);
+    const uint32_t count = soft_search(referee, box, worker) ? worker->found.count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (soft_may_meet(referee, worker->found.at[i], &referee->model.pieces.at[piece])) {
+            add_surface_contact(referee, worker->found.at[i], piece, false);
+        }
+    }
+}
+
+// The first of its particles that moves, or SCENARIO_NONE.
+static uint32_t member_of(const Referee *referee, const ScenarioSoft *soft) {
+    for (uint32_t i = 0; i < soft->particle_count; i++) {
+        const uint32_t body = soft->first_particle + i;
+        if (is_mobile(referee, body) && referee->bodies.at[body].enabled) {
+            return body;
+        }
+    }
+    return SCENARIO_NONE;
+}
+
+// Two surfaces can meet edge to edge, far from any particle, so their whole boxes decide.
+static void add_soft_body(Referee *referee, uint32_t index) {
+    const TrackedSoft *tracked = &referee->soft.tracked.at[index];
+    const ScenarioSoft *soft = tracked->soft;
+    const uint32_t member = member_of(referee, soft);
+    if (tracked->piece != NONE) {
+        add_surfaces_near(referee, tracked->piece, &referee->soft.boxes.at[index]);
+    }
+    if (member == SCENARIO_NONE) {
+        return;
+    }
+    for (uint32_t i = 0; i < soft->particle_count; i++) {
+        if (referee->bodies.at[soft->first_particle + i].enabled) {
+            connect(referee, member, soft->first_particle + i);
+        }
+    }
+    referee->companies.at[member].traits |= TRAIT_LOSSY | (tracked->strained ? TRAIT_UNKNOWN : 0);
+}
+
+static void add_visits(Referee *referee) {
+    const SoftBodies *all = &referee->soft;
+    for (uint32_t i = 0; i < all->visits.count; i++) {
+        const uint32_t visitor = key_low(all->visits.at[i]);
+        if (all->nearness.at[i] != NEARNESS_APART) {
+            add_surface_contact(referee, key_high(all->visits.at[i]),
+                                visitor & VISITING_ROPE
+                                    ? all->tracked.at[visitor & ~VISITING_ROPE].piece
+                                    : visitor,
+                                all->nearness.at[i] == NEARNESS_EXCUSED);
+        }
+    }
+}
+
+// The company of the first member of its group, or NULL if it is in none.
+static Company *company_around(Referee *referee, uint32_t soft) {
+    const uint32_t member = member_of(referee, referee->soft.tracked.at[soft].soft);
+    return member == SCENARIO_NONE ? NULL
+                                   : &referee->companies.at[root_of(referee->roots.at, member)];
+}
+
+static void share_reserves(Referee *referee) {
+    for (uint32_t i = 0; i < referee->soft.tracked.count; i++) {
+        Company *company = company_around(referee, i);
+        if (company && company->soft == NONE) {
+            company->soft = i;
+        } else if (company) {
+            soft_share_reserve(referee, company->soft, i);
+        }
+    }
+}
+
 // A body that bounced more than once, in a trace with no waypoints, may have left its tight boxes.
 // It touches all that it could have reached.
 static void add_distant_contacts(Referee *referee, uint32_t own, double distance) {
@@ -127,6 +227,7 @@ static void add_distant_contacts(Referee *referee, uint32_t own, double distance
         wide.low[axis] -= more;
         wide.high[axis] += more;
     }
+    add_surfaces_near(referee, own, &wide);
     if (!pieces_search(referee, &wide, worker)) {
         return;
     }
@@ -210,6 +311,7 @@ void groups_form(Referee *referee) {
         companies[body] =
             (Company){.support = SCENARIO_NONE,
                       .next = SCENARIO_NONE,
+.soft = NONE,
                       .traits = referee->motions.at[body].unknown ? TRAIT_UNKNOWN : 0};
     }
     for (uint32_t i = 0; i < referee->pairs.count; i++) {
@@ -218,9 +320,14 @@ void groups_form(Referee *referee) {
     for (uint32_t i = 0; i < referee->joints.count; i++) {
         add_joint(referee, i);
     }
+    for (uint32_t i = 0; i < referee->soft.tracked.count; i++) {
+        add_soft_body(referee, i);
+    }
+    add_visits(referee);
     for (uint32_t i = 0; i < referee->worker_count; i++) {
         add_strays(referee, &referee->workers[i].strays);
     }
+    share_reserves(referee);
     for (uint32_t body = referee->bodies.count; body-- > 0;) {
         const uint32_t root = root_of(roots, body);
         if (root != body) {
@@ -274,6 +381,11 @@ static Group group_from(const Referee *referee, uint32_t first) {
 
 static void judge_group(const Referee *referee, uint32_t first, RefereeWorker *worker) {
     Group group = group_from(referee, first);
+    const uint32_t soft = referee->companies.at[first].soft;
+    if (soft != NONE) {
+        group.reserve = &soft_keeper(referee, soft)->reserve;
+        *group.reserve = group.traits & TRAIT_UNKNOWN ? INFINITY : *group.reserve;
+    }
     const bool known = group.moved && !(group.traits & TRAIT_UNKNOWN);
     if (known && group.strayed && jumps_judge(referee, &group, worker)) {
         group.traits |= TRAIT_LOSSY; // a change of height that is counted already
@@ -292,7 +404,7 @@ static void judge_task(void *context, uint32_t begin, uint32_t end, uint32_t wor
     Referee *referee = context;
     RefereeWorker *worker = referee_worker(referee, worker_index);
     for (uint32_t body = begin; body < end; body++) {
-        if (referee->roots.at[body] == body) {
+        if (referee->roots.at[body] == body && referee->companies.at[body].soft == NONE) {
             judge_group(referee, body, worker);
         }
     }
@@ -300,4 +412,12 @@ static void judge_task(void *context, uint32_t begin, uint32_t end, uint32_t wor
 
 void groups_judge(Referee *referee) {
     pool_run(referee->pool, judge_task, referee, referee->bodies.count, BODIES_PER_BLOCK);
+    // Those with soft bodies may share a reserve, and so go in turn.
+    for (uint32_t i = 0; i < referee->soft.tracked.count; i++) {
+        const Company *company = company_around(referee, i);
+        if (company && company->soft == i) {
+            judge_group(referee, (uint32_t)(company - referee->companies.at),
+                        referee_worker(referee, 0));
+        }
+    }
 }

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+// With none at all, a particle would never be deep in a segment or a triangle.
+static const double least_particle_radius = 1e-4; // m
+
 Corner *builder_corners(Builder *builder, uint32_t count) {
     Model *model = builder->model;
     return ARRAY_RESERVE(&default_allocator, model->corners, (size_t)model->corners.count + count)
@@ -21,16 +24,50 @@ void piece_join_shape(ModelPiece *piece, const Scenario *scenario, uint32_t shap
     piece->first_of_shape = first_of_shape;
 }
 
-bool builder_add_piece(Builder *builder, ModelPiece piece) {
-    Model *model = builder->model;
-    if (builder->scenario->shapes.at[builder->shape].OWN(def).sensor) {
-        return true;
-    }
-    piece_join_shape(&piece, builder->scenario, builder->shape, builder->first_of_shape);
+static bool add_piece(Model *model, ModelPiece piece) {
     model->corners.count += piece.count;
     const bool ok = ARRAY_PUSH(&default_allocator, model->pieces, piece);
     model->first_scenery = model->pieces.count;
     return ok;
+}
+
+bool builder_add_piece(Builder *builder, ModelPiece piece) {
+    if (builder->scenario->shapes.at[builder->shape].OWN(def).sensor) {
+        return true;
+    }
+    piece_join_shape(&piece, builder->scenario, builder->shape, builder->first_of_shape);
+    return add_piece(builder->model, piece);
+}
+
+// Gives a ball to each particle that is a corner of a facet.
+static bool add_surface(Builder *builder, const ScenarioSoft *soft) {
+    Model *model = builder->model;
+    for (uint32_t facet = 0; facet < soft->facet_count; facet++) {
+        for (uint32_t i = 0; i < soft->facets[facet].corner_count; i++) {
+            model->solids.at[soft_corner(soft, facet, i)].piece_count = 1;
+        }
+    }
+    for (uint32_t i = 0; i < soft->particle_count; i++) {
+        Solid *solid = &model->solids.at[soft->first_particle + i];
+        const ModelPiece ball = {.count = 1,
+                                 .body = soft->first_particle + i,
+                                 .radius = dmax(soft->OWN(def).radius, least_particle_radius),
+                                 .filter = soft->OWN(def).filter,
+                                 .dynamic = solid->mass.mass > 0,
+                                 .particle = true,
+                                 .shape = SCENARIO_NONE,
+                                 .first_of_shape = model->pieces.count};
+        solid->first_piece = model->pieces.count;
+        if (solid->piece_count == 0) {
+            continue;
+        }
+        Corner *corner = builder_corners(builder, 1);
+        if (!corner || !add_piece(model, ball)) {
+            return false;
+        }
+        *corner = (Corner){0};
+    }
+    return true;
 }
 
 static Mass body_mass(const BodyDef *def, Mass mass) {
@@ -94,6 +131,9 @@ bool model_build(Model *model, const Scenario *scenario) {
     bool ok = ARRAY_RESIZE(&default_allocator, model->solids, scenario->bodies.count);
     for (uint32_t i = 0; ok && i < scenario->bodies.count; i++) {
         ok = add_body(&builder, i);
+    }
+    for (uint32_t i = 0; ok && i < scenario->soft_bodies.count; i++) {
+        ok = add_surface(&builder, &scenario->soft_bodies.at[i]);
     }
     for (uint32_t i = 0, corner = 0; ok && i < model->pieces.count; i++) {
         ModelPiece *piece = &model->pieces.at[i];

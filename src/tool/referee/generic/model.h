@@ -25,7 +25,8 @@ typedef struct ModelPiece {
     bool surface;   // a triangle of a 3D mesh or heightfield
     bool one_sided; // a segment of a one-sided chain, or a triangle of a one-sided mesh
     bool one_way;
-    uint32_t shape;
+    bool particle;  // of a soft body's surface
+    uint32_t shape; // SCENARIO_NONE for a particle
     uint32_t first_of_shape; // among the pieces
 } ModelPiece;
 
@@ -77,8 +78,16 @@ static inline uint32_t solid_piece(const Model *model, const Solid *solid, uint3
                : model->first_scenery + solid->first_of_scenery + index - solid->piece_count;
 }
 
-// As far as no event can change it.
+static inline uint32_t soft_corner(const ScenarioSoft *soft, uint32_t facet, uint32_t corner) {
+    return soft->first_particle + soft->facets[facet].corners[corner];
+}
+
+static inline DVec first_place(const Scenario *scenario, uint32_t body) {
+    return scenario->bodies.at[body].OWN(def).state.position;
+}
+
+// As far as no event can change it. Two particles meet by way of their facets.
 static inline bool pieces_may_collide(const ModelPiece *a, const ModelPiece *b) {
     return a->body != b->body && (a->dynamic || b->dynamic) && !(a->surface && b->surface) &&
-           filters_agree(a->filter, b->filter);
+           !(a->particle && b->particle) && filters_agree(a->filter, b->filter);
 }

@@ -85,7 +85,7 @@ bool bodies_may_collide(const Referee *referee, uint32_t a, uint32_t b) {
             return false;
         }
     }
-    return bodies[a].enabled && bodies[b].enabled;
+    return bodies[a].enabled && bodies[b].enabled && !bodies[a].bare && !bodies[b].bare;
 }
 
 static uint32_t most_pairs(const Referee *referee) {
@@ -125,16 +125,24 @@ static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t wo
     }
 }
 
-// max(r/2, min(tolerance, R/2)), for the smaller and the larger inner radius r and R.
+// max(r/2, min(tolerance, R/2)), for the smaller and the larger inner radius r and R. A particle is
+// pulled round corners that its path then cuts, and so is deep only at (r + R)/2, as a facet is.
 static double deep_depth(const Referee *referee, const ModelPiece *a, const ModelPiece *b) {
     const double larger = dmax(a->inner_radius, b->inner_radius);
     const double smaller = dmin(a->inner_radius, b->inner_radius);
+    if (a->particle || b->particle) {
+        return (smaller + larger) / 2;
+    }
     return dmax((smaller > 0 ? smaller : larger) / 2,
                 dmin(referee->scenario->tolerances.depth, larger / 2));
 }
 
-// In reach, not thickness: a thin wall is the frame for the box that hits it.
+// In reach, not thickness: a thin wall is the frame for the box that hits it. A particle has
+// no frame.
 static bool is_larger(const ModelPiece *a, const ModelPiece *b) {
+    if (a->particle != b->particle) {
+        return b->particle;
+    }
     return a->extent != b->extent ? a->extent > b->extent : a < b;
 }
 

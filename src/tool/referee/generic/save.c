@@ -2,7 +2,9 @@
 // writes and reads it:
 //   the version, the step, the first energy, and the totals of the first figures;
 //   from version 2, the later figures, and counted lists of the bodies, joints and bounces;
+//   if there are soft bodies, their reserves and a counted list of their encounters;
 //   to the end, a record for each pair that is in the middle of something, in order of its pieces.
+#include "engine/common/sort.h"
 #include "form.h"
 #include "tool/referee/generic/state.h"
 
@@ -114,7 +116,49 @@ static void pass_bounce(Tape *tape, Model *model, Bounce *bounce) {
                  PARTS_OF(bounce->place));
 }
 
-// Reading, it is false for want of memory.
+static void pass_encounter(Tape *tape, Referee *referee, Encounter *encounter) {
+    const uint32_t softs = referee->soft.tracked.count;
+    const uint32_t host = pass_below(tape, key_high(encounter->key), softs);
+    const bool is_rope = pass_flag(tape, encounter->key & VISITING_ROPE);
+    const uint32_t visitor = pass_below(tape, key_low(encounter->key) & ~VISITING_ROPE,
+                                        is_rope ? softs : referee->model.pieces.count);
+    encounter->key = key_of(host, is_rope ? VISITING_ROPE | visitor : visitor);
+    if (!tape->damaged && !is_rope) {
+        model_keep(&referee->model, visitor);
+    }
+    encounter->sunk = pass_below(tape, encounter->sunk, UINT32_MAX);
+    encounter->excused = pass_flag(tape, encounter->excused);
+    for (Passage *passage = encounter->passages; passage < encounter->passages + PROBES; passage++) {
+        passage->through = pass_flag(tape, passage->through);
+        PASS_NUMBERS(tape, PARTS_OF(passage->way));
+    }
+    for (size_t i = 0; i < COUNT_OF(encounter->bodies); i++) {
+        encounter->bodies[i] = pass_below(tape, encounter->bodies[i], referee->bodies.count);
+    }
+    PASS_NUMBERS(tape, PARTS_OF(encounter->place), &encounter->speed);
+}
+
+// This and the next are false for want of memory, when reading.
+static bool pass_soft_bodies(Tape *tape, Referee *referee) {
+    SoftBodies *all = &referee->soft;
+    for (uint32_t i = 0; i < all->tracked.count; i++) {
+        all->tracked.at[i].keeper = pass_below(tape, all->tracked.at[i].keeper, i + 1);
+        pass_number(tape, &all->tracked.at[i].reserve);
+    }
+    const uint32_t count =
+        pass_below(tape, all->encounters.count, tape->from ? tape->size / WORD : UINT32_MAX);
+    if (!ARRAY_RESIZE(&default_allocator, all->encounters, count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (tape->from) {
+            all->encounters.at[i] = (Encounter){0};
+        }
+        pass_encounter(tape, referee, &all->encounters.at[i]);
+    }
+    return true;
+}
+
 static bool pass_later_parts(Tape *tape, Referee *referee) {
     referee->joined_late = pass_flag(tape, referee->joined_late);
     for (int i = FIRST_METRICS; i < METRIC_COUNT; i++) {
@@ -136,7 +180,7 @@ static bool pass_later_parts(Tape *tape, Referee *referee) {
         }
         pass_bounce(tape, &referee->model, &referee->bounces.at[i]);
     }
-    return true;
+    return referee->soft.tracked.count == 0 || pass_soft_bodies(tape, referee);
 }
 
 // All but the pairs. Writing, it changes nothing.
@@ -155,10 +199,6 @@ static bool pass_head(Tape *tape, Referee *referee) {
     return pass_later_parts(tape, referee);
 }
 
-static uint64_t key_of(const WatchedPair *pair) {
-    return (uint64_t)pair->a << 32 | pair->b;
-}
-
 static int by_key(const void *left, const void *right) {
     return (word_at(left) > word_at(right)) - (word_at(left) < word_at(right));
 }
@@ -173,7 +213,7 @@ static void write_pairs(Tape *tape, const Referee *referee) {
         const WatchedPair *pair = &referee->pairs.at[i];
         if (is_memorable(pair)) {
             DVec entry = pair->state == PAIR_DEEP ? pair->entry : (DVec){0};
-            pass(tape, key_of(pair));
+            pass(tape, key_of(pair->a, pair->b));
             pass(tape, (uint64_t)pair->sunk << 32 | pair->state);
             PASS_NUMBERS(tape, PARTS_OF(entry));
         }
@@ -182,7 +222,7 @@ static void write_pairs(Tape *tape, const Referee *referee) {
 
 static void read_pair(WatchedPair *pair, const uint8_t *records, size_t count) {
     uint8_t key[WORD];
-    pass(&(Tape){.to = key}, key_of(pair));
+    pass(&(Tape){.to = key}, key_of(pair->a, pair->b));
     const uint8_t *record = bsearch(key, records, count, RECORD_SIZE, by_key);
     if (!record || pair->state == PAIR_OFF) {
         return;

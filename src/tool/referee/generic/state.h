@@ -4,6 +4,7 @@
 #include "bearing.h"
 #include "tool/referee/generic/box_tree.h"
 #include "tool/referee/generic/group.h"
+#include "tool/referee/generic/soft.h"
 #include "tool/referee/generic/sweep.h"
 #include "tool/referee/rules.h"
 
@@ -23,8 +24,9 @@ typedef struct TrackedBody {
     bool enabled, teleported;
     bool doubtful;                   // it may have been teleported, enabled or disabled
     bool at_rest;                    // the last step changed nothing, and would not again
+    bool bare, was_bare;             // it is a particle that is disabled, or has lost all its facets
     uint32_t first_link, link_count; // its joints, in `links`
-    uint32_t live_joints;
+    uint32_t live_joints; // a particle's links count as one
 } TrackedBody;
 
 // The little of a body that every one of its pairs reads.
@@ -132,6 +134,7 @@ typedef struct RefereeWorker {
     KeyArray new_pairs;
     ARRAY(Visit) visits;
     IndexArray strays; // bodies that may have left their tight boxes
+    SoftWorker soft;
     uint64_t search_work;
     bool out_of_memory;
 } RefereeWorker;
@@ -171,6 +174,7 @@ struct Referee {
     BoxTree tree, scenery; // the latter is built once, since its bodies are rigid and few
     uint64_t search_work;  // since the tree was built
     ARRAY(WatchedPair) pairs;
+    SoftBodies soft;
 
     ARRAY(Company) companies; // of each body
     IndexArray roots;         // the first member of each body's group
@@ -197,6 +201,22 @@ bool tape_resume(Referee *referee, const Frame *frame, const uint8_t *bytes, siz
 // events.c
 // Applies the events of all steps before the present one that are still to come.
 void events_apply(Referee *referee);
+
+// soft.c
+// False for want of memory.
+bool soft_create(Referee *referee);
+void soft_free(Referee *referee);
+// Finds what the events have left of each surface.
+void soft_take_events(Referee *referee, bool beginning);
+// Brings the boxes up to date, and lists the visits. False for want of memory.
+bool soft_list_visits(Referee *referee);
+// As pieces_search(), for soft bodies.
+bool soft_search(const Referee *referee, const Box *box, RefereeWorker *worker);
+// Whether a soft body's surface is solid to a piece, joints aside.
+bool soft_may_meet(const Referee *referee, uint32_t index, const ModelPiece *piece);
+// The one that holds its reserve.
+TrackedSoft *soft_keeper(const Referee *referee, uint32_t index);
+void soft_share_reserve(Referee *referee, uint32_t a, uint32_t b);
 
 // motion.c
 Pose motion_pose(const Referee *referee, uint32_t body, const State *state);
@@ -228,6 +248,8 @@ void crossings_deepen(const Referee *referee, WatchedPair *pair, const Sweep *sw
                       RefereeWorker *worker);
 void crossings_begin_sweep(const Referee *referee, const WatchedPair *pair, const Overlap *end,
                            Sweep *sweep);
+// Adds a step to a stay deep inside something. True in the one step in which it has lasted too long.
+bool crossings_prolong(const Referee *referee, uint32_t *sunk);
 // Takes a pair's overlap at the end of the step.
 void crossings_conclude(const Referee *referee, WatchedPair *pair, Overlap end,
                         RefereeWorker *worker);
@@ -248,6 +270,10 @@ Band sides_band(const Referee *referee, const WatchedPair *pair);
 // Puts off a sided pair until sides_judge(), which takes those that share an excuse together.
 void sides_queue(const Referee *referee, const WatchedPair *pair, RefereeWorker *worker);
 void sides_judge(Referee *referee);
+
+// encounters.c
+// Finds tunneling and penetration at soft bodies' surfaces. False for want of memory.
+bool encounters_judge(Referee *referee);
 
 // ghosts.c
 void ghosts_judge(Referee *referee);
@@ -271,6 +297,8 @@ void joint_work_measure(const Referee *referee, uint32_t index, const Reading *f
 
 // groups.c
 Surface surface_between(const Referee *referee, const ModelPiece *a, const ModelPiece *b);
+// Whether what is dynamic, and lies in a box, may touch a piece.
+bool box_touches(const Referee *referee, const Box *box, uint32_t other);
 // Finds every body's company, and the groups.
 void groups_form(Referee *referee);
 // Whether it has no joint and touches one piece of one body, of which the same is true.

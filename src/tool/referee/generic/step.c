@@ -74,7 +74,7 @@ static bool prepare(Referee *referee) {
         return false;
     }
     for (uint32_t i = 0; i < scenario->bodies.count; i++) {
-        referee->bodies.at[i] = (TrackedBody){.enabled = scenario->bodies.at[i].OWN(def).enabled};
+        referee->bodies.at[i] = (TrackedBody){.enabled = scenario->bodies.at[i].OWN(def).enabled, .live_joints = scenario->bodies.at[i].is_particle};
         referee->motions.at[i] = (BodyMotion){0};
         referee->changes.at[i] = (BodyChange){0};
         referee->ledgers.at[i] = (Ledger){0};
@@ -84,7 +84,7 @@ static bool prepare(Referee *referee) {
         referee->escaped.at[i] = false;
     }
     referee->has_triggers = scenario_has_triggers(scenario);
-    return agenda_create(scenario, &referee->agenda) && joints_create(referee);
+    return agenda_create(scenario, &referee->agenda) && joints_create(referee) && soft_create(referee);
 }
 
 static void destroy(Referee *referee) {
@@ -112,6 +112,7 @@ static void destroy(Referee *referee) {
     ARRAY_FREE(&default_allocator, referee->old_boxes);
     ARRAY_FREE(&default_allocator, referee->escaped);
     ARRAY_FREE(&default_allocator, referee->pairs);
+    soft_free(referee);
     agenda_free(&referee->agenda);
     box_tree_free(&referee->tree);
     box_tree_free(&referee->scenery);
@@ -161,6 +162,7 @@ bool referee_begin(Referee *referee, const Frame *frame, Error *error) {
     referee->frame = frame;
     referee->step = frame->step;
     events_apply(referee);
+    soft_take_events(referee, true);
     motion_begin(referee);
     for (uint32_t i = 0; i < referee->joints.count; i++) {
         referee->joints.at[i].changed = false; // by events that are long past
@@ -170,6 +172,9 @@ bool referee_begin(Referee *referee, const Frame *frame, Error *error) {
     }
     for (uint32_t i = 0; i < referee->pairs.count; i++) {
         crossings_settle(referee, &referee->pairs.at[i], true);
+    }
+    if (referee->step == 0 && !encounters_judge(referee)) {
+        return error_no_memory(error);
     }
     referee->first_energy = close_step(referee);
     return !referee->workers[0].out_of_memory || error_no_memory(error);
@@ -269,6 +274,7 @@ static bool judge_step(Referee *referee, const Frame *frame, Verdict *verdict, E
     referee->frame = frame;
     referee->step = frame->step;
     events_apply(referee);
+    soft_take_events(referee, false);
     if (!motion_advance(referee)) {
         return error_no_memory(error);
     }
@@ -276,6 +282,9 @@ static bool judge_step(Referee *referee, const Frame *frame, Verdict *verdict, E
         return false;
     }
     crossings_judge(referee);
+    if (!encounters_judge(referee)) {
+        return error_no_memory(error);
+    }
     ghosts_judge(referee);
     joints_judge(referee);
     groups_form(referee);
