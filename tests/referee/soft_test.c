@@ -20,7 +20,8 @@
 #define SCENE3(bodies, soft) "'dimensions': 3, " SCENE(bodies, soft)
 
 // Three particles of which the outer two are 1 m from the origin.
-#define NET(keys) "{'name': 'net', 'type': 'rope', 'spacing': 1, 'vertices': [[-1, 0], [1, 0]]" keys "}"
+#define NET(keys)                                                                                  \
+    "{'name': 'net', 'type': 'rope', 'spacing': 1, 'vertices': [[-1, 0], [1, 0]]" keys "}"
 #define NET3(keys)                                                                                 \
     "{'name': 'net', 'type': 'rope', 'spacing': 1, 'vertices': [[-1, 0, 0], [1, 0, 0]]" keys "}"
 #define PELLET(place, keys)                                                                        \
@@ -80,10 +81,13 @@ TEST(a_pellet_may_go_round_the_end_or_be_carried_along) {
 }
 
 TEST(a_rope_may_wrap_round_a_peg) {
-    const char *keys = SCENE(FIXED("'type': 'circle', 'radius': 0.2, 'center': [0, -0.22]"), NET(""));
-#define DRAPED "1,net/0,-0.5,-1" STILL "1,net/1,0,0.4" STILL "1,net/2,0.5,-1" STILL
-    assert_both(TUNNELING, 0, 2, keys, DRAPED "2,net/0,0.1,-0.8" STILL "2,net/1,-0.6,0.2" STILL);
-    assert_both(TUNNELING, 1, 2, keys, DRAPED "2,net/1,0,-2" STILL);
+    const char *keys = SCENE(FIXED("'type': 'circle', 'radius': 0.2, 'center': [0, -0.22]"),
+                             "{'type': 'rope', 'spacing': 0.5, 'vertices': [[-1, 0], [1, 0]]}");
+#define DRAPED "1,1,-0.4,-0.6" STILL "1,2,-0.4,0" STILL "1,4,0.4,0" STILL "1,5,0.4,-0.6" STILL
+    assert_both(TUNNELING, 0, 2, keys, DRAPED "2,1,0.1,-1.2" STILL "2,5,-0.1,-1.2" STILL);
+    // A particle that is pulled over it cuts the curve.
+    assert_both(TUNNELING, 0, 2, keys, DRAPED "2,2,-0.3,-0.1" STILL "2,3,0.25,-0.15" STILL);
+    assert_true(figure(METRIC_TUNNELING, 2, keys, DRAPED "2,3,0,-2" STILL) > 0);
 }
 
 TEST(in_and_out_of_a_closed_surface_is_no_retreat) {
@@ -131,7 +135,8 @@ TEST(a_particle_counts_through_another_surface_or_its_own) {
     assert_both(TUNNELING, 1, 1, two, "1,tail/0,0.4,-0.04" STILL);
     assert_both(TUNNELING, 0, 1, two, "1,tail/0,0.4,0.04" STILL);
 #define HOOK(keys)                                                                                 \
-    SCENE("", "{'type': 'rope', 'spacing': 3, 'vertices': [[-1, 0], [1, 0], [1, 1], [0, 1]]" keys "}")
+    SCENE("",                                                                                      \
+          "{'type': 'rope', 'spacing': 3, 'vertices': [[-1, 0], [1, 0], [1, 1], [0, 1]]" keys "}")
     assert_both(TUNNELING, 1, 1, HOOK(", 'self_collide': true"), "1,3,0,-0.5" STILL);
     assert_both(TUNNELING, 0, 1, HOOK(""), "1,3,0,-0.5" STILL);
 }
@@ -148,7 +153,8 @@ TEST(only_what_may_collide_counts) {
     assert_both(TUNNELING, 1, 1, SHOT_AT_NET EVENT("net/0", "'enabled': false"), through);
     assert_both(TUNNELING, 0, 1, SCENE(WALL(""), NET("")) EVENT("net/1", "'enabled': false"),
                 "1,net/0,-1,-2" STILL);
-#define TIED(particle, keys) ", 'joints': [{'type': 'distance', 'a': 0, 'b': '" particle "'" keys "}]"
+#define TIED(particle, keys)                                                                       \
+    ", 'joints': [{'type': 'distance', 'a': 0, 'b': '" particle "'" keys "}]"
     assert_both(TUNNELING, 0, 1, SHOT_AT_NET TIED("net/2", ""), through);
     assert_both(TUNNELING, 1, 1, SHOT_AT_NET TIED("net/2", ", 'collide': true"), through);
     assert_both(TUNNELING, 1, 1, SHOT_AT_NET TIED("net/0", ""), through);
@@ -221,7 +227,8 @@ TEST(a_rope_in_space_is_solid_to_a_pellet_and_to_a_rope) {
     assert_near(tunneling_after_shift(across, (PhysimVec3){0, -2, 0}), 1, 0);
     assert_near(tunneling_after_shift(across, (PhysimVec3){0, -0.96, 0}), 0, 0);
     assert_near(tunneling_after_shift(across, (PhysimVec3){0, -2, 0.8}), 0, 0);
-    const char *in_one_plane = SCENE3("", NET3("") ", " "{'type': 'rope', 'spacing': 1, 'vertices': "
+    const char *in_one_plane = SCENE3("", NET3("") ", "
+                                                   "{'type': 'rope', 'spacing': 1, 'vertices': "
                                                    "[[0.2, 1, 0], [0.7, 1, 0]]}");
     assert_true(tunneling_after_shift(in_one_plane, (PhysimVec3){0, -2, 0}) > 0);
 }
@@ -247,7 +254,8 @@ TEST(whatever_gets_out_of_a_writhing_balloon_counts) {
             }
         }
         const CosSin turn = trig_cos_sin(random_between(&random, -3, 3));
-        const PhysimVec3 way = vec3_unit((PhysimVec3){turn.c, turn.s, random_between(&random, -2, 2)});
+        const PhysimVec3 way =
+            vec3_unit((PhysimVec3){turn.c, turn.s, random_between(&random, -2, 2)});
         const PhysimVec3 to = vec3_scale(leaves ? 10 : 0.3, way);
         text_printf(&rows, "1,0,%g,%g,%g" STILL3, to.x, to.y, to.z);
         assert_int_equal(figure(METRIC_TUNNELING, 1, keys, rows.at) > 0, leaves);
@@ -296,10 +304,34 @@ TEST(a_soft_body_gives_back_no_more_than_has_vanished) {
 
 TEST(soft_bodies_that_have_met_share_what_has_vanished) {
 #define PAIR(y)                                                                                    \
-    SCENE("", "{'type': 'rope', 'spacing': 1, 'velocity': [0, -10], 'vertices': [[-1, " y "], [1, " \
-              y "]], 'pinned': [[-1, " y "]]}, " NET(", 'pinned': [[-1, 0]]"))
+    SCENE("", "{'type': 'rope', 'spacing': 1, 'velocity': [0, -10], 'vertices': [[-1, " y          \
+              "], [1, " y "]], 'pinned': [[-1, " y "]]}, " NET(", 'pinned': [[-1, 0]]"))
     assert_both(ENERGY_SPIKES, 0, 3, PAIR("1"),
                 "1,1,0,1" STILL "1,2,1,1" STILL "3,net/2,1,-0.3,0,0,-3,0");
     assert_both(ENERGY_SPIKES, 1, 3, PAIR("5"),
                 "1,1,0,5" STILL "1,2,1,5" STILL "3,net/2,1,-0.3,0,0,-3,0");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pellet_between_two_particles_counts_whichever_moves),
+        cmocka_unit_test(a_slow_crossing_counts_once_it_is_clear),
+        cmocka_unit_test(a_pellet_may_go_round_the_end_or_be_carried_along),
+        cmocka_unit_test(a_rope_may_wrap_round_a_peg),
+        cmocka_unit_test(in_and_out_of_a_closed_surface_is_no_retreat),
+        cmocka_unit_test(a_surface_counts_through_a_thin_wall_and_a_short_one),
+        cmocka_unit_test(a_turning_body_is_followed_along_its_arc),
+        cmocka_unit_test(a_particle_counts_through_another_surface_or_its_own),
+        cmocka_unit_test(only_what_may_collide_counts),
+        cmocka_unit_test(what_is_put_into_a_surface_is_excused_until_it_parts),
+        cmocka_unit_test(overlap_with_a_facet_is_measured),
+        cmocka_unit_test(a_cloth_has_no_cracks_and_has_a_rim),
+        cmocka_unit_test(a_cloth_counts_through_a_mesh_and_a_pole),
+        cmocka_unit_test(a_rope_in_space_is_solid_to_a_pellet_and_to_a_rope),
+        cmocka_unit_test(whatever_gets_out_of_a_writhing_balloon_counts),
+        cmocka_unit_test(a_surface_explains_a_deflection_and_takes_its_momentum),
+        cmocka_unit_test(a_soft_body_gives_back_no_more_than_has_vanished),
+        cmocka_unit_test(soft_bodies_that_have_met_share_what_has_vanished),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
