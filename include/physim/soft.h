@@ -61,8 +61,8 @@ PHYSIM_API PhysimStatus physim_soft_create(PhysimWorld *world, const PhysimSoftD
 // Its particles go with it.
 PHYSIM_API PhysimStatus physim_soft_destroy(PhysimWorld *world, PhysimSoftId soft);
 
-// Each of the next three writes up to `capacity` items, and returns how many there are. For an
-// unknown id that is 0.
+// Each of the next three writes up to `capacity` items, and returns how many it wrote. With the
+// array NULL it returns how many there are, and for an unknown id 0.
 
 PHYSIM_API size_t physim_world_soft_bodies(const PhysimWorld *world, PhysimSoftId *soft,
                                            size_t capacity);

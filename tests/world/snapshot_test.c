@@ -53,7 +53,7 @@ TEST(a_bad_snapshot_is_refused_in_words_and_changes_nothing) {
         assert_refused(saved, saved->size, "damaged");
         saved->bytes[at] ^= 4;
     }
-    saved->bytes[FORMAT_AT]++;
+    saved->bytes[FORMAT_AT] = 4;
     assert_refused(saved, saved->size, "later release");
     saved->bytes[0] = '{';
     assert_refused(saved, saved->size, "not a physim snapshot");

@@ -1,4 +1,4 @@
-#include "world/query_probe.h"
+#include "world/facet_probe.h"
 
 void beam_axes(const Figure *target, DVec along, DVec across[2]) {
     const Convex *convex = &target->hull->convex;
@@ -25,6 +25,12 @@ static bool add_to_bounds(void *context, uint32_t piece) {
     return true;
 }
 
+static bool add_facet_to_bounds(void *context, uint32_t facet) {
+    Bounds *bounds = context;
+    bounds->box = box_union(bounds->box, facet_bounds(bounds->scene, facet));
+    return true;
+}
+
 static DVec clamped(DVec a, DVec low, DVec high) {
     return (DVec){dclamp(a.x, low.x, high.x), dclamp(a.y, low.y, high.y),
                   dclamp(a.z, low.z, high.z)};
@@ -36,8 +42,9 @@ PhysimStatus make_box_probe(Probe *probe, DVec lower, DVec upper, ShapePiece *ro
     PhysimWorld *world = probe->world;
     const Box dot = box_of_radius(1e-5F);
     Bounds near = {&world->scene, EMPTY_BOX};
-    scene_query(near.scene, box_union(box_at(lower, dot), box_at(upper, dot)), add_to_bounds,
-                &near);
+    const Box whole = box_union(box_at(lower, dot), box_at(upper, dot));
+    scene_query(near.scene, whole, add_to_bounds, &near);
+    query_facets(&world->scene, whole, add_facet_to_bounds, &near);
     if (!vec_at_most(near.box.lower, near.box.upper)) {
         probe->piece_count = 0;
         return PHYSIM_OK;

@@ -59,6 +59,7 @@ typedef struct Scene {
     ARRAY(SoftCell) cells;
     ARRAY(Facet) facets;
     ARRAY(SoftTouch) soft_touches;
+    SoftPairArray soft_contacts, soft_overlaps; // as `touches` and `overlaps`
 
     Tree trees[TREE_KINDS];
     PairArray pairs;

@@ -55,6 +55,16 @@ typedef struct SoftTouch {
     DVec point;
 } SoftTouch;
 
+// A soft body and something whose contact or overlap with it has been reported. Lists of these are
+// in order of `other` and `soft`.
+typedef struct SoftPair {
+    uint32_t other; // a shape, or an earlier soft body marked with OTHER_FACET
+    uint32_t soft;
+    PhysimBodyId body[2]; // likewise, as the beginning named them
+} SoftPair;
+
+typedef ARRAY(SoftPair) SoftPairArray;
+
 // An impact on a surface within a step, as a Blow is on a piece.
 typedef struct SoftBlow {
     uint32_t body[2]; // as in SoftTouch

@@ -70,6 +70,7 @@ PhysimStatus physim_world_rewind(PhysimWorld *world, const PhysimCheckpoint *che
     forget_step(world);
     forget_hulls(world);
     world->scene.graph_changed = world->scene.soft_changed = true;
+    world->full_soft_slots = 0;
     return PHYSIM_OK;
 }
 

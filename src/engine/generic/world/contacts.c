@@ -105,6 +105,38 @@ static PhysimContact describe(const Scene *scene, const uint32_t piece[2], uint3
     return contact;
 }
 
+// From the side of one of its bodies.
+static PhysimContact describe_soft(const Scene *scene, const SoftTouch *touch, Side own) {
+    const PhysimShapeId shapes[2] = {{0},
+                                     touch->other & OTHER_FACET
+                                         ? (PhysimShapeId){0}
+                                         : shape_id(scene, scene->pieces.at[touch->other].shape)};
+    return (PhysimContact){.body_a = body_id(scene, touch->body[own]),
+                           .body_b = body_id(scene, touch->body[side_opposite(own)]),
+                           .shape_a = shapes[own],
+                           .shape_b = shapes[side_opposite(own)],
+                           .normal = dvec_scale(own == SIDE_A ? 1 : -1, dvec_from(touch->normal)),
+                           .point_count = 1,
+                           .points = {touch->point},
+                           .separations = {touch->separation},
+                           .impulse = touch->impulse,
+                           .forces = {touch->borne}};
+}
+
+// Adds to the `count` that there are. Those with surfaces are as the last step left them.
+static size_t add_soft_contacts(const Scene *scene, uint32_t body, PhysimContact *contacts,
+                                size_t capacity, size_t count) {
+    for (uint32_t i = 0; i < scene->soft_touches.count && (!contacts || count < capacity); i++) {
+        const SoftTouch *touch = &scene->soft_touches.at[i];
+        const Side own = touch->body[SIDE_A] == body ? SIDE_A : SIDE_B;
+        if (touch->body[own] == body && contacts) {
+            contacts[count] = describe_soft(scene, touch, own);
+        }
+        count += touch->body[own] == body;
+    }
+    return count;
+}
+
 size_t physim_body_contacts(PhysimWorld *world, PhysimBodyId body, PhysimContact *contacts,
                             size_t capacity) {
     STANDARD_FLOAT_MODE;
@@ -131,5 +163,5 @@ size_t physim_body_contacts(PhysimWorld *world, PhysimBodyId body, PhysimContact
         }
         count += meeting.manifold.count > 0;
     }
-    return count;
+    return add_soft_contacts(scene, index, contacts, capacity, count);
 }

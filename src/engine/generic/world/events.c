@@ -1,5 +1,7 @@
 #include "world/events.h"
 
+#include "world/soft_events.h"
+
 #include <stdlib.h>
 
 // A seam that changes a body's speed by less, in m/s, has not pushed it.
@@ -107,14 +109,19 @@ static bool is_once_a_body(const PhysimEvent *event) {
     return event->type >= PHYSIM_EVENT_SNAG && event->type <= PHYSIM_EVENT_INEXACT;
 }
 
+// Soft bodies, which have no shapes, come after all that do.
+static uint32_t party_order(PhysimShapeId shape, PhysimBodyId body) {
+    return shape.generation == 0 ? OTHER_FACET | body.index : shape.index;
+}
+
 static int by_subject(const PhysimEvent *a, const PhysimEvent *b) {
     ORDER_BY(a->type, b->type)
     if (is_once_a_body(a)) {
         ORDER_BY(a->body_b.index, b->body_b.index)
         return 0;
     }
-    ORDER_BY(a->shape_a.index, b->shape_a.index)
-    ORDER_BY(a->shape_b.index, b->shape_b.index)
+    ORDER_BY(party_order(a->shape_a, a->body_a), party_order(b->shape_a, b->body_a))
+    ORDER_BY(party_order(a->shape_b, a->body_b), party_order(b->shape_b, b->body_b))
     return 0;
 }
 
@@ -131,7 +138,8 @@ static int by_subject_then_size(const void *first, const void *second) {
     return 0;
 }
 
-void publish_events(Scene *scene, const Plan *plan) {
+void publish_events(PhysimWorld *world) {
+    Scene *scene = &world->scene;
     EventArray *events = &scene->step.events;
     for (uint32_t w = 0; w < scene->work.threads; w++) {
         report_snags(scene, &scene->scratch.workers[w]);
@@ -140,8 +148,10 @@ void publish_events(Scene *scene, const Plan *plan) {
         }
     }
     if (scene->settings.contact_events) {
-        report_contacts(scene, plan);
+        report_contacts(scene, &world->solver.plan);
+        report_soft_contacts(world);
     }
+    update_soft_sensors(world);
     for (uint32_t i = 0; i < scene->farewells.count; i++) {
         SCENE_PUSH(scene, *events, scene->farewells.at[i]);
     }

@@ -3,7 +3,7 @@
 
 #include "world/world.h"
 
-void publish_events(Scene *scene, const Plan *plan);
+void publish_events(PhysimWorld *world);
 
 // Reports an event for each pair of shapes that is in one sorted set and not in the other.
 void report_missing(Scene *scene, const KeyArray *from, const KeyArray *other,

@@ -6,6 +6,7 @@
 // would do least to the crate that it touches.
 #include "world/body_push.h"
 #include "world/query_probe.h"
+#include "world/soft_blast.h"
 
 enum {
     ACROSS = DIMENSIONS - 1, // the axes across a beam
@@ -183,5 +184,6 @@ PhysimStatus physim_world_explode(PhysimWorld *world, DVec center, double radius
                          dspin_scale(impulse, push.angular));
         }
     }
+    blast_soft_bodies(scene, center, radius, impulse, mask);
     return world_outcome(world);
 }

@@ -1,6 +1,7 @@
 #include "world/hits.h"
 
 #include "world/events.h"
+#include "world/soft_events.h"
 
 #include <stdlib.h>
 
@@ -132,12 +133,13 @@ static bool absorb(Blow *hits, uint32_t count, const Blow *blow) {
     return false;
 }
 
-void publish_hits(Scene *scene, const Plan *plan) {
+void publish_hits(PhysimWorld *world) {
+    Scene *scene = &world->scene;
     keep_impulses(scene);
     if (!(scene->settings.hit_speed > 0)) {
         return;
     }
-    add_solver_blows(scene, plan);
+    add_solver_blows(scene, &world->solver.plan);
     keep_hits(scene);
     BlowArray *blows = &scene->step.blows;
     if (blows->count > 1) {
@@ -158,4 +160,5 @@ void publish_hits(Scene *scene, const Plan *plan) {
         event.size = hit->speed;
         SCENE_PUSH(scene, scene->step.events, event);
     }
+    report_soft_hits(world);
 }

@@ -1,6 +1,7 @@
 // Ray and shape casts, in double precision. A ray is a piece with one vertex.
 #include "collision/one_way.h"
-#include "world/query_probe.h"
+#include "world/facet_probe.h"
+#include "world/soft.h"
 
 #include <stdlib.h>
 
@@ -9,7 +10,8 @@ enum {
     MOST_HALVINGS = 256, // which stops helping where that many pieces overlap
 };
 
-// Where a piece of the probe meets one of the world.
+// Where a piece of the probe meets one of the world. For a surface, `shape` is its soft body and
+// `piece` its facet, and both are marked with OTHER_FACET.
 typedef struct Find {
     Touch touch;
     uint32_t shape, piece, own_piece;
@@ -49,6 +51,16 @@ static bool passes_one_way(const Scene *scene, uint32_t piece, const Touch *touc
            -gap > scene->settings.method.contact_margin;
 }
 
+static Touch meet_figure(const Cast *cast, const Figure *target, double *gap) {
+    const Figure *own = &cast->own;
+    const Parting parting = find_parting(own, target, 0);
+    const DVec deepest = dvec_add_scaled(farthest_vertex(own, dvec_neg(parting.normal)),
+                                         -own->radius, parting.normal);
+    *gap = parting.gap;
+    return parting.gap < 0 ? (Touch){0, deepest, parting.normal}
+                           : slide(own, cast->translation, target);
+}
+
 static Touch touch_of(const Cast *cast, uint32_t piece) {
     const Touch miss = {.fraction = INFINITY};
     const Scene *scene = &cast->probe->world->scene;
@@ -58,26 +70,42 @@ static Touch touch_of(const Cast *cast, uint32_t piece) {
         (cast->probe->one_sided && is_behind(&target, own))) {
         return miss;
     }
-    const Parting parting = find_parting(own, &target, 0);
-    const DVec deepest = dvec_add_scaled(farthest_vertex(own, dvec_neg(parting.normal)),
-                                         -own->radius, parting.normal);
-    const Touch touch = parting.gap < 0 ? (Touch){0, deepest, parting.normal}
-                                        : slide(own, cast->translation, &target);
-    return touch.fraction > 1 || passes_one_way(scene, piece, &touch, parting.gap) ? miss : touch;
+    double gap = 0;
+    const Touch touch = meet_figure(cast, &target, &gap);
+    return touch.fraction > 1 || passes_one_way(scene, piece, &touch, gap) ? miss : touch;
 }
 
-static bool cast_against(void *context, uint32_t piece) {
-    Cast *cast = context;
+static void keep_find(Cast *cast, Find find) {
     PhysimWorld *world = cast->probe->world;
-    if (!probe_sees(cast->probe, piece)) {
-        return true;
-    }
-    const Find find = {touch_of(cast, piece), world->scene.pieces.at[piece].shape, piece,
-                       cast->own_piece};
     if (cast->only_first) {
         cast->first = by_distance(&find, &cast->first) < 0 ? find : cast->first;
     } else if (find.touch.fraction <= 1) {
         cast->out_of_memory |= !ARRAY_PUSH(&world->scene.work.allocator, world->finds, find);
+    }
+}
+
+static bool cast_against(void *context, uint32_t piece) {
+    Cast *cast = context;
+    if (probe_sees(cast->probe, piece)) {
+        const uint32_t shape = cast->probe->world->scene.pieces.at[piece].shape;
+        keep_find(cast, (Find){touch_of(cast, piece), shape, piece, cast->own_piece});
+    }
+    return true;
+}
+
+static bool cast_against_facet(void *context, uint32_t facet) {
+    Cast *cast = context;
+    const Scene *scene = &cast->probe->world->scene;
+    if (!probe_sees_facet(cast->probe, facet)) {
+        return true;
+    }
+    FigureRoom room;
+    const Figure target = facet_seen_from(scene, facet, cast->probe->origin, &room);
+    if (!(cast->probe->one_sided && is_behind(&target, &cast->own))) {
+        double gap = 0;
+        keep_find(cast, (Find){meet_figure(cast, &target, &gap),
+                               OTHER_FACET | soft_with_facet(scene, facet), OTHER_FACET | facet,
+                               cast->own_piece});
     }
     return true;
 }
@@ -99,7 +127,7 @@ static bool count_piece(void *context, uint32_t piece) {
 // The box of a long slanting path holds much that it never nears, so the path is taken in
 // stretches, nearest first. Each piece is tried against all of it, so they affect no result.
 static void cast_piece(Cast *cast) {
-    const Scene *scene = &cast->probe->world->scene;
+    Scene *scene = &cast->probe->world->scene;
     const double shortest = box_half_perimeter(stretch_box(cast, 0, 0));
     uint32_t halvings = 0;
     double interval = 1;
@@ -108,6 +136,7 @@ static void cast_piece(Cast *cast) {
         const Box box = stretch_box(cast, from, to);
         uint32_t count = 0;
         scene_query(scene, box, count_piece, &count);
+        query_facets(scene, box, count_piece, &count);
         if (count > FEW_PIECES && halvings < MOST_HALVINGS &&
             (to - from) * dvec_length(cast->translation) > shortest) {
             halvings++;
@@ -115,6 +144,7 @@ static void cast_piece(Cast *cast) {
             continue;
         }
         scene_query(scene, box, cast_against, cast);
+        query_facets(scene, box, cast_against_facet, cast);
         if (to >= cast->first.touch.fraction) {
             return;
         }
@@ -141,11 +171,15 @@ static uint32_t order_finds(Find *finds, uint32_t count) {
 
 static PhysimHit hit_of(const Probe *probe, const Find *find) {
     const Scene *scene = &probe->world->scene;
+    const DVec point = dvec_add(probe->origin, find->touch.point);
+    const bool soft = (find->piece & OTHER_FACET) != 0;
+    const uint32_t body = soft ? nearest_corner(scene, find->piece & ~OTHER_FACET, point)
+                               : scene->pieces.at[find->piece].body;
     return (PhysimHit){true,
-                       body_id(scene, scene->pieces.at[find->piece].body),
-                       shape_id(scene, find->shape),
+                       body_id(scene, body),
+                       soft ? (PhysimShapeId){0} : shape_id(scene, find->shape),
                        find->touch.fraction,
-                       dvec_add(probe->origin, find->touch.point),
+                       point,
                        find->touch.normal};
 }
 

@@ -1,5 +1,6 @@
 // The shapes that overlap a point, a box or a shape.
-#include "world/query_probe.h"
+#include "world/facet_probe.h"
+#include "world/soft.h"
 
 typedef struct Overlap {
     const Probe *probe;
@@ -7,14 +8,34 @@ typedef struct Overlap {
     bool out_of_memory;
 } Overlap;
 
+// `owner` is a shape, or a soft body marked with OTHER_FACET.
+static void note_if_touching(Overlap *overlap, const Figure *target, uint32_t owner) {
+    Scene *scene = &overlap->probe->world->scene;
+    overlap->out_of_memory |=
+        find_parting(&overlap->figure, target, QUERY_TOLERANCE).gap <= QUERY_TOLERANCE &&
+        !ARRAY_PUSH(&scene->work.allocator, scene->scratch.keys, owner);
+}
+
 static bool note_overlap(void *context, uint32_t piece) {
     Overlap *overlap = context;
-    Scene *scene = &overlap->probe->world->scene;
+    const Scene *scene = &overlap->probe->world->scene;
     if (probe_sees(overlap->probe, piece)) {
         const Figure target = piece_seen_from(scene, piece, overlap->probe->origin);
-        overlap->out_of_memory |=
-            find_parting(&overlap->figure, &target, QUERY_TOLERANCE).gap <= QUERY_TOLERANCE &&
-            !ARRAY_PUSH(&scene->work.allocator, scene->scratch.keys, scene->pieces.at[piece].shape);
+        note_if_touching(overlap, &target, scene->pieces.at[piece].shape);
+    }
+    return !overlap->out_of_memory;
+}
+
+static bool note_facet_overlap(void *context, uint32_t facet) {
+    Overlap *overlap = context;
+    const Scene *scene = &overlap->probe->world->scene;
+    const KeyArray *found = &scene->scratch.keys;
+    const uint32_t owner = OTHER_FACET | soft_with_facet(scene, facet);
+    const bool known = found->count > 0 && found->at[found->count - 1] == owner;
+    if (!known && probe_sees_facet(overlap->probe, facet)) {
+        FigureRoom room;
+        const Figure target = facet_seen_from(scene, facet, overlap->probe->origin, &room);
+        note_if_touching(overlap, &target, owner);
     }
     return !overlap->out_of_memory;
 }
@@ -28,7 +49,9 @@ static PhysimStatus list_overlaps(const Probe *probe, PhysimShapeId *shapes, siz
     for (uint32_t i = 0; i < probe->piece_count; i++) {
         FigureRoom room;
         overlap.figure = probe_figure(probe, i, &room);
-        scene_query(scene, probe_box(&overlap.figure, probe->origin), note_overlap, &overlap);
+        const Box box = probe_box(&overlap.figure, probe->origin);
+        scene_query(scene, box, note_overlap, &overlap);
+        query_facets(scene, box, note_facet_overlap, &overlap);
     }
     if (overlap.out_of_memory ||
         !sort_unique_keys(&scene->work.allocator, found, &scene->scratch.spare_keys)) {
@@ -36,7 +59,8 @@ static PhysimStatus list_overlaps(const Probe *probe, PhysimShapeId *shapes, siz
     }
     *count = count_written(shapes, capacity, found->count);
     for (size_t i = 0; shapes && i < *count; i++) {
-        shapes[i] = shape_id(scene, key_low(found->at[i]));
+        const uint32_t owner = key_low(found->at[i]);
+        shapes[i] = owner & OTHER_FACET ? (PhysimShapeId){0} : shape_id(scene, owner);
     }
     return PHYSIM_OK;
 }

@@ -49,15 +49,17 @@ PhysimStatus probe_with_shape(PhysimWorld *world, const PhysimShapeDef *shape, D
 }
 
 // A full mask leaves it to a shape's filter, whose group may see what has no category.
+bool probe_admits(const Probe *probe, PhysimFilter filter) {
+    const uint32_t mask = probe->query.mask;
+    return ((filter.category & mask) != 0 || (probe->is_shape && mask == UINT32_MAX)) &&
+           (!probe->is_shape || filters_agree(probe->filter, filter));
+}
+
 bool probe_sees(const Probe *probe, uint32_t piece) {
     const Scene *scene = &probe->world->scene;
     const Piece *seen = &scene->pieces.at[piece];
-    const PhysimQuery *query = &probe->query;
-    const bool in_mask = (seen->filter.category & query->mask) != 0 ||
-                         (probe->is_shape && query->mask == UINT32_MAX);
-    return in_mask && seen->body != probe->except &&
-           (piece_has(scene, piece, PIECE_SENSOR) ? query->sensors : query->solids) &&
-           (!probe->is_shape || filters_agree(probe->filter, seen->filter));
+    return seen->body != probe->except && probe_admits(probe, seen->filter) &&
+           (piece_has(scene, piece, PIECE_SENSOR) ? probe->query.sensors : probe->query.solids);
 }
 
 void tidy_trees(Scene *scene) {

@@ -27,6 +27,7 @@ PhysimStatus probe_with_piece(PhysimWorld *world, const ShapePiece *piece, DVec 
 PhysimStatus probe_with_shape(PhysimWorld *world, const PhysimShapeDef *shape, DVec origin,
                               Attitude attitude, const PhysimQuery *query, Probe *probe);
 
+bool probe_admits(const Probe *probe, PhysimFilter filter);
 bool probe_sees(const Probe *probe, uint32_t piece);
 
 // Call it before searching. Without memory for it, a search is just slower.

@@ -5,6 +5,7 @@
 #include "world/hull_store.h"
 #include "world/shape_forms.h"
 #include "world/soft.h"
+#include "world/soft_events.h"
 
 enum {
     KEPT_SHAPE_PIECES = 1 << 12, // room for more is given back once a shape is made
@@ -87,7 +88,7 @@ static void finish_reshaping(Scene *scene, uint32_t body) {
     note_disturbed(scene, body);
     if (scene->settings.stepped) {
         wake_body(scene, body);
-        wake_touching(scene, body);
+        wake_neighbors(scene, body);
     }
 }
 
@@ -245,6 +246,7 @@ void destroy_shape(Scene *scene, uint32_t shape) {
     scene->shapes.at[shape].alive = false;
     forget_shape(scene, &scene->overlaps, shape, PHYSIM_EVENT_SENSOR_END);
     forget_shape(scene, &scene->touches, shape, PHYSIM_EVENT_CONTACT_END);
+    forget_soft_pairs(scene, shape);
     SCENE_PUSH(scene, scene->free_shapes, shape);
     SCENE_PUSH(scene, scene->purged, body);
 }
@@ -257,7 +259,7 @@ PhysimStatus physim_shape_destroy(PhysimWorld *world, PhysimShapeId shape) {
     }
     if (scene->work.failure != PHYSIM_NO_MEMORY) {
         const uint32_t body = scene->shapes.at[shape.index].body;
-        wake_touching(scene, body);
+        wake_neighbors(scene, body);
         end_soft_touches(scene, body);
         destroy_shape(scene, shape.index);
         finish_reshaping(scene, body);

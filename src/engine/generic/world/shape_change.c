@@ -2,6 +2,7 @@
 #include "collision/landings.h"
 #include "scene/sleep.h"
 #include "world/body_change.h"
+#include "world/soft.h"
 
 uint32_t note_mechanics(Scene *scene, uint32_t shape) {
     const Shape *record = &scene->shapes.at[shape];
@@ -30,7 +31,7 @@ static PhysimStatus admit(PhysimWorld *world, PhysimShapeId shape, bool usable) 
 
 static void stir_shape(Scene *scene, uint32_t shape) {
     stir_body(scene, scene->shapes.at[shape].body);
-    wake_touching(scene, scene->shapes.at[shape].body);
+    wake_neighbors(scene, scene->shapes.at[shape].body);
 }
 
 PhysimStatus physim_shape_set_filter(PhysimWorld *world, PhysimShapeId shape, PhysimFilter filter) {
@@ -44,6 +45,7 @@ PhysimStatus physim_shape_set_filter(PhysimWorld *world, PhysimShapeId shape, Ph
         scene->pieces.at[piece].filter = filter;
     }
     SCENE_PUSH(scene, scene->purged, scene->shapes.at[shape.index].body);
+    end_soft_touches(scene, scene->shapes.at[shape.index].body);
     stir_shape(scene, shape.index);
     return world_outcome(world);
 }

@@ -10,7 +10,8 @@
 #include <xxhash.h>
 
 enum {
-    SNAPSHOT_FORMAT = 2,
+    RIGID_FORMAT = 2, // of a world that has never had a soft body, which earlier releases can read
+    SNAPSHOT_FORMAT = 3,
 };
 
 typedef struct Header {
@@ -33,16 +34,17 @@ PhysimStatus physim_world_save(PhysimWorld *world, void *buffer, size_t capacity
     if (scene_failed(scene)) {
         return refuse(world, scene->work.failure, "a world that has failed cannot be saved");
     }
-    Codec codec = {.at = sizeof(Header), .format = SNAPSHOT_FORMAT};
+    const uint32_t format = scene->soft_bodies.count > 0 ? SNAPSHOT_FORMAT : RIGID_FORMAT;
+    Codec codec = {.at = sizeof(Header), .format = format};
     code_scene(&codec, world);
     *size = codec.at + sizeof(uint64_t);
     if (buffer && capacity < *size) {
         return refuse(world, PHYSIM_TOO_LARGE, "the buffer is too small for the snapshot");
     }
     if (buffer) {
-        Header header = {{0}, SNAPSHOT_FORMAT, physim_physics_revision(), *size};
+        Header header = {{0}, format, physim_physics_revision(), *size};
         memcpy(header.magic, MAGIC(DIMENSIONS), sizeof header.magic);
-        codec = (Codec){.out = buffer, .format = SNAPSHOT_FORMAT};
+        codec = (Codec){.out = buffer, .format = format};
         CODE(&codec, header);
         code_scene(&codec, world);
         uint64_t checksum = XXH3_64bits(buffer, codec.at);
@@ -120,7 +122,8 @@ PhysimStatus physim_world_load(PhysimWorld *world, const void *buffer, size_t si
         forget_step(world);
         forget_hulls(world);
         world->scene.work.failure = PHYSIM_OK;
-        world->scene.graph_changed = true;
+        world->scene.graph_changed = world->scene.soft_changed = true;
+        world->full_soft_slots = 0;
     }
     physim_world_destroy(loaded);
     return status;

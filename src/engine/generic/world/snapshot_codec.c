@@ -328,8 +328,11 @@ void code_scene(Codec *codec, PhysimWorld *world) {
     if (codec->format >= 2 && !codec->broken) {
         code_format_2(codec, scene);
     }
+    if (codec->format >= 3 && !codec->broken) {
+        code_soft(codec, scene);
+    }
     if (codec->in && !codec->broken) {
-        codec->broken = !complete_scene(scene, settled.at);
+        codec->broken = !complete_scene(scene, settled.at) || !complete_soft(scene);
     }
     if (codec->format < 2 && !codec->broken) {
         codec->broken = !infer_shapes(scene);

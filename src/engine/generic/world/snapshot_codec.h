@@ -16,6 +16,10 @@ void code_scene(Codec *codec, PhysimWorld *world);
 // each piece's box when the trees last settled.
 bool complete_scene(Scene *scene, const Box *settled);
 
+// Likewise for soft bodies, which format 3 adds at the end of format 2.
+void code_soft(Codec *codec, Scene *scene);
+bool complete_soft(Scene *scene);
+
 // The rest is written for each dimension.
 
 void code_attitude(Codec *codec, Body *body);

@@ -3,6 +3,7 @@
 #include "world/soft.h"
 
 #include "world/body_change.h"
+#include "world/soft_events.h"
 
 #include <string.h>
 
@@ -20,8 +21,8 @@ static const char *soft_problem(const PhysimSoftDef *def) {
     if (!attitude_is_usable(soft_attitude(def))) {
         return BAD_ATTITUDE;
     }
-    if (!(def->mass >= 1 / LARGEST_INPUT && is_usable(def->mass))) {
-        return "the mass must be finite and above zero";
+    if (!(def->mass >= 1e-20 && def->mass <= 1e20)) {
+        return "the mass must be from 1e-20 to 1e20";
     }
     if (!(is_usable_size(def->radius) && is_usable_size(def->friction) &&
           is_usable_size(def->restitution))) {
@@ -90,8 +91,9 @@ static bool make_room(Scene *scene, const Lattice *lattice) {
            ROOM_FOR(profiles, count) && ROOM_FOR(shifts, count) && ROOM_FOR(awake, count);
 }
 
-static uint32_t take_slot(Scene *scene) {
-    uint32_t slot = 0;
+static uint32_t take_slot(PhysimWorld *world) {
+    Scene *scene = &world->scene;
+    uint32_t slot = world->full_soft_slots;
     while (slot < scene->soft_bodies.count && scene->soft_bodies.at[slot].alive) {
         slot++;
     }
@@ -102,6 +104,7 @@ static uint32_t take_slot(Scene *scene) {
                        .cells.first = scene->cells.count,
                        .facets.first = scene->facets.count};
     }
+    world->full_soft_slots = slot + 1;
     return slot;
 }
 
@@ -195,7 +198,7 @@ static PhysimStatus add_soft(PhysimWorld *world, const PhysimSoftDef *def, const
     if (!make_room(scene, lattice)) {
         return refuse(world, PHYSIM_NO_MEMORY, "out of memory");
     }
-    const uint32_t slot = take_slot(scene);
+    const uint32_t slot = take_slot(world);
     SoftBody *soft = &scene->soft_bodies.at[slot];
     resize_runs(scene, slot, lattice);
     describe(soft, def, lattice);
@@ -232,6 +235,7 @@ PhysimStatus physim_soft_destroy(PhysimWorld *world, PhysimSoftId soft) {
     }
     SoftBody *record = &scene->soft_bodies.at[slot];
     end_facet_touches(scene, record->facets);
+    forget_soft_pairs(scene, OTHER_FACET | slot);
     // From the last, so that the next soft body takes their slots in order.
     for (uint32_t i = record->particles.count; i-- > 0;) {
         const uint32_t body = scene->particles.at[record->particles.first + i];
@@ -242,6 +246,7 @@ PhysimStatus physim_soft_destroy(PhysimWorld *world, PhysimSoftId soft) {
     }
     resize_runs(scene, slot, &(Lattice){0});
     *record = vacant(record);
+    world->full_soft_slots = slot < world->full_soft_slots ? slot : world->full_soft_slots;
     return world_outcome(world);
 }
 

@@ -1,5 +1,6 @@
 // What a change between steps does to the soft bodies that it concerns.
 #include "world/body_change.h"
+#include "world/facet_probe.h"
 #include "world/soft.h"
 
 #include "scene/sleep.h"
@@ -19,13 +20,25 @@ void stir_soft(Scene *scene, uint32_t soft) {
     }
 }
 
-static uint32_t soft_with_facet(const Scene *scene, uint32_t facet) {
+uint32_t soft_with_facet(const Scene *scene, uint32_t facet) {
     uint32_t low = 0;
     for (uint32_t high = scene->soft_bodies.count; high - low > 1;) {
         const uint32_t middle = low + (high - low) / 2;
         *(scene->soft_bodies.at[middle].facets.first <= facet ? &low : &high) = middle;
     }
     return low;
+}
+
+uint32_t facet_bodies(const Scene *scene, uint32_t facet, uint32_t bodies[FACET_CORNERS]) {
+    const uint32_t first = scene->soft_bodies.at[soft_with_facet(scene, facet)].particles.first;
+    const uint32_t count = facet_corner_count(scene->facets.at[facet]);
+    for (uint32_t k = 0; k < count; k++) {
+        bodies[k] = scene->particles.at[first + scene->facets.at[facet].corner[k]];
+        if (bodies[k] == NONE || !scene->bodies.at[bodies[k]].enabled) {
+            return 0;
+        }
+    }
+    return count;
 }
 
 // Whether a touch's party, marked as in SoftTouch.other, is one of those meant.
@@ -86,4 +99,40 @@ void end_soft_touches(Scene *scene, uint32_t body) {
 
 void end_facet_touches(Scene *scene, SoftRun facets) {
     end_touches(scene, is_in_run, &facets);
+}
+
+typedef struct Neighborhood {
+    Scene *scene;
+    uint32_t piece;
+} Neighborhood;
+
+static bool stir_if_near(void *context, uint32_t facet) {
+    const Neighborhood *near = context;
+    Scene *scene = near->scene;
+    const uint32_t soft = soft_with_facet(scene, facet);
+    if (filters_agree(scene->pieces.at[near->piece].filter, scene->soft_bodies.at[soft].filter)) {
+        const double reach = 2 * scene->settings.method.contact_margin;
+        const DVec center = scene->placements.at[near->piece].center;
+        const Figure own = piece_seen_from(scene, near->piece, center);
+        FigureRoom room;
+        const Figure surface = facet_seen_from(scene, facet, center, &room);
+        if (find_parting(&own, &surface, reach).gap <= reach) {
+            stir_soft(scene, soft);
+        }
+    }
+    return true;
+}
+
+void wake_neighbors(Scene *scene, uint32_t body) {
+    wake_touching(scene, body);
+    if (scene->facets.count == 0 || !scene->bodies.at[body].enabled) {
+        return;
+    }
+    const float reach = 2 * (float)scene->settings.method.contact_margin;
+    FOR_EACH_PIECE (scene, body, piece) {
+        if (!piece_has(scene, piece, PIECE_SENSOR)) {
+            query_facets(scene, box_grown(scene->placements.at[piece].fat, reach), stir_if_near,
+                         &(Neighborhood){scene, piece});
+        }
+    }
 }

@@ -10,7 +10,7 @@ size_t physim_world_soft_bodies(const PhysimWorld *world, PhysimSoftId *soft, si
         }
         total += record->alive;
     }
-    return total;
+    return count_written(soft, capacity, total);
 }
 
 size_t physim_soft_particles(const PhysimWorld *world, PhysimSoftId soft, PhysimBodyId *particles,
@@ -22,7 +22,7 @@ size_t physim_soft_particles(const PhysimWorld *world, PhysimSoftId soft, Physim
         const uint32_t body = scene->particles.at[run.first + i];
         particles[i] = body == NONE ? (PhysimBodyId){0} : body_id(scene, body);
     }
-    return run.count;
+    return count_written(particles, capacity, run.count);
 }
 
 size_t physim_soft_facets(const PhysimWorld *world, PhysimSoftId soft, PhysimFacet *facets,
@@ -37,5 +37,5 @@ size_t physim_soft_facets(const PhysimWorld *world, PhysimSoftId soft, PhysimFac
             facets[i].corners[k] = facet.corner[k];
         }
     }
-    return run.count;
+    return count_written(facets, capacity, run.count);
 }

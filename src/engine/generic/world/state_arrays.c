@@ -24,6 +24,8 @@ const StateArray state_arrays[] = {
     STATE(cells),
     STATE(facets),
     STATE(soft_touches),
+    STATE(soft_contacts),
+    STATE(soft_overlaps),
     STATE(free_bodies),
     STATE(free_shapes),
     STATE(free_pieces),

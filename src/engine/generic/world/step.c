@@ -53,8 +53,8 @@ static void commit_phase(PhysimWorld *world) {
     commit_motion(world);
     publish_waypoints(world);
     update_sensors(scene);
-    publish_events(scene, &world->solver.plan);
-    publish_hits(scene, &world->solver.plan);
+    publish_events(world);
+    publish_hits(world);
     break_joints(scene);
     commit_sleep(scene, &world->solver.plan);
 }

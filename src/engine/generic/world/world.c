@@ -130,7 +130,7 @@ void physim_world_destroy(PhysimWorld *world) {
                            &scene->scratch.new_pairs.raw,   &scene->scratch.spare_pairs.raw,
                            &scene->scratch.tree.raw,        &world->waypoints.raw,
                            &world->shape_pieces.raw,        &world->finds.raw,
-                           &scene->step.soft_blows.raw};
+                           &world->sightings.raw,           &scene->step.soft_blows.raw};
     for (size_t i = 0; i < COUNT_OF(scratch); i++) {
         raw_array_free(&allocator, scratch[i]);
     }

@@ -32,6 +32,8 @@ struct PhysimWorld {
 
     ShapePieces shape_pieces;
     ARRAY(struct Find) finds;            // of the cast that is under way
+    ARRAY(struct Sighting) sightings;    // of the soft bodies' events that are being worked out
+    uint32_t full_soft_slots;            // no slot for a soft body is free before this one
     uint32_t recent_hulls[RECENT_HULLS]; // by hash, so that equal pieces share one hull
 };
 
