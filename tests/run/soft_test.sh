@@ -40,7 +40,8 @@ jq '.expect = [{body: "flag/*", step: 0, x: [null, -5.2]}, {body: "flag", step: 
 exits 1 physim run "$tmp/asked.json" --steps 1
 has "$out" "4 bodies, 5 soft bodies of" "flag/2: x is -5 at step 0" "x is -5.5 at step 0"
 
-exits 1 physim validate --strict "$scene" --set 'flag.pinned=[[-6,4]]' --set ball.angle=45
+exits 1 physim validate --strict "$scene" --set 'flag.pinned=[[-6,4]]' --set ball.angle=45 --set jelly.position.y=0
+same "$(grep -c 'jelly and floor start overlapped' "$err")" 1
 has "$err" "pin 0 of flag is 7.21 m from the nearest particle" "the angle of soft body 3 is 45"
 
 exits 0 physim run "$scene" --steps 2 --no-expect --set ball.velocity.y=1 --trace "$tmp/other.csv"

@@ -39,6 +39,11 @@ const char *describe_body(const Scenario *scenario, uint32_t body, char text[DES
     return describe("body", body, known ? scenario->bodies.at[body].name : "the world", text);
 }
 
+const char *describe_whole(const Scenario *scenario, uint32_t body, char text[DESCRIPTION_SIZE]) {
+    const ScenarioSoft *soft = scenario_soft_of(scenario, body);
+    return soft ? describe("soft body", 0, soft->name, text) : describe_body(scenario, body, text);
+}
+
 const char *describe_joint(const Scenario *scenario, uint32_t joint, char text[DESCRIPTION_SIZE]) {
     const ScenarioJoint *own = &scenario->joints.at[joint];
     describe("joint", joint, own->name, text);
@@ -59,18 +64,13 @@ const char *describe_contents(const Scenario *scenario, char text[DESCRIPTION_SI
                            scenario->bodies.count - rigid);
 }
 
-// What a body met is a surface, for which an incident gives the nearest particle.
+// What a body met may be a surface, for which an incident gives the nearest particle.
 static void describe_obstacle(const Scenario *scenario, uint32_t body,
                               char text[DESCRIPTION_SIZE]) {
-    const ScenarioSoft *soft = scenario_soft_of(scenario, body);
-    if (!soft) {
-        describe_body(scenario, body, text);
-        return;
+    describe_whole(scenario, body, text);
+    if (scenario_soft_of(scenario, body)) {
+        add(text, " (near %s)", describe_body(scenario, body, (char[DESCRIPTION_SIZE]){0}));
     }
-    char particle[DESCRIPTION_SIZE];
-    *text = '\0';
-    add_name(text, soft->name);
-    add(text, " (near %s)", describe_body(scenario, body, particle));
 }
 
 const char *describe_incident(const Scenario *scenario, const Incident *incident,

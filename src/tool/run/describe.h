@@ -12,6 +12,8 @@ enum {
 // Its name, or "body 3" or "joint 3 (door to frame)".
 const char *describe_body(const Scenario *scenario, uint32_t body, char text[DESCRIPTION_SIZE]);
 const char *describe_joint(const Scenario *scenario, uint32_t joint, char text[DESCRIPTION_SIZE]);
+// As describe_body(), but for a particle it names the soft body.
+const char *describe_whole(const Scenario *scenario, uint32_t body, char text[DESCRIPTION_SIZE]);
 
 // As in "3 bodies", or "1 body, 2 soft bodies of 40 particles".
 const char *describe_contents(const Scenario *scenario, char text[DESCRIPTION_SIZE]);

@@ -44,9 +44,7 @@ typedef struct Lint {
 } Lint;
 
 #define BODY(lint, body) describe_body((lint)->scenario, body, (char[DESCRIPTION_SIZE]){0})
-#define WHOLE(lint, body)                                                                          \
-    (scenario_soft_of((lint)->scenario, body) ? scenario_soft_of((lint)->scenario, body)->name     \
-                                              : BODY(lint, body))
+#define WHOLE(lint, body) describe_whole((lint)->scenario, body, (char[DESCRIPTION_SIZE]){0})
 
 __attribute__((format(printf, 4, 5))) static void suspect(Lint *lint, Suspicion kind, uint32_t line,
                                                           const char *format, ...) {
@@ -70,7 +68,7 @@ static void note_strain(Lint *lint, uint32_t a, uint32_t b) {
 static void check_units(Lint *lint) {
     const Scenario *scenario = lint->scenario;
     uint32_t moving = 0, large = 0;
-    for (uint32_t i = 0; i < scenario->bodies.count; i++) {
+    for (uint32_t i = 0; i < scenario_rigid_count(scenario); i++) {
         const SurveyedBody *body = &lint->survey.bodies.at[i];
         moving += body->mass > 0 && body->size > 0;
         large += body->mass > 0 && body->size > PIXEL_BODY_SIZE;
@@ -300,14 +298,50 @@ static void check_joint(Lint *lint, uint32_t index) {
                      "and the joint between them may stretch");
 }
 
+// The same for all particles of a soft body.
+static uint64_t pair_of_wholes(const Scenario *scenario, const SurveyedOverlap *overlap) {
+    const ScenarioSoft *a = scenario_soft_of(scenario, overlap->a);
+    const ScenarioSoft *b = scenario_soft_of(scenario, overlap->b);
+    return unordered_key(a ? a->first_particle : overlap->a, b ? b->first_particle : overlap->b);
+}
+
+// Leaves each pair of wholes in `pairs`, in order, and in `deepest` its deepest overlap.
+static bool merge_overlaps(const Lint *lint, KeyArray *pairs, IndexArray *deepest) {
+    const SurveyedOverlap *overlaps = lint->survey.overlaps.at;
+    const uint32_t count = lint->survey.overlaps.count;
+    KeyArray spare = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        ok = ARRAY_PUSH(&default_allocator, *pairs, pair_of_wholes(lint->scenario, &overlaps[i]));
+    }
+    ok = ok && sort_unique_keys(&default_allocator, pairs, &spare);
+    ARRAY_FREE(&default_allocator, spare);
+    for (uint32_t i = 0; ok && i < pairs->count; i++) {
+        ok = ARRAY_PUSH(&default_allocator, *deepest, SCENARIO_NONE);
+    }
+    for (uint32_t i = 0; ok && i < count; i++) {
+        uint32_t *best =
+            &deepest->at[keys_lower_bound(pairs, pair_of_wholes(lint->scenario, &overlaps[i]))];
+        *best = *best == SCENARIO_NONE || overlaps[i].depth > overlaps[*best].depth ? i : *best;
+    }
+    return ok;
+}
+
 static void check_overlaps(Lint *lint) {
-    for (uint32_t i = 0; i < lint->survey.overlaps.count; i++) {
+    KeyArray pairs = {0};
+    IndexArray deepest = {0};
+    lint->failed |= !merge_overlaps(lint, &pairs, &deepest);
+    for (uint32_t i = 0; !lint->failed && i < lint->survey.overlaps.count; i++) {
         const SurveyedOverlap *overlap = &lint->survey.overlaps.at[i];
         note_strain(lint, overlap->a, overlap->b);
-        suspect(lint, SUSPECT_OVERLAP, lint->scenario->bodies.at[overlap->a].line,
-                "%s and %s start overlapped by %.3g m", BODY(lint, overlap->a),
-                BODY(lint, overlap->b), overlap->depth);
+        if (deepest.at[keys_lower_bound(&pairs, pair_of_wholes(lint->scenario, overlap))] == i) {
+            suspect(lint, SUSPECT_OVERLAP, lint->scenario->bodies.at[overlap->a].line,
+                    "%s and %s start overlapped by %.3g m", WHOLE(lint, overlap->a),
+                    WHOLE(lint, overlap->b), overlap->depth);
+        }
     }
+    ARRAY_FREE(&default_allocator, pairs);
+    ARRAY_FREE(&default_allocator, deepest);
     if (lint->survey.cut_short) {
         suspect(lint, SUSPECT_UNITS, 0,
                 "too many shapes are near each other to check them all for overlap");
