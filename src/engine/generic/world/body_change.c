@@ -121,6 +121,7 @@ PhysimStatus physim_body_teleport(PhysimWorld *world, PhysimBodyId body, DVec po
     end_soft_touches(scene, index);
     Body *record = &scene->bodies.at[index];
     BodyProfile *profile = &scene->profiles.at[index];
+    scene->soft_changed |= record->particle;
     profile->origin = position;
     record->displaced = false;
     refresh_twists(scene, index);

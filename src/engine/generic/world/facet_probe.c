@@ -14,7 +14,7 @@ Box facet_bounds(const Scene *scene, uint32_t facet) {
     uint32_t bodies[FACET_CORNERS];
     const Box around = box_of_radius(owner_of(scene, facet)->radius * 1.001F + 1e-5F);
     Box box = EMPTY_BOX;
-    for (uint32_t k = facet_bodies(scene, facet, bodies); k-- > 0;) {
+    for (uint32_t k = corner_bodies(scene, facet, bodies); k-- > 0;) {
         box = box_union(box, box_at(scene->bodies.at[bodies[k]].center, around));
     }
     return box;
@@ -56,7 +56,7 @@ static void drop_idle_corners(ShapePiece *piece) {
 
 Figure facet_seen_from(const Scene *scene, uint32_t facet, DVec origin, FigureRoom *room) {
     uint32_t bodies[FACET_CORNERS];
-    ShapePiece piece = {.count = facet_bodies(scene, facet, bodies),
+    ShapePiece piece = {.count = corner_bodies(scene, facet, bodies),
                         .radius = owner_of(scene, facet)->radius};
     for (uint32_t k = 0; k < piece.count; k++) {
         piece.vertices[k] = dvec_sub(scene->bodies.at[bodies[k]].center, origin);
@@ -67,7 +67,7 @@ Figure facet_seen_from(const Scene *scene, uint32_t facet, DVec origin, FigureRo
 
 uint32_t nearest_corner(const Scene *scene, uint32_t facet, DVec point) {
     uint32_t bodies[FACET_CORNERS];
-    const uint32_t count = facet_bodies(scene, facet, bodies);
+    const uint32_t count = corner_bodies(scene, facet, bodies);
     uint32_t nearest = bodies[0];
     for (uint32_t k = 1; k < count; k++) {
         if (dvec_distance(scene->bodies.at[bodies[k]].center, point) <

@@ -147,7 +147,7 @@ static bool claim_particle(Scene *scene, uint32_t body, uint32_t soft, uint32_t 
 static bool is_present(const Scene *scene, uint32_t party) {
     if (party & OTHER_FACET) {
         uint32_t bodies[FACET_CORNERS];
-        return facet_bodies(scene, party & ~OTHER_FACET, bodies) > 0;
+        return corner_bodies(scene, party & ~OTHER_FACET, bodies) > 0;
     }
     const Piece *piece = &scene->pieces.at[party];
     return piece->shape != NONE && scene->bodies.at[piece->body].enabled;

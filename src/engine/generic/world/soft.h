@@ -11,7 +11,7 @@ uint32_t soft_index(const Scene *scene, PhysimSoftId id);
 uint32_t soft_with_facet(const Scene *scene, uint32_t facet);
 
 // Returns how many corners it has, or 0 if one is missing or disabled.
-uint32_t facet_bodies(const Scene *scene, uint32_t facet, uint32_t bodies[FACET_CORNERS]);
+uint32_t corner_bodies(const Scene *scene, uint32_t facet, uint32_t bodies[FACET_CORNERS]);
 
 // Wakes the bodies and the soft bodies that are within the contact margin of this one.
 void wake_neighbors(Scene *scene, uint32_t body);

@@ -15,7 +15,7 @@ typedef struct Exposed {
 
 static Exposed expose(const Scene *scene, uint32_t facet, DVec center) {
     Exposed exposed = {0};
-    exposed.count = facet_bodies(scene, facet, exposed.body);
+    exposed.count = corner_bodies(scene, facet, exposed.body);
     for (uint32_t k = 0; k < exposed.count; k++) {
         exposed.corner[k] = dvec_sub(scene->bodies.at[exposed.body[k]].center, center);
     }

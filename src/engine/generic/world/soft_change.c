@@ -29,7 +29,7 @@ uint32_t soft_with_facet(const Scene *scene, uint32_t facet) {
     return low;
 }
 
-uint32_t facet_bodies(const Scene *scene, uint32_t facet, uint32_t bodies[FACET_CORNERS]) {
+uint32_t corner_bodies(const Scene *scene, uint32_t facet, uint32_t bodies[FACET_CORNERS]) {
     const uint32_t first = scene->soft_bodies.at[soft_with_facet(scene, facet)].particles.first;
     const uint32_t count = facet_corner_count(scene->facets.at[facet]);
     for (uint32_t k = 0; k < count; k++) {

@@ -15,7 +15,7 @@ static DVec shift_of(const Scene *scene, uint32_t body) {
 
 static DVec facet_shift(const Scene *scene, uint32_t facet) {
     uint32_t bodies[FACET_CORNERS];
-    const uint32_t count = facet_bodies(scene, facet, bodies);
+    const uint32_t count = corner_bodies(scene, facet, bodies);
     DVec sum = {0};
     for (uint32_t k = 0; k < count; k++) {
         sum = dvec_add(sum, shift_of(scene, bodies[k]));
