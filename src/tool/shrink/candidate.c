@@ -56,7 +56,7 @@ Culprits candidate_culprits(const Candidate *candidate) {
         const Incident *incident = &candidate->sighting.incident;
         culprits = (Culprits){{incident->body_a, incident->body_b}, incident->joint};
     }
-    if (expectation->body_count == 1) {
+    if (expectation->body_count == 1 || expectation->as_whole) {
         culprits.bodies[0] = expectation->bodies[0];
     }
     if (expectation->shape_count == 1) {
@@ -79,10 +79,23 @@ Culprits candidate_culprits(const Candidate *candidate) {
     return culprits;
 }
 
+// The first particle, for any of a soft body's.
+static uint32_t whole_of(const Scenario *scenario, uint32_t body) {
+    const ScenarioSoft *soft = scenario_soft_of(scenario, body);
+    return soft ? soft->first_particle : body;
+}
+
+bool culprits_have(Culprits culprits, const Scenario *scenario, uint32_t body) {
+    const uint32_t whole = whole_of(scenario, body);
+    return body != SCENARIO_NONE && (whole == whole_of(scenario, culprits.bodies[0]) ||
+                                     whole == whole_of(scenario, culprits.bodies[1]));
+}
+
 Culprits culprits_in(Culprits culprits, const Scenario *own, const Scenario *other) {
     for (size_t i = 0; i < COUNT_OF(culprits.bodies); i++) {
         if (culprits.bodies[i] != SCENARIO_NONE) {
-            culprits.bodies[i] = scenario_find_body(other, own->bodies.at[culprits.bodies[i]].name);
+            culprits.bodies[i] =
+                scenario_find_body(other, own->bodies.at[whole_of(own, culprits.bodies[i])].name);
         }
     }
     if (culprits.joint != SCENARIO_NONE) {

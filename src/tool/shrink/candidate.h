@@ -39,10 +39,16 @@ static inline const Expectation *candidate_expectation(const Candidate *candidat
     return candidate->scenario->expectations.at;
 }
 
+// A soft body counts as one.
+static inline uint32_t candidate_body_count(const Candidate *candidate) {
+    return scenario_rigid_count(candidate->scenario) + candidate->scenario->soft_bodies.count;
+}
+
 // Ends a scenario at that step, without the events that then have no effect.
 void end_run_at(Scenario *scenario, uint32_t step);
 
-// The bodies and the joint that the fault is about. Each may be SCENARIO_NONE.
+// The bodies and the joint that the fault is about. Each may be SCENARIO_NONE. A particle
+// stands for its whole soft body, whose particles change as it gets coarser.
 typedef struct Culprits {
     uint32_t bodies[2];
     uint32_t joint;
@@ -52,9 +58,7 @@ Culprits candidate_culprits(const Candidate *candidate);
 // Those of the same names in another scenario.
 Culprits culprits_in(Culprits culprits, const Scenario *own, const Scenario *other);
 
-static inline bool culprits_have(Culprits culprits, uint32_t body) {
-    return body != SCENARIO_NONE && (body == culprits.bodies[0] || body == culprits.bodies[1]);
-}
+bool culprits_have(Culprits culprits, const Scenario *scenario, uint32_t body);
 
 // Sees each step of a run, and returns whether to take another.
 typedef struct StepVisitor {

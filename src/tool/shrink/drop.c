@@ -1,4 +1,4 @@
-// Dropping whole bodies, joints, shapes and events.
+// Dropping whole bodies, rigid or soft, and joints, shapes, pins and events.
 #include "engine/2d/math/dvec.h"
 #include "engine/common/sort.h"
 #include "engine/common/vec3.h"
@@ -8,9 +8,10 @@
 #include <stdlib.h>
 
 typedef struct Neighbour {
-    double reach; // no part of it is farther from its origin
-    double gap;   // the least over the run, between its reach and the first culprit's
-    uint32_t body, number;
+    double reach;       // no part of it is farther from its origin
+    double gap;         // the least over the run, between its reach and the first culprit's
+    uint32_t body, end; // a soft body has the particles from the one to before the other
+    uint32_t number;
 } Neighbour;
 
 typedef struct Approach {
@@ -47,8 +48,10 @@ static bool note_gaps(void *context, const RunStep *step) {
     const PhysimVec3 culprit = position_of(&step->frame, approach->culprit);
     for (uint32_t i = 0; i < approach->neighbours.count; i++) {
         Neighbour *neighbour = &approach->neighbours.at[i];
-        const double distance = vec3_distance(position_of(&step->frame, i), culprit);
-        neighbour->gap = dmin(neighbour->gap, distance - neighbour->reach);
+        for (uint32_t body = neighbour->body; body < neighbour->end; body++) {
+            const double distance = vec3_distance(position_of(&step->frame, body), culprit);
+            neighbour->gap = dmin(neighbour->gap, distance - neighbour->reach);
+        }
     }
     return step->frame.step < approach->last_step;
 }
@@ -63,7 +66,8 @@ static int farthest_first(const void *left, const void *right) {
 static bool list_neighbours(const Best *best, Approach *approach, Error *error) {
     const Scenario *scenario = best->candidate.scenario;
     JSON_EACH(entry, json_member(best->document.root, "bodies")) {
-        Neighbour neighbour = {0, INFINITY, approach->neighbours.count, value_number(entry)};
+        const uint32_t index = approach->neighbours.count;
+        Neighbour neighbour = {0, INFINITY, index, index + 1, value_number(entry)};
         const ScenarioBody *body = &scenario->bodies.at[neighbour.body];
         for (uint32_t i = 0; i < body->shape_count; i++) {
             const ScenarioShape *shape = &scenario->shapes.at[body->first_shape + i];
@@ -74,6 +78,16 @@ static bool list_neighbours(const Best *best, Approach *approach, Error *error) 
         if (!ARRAY_PUSH(&default_allocator, approach->neighbours, neighbour)) {
             return error_no_memory(error);
         }
+    }
+    const ScenarioSoft *soft = scenario->soft_bodies.at;
+    JSON_EACH(entry, json_member(best->document.root, "soft_bodies")) {
+        const Neighbour neighbour = {
+            DEF_OF(scenario, soft, spacing) + DEF_OF(scenario, soft, radius), INFINITY,
+            soft->first_particle, soft_end(soft), value_number(entry)};
+        if (!ARRAY_PUSH(&default_allocator, approach->neighbours, neighbour)) {
+            return error_no_memory(error);
+        }
+        soft++;
     }
     return approach->culprit == SCENARIO_NONE ||
            best_run(best, (StepVisitor){note_gaps, approach, NULL}, error);
@@ -91,7 +105,7 @@ static bool list_bodies(const Reduction *reduction, const Best *best, IndexArray
     }
     for (uint32_t i = 0; ok && i < approach.neighbours.count; i++) {
         const Neighbour *neighbour = &approach.neighbours.at[i];
-        ok = culprits_have(culprits, neighbour->body) ||
+        ok = culprits_have(culprits, best->candidate.scenario, neighbour->body) ||
              ARRAY_PUSH(&default_allocator, *items, neighbour->number) || error_no_memory(error);
     }
     ARRAY_FREE(&default_allocator, approach.neighbours);
@@ -135,11 +149,24 @@ static bool list_shapes(const Reduction *reduction, const Best *best, IndexArray
     return true;
 }
 
+static bool list_pins(const Reduction *reduction, const Best *best, IndexArray *items,
+                      Error *error) {
+    (void)reduction;
+    JSON_EACH(soft, json_member(best->document.root, "soft_bodies")) {
+        if (!list_entries(json_member(soft, "pinned"), SCENARIO_NONE, items, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 const Reduction drop_bodies = {"dropping bodies", SCHEDULE_RANKED, GAIN_SMALLER, 0,
                                list_bodies,       edit_omit};
 const Reduction drop_joints = {"dropping joints", SCHEDULE_HALVES, GAIN_SMALLER, 0,
                                list_joints,       edit_omit};
 const Reduction drop_shapes = {"dropping shapes", SCHEDULE_HALVES, GAIN_SMALLER, 0,
                                list_shapes,       edit_omit};
+const Reduction drop_pins = {"dropping pins", SCHEDULE_HALVES, GAIN_SMALLER, 0,
+                             list_pins,       edit_omit};
 const Reduction drop_events = {"dropping events", SCHEDULE_HALVES, GAIN_SMALLER, 0,
                                list_events,       edit_omit};

@@ -1,11 +1,13 @@
 #include "tool/shrink/edit.h"
 
 #include "tool/scenario/storage.h"
+#include "tool/shrink/lattices.h"
 #include "tool/support/json.h"
 #include "tool/support/number.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double negligible = 0.05;
 
@@ -52,7 +54,7 @@ static void print_value(const Edit *edit, const cJSON *node, Json *json) {
     }
 }
 
-// The entries of a list of bodies or joints.
+// The entries of a list of bodies or joints. A particle's is that of its soft body.
 typedef struct NamedList {
     const NameTable *names;
     IndexArray numbers;
@@ -67,10 +69,41 @@ static bool list_entries(const cJSON *list, NamedList *named) {
     return true;
 }
 
+static bool list_particles(const Scenario *scenario, const cJSON *soft_bodies, NamedList *bodies) {
+    const ScenarioSoft *soft = scenario->soft_bodies.at;
+    JSON_EACH(entry, soft_bodies) {
+        while (bodies->numbers.count < soft_end(soft)) {
+            if (!ARRAY_PUSH(&default_allocator, bodies->numbers, value_number(entry))) {
+                return false;
+            }
+        }
+        soft++;
+    }
+    return true;
+}
+
+static bool is_entry_omitted(const Edit *edit, const NamedList *list, uint32_t index) {
+    return index < list->numbers.count && edit->marks[list->numbers.at[index]] == MARK_OMIT;
+}
+
 static bool is_omitted(const Edit *edit, const NamedList *list, const cJSON *reference) {
     const char *name = cJSON_GetStringValue(reference);
-    const uint32_t index = name ? names_find(list->names, name) : SCENARIO_NONE;
-    return index < list->numbers.count && edit->marks[list->numbers.at[index]] == MARK_OMIT;
+    return name && is_entry_omitted(edit, list, names_find(list->names, name));
+}
+
+// A side of a touch may also be a whole soft body, as NAME or NAME/*.
+static bool is_side_omitted(const Edit *edit, const NamedList *bodies, const cJSON *side) {
+    const Scenario *scenario = edit->best->candidate.scenario;
+    char name[SCENARIO_MAX_NAME + 1];
+    const int length =
+        snprintf(name, sizeof name, "%s", cJSON_IsString(side) ? side->valuestring : "");
+    if (length > 2 && length < (int)sizeof name && strcmp(name + length - 2, "/*") == 0) {
+        name[length - 2] = '\0';
+    }
+    const uint32_t soft = scenario_find_soft(scenario, name);
+    return is_omitted(edit, bodies, side) ||
+           (soft != SCENARIO_NONE &&
+            is_entry_omitted(edit, bodies, scenario->soft_bodies.at[soft].first_particle));
 }
 
 static void omit_orphans(Edit *edit, const cJSON *entries, const NamedList *bodies,
@@ -84,7 +117,7 @@ static void omit_orphans(Edit *edit, const cJSON *entries, const NamedList *bodi
                       is_omitted(edit, joints, json_member(entry, joint_keys[i]));
         }
         JSON_EACH(body, json_member(json_member(entry, "when"), "touch")) {
-            orphan |= is_omitted(edit, bodies, body);
+            orphan |= is_side_omitted(edit, bodies, body);
         }
         if (orphan) {
             edit->marks[value_number(entry)] = MARK_OMIT;
@@ -94,9 +127,11 @@ static void omit_orphans(Edit *edit, const cJSON *entries, const NamedList *bodi
 
 static bool omit_dependents(Edit *edit) {
     const cJSON *root = edit->best->document.root;
-    const ScenarioStorage *storage = edit->best->candidate.scenario->storage;
+    const Scenario *scenario = edit->best->candidate.scenario;
+    const ScenarioStorage *storage = scenario->storage;
     NamedList bodies = {.names = &storage->body_names}, joints = {.names = &storage->joint_names};
     const bool listed = list_entries(json_member(root, "bodies"), &bodies) &&
+                        list_particles(scenario, json_member(root, "soft_bodies"), &bodies) &&
                         list_entries(json_member(root, "joints"), &joints);
     // Twice, because a gear may stand before the joints that it couples.
     omit_orphans(edit, json_member(root, "joints"), &bodies, &joints);
@@ -117,6 +152,9 @@ static bool read_edited(const Edit *edit, Scenario **scenario, Error *error) {
     const bool read = text_close_stream(&edited.text, stream, error) &&
                       candidate_read(&edited, NULL, scenario, error);
     candidate_free(&edited);
+    if (read && !keeps_lattices(edit->best->candidate.scenario, *scenario)) {
+        return error_set(error, ERROR_INPUT, "its particles are numbered afresh");
+    }
     // The reader warns of what it ignores or replaces, such as a mass that was rounded to 0.
     return read && ((*scenario)->warnings.count <= edit->best->candidate.scenario->warnings.count ||
                     error_set(error, ERROR_INPUT, "%s", (*scenario)->warnings.at[0]));

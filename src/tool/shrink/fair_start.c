@@ -15,8 +15,8 @@ static bool count_strained_pairs(const Scenario *scenario, Culprits culprits, ui
     const int named = (culprits.bodies[0] != SCENARIO_NONE) + (culprits.bodies[1] != SCENARIO_NONE);
     *count = 0;
     for (uint32_t i = 0; i < pairs.count; i++) {
-        const int theirs = culprits_have(culprits, key_high(pairs.at[i])) +
-                           culprits_have(culprits, key_low(pairs.at[i]));
+        const int theirs = culprits_have(culprits, scenario, key_high(pairs.at[i])) +
+                           culprits_have(culprits, scenario, key_low(pairs.at[i]));
         *count += theirs >= named;
     }
     ARRAY_FREE(&default_allocator, pairs);

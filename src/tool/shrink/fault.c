@@ -63,12 +63,14 @@ typedef struct FigureWatch {
     Sighting *sighting;
 } FigureWatch;
 
-static bool is_theirs(const Incident *incident, const Culprits *culprits) {
+static bool is_theirs(const Scenario *scenario, const Incident *incident,
+                      const Culprits *culprits) {
     if (incident->joint != SCENARIO_NONE) {
         return incident->joint == culprits->joint;
     }
-    return culprits_have(*culprits, incident->body_a) &&
-           (incident->body_b == SCENARIO_NONE || culprits_have(*culprits, incident->body_b));
+    return culprits_have(*culprits, scenario, incident->body_a) &&
+           (incident->body_b == SCENARIO_NONE ||
+            culprits_have(*culprits, scenario, incident->body_b));
 }
 
 static bool watch_figure(void *context, const RunStep *step) {
@@ -87,7 +89,7 @@ static bool watch_figure(void *context, const RunStep *step) {
     for (uint32_t i = 0; too_high && i < step->verdict.incident_count; i++) {
         const Incident *incident = &step->verdict.incidents[i];
         if (figure_of_incident(incident->kind) == metric &&
-            (!watch->culprits || is_theirs(incident, watch->culprits))) {
+            (!watch->culprits || is_theirs(step->scenario, incident, watch->culprits))) {
             sighting->has_incident = true;
             sighting->incident = *incident;
             break;

@@ -42,10 +42,12 @@ static bool matches_any(const TextList *patterns, const char *name) {
     return matches;
 }
 
-static const char *new_name(Arena *arena, const NameTable *taken, const TextList *patterns,
-                            const char *noun, uint32_t index) {
+static const char *new_name(ScenarioStorage *storage, const NameTable *taken,
+                            const TextList *patterns, const char *noun, uint32_t index) {
+    Arena *arena = &storage->arena;
     const char *name = arena_format(arena, "%s%u", noun, index);
     for (int i = 0; name && (names_find(taken, name) != SCENARIO_NONE ||
+                             names_find(&storage->soft_names, name) != SCENARIO_NONE ||
                              (i < MOST_RENAMINGS && matches_any(patterns, name)));
          i++) {
         name = arena_format(arena, "_%s_", name);
@@ -59,15 +61,13 @@ bool name_everything(Scenario *scenario, Error *error) {
     bool ok = list_patterns(scenario, &patterns);
     for (uint32_t i = 0; ok && i < scenario->bodies.count; i++) {
         const char **name = &scenario->bodies.at[i].name;
-        *name =
-            *name ? *name : new_name(&storage->arena, &storage->body_names, &patterns, "body", i);
+        *name = *name ? *name : new_name(storage, &storage->body_names, &patterns, "body", i);
         ok = *name;
     }
     patterns.count = 0;
     for (uint32_t i = 0; ok && i < scenario->joints.count; i++) {
         const char **name = &scenario->joints.at[i].name;
-        *name =
-            *name ? *name : new_name(&storage->arena, &storage->joint_names, &patterns, "joint", i);
+        *name = *name ? *name : new_name(storage, &storage->joint_names, &patterns, "joint", i);
         ok = *name;
     }
     ARRAY_FREE(&default_allocator, patterns);

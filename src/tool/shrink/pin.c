@@ -104,7 +104,7 @@ static bool narrow(Scenario *scenario, const Choice *choice, Error *error) {
         pinned.bounds[0] = pinned.bounds[choice->outcome.bound];
         pinned.bound_count = 1;
     }
-    if (!pinned.any_step && pinned.kind == EXPECT_BODY) {
+    if (!pinned.any_step && pinned.kind == EXPECT_BODY && !pinned.as_whole) {
         pinned.subject = scenario->bodies.at[choice->outcome.body].name;
         pinned.bodies = &choice->outcome.body;
         pinned.body_count = 1;

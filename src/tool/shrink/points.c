@@ -1,6 +1,7 @@
 // Dropping the vertices of outlines and hulls, the heights of heightfields and the faces of meshes.
-// They are numbered through all the shapes.
+// They are numbered through all the shapes, and then the soft bodies.
 #include "tool/scenario/storage.h"
+#include "tool/shrink/lattices.h"
 #include "tool/shrink/reduction.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@ typedef struct Stock {
     uint32_t count, fewest;
 } Stock;
 
-static Stock stock_of(const Scenario *scenario, const ScenarioShape *shape) {
+static Stock shape_stock(const Scenario *scenario, const ScenarioShape *shape) {
     const PhysimShapeDef *flat = &shape->def;
     const Physim3ShapeDef *def = &shape->def3;
     if (scenario->dimensions == 2) {
@@ -25,13 +26,31 @@ static Stock stock_of(const Scenario *scenario, const ScenarioShape *shape) {
                : (Stock){def->vertex_count + def->rows + def->columns, 4};
 }
 
+// A 3D balloon's triangles must stay closed, so it keeps them all.
+static Stock soft_stock(const Scenario *scenario, const ScenarioSoft *soft) {
+    const bool closed = scenario->dimensions == 3 && soft->def3.triangle_count > 0;
+    return (Stock){closed ? 0 : DEF_OF(scenario, soft, vertex_count),
+                   soft->def.type == PHYSIM_SOFT_ROPE ? 2 : scenario->dimensions + 1};
+}
+
+// An owner is a shape, or a soft body. Those count on from the shapes.
+static uint32_t owner_count(const Scenario *scenario) {
+    return scenario->shapes.count + scenario->soft_bodies.count;
+}
+
+static Stock stock_of(const Scenario *scenario, uint32_t owner) {
+    return owner < scenario->shapes.count
+               ? shape_stock(scenario, &scenario->shapes.at[owner])
+               : soft_stock(scenario, &scenario->soft_bodies.at[owner - scenario->shapes.count]);
+}
+
 static bool list_points(const Reduction *reduction, const Best *best, IndexArray *items,
                         Error *error) {
     (void)reduction;
     const Scenario *scenario = best->candidate.scenario;
     uint32_t first = 0;
-    for (uint32_t i = 0; i < scenario->shapes.count; i++) {
-        const Stock stock = stock_of(scenario, &scenario->shapes.at[i]);
+    for (uint32_t i = 0; i < owner_count(scenario); i++) {
+        const Stock stock = stock_of(scenario, i);
         for (uint32_t k = 0; stock.count > stock.fewest && k < stock.count; k++) {
             if (!ARRAY_PUSH(&default_allocator, *items, first + k)) {
                 return error_no_memory(error);
@@ -168,8 +187,25 @@ static bool crop_grid(Arena *arena, Physim3ShapeDef *def, uint32_t first, uint32
     return heights;
 }
 
-static bool drop_span(Scenario *scenario, ScenarioShape *shape, uint32_t first, uint32_t end) {
+static bool drop_soft(Scenario *scenario, ScenarioSoft *soft, uint32_t first, uint32_t end) {
     Arena *arena = &scenario->storage->arena;
+    uint32_t *count = &DEF_OF(scenario, soft, vertex_count);
+    if (scenario->dimensions == 3) {
+        soft->def3.vertices =
+            without(arena, soft->def3.vertices, sizeof(PhysimVec3), count, first, end);
+        return soft->def3.vertices;
+    }
+    soft->def.vertices = without(arena, soft->def.vertices, sizeof(PhysimVec2), count, first, end);
+    return soft->def.vertices;
+}
+
+static bool drop_span(Scenario *scenario, uint32_t owner, uint32_t first, uint32_t end) {
+    if (owner >= scenario->shapes.count) {
+        return drop_soft(scenario, &scenario->soft_bodies.at[owner - scenario->shapes.count], first,
+                         end);
+    }
+    Arena *arena = &scenario->storage->arena;
+    ScenarioShape *shape = &scenario->shapes.at[owner];
     Physim3ShapeDef *def = &shape->def3;
     if (scenario->dimensions == 2) {
         return drop_flat(arena, &shape->def, first, end);
@@ -191,9 +227,9 @@ static bool apply_points(const Reduction *reduction, const Best *best, Items ite
     }
     const uint32_t low = items.at[0], high = items.at[items.count - 1] + 1;
     uint32_t offset = 0;
-    for (uint32_t i = 0; i < (*scenario)->shapes.count && offset < high; i++) {
-        ScenarioShape *shape = &(*scenario)->shapes.at[i];
-        const Stock stock = stock_of(*scenario, shape);
+    bool reshaped = false;
+    for (uint32_t i = 0; i < owner_count(*scenario) && offset < high; i++) {
+        const Stock stock = stock_of(*scenario, i);
         const uint32_t count = stock.count;
         const uint32_t first = past(low, offset);
         const uint32_t end = high - offset < count ? high - offset : count;
@@ -204,11 +240,12 @@ static bool apply_points(const Reduction *reduction, const Best *best, Items ite
         if (count - (end - first) < stock.fewest) {
             return error_set(error, ERROR_INPUT, "too few points are left");
         }
-        if (!drop_span(*scenario, shape, first, end)) {
+        if (!drop_span(*scenario, i, first, end)) {
             return error_no_memory(error);
         }
+        reshaped = i >= (*scenario)->shapes.count;
     }
-    return true;
+    return !reshaped || follow_new_lattices(*scenario, error);
 }
 
 const Reduction drop_points = {"dropping vertices", SCHEDULE_HALVES, GAIN_SMALLER, 0,

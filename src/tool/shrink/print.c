@@ -5,7 +5,12 @@
 static const char *const list_names[LIST_COUNT] = {[LIST_BODIES] = "bodies",
                                                    [LIST_SHAPES] = "shapes",
                                                    [LIST_JOINTS] = "joints",
-                                                   [LIST_EVENTS] = "events"};
+                                                   [LIST_EVENTS] = "events",
+                                                   [LIST_SOFT_BODIES] = "soft_bodies"};
+
+static bool has_soft_bodies(const Shrunk *shrunk) {
+    return shrunk->before.entries[LIST_SOFT_BODIES] > 0;
+}
 
 static void print_line(FILE *stream, const char *label, const char *words) {
     fprintf(stream, "%-9s", label);
@@ -19,14 +24,19 @@ void shrunk_print(const Shrunk *shrunk, const char *command, FILE *stream) {
         [SHRINK_OUT_OF_TRIES] = ", which is the limit: --tries allows more",
         [SHRINK_INTERRUPTED] = ", until it was interrupted: this is the smallest so far",
     };
-    fprintf(stream, "%-7s%8s%8s\n", "", "before", "after");
+    const int width = has_soft_bodies(shrunk) ? 12 : 7;
+    fprintf(stream, "%-*s%8s%8s\n", width, "", "before", "after");
     for (ScenarioList list = 0; list < LIST_COUNT; list++) {
         if (shrunk->before.entries[list] > 0 || shrunk->after.entries[list] > 0) {
-            fprintf(stream, "%-7s%8u%8u\n", list_names[list], shrunk->before.entries[list],
+            fprintf(stream, "%-*s%8u%8u\n", width, list_names[list], shrunk->before.entries[list],
                     shrunk->after.entries[list]);
         }
     }
-    fprintf(stream, "%-7s%8u%8u\n\n", "steps", shrunk->before.steps, shrunk->after.steps);
+    if (has_soft_bodies(shrunk)) {
+        fprintf(stream, "%-*s%8u%8u\n", width, "particles", shrunk->before.particles,
+                shrunk->after.particles);
+    }
+    fprintf(stream, "%-*s%8u%8u\n\n", width, "steps", shrunk->before.steps, shrunk->after.steps);
     print_line(stream, "fault", shrunk->fault);
     print_line(stream, "fails", shrunk->method);
     if (*shrunk->control) {
@@ -42,10 +52,15 @@ void shrunk_print(const Shrunk *shrunk, const char *command, FILE *stream) {
     }
 }
 
-static void print_size(Json *json, const char *key, const SceneSize *size) {
+static void print_size(Json *json, const char *key, const SceneSize *size, bool soft) {
     json_object(json, key);
     for (ScenarioList list = 0; list < LIST_COUNT; list++) {
-        json_integer(json, list_names[list], size->entries[list]);
+        if (soft || list != LIST_SOFT_BODIES) {
+            json_integer(json, list_names[list], size->entries[list]);
+        }
+    }
+    if (soft) {
+        json_integer(json, "particles", size->particles);
     }
     json_integer(json, "steps", size->steps);
     json_end(json);
@@ -65,8 +80,8 @@ void shrunk_print_json(const Shrunk *shrunk, FILE *stream) {
     json_string(&json, "figure",
                 expectation->kind == EXPECT_METRIC ? metric_names[expectation->metric] : NULL);
     json_string(&json, "fault", shrunk->fault);
-    print_size(&json, "before", &shrunk->before);
-    print_size(&json, "after", &shrunk->after);
+    print_size(&json, "before", &shrunk->before, has_soft_bodies(shrunk));
+    print_size(&json, "after", &shrunk->after, has_soft_bodies(shrunk));
     json_integer(&json, "start", shrunk->start);
     json_integer(&json, "tries", shrunk->tries);
     json_string(&json, "ending", endings[shrunk->ending]);

@@ -58,4 +58,5 @@ enum {
 extern const Reduction start_later;       // its items are steps to start from
 extern const Reduction schedule_triggers; // gives triggered events the steps at which they fired
 extern const Reduction drop_bodies, drop_joints, drop_shapes, drop_events, drop_points;
+extern const Reduction drop_pins, coarsen_lattices; // of soft bodies
 extern const Reduction drop_keys, roundings[ROUNDING_COUNT];

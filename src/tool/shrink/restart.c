@@ -3,7 +3,7 @@
 #include "engine/common/trig.h"
 #include "tool/scenario/joint_pose.h"
 #include "tool/shrink/later_events.h"
-#include "tool/shrink/reduction.h"
+#include "tool/shrink/soft_start.h"
 
 #include <math.h>
 
@@ -11,7 +11,14 @@
 static bool list_starts(const Reduction *reduction, const Best *best, IndexArray *items,
                         Error *error) {
     (void)reduction;
-    const uint32_t end = fault_keeps_value(&best->fault) ? 0 : best->candidate.sighting.step;
+    if (fault_keeps_value(&best->fault) || best->candidate.sighting.step == 0) {
+        return true;
+    }
+    uint32_t latest = best->candidate.sighting.step - 1;
+    if (!limit_start_to_rest_shapes(best, &latest, error)) {
+        return false;
+    }
+    const uint32_t end = latest + 1;
     bool ok = true;
     for (uint32_t back = 1; ok && 2 * back < end; back += 1 + back / 3) {
         ok = ARRAY_PUSH(&default_allocator, *items, end - back);
@@ -73,6 +80,7 @@ static bool take_states(void *context, const RunStep *step) {
             DEF_OF(scenario, body, awake) = simulation_is_awake(step->simulation, i);
         }
     }
+    soft_bodies_start_from(step, scenario);
     restart->shifted = events_start_from(step, scenario);
     return false;
 }

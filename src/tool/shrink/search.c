@@ -96,7 +96,7 @@ static void show_progress(Pass *pass, Stretch stretch) {
     Search *search = pass->search;
     const Candidate *best = &search->best.candidate;
     char words[128];
-    snprintf(words, sizeof words, "%u bodies, %u steps; try %u, %s", best->scenario->bodies.count,
+    snprintf(words, sizeof words, "%u bodies, %u steps; try %u, %s", candidate_body_count(best),
              best->sighting.step, search->tries, pass->reduction->activity);
     progress_show(&search->progress, (double)(stretch.first + stretch.count) / pass->items.count,
                   words);

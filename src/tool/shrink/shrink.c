@@ -12,9 +12,9 @@ enum {
 
 // Until none of them works.
 static bool drop_parts(Search *search, Error *error) {
-    static const Reduction *const reductions[] = {&start_later, &drop_bodies,       &drop_joints,
-                                                  &drop_events, &schedule_triggers, &drop_shapes,
-                                                  &drop_points};
+    static const Reduction *const reductions[] = {&start_later, &drop_bodies, &coarsen_lattices,
+                                                  &drop_joints, &drop_events, &schedule_triggers,
+                                                  &drop_shapes, &drop_pins,   &drop_points};
     size_t idle = 0;
     for (size_t i = 0; idle < COUNT_OF(reductions); i = (i + 1) % COUNT_OF(reductions)) {
         const uint32_t successes = search->successes;
@@ -40,7 +40,7 @@ static bool minimise(Search *search, Error *error) {
         if (!drop_parts(search, error)) {
             return false;
         }
-        if (!best->fault.lenient && best->candidate.scenario->bodies.count > FEW_BODIES) {
+        if (!best->fault.lenient && candidate_body_count(&best->candidate) > FEW_BODIES) {
             best->fault.lenient = true;
             continue;
         }
@@ -55,7 +55,8 @@ static bool minimise(Search *search, Error *error) {
 }
 
 static SceneSize size_of(const Scenario *scenario) {
-    SceneSize size = {.steps = scenario->steps};
+    SceneSize size = {.particles = scenario->bodies.count - scenario_rigid_count(scenario),
+                      .steps = scenario->steps};
     for (ScenarioList list = 0; list < LIST_COUNT; list++) {
         size.entries[list] = scenario_list_length(scenario, list);
     }

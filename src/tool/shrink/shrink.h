@@ -30,7 +30,7 @@ typedef struct ShrinkOptions {
 
 typedef struct SceneSize {
     uint32_t entries[LIST_COUNT];
-    uint32_t steps;
+    uint32_t particles, steps;
 } SceneSize;
 
 typedef enum ShrinkEnding {

@@ -6,10 +6,10 @@
 
 // These say what is being asked of the engine: without its `bullet` flag a body tunnels for a
 // reason that is no news. The lists have reductions of their own.
-static const char *const kept_keys[] = {"format", "dimensions", "name",   "hz",     "steps",
-                                        "method", "tolerances", "expect", "bodies", "shapes",
-                                        "joints", "events",     "type",   "bullet", "welding",
-                                        "step",   "body",       "joint",  NULL};
+static const char *const kept_keys[] = {"format", "dimensions", "name",   "hz",          "steps",
+                                        "method", "tolerances", "expect", "bodies",      "shapes",
+                                        "joints", "events",     "type",   "bullet",      "welding",
+                                        "step",   "body",       "joint",  "soft_bodies", NULL};
 static const char *const exact_keys[] = {"hz", "method", "tolerances", "expect", NULL};
 
 static bool is_among(const char *key, const char *const *keys) {
@@ -50,6 +50,9 @@ static bool list_keys(const Reduction *reduction, const Best *best, IndexArray *
         JSON_EACH(shape, json_member(body, "shapes")) {
             ok = ok && add_optional_keys(shape, &shape_form, dimensions, items);
         }
+    }
+    JSON_EACH(soft, json_member(root, "soft_bodies")) {
+        ok = ok && add_optional_keys(soft, &soft_form, dimensions, items);
     }
     JSON_EACH(joint, json_member(root, "joints")) {
         ok = ok && add_optional_keys(joint, &joint_form, dimensions, items);
