@@ -28,18 +28,29 @@ export const isDynamic = (def) => (def.type ?? "dynamic") === "dynamic";
 //   motionOf(entry), putMotion(entry, motion)
 //   turnTo(entry, move)      the parts of the turn that a `move_to` asks for, or nulls
 //   actions(entry, event)    a function for each other key of a body's event
+//   createSoftBody(def)      if it can: a particle's entry for each, with read() and apply(event)
 export class Adapter {
   constructor(scenario, dimensions) {
     if ((scenario.dimensions ?? 2) !== dimensions) {
       refuse(`a scenario whose "dimensions" is not ${dimensions}`);
     }
     scenario.events?.forEach((event) => refuseKeys(event, ["when", "explosion"]));
+    if (scenario.soft_bodies?.length && !this.createSoftBody) {
+      refuse("a soft body");
+    }
     Object.assign(this, { scenario, dimensions, dt: 1 / (scenario.hz ?? 60), steered: new Set() });
   }
 
   populate() {
-    this.bodies = this.scenario.bodies.map((def) =>
-      ({ ...this.createBody(def), enabled: def.enabled ?? true, row: "", arrivals: [] }));
+    const { bodies = [], soft_bodies: softBodies = [] } = this.scenario;
+    if (softBodies.some((def) => !def.lattice)) {
+      throw new Refusal('a soft body has no "lattice": use physim expand --lattice');
+    }
+    this.bodies = [
+      ...bodies.map((def) => ({ ...this.createBody(def), enabled: def.enabled ?? true, row: "", arrivals: [] })),
+      ...softBodies.flatMap((def) => this.createSoftBody(def))
+        .map((particle) => Object.assign(particle, { isParticle: true, enabled: true })),
+    ];
     this.ground = this.createBody({ type: "static" });
     this.joints = (this.scenario.joints ?? []).map((def) => ({ def, joint: this.createJoint(def) }));
   }
@@ -49,7 +60,8 @@ export class Adapter {
   }
 
   endsOf(joint) {
-    return ["a" in joint ? this.find(this.bodies, joint.a) : this.ground, this.find(this.bodies, joint.b)];
+    const ends = ["a" in joint ? this.find(this.bodies, joint.a) : this.ground, this.find(this.bodies, joint.b)];
+    return ends.some((end) => end.isParticle) ? refuse("a joint to a particle") : ends;
   }
 
   // Sets the parts that are given, which are stopped at the step `arrival`.
@@ -100,11 +112,11 @@ export class Adapter {
   }
 
   apply(event, step) {
+    const applyTo = (entry) => entry.isParticle ? entry.apply(event) : this.applyToBody(event, entry, step);
     if (event.body === "*" && !this.find(this.bodies, "*")) {
-      this.bodies.filter(({ def, enabled }) => isDynamic(def) && (enabled || event.enabled))
-        .forEach((entry) => this.applyToBody(event, entry, step));
+      this.bodies.filter(({ def, enabled }) => isDynamic(def) && (enabled || event.enabled)).forEach(applyTo);
     } else if ("body" in event) {
-      this.applyToBody(event, this.find(this.bodies, event.body), step);
+      applyTo(this.find(this.bodies, event.body));
     } else if ("joint" in event) {
       this.applyToJoint(event, this.find(this.joints, event.joint));
     } else if (event.gravity) {
@@ -138,8 +150,8 @@ export class Adapter {
       this.step();
       spent += performance.now() - start;
       if (trace !== null || events.length > 0) {
-        this.bodies.filter(({ def, enabled }) => enabled && def.type !== "static")
-          .forEach((entry) => this.read(entry));
+        this.bodies.filter(({ def, enabled, isParticle }) => enabled && (isParticle || def.type !== "static"))
+          .forEach((entry) => entry.isParticle ? entry.read() : this.read(entry));
       }
     }
   }

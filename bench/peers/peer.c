@@ -97,6 +97,9 @@ static bool create_world(Peer *peer) {
                          "%s cannot express a scenario whose \"dimensions\" is not %u", peer_name(),
                          peer_dimensions());
     }
+    if (scenario->soft_bodies.count > 0) {
+        return error_set(&peer->error, ERROR_INPUT, "%s cannot express a soft body", peer_name());
+    }
     if (scenario_has_triggers(scenario)) {
         return error_set(
             &peer->error, ERROR_INPUT,

@@ -1,5 +1,6 @@
 // What Rapier's adapters for 2D and 3D share. It keeps its default solver settings.
 import { Adapter, Refusal, isDynamic, main, refuse, refuseKeys } from "./adapter.js";
+import { Particle, describeSoftBody } from "./rapier_soft.js";
 
 const SPEED_CAP = 400; // length units a second, which its JavaScript API cannot change
 
@@ -23,7 +24,8 @@ export class RapierAdapter extends Adapter {
     this.useLengthUnit(Number(options["length-unit"] ?? 1));
     this.softCcd = options["soft-ccd"] ? SPEED_CAP * this.world.lengthUnit * this.dt : 0;
     // Its own filter has 16 bits and no groups; beyond that it takes a callback, which is slow.
-    if (scenario.bodies.some((body) => body.shapes?.some((shape) => shape.group || shape.category > 0xffff))) {
+    const filters = [...(scenario.bodies ?? []).flatMap((body) => body.shapes ?? []), ...scenario.soft_bodies ?? []];
+    if (filters.some((filter) => filter.group || filter.category > 0xffff)) {
       this.queue = new RAPIER.EventQueue(true);
       this.hooks = {
         filterContactPair: (a, b) =>
@@ -62,7 +64,7 @@ export class RapierAdapter extends Adapter {
   }
 
   // Its JavaScript API cannot change a contact.
-  createCollider(shape, desc, body) {
+  describeSurface(shape, desc) {
     refuseKeys(shape, ["one_way", "surface_speed", "rolling_resistance"]);
     const { CoefficientCombineRule: { Multiply, Max }, ActiveHooks } = this.RAPIER;
     (desc ?? refuse("a shape so thin"))
@@ -77,9 +79,23 @@ export class RapierAdapter extends Adapter {
     } else {
       desc.setCollisionGroups(((shape.category ?? 1) << 16 | (shape.mask ?? -1) & 0xffff) >>> 0);
     }
-    const collider = this.world.createCollider(desc, body);
+    return desc;
+  }
+
+  createCollider(shape, desc, body) {
+    const collider = this.world.createCollider(this.describeSurface(shape, desc), body);
     this.shapes.set(collider.handle, shape);
     return collider;
+  }
+
+  createSoftBody(def) {
+    const soft = this.world.createSoftBody(describeSoftBody(this.RAPIER, def)
+      .setCanSleep(this.scenario.sleep ?? true)
+      .setSurfaceCollider(this.describeSurface(def, this.RAPIER.ColliderDesc.ball(1))));
+    for (let mesh = 0; mesh < soft.numMeshes(); mesh++) {
+      this.shapes.set(soft.meshCollider(mesh).handle, def);
+    }
+    return def.lattice.positions.map((_, index) => new Particle(soft, def, index, soft.isParticlePinned(index)));
   }
 
   // Its JavaScript API cannot read a joint's impulse.
@@ -131,7 +147,7 @@ export class RapierAdapter extends Adapter {
 
   setGravity(gravity) {
     this.world.gravity = vec(gravity);
-    this.bodies.forEach(({ body }) => body.wakeUp());
+    this.bodies.forEach(({ body, soft }) => (body ?? soft).wakeUp());
   }
 
   actions({ body }, event) {

@@ -5,10 +5,20 @@ bodies() {
     physim run "$1" --set size="$2" --steps 0 --no-referee --json | jq .bodies
 }
 
+particles() {
+    physim expand "$1" --set size="$2" --lattice | jq '[.soft_bodies[].lattice.masses[]] | length'
+}
+
 for scene in bench/scenes/{,3d/}*.json; do
     small=$(bodies "$scene" 0.1)
     large=$(bodies "$scene" 0.4)
     ((large > 2 * small)) || fail "$scene has $small and $large bodies"
+done
+
+for scene in bench/scenes/soft/*.json; do
+    small=$(particles "$scene" 0.05)
+    large=$(particles "$scene" 0.2)
+    ((large > 2 * small)) || fail "$scene has $small and $large particles"
 done
 
 # physim without CCD stands in for another engine.
