@@ -1,6 +1,7 @@
 # Opens a report from disk in headless Chromium, with no network, and works its controls.
 source tests/support/check.sh
 source tests/batch/scenes.sh
+source tests/report/soft_scenes.sh
 source tests/report/space_scene.sh
 source tests/support/browser.sh
 command -v chromium >/dev/null || exit 77
@@ -33,3 +34,13 @@ space_scene >yard.json
 physim report yard.json --methods discrete,guarded --view=-1,-1,-1,5,3,1 --camera 0,0 -o space.html
 add_scripts space.html "$scripts"/{browser_tools,browser_space}.js
 same "$(in_browser "$tmp/space.html")" passed
+
+soft_scene >soft.json
+soft_space_scene >soft3.json
+physim report soft.json -o soft.html
+physim report soft3.json --view=-1,-1,-1,3,3,1 --camera 0,0 -o soft3.html
+for page in soft.html soft3.html; do
+    add_scripts $page "$scripts"/{browser_tools,browser_soft}.js
+    echo "<iframe src='$page' width='560' height='800'></iframe>" >>frames.html
+done
+same "$(in_browser "$tmp/frames.html" | paste -s -d ' ')" "passed passed"

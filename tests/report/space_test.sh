@@ -1,11 +1,8 @@
 # Reports of 3D scenes, short of opening them.
 source tests/support/check.sh
+source tests/report/page_data.sh
 source tests/report/space_scene.sh
 cd "$tmp"
-
-data_of() {
-    sed -n '/<script id="data"/,/<\/script>/p' "$1" | sed 's/^<script[^>]*>//; s/<\/script>$//' >data.json
-}
 
 space_scene >yard.json
 physim report yard.json --methods discrete,guarded -o yard.html

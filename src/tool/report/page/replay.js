@@ -233,8 +233,9 @@ function noteThinning(replay) {
   const listed = runs.reduce((sum, run) => sum + run.incidents.length, 0);
   const thinned = [
     drawn < bodies && `${formatValue(drawn)} of the ${formatValue(bodies)} bodies are drawn`,
-    replay.simplified && `large shapes are drawn ${
-        replay.dimensions === 3 ? 'more coarsely' : 'with some parts left out'}`,
+    replay.simplified &&
+        `large shapes are drawn ${
+            replay.dimensions === 3 ? 'more coarsely' : 'with some parts left out'}`,
     stride > 1 && `the replay keeps one step in ${stride}, and those of the listed incidents`,
     bucket > 1 && `each point of a plot is the greatest of ${bucket} steps`,
     listed < happened &&
@@ -254,8 +255,9 @@ function showReplay(written, colours) {
   byId('description').textContent = replay.description;
   byId('facts').textContent = [
     counted(replay.bodies, 'body', 'bodies'),
-    replay.softBodies && `${counted(replay.softBodies, 'soft body', 'soft bodies')} of ${
-        counted(replay.particles, 'particle')}`,
+    replay.softBodies &&
+        `${counted(replay.softBodies, 'soft body', 'soft bodies')} of ${
+            counted(replay.particles, 'particle')}`,
     counted(replay.joints, 'joint'),
     `${counted(replay.steps, 'step')} at ${formatValue(replay.hz, 6)} Hz`
   ].filter(Boolean).join(' · ');

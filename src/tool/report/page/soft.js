@@ -26,7 +26,8 @@ class Soft {
   boxAt(run, frame) {
     const places = this.points.map(point => run.point(frame, point));
     return [Math.min, Math.max].map(
-        pick => places.reduce((a, b) => a.map((part, axis) => pick(part, b[axis])), [...places[0]]));
+        pick =>
+            places.reduce((a, b) => a.map((part, axis) => pick(part, b[axis])), [...places[0]]));
   }
 
   // In 2D.

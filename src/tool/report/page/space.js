@@ -211,8 +211,8 @@ class SpaceScene extends Scene {
 
   drawBox({context, lens}, figure, colour, lineWidth) {
     const {look: {middle, half}, soft} = this.run.replay.figures[figure];
-    const box = soft?.boxAt(this.run, this.frame) ??
-        [-1, 1].map(side => addScaled(middle, side, half));
+    const box =
+        soft?.boxAt(this.run, this.frame) ?? [-1, 1].map(side => addScaled(middle, side, half));
     const corners = [0, 1, 2, 3, 4, 5, 6, 7].map(bits => {
       const corner = middle.map((_, axis) => box[bits >> axis & 1][axis]);
       return lens.toPixels(soft ? corner : applyPose(this.run.pose(this.frame, figure), corner));

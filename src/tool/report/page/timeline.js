@@ -65,7 +65,8 @@ function addIncidentList(run) {
           element('p', {className: 'quiet'}, summarise(run)),
           element(
               'ul', {className: 'quiet scroll'},
-              ...run.breaks.map(({name, step}) => element('li', {}, `${name} broke at step ${step}`))),
+              ...run.breaks.map(
+                  ({name, step}) => element('li', {}, `${name} broke at step ${step}`))),
           element(
               'ul', {className: 'bad scroll'}, ...failures.map(words => element('li', {}, words))),
           list));
