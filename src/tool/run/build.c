@@ -98,9 +98,9 @@ static bool build_soft_body(ScenarioWorld *built, uint32_t index, Error *error) 
     if (status != PHYSIM_OK) {
         return engine_error(built, status, error, "%s", soft->name);
     }
-    const size_t count = WORLD_CALL(built, soft_particles, *id,
-                                    built->bodies.at + soft->first_particle, soft->particle_count);
-    return count == soft->particle_count ||
+    WORLD_CALL(built, soft_particles, *id, built->bodies.at + soft->first_particle,
+               soft->particle_count);
+    return WORLD_CALL(built, soft_particles, *id, NULL, 0) == soft->particle_count ||
            error_set(error, ERROR_INPUT, "%s: %s: its particles have changed since it was read",
                      built->scenario->name, soft->name);
 }
