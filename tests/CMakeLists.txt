@@ -36,7 +36,7 @@ foreach(file IN LISTS test_files)
 endforeach()
 
 # These are written for either dimension.
-foreach(name churn memory snapshot)
+foreach(name churn memory snapshot soft_objects soft_query soft_saving)
   add_executable(world3d_${name} world/${name}_test.c)
   compile_as_3d(world3d_${name})
   target_link_libraries(world3d_${name} PRIVATE test_support_3d)

@@ -14,7 +14,7 @@ exits 0 "$tmp/example"
 same "$(cat "$out")" "$(blocks text)"
 
 grep -rhoP '\bphysim_\K\w+(?=\()' include | sort -u >"$tmp/declared"
-grep -oP '`\K(world|body|shapes?|joint|scenario|point|vector|same)_\w+(?=`)' docs/api.md |
+grep -oP '`\K(world|body|soft|shapes?|joint|scenario|point|vector|same)_\w+(?=`)' docs/api.md |
     sort -u >"$tmp/named"
 same "$(comm -13 "$tmp/declared" "$tmp/named")" ""
 grep -rhoP '\bphysim3_\w+(?=\()' include | sort -u >"$tmp/declared"

@@ -1,41 +1,20 @@
 // The allocator hook: any allocation may fail, nothing leaks, and a steady step needs none.
 #include "support/churn.h"
 #include "support/forms.h"
+#include "support/ledger.h"
 #include "support/stage.h"
-
-#include <stdatomic.h>
-#include <stdlib.h>
 
 enum {
     STEPS = 3,
     SNAPSHOT_ROOM = 1 << 18,
 };
 
-typedef struct Ledger {
-    _Atomic uint32_t requests, held;
-    uint32_t refused; // the request that fails, counted from 1; or 0
-} Ledger;
-
-static void *allocate(void *context, size_t size) {
-    Ledger *ledger = context;
-    if (++ledger->requests == ledger->refused) {
-        return NULL;
-    }
-    ledger->held++;
-    return aligned_alloc(64, size);
-}
-
-static void release(void *context, void *memory) {
-    ((Ledger *)context)->held--;
-    free(memory);
-}
-
 static PhysimStatus create(Ledger *ledger, const PhysimMethod *method, PhysimWorld **world) {
     PhysimWorldDef def = physim_world_def();
     def.method = method;
     def.threads = method->ccd == PHYSIM_CCD_NONE ? 2 : 1;
     def.contact_events = true;
-    def.allocator = (PhysimAllocator){allocate, release, ledger};
+    def.allocator = ledger_allocator(ledger);
     return physim_world_create(&def, world);
 }
 

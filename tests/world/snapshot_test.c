@@ -1,6 +1,7 @@
 // Snapshots that are cut short, damaged or foreign. churn_test.c restores sound ones.
 #include "support/churn.h"
 #include "support/forms.h"
+#include "support/mutate.h"
 #include "support/stage.h"
 
 #include <stdlib.h>
@@ -9,7 +10,6 @@
 enum {
     ROOM = 1 << 18,
     FORMAT_AT = 8,
-    HEADER_SIZE = 24,
 };
 
 typedef struct Saved {
@@ -76,20 +76,6 @@ TEST(a_loaded_world_saves_the_same_bytes) {
     discard(saved);
 }
 
-static void mutate(uint8_t *bytes, size_t size, Random *random) {
-    static const uint8_t telling[] = {0, 1, 2, 3, 0x7f, 0xff};
-    const size_t body_size = size - sizeof(uint64_t);
-    for (uint32_t count = 1 + random_below(random, 3); count > 0; count--) {
-        uint8_t *byte =
-            &bytes[HEADER_SIZE + random_below(random, (uint32_t)(body_size - HEADER_SIZE))];
-        const uint32_t flipped = *byte ^ 1U << random_below(random, 8);
-        *byte = (uint8_t)(random_below(random, 2) ? telling[random_below(random, sizeof telling)]
-                                                  : flipped);
-    }
-    const uint64_t checksum = XXH3_64bits(bytes, body_size);
-    memcpy(bytes + body_size, &checksum, sizeof checksum);
-}
-
 // With its checksum made good, a snapshot may be nonsense. It must still do no harm.
 TEST(a_mutated_snapshot_is_refused_or_can_be_used) {
     static uint8_t bytes[ROOM];
@@ -102,7 +88,7 @@ TEST(a_mutated_snapshot_is_refused_or_can_be_used) {
             churn_method(index).ccd == PHYSIM_CCD_GUARDED ? 20 : 200; // it is slower
         for (int i = 0; i < mutants; i++) {
             memcpy(bytes, saved->bytes, saved->size);
-            mutate(bytes, saved->size, &random);
+            mutate_snapshot(bytes, saved->size, &random);
             PhysimStatus status = physim_world_load(saved->world, bytes, saved->size);
             refused += status == PHYSIM_BAD_SNAPSHOT;
             Churn churn = saved->churn;

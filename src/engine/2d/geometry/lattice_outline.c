@@ -46,12 +46,16 @@ static bool triangulate(Draft *draft, const PointArray *outline) {
         places.at[i] = NONE;
     }
     for (uint32_t i = 0; fits && i < corners.count; i++) {
-        uint32_t *place = &places.at[corners.at[i]];
-        if (*place == NONE) {
-            *place = draft->lattice->points.count;
-            fits = draft_add_point(draft, outline->at[corners.at[i]]);
+        places.at[corners.at[i]] = 0;
+    }
+    for (uint32_t i = 0; fits && i < places.count; i++) {
+        if (places.at[i] != NONE) {
+            places.at[i] = draft->lattice->points.count;
+            fits = draft_add_point(draft, outline->at[i]);
         }
-        draft->lattice->cells.at[i / 3].corner[i % 3] = *place;
+    }
+    for (uint32_t i = 0; fits && i < corners.count; i++) {
+        draft->lattice->cells.at[i / 3].corner[i % 3] = places.at[corners.at[i]];
     }
     ARRAY_FREE(draft->allocator, corners);
     ARRAY_FREE(draft->allocator, places);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 typedef struct Vertex {
-    DVec point;
+    DVec point; // in steps of a fine grid, so that copies which differ by rounding are equal
     uint32_t index;
 } Vertex;
 
@@ -64,8 +64,14 @@ static bool find_copies(Shell *shell, const Physim3SoftDef *def) {
         return false;
     }
     Vertex *vertices = shell->vertices.at;
+    double size = 0;
     for (uint32_t i = 0; i < count; i++) {
-        vertices[i] = (Vertex){def->vertices[i], i};
+        size = dmax(size, dvec_distance(def->vertices[0], def->vertices[i]));
+    }
+    const double step = dmax(0x1p-28 * size, 1e-30);
+    for (uint32_t i = 0; i < count; i++) {
+        const DVec at = dvec_over(dvec_sub(def->vertices[i], def->vertices[0]), step);
+        vertices[i] = (Vertex){{floor(at.x + 0.5), floor(at.y + 0.5), floor(at.z + 0.5)}, i};
         shell->places.at[i] = NONE;
     }
     qsort(vertices, count, sizeof *vertices, by_point);

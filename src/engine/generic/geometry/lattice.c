@@ -7,6 +7,9 @@ static const double least_link = 1e-9;
 static const double least_cell = 1e-30;
 static const double greatest_cell = 1e30;
 
+// Of a regular cell's volume. Rounding would turn a flatter one inside out.
+static const double least_fatness = 1e-6;
+
 const char *draft_vertices_problem(const PhysimSoftDef *def, uint32_t least) {
     if (!def->vertices || def->vertex_count < least) {
         return "the soft body has too few vertices";
@@ -49,10 +52,18 @@ static const char *sizes_problem(const Lattice *lattice) {
         }
     }
     for (uint32_t i = 0; i < lattice->cells.count; i++) {
-        const double volume = lattice_cell_volume(lattice, lattice->cells.at[i]);
-        if (!(volume >= least_cell && volume <= greatest_cell)) {
-            return volume < least_cell ? "a part of the jelly is too thin"
-                                       : "the jelly is too large";
+        DVec corners[CELL_CORNERS];
+        gather_points(lattice->points.at, lattice->cells.at[i].corner, CELL_CORNERS, corners);
+        double longest = 0;
+        for (uint32_t k = 1; k < CELL_CORNERS; k++) {
+            longest = dmax(longest, dvec_distance(corners[0], corners[k]));
+        }
+        const double volume = simplex_volume(corners);
+        if (!(volume >= dmax(least_cell, least_fatness * regular_volume(longest * longest)))) {
+            return "a part of the jelly is too thin";
+        }
+        if (volume > greatest_cell) {
+            return "the jelly is too large";
         }
     }
     return NULL;

@@ -53,8 +53,8 @@ static inline double parts_within(double length, double most) {
     return dmax(ceil(length / (most * LENGTH_ALLOWANCE)), 1);
 }
 
-// Vertices are taken as one if they are within this share of the spacing, or of a smaller body's
-// usual distance between vertices.
+// Vertices are taken as one if they are within this share of the spacing, or of the body's width or
+// its usual edge if that is less.
 #define WELDING_SHARE (1.0 / 128)
 
 typedef ARRAY(DVec) PointArray;

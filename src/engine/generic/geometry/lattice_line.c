@@ -5,10 +5,14 @@ bool draft_weld_line(Draft *draft, const PhysimSoftDef *def, bool closed, PointA
     const DVec *vertices = def->vertices;
     const uint32_t last = def->vertex_count - 1;
     double length = 0;
+    DSpin twice_area = {0};
     for (uint32_t i = 0; i < last; i++) {
-        length += dvec_distance(vertices[i], vertices[i + 1]);
+        const DVec edge = dvec_sub(vertices[i + 1], vertices[i]);
+        length += dvec_length(edge);
+        twice_area = dspin_add(twice_area, dvec_cross(dvec_sub(vertices[i], vertices[0]), edge));
     }
-    const double near = WELDING_SHARE * dmin(draft->spacing, length / last);
+    const double width = closed && length > 0 ? dspin_size(twice_area) / length : INFINITY;
+    const double near = WELDING_SHARE * dmin(dmin(draft->spacing, length / last), width);
     for (uint32_t i = 0; i <= last; i++) {
         const bool repeats =
             i > 0 && dvec_distance(welded->at[welded->count - 1], vertices[i]) <= near;
