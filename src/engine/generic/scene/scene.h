@@ -76,8 +76,9 @@ typedef struct Scene {
     EventArray farewells; // the ends of destroyed shapes' contacts and overlaps, for the next step
 
     // The rest is not state, and is never saved.
-    bool graph_changed; // since the solver last made its plan
-    bool soft_changed;  // a soft body has come or gone since the last step, or all state has
+    bool graph_changed;      // since the solver last made its plan
+    bool soft_changed;       // a soft body has come or gone since the last step, or all state has
+    struct Fabrics *fabrics; // NULL without soft bodies
     PhysimPairFilter *pair_filter;
     void *pair_filter_context;
     StepOutput step;

@@ -10,8 +10,7 @@ typedef struct SoftRun {
 } SoftRun;
 
 // A constraint is as stiff as a sub-step allows, and gives a little under load. `borne` is the
-// force that it ended the last step with. Any give beyond what that explains cost no energy, and so
-// must be taken back gently.
+// give that it ended the last step with, as far as its load explained that.
 
 typedef struct SoftLink {
     uint32_t end[2];
@@ -37,6 +36,9 @@ typedef struct SoftBody {
     float hz, damping, pressure_hz;
     double volume; // of a balloon, at rest
     float borne;   // likewise
+    // Of its last step: how many it took, and the most that a constraint gave for want of more.
+    uint32_t substeps;
+    float strain;
 } SoftBody;
 
 // Marks the other party of a touch as a facet. Without it, that is a piece.
@@ -47,11 +49,11 @@ typedef struct SoftBody {
 typedef struct SoftTouch {
     uint32_t facet, other, feature;
     float borne;
+    float separation;
+    Vec normal; // from the surface to the other
     // The rest is only reported, and no result depends on it.
     uint32_t body[2]; // the particle that is nearest, and the other's or the piece's body
-    float separation;
-    float impulse; // along the normal, over the step
-    Vec normal;    // from the surface to the other
+    float impulse;    // along the normal, over the step
     DVec point;
 } SoftTouch;
 

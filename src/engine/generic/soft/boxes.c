@@ -1,0 +1,272 @@
+#include "soft/boxes.h"
+
+enum {
+    BRANCHES = 4,
+};
+
+// A box of one soft body's tree.
+typedef struct Node {
+    uint32_t level, index;
+} Node;
+
+static uint32_t level_size(const Fabric *fabric, uint32_t level) {
+    return fabric->level_start[level + 1] - fabric->level_start[level];
+}
+
+static uint32_t box_index(const Fabric *fabric, Node node) {
+    return fabric->level_start[node.level] + node.index;
+}
+
+static SoftRun children(const Fabric *fabric, Node node) {
+    const uint32_t left = level_size(fabric, node.level - 1) - BRANCHES * node.index;
+    return (SoftRun){BRANCHES * node.index, left < BRANCHES ? left : BRANCHES};
+}
+
+bool plant_boxes(Scene *scene) {
+    Fabrics *fabrics = scene->fabrics;
+    uint32_t total = 0;
+    for (uint32_t soft = 0; soft < fabrics->of.count; soft++) {
+        Fabric *fabric = &fabrics->of.at[soft];
+        uint32_t size = scene->soft_bodies.at[soft].facets.count;
+        for (; size > 1; size = (size + BRANCHES - 1) / BRANCHES) {
+            fabric->level_start[fabric->top_level++] = total;
+            total += size;
+        }
+        fabric->level_start[fabric->top_level] = total;
+        fabric->level_start[fabric->top_level + 1] = total += size;
+    }
+    if (!SCENE_RESIZE(scene, fabrics->boxes, total) ||
+        !SCENE_RESIZE(scene, fabrics->stamps, total)) {
+        return false;
+    }
+    for (uint32_t soft = 0; soft < fabrics->of.count; soft++) {
+        if (scene->soft_bodies.at[soft].facets.count == 0) {
+            continue;
+        }
+        if (!scene_allocated(scene, tree_insert(&scene->work.allocator, &fabrics->tree, soft,
+                                                box_of_radius(0), &scene->scratch.tree))) {
+            return false;
+        }
+        fit_to_paths(scene, soft, NULL, 0);
+    }
+    return true;
+}
+
+// It allows for the rounding of rooms far from the origin.
+static inline QuadBox box_of_facet(const Fabrics *fabrics, const LiveFacet *facet,
+                                   float thickness) {
+    QuadBox box = fabrics->rooms.at[facet->particle[0]];
+    for (int corner = 1; corner < FACET_CORNERS; corner++) {
+        box = quad_box_union(box, fabrics->rooms.at[facet->particle[corner]]);
+    }
+    const Quad margin = thickness + 0x1p-21F * quad_max(box.upper, -box.lower);
+    return facet->count > 0 ? (QuadBox){box.lower - margin, box.upper + margin} : EMPTY_QUAD_BOX;
+}
+
+static inline QuadBox box_of_children(const Fabrics *fabrics, const Fabric *fabric, Node node) {
+    const QuadBox *below = fabrics->boxes.at + fabric->level_start[node.level - 1];
+    QuadBox box = EMPTY_QUAD_BOX;
+    FOR_EACH_IN (children(fabric, node), child) {
+        box = quad_box_union(box, below[child]);
+    }
+    return box;
+}
+
+void fit_boxes(Fabrics *fabrics, uint32_t soft, SoftRun facets) {
+    Fabric *fabric = &fabrics->of.at[soft];
+    QuadBox *leaves = fabrics->boxes.at + fabric->level_start[0];
+    for (uint32_t i = 0; i < facets.count; i++) {
+        leaves[i] = box_of_facet(fabrics, &fabrics->facets.at[facets.first + i], fabric->thickness);
+    }
+    for (Node node = {1, 0}; node.level <= fabric->top_level; node.level++) {
+        for (node.index = 0; node.index < level_size(fabric, node.level); node.index++) {
+            fabrics->boxes.at[box_index(fabric, node)] = box_of_children(fabrics, fabric, node);
+        }
+    }
+    fabric->stamp = 0;
+    memset(fabrics->stamps.at + fabric->level_start[0], 0,
+           (fabric->level_start[fabric->top_level + 1] - fabric->level_start[0]) *
+               sizeof *fabrics->stamps.at);
+}
+
+void publish_box(Fabrics *fabrics, uint32_t soft) {
+    const Box box = plain_box(fabric_box(fabrics, soft));
+    tree_move(&fabrics->tree, soft, vec_at_most(box.lower, box.upper) ? box : box_of_radius(0));
+}
+
+void fit_to_paths(Scene *scene, uint32_t soft, const PackedTwist *shifts, float margin) {
+    Fabrics *fabrics = scene->fabrics;
+    FOR_EACH_IN (scene->soft_bodies.at[soft].particles, particle) {
+        const uint32_t body = scene->particles.at[particle];
+        const Quad from =
+            quad_from(vec_from(scene->bodies.at[body == NONE ? GROUND : body].center));
+        const Quad to =
+            shifts && body != NONE ? from + quad_from(packed_linear(shifts[body])) : from;
+        fabrics->rooms.at[particle] = quad_box_grown(quad_box_between(from, to), margin);
+    }
+    fit_boxes(fabrics, soft, scene->soft_bodies.at[soft].facets);
+    publish_box(fabrics, soft);
+}
+
+void begin_refitting(Fabric *fabric) {
+    fabric->stamp++;
+}
+
+void change_room(const Scene *scene, uint32_t particle, QuadBox room) {
+    Fabrics *fabrics = scene->fabrics;
+    fabrics->rooms.at[particle] = room;
+    FOR_EACH_INCIDENT (fabrics, particle, i) {
+        const uint32_t facet = fabrics->incident.at[i];
+        const uint32_t soft = fabrics->facets.at[facet].soft;
+        const Fabric *fabric = &fabrics->of.at[soft];
+        for (Node node = {0, facet - scene->soft_bodies.at[soft].facets.first};
+             node.level <= fabric->top_level &&
+             fabrics->stamps.at[box_index(fabric, node)] != fabric->stamp;
+             node = (Node){node.level + 1, node.index / BRANCHES}) {
+            fabrics->stamps.at[box_index(fabric, node)] = fabric->stamp;
+        }
+    }
+}
+
+// One soft body's tree, as it is walked.
+typedef struct Walk {
+    const Fabric *fabric;
+    uint32_t first_facet;
+} Walk;
+
+static Walk walk_of(const Scene *scene, uint32_t soft) {
+    return (Walk){&scene->fabrics->of.at[soft], scene->soft_bodies.at[soft].facets.first};
+}
+
+static Node root_of(Walk walk) {
+    return (Node){walk.fabric->top_level, 0};
+}
+
+static bool has_changed(const Fabrics *fabrics, Walk walk, Node node) {
+    return fabrics->stamps.at[box_index(walk.fabric, node)] == walk.fabric->stamp;
+}
+
+static void refit(Fabrics *fabrics, Walk walk, Node node) {
+    QuadBox *box = &fabrics->boxes.at[box_index(walk.fabric, node)];
+    if (node.level == 0) {
+        *box = box_of_facet(fabrics, &fabrics->facets.at[walk.first_facet + node.index],
+                            walk.fabric->thickness);
+        return;
+    }
+    FOR_EACH_IN (children(walk.fabric, node), index) {
+        const Node child = {node.level - 1, index};
+        if (has_changed(fabrics, walk, child)) {
+            refit(fabrics, walk, child);
+        }
+    }
+    *box = box_of_children(fabrics, walk.fabric, node);
+}
+
+void refit_boxes(const Scene *scene, uint32_t soft) {
+    if (fabric_has_changed(scene->fabrics, soft)) {
+        refit(scene->fabrics, walk_of(scene, soft), root_of(walk_of(scene, soft)));
+    }
+}
+
+typedef struct Search {
+    const Scene *scene;
+    Walk walk;
+    QuadBox box;
+    BoxSearch which;
+    TreeVisitor *visit;
+    void *context;
+} Search;
+
+static bool search_level(const Search *search, uint32_t level, SoftRun nodes) {
+    const Fabrics *fabrics = search->scene->fabrics;
+    const Walk walk = search->walk;
+    FOR_EACH_IN (nodes, index) {
+        const Node node = {level, index};
+        if (quad_boxes_overlap(fabrics->boxes.at[box_index(walk.fabric, node)], search->box) &&
+            (search->which == ALL_BOXES || has_changed(fabrics, walk, node)) &&
+            !(level > 0 ? search_level(search, level - 1, children(walk.fabric, node))
+                        : fabrics->facets.at[walk.first_facet + index].count == 0 ||
+                              search->visit(search->context, walk.first_facet + index))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool search_boxes(const Scene *scene, uint32_t soft, QuadBox box, BoxSearch which,
+                  TreeVisitor *visit, void *context) {
+    const Search search = {scene, walk_of(scene, soft), box, which, visit, context};
+    return search_level(&search, search.walk.fabric->top_level, (SoftRun){0, 1});
+}
+
+static bool search_soft_body(void *context, uint32_t soft) {
+    const Search *search = context;
+    return search_boxes(search->scene, soft, search->box, ALL_BOXES, search->visit,
+                        search->context);
+}
+
+void search_all_boxes(const Scene *scene, Box box, TreeVisitor *visit, void *context) {
+    Search search = {.scene = scene, .box = quad_box_from(box), .visit = visit, .context = context};
+    tree_query(&scene->fabrics->tree, box, search_soft_body, &search);
+}
+
+typedef struct PairSearch {
+    const Fabrics *fabrics;
+    Walk walk[2];
+    BoxSearch which;
+    FacetPairVisitor *visit;
+    void *context;
+} PairSearch;
+
+static inline bool is_worth_opening(const PairSearch *search, const Node node[2]) {
+    const Fabrics *fabrics = search->fabrics;
+    const Walk *walk = search->walk;
+    return quad_boxes_overlap(fabrics->boxes.at[box_index(walk[0].fabric, node[0])],
+                              fabrics->boxes.at[box_index(walk[1].fabric, node[1])]) &&
+           (search->which == ALL_BOXES || has_changed(fabrics, walk[0], node[0]) ||
+            has_changed(fabrics, walk[1], node[1]));
+}
+
+static bool search_between(const PairSearch *search, const Node node[2]) {
+    if (node[0].level + node[1].level == 0) {
+        return search->visit(search->context, search->walk[0].first_facet + node[0].index,
+                             search->walk[1].first_facet + node[1].index);
+    }
+    const bool side = node[1].level > node[0].level;
+    Node next[2] = {node[0], node[1]};
+    FOR_EACH_IN (children(search->walk[side].fabric, node[side]), index) {
+        next[side] = (Node){node[side].level - 1, index};
+        if (is_worth_opening(search, next) && !search_between(search, next)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool search_within(const PairSearch *search, Node node) {
+    if (node.level == 0 || !is_worth_opening(search, (Node[]){node, node})) {
+        return true;
+    }
+    const SoftRun below = children(search->walk[0].fabric, node);
+    FOR_EACH_IN (below, index) {
+        Node pair[2] = {{node.level - 1, index}, {node.level - 1, index + 1}};
+        for (; pair[1].index < below.first + below.count; pair[1].index++) {
+            if (is_worth_opening(search, pair) && !search_between(search, pair)) {
+                return false;
+            }
+        }
+        if (!search_within(search, pair[0])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool search_box_pairs(const Scene *scene, uint32_t soft, uint32_t other, BoxSearch which,
+                      FacetPairVisitor *visit, void *context) {
+    const PairSearch search = {
+        scene->fabrics, {walk_of(scene, soft), walk_of(scene, other)}, which, visit, context};
+    const Node roots[2] = {root_of(search.walk[0]), root_of(search.walk[1])};
+    return soft == other ? search_within(&search, roots[0])
+                         : !is_worth_opening(&search, roots) || search_between(&search, roots);
+}

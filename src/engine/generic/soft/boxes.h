@@ -1,0 +1,57 @@
+// A tree of boxes over each soft body's facets. Its shape is fixed by their order, so fitting it to
+// a new pose is one pass. A facet's box holds its particles' rooms, and its thickness.
+#pragma once
+
+#include "soft/fabric.h"
+
+// Lays the trees out, and fits them to where the particles are. False if memory runs out.
+bool plant_boxes(Scene *scene);
+
+// After all of a soft body's rooms have been set. Every box then counts as changed.
+void fit_boxes(Fabrics *fabrics, uint32_t soft, SoftRun facets);
+
+// Fits them to particles that go from where they are by their `shifts`, or stay if that is NULL,
+// and moves the soft body in the tree of all.
+void fit_to_paths(Scene *scene, uint32_t soft, const PackedTwist *shifts, float margin);
+
+// To change some rooms: begin, change them, and refit. Only their boxes then count as changed.
+void begin_refitting(Fabric *fabric);
+void change_room(const Scene *scene, uint32_t particle, QuadBox room);
+void refit_boxes(const Scene *scene, uint32_t soft);
+
+// Tells the tree of all where it is now.
+void publish_box(Fabrics *fabrics, uint32_t soft);
+
+static inline QuadBox fabric_box(const Fabrics *fabrics, uint32_t soft) {
+    const Fabric *fabric = &fabrics->of.at[soft];
+    return fabrics->boxes.at[fabric->level_start[fabric->top_level]];
+}
+
+static inline bool fabric_has_changed(const Fabrics *fabrics, uint32_t soft) {
+    const Fabric *fabric = &fabrics->of.at[soft];
+    return fabrics->stamps.at[fabric->level_start[fabric->top_level]] == fabric->stamp;
+}
+
+static inline QuadBox facet_box(const Scene *scene, uint32_t facet) {
+    const Fabrics *fabrics = scene->fabrics;
+    const uint32_t soft = fabrics->facets.at[facet].soft;
+    return fabrics->boxes
+        .at[fabrics->of.at[soft].level_start[0] + facet - scene->soft_bodies.at[soft].facets.first];
+}
+
+typedef enum BoxSearch {
+    ALL_BOXES,
+    CHANGED_BOXES, // of two, either
+} BoxSearch;
+
+// These visit live facets in a fixed order, and are false if a visitor ended the search.
+bool search_boxes(const Scene *scene, uint32_t soft, QuadBox box, BoxSearch which,
+                  TreeVisitor *visit, void *context);
+
+// The two may be one, and then each two of its facets are visited once.
+typedef bool FacetPairVisitor(void *context, uint32_t facet, uint32_t other);
+bool search_box_pairs(const Scene *scene, uint32_t soft, uint32_t other, BoxSearch which,
+                      FacetPairVisitor *visit, void *context);
+
+// Over all soft bodies, in an order that must not affect a result.
+void search_all_boxes(const Scene *scene, Box box, TreeVisitor *visit, void *context);

@@ -1,0 +1,96 @@
+// What follows from the records of soft bodies, laid out for stepping. None of it is state.
+//
+// Particles and facets are counted over all soft bodies, as in the scene's lists.
+#pragma once
+
+#include "soft/forms.h"
+#include "soft/quads.h"
+
+enum {
+    MOST_LEVELS = 16,
+    FIRST_EDGE_BIT = 3,
+};
+
+typedef struct LiveFacet {
+    uint32_t particle[FACET_CORNERS];
+    uint32_t soft;
+    uint8_t count; // of its corners; 0 if one of them is missing
+    // Each corner and edge of a surface is looked after by one of its facets (Curtis, Tamstorf and
+    // Manocha). Bit i is for corner i, and bit FIRST_EDGE_BIT + i for the edge that starts there.
+    uint8_t owned;
+} LiveFacet;
+
+// One soft body's.
+typedef struct Fabric {
+    // Its facets' boxes, and then level after level of boxes that each hold four of the last.
+    uint32_t level_start[MOST_LEVELS + 1], top_level;
+    uint32_t stamp; // of the boxes that changed at the last fitting
+    SoftRun batches;
+    float thickness;      // its radius, but never nothing
+    float self_thickness; // no more than lets it lie flat
+    float mean_link;
+    bool whole; // no particle is missing
+
+    // Of this step.
+    bool awake, solved;
+    uint32_t host; // a dynamic body in the island that it is solved with, or NONE
+    DVec anchor;   // a point near it
+    ARRAY(SoftTouch) touches;
+    ARRAY(SoftBlow) blows;
+} Fabric;
+
+typedef struct Fabrics {
+    ARRAY(Fabric) of; // by soft body
+    ARRAY(LiveFacet) facets;
+    IndexArray first_incident, incident; // by particle, a run of its live facets
+    ARRAY(QuadBox) rooms;                // by particle: where it may be, as far as `boxes` know
+    ARRAY(QuadBox) boxes;
+    IndexArray stamps; // by box
+    Tree tree;         // of whole soft bodies
+
+    uint32_t lanes;
+    IndexArray batched;     // links, in batches of `lanes` that share no particle
+    ARRAY(float) link_data; // what the kernel has of each batch
+
+    // By particle, within a step. All but `origins` are in metres from there, or from the anchor.
+    ARRAY(DVec) origins;
+    ARRAY(Quad) starts;  // its origin, from the anchor
+    ARRAY(Quad) befores; // where it began the sub-step
+    ARRAY(Quad) moves;   // how far its velocity takes it in one
+    ARRAY(Quad) places;  // where it is to end it
+    ARRAY(Quad) kicks;   // what forces add to its move; the last lane is what damping leaves
+    ARRAY(Quad) slopes;  // of a balloon's volume
+    ARRAY(float) inverse_masses;
+
+    IndexArray awake;            // soft bodies
+    KeyArray neighbors, earlier; // see neighbors.h; and those of the step before
+    KeyArray members;            // an island of the plan, and a soft body that is solved with it
+    KeyArray pressed;            // a soft body, and a rigid one that the solver has stopped at it
+    ARRAY(SoftTouch) spare_touches;
+} Fabrics;
+
+// Brings `scene->fabrics` up to date, for a kernel of this many lanes. False if there are none.
+bool weave_fabrics(Scene *scene, uint32_t lanes);
+
+void fabrics_free(Scene *scene);
+
+// NULL if it is destroyed or disabled.
+static inline Body *live_particle(const Scene *scene, uint32_t particle) {
+    const uint32_t body = scene->particles.at[particle];
+    return body != NONE && scene->bodies.at[body].enabled ? &scene->bodies.at[body] : NULL;
+}
+
+static inline uint32_t particle_of(const Scene *scene, uint32_t body) {
+    const BodyProfile *profile = &scene->profiles.at[body];
+    return scene->soft_bodies.at[profile->soft].particles.first + profile->place;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): they declare a variable.
+#define FOR_EACH_IN(run, index)                                                                    \
+    for (uint32_t index = (run).first, index##_end = index + (run).count; index < index##_end;     \
+         index++)
+
+#define FOR_EACH_INCIDENT(fabrics, particle, index)                                                \
+    for (uint32_t index = (fabrics)->first_incident.at[particle];                                  \
+         index < (fabrics)->first_incident.at[(particle) + 1]; index++)
+// NOLINTEND(bugprone-macro-parentheses)

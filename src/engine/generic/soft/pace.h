@@ -1,0 +1,39 @@
+// The sub-steps of an island with soft bodies, and what they mean for a constraint.
+#pragma once
+
+#include "soft/fabric.h"
+
+typedef struct Pace {
+    uint32_t substeps;
+    float h;
+    float recovery;      // the share of what is forgiven that a sub-step takes back
+    float most_recovery; // in metres
+} Pace;
+
+// The shares of a constraint's error, and of that error's growth, that a sub-step takes out.
+typedef struct Response {
+    float stiffness, damping;
+} Response;
+
+// Zero hertz is rigid.
+static inline Response response_of(float hz, float damping, float h) {
+    const double a = 2 * TRIG_PI * hz * h;
+    const double sum = 1 + a * (a + 2 * damping);
+    return hz > 0 ? (Response){(float)(a * a / sum), (float)(2 * damping * a / sum)}
+                  : (Response){1, 0};
+}
+
+// The part of an error that no load explains: someone has moved the particles since the last step.
+// It cost no energy, and so must be taken back gently.
+static inline float forgiven_error(float error, float borne) {
+    return (float)minmod(error - borne, error);
+}
+
+// A constraint is stiffer in shorter sub-steps, so less of its error is then explained by its load.
+static inline float borne_share(const SoftBody *soft, const Pace *pace, Response response) {
+    const float ratio = minf((float)soft->substeps / (float)pace->substeps, 1);
+    return 1 - response.stiffness * (1 - ratio * ratio);
+}
+
+// For the soft bodies of one island, as the low halves of keys.
+Pace pace_for(const Scene *scene, const uint64_t *members, uint32_t count);
