@@ -11,6 +11,7 @@ void plan_free(const PhysimAllocator *allocator, Plan *plan) {
     ARRAY_FREE(allocator, plan->slots);
     ARRAY_FREE(allocator, plan->nodes);
     ARRAY_FREE(allocator, plan->joint_links);
+    ARRAY_FREE(allocator, plan->soft_hosts);
     ARRAY_FREE(allocator, plan->buckets);
     for (int kind = 0; kind < CONSTRAINT_KINDS; kind++) {
         ARRAY_FREE(allocator, plan->batches[kind]);
@@ -28,6 +29,7 @@ bool plan_begin(Plan *plan, Workspace *work, uint32_t body_count) {
         plan->nodes.at[plan->slots.at[i]] = still;
     }
     plan->slots.count = plan->links[JOINTS].count = plan->joint_links.count = 0;
+    plan->soft_hosts.count = 0;
     while (plan->nodes.count < body_count) {
         plan->nodes.at[plan->nodes.count++] = still;
     }

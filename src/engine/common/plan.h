@@ -32,6 +32,7 @@ typedef struct Island {
     uint32_t joint_count;    // of those
     uint32_t anchored_count; // of those, with a body that cannot be pushed
     uint32_t group;
+    bool soft;   // it has soft bodies, and a group to itself
     bool driven; // by a kinematic body that moves; or it is that body
 } Island;
 
@@ -49,6 +50,7 @@ typedef struct Group {
         uint32_t first_batch, batch_count;
         uint32_t first_stretch, stretch_count;
     } parts[CONSTRAINT_KINDS];
+    uint32_t soft_island; // if it is one; else NONE
     bool jointed;
 } Group;
 
@@ -86,6 +88,7 @@ typedef struct Plan {
     ARRAY(PlanNode) nodes; // by body
     LinkArray links[CONSTRAINT_KINDS];
     ARRAY(JointLink) joint_links; // beside links[JOINTS]
+    IndexArray soft_hosts; // the user lists a dynamic body of each island that has soft bodies
     IndexArray buckets;
 } Plan;
 

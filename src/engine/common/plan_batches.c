@@ -27,6 +27,9 @@ static void number_islands(Plan *plan, Workspace *work, const IndexArray *moving
         Island *island = &plan->islands.at[node->island];
         node->slot = island->body_count++;
     }
+    for (uint32_t i = 0; i < plan->soft_hosts.count; i++) {
+        plan->islands.at[plan->nodes.at[plan->soft_hosts.at[i]].island].soft = true;
+    }
 }
 
 // Leaves each link's island, and its bucket within a group, in `bucket`.
@@ -59,10 +62,12 @@ static void group_islands(Plan *plan, Workspace *work) {
     plan->groups.count = 0;
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         Island *island = &plan->islands.at[i];
-        uint32_t *index = &open[island->joint_count > 0];
+        uint32_t own = NONE;
+        uint32_t *index = island->soft ? &own : &open[island->joint_count > 0];
         if (*index == NONE) {
             *index = plan->groups.count;
-            const Group group = {.jointed = island->joint_count > 0};
+            const Group group = {.soft_island = island->soft ? i : NONE,
+                                 .jointed = island->joint_count > 0};
             if (!WORK_PUSH(work, plan->groups, group)) {
                 return;
             }

@@ -19,6 +19,11 @@ static inline bool spans_facet(const DVec points[FACET_CORNERS]) {
     return !dvec_is_zero(dvec_sub(points[1], points[0]));
 }
 
+// Of any length.
+static inline DVec facet_outward(const DVec points[FACET_CORNERS]) {
+    return dvec_right(dvec_sub(points[1], points[0]));
+}
+
 // The volume of the cell with these edges from its first corner, times the factorial of the
 // dimensions; and how that grows with each edge.
 static inline float cell_measure(const Vec edges[DIMENSIONS]) {
@@ -36,6 +41,15 @@ static const float measures_per_volume = 2;
 static inline Vec belt_velocity(const Shape *shape, DRot rotation, Vec outward) {
     (void)rotation;
     return vec_scale(-(float)shape->surface_speed, vec_left(outward));
+}
+
+// A cross product in two stages, between which it may be summed.
+static inline Quad quad_cross_parts(Quad a, Quad b) {
+    return a * __builtin_shufflevector(b, b, 1, 0, 2, 3);
+}
+
+static inline Spin spin_of_parts(Quad parts) {
+    return parts[0] - parts[1];
 }
 
 // The spin with which point masses have an angular momentum about the origin.

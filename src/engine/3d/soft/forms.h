@@ -22,6 +22,11 @@ static inline bool spans_facet(const DVec points[FACET_CORNERS]) {
     return dvec_length(dvec_cross(u, v)) > 1e-5 * (dvec_dot(u, u) + dvec_dot(v, v));
 }
 
+// Of any length.
+static inline DVec facet_outward(const DVec points[FACET_CORNERS]) {
+    return dvec_cross(dvec_sub(points[1], points[0]), dvec_sub(points[2], points[0]));
+}
+
 // The volume of the cell with these edges from its first corner, times the factorial of the
 // dimensions; and how that grows with each edge.
 static inline float cell_measure(const Vec edges[DIMENSIONS]) {
@@ -40,6 +45,16 @@ static const float measures_per_volume = 6;
 static inline Vec belt_velocity(const Shape *shape, DRot rotation, Vec outward) {
     const Vec belt = vec_from(dvec_rotate(rotation, shape->surface_speed));
     return vec_add_scaled(belt, -vec_dot(belt, outward), outward);
+}
+
+// A cross product in two stages, between which it may be summed.
+static inline Quad quad_cross_parts(Quad a, Quad b) {
+    return a * __builtin_shufflevector(b, b, 1, 2, 0, 3) -
+           __builtin_shufflevector(a, a, 1, 2, 0, 3) * b;
+}
+
+static inline Spin spin_of_parts(Quad parts) {
+    return (Spin){parts[1], parts[2], parts[0]};
 }
 
 // The spin with which point masses have an angular momentum about the origin.

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ccd/cluster.h"
+#include "soft/neighbors.h"
 
 static inline bool is_fast(const Scene *scene, const Body *body, PackedTwist shift) {
     const float spare = (float)scene->settings.method.ccd_threshold * body->inner_radius -
@@ -46,11 +47,8 @@ static inline bool is_clamped_jointly(const Scene *scene, const Body *body) {
 // Notes whether a body is fast, and returns that.
 static inline bool note_speed(Scene *scene, uint32_t index, Worker *worker) {
     const PhysimMethod *method = &scene->settings.method;
-    const bool sweeps = method->ccd != PHYSIM_CCD_NONE &&
-                        (method->ccd_substeps > 0 ||
-                         (method->ccd != PHYSIM_CCD_CLAMP && method->ccd != PHYSIM_CCD_TOI));
     Body *body = &scene->bodies.at[index];
-    body->ccd_active = sweeps && is_fast(scene, body, scene->shifts.at[index]);
+    body->ccd_active = method_sweeps(method) && is_fast(scene, body, scene->shifts.at[index]);
     worker->counts[PHYSIM_COUNT_CCD_ACTIVE] += body->ccd_active;
     return body->ccd_active;
 }

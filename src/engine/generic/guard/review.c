@@ -104,6 +104,11 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     const uint32_t *bodies = review->commons->plan->slots.at + island->first_slot;
     IslandPlan plan = {0};
     const uint32_t dearness = update_bodies(scene, island, bodies);
+    if (island->soft) { // links are no rows, so it can be neither solved again nor taken back
+        return (IslandPlan){.size = REWOUND_PARTS + island->constraint_count + 1,
+                            .laxity = laxity_of(island->constraint_count, 0),
+                            .rough = true};
+    }
     if (island->constraint_count == 0) {
         return plan;
     }

@@ -58,7 +58,7 @@ uint32_t joint_owner(const Scene *scene, const Joint *joint) {
     return body_is_dynamic(&scene->bodies.at[joint->body[0]]) ? joint->body[0] : NONE;
 }
 
-static bool joint_keeps_apart(const Scene *scene, uint32_t a, uint32_t b) {
+bool joint_keeps_apart(const Scene *scene, uint32_t a, uint32_t b) {
     if (!scene->bodies.at[a].jointed || !scene->bodies.at[b].jointed) {
         return false;
     }

@@ -241,6 +241,9 @@ bool joint_is_on(const Scene *scene, const Joint *joint);
 // Of the joint's bodies, the one that answers for it; NONE if neither is dynamic.
 uint32_t joint_owner(const Scene *scene, const Joint *joint);
 
+// Whether a joint between two bodies says that they do not collide.
+bool joint_keeps_apart(const Scene *scene, uint32_t a, uint32_t b);
+
 static inline bool filters_agree(PhysimFilter a, PhysimFilter b) {
     if (a.group == b.group && a.group != 0) {
         return a.group > 0;

@@ -90,7 +90,7 @@ void fit_boxes(Fabrics *fabrics, uint32_t soft, SoftRun facets) {
 }
 
 void publish_box(Fabrics *fabrics, uint32_t soft) {
-    const Box box = plain_box(fabric_box(fabrics, soft));
+    const Box box = plain_box(fabrics->of.at[soft].published = fabric_box(fabrics, soft));
     tree_move(&fabrics->tree, soft, vec_at_most(box.lower, box.upper) ? box : box_of_radius(0));
 }
 
@@ -146,26 +146,28 @@ static bool has_changed(const Fabrics *fabrics, Walk walk, Node node) {
     return fabrics->stamps.at[box_index(walk.fabric, node)] == walk.fabric->stamp;
 }
 
-static void refit(Fabrics *fabrics, Walk walk, Node node) {
+static QuadBox refit(Fabrics *fabrics, Walk walk, Node node) {
     QuadBox *box = &fabrics->boxes.at[box_index(walk.fabric, node)];
     if (node.level == 0) {
         *box = box_of_facet(fabrics, &fabrics->facets.at[walk.first_facet + node.index],
                             walk.fabric->thickness);
-        return;
+        return *box;
     }
+    QuadBox changed = EMPTY_QUAD_BOX;
     FOR_EACH_IN (children(walk.fabric, node), index) {
         const Node child = {node.level - 1, index};
         if (has_changed(fabrics, walk, child)) {
-            refit(fabrics, walk, child);
+            changed = quad_box_union(changed, refit(fabrics, walk, child));
         }
     }
     *box = box_of_children(fabrics, walk.fabric, node);
+    return changed;
 }
 
-void refit_boxes(const Scene *scene, uint32_t soft) {
-    if (fabric_has_changed(scene->fabrics, soft)) {
-        refit(scene->fabrics, walk_of(scene, soft), root_of(walk_of(scene, soft)));
-    }
+QuadBox refit_boxes(const Scene *scene, uint32_t soft) {
+    const Walk walk = walk_of(scene, soft);
+    return fabric_has_changed(scene->fabrics, soft) ? refit(scene->fabrics, walk, root_of(walk))
+                                                    : EMPTY_QUAD_BOX;
 }
 
 typedef struct Search {

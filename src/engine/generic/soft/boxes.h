@@ -17,7 +17,7 @@ void fit_to_paths(Scene *scene, uint32_t soft, const PackedTwist *shifts, float 
 // To change some rooms: begin, change them, and refit. Only their boxes then count as changed.
 void begin_refitting(Fabric *fabric);
 void change_room(const Scene *scene, uint32_t particle, QuadBox room);
-void refit_boxes(const Scene *scene, uint32_t soft);
+QuadBox refit_boxes(const Scene *scene, uint32_t soft); // returns what holds their facets
 
 // Tells the tree of all where it is now.
 void publish_box(Fabrics *fabrics, uint32_t soft);

@@ -20,11 +20,24 @@ typedef struct LiveFacet {
     uint8_t owned;
 } LiveFacet;
 
+// Of a balloon's volume, in a step: what is forgiven of its error, what the last sub-step left, and
+// how much of that was for want of sub-steps.
+typedef struct Pressure {
+    float forgiven, last, strain;
+} Pressure;
+
+// The least measure that a cell may have, and how that rises in a sub-step.
+typedef struct Floor {
+    float measure, recovery;
+} Floor;
+
 // One soft body's.
 typedef struct Fabric {
     // Its facets' boxes, and then level after level of boxes that each hold four of the last.
     uint32_t level_start[MOST_LEVELS + 1], top_level;
-    uint32_t stamp; // of the boxes that changed at the last fitting
+    uint32_t stamp;    // of the boxes that changed at the last fitting
+    QuadBox changed;   // holds the facets among those
+    QuadBox published; // its box in the tree of all
     SoftRun batches;
     float thickness;      // its radius, but never nothing
     float self_thickness; // no more than lets it lie flat
@@ -32,11 +45,16 @@ typedef struct Fabric {
     bool whole; // no particle is missing
 
     // Of this step.
-    bool awake, solved;
-    uint32_t host; // a dynamic body in the island that it is solved with, or NONE
-    DVec anchor;   // a point near it
+    bool awake;
+    bool free;       // all its particles are dynamic
+    uint32_t island; // of the plan, or NONE
+    uint32_t host;   // a dynamic body in the island that it is solved with, or NONE
+    DVec anchor;     // a point near it
+    Twist drift;     // see note_drift()
+    Pressure pressure;
     ARRAY(SoftTouch) touches;
     ARRAY(SoftBlow) blows;
+    IndexArray stopped; // rigid bodies that it has pushed
 } Fabric;
 
 typedef struct Fabrics {
@@ -60,7 +78,8 @@ typedef struct Fabrics {
     ARRAY(Quad) places;  // where it is to end it
     ARRAY(Quad) kicks;   // what forces add to its move; the last lane is what damping leaves
     ARRAY(Quad) slopes;  // of a balloon's volume
-    ARRAY(float) inverse_masses;
+    ARRAY(float) masses, inverse_masses; // zero unless it is dynamic
+    ARRAY(Floor) floors;                 // by cell
 
     IndexArray awake;            // soft bodies
     KeyArray neighbors, earlier; // see neighbors.h; and those of the step before

@@ -1,6 +1,7 @@
 // The whole set of kernels. Define LANES and KERNEL_SET, the name to give it, and include this.
 #pragma once
 
+#include "soft/kernel_links.h"
 #include "solver/kernel_guarded_contacts.h"
 #include "solver/kernel_run_joints.h"
 #include "solver/kernel_surfaces.h"
@@ -94,4 +95,5 @@ const Kernels KERNEL_SET = {
     LANES,
     {[JOINTS] = sizeof(JointLanes), [CONTACTS] = sizeof(ContactLanes)},
     {[JOINTS] = run_joints, [CONTACTS] = run_contacts},
+    relax_links,
 };

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/common/plan.h"
-#include "scene/scene.h"
+#include "soft/links.h"
 
 // One walk over a group's constraints.
 typedef enum Pass {
@@ -111,6 +111,7 @@ typedef struct Kernels {
     uint32_t lanes;
     size_t batch_size[CONSTRAINT_KINDS];
     KernelPass *run[CONSTRAINT_KINDS];
+    LinkKernel *relax_links;
 } Kernels;
 
 extern const Kernels kernels_1_lane;

@@ -1,6 +1,7 @@
 #include "solver/links.h"
 
 #include "joints/frame.h"
+#include "soft/neighbors.h"
 
 _Static_assert((int)JOINT_KINDS <= (int)JOINT_LINK_KINDS, "the planner must tell each kind apart");
 
@@ -54,9 +55,15 @@ void plan_scene(Plan *plan, Scene *scene, uint32_t lanes) {
             const uint32_t body = scene->awake.at[i];
             plan_add_body(plan, body, body_is_dynamic(&scene->bodies.at[body]));
         }
+        if (scene->fabrics) {
+            join_soft_bodies(scene, plan);
+        }
         link_joints(plan, scene);
         link_contacts(plan, scene);
     }
     plan_finish(plan, &scene->work, &scene->awake, lanes);
+    if (scene->fabrics && !scene_failed(scene)) {
+        list_soft_members(scene, plan);
+    }
     scene->graph_changed = scene_failed(scene);
 }

@@ -9,6 +9,7 @@
 enum {
     SLOTS_PER_BLOCK = 512,
     LANES_PER_BLOCK = 192,
+    SOFT_WORK = 8, // what a body counts as in an island with soft bodies
     LEAST_SHARED_WORK =
         2000, // bodies and constraints, below which threads cost more than they save
 };
@@ -25,6 +26,7 @@ typedef struct Job {
         *dampings;         // what free flight adds to a velocity in a sub-step, and its scale
     Gyro *gyros;           // only if the group has joints
     PackedTwist *unpushed; // the velocities before this sub-step's constraints
+    Workbench *soft_bench; // NULL unless the group has soft bodies
     bool fold;
     float max_speed, max_spin;
     Pass pass;
@@ -155,6 +157,18 @@ static void each_slot(Job *job, PoolTask *task, uint32_t count) {
     pool_run(job->pool, task, job, count, SLOTS_PER_BLOCK);
 }
 
+// Particles take their own sub-steps, unless they have joints.
+static void each_rigid_slot(Job *job, PoolTask *task) {
+    if (!job->soft_bench) {
+        each_slot(job, task, job->group->slot_count);
+        return;
+    }
+    for (uint32_t i = 0; i < job->soft_bench->rigid_runs.count; i++) {
+        const SoftRun run = job->soft_bench->rigid_runs.at[i];
+        task(job, run.first, run.first + run.count, job->worker);
+    }
+}
+
 static void run_batches(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     Job *job = context;
     job->solver->kernels->run[job->kind](
@@ -191,6 +205,9 @@ static bool is_stirring(const Job *job) {
     const float thinnest = minf(tuning->alarms.cushion * job->view.scene->settings.least_deep,
                                 deepest_cushion(tuning));
     const float calm = 0.4F * thinnest * tuning->alarms.cushion_slack * tuning->inverse_h;
+    if (job->soft_bench) {
+        return job->group->parts[CONTACTS].batch_count > 0;
+    }
     for (uint32_t slot = 0; slot < job->group->slot_count; slot++) {
         if (fastest_point(job->view.velocities[slot], job->view.masses[slot].extent) > calm) {
             return true;
@@ -219,9 +236,13 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
     const bool capped = job->max_speed < INFINITY || job->max_spin < INFINITY;
     each_slot(job, load_slots, slots);
     sweep(job, PASS_PREPARE);
+    SoftIsland *soft = job->soft_bench ? &job->soft_bench->soft : NULL;
+    if (soft) {
+        begin_soft_island(soft);
+    }
     for (uint32_t substep = 0; substep < schedule->substeps; substep++) {
-        job->fold = substep > 0 && !job->group->jointed && !capped;
-        each_slot(job, accelerate_slots, slots);
+        job->fold = substep > 0 && !job->group->jointed && !capped && !soft;
+        each_rigid_slot(job, accelerate_slots);
         if (!job->fold) {
             sweep(job, PASS_WARM);
         }
@@ -231,11 +252,19 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
         if (tuning->guarded && is_stirring(job)) {
             settle(job, PASS_CUSHION, CONTACTS, tuning->alarms.cushion_passes);
         }
-        each_slot(job, cap_slots, capped ? slots : 0);
-        each_slot(job, tuning->guarded ? advance_slots_exactly : advance_slots, slots);
+        if (capped) {
+            each_rigid_slot(job, cap_slots);
+        }
+        if (soft) {
+            step_soft_island(soft);
+        }
+        each_rigid_slot(job, tuning->guarded ? advance_slots_exactly : advance_slots);
         if (tuning->soft) {
             sweep(job, PASS_RELAX);
         }
+    }
+    if (soft) {
+        finish_soft_island(soft);
     }
     if (job->view.bouncy) {
         sweep_kind(job, PASS_BOUNCE, CONTACTS);
@@ -299,6 +328,28 @@ static bool furnish(Job *job, Scene *scene) {
     return true;
 }
 
+static void furnish_soft(Job *job, Scene *scene) {
+    Workbench *bench = job->soft_bench;
+    bench->soft.velocities = job->view.velocities;
+    bench->soft.shifts = job->view.shifts;
+    bench->soft.relax_links = job->solver->kernels->relax_links;
+    bench->soft.worker = &scene->scratch.workers[job->worker];
+    bench->rigid_runs.count = 0;
+    SoftRun run = {0};
+    for (uint32_t slot = 0; slot <= job->group->slot_count; slot++) {
+        const Body *body =
+            slot < job->group->slot_count ? &scene->bodies.at[job_bodies(job)[slot]] : NULL;
+        if (body && (!body->particle || body->jointed)) {
+            run.count++;
+            continue;
+        }
+        if (run.count > 0) {
+            SCENE_PUSH(scene, bench->rigid_runs, run);
+        }
+        run = (SoftRun){slot + 1, 0};
+    }
+}
+
 typedef struct Sharing {
     const Solver *solver;
     const Plan *plan;
@@ -320,20 +371,33 @@ static void solve_group(const Sharing *sharing, const Group *group, Pool *pool, 
                .max_spin = method->max_rotation > 0
                                ? (float)(method->max_rotation / scene->step.exact_dt)
                                : INFINITY};
-    if (furnish(&job, scene)) {
-        const uint64_t passes = follow_schedule(&job, sharing->schedule);
-        scene->scratch.workers[worker].counts[PHYSIM_COUNT_SOLVES] +=
-            passes * group->constraint_count;
+    if (!furnish(&job, scene)) {
+        return;
     }
+    Schedule schedule = *sharing->schedule;
+    uint64_t *counts = scene->scratch.workers[worker].counts;
+    if (group->soft_island != NONE) {
+        job.soft_bench = &sharing->solver->benches[worker];
+        choose_soft_island(&job.soft_bench->soft, scene, sharing->plan, group->soft_island);
+        schedule = soft_island_schedule(scene, &schedule.tuning.alarms,
+                                        job.soft_bench->soft.pace.substeps);
+        job.view.tuning = schedule.tuning;
+        furnish_soft(&job, scene);
+        counts[PHYSIM_COUNT_SUBSTEPS] += schedule.substeps;
+    }
+    const uint64_t passes = follow_schedule(&job, &schedule);
+    counts[PHYSIM_COUNT_SOLVES] += passes * group->constraint_count;
 }
 
 static uint32_t group_work(const Group *group) {
-    return group->body_count + group->constraint_count;
+    return (group->body_count + group->constraint_count) *
+           (group->soft_island != NONE ? SOFT_WORK : 1);
 }
 
 // Threads that share a group meet after each colour, however often it is swept.
 static bool is_shared(const Sharing *sharing, const Group *group) {
-    return group_work(group) > sharing->shared_above && group_work(group) > LEAST_SHARED_WORK;
+    return group_work(group) > sharing->shared_above && group_work(group) > LEAST_SHARED_WORK &&
+           group->soft_island == NONE;
 }
 
 static void solve_own_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -382,6 +446,9 @@ void solve(Solver *solver, Scene *scene, const Alarms *alarms) {
         scene->step.largest_motion = 0;
         solve_plan(solver, scene, alarms);
     }
+    if (scene->fabrics && !scene_failed(scene)) {
+        collect_soft_islands(scene);
+    }
 }
 
 void solver_free(Solver *solver, Scene *scene) {
@@ -391,6 +458,8 @@ void solver_free(Solver *solver, Scene *scene) {
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].slots);
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].masses);
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].gyros);
+        ARRAY_FREE(&scene->work.allocator, solver->benches[i].rigid_runs);
+        soft_island_free(&scene->work.allocator, &solver->benches[i].soft);
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].lanes[JOINTS]);
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].lanes[CONTACTS]);
     }

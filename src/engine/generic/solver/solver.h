@@ -7,6 +7,7 @@
 // λ starts from the last sub-step's, and Gauss-Seidel passes improve it: see `Softness`.
 #pragma once
 
+#include "soft/island.h"
 #include "solver/tumble.h"
 
 typedef struct Workbench {
@@ -14,6 +15,8 @@ typedef struct Workbench {
     ARRAY(SlotMass) masses;
     ARRAY(Gyro) gyros;
     ARRAY(uint8_t) lanes[CONSTRAINT_KINDS];
+    SoftIsland soft;
+    ARRAY(SoftRun) rigid_runs;
 } Workbench;
 
 typedef struct Solver {

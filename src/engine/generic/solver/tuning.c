@@ -16,8 +16,7 @@ static float sag_per_impulse(double hz, double h) {
     return (float)(1 / (h * omega * omega));
 }
 
-Schedule schedule_for(const Scene *scene, const Alarms *alarms) {
-    const PhysimMethod *method = &scene->settings.method;
+static Schedule schedule_of(const Scene *scene, const PhysimMethod *method, const Alarms *alarms) {
     const bool soft = method->solver == PHYSIM_SOLVER_SOFT;
     const bool ngs = method->solver == PHYSIM_SOLVER_NGS;
     Schedule schedule = {.substeps = soft ? method->substeps : 1,
@@ -56,4 +55,16 @@ Schedule schedule_for(const Scene *scene, const Alarms *alarms) {
     }
     tuning->limit = tuning->guarded ? (Softness){tuning->joint.bias_rate, 1, 0} : tuning->joint;
     return schedule;
+}
+
+Schedule schedule_for(const Scene *scene, const Alarms *alarms) {
+    return schedule_of(scene, &scene->settings.method, alarms);
+}
+
+Schedule soft_island_schedule(const Scene *scene, const Alarms *alarms, uint32_t substeps) {
+    PhysimMethod method = scene->settings.method;
+    method.solver = PHYSIM_SOLVER_SOFT;
+    method.joint_hz *= (double)substeps / method.substeps;
+    method.substeps = substeps;
+    return schedule_of(scene, &method, alarms);
 }

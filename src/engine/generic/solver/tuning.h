@@ -14,3 +14,7 @@ typedef struct Schedule {
 } Schedule;
 
 Schedule schedule_for(const Scene *scene, const Alarms *alarms);
+
+// An island with soft bodies takes this many sub-steps of the soft solver, whatever the method's.
+// Its joints are the stiffer for that, since they may hold a particle.
+Schedule soft_island_schedule(const Scene *scene, const Alarms *alarms, uint32_t substeps);

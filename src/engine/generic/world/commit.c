@@ -4,6 +4,7 @@
 #include "ccd/clamp_joints.h"
 #include "scene/move.h"
 #include "scene/sleep.h"
+#include "soft/boxes.h"
 
 #include <string.h>
 
@@ -68,6 +69,9 @@ void commit_motion(PhysimWorld *world) {
         SCENE_PUSH(scene, scene->shifted, scene->awake.at[i]);
     }
     world->moved_count = scene->shifted.count;
+    for (uint32_t i = 0; scene->fabrics && i < scene->fabrics->awake.count; i++) {
+        fit_to_paths(scene, scene->fabrics->awake.at[i], NULL, 0);
+    }
 }
 
 static bool is_at_rest(const Scene *scene, const uint32_t *bodies, uint32_t count) {

@@ -7,6 +7,7 @@
 #include "engine/common/clock.h"
 #include "guard/guard.h"
 #include "scene/sleep.h"
+#include "soft/neighbors.h"
 #include "world/body_push.h"
 #include "world/breaks.h"
 #include "world/commit.h"
@@ -29,6 +30,10 @@ static void broad_phase(PhysimWorld *world) {
 static void narrow_phase(PhysimWorld *world) {
     update_landings(&world->scene);
     update_contacts(&world->scene, guard_foresight());
+    if (weave_fabrics(&world->scene, world->solver.kernels->lanes)) {
+        find_soft_neighbors(&world->scene);
+        restore_woken_pairs(&world->scene);
+    }
     order_awake(&world->scene);
 }
 

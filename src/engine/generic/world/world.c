@@ -4,6 +4,7 @@
 #include "engine/common/platform/platform.h"
 #include "engine/common/simd.h"
 #include "scene/sleep.h"
+#include "soft/fabric.h"
 #include "world/state_arrays.h"
 
 #include <string.h>
@@ -122,6 +123,7 @@ void physim_world_destroy(PhysimWorld *world) {
     solver_free(&world->solver, scene);
     timeline_free(&allocator, &world->timeline);
     guard_free(world->guard, scene);
+    fabrics_free(scene);
     free_state_arrays(scene);
 
     RawArray *scratch[] = {&scene->step.end_velocities.raw, &scene->step.waypoints.raw,

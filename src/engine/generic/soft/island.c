@@ -1,0 +1,131 @@
+#include "soft/island.h"
+
+#include "soft/guests.h"
+#include "soft/neighbors.h"
+#include "soft/particles.h"
+#include "soft/presses.h"
+#include "soft/volumes.h"
+#include "soft/watches.h"
+
+// Contacts are gone over again while one moves something far, since that may be into another.
+enum {
+    MOST_CONTACT_PASSES = 8,
+};
+
+void choose_soft_island(SoftIsland *island, Scene *scene, const Plan *plan, uint32_t index) {
+    const KeyArray *members = &scene->fabrics->members;
+    const uint32_t first = keys_lower_bound(members, key_of(index, 0));
+    island->scene = scene;
+    island->fabrics = scene->fabrics;
+    island->plan = plan;
+    island->index = index;
+    island->members = members->at + first;
+    island->member_count = keys_lower_bound(members, key_of(index + 1, 0)) - first;
+    island->pace = pace_for(scene, island->members, island->member_count);
+    island->substep = 0;
+    island->sweeps = method_sweeps(&scene->settings.method);
+}
+
+void begin_soft_island(SoftIsland *island) {
+    island->jointed.count = island->presses.count = 0;
+    for (uint32_t i = 0; i < island->member_count; i++) {
+        const uint32_t soft = member_at(island, i);
+        load_particles(island, soft);
+        load_links(island->scene, soft, &island->pace);
+        load_volumes(island->scene, soft, &island->pace);
+    }
+    invite_guests(island);
+    forget_watches(island);
+}
+
+void step_soft_island(SoftIsland *island) {
+    Scene *scene = island->scene;
+    if (scene_failed(scene)) {
+        return;
+    }
+    for (uint32_t i = 0; i < island->member_count; i++) {
+        predict_particles(island, member_at(island, i));
+    }
+    follow_joints(island);
+    for (uint32_t i = 0; i < island->member_count; i++) {
+        const uint32_t soft = member_at(island, i);
+        const LinkPass pass = link_pass(scene, soft, &island->pace, island->substep);
+        island->relax_links(&pass);
+        keep_volumes(scene, soft, &island->pace);
+        note_drift(island, soft);
+    }
+    predict_guests(island);
+    bool unsettled = true;
+    for (uint32_t pass = 0; pass < MOST_CONTACT_PASSES && unsettled; pass++) {
+        update_watches(island, island->substep + pass == 0);
+        unsettled = press_couples(island, pass == 0);
+    }
+    push_guests(island);
+    pull_joints(island);
+    island->substep++;
+}
+
+void finish_soft_island(SoftIsland *island) {
+    Scene *scene = island->scene;
+    if (scene_failed(scene)) {
+        return;
+    }
+    report_presses(island);
+    for (uint32_t i = 0; i < island->member_count; i++) {
+        const uint32_t soft = member_at(island, i);
+        SoftBody *record = &scene->soft_bodies.at[soft];
+        const Pace *pace = &island->pace;
+        const float stretch = store_links(scene, soft, pace);
+        record->strain = maxf(stretch * response_of(record->hz, 0, pace->h).stiffness,
+                              store_volumes(scene, soft));
+        record->substeps = pace->substeps;
+        store_particles(island, soft);
+        island->worker->counts[PHYSIM_COUNT_SOLVES] +=
+            (uint64_t)pace->substeps * (record->links.count + record->cells.count);
+    }
+}
+
+void soft_island_free(const PhysimAllocator *allocator, SoftIsland *island) {
+    RawArray *arrays[] = {&island->jointed.raw,   &island->guests.raw,     &island->visits.raw,
+                          &island->guest_of.raw,  &island->watches[0].raw, &island->watches[1].raw,
+                          &island->presses.raw,   &island->table.raw,      &island->keys.raw,
+                          &island->spare_keys.raw};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        raw_array_free(allocator, arrays[i]);
+    }
+}
+
+// Sleepers keep the touches that they fell asleep with.
+void collect_soft_islands(Scene *scene) {
+    Fabrics *fabrics = scene->fabrics;
+    fabrics->spare_touches.count = fabrics->pressed.count = 0;
+    if (fabrics->awake.count == 0) {
+        return;
+    }
+    uint32_t old = 0;
+    for (uint32_t soft = 0; soft < fabrics->of.count; soft++) {
+        Fabric *fabric = &fabrics->of.at[soft];
+        const SoftRun facets = scene->soft_bodies.at[soft].facets;
+        for (; old < scene->soft_touches.count &&
+               scene->soft_touches.at[old].facet < facets.first + facets.count;
+             old++) {
+            if (!fabric->awake) {
+                SCENE_PUSH(scene, fabrics->spare_touches, scene->soft_touches.at[old]);
+            }
+        }
+        for (uint32_t i = 0; i < fabric->touches.count; i++) {
+            SCENE_PUSH(scene, fabrics->spare_touches, fabric->touches.at[i]);
+        }
+        for (uint32_t i = 0; i < fabric->blows.count; i++) {
+            SCENE_PUSH(scene, scene->step.soft_blows, fabric->blows.at[i]);
+        }
+        for (uint32_t i = 0; i < fabric->stopped.count; i++) {
+            SCENE_PUSH(scene, fabrics->pressed, key_of(soft, fabric->stopped.at[i]));
+        }
+        fabric->touches.count = fabric->blows.count = fabric->stopped.count = 0;
+    }
+    const RawArray touches = fabrics->spare_touches.raw;
+    fabrics->spare_touches.raw = scene->soft_touches.raw;
+    scene->soft_touches.raw = touches;
+    scene_sort(scene, &fabrics->pressed);
+}

@@ -1,0 +1,164 @@
+#include "soft/volumes.h"
+
+// The share of its volume that a cell keeps.
+static const float least_volume = 0.25F;
+
+static bool has_pressure(const Scene *scene, uint32_t soft) {
+    return scene->soft_bodies.at[soft].type == PHYSIM_SOFT_BALLOON &&
+           scene->fabrics->of.at[soft].whole;
+}
+
+static inline Quad spot_of(const Fabrics *fabrics, uint32_t particle) {
+    return fabrics->starts.at[particle] + fabrics->places.at[particle];
+}
+
+// Each facet makes a cell with the first particle. It leaves the measure's slopes in the fabric.
+static double balloon_measure(const Scene *scene, const SoftBody *soft) {
+    const Fabrics *fabrics = scene->fabrics;
+    const Quad apex = spot_of(fabrics, soft->particles.first);
+    memset(fabrics->slopes.at + soft->particles.first, 0, soft->particles.count * sizeof(Quad));
+    double measure = 0;
+    FOR_EACH_IN (soft->facets, index) {
+        const uint32_t *corners = fabrics->facets.at[index].particle;
+        Vec edges[DIMENSIONS];
+        Vec slopes[DIMENSIONS];
+        FOR_EACH_AXIS (i) {
+            edges[i] = quad_vec(spot_of(fabrics, corners[i]) - apex);
+        }
+        measure += cell_measure(edges);
+        cell_slopes(edges, slopes);
+        FOR_EACH_AXIS (i) {
+            fabrics->slopes.at[corners[i]] += quad_from(slopes[i]);
+        }
+    }
+    return measure;
+}
+
+static float balloon_error(const Scene *scene, const SoftBody *soft) {
+    return (float)(balloon_measure(scene, soft) / measures_per_volume - soft->volume);
+}
+
+static void keep_pressure(const Scene *scene, uint32_t index, const Pace *pace) {
+    const Fabrics *fabrics = scene->fabrics;
+    const SoftBody *soft = &scene->soft_bodies.at[index];
+    Pressure *pressure = &fabrics->of.at[index].pressure;
+    pressure->forgiven -= pace->recovery * pressure->forgiven;
+    const float error = balloon_error(scene, soft) - pressure->forgiven;
+    const Response response = response_of(soft->pressure_hz, soft->damping, pace->h);
+    const float change = response.stiffness * error + response.damping * (error - pressure->last);
+    pressure->last = error - change;
+    double yield = 0;
+    FOR_EACH_IN (soft->particles, i) {
+        yield +=
+            fabrics->inverse_masses.at[i] * quad_dot(fabrics->slopes.at[i], fabrics->slopes.at[i]);
+    }
+    const float push = yield > 0 ? (float)(-change * measures_per_volume / yield) : 0;
+    pressure->strain = response.stiffness * fabsf(change) / (float)soft->volume;
+    FOR_EACH_IN (soft->particles, i) {
+        fabrics->places.at[i] += push * fabrics->inverse_masses.at[i] * fabrics->slopes.at[i];
+    }
+}
+
+static inline void cell_edges(const Fabrics *fabrics, uint32_t first, const SoftCell *cell,
+                              Vec edges[DIMENSIONS]) {
+    const Quad apex = spot_of(fabrics, first + cell->corner[0]);
+    FOR_EACH_AXIS (i) {
+        edges[i] = quad_vec(spot_of(fabrics, first + cell->corner[i + 1]) - apex);
+    }
+}
+
+static float least_measure(const SoftCell *cell) {
+    return least_volume * measures_per_volume * cell->volume;
+}
+
+static float cell_shortfall(const Fabrics *fabrics, uint32_t first, const SoftCell *cell,
+                            float least) {
+    Vec edges[DIMENSIONS];
+    cell_edges(fabrics, first, cell, edges);
+    return least - cell_measure(edges);
+}
+
+static void inflate_cell(const Fabrics *fabrics, uint32_t first, const SoftCell *cell,
+                         float shortfall) {
+    Vec edges[DIMENSIONS];
+    Vec slopes[CELL_CORNERS] = {0};
+    cell_edges(fabrics, first, cell, edges);
+    cell_slopes(edges, slopes + 1);
+    FOR_EACH_AXIS (i) {
+        slopes[0] = vec_sub(slopes[0], slopes[i + 1]);
+    }
+    float yield = 0;
+    for (int i = 0; i < CELL_CORNERS; i++) {
+        yield +=
+            fabrics->inverse_masses.at[first + cell->corner[i]] * vec_dot(slopes[i], slopes[i]);
+    }
+    for (int i = 0; i < CELL_CORNERS && yield > 0; i++) {
+        const uint32_t particle = first + cell->corner[i];
+        fabrics->places.at[particle] +=
+            shortfall / yield * fabrics->inverse_masses.at[particle] * quad_from(slopes[i]);
+    }
+}
+
+static bool is_whole(const Scene *scene, uint32_t first, const SoftCell *cell) {
+    bool whole = true;
+    for (int i = 0; i < CELL_CORNERS; i++) {
+        whole &= live_particle(scene, first + cell->corner[i]) != NULL;
+    }
+    return whole;
+}
+
+void load_volumes(Scene *scene, uint32_t soft, const Pace *pace) {
+    const Fabrics *fabrics = scene->fabrics;
+    const SoftBody *record = &scene->soft_bodies.at[soft];
+    const uint32_t first = record->particles.first;
+    if (has_pressure(scene, soft)) {
+        const float error = balloon_error(scene, record);
+        const float kept = borne_share(record, pace, response_of(record->pressure_hz, 0, pace->h));
+        const float forgiven = forgiven_error(error, kept * record->borne);
+        fabrics->of.at[soft].pressure = (Pressure){forgiven, error - forgiven, 0};
+    }
+    const float kept = borne_share(record, pace, response_of(0, 0, pace->h));
+    FOR_EACH_IN (record->cells, index) {
+        const SoftCell *cell = &scene->cells.at[index];
+        const float least = least_measure(cell);
+        const float forgiven =
+            maxf(cell_shortfall(fabrics, first, cell, least) - kept * cell->borne, 0);
+        const bool whole = fabrics->of.at[soft].whole || is_whole(scene, first, cell);
+        fabrics->floors.at[index] =
+            (Floor){whole ? least - forgiven : -INFINITY, pace->recovery * forgiven};
+    }
+}
+
+void keep_volumes(const Scene *scene, uint32_t soft, const Pace *pace) {
+    const Fabrics *fabrics = scene->fabrics;
+    const SoftBody *record = &scene->soft_bodies.at[soft];
+    if (has_pressure(scene, soft)) {
+        keep_pressure(scene, soft, pace);
+    }
+    FOR_EACH_IN (record->cells, index) {
+        const SoftCell *cell = &scene->cells.at[index];
+        Floor *floor = &fabrics->floors.at[index];
+        floor->measure += floor->recovery;
+        const float shortfall =
+            cell_shortfall(fabrics, record->particles.first, cell, floor->measure);
+        if (shortfall > 0) {
+            inflate_cell(fabrics, record->particles.first, cell, shortfall);
+        }
+    }
+}
+
+float store_volumes(Scene *scene, uint32_t soft) {
+    const Fabrics *fabrics = scene->fabrics;
+    SoftBody *record = &scene->soft_bodies.at[soft];
+    FOR_EACH_IN (record->cells, index) {
+        SoftCell *cell = &scene->cells.at[index];
+        cell->borne = maxf(cell_shortfall(fabrics, record->particles.first, cell,
+                                          fabrics->floors.at[index].measure),
+                           0);
+    }
+    if (!has_pressure(scene, soft)) {
+        return 0;
+    }
+    record->borne = balloon_error(scene, record) - fabrics->of.at[soft].pressure.forgiven;
+    return fabrics->of.at[soft].pressure.strain;
+}
