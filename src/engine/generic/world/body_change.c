@@ -35,7 +35,7 @@ void set_enabled(Scene *scene, uint32_t body, bool enabled) {
         return;
     }
     stir_body(scene, body);
-    wake_neighbors(scene, body);
+    wake_nearby(scene, body);
     wake_jointed(scene, body);
     scene->settings.awake_stale = true;
     scene->soft_changed |= record->particle;
@@ -116,7 +116,7 @@ PhysimStatus physim_body_teleport(PhysimWorld *world, PhysimBodyId body, DVec po
         return status;
     }
     stir_body(scene, index);
-    wake_neighbors(scene, index);
+    wake_nearby(scene, index);
     wake_jointed(scene, index);
     end_soft_touches(scene, index);
     Body *record = &scene->bodies.at[index];
@@ -133,7 +133,7 @@ PhysimStatus physim_body_teleport(PhysimWorld *world, PhysimBodyId body, DVec po
     replace_body(scene, index);
     note_disturbed(scene, index);
     forget_body_landings(scene, index);
-    wake_neighbors(scene, index);
+    wake_nearby(scene, index);
     return world_outcome(world);
 }
 

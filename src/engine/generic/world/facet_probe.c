@@ -1,6 +1,7 @@
 #include "world/facet_probe.h"
 
 #include "geometry/measure.h"
+#include "soft/surface.h"
 #include "world/soft.h"
 
 // A triangle that is narrower than this share of its length is taken for its longest edge.
@@ -12,7 +13,7 @@ static const SoftBody *owner_of(const Scene *scene, uint32_t facet) {
 
 Box facet_bounds(const Scene *scene, uint32_t facet) {
     uint32_t bodies[FACET_CORNERS];
-    const Box around = box_of_radius(owner_of(scene, facet)->radius * 1.001F + 1e-5F);
+    const Box around = box_of_radius(owner_of(scene, facet)->radius);
     Box box = EMPTY_BOX;
     for (uint32_t k = corner_bodies(scene, facet, bodies); k-- > 0;) {
         box = box_union(box, box_at(scene->bodies.at[bodies[k]].center, around));
@@ -20,11 +21,24 @@ Box facet_bounds(const Scene *scene, uint32_t facet) {
     return box;
 }
 
-void query_facets(Scene *scene, Box box, TreeVisitor *visit, void *context) {
-    for (uint32_t facet = 0; facet < scene->facets.count; facet++) {
-        if (box_overlaps(box, facet_bounds(scene, facet)) && !visit(context, facet)) {
-            return;
-        }
+typedef struct Sieve {
+    const Scene *scene;
+    Box box;
+    TreeVisitor *visit;
+    void *context;
+} Sieve;
+
+static bool sift(void *context, uint32_t soft, uint32_t facet) {
+    (void)soft;
+    const Sieve *sieve = context;
+    return !box_overlaps(sieve->box, facet_bounds(sieve->scene, facet)) || sieve->visit(sieve->context, facet);
+}
+
+// How much more the search finds depends on whether its boxes are up to date, and no result may.
+void query_facets(const Scene *scene, Box box, TreeVisitor *visit, void *context) {
+    if (scene->facets.count > 0) {
+        const float rounding = 0x1p-20F * vec_sum(vec_max(vec_abs(box.lower), vec_abs(box.upper)));
+        search_facets(scene, box_grown(box, rounding), sift, &(Sieve){scene, box, visit, context});
     }
 }
 

@@ -4,7 +4,7 @@
 #include "world/query_probe.h"
 
 // Calls `visit` for each facet that is present and whose box overlaps `box`.
-void query_facets(Scene *scene, Box box, TreeVisitor *visit, void *context);
+void query_facets(const Scene *scene, Box box, TreeVisitor *visit, void *context);
 
 Box facet_bounds(const Scene *scene, uint32_t facet);
 

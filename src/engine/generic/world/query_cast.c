@@ -127,7 +127,7 @@ static bool count_piece(void *context, uint32_t piece) {
 // The box of a long slanting path holds much that it never nears, so the path is taken in
 // stretches, nearest first. Each piece is tried against all of it, so they affect no result.
 static void cast_piece(Cast *cast) {
-    Scene *scene = &cast->probe->world->scene;
+    const Scene *scene = &cast->probe->world->scene;
     const double shortest = box_half_perimeter(stretch_box(cast, 0, 0));
     uint32_t halvings = 0;
     double interval = 1;

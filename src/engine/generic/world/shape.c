@@ -88,7 +88,7 @@ static void finish_reshaping(Scene *scene, uint32_t body) {
     note_disturbed(scene, body);
     if (scene->settings.stepped) {
         wake_body(scene, body);
-        wake_neighbors(scene, body);
+        wake_nearby(scene, body);
     }
 }
 
@@ -259,7 +259,7 @@ PhysimStatus physim_shape_destroy(PhysimWorld *world, PhysimShapeId shape) {
     }
     if (scene->work.failure != PHYSIM_NO_MEMORY) {
         const uint32_t body = scene->shapes.at[shape.index].body;
-        wake_neighbors(scene, body);
+        wake_nearby(scene, body);
         end_soft_touches(scene, body);
         destroy_shape(scene, shape.index);
         finish_reshaping(scene, body);

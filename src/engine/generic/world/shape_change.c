@@ -31,7 +31,7 @@ static PhysimStatus admit(PhysimWorld *world, PhysimShapeId shape, bool usable) 
 
 static void stir_shape(Scene *scene, uint32_t shape) {
     stir_body(scene, scene->shapes.at[shape].body);
-    wake_neighbors(scene, scene->shapes.at[shape].body);
+    wake_nearby(scene, scene->shapes.at[shape].body);
 }
 
 PhysimStatus physim_shape_set_filter(PhysimWorld *world, PhysimShapeId shape, PhysimFilter filter) {

@@ -2,6 +2,10 @@
 #include "world/snapshot_codec.h"
 #include "world/soft.h"
 
+enum {
+    TOUCH_FEATURES = 16,
+};
+
 // Its start follows from the runs before it.
 static void code_run(Codec *codec, SoftRun *run, uint32_t *next, uint32_t total) {
     run->first = *next;
@@ -9,7 +13,7 @@ static void code_run(Codec *codec, SoftRun *run, uint32_t *next, uint32_t total)
     *next += run->count;
 }
 
-static void code_material(Codec *codec, SoftBody *soft) {
+static void code_properties(Codec *codec, SoftBody *soft) {
     CODE_CHOICE(codec, soft->type, DIMENSIONS == 2 ? PHYSIM_SOFT_JELLY : PHYSIM_SOFT_CLOTH);
     code_flag(codec, &soft->self_collide);
     CODE(codec, soft->filter);
@@ -21,6 +25,8 @@ static void code_material(Codec *codec, SoftBody *soft) {
     }
     CODE(codec, soft->volume);
     CODE(codec, soft->borne);
+    CODE(codec, soft->substeps);
+    CODE(codec, soft->strain);
     codec->broken |= soft->type == PHYSIM_SOFT_BALLOON && !(soft->volume > 0);
 }
 
@@ -84,7 +90,7 @@ static void code_soft_bodies(Codec *codec, Scene *scene) {
             codec->broken |= soft->alive ? empty && runs[list] != &soft->cells : !empty;
         }
         if (soft->alive && !codec->broken) {
-            code_material(codec, soft);
+            code_properties(codec, soft);
             code_parts(codec, scene, soft);
         }
     }
@@ -103,7 +109,7 @@ static uint32_t code_party(Codec *codec, uint32_t party, uint32_t unmarked, uint
 static void code_touch(Codec *codec, const Scene *scene, SoftTouch *touch) {
     CODE_INDEX(codec, touch->facet, scene->facets);
     touch->other = code_party(codec, touch->other, scene->pieces.count, scene->facets.count);
-    CODE(codec, touch->feature);
+    touch->feature = code_index(codec, touch->feature, TOUCH_FEATURES);
     CODE(codec, touch->borne);
     CODE_INDEX(codec, touch->body[0], scene->bodies);
     CODE_INDEX(codec, touch->body[1], scene->bodies);
@@ -158,7 +164,8 @@ static bool are_touches_sound(const Scene *scene) {
         const SoftTouch *touch = &scene->soft_touches.at[i];
         const uint64_t key = key_of(touch->facet, touch->other);
         const uint64_t last = i > 0 ? key_of(touch[-1].facet, touch[-1].other) : 0;
-        if (key < last || !is_present(scene, touch->facet | OTHER_FACET) ||
+        const bool ordered = i == 0 || key > last || (key == last && touch->feature > touch[-1].feature);
+        if (!ordered || !is_present(scene, touch->facet | OTHER_FACET) ||
             !is_present(scene, touch->other)) {
             return false;
         }
@@ -176,5 +183,5 @@ bool complete_soft(Scene *scene) {
             }
         }
     }
-    return are_touches_sound(scene);
+    return scene->facets.count <= MOST_FACETS && are_touches_sound(scene);
 }

@@ -195,6 +195,9 @@ static PhysimStatus add_soft(PhysimWorld *world, const PhysimSoftDef *def, const
     if (bodies + lattice->points.count > PHYSIM_MAX_BODIES) {
         return refuse(world, PHYSIM_TOO_LARGE, "too many bodies, with the soft body's particles");
     }
+    if ((size_t)scene->facets.count + lattice->facets.count > MOST_FACETS) {
+        return refuse(world, PHYSIM_TOO_LARGE, "the soft bodies have too many facets");
+    }
     if (!make_room(scene, lattice)) {
         return refuse(world, PHYSIM_NO_MEMORY, "out of memory");
     }

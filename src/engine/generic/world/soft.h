@@ -3,6 +3,10 @@
 
 #include "world/world.h"
 
+enum {
+    MOST_FACETS = (1 << 28) - 1, // of all soft bodies, since a step packs two into a key
+};
+
 #define UNKNOWN_SOFT "no soft body has that id"
 
 // NONE for an id that names nothing.
@@ -10,11 +14,11 @@ uint32_t soft_index(const Scene *scene, PhysimSoftId id);
 
 uint32_t soft_with_facet(const Scene *scene, uint32_t facet);
 
-// Returns how many corners it has, or 0 if one is missing or disabled.
+// As facet_bodies(), where the soft body is not known.
 uint32_t corner_bodies(const Scene *scene, uint32_t facet, uint32_t bodies[FACET_CORNERS]);
 
 // Wakes the bodies and the soft bodies that are within the contact margin of this one.
-void wake_neighbors(Scene *scene, uint32_t body);
+void wake_nearby(Scene *scene, uint32_t body);
 
 // Wakes it, and starts its wait for sleep again.
 void stir_soft(Scene *scene, uint32_t soft);

@@ -4,6 +4,7 @@
 #include "world/soft.h"
 
 #include "scene/sleep.h"
+#include "soft/surface.h"
 
 // Its particles are one island, so any that can move will do. One that has just been enabled is not
 // yet part of that, and so it takes two.
@@ -30,15 +31,7 @@ uint32_t soft_with_facet(const Scene *scene, uint32_t facet) {
 }
 
 uint32_t corner_bodies(const Scene *scene, uint32_t facet, uint32_t bodies[FACET_CORNERS]) {
-    const uint32_t first = scene->soft_bodies.at[soft_with_facet(scene, facet)].particles.first;
-    const uint32_t count = facet_corner_count(scene->facets.at[facet]);
-    for (uint32_t k = 0; k < count; k++) {
-        bodies[k] = scene->particles.at[first + scene->facets.at[facet].corner[k]];
-        if (bodies[k] == NONE || !scene->bodies.at[bodies[k]].enabled) {
-            return 0;
-        }
-    }
-    return count;
+    return facet_bodies(scene, soft_with_facet(scene, facet), facet, bodies);
 }
 
 // Whether a touch's party, marked as in SoftTouch.other, is one of those meant.
@@ -123,7 +116,7 @@ static bool stir_if_near(void *context, uint32_t facet) {
     return true;
 }
 
-void wake_neighbors(Scene *scene, uint32_t body) {
+void wake_nearby(Scene *scene, uint32_t body) {
     wake_touching(scene, body);
     if (scene->facets.count == 0 || !scene->bodies.at[body].enabled) {
         return;

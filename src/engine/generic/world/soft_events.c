@@ -113,6 +113,7 @@ static void sight_blows(PhysimWorld *world) {
 void report_soft_contacts(PhysimWorld *world) {
     Scene *scene = &world->scene;
     sight_blows(world);
+    uint64_t begun = UINT64_MAX;
     for (uint32_t i = 0; i < scene->soft_touches.count; i++) {
         const SoftTouch *touch = &scene->soft_touches.at[i];
         Sighting sighting = {.point = touch->point, .begins = touch->impulse > 0, .rank = i};
@@ -120,10 +121,8 @@ void report_soft_contacts(PhysimWorld *world) {
         if (!sight(scene, touch->body, piece, dvec_from(touch->normal), &sighting)) {
             continue;
         }
-        const Sighting *last =
-            world->sightings.count > 0 ? &world->sightings.at[world->sightings.count - 1] : NULL;
-        if (!last || pair_key(last->pair) != pair_key(sighting.pair) ||
-            last->begins < sighting.begins) {
+        if (pair_key(sighting.pair) != begun) { // a soft body's touches come together
+            begun = sighting.begins ? pair_key(sighting.pair) : begun;
             SCENE_PUSH(scene, world->sightings, sighting);
         }
     }
