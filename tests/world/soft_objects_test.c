@@ -176,14 +176,11 @@ TEST(a_landing_is_one_contact_and_one_hit_and_its_end_is_told) {
         PhysimContact contacts[MOST_PARTICLES];
         const size_t count = physim_body_contacts(world, floor, contacts, MOST_PARTICLES);
         double impulse = 0;
-        double force = 0;
         for (size_t i = 0; i < count; i++) {
             assert_true(soft_has(&sheet, contacts[i].body_b) && contacts[i].normal.y > 0.99);
             impulse += contacts[i].impulse;
-            force += contacts[i].forces[0];
         }
         assert_near(impulse, 10 * STAGE_DT, 0.01);
-        assert_near(force, 10, 0.5);
 
         assert_ok(destroy_soft ? physim_soft_destroy(world, sheet.id)
                                : physim_shape_destroy(world, begin.shape_a));

@@ -119,8 +119,7 @@ static PhysimContact describe_soft(const Scene *scene, const SoftTouch *touch, S
                            .point_count = 1,
                            .points = {touch->point},
                            .separations = {touch->separation},
-                           .impulse = touch->impulse,
-                           .forces = {touch->borne}};
+                           .impulse = touch->impulse};
 }
 
 // Adds to the `count` that there are. Those with surfaces are as the last step left them.

@@ -3,11 +3,11 @@
 #include "world/soft.h"
 #include "world/soft_events.h"
 
-typedef struct Watch {
+typedef struct SensorView {
     PhysimWorld *world;
     uint32_t sensor;
     Figure figure; // about the sensor's own centre
-} Watch;
+} SensorView;
 
 static DVec shift_of(const Scene *scene, uint32_t body) {
     return dvec_from(packed_linear(scene->shifts.at[body]));
@@ -23,11 +23,11 @@ static DVec facet_shift(const Scene *scene, uint32_t facet) {
     return dvec_over(sum, count);
 }
 
-static bool watch_facet(void *context, uint32_t facet) {
-    const Watch *watch = context;
-    PhysimWorld *world = watch->world;
+static bool check_facet(void *context, uint32_t facet) {
+    const SensorView *view = context;
+    PhysimWorld *world = view->world;
     Scene *scene = &world->scene;
-    const Piece *sensor = &scene->pieces.at[watch->sensor];
+    const Piece *sensor = &scene->pieces.at[view->sensor];
     SoftPair pair = {.other = sensor->shape, .soft = soft_with_facet(scene, facet)};
     const Sighting *last =
         world->sightings.count > 0 ? &world->sightings.at[world->sightings.count - 1] : NULL;
@@ -36,14 +36,14 @@ static bool watch_facet(void *context, uint32_t facet) {
          last->rank < facet)) {
         return true;
     }
-    const DVec center = scene->placements.at[watch->sensor].center;
+    const DVec center = scene->placements.at[view->sensor].center;
     const DVec back = dvec_sub(facet_shift(scene, facet), shift_of(scene, sensor->body));
     FigureRoom room;
     const Figure surface = facet_seen_from(scene, facet, center, &room);
-    const bool seen = find_parting(&watch->figure, &surface, 0).gap <= 0 ||
+    const bool seen = find_parting(&view->figure, &surface, 0).gap <= 0 ||
                       (scene->settings.method.ccd != PHYSIM_CCD_NONE && !dvec_is_zero(back) &&
                        !soft_pairs_contain(&scene->soft_overlaps, pair) &&
-                       slide(&watch->figure, back, &surface).fraction < 1);
+                       slide(&view->figure, back, &surface).fraction < 1);
     pair.body[SIDE_A] = body_id(scene, sensor->body);
     pair.body[SIDE_B] = body_id(scene, nearest_corner(scene, facet, center));
     return !seen || SCENE_PUSH(scene, world->sightings,
@@ -73,8 +73,8 @@ void update_soft_sensors(PhysimWorld *world) {
         const Placement *placement = &scene->placements.at[sensor];
         if (scene->bodies.at[scene->pieces.at[sensor].body].enabled) {
             query_facets(
-                scene, box_grown(placement->fat, margin), watch_facet,
-                &(Watch){world, sensor, piece_seen_from(scene, sensor, placement->center)});
+                scene, box_grown(placement->fat, margin), check_facet,
+                &(SensorView){world, sensor, piece_seen_from(scene, sensor, placement->center)});
         }
     }
     replace_known_soft(world, &scene->soft_overlaps, PHYSIM_EVENT_SENSOR_BEGIN,
