@@ -2,6 +2,7 @@
 // same motions with one law bent must have its fault. So must they in a plane of a 3D world.
 #include "engine/common/vec3.h"
 #include "support/check.h"
+#include "support/figures.h"
 #include "support/twin.h"
 #include "tool/import/open.h"
 #include "tool/referee/referee.h"
@@ -160,7 +161,7 @@ typedef struct Setting {
 
 static const PhysimQuat level = {0, 0, 0, 1}, oblique = {0.2, -0.4, 0.4, 0.8};
 
-static Scenario *scenario_of(const Case *known, Setting setting) {
+static Scenario *scenario_of_case(const Case *known, Setting setting) {
     Text text = {0};
     Scenario *scenario = NULL;
     Error error = {0};
@@ -191,20 +192,8 @@ static void sample(const Case *known, Setting setting, uint32_t step, PhysimBody
     }
 }
 
-// Goes on with a new referee, from what the old one saved.
-static void hand_over(const Scenario *scenario, const Frame *frame, Referee **referee) {
-    uint8_t *bytes = NULL;
-    size_t size = 0;
-    Error error = {0};
-    assert_true(referee_save(*referee, &bytes, &size, &error));
-    referee_destroy(*referee);
-    assert_true(referee_create(scenario, NULL, referee, &error));
-    assert_true(referee_resume(*referee, frame, bytes, size, &error));
-    free(bytes);
-}
-
 static Metrics judge(const Case *known, Setting setting, bool resuming) {
-    Scenario *scenario = scenario_of(known, setting);
+    Scenario *scenario = scenario_of_case(known, setting);
     Referee *referee = NULL;
     Error error = {0};
     PhysimBodyState states[MOST_BODIES];

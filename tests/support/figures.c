@@ -31,7 +31,7 @@ Scenario *scenario_of(uint32_t steps, const char *keys) {
     return scenario;
 }
 
-static void replace_by_snapshot(const Scenario *scenario, const Frame *frame, Referee **referee) {
+void hand_over(const Scenario *scenario, const Frame *frame, Referee **referee) {
     uint8_t *bytes = NULL;
     size_t size = 0;
     Error error = {0};
@@ -42,7 +42,8 @@ static void replace_by_snapshot(const Scenario *scenario, const Frame *frame, Re
     free(bytes);
 }
 
-static double judge(Metric metric, uint32_t steps, const char *keys, const char *rows, bool resumes) {
+static double judge(Metric metric, uint32_t steps, const char *keys, const char *rows,
+                    bool resumes) {
     Scenario *scenario = scenario_of(steps, keys);
     Text text = {0};
     text_printf(&text, "step,body,%s;%s",
@@ -61,7 +62,7 @@ static double judge(Metric metric, uint32_t steps, const char *keys, const char 
         assert_true(referee_step(referee, &frame, &verdict, &error));
         last_incident = verdict.incident_count ? verdict.incidents[0] : last_incident;
         if (resumes) {
-            replace_by_snapshot(scenario, &frame, &referee);
+            hand_over(scenario, &frame, &referee);
         }
     }
     assert_string_equal(error.message, "");

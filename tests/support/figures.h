@@ -7,6 +7,9 @@
 // The first of the last step that had any.
 extern Incident last_incident;
 
+// Goes on with a new referee, from what the old one saved.
+void hand_over(const Scenario *scenario, const Frame *frame, Referee **referee);
+
 // At 10 Hz and with no gravity, unless the keys begin with 'hz'.
 Scenario *scenario_of(uint32_t steps, const char *keys);
 double figure(Metric metric, uint32_t steps, const char *keys, const char *rows);

@@ -76,7 +76,8 @@ static void take_stock(Referee *referee, TrackedSoft *tracked) {
     }
     tracked->piece = NONE;
     for (uint32_t facet = 0; facet < soft->facet_count; facet++) {
-        const uint32_t count = is_whole(referee, soft, facet) ? soft->facets[facet].corner_count : 0;
+        const uint32_t count =
+            is_whole(referee, soft, facet) ? soft->facets[facet].corner_count : 0;
         for (uint32_t i = 0; i < count; i++) {
             const uint32_t body = soft_corner(soft, facet, i);
             bodies[body].bare = false;
@@ -112,7 +113,8 @@ static Box cover(const Referee *referee, TrackedSoft *tracked) {
     const ScenarioSoft *soft = tracked->soft;
     Box all = box_nowhere();
     for (uint32_t facet = 0; facet < soft->facet_count; facet++) {
-        const uint32_t count = is_whole(referee, soft, facet) ? soft->facets[facet].corner_count : 0;
+        const uint32_t count =
+            is_whole(referee, soft, facet) ? soft->facets[facet].corner_count : 0;
         Box box = box_nowhere();
         for (uint32_t i = 0; i < count; i++) {
             const Solid *solid = &referee->model.solids.at[soft_corner(soft, facet, i)];
@@ -131,7 +133,7 @@ bool soft_may_meet(const Referee *referee, uint32_t index, const ModelPiece *pie
     if (tracked->piece == NONE) {
         return false;
     }
-    if (scenario_soft_of(referee->scenario, piece->body) == tracked->soft) {
+    if (piece->particle && referee->scenario->bodies.at[piece->body].soft == index) {
         return tracked->soft->OWN(def).self_collide;
     }
     const ModelPiece *own = &referee->model.pieces.at[tracked->piece];
@@ -175,8 +177,8 @@ static bool list_visits(Referee *referee, uint32_t host, RefereeWorker *worker) 
             ok = ARRAY_PUSH(&default_allocator, all->visits, key_of(host, piece));
         }
     }
-    return ok && (DIMENSIONS == 2 || !is_rope(referee, host) ||
-                  list_ropes_visits(referee, host, worker));
+    return ok &&
+           (DIMENSIONS == 2 || !is_rope(referee, host) || list_ropes_visits(referee, host, worker));
 }
 
 bool soft_list_visits(Referee *referee) {

@@ -43,7 +43,7 @@ bool trail_of_corners(Trail *trail, const Path *const *paths, uint32_t count) {
 static bool add_station(Trail *trail, const ModelPiece *piece, const DVec *heart, double time,
                         const Pose *pose) {
     Station station = {time, {pose_point(pose, heart[0])}};
-    for (uint32_t i = 1; i < trail->point_count; i++) {
+    for (uint32_t i = 1; i < HEART_POINTS && i < trail->point_count; i++) {
         station.points[i] = piece->count == 1
                                 ? dvec_add(station.points[0], dvec_sub(heart[i], heart[0]))
                                 : pose_point(pose, heart[i]);
