@@ -130,6 +130,7 @@ TEST(any_change_to_it_or_near_it_wakes_a_soft_body) {
     Soft rope = stage_soft(world, def);
     const PhysimBodyId wall = stage_body(world, PHYSIM_BODY_STATIC, 0, 9, stage_box(1, 1));
     for (int change = 0; change < 7; change++) {
+        assert_ok(physim_body_teleport(world, wall, planar(0, 9), some_attitude(0)));
         settle(world);
         assert_ok(physim_body_teleport(world, wall, planar(0, 5), some_attitude(0)));
         assert_false(is_awake(world, &rope));
