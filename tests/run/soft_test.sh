@@ -35,6 +35,26 @@ for change in '.soft_bodies[0].type = "cloth"' '.soft_bodies[0].pressure_hz = 1'
     refuses "soft_bodies[0]" validate "$tmp/bad.json"
 done
 
+# A surface touches as one body, and the state of its touches is saved.
+cat >"$tmp/net.json" <<'END'
+{"steps": 60,
+ "bodies": [{"name": "ball", "position": [0.1, 0.5], "mass": 0.2, "shapes": [{"type": "circle", "radius": 0.2}]},
+            {"name": "pit", "type": "static", "position": [9, -2], "shapes": [{"type": "box", "size": [4, 0.5], "sensor": true}]}],
+ "soft_bodies": [{"type": "rope", "name": "net", "vertices": [[-1, 0], [1, 0]], "pinned": [[-1, 0], [1, 0]]},
+                 {"type": "rope", "name": "bait", "position": [9, 0], "vertices": [[0, 0], [0.5, 0]]}],
+ "events": [{"when": {"touch": ["ball", "net"]}, "body": "bait", "velocity": [1, null]},
+            {"step": 50, "body": "net", "enabled": false}],
+ "expect": [{"touch": ["ball", "net"], "step": [0, 25], "begins": [1, null]},
+            {"touch": ["ball", "net/*"], "step": [51, 52], "ends": [1, 1]},
+            {"body": "bait", "vx": [0.99, 1.01]},
+            {"touch": ["pit", "bait"], "begins": [1, 1], "ends": [1, 1]},
+            {"sensor": "pit", "body": "bait/*", "begins": [1, 1]}]}
+END
+exits 0 physim run "$tmp/net.json" --json --save "$tmp/saved" --save-at 38
+hash=$(jq .hash "$out")
+exits 0 physim run "$tmp/net.json" --json --resume "$tmp/saved"
+holds ".hash == $hash and .expectations.passed == 5"
+
 # A failure names the particle, unless it is about the whole.
 jq '.expect = [{body: "flag/*", step: 0, x: [null, -5.2]}, {body: "flag", step: 0, x: [0, 1]}]' "$scene" >"$tmp/asked.json"
 exits 1 physim run "$tmp/asked.json" --steps 1

@@ -224,6 +224,8 @@ TEST(a_bad_reference_is_refused_with_its_place_and_cause) {
     assert_refused("a particle has no keys of its own", EVENTS(""), "net/1.mass=2");
     assert_warned("all of its particles at one point",
                   EVENTS("{'body': 'net/*', 'position': [0, 0]}"));
+    assert_warned("touch[1]: a surface touches as a whole",
+                  EXPECT("{'touch': ['ball', 'net/1'], 'begins': [1, 1]}"));
     assert_warned("a particle does not turn", EVENTS("{'body': 'net/1', 'angular_velocity': 1}"));
 }
 

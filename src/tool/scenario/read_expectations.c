@@ -125,6 +125,9 @@ static void select_subject(Reader *reader, const cJSON *entry, const Expectation
         if (draft->other.node) {
             keep_bodies(reader, &draft->other, e);
         }
+        if (e->body_count == 1) {
+            doubt_touch_of_particle(reader, draft->other.node, e->bodies[0]);
+        }
     }
 }
 

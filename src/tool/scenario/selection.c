@@ -227,22 +227,22 @@ static bool can_be_pushed(const ScenarioBody *body) {
     return body->def.type == PHYSIM_BODY_DYNAMIC || body->is_particle;
 }
 
-static void check_side(Reader *reader, const cJSON *node, const TouchSide *side, uint32_t other) {
-    const Scenario *scenario = reader->scenario;
-    const uint32_t body = sole_body(scenario, side);
-    if (body == SCENARIO_NONE || side->of_whole) {
-        return;
-    }
-    const ScenarioSoft *soft = scenario_soft_of(scenario, body);
-    if (!soft && scenario->bodies.at[body].shape_count == 0) {
-        caution(reader, node, "it has no shapes, so it touches nothing");
-    } else if (soft && other != SCENARIO_NONE &&
-               spend(reader, node, scenario->bodies.at[other].shape_count) &&
-               !has_sensor(scenario, other)) {
+void doubt_touch_of_particle(Reader *reader, const cJSON *node, uint32_t body) {
+    const ScenarioSoft *soft = scenario_soft_of(reader->scenario, body);
+    if (soft) {
         caution(reader, node,
                 "a surface touches as a whole, so this counts only a touch that begins nearest "
                 "that particle; for any, write \"%.100s\"",
                 soft->name);
+    }
+}
+
+static void check_side(Reader *reader, const cJSON *node, const TouchSide *side) {
+    const uint32_t body = side->of_whole ? SCENARIO_NONE : sole_body(reader->scenario, side);
+    const ScenarioBody *own = body == SCENARIO_NONE ? NULL : &reader->scenario->bodies.at[body];
+    doubt_touch_of_particle(reader, node, body);
+    if (own && !own->is_particle && own->shape_count == 0) {
+        caution(reader, node, "it has no shapes, so it touches nothing");
     }
 }
 
@@ -268,9 +268,7 @@ ScenarioTouch select_touch(Reader *reader, const Reference sides[2]) {
     for (size_t i = 0; i < 2; i++) {
         touch.sides[i] = select_side(reader, &sides[i]);
         bodies[i] = sole_body(reader->scenario, &touch.sides[i]);
-    }
-    for (size_t i = 0; i < 2; i++) {
-        check_side(reader, sides[i].node, &touch.sides[i], bodies[1 - i]);
+        check_side(reader, sides[i].node, &touch.sides[i]);
     }
     if (bodies[0] != SCENARIO_NONE && bodies[1] != SCENARIO_NONE) {
         check_pair(reader, sides[1].node, bodies[0], bodies[1]);

@@ -19,3 +19,5 @@ ScenarioTouch select_touch(Reader *reader, const Reference sides[2]);
 
 // As it was written; NULL if it was left out.
 const char *reference_text(Reader *reader, const Reference *reference);
+// Warns if the body is a particle.
+void doubt_touch_of_particle(Reader *reader, const cJSON *node, uint32_t body);
