@@ -74,9 +74,9 @@ same "$(jq -s 'map(.hash // empty) | unique | length' "$tmp/sweep.jsonl")" 4
 # A golden file names the soft body that has changed.
 mkdir "$tmp/kept"
 jq '.steps = 2 | del(.expect)' "$scene" >"$tmp/kept/scene.json"
-exits 0 physim verify "$tmp/kept" --update
+exits 0 physim verify "$tmp/kept" --golden "$tmp/golden" --update
 jq '.steps = 2 | del(.expect) | .soft_bodies[0].hz = 21' "$scene" >"$tmp/kept/scene.json"
-exits 1 physim verify "$tmp/kept"
+exits 1 physim verify "$tmp/kept" --golden "$tmp/golden"
 has "$out" "soft body jelly"
 
 # The example in the format's reference.
