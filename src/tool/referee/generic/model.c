@@ -66,6 +66,7 @@ static bool add_surface(Builder *builder, const ScenarioSoft *soft) {
             return false;
         }
         *corner = (Corner){0};
+        model->particle_count++;
     }
     return true;
 }

@@ -25,8 +25,8 @@ typedef struct ModelPiece {
     bool surface;   // a triangle of a 3D mesh or heightfield
     bool one_sided; // a segment of a one-sided chain, or a triangle of a one-sided mesh
     bool one_way;
-    bool particle;  // of a soft body's surface
-    uint32_t shape; // SCENARIO_NONE for a particle
+    bool particle;           // of a soft body's surface
+    uint32_t shape;          // SCENARIO_NONE for a particle
     uint32_t first_of_shape; // among the pieces
 } ModelPiece;
 
@@ -56,6 +56,7 @@ typedef struct Model {
     ARRAY(Solid) solids; // one for each body
     ARRAY(ModelPiece) pieces;
     ARRAY(Corner) corners;
+    uint32_t particle_count; // of the pieces; they come just before the scenery
     // The last pieces are scenery: the triangles of 3D surfaces on bodies that are not dynamic.
     // Until model_keep() has been called for one, it can be read only through model_piece().
     uint32_t first_scenery, scenery_count;

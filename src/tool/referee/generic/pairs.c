@@ -65,7 +65,14 @@ static bool search_tree(const BoxTree *tree, const Box *box, RefereeWorker *work
 static bool search_apart_from_scenery(const Referee *referee, const Box *box,
                                       RefereeWorker *worker) {
     worker->found.count = 0;
-    return search_tree(&referee->tree, box, worker, &worker->search_work);
+    return search_tree(&referee->tree, box, worker, &worker->search_work) &&
+           search_tree(&referee->particles, box, worker, &worker->search_work);
+}
+
+bool rigid_pieces_search(const Referee *referee, const Box *box, RefereeWorker *worker) {
+    worker->found.count = 0;
+    return search_tree(&referee->tree, box, worker, &worker->search_work) &&
+           search_tree(&referee->scenery, box, worker, &(uint64_t){0});
 }
 
 bool pieces_search(const Referee *referee, const Box *box, RefereeWorker *worker) {
@@ -102,9 +109,10 @@ static void search_task(void *context, uint32_t begin, uint32_t end, uint32_t wo
     for (uint32_t i = begin; i < end && worker->new_pairs.count <= limit; i++) {
         const uint32_t own = referee->workers[0].escaped.at[i];
         const Box *box = &referee->boxes.at[own];
-        if (!(own < referee->model.first_scenery
-                  ? pieces_search(referee, box, worker)
-                  : search_apart_from_scenery(referee, box, worker))) {
+        if (!(own >= model->first_scenery ? search_apart_from_scenery(referee, box, worker)
+              : own >= model->first_scenery - model->particle_count
+                  ? rigid_pieces_search(referee, box, worker)
+                  : pieces_search(referee, box, worker))) {
             return;
         }
         uint32_t *found = worker->found.at;
@@ -206,7 +214,12 @@ static bool update_tree(Referee *referee) {
     }
     if (referee->tree.nodes.count == 0 || referee->search_work > (uint64_t)WORK_PER_BUILD * count) {
         referee->search_work = 0;
-        return box_tree_build(&referee->tree, boxes, 0, count);
+        const uint32_t rigid = count - referee->model.particle_count;
+        return box_tree_build(&referee->tree, boxes, 0, rigid) &&
+               box_tree_build(&referee->particles, boxes, rigid, count - rigid);
+    }
+    if (referee->model.particle_count > 0) {
+        box_tree_refit(&referee->particles, boxes, escaped->at, escaped->count);
     }
     box_tree_refit(&referee->tree, boxes, escaped->at, escaped->count);
     return true;

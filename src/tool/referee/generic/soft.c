@@ -152,24 +152,33 @@ static bool is_rope(const Referee *referee, uint32_t index) {
     return referee->soft.tracked.at[index].soft->def.type == PHYSIM_SOFT_ROPE;
 }
 
-// In 3D a rope can pass through an edge with none of its particles near. Of two ropes, the first
-// visits the second.
-static bool list_ropes_visits(Referee *referee, uint32_t rope, RefereeWorker *worker) {
+// In 3D a rope can pass through an edge with none of its particles near, and so visits as a whole
+// too. Of two ropes, the first visits the second.
+static bool list_soft_visitor(Referee *referee, uint32_t host, uint32_t visitor) {
     SoftBodies *all = &referee->soft;
-    const ModelPiece *piece = &referee->model.pieces.at[all->tracked.at[rope].piece];
-    bool ok = soft_search(referee, &all->boxes.at[rope], worker);
-    for (uint32_t i = 0; ok && i < worker->found.count; i++) {
-        const uint32_t host = worker->found.at[i];
-        if ((host >= rope || !is_rope(referee, host)) && soft_may_meet(referee, host, piece)) {
-            ok = ARRAY_PUSH(&default_allocator, all->visits, key_of(host, VISITING_ROPE | rope));
+    const TrackedSoft *tracked = &all->tracked.at[visitor];
+    if (tracked->piece == NONE ||
+        !soft_may_meet(referee, host, &referee->model.pieces.at[tracked->piece])) {
+        return true;
+    }
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < tracked->soft->particle_count; i++) {
+        const Solid *solid = &referee->model.solids.at[tracked->soft->first_particle + i];
+        if (solid->piece_count > 0 &&
+            boxes_meet(&referee->tight_boxes.at[solid->first_piece], &all->boxes.at[host])) {
+            ok = ARRAY_PUSH(&default_allocator, all->visits, key_of(host, solid->first_piece));
         }
+    }
+    if (ok && DIMENSIONS == 3 && is_rope(referee, visitor) &&
+        (host >= visitor || !is_rope(referee, host))) {
+        ok = ARRAY_PUSH(&default_allocator, all->visits, key_of(host, VISITING_ROPE | visitor));
     }
     return ok;
 }
 
 static bool list_visits(Referee *referee, uint32_t host, RefereeWorker *worker) {
     SoftBodies *all = &referee->soft;
-    bool ok = pieces_search(referee, &all->boxes.at[host], worker);
+    bool ok = rigid_pieces_search(referee, &all->boxes.at[host], worker);
     for (uint32_t i = 0; ok && i < worker->found.count; i++) {
         const uint32_t piece = worker->found.at[i];
         model_keep(&referee->model, piece);
@@ -177,8 +186,11 @@ static bool list_visits(Referee *referee, uint32_t host, RefereeWorker *worker) 
             ok = ARRAY_PUSH(&default_allocator, all->visits, key_of(host, piece));
         }
     }
-    return ok &&
-           (DIMENSIONS == 2 || !is_rope(referee, host) || list_ropes_visits(referee, host, worker));
+    ok = ok && soft_search(referee, &all->boxes.at[host], worker);
+    for (uint32_t i = 0; ok && i < worker->found.count; i++) {
+        ok = list_soft_visitor(referee, host, worker->found.at[i]);
+    }
+    return ok;
 }
 
 bool soft_list_visits(Referee *referee) {

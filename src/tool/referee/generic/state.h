@@ -22,11 +22,11 @@ typedef struct TrackedBody {
     double deflection; // from free flight, if past the tolerance; otherwise 0
     bool deflected_in_speed;
     bool enabled, teleported;
-    bool doubtful;                   // it may have been teleported, enabled or disabled
-    bool at_rest;                    // the last step changed nothing, and would not again
-    bool bare, was_bare;             // it is a particle that is disabled, or has lost all its facets
+    bool doubtful;       // it may have been teleported, enabled or disabled
+    bool at_rest;        // the last step changed nothing, and would not again
+    bool bare, was_bare; // it is a particle that is disabled, or has lost all its facets
     uint32_t first_link, link_count; // its joints, in `links`
-    uint32_t live_joints; // a particle's links count as one
+    uint32_t live_joints;            // a particle's links count as one
 } TrackedBody;
 
 // The little of a body that every one of its pairs reads.
@@ -171,6 +171,7 @@ struct Referee {
     ARRAY(Box) boxes;
     ARRAY(Box) old_boxes;
     ARRAY(bool) escaped;
+    BoxTree particles;     // apart, since they are many and never pair with each other
     BoxTree tree, scenery; // the latter is built once, since its bodies are rigid and few
     uint64_t search_work;  // since the tree was built
     ARRAY(WatchedPair) pairs;
@@ -233,6 +234,8 @@ void pairs_cover(Referee *referee, uint32_t body, RefereeWorker *worker);
 // Leaves in the worker's `found` the pieces whose boxes meet this one. False for want of memory,
 // which the worker notes.
 bool pieces_search(const Referee *referee, const Box *box, RefereeWorker *worker);
+// The same, without the particles.
+bool rigid_pieces_search(const Referee *referee, const Box *box, RefereeWorker *worker);
 bool pairs_update(Referee *referee, Error *error);
 bool bodies_may_collide(const Referee *referee, uint32_t a, uint32_t b);
 
@@ -248,7 +251,8 @@ void crossings_deepen(const Referee *referee, WatchedPair *pair, const Sweep *sw
                       RefereeWorker *worker);
 void crossings_begin_sweep(const Referee *referee, const WatchedPair *pair, const Overlap *end,
                            Sweep *sweep);
-// Adds a step to a stay deep inside something. True in the one step in which it has lasted too long.
+// Adds a step to a stay deep inside something. True in the one step in which it has lasted too
+// long.
 bool crossings_prolong(const Referee *referee, uint32_t *sunk);
 // Takes a pair's overlap at the end of the step.
 void crossings_conclude(const Referee *referee, WatchedPair *pair, Overlap end,

@@ -74,7 +74,8 @@ static bool prepare(Referee *referee) {
         return false;
     }
     for (uint32_t i = 0; i < scenario->bodies.count; i++) {
-        referee->bodies.at[i] = (TrackedBody){.enabled = scenario->bodies.at[i].OWN(def).enabled, .live_joints = scenario->bodies.at[i].is_particle};
+        referee->bodies.at[i] = (TrackedBody){.enabled = scenario->bodies.at[i].OWN(def).enabled,
+                                              .live_joints = scenario->bodies.at[i].is_particle};
         referee->motions.at[i] = (BodyMotion){0};
         referee->changes.at[i] = (BodyChange){0};
         referee->ledgers.at[i] = (Ledger){0};
@@ -84,7 +85,8 @@ static bool prepare(Referee *referee) {
         referee->escaped.at[i] = false;
     }
     referee->has_triggers = scenario_has_triggers(scenario);
-    return agenda_create(scenario, &referee->agenda) && joints_create(referee) && soft_create(referee);
+    return agenda_create(scenario, &referee->agenda) && joints_create(referee) &&
+           soft_create(referee);
 }
 
 static void destroy(Referee *referee) {
@@ -115,6 +117,7 @@ static void destroy(Referee *referee) {
     soft_free(referee);
     agenda_free(&referee->agenda);
     box_tree_free(&referee->tree);
+    box_tree_free(&referee->particles);
     box_tree_free(&referee->scenery);
     model_free(&referee->model);
     memory_release(&default_allocator, referee);
