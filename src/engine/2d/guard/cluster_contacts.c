@@ -1,6 +1,6 @@
 // A contact's rows in a plane. Its points lie on one line, so they share one row of friction.
 #include "guard/policy.h"
-#include "guard/region.h"
+#include "guard/soft_couples.h"
 
 // The solver's force for a point: that of the same two vertices, or else of the same rank.
 static float *kept_force(Contact *contact, const Manifold *manifold, uint32_t point, bool flipped) {
@@ -64,7 +64,8 @@ void keep_cluster_forces(Region *region, double time) {
 void cluster_turn_contacts(Cluster *cluster, const Twist *velocities, double time) {
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         Constraint *row = &cluster->problem.rows.at[i];
-        if (cluster->meanings.at[i].role > ROW_FRICTION || row->end_count < 2) {
+        if (cluster->meanings.at[i].role > ROW_FRICTION || row->end_count < 2 ||
+            is_soft(cluster->meanings.at[i].contact.piece)) {
             continue;
         }
         const Twist a = velocities[row->ends[SIDE_A].body];

@@ -24,6 +24,10 @@ static inline DVec facet_outward(const DVec points[FACET_CORNERS]) {
     return dvec_right(dvec_sub(points[1], points[0]));
 }
 
+static inline void tangents_of(DVec normal, DVec tangents[DIMENSIONS - 1]) {
+    tangents[0] = dvec_left(normal);
+}
+
 // The volume of the cell with these edges from its first corner, times the factorial of the
 // dimensions; and how that grows with each edge.
 static inline float cell_measure(const Vec edges[DIMENSIONS]) {

@@ -1,7 +1,7 @@
 // A contact's rows in space. Each point has its own disc of friction, as two rows after its normal,
 // and together those resist twisting. Rolling resistance is another such disc.
 #include "guard/policy.h"
-#include "guard/region.h"
+#include "guard/soft_couples.h"
 
 // The solver's force for the nearest of its points that is not `taken`, or NULL.
 static float *kept_force(const Cluster *cluster, const NearPair *pair, uint32_t point,
@@ -180,7 +180,7 @@ void cluster_turn_contacts(Cluster *cluster, const Twist *velocities, double tim
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
         Constraint *row = &cluster->problem.rows.at[i];
-        if (meaning->role > ROW_FRICTION || row->end_count < 2) {
+        if (meaning->role > ROW_FRICTION || row->end_count < 2 || is_soft(meaning->contact.piece)) {
             continue;
         }
         if (meaning->role == ROW_CONTACT) {

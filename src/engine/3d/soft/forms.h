@@ -27,6 +27,11 @@ static inline DVec facet_outward(const DVec points[FACET_CORNERS]) {
     return dvec_cross(dvec_sub(points[1], points[0]), dvec_sub(points[2], points[0]));
 }
 
+static inline void tangents_of(DVec normal, DVec tangents[DIMENSIONS - 1]) {
+    tangents[0] = vec3_across(normal);
+    tangents[1] = dvec_cross(normal, tangents[0]);
+}
+
 // The volume of the cell with these edges from its first corner, times the factorial of the
 // dimensions; and how that grows with each edge.
 static inline float cell_measure(const Vec edges[DIMENSIONS]) {

@@ -1,6 +1,7 @@
 #include "ccd/clamp.h"
 
 #include "ccd/impact.h"
+#include "ccd/surface_cast.h"
 #include "collision/one_way.h"
 #include "collision/shortcuts.h"
 #include "scene/move.h"
@@ -25,7 +26,7 @@ typedef struct Cast {
     PlacedHull start; // of the mover, once something is in its way
     Box targets;      // holds all moving pieces that the body is cast against
     double time;      // of the first impact so far
-    uint32_t hit[2];
+    uint32_t hit[2];  // the second is NONE for a soft body
 } Cast;
 
 static Mover mover_at_rest(const Scene *scene, uint32_t piece) {
@@ -94,6 +95,11 @@ static void find_first_impact(Cast *cast) {
             tree_query(&scene->trees[TREE_MOVING], box, cast_against, cast);
         }
     }
+    const double soft = cast_at_surfaces(scene, cast->body, &cast->sweep, cast->worker);
+    if (soft < cast->time) {
+        cast->time = soft;
+        cast->hit[1] = NONE;
+    }
 }
 
 // Solves the contact that the cast found, and sends the body on with its new velocity.
@@ -152,11 +158,11 @@ static Cast cast_of(Scene *scene, uint32_t body, Box targets, Worker *worker) {
 }
 
 // Gives the body a new way from the cast's time on. Returns false if it stops there, as it does at
-// the last impact that the method allows.
+// the last impact that the method allows, and at a surface.
 static bool turn_aside(Cast *cast, ContactCluster *cluster, uint32_t impact) {
     Scene *scene = cast->scene;
     const uint32_t body = cast->body;
-    const bool goes_on = impact < scene->settings.method.ccd_substeps;
+    const bool goes_on = impact < scene->settings.method.ccd_substeps && cast->hit[1] != NONE;
     cast->sweep = sweep_from(&cast->sweep, cast->time);
     if (goes_on) {
         resolve_hit(cast, cluster);

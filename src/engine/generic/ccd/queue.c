@@ -8,7 +8,9 @@ static bool comes_before(const Event *a, const Event *b) {
     // interval.
     const uint64_t first = key_of(a->piece[0] + 1, a->piece[0] == NONE ? a->body[0] : a->piece[1]);
     const uint64_t second = key_of(b->piece[0] + 1, b->piece[0] == NONE ? b->body[0] : b->piece[1]);
-    return first != second ? first < second : a->engaging > b->engaging;
+    return first != second            ? first < second
+           : a->feature != b->feature ? a->feature < b->feature
+                                      : a->engaging > b->engaging;
 }
 
 void queue_push(Scene *scene, EventQueue *queue, Event event) {

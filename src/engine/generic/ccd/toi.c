@@ -1,7 +1,9 @@
 #include "ccd/toi.h"
 
+#include "ccd/clamp.h"
 #include "ccd/gather.h"
 #include "ccd/impact.h"
+#include "ccd/surface_cast.h"
 #include "collision/landings.h"
 
 #include <string.h>
@@ -51,23 +53,50 @@ static void solve_impact(Timeline *timeline) {
     }
 }
 
+// A body that meets a surface stops there, and the solver has it in the next step.
+static void queue_surface_impact(Timeline *timeline, uint32_t body) {
+    Scene *scene = timeline->scene;
+    const BodySweep sweep = current_sweep(timeline, body);
+    const Track *track = find_track(timeline, body);
+    if (!is_fast(scene, &scene->bodies.at[body], packed_from(twist_of(sweep.shift, sweep.turn)))) {
+        return;
+    }
+    const double time = cast_at_surfaces(scene, body, &sweep, &scene->scratch.workers[0]);
+    if (time != NO_IMPACT) {
+        queue_push(scene, &timeline->queue,
+                   (Event){.time = time,
+                           .body = {body, GROUND},
+                           .version = {track ? track->version : 0},
+                           .piece = {scene->bodies.at[body].first_piece, NONE}});
+    }
+}
+
 void resolve_impacts(Timeline *timeline, Scene *scene) {
     const uint32_t most = scene->settings.method.ccd_substeps;
     if (most == 0 || !timeline_begin(timeline, scene)) {
         return;
     }
     timeline_sweep(timeline);
+    for (uint32_t i = 0; scene->fabrics && i < scene->awake.count; i++) {
+        queue_surface_impact(timeline, scene->awake.at[i]);
+    }
     for (Event event; timeline_next(timeline, &event);) {
-        if (either_has(scene, event.piece, PIECE_ONE_WAY)) {
+        const bool on_surface = event.piece[1] == NONE;
+        if (!on_surface && either_has(scene, event.piece, PIECE_ONE_WAY)) {
             set_landed(scene, event.piece, true);
         }
-        if (count_impact(timeline, &event) > most) {
+        if (on_surface || count_impact(timeline, &event) > most) {
             freeze_pair(timeline, &event);
         } else {
             gather_contact_cluster(timeline, &event);
             solve_impact(timeline);
         }
         sweep_new_intervals(timeline);
+        for (uint32_t i = 1; scene->fabrics && i < timeline->cluster->member_count; i++) {
+            if (timeline->cluster->members[i].redirected) {
+                queue_surface_impact(timeline, timeline->cluster->members[i].body);
+            }
+        }
     }
     timeline_finish(timeline);
 }

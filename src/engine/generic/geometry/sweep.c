@@ -8,9 +8,6 @@ enum {
     MOST_RISES = 16, // of those, that follow a deep pair while it parts
 };
 
-// As a share of a barrier. Less would be lost in rounding, and hulls that part would seem to meet.
-static const float least_give = 0x1p-12F;
-
 static bool is_centered_ball(const Mover *mover) {
     return mover->hull->convex.count == 1 && dvec_is_zero(mover->offset);
 }
@@ -91,13 +88,8 @@ double sweep_impact(const Mover *a, const Mover *b, double from, double to, Swee
         facing_init(&facing, &placed[SIDE_A], &placed[SIDE_B]);
         const Axis axis = facing_axis(&facing, beyond);
         if (advance == 0) {
-            if (depths.barriers[0] > 0) {
-                const float barrier = depths.barriers[axis.separation <= -depths.barriers[0]];
-                if (axis.separation <= -barrier) {
-                    return NO_IMPACT;
-                }
-                depths.give =
-                    minf(depths.give, maxf((barrier + axis.separation) / 4, least_give * barrier));
+            if (!narrow_give(&depths, axis.separation)) {
+                return NO_IMPACT;
             }
             tolerance = depths.give / 4;
             meeting_level = minf(depths.touch, axis.separation - depths.give);

@@ -39,6 +39,19 @@ typedef struct SweepDepths {
     float barriers[2];
 } SweepDepths;
 
+// Applies the barriers to hulls that start at this separation. False if they are past both.
+static inline bool narrow_give(SweepDepths *depths, float separation) {
+    // As a share of a barrier. Less would be lost in rounding, and hulls that part would seem to
+    // meet.
+    const float least_give = 0x1p-12F;
+    if (depths->barriers[0] > 0) {
+        const float barrier = depths->barriers[separation <= -depths->barriers[0]];
+        depths->give = minf(depths->give, maxf((barrier + separation) / 4, least_give * barrier));
+        return separation > -barrier;
+    }
+    return true;
+}
+
 #define NO_IMPACT ((double)INFINITY)
 
 // The time in [from, to] at which the hulls meet, or NO_IMPACT. It errs only towards too early.

@@ -1,5 +1,7 @@
 #include "guard/accounts.h"
 
+#include "guard/soft_rows.h"
+
 // Whether one of a row's bodies goes on from its present velocity, rather than its final one.
 static bool is_taken_back(const Cluster *cluster, uint32_t index) {
     const Constraint *row = &cluster->problem.rows.at[index];
@@ -113,6 +115,10 @@ void enter_in_accounts(const Repair *repair) {
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
         if (meaning->role != ROW_CONTACT) {
+            continue;
+        }
+        if (is_soft(meaning->contact.piece)) {
+            record_soft_blow(repair->region, i);
             continue;
         }
         record_blow(repair, i);

@@ -4,7 +4,6 @@
 #include "guard/integrate.h"
 #include "guard/policy.h"
 #include "guard/project.h"
-#include "guard/sweeps.h"
 #include "guard/tumbling.h"
 
 enum {
@@ -47,7 +46,7 @@ static void set_effort(const Repair *repair) {
     problem_weigh(&cluster->problem);
     for (uint32_t i = 0; i < cluster->meanings.count && repair->region->drivers.count > 0; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
-        if (meaning->role == ROW_CONTACT && can_crush(scene, meaning->contact.piece)) {
+        if (meaning->role == ROW_CONTACT && meaning->contact.driven) {
             cluster->problem.rows.at[i].give =
                 kinematic_give * cluster->problem.rows.at[i].inverse_mass;
         }
@@ -128,7 +127,7 @@ static uint32_t find_crushed(const Repair *repair) {
         }
         yielding |= row->give > 0 && (row->target - constraint_rate(row, path)) * repair->time >
                                          touching_gap(scene, meaning->contact.deep);
-        const uint32_t body = scene->pieces.at[meaning->contact.piece[SIDE_A]].body;
+        const uint32_t body = meaning->contact.body[SIDE_A];
         if (-meaning->gap > deepest * meaning->contact.deep &&
             body_is_dynamic(&scene->bodies.at[body]) && !is_held(repair->region, body)) {
             deepest = -meaning->gap / meaning->contact.deep;

@@ -2,6 +2,7 @@
 #include "guard/cluster.h"
 
 #include "guard/policy.h"
+#include "guard/sweeps.h"
 #include "guard/turning.h"
 
 uint32_t cluster_size(const Cluster *cluster) {
@@ -120,7 +121,10 @@ void cluster_add_contact(Cluster *cluster, const NearPair *pair) {
                                       .allowed = pair->allowed,
                                       .lasting = lasting_overlap(scene, pair->deep, pair->allowed),
                                       .piece = {pair->piece[SIDE_A], pair->piece[SIDE_B]},
-                                      .index = pair->contact}};
+                                      .body = {scene->pieces.at[pair->piece[SIDE_A]].body,
+                                               scene->pieces.at[pair->piece[SIDE_B]].body},
+                                      .index = pair->contact,
+                                      .driven = can_crush(scene, pair->piece)}};
     cluster_add_contact_rows(cluster, pair, &meaning);
     cluster->contacts++;
 }

@@ -32,12 +32,14 @@ typedef struct RowMeaning {
     union {
         struct {
             float restitution, deep, allowed, lasting;
-            float hit_speed; // the fastest that it was stopped from
-            uint32_t piece[2];
-            uint32_t index; // in the scene, or NONE
+            float hit_speed;   // the fastest that it was stopped from
+            uint32_t piece[2]; // of a couple: its facet with OTHER_FACET, and its other
+            uint32_t body[2];  // of a couple: the nearest on each side
+            uint32_t index;    // in the scene, or NONE
             DVec point, direction;
-            DSpin roll; // what the row has for B's turning besides
-            bool last;  // of its contact's points
+            DSpin roll;  // what the row has for B's turning besides
+            bool last;   // of its contact's points
+            bool driven; // one of its bodies is kinematic
         } contact;
         struct {
             uint32_t index;         // in the cluster's joints

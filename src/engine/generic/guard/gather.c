@@ -2,6 +2,7 @@
 
 #include "guard/neighbors.h"
 #include "guard/policy.h"
+#include "guard/soft_rows.h"
 #include "guard/sweeps.h"
 
 // False if they are not within the margin, or are not to be kept apart.
@@ -96,6 +97,9 @@ static void search_member(Region *region, uint32_t member, bool closing) {
         FOR_EACH_EDGE (region, piece, index) {
             search_edge(region, edge_at(region, index), member, piece, &placed, closing);
         }
+    }
+    if (scene->fabrics) {
+        search_surfaces(region, member, closing);
     }
     region->cluster.members.at[member].searched = true;
     link_members(region, known);
@@ -229,18 +233,36 @@ static void follow_struck_edges(Region *region, const Event *event, uint32_t rep
     }
 }
 
+// A couple has no edge to remember its events by. Its bodies are searched, and the more events they
+// have had, the more of what touches them.
+static void search_couple(Region *region, uint32_t repeats) {
+    const Cluster *cluster = &region->cluster;
+    const uint32_t most = cluster->members.count + (repeats > 1 ? struck_members(repeats) : 0);
+    for (uint32_t member = 1; member < cluster->members.count && member < most; member++) {
+        const Member *own = &cluster->members.at[member];
+        if (own->trajectory != NONE && !own->searched &&
+            (own->principal || (own->touched && repeats > 1))) {
+            search_member(region, member, false);
+        }
+    }
+}
+
 bool gather_cluster(Region *region, const Event *event, uint32_t repeats) {
     Cluster *cluster = &region->cluster;
     begin_cluster(region);
-    for (int i = 0; i < 2 && !region_has_stopped(region); i++) {
-        const uint32_t member = enlist(region, event->body[i]);
+    uint32_t bodies[COUPLE_BODIES];
+    const uint32_t count = event_bodies(region->scene, event, bodies);
+    for (uint32_t i = 0; i < count && !region_has_stopped(region); i++) {
+        const uint32_t member = enlist(region, bodies[i]);
         cluster->members.at[member].principal = true;
     }
     link_members(region, 1);
     const bool closed = close_cluster(region);
     add_postponed(region, closed);
     search_needy(region, closed);
-    if (!region_has_stopped(region)) {
+    if (is_soft(event->piece)) {
+        search_couple(region, repeats);
+    } else if (!region_has_stopped(region)) {
         follow_struck_edges(region, event, repeats);
     }
     search_needy(region, closed);

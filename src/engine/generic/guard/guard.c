@@ -13,6 +13,7 @@
 #include "guard/repair.h"
 #include "guard/review.h"
 #include "guard/scan.h"
+#include "guard/soft_sweeps.h"
 #include "guard/turning.h"
 #include "scene/place.h"
 #include "scene/sleep.h"
@@ -203,7 +204,7 @@ static void repair_world(Guard *guard) {
     Scene *scene = commons->scene;
     if (guard->wait > 0) {
         guard->wait--;
-    } else if (scene->work.threads > 1) {
+    } else if (scene->work.threads > 1 && !scene->fabrics) {
         divide_world(commons, &guard->first_events, &guard->workloads);
     }
     if (!link_pairs(commons)) {
@@ -342,6 +343,9 @@ void guard_step(Guard **made, Scene *scene, const Solver *solver) {
     }
     const uint32_t redone = review_islands(commons, solver);
     scan_paths(commons, guard->regions);
+    if (scene->fabrics) {
+        scan_surfaces(&guard->regions[0]);
+    }
     collect_first_events(guard);
     if (redone + guard->first_events.count > 0 && !scene_failed(scene)) {
         repair_world(guard);

@@ -3,6 +3,7 @@
 #include "guard/accounts.h"
 #include "guard/members.h"
 #include "guard/policy.h"
+#include "guard/soft_couples.h"
 
 // A path that would shift by less than a hair is not worth sweeping again.
 static bool keeps_its_interval(const Repair *repair, uint32_t member) {
@@ -99,7 +100,7 @@ static void report_hits(const Repair *repair) {
     const Cluster *cluster = repair->cluster;
     for (uint32_t i = 0; i < cluster->meanings.count && scene->settings.contact_events; i++) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
-        if (meaning->role != ROW_CONTACT ||
+        if (meaning->role != ROW_CONTACT || is_soft(meaning->contact.piece) ||
             !(meaning->contact.hit_speed > 0 || meaning->impulse > 0)) {
             continue;
         }

@@ -48,6 +48,9 @@ static const Alarms alarm_policy = {
 
 // That of a body with its like. One with no thickness goes by the contact margin.
 static inline float body_core_depth(const Scene *scene, const Body *body) {
+    if (body->particle) {
+        return scene->fabrics->of.at[scene->profiles.at[body - scene->bodies.at].soft].thickness;
+    }
     return body->inner_radius > 0 ? 0.5F * body->inner_radius
                                   : maxf((float)scene->settings.method.contact_margin, 1e-3F);
 }
@@ -102,6 +105,15 @@ static inline float contact_laxity(const Scene *scene, uint32_t index, float lax
 static inline float lasting_overlap(const Scene *scene, float deep, float allowed) {
     return minf(allowed, visible_overlap(scene, deep));
 }
+
+// A surface's true path bends within the step, and its chords stray from that. All of that is let
+// stand that could last.
+static inline float allowed_on_surface(const Scene *scene, float deep) {
+    return lasting_overlap(scene, deep, allowed_overlap(scene, deep, INFINITY, 0));
+}
+
+// The stretch of a rigid link, as a share of its length, that is reported.
+static const float reported_strain = 0.25F;
 
 static const double resting_share = 0.5;
 

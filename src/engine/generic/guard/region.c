@@ -8,7 +8,8 @@ void region_free(Region *region, const PhysimAllocator *allocator) {
         &region->covers.raw,       &region->zones.raw,        &region->postponed.raw,
         &region->drivers.raw,      &region->keys.raw,         &region->known_keys.raw,
         &region->spare_keys.raw,   &region->waypoints.raw,    &region->events.raw,
-        &region->saved_forces.raw, &region->blows.raw,        &region->accounts.raw};
+        &region->saved_forces.raw, &region->blows.raw,        &region->accounts.raw,
+        &region->couples.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(allocator, arrays[i]);
     }
@@ -103,7 +104,8 @@ Trajectory *body_trajectory(Region *region, uint32_t body) {
         .cohort = NONE,
         .zone = NONE,
         .laxity = solver_laxity(commons, body),
-        .coasting = node_is_dynamic(node) && commons->islands.at[node->island].rough,
+        .coasting =
+            record->particle || (node_is_dynamic(node) && commons->islands.at[node->island].rough),
     };
     return trajectory;
 }

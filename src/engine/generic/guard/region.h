@@ -123,6 +123,7 @@ typedef struct Region {
     ARRAY(NearPair) postponed;
     IndexArray drivers; // the cluster's kinematic members
     KeyArray keys, known_keys, spare_keys;
+    KeyArray couples; // of soft bodies
 
     WaypointArray waypoints;
     EventArray events;

@@ -3,6 +3,7 @@
 #include "guard/intervals.h"
 #include "guard/members.h"
 #include "guard/policy.h"
+#include "guard/soft_sweeps.h"
 #include "guard/sweeps.h"
 #include "guard/zones.h"
 
@@ -24,8 +25,10 @@ static double count_event(Repair *repair) {
     const Scene *scene = region->scene;
     const bool impact = repair->event->piece[0] != NONE;
     double most = 0;
-    for (int i = 0; i < 1 + impact; i++) {
-        const uint32_t body = repair->event->body[i];
+    uint32_t bodies[COUPLE_BODIES];
+    const uint32_t count = event_bodies(scene, repair->event, bodies);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t body = bodies[i];
         Trajectory *trajectory = body_is_dynamic(&scene->bodies.at[body]) &&
                                          region_owns(region, body) && !is_held(region, body)
                                      ? body_trajectory(region, body)
@@ -68,6 +71,9 @@ static void sweep_cluster(Region *region) {
             sweep_interval(region, members[i].body);
         }
     }
+    if (region->scene->fabrics && !region_has_stopped(region)) {
+        sweep_surfaces(region);
+    }
     const uint64_t rest = cluster->problem.work - solving + MEMBER_WORK * cluster->members.count;
     for (uint32_t i = 1; i < cluster->members.count && payers > 0; i++) {
         if (members[i].redirected || (members[i].principal && members[i].trajectory != NONE)) {
@@ -82,6 +88,9 @@ static void sweep_cluster(Region *region) {
 static const double last_moment = 1 - 0x1p-30;
 
 static bool is_current(const Region *region, const Event *event) {
+    if (is_soft(event->piece)) {
+        return event->time < last_moment && couple_is_current(region, event);
+    }
     for (int i = 0; i < 2; i++) {
         const Trajectory *trajectory = find_trajectory(region, event->body[i]);
         if (event->version[i] != (trajectory ? trajectory->version : 0)) {

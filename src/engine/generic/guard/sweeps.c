@@ -4,6 +4,7 @@
 #include "guard/neighbors.h"
 #include "guard/one_sided.h"
 #include "guard/policy.h"
+#include "guard/soft_sweeps.h"
 
 bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event) {
     const uint32_t *piece = pair->piece;
@@ -120,6 +121,9 @@ static Edge *event_edge(const Region *region, const Event *event) {
 }
 
 bool is_at_barrier(const Region *region, const Event *event) {
+    if (is_soft(event->piece)) {
+        return couple_overlap(region, event_couple(event)) > 2 - last_room;
+    }
     const Scene *scene = region->scene;
     const Mover a = piece_mover(scene, event->piece[0], present_sweep(region, event->body[0]));
     const Mover b = piece_mover(scene, event->piece[1], present_sweep(region, event->body[1]));
@@ -129,7 +133,11 @@ bool is_at_barrier(const Region *region, const Event *event) {
 }
 
 void sweep_again(Region *region, const Event *event) {
-    sweep_edge(region, event_edge(region, event));
+    if (is_soft(event->piece)) {
+        sweep_couple(region, event_couple(event));
+    } else {
+        sweep_edge(region, event_edge(region, event));
+    }
 }
 
 void engage(Region *region, const Event *event) {
@@ -138,7 +146,8 @@ void engage(Region *region, const Event *event) {
 }
 
 bool release(Region *region, const Event *event) {
-    if (event->piece[0] == NONE || !either_has(region->scene, event->piece, PIECE_ONE_WAY)) {
+    if (event->piece[0] == NONE || is_soft(event->piece) ||
+        !either_has(region->scene, event->piece, PIECE_ONE_WAY)) {
         return false;
     }
     Edge *edge = event_edge(region, event);

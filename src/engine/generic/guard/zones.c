@@ -2,6 +2,7 @@
 
 #include "guard/members.h"
 #include "guard/policy.h"
+#include "guard/soft_couples.h"
 
 // Takes in all that the members cannot move without. Returns false if some are jointed to a body
 // that cannot be pushed.
@@ -118,6 +119,13 @@ void merge_zones(Region *region, const Event *event, bool hold) {
     Cluster *cluster = &region->cluster;
     begin_cluster(region);
     const uint32_t members[2] = {enlist(region, event->body[0]), enlist(region, event->body[1])};
+    uint32_t bodies[COUPLE_BODIES];
+    for (uint32_t i = is_soft(event->piece) ? event_bodies(region->scene, event, bodies) : 0;
+         i-- > 0;) {
+        // A facet would change its shape if it slid along something with a corner held.
+        const uint32_t member = enlist(region, bodies[i]);
+        hold |= cluster->members.at[member].trajectory == NONE;
+    }
     Zone zone = {0};
     if (region_has_stopped(region)) {
         return;

@@ -47,7 +47,7 @@ bool plant_boxes(Scene *scene) {
                                                 box_of_radius(0), &scene->scratch.tree))) {
             return false;
         }
-        fit_to_paths(scene, soft, NULL, 0);
+        fit_to_paths(scene, soft, NULL);
     }
     return true;
 }
@@ -94,15 +94,14 @@ void publish_box(Fabrics *fabrics, uint32_t soft) {
     tree_move(&fabrics->tree, soft, vec_at_most(box.lower, box.upper) ? box : box_of_radius(0));
 }
 
-void fit_to_paths(Scene *scene, uint32_t soft, const PackedTwist *shifts, float margin) {
+void fit_to_paths(Scene *scene, uint32_t soft, const PackedTwist *shifts) {
     Fabrics *fabrics = scene->fabrics;
-    FOR_EACH_IN (scene->soft_bodies.at[soft].particles, particle) {
-        const uint32_t body = scene->particles.at[particle];
-        const Quad from =
-            quad_from(vec_from(scene->bodies.at[body == NONE ? GROUND : body].center));
-        const Quad to =
-            shifts && body != NONE ? from + quad_from(packed_linear(shifts[body])) : from;
-        fabrics->rooms.at[particle] = quad_box_grown(quad_box_between(from, to), margin);
+    FOR_EACH_IN (scene->soft_bodies.at[soft].particles, i) {
+        const uint32_t body = scene->particles.at[i] == NONE ? GROUND : scene->particles.at[i];
+        fabrics->origins.at[i] = scene->bodies.at[body].center;
+        fabrics->places.at[i] = shifts ? quad_from(packed_linear(shifts[body])) : quad_of(0);
+        const Quad from = quad_from(vec_from(fabrics->origins.at[i]));
+        fabrics->rooms.at[i] = quad_box_between(from, from + fabrics->places.at[i]);
     }
     fit_boxes(fabrics, soft, scene->soft_bodies.at[soft].facets);
     publish_box(fabrics, soft);

@@ -11,8 +11,8 @@ bool plant_boxes(Scene *scene);
 void fit_boxes(Fabrics *fabrics, uint32_t soft, SoftRun facets);
 
 // Fits them to particles that go from where they are by their `shifts`, or stay if that is NULL,
-// and moves the soft body in the tree of all.
-void fit_to_paths(Scene *scene, uint32_t soft, const PackedTwist *shifts, float margin);
+// and moves the soft body in the tree of all. It leaves those paths in `origins` and `places`.
+void fit_to_paths(Scene *scene, uint32_t soft, const PackedTwist *shifts);
 
 // To change some rooms: begin, change them, and refit. Only their boxes then count as changed.
 void begin_refitting(Fabric *fabric);

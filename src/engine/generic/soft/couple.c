@@ -54,6 +54,16 @@ void shape_encounter(const Scene *scene, CoupleName name, const Couple *couple,
                                            : piece_hull(scene, name.other)->convex.radius;
 }
 
+float couple_depth(const Scene *scene, CoupleName name, const Encounter *encounter) {
+    if (name.other & OTHER_FACET) {
+        return encounter_radius(encounter) / 2;
+    }
+    const bool passable = piece_has(scene, name.other, PIECE_ONE_SIDED | PIECE_ONE_WAY);
+    return (encounter->side[SIDE_A].radius +
+            (passable ? 0 : piece_hull(scene, name.other)->convex.inner_radius)) /
+           2;
+}
+
 Materials couple_materials(const Scene *scene, CoupleName name) {
     const SoftBody *own = &scene->soft_bodies.at[scene->fabrics->facets.at[name.facet].soft];
     const LiveFacet *other = other_facet(scene->fabrics, name);

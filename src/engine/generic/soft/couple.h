@@ -9,6 +9,10 @@ enum {
     COUPLE_PARTICLES = DIMENSIONS + 1,
 };
 
+// Next to a pinned particle, what cannot yield would fling the facet's other corners. They move no
+// farther than if the point had this weight on them.
+static const float least_leverage = 0.125F;
+
 // As in SoftTouch. Of two facets, a feature is the other's corner, or past those an edge of each.
 typedef struct CoupleName {
     uint32_t facet, other, feature;
@@ -37,6 +41,9 @@ Couple couple_of(const Fabrics *fabrics, CoupleName name);
 // Sets the counts and the radii.
 void shape_encounter(const Scene *scene, CoupleName name, const Couple *couple,
                      Encounter *encounter);
+
+// As core_depth(): at twice this overlap the cores touch, or the piece's centre is reached.
+float couple_depth(const Scene *scene, CoupleName name, const Encounter *encounter);
 
 typedef struct Materials {
     float friction, restitution;

@@ -3,6 +3,8 @@
 #include "geometry/manifold.h"
 #include "soft/surface.h"
 
+#include <float.h>
+
 // Running out reports a meeting, which is safe.
 enum {
     MOST_ADVANCES = 200,
@@ -113,7 +115,7 @@ static void near_hull(const Corners *own, const DVec *points, const PlacedHull *
     const PlacedHull facet = hull_of_corners(&room, points, own->count, own->radius);
     Facing facing;
     facing_init(&facing, &facet, piece);
-    const Axis axis = facing_axis(&facing, margin);
+    const Axis axis = facing_axis(&facing, FLT_MAX);
     nearness->separation = axis.separation;
     nearness->normal = axis_world_normal(&facing, &axis);
     nearness->count = 0;
@@ -242,4 +244,22 @@ bool advance_encounter(const Encounter *encounter, double to, float level, float
         encounter_at(encounter, next, margin, nearness);
     }
     return true;
+}
+
+double sweep_encounter(const Encounter *encounter, double from, double to, SweepDepths depths,
+                       Nearness *nearness) {
+    const float no_points = -FLT_MAX;
+    encounter_at(encounter, from, no_points, nearness);
+    if (!narrow_give(&depths, nearness->separation)) {
+        return NO_IMPACT;
+    }
+    const float meeting_level = minf(depths.touch, nearness->separation - depths.give);
+    const float impact_level = minf(-depths.allowed, meeting_level);
+    if (!advance_encounter(encounter, to, meeting_level, depths.give / 4, no_points, nearness)) {
+        return NO_IMPACT;
+    }
+    Nearness later = *nearness;
+    return advance_encounter(encounter, to, impact_level, depths.give / 4, no_points, &later)
+               ? nearness->time
+               : NO_IMPACT;
 }

@@ -47,3 +47,7 @@ static inline DVec corner_at(const Corners *corners, uint32_t i, double time) {
 static inline float encounter_radius(const Encounter *encounter) {
     return encounter->side[SIDE_A].radius + encounter->side[SIDE_B].radius;
 }
+
+// As sweep_impact(). At an impact it leaves `nearness` there, with no points.
+double sweep_encounter(const Encounter *encounter, double from, double to, SweepDepths depths,
+                       Nearness *nearness);

@@ -145,11 +145,16 @@ static void make_press(const SoftIsland *island, const Watch *watch, const Encou
     press->normal = quad_from(nearness->normal);
     press->belt = quad_of(0);
     press->yield = 0;
+    float lightest = 0;
     signed_weights(&watch->couple, point, press->weight);
     for (uint32_t i = 0; i < COUPLE_PARTICLES; i++) {
-        press->give[i] =
-            press->weight[i] * island->fabrics->inverse_masses.at[watch->couple.particle[i]];
+        const float inverse_mass = island->fabrics->inverse_masses.at[watch->couple.particle[i]];
+        lightest = maxf(lightest, inverse_mass);
+        press->give[i] = press->weight[i] * inverse_mass;
         press->yield += press->weight[i] * press->give[i];
+    }
+    if (island->guests.at[watch->guest].slot == NONE) {
+        press->yield = maxf(press->yield, least_leverage * least_leverage * lightest);
     }
     if (watch->couple.count[SIDE_B] == 0) {
         const BodySweep *sweep = &encounter->piece.sweep;

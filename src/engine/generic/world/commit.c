@@ -70,7 +70,7 @@ void commit_motion(PhysimWorld *world) {
     }
     world->moved_count = scene->shifted.count;
     for (uint32_t i = 0; scene->fabrics && i < scene->fabrics->awake.count; i++) {
-        fit_to_paths(scene, scene->fabrics->awake.at[i], NULL, 0);
+        fit_to_paths(scene, scene->fabrics->awake.at[i], NULL);
     }
 }
 

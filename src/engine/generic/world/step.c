@@ -1,4 +1,5 @@
 // One step, as a list of stages. No body changes until the commit.
+#include "ccd/surface_cast.h"
 #include "ccd/toi.h"
 #include "collision/landings.h"
 #include "collision/narrow.h"
@@ -45,7 +46,10 @@ static void solve_phase(PhysimWorld *world) {
 // `clamp` is not here: it needs only each body's own path, and is part of the commit.
 static void ccd_phase(PhysimWorld *world) {
     Scene *scene = &world->scene;
-    if (scene->settings.method.ccd == PHYSIM_CCD_TOI) {
+    if (scene->settings.method.ccd == PHYSIM_CCD_CLAMP) {
+        await_surface_casts(scene);
+    } else if (scene->settings.method.ccd == PHYSIM_CCD_TOI) {
+        await_surface_casts(scene);
         resolve_impacts(&world->timeline, scene);
     } else if (scene->settings.method.ccd == PHYSIM_CCD_GUARDED) {
         guard_step(&world->guard, scene, &world->solver);
