@@ -233,6 +233,15 @@ TEST(a_rope_in_space_is_solid_to_a_pellet_and_to_a_rope) {
     assert_true(tunneling_after_shift(in_one_plane, (PhysimVec3){0, -2, 0}) > 0);
 }
 
+TEST(a_rope_in_space_goes_through_itself_only_if_its_middle_does) {
+    const char *keys =
+        SCENE3("", "{'type': 'rope', 'spacing': 3, 'self_collide': true, 'vertices': "
+                   "[[-1, 0, 0], [1, 0, 0], [0, 0.5, -1], [0, 0.5, 1]]}");
+    assert_both(TUNNELING, 1, 1, keys, "1,2,0,-0.5,-1" STILL3 "1,3,0,-0.5,1" STILL3);
+    assert_both(TUNNELING, 0, 1, keys, "1,2,0,0.04,-1" STILL3 "1,3,0,0.04,1" STILL3);
+    assert_both(TUNNELING, 0, 2, keys, "1,3,0,0.5,-0.005" STILL3 "2,3,0,-0.5,-0.005" STILL3);
+}
+
 // A balloon that stays a star about the origin, however its particles move along their rays.
 TEST(whatever_gets_out_of_a_writhing_balloon_counts) {
     const char *keys = SCENE3(PELLET3("0, 0, 0"),
@@ -328,6 +337,7 @@ int main(void) {
         cmocka_unit_test(a_cloth_has_no_cracks_and_has_a_rim),
         cmocka_unit_test(a_cloth_counts_through_a_mesh_and_a_pole),
         cmocka_unit_test(a_rope_in_space_is_solid_to_a_pellet_and_to_a_rope),
+        cmocka_unit_test(a_rope_in_space_goes_through_itself_only_if_its_middle_does),
         cmocka_unit_test(whatever_gets_out_of_a_writhing_balloon_counts),
         cmocka_unit_test(a_surface_explains_a_deflection_and_takes_its_momentum),
         cmocka_unit_test(a_soft_body_gives_back_no_more_than_has_vanished),

@@ -284,8 +284,12 @@ static void take_depth(Meeting *meeting, double depth) {
 static bool lay_trail(const Meeting *meeting, const Part *part, Trail *trail) {
     const TrackedBody *bodies = meeting->referee->bodies.at;
     if (part->piece) {
-        // A ball cannot get through a sheet unless its centre does.
-        const bool is_rope = meeting->host->soft->def.type == PHYSIM_SOFT_ROPE;
+        // A ball cannot get through a sheet unless its centre does, nor a rope through itself
+        // unless its edges do.
+        const ScenarioSoft *soft = meeting->host->soft;
+        const bool is_rope =
+            soft->def.type == PHYSIM_SOFT_ROPE &&
+            scenario_soft_of(meeting->referee->scenario, part->piece->body) != soft;
         return trail_of_heart(trail, part->piece, &bodies[part->piece->body].path,
                               HEART_AXES > 0 && (is_rope || part->piece->count > 1),
                               is_rope ? meeting->host->radius : 0, sag_share * meeting->clearance);
