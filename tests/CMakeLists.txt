@@ -77,4 +77,7 @@ add_test(NAME property_crowds COMMAND property_rooms --count 30 --crowd 30 --ind
 add_test(NAME property_rooms_3d COMMAND property_rooms --dimensions 3 --count 30 --crowd 0)
 add_test(NAME property_crowds_3d
          COMMAND property_rooms --dimensions 3 --count 6 --crowd 20 --mechanics --independence)
+add_test(NAME property_soft COMMAND property_rooms --soft --seed 7 --count 8 --crowd 0 --independence)
+add_test(NAME property_soft_3d
+         COMMAND property_rooms --dimensions 3 --soft --seed 7 --count 3 --crowd 0 --independence)
 include(fuzz/fuzz.cmake)
