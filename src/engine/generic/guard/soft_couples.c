@@ -143,7 +143,7 @@ static void list_couples_of_particle(Region *region, uint32_t body, float margin
     FOR_EACH_INCIDENT (fabrics, lister.particle, i) {
         lister.facet = fabrics->incident.at[i];
         lister.box = margin > 0 ? facet_box_now(region, lister.facet, margin)
-                                : facet_box(scene, lister.facet);
+                                : facet_box(fabrics, lister.facet);
         const Box box = plain_box(lister.box);
         scene_query(scene, box, found_piece, &lister);
         for (uint32_t k = 0; k < region->covers.count; k++) {

@@ -63,6 +63,7 @@ typedef struct BodyProfile {
     uint32_t next_asleep;   // a sleeping island is a ring
     uint32_t first_dormant; // the contacts that it keeps while it sleeps
     uint32_t soft, place;   // of a particle: its soft body, and where it is in that one's run
+    Vec made_at;            // and where it was made, in that one's frame
     uint64_t user;
 } BodyProfile;
 

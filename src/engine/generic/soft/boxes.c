@@ -13,6 +13,11 @@ static uint32_t level_size(const Fabric *fabric, uint32_t level) {
     return fabric->level_start[level + 1] - fabric->level_start[level];
 }
 
+static inline uint32_t facet_at(const Fabric *fabric, uint32_t leaf) {
+    return leaf < fabric->facets.count ? fabric->facets.first + leaf
+                                       : fabric->lone_facets.first + (leaf - fabric->facets.count);
+}
+
 static uint32_t box_index(const Fabric *fabric, Node node) {
     return fabric->level_start[node.level] + node.index;
 }
@@ -27,7 +32,7 @@ bool plant_boxes(Scene *scene) {
     uint32_t total = 0;
     for (uint32_t soft = 0; soft < fabrics->of.count; soft++) {
         Fabric *fabric = &fabrics->of.at[soft];
-        uint32_t size = scene->soft_bodies.at[soft].facets.count;
+        uint32_t size = fabric->facets.count + fabric->lone_facets.count;
         for (; size > 1; size = (size + BRANCHES - 1) / BRANCHES) {
             fabric->level_start[fabric->top_level++] = total;
             total += size;
@@ -72,11 +77,12 @@ static inline QuadBox box_of_children(const Fabrics *fabrics, const Fabric *fabr
     return box;
 }
 
-void fit_boxes(Fabrics *fabrics, uint32_t soft, SoftRun facets) {
+void fit_boxes(Fabrics *fabrics, uint32_t soft) {
     Fabric *fabric = &fabrics->of.at[soft];
     QuadBox *leaves = fabrics->boxes.at + fabric->level_start[0];
-    for (uint32_t i = 0; i < facets.count; i++) {
-        leaves[i] = box_of_facet(fabrics, &fabrics->facets.at[facets.first + i], fabric->thickness);
+    for (uint32_t i = 0; i < level_size(fabric, 0); i++) {
+        leaves[i] =
+            box_of_facet(fabrics, &fabrics->facets.at[facet_at(fabric, i)], fabric->thickness);
     }
     for (Node node = {1, 0}; node.level <= fabric->top_level; node.level++) {
         for (node.index = 0; node.index < level_size(fabric, node.level); node.index++) {
@@ -103,7 +109,7 @@ void fit_to_paths(Scene *scene, uint32_t soft, const PackedTwist *shifts) {
         const Quad from = quad_from(vec_from(fabrics->origins.at[i]));
         fabrics->rooms.at[i] = quad_box_between(from, from + fabrics->places.at[i]);
     }
-    fit_boxes(fabrics, soft, scene->soft_bodies.at[soft].facets);
+    fit_boxes(fabrics, soft);
     publish_box(fabrics, soft);
 }
 
@@ -118,7 +124,7 @@ void change_room(const Scene *scene, uint32_t particle, QuadBox room) {
         const uint32_t facet = fabrics->incident.at[i];
         const uint32_t soft = fabrics->facets.at[facet].soft;
         const Fabric *fabric = &fabrics->of.at[soft];
-        for (Node node = {0, facet - scene->soft_bodies.at[soft].facets.first};
+        for (Node node = {0, leaf_of(fabric, facet)};
              node.level <= fabric->top_level &&
              fabrics->stamps.at[box_index(fabric, node)] != fabric->stamp;
              node = (Node){node.level + 1, node.index / BRANCHES}) {
@@ -127,51 +133,41 @@ void change_room(const Scene *scene, uint32_t particle, QuadBox room) {
     }
 }
 
-// One soft body's tree, as it is walked.
-typedef struct Walk {
-    const Fabric *fabric;
-    uint32_t first_facet;
-} Walk;
-
-static Walk walk_of(const Scene *scene, uint32_t soft) {
-    return (Walk){&scene->fabrics->of.at[soft], scene->soft_bodies.at[soft].facets.first};
+static Node root_of(const Fabric *fabric) {
+    return (Node){fabric->top_level, 0};
 }
 
-static Node root_of(Walk walk) {
-    return (Node){walk.fabric->top_level, 0};
+static bool has_changed(const Fabrics *fabrics, const Fabric *fabric, Node node) {
+    return fabrics->stamps.at[box_index(fabric, node)] == fabric->stamp;
 }
 
-static bool has_changed(const Fabrics *fabrics, Walk walk, Node node) {
-    return fabrics->stamps.at[box_index(walk.fabric, node)] == walk.fabric->stamp;
-}
-
-static QuadBox refit(Fabrics *fabrics, Walk walk, Node node) {
-    QuadBox *box = &fabrics->boxes.at[box_index(walk.fabric, node)];
+static QuadBox refit(Fabrics *fabrics, const Fabric *fabric, Node node) {
+    QuadBox *box = &fabrics->boxes.at[box_index(fabric, node)];
     if (node.level == 0) {
-        *box = box_of_facet(fabrics, &fabrics->facets.at[walk.first_facet + node.index],
-                            walk.fabric->thickness);
+        *box = box_of_facet(fabrics, &fabrics->facets.at[facet_at(fabric, node.index)],
+                            fabric->thickness);
         return *box;
     }
     QuadBox changed = EMPTY_QUAD_BOX;
-    FOR_EACH_IN (children(walk.fabric, node), index) {
+    FOR_EACH_IN (children(fabric, node), index) {
         const Node child = {node.level - 1, index};
-        if (has_changed(fabrics, walk, child)) {
-            changed = quad_box_union(changed, refit(fabrics, walk, child));
+        if (has_changed(fabrics, fabric, child)) {
+            changed = quad_box_union(changed, refit(fabrics, fabric, child));
         }
     }
-    *box = box_of_children(fabrics, walk.fabric, node);
+    *box = box_of_children(fabrics, fabric, node);
     return changed;
 }
 
 QuadBox refit_boxes(const Scene *scene, uint32_t soft) {
-    const Walk walk = walk_of(scene, soft);
-    return fabric_has_changed(scene->fabrics, soft) ? refit(scene->fabrics, walk, root_of(walk))
+    const Fabric *fabric = &scene->fabrics->of.at[soft];
+    return fabric_has_changed(scene->fabrics, soft) ? refit(scene->fabrics, fabric, root_of(fabric))
                                                     : EMPTY_QUAD_BOX;
 }
 
 typedef struct Search {
     const Scene *scene;
-    Walk walk;
+    const Fabric *fabric;
     QuadBox box;
     BoxSearch which;
     TreeVisitor *visit;
@@ -180,14 +176,14 @@ typedef struct Search {
 
 static bool search_level(const Search *search, uint32_t level, SoftRun nodes) {
     const Fabrics *fabrics = search->scene->fabrics;
-    const Walk walk = search->walk;
+    const Fabric *fabric = search->fabric;
     FOR_EACH_IN (nodes, index) {
         const Node node = {level, index};
-        if (quad_boxes_overlap(fabrics->boxes.at[box_index(walk.fabric, node)], search->box) &&
-            (search->which == ALL_BOXES || has_changed(fabrics, walk, node)) &&
-            !(level > 0 ? search_level(search, level - 1, children(walk.fabric, node))
-                        : fabrics->facets.at[walk.first_facet + index].count == 0 ||
-                              search->visit(search->context, walk.first_facet + index))) {
+        if (quad_boxes_overlap(fabrics->boxes.at[box_index(fabric, node)], search->box) &&
+            (search->which == ALL_BOXES || has_changed(fabrics, fabric, node)) &&
+            !(level > 0 ? search_level(search, level - 1, children(fabric, node))
+                        : fabrics->facets.at[facet_at(fabric, index)].count == 0 ||
+                              search->visit(search->context, facet_at(fabric, index)))) {
             return false;
         }
     }
@@ -196,8 +192,8 @@ static bool search_level(const Search *search, uint32_t level, SoftRun nodes) {
 
 bool search_boxes(const Scene *scene, uint32_t soft, QuadBox box, BoxSearch which,
                   TreeVisitor *visit, void *context) {
-    const Search search = {scene, walk_of(scene, soft), box, which, visit, context};
-    return search_level(&search, search.walk.fabric->top_level, (SoftRun){0, 1});
+    const Search search = {scene, &scene->fabrics->of.at[soft], box, which, visit, context};
+    return search_level(&search, search.fabric->top_level, (SoftRun){0, 1});
 }
 
 static bool search_soft_body(void *context, uint32_t soft) {
@@ -213,7 +209,7 @@ void search_all_boxes(const Scene *scene, Box box, TreeVisitor *visit, void *con
 
 typedef struct PairSearch {
     const Fabrics *fabrics;
-    Walk walk[2];
+    const Fabric *fabric[2];
     BoxSearch which;
     FacetPairVisitor *visit;
     void *context;
@@ -221,21 +217,21 @@ typedef struct PairSearch {
 
 static inline bool is_worth_opening(const PairSearch *search, const Node node[2]) {
     const Fabrics *fabrics = search->fabrics;
-    const Walk *walk = search->walk;
-    return quad_boxes_overlap(fabrics->boxes.at[box_index(walk[0].fabric, node[0])],
-                              fabrics->boxes.at[box_index(walk[1].fabric, node[1])]) &&
-           (search->which == ALL_BOXES || has_changed(fabrics, walk[0], node[0]) ||
-            has_changed(fabrics, walk[1], node[1]));
+    const Fabric *const *fabric = search->fabric;
+    return quad_boxes_overlap(fabrics->boxes.at[box_index(fabric[0], node[0])],
+                              fabrics->boxes.at[box_index(fabric[1], node[1])]) &&
+           (search->which == ALL_BOXES || has_changed(fabrics, fabric[0], node[0]) ||
+            has_changed(fabrics, fabric[1], node[1]));
 }
 
 static bool search_between(const PairSearch *search, const Node node[2]) {
     if (node[0].level + node[1].level == 0) {
-        return search->visit(search->context, search->walk[0].first_facet + node[0].index,
-                             search->walk[1].first_facet + node[1].index);
+        return search->visit(search->context, facet_at(search->fabric[0], node[0].index),
+                             facet_at(search->fabric[1], node[1].index));
     }
     const bool side = node[1].level > node[0].level;
     Node next[2] = {node[0], node[1]};
-    FOR_EACH_IN (children(search->walk[side].fabric, node[side]), index) {
+    FOR_EACH_IN (children(search->fabric[side], node[side]), index) {
         next[side] = (Node){node[side].level - 1, index};
         if (is_worth_opening(search, next) && !search_between(search, next)) {
             return false;
@@ -248,7 +244,7 @@ static bool search_within(const PairSearch *search, Node node) {
     if (node.level == 0 || !is_worth_opening(search, (Node[]){node, node})) {
         return true;
     }
-    const SoftRun below = children(search->walk[0].fabric, node);
+    const SoftRun below = children(search->fabric[0], node);
     FOR_EACH_IN (below, index) {
         Node pair[2] = {{node.level - 1, index}, {node.level - 1, index + 1}};
         for (; pair[1].index < below.first + below.count; pair[1].index++) {
@@ -265,9 +261,12 @@ static bool search_within(const PairSearch *search, Node node) {
 
 bool search_box_pairs(const Scene *scene, uint32_t soft, uint32_t other, BoxSearch which,
                       FacetPairVisitor *visit, void *context) {
-    const PairSearch search = {
-        scene->fabrics, {walk_of(scene, soft), walk_of(scene, other)}, which, visit, context};
-    const Node roots[2] = {root_of(search.walk[0]), root_of(search.walk[1])};
+    const PairSearch search = {scene->fabrics,
+                               {&scene->fabrics->of.at[soft], &scene->fabrics->of.at[other]},
+                               which,
+                               visit,
+                               context};
+    const Node roots[2] = {root_of(search.fabric[0]), root_of(search.fabric[1])};
     return soft == other ? search_within(&search, roots[0])
                          : !is_worth_opening(&search, roots) || search_between(&search, roots);
 }

@@ -8,7 +8,7 @@
 bool plant_boxes(Scene *scene);
 
 // After all of a soft body's rooms have been set. Every box then counts as changed.
-void fit_boxes(Fabrics *fabrics, uint32_t soft, SoftRun facets);
+void fit_boxes(Fabrics *fabrics, uint32_t soft);
 
 // Fits them to particles that go from where they are by their `shifts`, or stay if that is NULL,
 // and moves the soft body in the tree of all. It leaves those paths in `origins` and `places`.
@@ -32,11 +32,16 @@ static inline bool fabric_has_changed(const Fabrics *fabrics, uint32_t soft) {
     return fabrics->stamps.at[fabric->level_start[fabric->top_level]] == fabric->stamp;
 }
 
-static inline QuadBox facet_box(const Scene *scene, uint32_t facet) {
-    const Fabrics *fabrics = scene->fabrics;
-    const uint32_t soft = fabrics->facets.at[facet].soft;
-    return fabrics->boxes
-        .at[fabrics->of.at[soft].level_start[0] + facet - scene->soft_bodies.at[soft].facets.first];
+// Its place in the first level.
+static inline uint32_t leaf_of(const Fabric *fabric, uint32_t facet) {
+    return facet < fabric->lone_facets.first
+               ? facet - fabric->facets.first
+               : facet - fabric->lone_facets.first + fabric->facets.count;
+}
+
+static inline QuadBox facet_box(const Fabrics *fabrics, uint32_t facet) {
+    const Fabric *fabric = &fabrics->of.at[fabrics->facets.at[facet].soft];
+    return fabrics->boxes.at[fabric->level_start[0] + leaf_of(fabric, facet)];
 }
 
 typedef enum BoxSearch {

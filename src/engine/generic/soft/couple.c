@@ -37,9 +37,21 @@ Couple couple_of(const Fabrics *fabrics, CoupleName name) {
     return couple;
 }
 
-static float thickness_against(const Fabrics *fabrics, uint32_t soft, uint32_t other) {
-    const Fabric *fabric = &fabrics->of.at[soft];
-    return soft == other ? fabric->self_thickness : fabric->thickness;
+// Parts of one soft body that were made near each other are thinner to each other, or they would
+// touch from the start.
+static float own_thickness(const Scene *scene, const Couple *couple, float thickness) {
+    Encounter made;
+    const uint32_t *particle = couple->particle;
+    for (Side side = SIDE_A; side <= SIDE_B; side++) {
+        made.side[side] = (Corners){.count = couple->count[side]};
+        for (uint32_t i = 0; i < couple->count[side]; i++) {
+            made.side[side].point[i] =
+                dvec_from(scene->profiles.at[scene->particles.at[*particle++]].made_at);
+        }
+    }
+    Nearness nearness;
+    encounter_at(&made, 0, 0, &nearness);
+    return clampf(nearness.separation / 3, 0x1p-7F * thickness, thickness);
 }
 
 void shape_encounter(const Scene *scene, CoupleName name, const Couple *couple,
@@ -47,11 +59,16 @@ void shape_encounter(const Scene *scene, CoupleName name, const Couple *couple,
     const Fabrics *fabrics = scene->fabrics;
     const uint32_t soft = fabrics->facets.at[name.facet].soft;
     const LiveFacet *other = other_facet(fabrics, name);
-    encounter->side[SIDE_A].count = couple->count[SIDE_A];
-    encounter->side[SIDE_B].count = couple->count[SIDE_B];
-    encounter->side[SIDE_A].radius = thickness_against(fabrics, soft, other ? other->soft : NONE);
-    encounter->side[SIDE_B].radius = other ? thickness_against(fabrics, other->soft, soft)
-                                           : piece_hull(scene, name.other)->convex.radius;
+    Corners *side = encounter->side;
+    side[SIDE_A].count = couple->count[SIDE_A];
+    side[SIDE_B].count = couple->count[SIDE_B];
+    side[SIDE_A].radius = fabrics->of.at[soft].thickness;
+    side[SIDE_B].radius = other ? fabrics->of.at[other->soft].thickness
+                                : piece_hull(scene, name.other)->convex.radius;
+    if (other && other->soft == soft) {
+        side[SIDE_A].radius = side[SIDE_B].radius =
+            own_thickness(scene, couple, side[SIDE_A].radius);
+    }
 }
 
 float couple_depth(const Scene *scene, CoupleName name, const Encounter *encounter) {
@@ -155,6 +172,9 @@ typedef struct Pairing {
 static void visit_corners(const Pairing *pairing, Side side) {
     const LiveFacet *facet = pairing->facet[side];
     const LiveFacet *other = pairing->facet[!side];
+    if (facet->count == 1) {
+        return;
+    }
     const QuadBox box = facet_rooms(pairing->fabrics, facet, pairing->reach);
     for (uint32_t bits = other->owned & ((1U << FIRST_EDGE_BIT) - 1); bits; bits &= bits - 1) {
         const uint32_t particle = other->particle[lowest_bit(bits)];
@@ -211,8 +231,7 @@ void visit_couples(const Scene *scene, uint32_t facet, uint32_t other, CoupleVis
         }
     }
     const Quad far = fabrics->rooms.at[a->particle[0]].lower;
-    pairing.reach = thickness_against(fabrics, a->soft, b->soft) +
-                    thickness_against(fabrics, b->soft, a->soft) +
+    pairing.reach = fabrics->of.at[a->soft].thickness + fabrics->of.at[b->soft].thickness +
                     0x1p-20F * vec_taxicab(quad_vec(far));
     visit_corners(&pairing, SIDE_A);
     visit_corners(&pairing, SIDE_B);
@@ -221,17 +240,32 @@ void visit_couples(const Scene *scene, uint32_t facet, uint32_t other, CoupleVis
     }
 }
 
-// A closed surface that has gone half way through must not be caught from within.
-static bool is_met_from_within(const Scene *scene, CoupleName name, const Corners *own,
-                               const Nearness *nearness) {
-    const PhysimSoftType type =
-        scene->soft_bodies.at[scene->fabrics->facets.at[name.facet].soft].type;
+// A closed surface that has gone half way through must not be caught from within. One that is only
+// crumpled has no particle behind the piece.
+static bool is_half_through(const Scene *scene, CoupleName name, const Corners *own,
+                            const Nearness *nearness) {
+    const Fabrics *fabrics = scene->fabrics;
+    const SoftBody *soft = &scene->soft_bodies.at[fabrics->facets.at[name.facet].soft];
+    const DVec normal = dvec_from(nearness->normal);
     DVec points[FACET_CORNERS];
     for (uint32_t i = 0; i < FACET_CORNERS; i++) {
         points[i] = corner_at(own, i < own->count ? i : 0, nearness->time);
     }
-    return (type == PHYSIM_SOFT_BALLOON || type == PHYSIM_SOFT_JELLY) &&
-           dvec_dot(facet_outward(points), dvec_from(nearness->normal)) < 0;
+    if ((soft->type != PHYSIM_SOFT_BALLOON && soft->type != PHYSIM_SOFT_JELLY) ||
+        dvec_dot(facet_outward(points), normal) > 0) {
+        return false;
+    }
+    const PlacedHull piece = piece_placed(scene, name.other);
+    const double face =
+        dvec_dot(normal, piece.center) +
+        convex_lowest(&piece.hull->convex, vec_unrotate(piece.rotation, nearness->normal));
+    FOR_EACH_IN (soft->particles, i) {
+        if (scene->particles.at[i] != NONE &&
+            dvec_dot(normal, fabrics->origins.at[i]) > face + own->radius) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool is_passing_piece(const Scene *scene, CoupleName name, const Encounter *encounter,
@@ -247,5 +281,5 @@ bool is_passing_piece(const Scene *scene, CoupleName name, const Encounter *enco
                           : vec_rotate(piece.rotation, convex_normal(&piece.hull->convex, 0));
     return nearness->separation < -own->radius ||
            vec_dot(solid, nearness->normal) > -least_facing ||
-           is_met_from_within(scene, name, own, nearness);
+           is_half_through(scene, name, own, nearness);
 }

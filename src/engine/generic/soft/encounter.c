@@ -68,6 +68,9 @@ static Spot spot_on_triangle(const DVec *points, DVec target) {
 }
 
 static Spot nearest_spot(const DVec *points, uint32_t count, DVec target) {
+    if (count == 1) {
+        return (Spot){{1}, points[0]};
+    }
     return DIMENSIONS > 2 && count > 2 ? spot_on_triangle(points, target)
                                        : spot_on_edge(points, 0, 1, target);
 }

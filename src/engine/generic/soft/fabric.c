@@ -3,10 +3,8 @@
 #include "soft/boxes.h"
 #include "soft/links.h"
 
-// As shares of its mean link and its shortest: a surface with no thickness has no side to be on,
-// and one that is thicker than its links are long touches itself everywhere.
+// As a share of its mean link. A surface with no thickness has no side to be on.
 static const float least_thickness = 0x1p-7F;
-static const float most_self_thickness = 0.125F;
 
 static void free_outputs(const Scene *scene, Fabrics *fabrics) {
     for (uint32_t i = 0; i < fabrics->of.count; i++) {
@@ -46,7 +44,7 @@ static bool make_room(Scene *scene, Fabrics *f) {
     return SCENE_RESERVE(scene, f->of, scene->soft_bodies.count) &&
            SCENE_RESIZE(scene, f->facets, scene->facets.count) &&
            SCENE_RESIZE(scene, f->first_incident, count + 2) &&
-           SCENE_RESIZE(scene, f->incident, (size_t)FACET_CORNERS * scene->facets.count) &&
+           SCENE_RESIZE(scene, f->incident, (size_t)FACET_CORNERS * scene->facets.count + count) &&
            SCENE_RESIZE(scene, f->rooms, count) && SCENE_RESIZE(scene, f->origins, count) &&
            SCENE_RESIZE(scene, f->starts, count) && SCENE_RESIZE(scene, f->befores, count) &&
            SCENE_RESIZE(scene, f->moves, count) && SCENE_RESIZE(scene, f->places, count) &&
@@ -57,14 +55,12 @@ static bool make_room(Scene *scene, Fabrics *f) {
 
 static Fabric measure_fabric(const Scene *scene, const SoftBody *soft) {
     double total = 0;
-    float shortest = INFINITY;
     FOR_EACH_IN (soft->links, link) {
         total += scene->links.at[link].length;
-        shortest = minf(shortest, scene->links.at[link].length);
     }
     Fabric fabric = {.mean_link = (float)(total / dmax(soft->links.count, 1)), .whole = true};
     fabric.thickness = maxf(soft->radius, least_thickness * fabric.mean_link);
-    fabric.self_thickness = minf(fabric.thickness, most_self_thickness * shortest);
+    fabric.facets = soft->facets;
     FOR_EACH_IN (soft->particles, particle) {
         fabric.whole &= live_particle(scene, particle) != NULL;
     }
@@ -106,6 +102,21 @@ static void list_incident(Fabrics *fabrics) {
     }
 }
 
+static void add_lone_facets(Scene *scene, Fabrics *fabrics, uint32_t soft) {
+    const uint32_t first = fabrics->facets.count;
+    FOR_EACH_IN (scene->soft_bodies.at[soft].particles, i) {
+        if (fabrics->first_incident.at[i] == fabrics->first_incident.at[i + 1] &&
+            live_particle(scene, i)) {
+            LiveFacet lone = {.soft = soft, .count = 1};
+            for (int corner = 0; corner < FACET_CORNERS; corner++) {
+                lone.particle[corner] = i;
+            }
+            SCENE_PUSH(scene, fabrics->facets, lone);
+        }
+    }
+    fabrics->of.at[soft].lone_facets = (SoftRun){first, fabrics->facets.count - first};
+}
+
 static uint32_t first_facet_with(const Fabrics *fabrics, uint32_t particle, uint32_t fellow) {
     FOR_EACH_INCIDENT (fabrics, particle, i) {
         const LiveFacet *facet = &fabrics->facets.at[fabrics->incident.at[i]];
@@ -124,7 +135,7 @@ static void share_out_features(Fabrics *fabrics) {
         for (uint32_t corner = 0; corner < facet->count; corner++) {
             const uint32_t particle = facet->particle[corner];
             const uint32_t next = facet->particle[next_index(corner, facet->count)];
-            const bool has_edge = facet->count > 2 || corner == 0;
+            const bool has_edge = facet->count > 2 || corner + 1 < facet->count;
             const uint32_t owns_corner = first_facet_with(fabrics, particle, particle) == i;
             const uint32_t owns_edge = has_edge && first_facet_with(fabrics, particle, next) == i;
             facet->owned |= (uint8_t)((owns_corner | owns_edge << FIRST_EDGE_BIT) << corner);
@@ -143,6 +154,10 @@ static bool weave(Scene *scene, Fabrics *fabrics) {
         FOR_EACH_IN (soft->facets, facet) {
             fabrics->facets.at[facet] = live_facet(scene, index, &scene->facets.at[facet]);
         }
+    }
+    list_incident(fabrics);
+    for (uint32_t soft = 0; soft < scene->soft_bodies.count; soft++) {
+        add_lone_facets(scene, fabrics, soft);
     }
     list_incident(fabrics);
     share_out_features(fabrics);

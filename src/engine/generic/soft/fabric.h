@@ -1,6 +1,8 @@
 // What follows from the records of soft bodies, laid out for stepping. None of it is state.
 //
-// Particles and facets are counted over all soft bodies, as in the scene's lists.
+// Particles and facets are counted over all soft bodies, as in the scene's lists. A particle that
+// is on no facet, such as one inside a jelly, has a facet of one corner after those. Else a hard
+// blow could drive it through the skin, and a wall behind that.
 #pragma once
 
 #include "soft/forms.h"
@@ -38,9 +40,8 @@ typedef struct Fabric {
     uint32_t stamp;    // of the boxes that changed at the last fitting
     QuadBox changed;   // holds the facets among those
     QuadBox published; // its box in the tree of all
-    SoftRun batches;
-    float thickness;      // its radius, but never nothing
-    float self_thickness; // no more than lets it lie flat
+    SoftRun facets, lone_facets, batches;
+    float thickness; // its radius, but never nothing
     float mean_link;
     bool whole; // no particle is missing
 

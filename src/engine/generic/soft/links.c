@@ -74,7 +74,8 @@ void load_links(Scene *scene, uint32_t soft, const Pace *pace) {
     const SoftBody *record = &scene->soft_bodies.at[soft];
     const DVec *origins = fabrics->origins.at + record->particles.first;
     const float *inverse_masses = fabrics->inverse_masses.at + record->particles.first;
-    const float kept = borne_share(record, pace, response_of(record->hz, record->damping, pace->h));
+    const Response response = response_of(record->hz, record->damping, pace->h);
+    const float kept = borne_share(record, pace, response);
     const size_t lanes = fabrics->lanes;
     FOR_EACH_IN (fabrics->of.at[soft].batches, batch) {
         for (size_t lane = 0; lane < lanes; lane++) {
@@ -95,7 +96,8 @@ void load_links(Scene *scene, uint32_t soft, const Pace *pace) {
             const float first = inverse_masses[link->end[0]];
             field[LINK_REST * lanes] = link->length + forgiven;
             field[LINK_RECOVERY * lanes] =
-                clampf(pace->recovery * forgiven, -pace->most_recovery, pace->most_recovery);
+                pace_recovery(pace, forgiven) *
+                recovery_under(response.stiffness * link->borne / link->length);
             field[LINK_SHARE * lanes] = first / maxf(first + inverse_masses[link->end[1]], 1e-30F);
             field[LINK_LEAST * lanes] = least;
             field[LINK_LAST * lanes] = stretch - forgiven;

@@ -126,7 +126,7 @@ static void rouse_soft_body(const Lookout *lookout, uint32_t soft) {
             fabrics->rooms.at[particle] = quad_box_grown(quad_box_between(from, to), margin);
         }
     }
-    fit_boxes(fabrics, soft, record->facets);
+    fit_boxes(fabrics, soft);
     publish_box(fabrics, soft);
 }
 

@@ -29,6 +29,17 @@ static inline float forgiven_error(float error, float borne) {
     return (float)minmod(error - borne, error);
 }
 
+// Of a length that is forgiven, in a sub-step.
+static inline float pace_recovery(const Pace *pace, float forgiven) {
+    return clampf(pace->recovery * forgiven, -pace->most_recovery, pace->most_recovery);
+}
+
+// The share of that which a constraint takes back while it bears a strain. Working against what
+// holds it would store energy without end.
+static inline float recovery_under(float strain) {
+    return maxf(1 - 64 * fabsf(strain), 0);
+}
+
 // A constraint is stiffer in shorter sub-steps, so less of its error is then explained by its load.
 static inline float borne_share(const SoftBody *soft, const Pace *pace, Response response) {
     const float ratio = minf((float)soft->substeps / (float)pace->substeps, 1);

@@ -187,6 +187,15 @@ static bool turn_back(const Encounter *encounter, const Past *past, Nearness *ne
     return true;
 }
 
+// No load explains an overlap that a pin holds.
+static bool is_pinned_against_wall(const SoftIsland *island, const Watch *watch) {
+    bool pinned = false;
+    for (int i = 0; i < COUPLE_PARTICLES; i++) {
+        pinned |= island->fabrics->inverse_masses.at[watch->couple.particle[i]] == 0;
+    }
+    return pinned && island->guests.at[watch->guest].slot == NONE;
+}
+
 __attribute__((noinline)) static void examine(SoftIsland *island, Watch *watch) {
     Encounter encounter;
     load_encounter(island, watch, &encounter);
@@ -209,12 +218,13 @@ __attribute__((noinline)) static void examine(SoftIsland *island, Watch *watch) 
         !reserve_presses(island, watch, &encounter)) {
         return;
     }
+    const float borne = is_pinned_against_wall(island, watch) ? 0 : past.borne;
     watch->slack = near;
     watch->press_count = (uint8_t)nearness.count;
     for (uint32_t i = 0; i < nearness.count; i++) {
         make_press(island, watch, &encounter, &nearness, i);
         island->presses.at[watch->first_press + i].forgiven =
-            maxf(-nearness.points[i].separation - past.borne, 0);
+            maxf(-nearness.points[i].separation - borne, 0);
     }
 }
 
@@ -302,6 +312,12 @@ static inline float solve_press(const SoftIsland *island, const Watch *watch, Pr
     return depth;
 }
 
+// Only as far as the two have parted, or a contact that is wedged would store the energy.
+static void recover(const SoftIsland *island, const Watch *watch, Press *press) {
+    const float depth = -(press->gap + quad_dot(press->normal, shift_before(island, watch, press)));
+    press->forgiven = minf(press->forgiven, maxf(depth - pace_recovery(&island->pace, depth), 0));
+}
+
 // The most that a point of one side moves against the other in this sub-step.
 static inline float motion_of_watch(const SoftIsland *island, const Watch *watch) {
     const Quad *places = island->fabrics->places.at;
@@ -337,7 +353,9 @@ bool press_couples(SoftIsland *island, bool first_pass) {
             }
             for (uint32_t k = 0; k < watch->press_count; k++) {
                 Press *press = &island->presses.at[watch->first_press + k];
-                press->forgiven -= first_pass ? island->pace.recovery * press->forgiven : 0;
+                if (first_pass && press->forgiven > 0) {
+                    recover(island, watch, press);
+                }
                 const float depth = press->mass > 0 ? solve_press(island, watch, press) : 0;
                 watch->last_press = depth > 0 ? island->substep + 1 : watch->last_press;
                 unsettled |= depth > 2 * near_share * island->presses.at[watch->first_press].radius;
@@ -371,6 +389,10 @@ static void report_touch(const SoftIsland *island, const Watch *watch) {
     }
 }
 
+static bool is_on_surfaces(const Scene *scene, CoupleName name) {
+    return name.facet < scene->facets.count && name.other < (OTHER_FACET | scene->facets.count);
+}
+
 void report_presses(SoftIsland *island) {
     Scene *scene = island->scene;
     island->keys.count = 0;
@@ -378,7 +400,8 @@ void report_presses(SoftIsland *island) {
         for (uint32_t i = 0; i < island->watches[list].count; i++) {
             const Watch *watch = &island->watches[list].at[i];
             const Guest *guest = &island->guests.at[watch->guest];
-            if (watch->press_count > 0 && guest_is_present(island, guest)) {
+            if (watch->press_count > 0 && guest_is_present(island, guest) &&
+                is_on_surfaces(scene, couple_name(watch->key))) {
                 SCENE_PUSH(scene, island->keys, watch->key);
             }
             if (watch->last_press > 0 && guest->slot != NONE) {

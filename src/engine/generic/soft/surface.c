@@ -60,7 +60,8 @@ typedef struct Relay {
 
 static bool relay_facet(void *context, uint32_t facet) {
     const Relay *relay = context;
-    return relay->visit(relay->context, relay->fabrics->facets.at[facet].soft, facet);
+    const LiveFacet *live = &relay->fabrics->facets.at[facet];
+    return live->count == 1 || relay->visit(relay->context, live->soft, facet);
 }
 
 static bool facet_overlaps(const Scene *scene, uint32_t soft, uint32_t facet, Box box) {

@@ -42,7 +42,7 @@ static void keep_pressure(const Scene *scene, uint32_t index, const Pace *pace) 
     const Fabrics *fabrics = scene->fabrics;
     const SoftBody *soft = &scene->soft_bodies.at[index];
     Pressure *pressure = &fabrics->of.at[index].pressure;
-    pressure->forgiven -= pace->recovery * pressure->forgiven;
+    pressure->forgiven -= pace->recovery * recovery_under(pressure->strain) * pressure->forgiven;
     const float error = balloon_error(scene, soft) - pressure->forgiven;
     const Response response = response_of(soft->pressure_hz, soft->damping, pace->h);
     const float change = response.stiffness * error + response.damping * (error - pressure->last);
@@ -125,7 +125,8 @@ void load_volumes(Scene *scene, uint32_t soft, const Pace *pace) {
             maxf(cell_shortfall(fabrics, first, cell, least) - kept * cell->borne, 0);
         const bool whole = fabrics->of.at[soft].whole || is_whole(scene, first, cell);
         fabrics->floors.at[index] =
-            (Floor){whole ? least - forgiven : -INFINITY, pace->recovery * forgiven};
+            (Floor){whole ? least - forgiven : -INFINITY,
+                    pace->recovery * recovery_under(cell->borne / least) * forgiven};
     }
 }
 

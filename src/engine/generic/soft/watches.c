@@ -124,7 +124,7 @@ static QuadBox house_particles(const SoftIsland *island, uint32_t soft, bool afr
         }
     }
     if (afresh) {
-        fit_boxes(fabrics, soft, record->facets);
+        fit_boxes(fabrics, soft);
         return fabric_box(fabrics, soft);
     }
     return refit_boxes(island->scene, soft);

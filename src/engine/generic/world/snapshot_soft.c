@@ -44,6 +44,9 @@ static void code_parts(Codec *codec, Scene *scene, const SoftBody *soft) {
     for (uint32_t i = 0; i < soft->particles.count; i++) {
         uint32_t *body = &scene->particles.at[soft->particles.first + i];
         *body = code_index(codec, *body + 1, (size_t)scene->bodies.count + 1) - 1;
+        if (*body != NONE) {
+            CODE(codec, scene->profiles.at[*body].made_at);
+        }
     }
     for (uint32_t i = 0; i < soft->links.count; i++) {
         SoftLink *link = &scene->links.at[soft->links.first + i];
@@ -164,7 +167,8 @@ static bool are_touches_sound(const Scene *scene) {
         const SoftTouch *touch = &scene->soft_touches.at[i];
         const uint64_t key = key_of(touch->facet, touch->other);
         const uint64_t last = i > 0 ? key_of(touch[-1].facet, touch[-1].other) : 0;
-        const bool ordered = i == 0 || key > last || (key == last && touch->feature > touch[-1].feature);
+        const bool ordered =
+            i == 0 || key > last || (key == last && touch->feature > touch[-1].feature);
         if (!ordered || !is_present(scene, touch->facet | OTHER_FACET) ||
             !is_present(scene, touch->other)) {
             return false;

@@ -185,6 +185,7 @@ static void add_particles(Scene *scene, uint32_t slot, const PhysimSoftDef *def,
         scene->bodies.at[index].particle = true;
         scene->profiles.at[index].soft = slot;
         scene->profiles.at[index].place = i;
+        scene->profiles.at[index].made_at = vec_from(lattice->points.at[i]);
     }
 }
 
