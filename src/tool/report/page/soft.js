@@ -73,6 +73,9 @@ class Soft {
     let found = null, covered = false, crossings = 0;
     for (const facet of this.facetsAt(run, frame)) {
       const corners = facet.map(point => offsets[point - this.firstPoint]);
+      const isBeside = axis =>
+          corners.every(at => at[axis] > reach) || corners.every(at => at[axis] < -reach);
+      if (this.facetSize === 3 && (isBeside(0) || isBeside(1))) continue;
       const turns = corners.map(([x, y], k) => dot([-y, x], corners[(k + 1) % corners.length]));
       const [a, b] = corners, along = addScaled(b, -1, a);
       const nearest = addScaled(a, clamp(-dot(a, along) / dot(along, along), 0, 1), along);
@@ -98,7 +101,14 @@ class SoftMesh {
     surface.setAttribute('color', new THREE.Float32BufferAttribute(3 * corners, 3));
     Object.assign(this, {softs, surface, seams});
     // Depth goes first, so that only the nearest layer shows over the bodies behind it.
-    const depth = Object.assign(faces.clone(), {colorWrite: false});
+    const depth = new THREE.MeshBasicMaterial({
+      colorWrite: false,
+      transparent: true,
+      side: THREE.DoubleSide,
+      polygonOffset: true,
+      polygonOffsetFactor: faces.polygonOffsetFactor,
+      polygonOffsetUnits: 2 * faces.polygonOffsetUnits
+    });
     this.objects = [
       Object.assign(new THREE.Mesh(surface, depth), {renderOrder: 0.3}),
       Object.assign(new THREE.Mesh(surface, faces), {renderOrder: 0.6, castShadow: true}),
