@@ -55,6 +55,16 @@ shrinks swing.json --keep tunneling
 holds '.start < 3 and .after.steps > 25 and .after.particles == 2' summary.json
 holds '.joints | map(.b) == ["rope/1"]' small.json
 
+# A jelly lands on a shelf that is as thick as it is. With its position left out it would lie in the shelf, though
+# no particle is inside.
+jq -n '{steps: 9, method: "discrete", gravity: [0, 0],
+    bodies: [{name: "shelf", type: "static", shapes: [{type: "box", size: [9, 1]}]}],
+    soft_bodies: [{type: "jelly", position: [0, 1.3], velocity: [0, -6], spacing: 1,
+                   vertices: [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]]}],
+    expect: [{metric: "max_penetration", max: 0.001}]}' >shelf.json
+shrinks shelf.json --control none
+holds '.soft_bodies[0].position[1] > 0.99' small.json
+
 # In 3D, with an expectation on a whole soft body.
 jq -n '{dimensions: 3, steps: 4, gravity: [0, 0, 0], method: "discrete",
     bodies: [{name: "ball", position: [0.1, 2, 0.2], velocity: [0, -200, 0], mass: 0.05, shapes: [{type: "sphere", radius: 0.05}]}],

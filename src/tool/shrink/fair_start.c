@@ -2,9 +2,11 @@
 
 #include "engine/common/sort.h"
 #include "tool/run/lint.h"
+#include "tool/shrink/lattices.h"
 
 enum {
-    RUN_UP = 5, // steps
+    RUN_UP = 5,         // steps
+    MOST_PROBES = 4000, // particles, over all the soft bodies
 };
 
 // Of the culprits' pairs, or of all if there are none.
@@ -39,6 +41,45 @@ static bool adds_strain(const Candidate *best, const Candidate *candidate, bool 
     return ok;
 }
 
+// Lint tests only a soft body's particles, and those of a coarse one may lie all round a shape. So
+// it is given finer ones.
+static bool has_sunk_soft_body(const Candidate *candidate, bool *has, Error *error) {
+    Scenario *scenario = NULL;
+    Candidate finer = {0};
+    KeyArray pairs = {0};
+    bool ok = candidate_read(candidate, NULL, &scenario, error);
+    if (ok) {
+        const uint32_t growth = 1u << scenario->dimensions;
+        for (uint32_t count = scenario->bodies.count - scenario_rigid_count(scenario);
+             count <= MOST_PROBES / growth; count *= growth) {
+            for (uint32_t i = 0; i < scenario->soft_bodies.count; i++) {
+                DEF_OF(scenario, &scenario->soft_bodies.at[i], spacing) /= 2;
+            }
+        }
+        ok = make_lattices(scenario, &finer, error) &&
+             lint_strained_pairs(finer.scenario, &pairs, error);
+    }
+    *has = false;
+    for (uint32_t i = 0; ok && i < pairs.count; i++) {
+        *has |= scenario_soft_of(finer.scenario, key_high(pairs.at[i])) ||
+                scenario_soft_of(finer.scenario, key_low(pairs.at[i]));
+    }
+    ARRAY_FREE(&default_allocator, pairs);
+    candidate_free(&finer);
+    scenario_destroy(scenario);
+    return ok || error->kind == ERROR_INPUT; // the spacing may be too fine to be read
+}
+
+static bool sinks_soft_body(const Candidate *best, const Candidate *candidate, bool *sinks,
+                            Error *error) {
+    bool now = false, before = false;
+    const bool ok = candidate->scenario->soft_bodies.count == 0 ||
+                    (has_sunk_soft_body(candidate, &now, error) &&
+                     (!now || has_sunk_soft_body(best, &before, error)));
+    *sinks = now && !before;
+    return ok;
+}
+
 // Whether the state at step 0 is out of range already, on the same side as at the fault.
 static bool starts_out_of_range(const Candidate *candidate, bool *out, Error *error) {
     Expectation at_start = *candidate_expectation(candidate);
@@ -63,6 +104,7 @@ bool starts_fairly(const Candidate *best, const Candidate *candidate, bool lenie
                    Error *error) {
     bool strained = false, out = false, was_out = false;
     const bool ok = adds_strain(best, candidate, lenient, &strained, error) &&
+                    (strained || sinks_soft_body(best, candidate, &strained, error)) &&
                     starts_out_of_range(candidate, &out, error) &&
                     (!out || starts_out_of_range(best, &was_out, error));
     *fair = !strained && (!out || was_out);

@@ -6,8 +6,7 @@
 
 #include <string.h>
 
-// Reads the soft bodies back, without whatever may refer to particles that are no more.
-static bool make_lattices(const Scenario *scenario, Candidate *made, Error *error) {
+bool make_lattices(const Scenario *scenario, Candidate *made, Error *error) {
     Scenario bare = *scenario;
     bare.joints.count = bare.events.count = bare.expectations.count = 0;
     return candidate_set(made, &bare, error);

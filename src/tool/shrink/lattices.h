@@ -4,6 +4,10 @@
 
 #include "tool/shrink/candidate.h"
 
+// Reads a scenario back with the particles that its definitions now give, and without whatever may
+// refer to the old ones.
+bool make_lattices(const Scenario *scenario, Candidate *made, Error *error);
+
 // For a scenario in which such definitions were changed, and whose particles are still the old
 // ones. What refers to a particle is passed to the nearest new one, for when it is written.
 bool follow_new_lattices(Scenario *scenario, Error *error);
