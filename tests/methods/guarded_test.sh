@@ -34,7 +34,7 @@ END
 exits 0 physim run "$tmp/heap.json" --json
 holds '.incident_count == 0'
 exits 0 physim run "$tmp/heap.json" --set density=1e5 --json
-holds '[.incidents[].kind] | unique == ["deep_overlap", "inexact"]'
+holds '[.incidents[].kind] | unique == ["inexact"]'
 holds 'first(.incidents[] | select(.kind == "inexact")) | .bodies == [1] and .size > 0 and .unit == "m"'
 
 # Shots fly from heap to heap, so the regions that threads repair keep meeting.
@@ -99,3 +99,12 @@ cat >"$tmp/tap.json" <<'END'
 END
 exits 0 physim sweep "$tmp/tap.json" --vary gap=0..0.04:41 --json
 holds '[.rows[].status] | length == 41 and all(. == "passed")'
+
+# Random rooms that once failed, cut down by `physim shrink`.
+for room in tests/guard/shrunk/*.json; do
+    exits 0 physim run "$room"
+done
+
+# A loaded pile does not creep into itself, nor is its load thrown back.
+exits 0 physim run "$tmp/heap.json" --set density=10 --steps 60 --json
+holds '.metrics | .deep_overlaps == 0 and .energy_gain == 0'

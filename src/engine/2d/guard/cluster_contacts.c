@@ -65,7 +65,7 @@ void cluster_turn_contacts(Cluster *cluster, const Twist *velocities, double tim
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
         Constraint *row = &cluster->problem.rows.at[i];
         if (cluster->meanings.at[i].role > ROW_FRICTION || row->end_count < 2 ||
-            is_soft(cluster->meanings.at[i].contact.piece)) {
+            is_soft(cluster->meanings.at[i].contact.piece) || !may_turn(&cluster->meanings.at[i])) {
             continue;
         }
         const Twist a = velocities[row->ends[SIDE_A].body];

@@ -184,8 +184,9 @@ void cluster_turn_contacts(Cluster *cluster, const Twist *velocities, double tim
             continue;
         }
         if (meaning->role == ROW_CONTACT) {
-            turn = dspin_capped(dvec_scale(time, common_spin(cluster, row, velocities)),
-                                most_joint_turn);
+            turn = dspin_capped(
+                dvec_scale(may_turn(meaning) ? time : 0, common_spin(cluster, row, velocities)),
+                most_joint_turn);
         }
         if (dvec_taxicab(turn) > 0x1p-20) {
             const PhysimQuat rotation = quat_from_turn(turn);

@@ -26,7 +26,7 @@ void cluster_clear(Cluster *cluster, Scene *scene) {
     cluster->contacts = cluster->motors = 0;
     cluster->residual = 0;
     cluster->sinking = false;
-    cluster->thinnest = INFINITY;
+    cluster->thinnest = cluster->finest = INFINITY;
     cluster_add_member(cluster, GROUND, (BodyPose){0});
 }
 
@@ -45,6 +45,7 @@ uint32_t cluster_add_member(Cluster *cluster, uint32_t body, BodyPose pose) {
     cluster->problem.analyzed = false;
     if (body_is_dynamic(record)) {
         cluster->thinnest = minf(body_core_depth(scene, record), cluster->thinnest);
+        cluster->finest = minf(cluster->thinnest, cluster->finest);
     }
     return member;
 }
@@ -108,7 +109,10 @@ void cluster_add_point(Cluster *cluster, const NearPair *pair, uint32_t point,
     meaning->contact.point = dvec_add_scaled(manifold_point(&pair->manifold, point),
                                              meaning->gap / 2, meaning->contact.direction);
     meaning->contact.last = point == 0;
-    cluster->sinking |= is_sinking(meaning);
+    if (is_sinking(meaning)) {
+        cluster->sinking = true;
+        cluster->finest = minf(pair->deep, cluster->finest);
+    }
     cluster_add_point_row(cluster, meaning, pair->member);
 }
 

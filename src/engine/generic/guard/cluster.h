@@ -58,6 +58,12 @@ static inline bool is_sinking(const RowMeaning *meaning) {
            -meaning->gap > (meaning->contact.allowed + meaning->contact.deep) / 2;
 }
 
+// A row that is turned ahead lets the path cut across its arc. One that is already too deep has no
+// room for that, and would seem to be parting while it sank.
+static inline bool may_turn(const RowMeaning *meaning) {
+    return -meaning->gap <= meaning->contact.lasting;
+}
+
 typedef struct ClusterJoint {
     uint32_t index; // in the scene
     JointKind kind;
@@ -131,6 +137,7 @@ typedef struct Cluster {
     double joint_tolerance; // of a rigid row at the end of the interval
     double residual;        // the largest that a solve has left
     float thinnest;         // the least core depth of its members
+    float finest;           // and of its sinking contacts too, which may be of bare segments
     uint32_t contacts;      // pairs of pieces
     uint32_t motors;
     bool sinking; // one of its contacts is

@@ -48,8 +48,7 @@ static void note_row(Cluster *cluster, const RowMeaning *meaning, const Constrai
         totals->anchored |= held;
     }
     totals->twisted |= held || carried;
-    totals->driven |=
-        carried || (role == ROW_SPRING && !counts_spring_work) || meaning->belt_rate != 0;
+    totals->driven |= carried || meaning->belt_rate != 0;
     // A spring's impulse does its work at the velocities of the interval's middle.
     totals->excess_energy -=
         role == ROW_SPRING ? meaning->impulse * constraint_rate(row, half_way) : 0;

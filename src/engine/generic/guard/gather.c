@@ -24,7 +24,7 @@ static bool find_manifold(Region *region, const Edge *edge, const PlacedHull *ow
     region->counts[PHYSIM_COUNT_MANIFOLDS]++;
     region->cluster.problem.work += MANIFOLD_WORK;
     // If the welded surface has let a seam sink this far, the seam itself must push.
-    if (meeting.separation < -deepest_weld * pair->deep) {
+    if (meeting.separation < -visible_overlap(scene, pair->deep)) {
         query.seams = SEAMS_KEPT;
         meet(scene, &query, &meeting);
     }
@@ -62,10 +62,9 @@ static void search_edge(Region *region, Edge *edge, uint32_t member, uint32_t pi
     }
     const bool touching = pair.manifold.points[0].separation <= touching_gap(scene, pair.deep);
     pair.contact = edge->contact;
-    pair.allowed = pair_allowance(
-        scene, pair.piece, pair.deep,
-        contact_laxity(scene, edge->contact,
-                       member_trajectory(region, member)->laxity + body_laxity(region, other)));
+    pair.allowed =
+        pair_allowance(scene, pair.piece, pair.deep,
+                       member_trajectory(region, member)->laxity + body_laxity(region, other));
     pair.member[SIDE_A] = member;
     if (closing && dynamic && !touching && !fellow && !is_held(region, other)) {
         SCENE_PUSH(scene, region->postponed, pair);

@@ -94,7 +94,7 @@ static void mend_joint(Guard *guard, const NotedJoint *noted) {
     const uint32_t body = joint_owner(scene, &scene->joints.at[noted->joint]);
     IslandPlan *island = &guard->commons.islands.at[guard->commons.plan->nodes.at[body].island];
     const float deep = body_core_depth(scene, &scene->bodies.at[body]);
-    if (noted->error <= allowed_joint_error(scene, deep, island->size)) {
+    if (noted->error <= allowed_joint_error(scene, deep, island->joints_size)) {
         return;
     }
     island->redone |= island->size <= REWOUND_PARTS;

@@ -13,10 +13,6 @@
 // Bounces of less restitution return too little energy for their moment or their order to matter.
 #define SLIGHT_RESTITUTION 0.25F
 
-// Whether an overlap that has been visible for a whole step is an event, even if it grows no
-// deeper. In 2D it would change results, and add about a third to the time of piles.
-#define ENDS_LASTING_OVERLAPS (DIMENSIONS == 3)
-
 // --- What the solver does for the guard
 
 // An island with this many constraints is a crowd, whose impacts are too dear to time one by one.
@@ -32,7 +28,7 @@ static const Alarms alarm_policy = {
     .face_weight = 6,    // faces and stops bear moments, so that their give makes things topple
     .bounce_weight = 32, // enough for a restitution of a half to be solved rigidly
     .depth = 0.3F,       // with `quiet_motion`, and a stale manifold's error, short of the core
-    .depth_margins = ENDS_LASTING_OVERLAPS ? 1 : INFINITY,
+    .depth_margins = 1,
     .joint_error = 0.2F,
     .joint_gap = 0.4F,      // so that the joints of large bodies still look closed
     .limit_angle = 0x1p-8F, // a fifth of a degree
@@ -40,7 +36,12 @@ static const Alarms alarm_policy = {
     .cushion = 0.2F, // well short of an event, which costs as much as 5,000 contacts in a pass
     .cushion_margins = 0.5F, // so that large bodies do not visibly sink either
     .cushion_slack = 0.05F,
+    .crept_slack = 0.1F, // with none, the passes would never end early
+    .churning = 4,       // more than a pile has while it settles
+    .lifted = 1.5F,      // half way to a visible overlap, which would be an event if it lasted
+    .lifting_slack = 0.25F,
     .cushion_passes = 16,
+    .lifting_passes = 16,
     .confining_passes = 16,
 };
 
@@ -61,9 +62,9 @@ static inline float touching_gap(const Scene *scene, float deep) {
 }
 
 // The size of a solve, in contacts. A motor or a damper is at its bound one moment and off it the
-// next, which takes many more rounds to settle.
+// next, and upsets the dozen nearest to it, which takes many more rounds to settle.
 static inline uint32_t solve_size(uint32_t constraints, uint32_t drives) {
-    return constraints + 24 * drives;
+    return constraints + 2 * drives * (drives < 12 ? drives : 12);
 }
 
 // A body's laxity grows with the size of the last solve that it was part of, and with its events in
@@ -93,15 +94,20 @@ static inline float visible_overlap(const Scene *scene, float deep) {
     return 8 * touching_gap(scene, deep);
 }
 
-// So a pair that began the step deeper gets only the laxity that would allow that much.
-static inline float contact_laxity(const Scene *scene, uint32_t index, float laxity) {
-    const Contact *contact = index < PAIR_ENDED ? &scene->contacts.at[index] : NULL;
-    return contact && -contact->separation[0] > visible_overlap(scene, contact->deep)
-               ? minf(laxity, 3)
-               : laxity;
+// Pieces that were put inside each other are left to the solver.
+static inline bool is_sunk(const Scene *scene, float deep, float separation) {
+    return separation > -deep && separation < -visible_overlap(scene, deep);
 }
 
-// And a cluster pushes out all but this much. An open one lets a contact rest at a share of it.
+// So a pair that begins a step sunk has an event, unless it is coming out fast enough to be clear
+// in about three frames of a display.
+static inline bool overlap_lasts(const Scene *scene, float deep, float first, float last) {
+    const float steps = maxf(0.05F / scene->step.dt, 1);
+    return is_sunk(scene, deep, first) &&
+           first + steps * (last - first) < -visible_overlap(scene, deep);
+}
+
+// A cluster pushes out all but this much. An open one lets a contact rest at a share of it.
 static inline float lasting_overlap(const Scene *scene, float deep, float allowed) {
     return minf(allowed, visible_overlap(scene, deep));
 }
@@ -128,9 +134,8 @@ static const float quiet_motion = 0.25F;
 // How far from touching the second point of a cluster's contact may be.
 static const float second_point_reach = 4;
 
-// Past these overlaps a kinematic body may be crushing, and a seam pushes like any other edge.
+// Past this overlap a kinematic body may be crushing.
 static const float crushed_depth = 0.75F;
-static const float deepest_weld = 0.8F;
 
 // How much farther than any contact asks a body may be moved to take out overlaps.
 static const double most_push_leverage = 8;
@@ -161,7 +166,7 @@ static inline double path_tolerance(const Scene *scene, float deep) {
 }
 
 // The error that is let stand in a joint of an island or an open cluster. Closing one means solving
-// its whole articulation, so this grows with the size of that, and without bound.
+// its whole articulation, so this grows without bound with the size of a solve of the joints alone.
 static inline double allowed_joint_error(const Scene *scene, float deep, uint32_t size) {
     return 2 * touching_gap(scene, deep) * (1 + size / 16.0);
 }
@@ -180,8 +185,8 @@ static inline double limit_tolerance(const Scene *scene, JointKind kind) {
 // stand for each unit of cost: a tower has about a third of it when it begins to buckle.
 static const double tolerated_error = 3;
 
-// The drift of joints that are whole. Quaternions leave some, where angles leave none.
-static const double rounding_drift = DIMENSIONS == 2 ? 0 : 0x1p-14;
+// The drift that rounding leaves in joints that are whole.
+static const double rounding_drift = 0x1p-14;
 
 // Past these errors, the solver's velocities say little of those within the step; and an answer
 // that is left standing is reported.
@@ -326,10 +331,6 @@ static const double shortest_interval = 0x1p-16;
 // more.
 static const double most_interval_gain = 0x1p-8;
 static const double most_restored_energy = 0x1p-4;
-
-// Whether that holds for a cohort with springs too, once their work is counted. In 2D it would
-// change results.
-static const bool counts_spring_work = DIMENSIONS == 3;
 
 // An island in flight whose angular momentum changes by this share has an error of one core depth.
 static const double momentum_per_error = 0x1p-9;

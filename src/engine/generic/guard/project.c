@@ -163,7 +163,7 @@ static void restore_joints(Cluster *cluster) {
 
 // Errors too small to matter are not worth a solve.
 static bool solve_paths(Cluster *cluster, Twist *path, double time) {
-    const double tolerance = path_tolerance(cluster->scene, cluster->thinnest);
+    const double tolerance = path_tolerance(cluster->scene, cluster->finest);
     const Effort effort = cluster->effort;
     cluster->effort.least_speed = tolerance / 4 / time;
     bool whole = true;
@@ -179,9 +179,9 @@ static bool solve_paths(Cluster *cluster, Twist *path, double time) {
 
 bool project_paths(Cluster *cluster, double time, bool closed) {
     Twist *path = cluster_twists(cluster, PATH_AFTER);
+    const uint32_t size = solve_size(cluster->joints.count, cluster->motors);
     const double open =
-        closed ? 0
-               : allowed_joint_error(cluster->scene, cluster->thinnest, cluster_size(cluster)) / 2;
+        closed ? 0 : allowed_joint_error(cluster->scene, cluster->thinnest, size) / 2;
     cluster->joint_tolerance = dmax(path_tolerance(cluster->scene, cluster->thinnest), open / 2);
     if (!closed) {
         cluster_bend_joints(cluster, cluster_twists(cluster, PATH_BEFORE), time);
@@ -239,7 +239,7 @@ void push_out(Cluster *cluster, double time, bool closed) {
     Twist *pushed = cluster_twists(cluster, PATH_PUSHED);
     cluster_copy(cluster, pushed, path);
     const double wanted = aim_outwards(cluster, time, closed);
-    if (!(wanted > path_tolerance(scene, cluster->thinnest))) {
+    if (!(wanted > path_tolerance(scene, cluster->finest))) {
         return;
     }
     const double residual = cluster->residual;

@@ -79,7 +79,7 @@ typedef struct Account {
 
 // What the review made of an island.
 typedef struct IslandPlan {
-    uint32_t size; // of a solve of it
+    uint32_t size, joints_size; // of a solve of it, and of its joints alone
     float laxity;
     float work;  // of redoing it, for each body
     float error; // in metres, at `worst`

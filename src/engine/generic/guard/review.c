@@ -84,6 +84,22 @@ static double momentum_error(const Scene *scene, const uint32_t *bodies, uint32_
     return dspin_size(error) / (stake + 1e-30);
 }
 
+// The solver's contacts keep the inertia that a jointed body began the step with, so on one that
+// tumbles fast they can add energy. Returns the farthest that any strays from a steady turn.
+static double tumbling_error(const Scene *scene, const uint32_t *bodies, uint32_t count) {
+    double error = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Body *body = &scene->bodies.at[bodies[i]];
+        if (body->jointed) {
+            const double turn =
+                scene->step.exact_dt *
+                body_wobble(body, body->rotation, dspin_from(packed_angular(body->velocity)));
+            error = dmax(turn * turn / 8 * body->extent / body_core_depth(scene, body), error);
+        }
+    }
+    return error;
+}
+
 // Tells them whether they are in a crowd, and lets their dearness fade. Returns its mean.
 static uint32_t update_bodies(Scene *scene, const Island *island, const uint32_t *bodies) {
     uint32_t dearness = 0;
@@ -122,6 +138,7 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     const uint32_t bare = (uint32_t)(sums[RESIDUAL_LOSSLESS] - sums[RESIDUAL_IDLE]);
     const uint32_t drives = island->joint_count > bare ? island->joint_count - bare : 0;
     plan.size = solve_size(island->constraint_count, drives);
+    plan.joints_size = solve_size(island->joint_count, drives);
     plan.laxity = laxity_of(plan.size, 0);
     double error = sums[RESIDUAL_DRIFT] / (double)island->body_count;
     // Where nothing else takes energy, any that the solver loses will show.
@@ -130,6 +147,9 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     }
     if (island->joint_count > 0 && island->anchored_count == 0) {
         error += momentum_error(scene, bodies, island->body_count) / momentum_per_error;
+    }
+    if (island->joint_count > 0 && island->constraint_count > island->joint_count) {
+        error += tumbling_error(scene, bodies, island->body_count);
     }
     if (sums[RESIDUAL_STRAIN] > 0) {
         error += sums[RESIDUAL_STRAIN] / (island_load(scene, bodies, island->body_count) + 1e-30);

@@ -21,14 +21,6 @@ typedef struct Scan {
     const IndexArray *noted;
 } Scan;
 
-static float first_separation(const Scene *scene, const Contact *contact) {
-    float least = INFINITY;
-    for (uint32_t point = 0; point < CONTACT_POINTS; point++) {
-        least = minf(least, contact->separation[point] - contact_parting(scene, contact, point));
-    }
-    return least;
-}
-
 // The least that it may have had at the start of the step, since its manifold may be stale.
 static float least_separation(const Scene *scene, const Contact *contact) {
     return first_separation(scene, contact) -
@@ -101,13 +93,6 @@ static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
     }
 }
 
-// Pieces that were put inside each other are left to the solver.
-static bool is_lasting(const Scene *scene, const Contact *contact) {
-    const float first = first_separation(scene, contact);
-    return first > -contact->deep &&
-           maxf(first, final_separation(contact)) < -visible_overlap(scene, contact->deep);
-}
-
 // A load can press a contact through too slowly for its motion to give it away.
 static void scan_deep_contacts(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const Scan *scan = context;
@@ -118,7 +103,8 @@ static void scan_deep_contacts(void *context, uint32_t begin, uint32_t end, uint
             relative_motion(scene->shifts.at[contact->body[0]], scene->shifts.at[contact->body[1]]);
         const float allowed = allowed_overlap(
             scene, contact->deep, pair_laxity(scan->commons, contact->body), contact->restitution);
-        if (ENDS_LASTING_OVERLAPS && is_lasting(scene, contact)) {
+        if (overlap_lasts(scene, contact->deep, first_separation(scene, contact),
+                          final_separation(contact))) {
             SCENE_PUSH(scan->commons->scene, scan->regions[worker].queue,
                        (Event){.body = {contact->body[0], contact->body[1]},
                                .piece = {contact->piece[0], contact->piece[1]}});

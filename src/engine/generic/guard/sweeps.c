@@ -45,6 +45,19 @@ static bool release_edge(const Region *region, Edge *edge) {
     return !edge->engaged;
 }
 
+// A new path may undo the solver's pushing out, without sinking any deeper. Once an edge has had an
+// event, its bodies' clusters take it in.
+static bool stays_sunk(const Scene *scene, const Edge *edge, const SweptPair *pair) {
+    if (edge->contact >= PAIR_ENDED || edge->struck || pair->to < 1) {
+        return false;
+    }
+    const Contact *contact = &scene->contacts.at[edge->contact];
+    const float first = first_separation(scene, contact);
+    return is_sunk(scene, contact->deep, first) &&
+           overlap_lasts(scene, contact->deep, first,
+                         movers_separation(&pair->movers[0], &pair->movers[1], 1));
+}
+
 static void sweep_edge(Region *region, const Edge *edge) {
     Scene *scene = region->scene;
     SweptPair pair;
@@ -54,6 +67,7 @@ static void sweep_edge(Region *region, const Edge *edge) {
     pair.laxity = 0;
     pair.engaged = edge->engaged;
     bool movable = false;
+    bool zoned = false;
     for (int i = 0; i < 2; i++) {
         const uint32_t body = event.body[i] = scene->pieces.at[edge->piece[i]].body;
         const Trajectory *trajectory = find_trajectory(region, body);
@@ -63,13 +77,20 @@ static void sweep_edge(Region *region, const Edge *edge) {
         pair.laxity += body_laxity(region, body);
         event.version[i] = trajectory ? trajectory->version : 0;
         movable |= body_is_dynamic(&scene->bodies.at[body]) && !is_held(region, body);
+        zoned |= trajectory && trajectory->zone != NONE;
     }
-    pair.laxity = contact_laxity(scene, edge->contact, pair.laxity);
     region->counts[PHYSIM_COUNT_CASTS]++;
     region->cluster.problem.work += SWEEP_WORK;
-    if (movable && pair.to > pair.from && sweep_pair(scene, &pair, &event)) {
-        queue_push(scene, &region->queue, event);
+    if (!movable || pair.to <= pair.from) {
+        return;
     }
+    const bool meets = sweep_pair(scene, &pair, &event);
+    if (!event.engaging && !zoned && stays_sunk(scene, edge, &pair)) {
+        event.time = pair.from;
+    } else if (!meets) {
+        return;
+    }
+    queue_push(scene, &region->queue, event);
 }
 
 void cover_interval(Region *region, uint32_t body) {

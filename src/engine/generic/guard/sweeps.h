@@ -15,6 +15,15 @@ typedef struct SweptPair {
     bool engaged; // as in Pair
 } SweptPair;
 
+// At the start of the step.
+static inline float first_separation(const Scene *scene, const Contact *contact) {
+    float least = INFINITY;
+    for (uint32_t point = 0; point < CONTACT_POINTS; point++) {
+        least = minf(least, contact->separation[point] - contact_parting(scene, contact, point));
+    }
+    return least;
+}
+
 // Fills in the time and pieces of their next event, if they have one.
 bool sweep_pair(const Scene *scene, const SweptPair *pair, Event *event);
 

@@ -25,8 +25,8 @@ static const double least_disc_share = 0x1p-6;
 static const double starting_share = 0.1;
 
 // And the most that one row starts with, over its own mass. Taking back more would leave its
-// rounding in the directions that the row does not hold. In 2D a bound would change results.
-static const double most_starting_load = DIMENSIONS == 2 ? INFINITY : 1e4;
+// rounding in the directions that the row does not hold.
+static const double most_starting_load = 1e4;
 
 static inline double slack_of(const Constraint *row, int bound) {
     return bound == 0 ? row->impulse - row->low : row->high - row->impulse;
@@ -78,7 +78,7 @@ static void start(Problem *problem, Twist *velocities, double scale) {
 static void follow_normals(Unknown *unknown, const Unknown *first, double share, double slack) {
     const Constraint *row = unknown->row;
     double bound = friction_bound(row);
-    const Constraint *last = row->partner != 0 ? last_normal(row) : row - 1;
+    const Constraint *last = last_normal(row);
     for (const Unknown *normal = unknown;
          normal > first && normal[-1].row > last - row->normal_rows; normal--) {
         bound += normal[-1].row <= last ? row->friction * share * normal[-1].change : 0;

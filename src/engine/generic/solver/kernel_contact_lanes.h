@@ -26,6 +26,7 @@ typedef struct ContactLanes {
     WideSpin half_turn;
     Wide buried[CONTACT_POINTS];    // the overlap that is hidden from the velocities
     Wide cushioned[CONTACT_POINTS]; // the cushion's part of the impulse, in this sub-step
+    Wide cushion_slack;             // the rate that the cushion lets pass
     Wide rebound;                   // the impulse of restitution, if `bouncy`
     SurfaceLanes surface;
     // What some lane has or needs, for each of the three.

@@ -3,6 +3,7 @@
 //
 // With C, Ċ and h as in kernel_contacts.h, and d the pair's core depth:
 //     cushion   Ċ + max(C + cushion·d, 0)/h ≥ 0,  rigidly
+//     lift      C + lifted·cushion·d ≥ 0  at the step's end, by poses alone
 //     strain    Σ λ·give/d,  where the give is the overlap or the sag λ/(m·h·ω²), whichever is more
 #pragma once
 
@@ -35,6 +36,26 @@ KERNEL void set_aside_burial(View *view, ContactLanes *c, const MotionPair *v) {
     atomic_store_explicit(&view->buried, true, memory_order_relaxed);
 }
 
+KERNEL Wide cushion_depth(const Tuning *tuning, const ContactLanes *c) {
+    return wide_min(tuning->alarms.cushion * c->deep, wide_of(deepest_cushion(tuning)));
+}
+
+// A pile that churns presses a contact in by its slack in every sub-step, which is more than
+// lifting takes out. So one that begins the step past its cushion, and on the move, gets less.
+KERNEL void find_cushion_slack(View *view, ContactLanes *c, const MotionPair *v) {
+    const Tuning *tuning = &view->tuning;
+    const Wide cushion = cushion_depth(tuning, c);
+    const Wide slack = cushion * (tuning->alarms.cushion_slack * tuning->inverse_h);
+    const WideVec sum = wvec_add(motion_linear(v->a), motion_linear(v->b));
+    const Wide churning = 2 * tuning->alarms.churning * slack;
+    const Mask crept =
+        (least_separation(c) < -cushion) & (wvec_dot(sum, sum) > churning * churning);
+    c->cushion_slack = wide_select(crept, tuning->alarms.crept_slack * slack, slack);
+    if (mask_any(crept)) {
+        atomic_store_explicit(&view->crept, true, memory_order_relaxed);
+    }
+}
+
 KERNEL void prepare_guarded_contacts(View *view, uint32_t batch, ContactLanes *c) {
     const Records records = contact_records(view, batch);
     const MotionPair v = gather(view->velocities, &c->bodies);
@@ -44,6 +65,7 @@ KERNEL void prepare_guarded_contacts(View *view, uint32_t batch, ContactLanes *c
         atomic_store_explicit(&view->sliver, true, memory_order_relaxed);
     }
     set_aside_burial(view, c, &v);
+    find_cushion_slack(view, c, &v);
     follow_common_turn(c, &v, view->tuning.inverse_dt);
 }
 
@@ -52,14 +74,12 @@ KERNEL void prepare_guarded_contacts(View *view, uint32_t batch, ContactLanes *c
 // islands.
 KERNEL void cushion_contacts(View *view, const Tuning *tuning, ContactLanes *c) {
     MotionPair v = gather(view->velocities, &c->bodies);
-    const Wide cushion =
-        wide_min(tuning->alarms.cushion * c->deep, wide_of(deepest_cushion(tuning)));
+    const Wide cushion = cushion_depth(tuning, c);
     // Over-relaxing carries a load along a row in about as many passes as it has bodies, rather
     // than their square. It starts from none, so that a lone contact is settled at once.
     const float overrelaxation =
         1 + 0.95F * (float)view->passes_done / (float)(view->passes_done + 2);
-    const Wide slack =
-        cushion * (tuning->alarms.cushion_slack * tuning->inverse_h * overrelaxation);
+    const Wide slack = overrelaxation * c->cushion_slack;
     Wide rate[CONTACT_POINTS];
     Wide change[CONTACT_POINTS];
     point_rates(&v, c, rate);
@@ -88,6 +108,40 @@ KERNEL void cushion_contacts(View *view, const Tuning *tuning, ContactLanes *c) 
         c->cushioned[i] += applied;
     }
     scatter(view->velocities, &c->bodies, select_motions(acts, pushed, v));
+    atomic_store_explicit(&view->unsettled, true, memory_order_relaxed);
+}
+
+// The cushion only stops a contact, so what each step leaves unsettled adds up under a load. This
+// moves such bodies apart, no faster than any overlap is pushed out. It gives them no speed, which
+// would add up through a pile and throw its top.
+KERNEL void lift_contacts(View *view, const Tuning *tuning, ContactLanes *c) {
+    const Wide cushion = cushion_depth(tuning, c);
+    const Wide level = -tuning->alarms.lifted * cushion;
+    const Wide slack = tuning->alarms.lifting_slack * cushion;
+    // The separations of the last relaxing pass tell which may start.
+    const Mask watched =
+        least_separation(c) < (view->passes_done ? wide_of(INFINITY) : level - slack);
+    if (!mask_any(watched)) {
+        return;
+    }
+    const MotionPair before = gather(view->shifts, &c->bodies);
+    Wide parting[CONTACT_POINTS];
+    Wide change[CONTACT_POINTS];
+    point_rates(&before, c, parting);
+    Mask acts = {0};
+    FOR_EACH_POINT (i) {
+        const Wide missing = wide_min(level - c->start_separation[i],
+                                      wide_of(tuning->push_speed / tuning->inverse_dt)) -
+                             parting[i];
+        change[i] = wide_max(relieved(c, i, c->points[i].mass * missing, change, NULL), WIDE_ZERO);
+        acts |= watched & (missing > slack);
+    }
+    if (!mask_any(acts)) {
+        return;
+    }
+    MotionPair shifts = before;
+    push_points(&shifts, c, change);
+    scatter(view->shifts, &c->bodies, select_motions(acts, shifts, before));
     atomic_store_explicit(&view->unsettled, true, memory_order_relaxed);
 }
 

@@ -20,6 +20,8 @@ __attribute__((noinline)) static void run_plain_contacts(View *view, Pass pass, 
             solve_whole_step_contacts(view, &tuning, c, false);
         } else if (pass == PASS_CUSHION) {
             cushion_contacts(view, &tuning, c);
+        } else if (pass == PASS_LIFT) {
+            lift_contacts(view, &tuning, c);
         } else if (pass == PASS_WARM) {
             warm_contacts(view, c);
         } else if (pass == PASS_PROJECT) {

@@ -12,6 +12,7 @@ typedef enum Pass {
     PASS_SOLVE,   // velocities, with the solver's feedback of position error
     PASS_RELAX,   // velocities at new poses, with no feedback
     PASS_CUSHION, // guarded: velocities, of contacts that would sink too deep in this sub-step
+    PASS_LIFT,    // guarded: poses, of contacts that have crept through their cushions
     PASS_CONFINE, // guarded: poses, of joints that are past their limits
     PASS_UNBURY,  // guarded: poses, of pieces that were put inside each other
     PASS_BOUNCE,  // restitution
@@ -48,10 +49,15 @@ typedef struct Alarms {
     float limit_angle;   // a hinge ends farther past a limit, in radians
     float limit_share;   // the same of any other joint, as a share of the contact margin
     // The passes that spare the guard most of its work.
-    float cushion;         // the overlap past which a contact is rigid
-    float cushion_margins; // the most that this may be, in contact margins
-    float cushion_slack;   // the share of that by which it may still sink in a sub-step
-    uint32_t cushion_passes, confining_passes; // at most, in a sub-step and in a step
+    float cushion;           // the overlap past which a contact is rigid
+    float cushion_margins;   // the most that this may be, in contact margins
+    float cushion_slack;     // the share of that by which it may still sink in a sub-step
+    float crept_slack;       // the share of that for one that began the step past it, on the move
+    float churning;          // the mean speed of its bodies that counts as that, in slacks
+    float lifted;            // the overlap, in cushions, that a contact is lifted back to
+    float lifting_slack;     // how many more it may have before that
+    uint32_t cushion_passes; // at most, in a sub-step
+    uint32_t lifting_passes, confining_passes; // at most, in a step
 } Alarms;
 
 typedef struct Tuning {
@@ -100,8 +106,9 @@ typedef struct View {
     _Atomic bool bouncy;    // some contact has restitution to apply
     _Atomic bool buried;    // some piece is inside another
     _Atomic bool sliver;    // some contact is of two segments, and thinner than any solid
+    _Atomic bool crept;     // some contact has less than the usual slack
     _Atomic bool tumbled;   // some body's turn has been made a free one
-    _Atomic bool unsettled; // the last cushioning or confining pass changed something
+    _Atomic bool unsettled; // the last cushioning, lifting or confining pass changed something
     uint32_t passes_done;   // of those
 } View;
 

@@ -204,7 +204,8 @@ static bool is_stirring(const Job *job) {
     const Tuning *tuning = &job->view.tuning;
     const float thinnest = minf(tuning->alarms.cushion * job->view.scene->settings.least_deep,
                                 deepest_cushion(tuning));
-    const float calm = 0.4F * thinnest * tuning->alarms.cushion_slack * tuning->inverse_h;
+    const float calm = 0.4F * thinnest * tuning->alarms.cushion_slack * tuning->inverse_h *
+                       (job->view.crept ? tuning->alarms.crept_slack : 1);
     if (job->soft_bench) {
         return job->group->parts[CONTACTS].batch_count > 0;
     }
@@ -272,6 +273,10 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
     for (uint32_t projection = 0; projection < schedule->projections; projection++) {
         sweep_kind(job, PASS_PROJECT, CONTACTS);
         sweep_kind(job, PASS_PROJECT, JOINTS);
+    }
+    if (tuning->guarded && tuning->soft &&
+        settle(job, PASS_LIFT, CONTACTS, tuning->alarms.lifting_passes)) {
+        job->view.tuning.projected = true;
     }
     if (job->view.buried) {
         sweep_kind(job, PASS_UNBURY, CONTACTS);
