@@ -87,6 +87,12 @@ static bool fill_with_none(Scene *scene, IndexArray *array, uint32_t count) {
     return true;
 }
 
+static bool is_worth_redoing(const Commons *commons, uint32_t body) {
+    const uint32_t island = commons->plan->nodes.at[body].island;
+    return commons->islands.at[island].size <= REWOUND_PARTS &&
+           !commons->plan->islands.at[island].soft;
+}
+
 // A joint that the solver has left astray is an event. An island that is no larger than what an
 // event may take back is solved again instead, which outdates the event.
 static void mend_joint(Guard *guard, const NotedJoint *noted) {
@@ -97,7 +103,7 @@ static void mend_joint(Guard *guard, const NotedJoint *noted) {
     if (noted->error <= allowed_joint_error(scene, deep, island->joints_size)) {
         return;
     }
-    island->redone |= island->size <= REWOUND_PARTS;
+    island->redone |= is_worth_redoing(&guard->commons, body);
     SCENE_PUSH(scene, guard->first_events, (Event){.body = {body, body}, .piece = {NONE, NONE}});
 }
 
@@ -113,7 +119,23 @@ static void mend_tumbles(Guard *guard, const Event *event) {
                 most_joint_turn &&
             node_is_dynamic(node)) {
             commons->islands.at[node->island].redone |=
-                commons->islands.at[node->island].size <= REWOUND_PARTS;
+                is_worth_redoing(commons, event->body[side]);
+        }
+    }
+}
+
+// An island with soft bodies is not solved again, so its links that whirl get their arcs by events.
+static void mend_whirls(Guard *guard) {
+    Scene *scene = guard->commons.scene;
+    for (uint32_t i = 0; i < scene->active_joints.count; i++) {
+        const Joint *joint = &scene->joints.at[scene->active_joints.at[i]];
+        const uint32_t body = joint_owner(scene, joint);
+        if (plan_island(guard->commons.plan, body)->soft &&
+            maxf(spin_size(packed_angular(scene->shifts.at[joint->body[SIDE_A]])),
+                 spin_size(packed_angular(scene->shifts.at[joint->body[SIDE_B]]))) >
+                most_coasting_turn) {
+            SCENE_PUSH(scene, guard->first_events,
+                       (Event){.body = {body, body}, .piece = {NONE, NONE}});
         }
     }
 }
@@ -132,6 +154,9 @@ static void collect_first_events(Guard *guard) {
         for (uint32_t i = 0; i < scene->scratch.workers[w].noted_joints.count; i++) {
             mend_joint(guard, &scene->scratch.workers[w].noted_joints.at[i]);
         }
+    }
+    if (scene->fabrics) {
+        mend_whirls(guard);
     }
 }
 

@@ -121,7 +121,7 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     IslandPlan plan = {0};
     const uint32_t dearness = update_bodies(scene, island, bodies);
     if (island->soft) { // links are no rows, so it can be neither solved again nor taken back
-        return (IslandPlan){.size = REWOUND_PARTS + island->constraint_count + 1,
+        return (IslandPlan){.size = island->constraint_count,
                             .laxity = laxity_of(island->constraint_count, 0),
                             .rough = true};
     }

@@ -23,15 +23,15 @@ void fabrics_free(Scene *scene) {
         return;
     }
     free_outputs(scene, f);
-    RawArray *arrays[] = {&f->of.raw,           &f->facets.raw,         &f->first_incident.raw,
-                          &f->incident.raw,     &f->rooms.raw,          &f->boxes.raw,
-                          &f->stamps.raw,       &f->batched.raw,        &f->link_data.raw,
-                          &f->origins.raw,      &f->starts.raw,         &f->befores.raw,
-                          &f->moves.raw,        &f->places.raw,         &f->kicks.raw,
-                          &f->slopes.raw,       &f->inverse_masses.raw, &f->awake.raw,
-                          &f->neighbors.raw,    &f->earlier.raw,        &f->members.raw,
-                          &f->pressed.raw,      &f->masses.raw,         &f->floors.raw,
-                          &f->spare_touches.raw};
+    RawArray *arrays[] = {&f->of.raw,        &f->facets.raw,         &f->first_incident.raw,
+                          &f->incident.raw,  &f->rooms.raw,          &f->boxes.raw,
+                          &f->stamps.raw,    &f->batched.raw,        &f->link_data.raw,
+                          &f->origins.raw,   &f->starts.raw,         &f->befores.raw,
+                          &f->moves.raw,     &f->places.raw,         &f->kicks.raw,
+                          &f->slopes.raw,    &f->inverse_masses.raw, &f->awake.raw,
+                          &f->neighbors.raw, &f->earlier.raw,        &f->members.raw,
+                          &f->pressed.raw,   &f->masses.raw,         &f->floors.raw,
+                          &f->crushed.raw,   &f->spare_touches.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(&scene->work.allocator, arrays[i]);
     }
@@ -50,6 +50,7 @@ static bool make_room(Scene *scene, Fabrics *f) {
            SCENE_RESIZE(scene, f->moves, count) && SCENE_RESIZE(scene, f->places, count) &&
            SCENE_RESIZE(scene, f->kicks, count) && SCENE_RESIZE(scene, f->slopes, count) &&
            SCENE_RESIZE(scene, f->inverse_masses, count) && SCENE_RESIZE(scene, f->masses, count) &&
+           SCENE_RESIZE(scene, f->crushed, count) &&
            SCENE_RESIZE(scene, f->floors, scene->cells.count);
 }
 

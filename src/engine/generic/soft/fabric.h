@@ -47,6 +47,7 @@ typedef struct Fabric {
 
     // Of this step.
     bool awake;
+    bool healing;    // some link has something forgiven
     bool free;       // all its particles are dynamic
     uint32_t island; // of the plan, or NONE
     uint32_t host;   // a dynamic body in the island that it is solved with, or NONE
@@ -80,6 +81,7 @@ typedef struct Fabrics {
     ARRAY(Quad) kicks;   // what forces add to its move; the last lane is what damping leaves
     ARRAY(Quad) slopes;  // of a balloon's volume
     ARRAY(float) masses, inverse_masses; // zero unless it is dynamic
+    ARRAY(bool) crushed;                 // it is a corner of a cell that is inside out
     ARRAY(Floor) floors;                 // by cell
 
     IndexArray awake;            // soft bodies

@@ -31,8 +31,8 @@ void begin_soft_island(SoftIsland *island) {
     for (uint32_t i = 0; i < island->member_count; i++) {
         const uint32_t soft = member_at(island, i);
         load_particles(island, soft);
-        load_links(island->scene, soft, &island->pace);
         load_volumes(island->scene, soft, &island->pace);
+        load_links(island->scene, soft, &island->pace);
     }
     invite_guests(island);
     forget_watches(island);
@@ -49,7 +49,7 @@ void step_soft_island(SoftIsland *island) {
     follow_joints(island);
     for (uint32_t i = 0; i < island->member_count; i++) {
         const uint32_t soft = member_at(island, i);
-        const LinkPass pass = link_pass(scene, soft, &island->pace, island->substep);
+        const LinkPass pass = link_pass(scene, soft, &island->pace);
         island->relax_links(&pass);
         keep_volumes(scene, soft, &island->pace);
         note_drift(island, soft);
@@ -75,7 +75,7 @@ void finish_soft_island(SoftIsland *island) {
         const uint32_t soft = member_at(island, i);
         SoftBody *record = &scene->soft_bodies.at[soft];
         const Pace *pace = &island->pace;
-        const float stretch = store_links(scene, soft, pace);
+        const float stretch = store_links(scene, soft);
         record->strain = maxf(stretch * response_of(record->hz, 0, pace->h).stiffness,
                               store_volumes(scene, soft));
         record->substeps = pace->substeps;

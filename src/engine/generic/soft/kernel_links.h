@@ -9,7 +9,16 @@ typedef struct LinkLanes {
     Wide field[LINK_FIELDS];
 } LinkLanes;
 
-KERNEL void relax_batch(const LinkPass *pass, LinkLanes *links, bool damped) {
+KERNEL void heal_batch(const LinkPass *pass, Wide *field, Wide length) {
+    const float room = pass->most_give;
+    const Wide recovery = field[LINK_RECOVERY];
+    field[LINK_LONGEST] -=
+        wide_max(wide_min(recovery, field[LINK_LONGEST] + room - length), WIDE_ZERO);
+    field[LINK_SHORTEST] +=
+        wide_max(wide_min(-recovery, length + room - field[LINK_SHORTEST]), WIDE_ZERO);
+}
+
+KERNEL void relax_batch(const LinkPass *pass, LinkLanes *links, bool damped, bool healing) {
     Quad *rows[2][LANES];
     Wide4 ends[2];
 #pragma GCC unroll 2
@@ -26,13 +35,13 @@ KERNEL void relax_batch(const LinkPass *pass, LinkLanes *links, bool damped) {
         span[axis] = field[LINK_SPAN + axis] + (ends[1].at[axis] - ends[0].at[axis]);
     }
     const Wide length = wide_sqrt(wvec_dot(wvec_of_parts(span), wvec_of_parts(span)));
-    const Wide stretch = length - (field[LINK_REST] - pass->substeps_done * field[LINK_RECOVERY]);
+    if (healing) {
+        heal_batch(pass, field, length);
+    }
+    const Wide stretch = length - wide_clamp(length, field[LINK_SHORTEST], field[LINK_LONGEST]);
     Wide pull = pass->response.stiffness * stretch;
     if (damped) {
         pull += pass->response.damping * (stretch - field[LINK_LAST]);
-    }
-    pull = wide_max(pull, field[LINK_LEAST]);
-    if (damped) {
         field[LINK_LAST] = stretch - pull;
     }
     const Wide share = pull / wide_max(length, wide_of(1e-12F));
@@ -51,10 +60,12 @@ KERNEL void relax_batch(const LinkPass *pass, LinkLanes *links, bool damped) {
 static void relax_links(const LinkPass *given) {
     const LinkPass pass = *given; // a copy, which no store to a particle can be taken to change
     LinkLanes *batches = pass.batches;
-    for (uint32_t i = 0; i < pass.count && pass.response.damping > 0; i++) {
-        relax_batch(&pass, &batches[i], true);
-    }
-    for (uint32_t i = 0; i < pass.count && !(pass.response.damping > 0); i++) {
-        relax_batch(&pass, &batches[i], false);
+    const bool damped = pass.response.damping > 0;
+    for (uint32_t i = 0; i < pass.count; i++) {
+        if (damped || pass.healing) {
+            relax_batch(&pass, &batches[i], damped, pass.healing);
+        } else {
+            relax_batch(&pass, &batches[i], false, false);
+        }
     }
 }

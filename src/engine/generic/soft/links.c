@@ -69,15 +69,25 @@ static float *batch_data(const Fabrics *fabrics, uint32_t batch) {
     return fabrics->link_data.at + (size_t)batch * fabrics->lanes * BATCH_LISTS_OF_LINKS;
 }
 
+// Less than this share of a length is only rounding.
+static const float least_forgiven = 0x1p-16F;
+
+// A link across a cell that is turning inside out would hold it so.
+static bool only_pulls(const SoftLink *link, const bool *crushed) {
+    return link->tether || (crushed[link->end[0]] && crushed[link->end[1]]);
+}
+
 void load_links(Scene *scene, uint32_t soft, const Pace *pace) {
     const Fabrics *fabrics = scene->fabrics;
+    Fabric *fabric = &fabrics->of.at[soft];
     const SoftBody *record = &scene->soft_bodies.at[soft];
     const DVec *origins = fabrics->origins.at + record->particles.first;
     const float *inverse_masses = fabrics->inverse_masses.at + record->particles.first;
-    const Response response = response_of(record->hz, record->damping, pace->h);
-    const float kept = borne_share(record, pace, response);
+    const bool *crushed = fabrics->crushed.at + record->particles.first;
+    const float kept = borne_share(record, pace, response_of(record->hz, 0, pace->h));
     const size_t lanes = fabrics->lanes;
-    FOR_EACH_IN (fabrics->of.at[soft].batches, batch) {
+    fabric->healing = false;
+    FOR_EACH_IN (fabric->batches, batch) {
         for (size_t lane = 0; lane < lanes; lane++) {
             const SoftLink *link = &scene->links.at[fabrics->batched.at[batch * lanes + lane]];
             float *data = batch_data(fabrics, batch) + lane;
@@ -90,31 +100,35 @@ void load_links(Scene *scene, uint32_t soft, const Pace *pace) {
             FOR_EACH_AXIS (axis) {
                 field[(LINK_SPAN + (size_t)axis) * lanes] = vec_at(span, axis);
             }
-            const float least = link->tether ? 0 : -INFINITY;
-            const float stretch = vec_length(span) - link->length;
-            const float forgiven = forgiven_error(maxf(stretch, least), kept * link->borne);
+            const bool pulls = only_pulls(link, crushed);
+            const float stretch = maxf(vec_length(span) - link->length, pulls ? 0 : -INFINITY);
+            float forgiven = forgiven_error(stretch, kept * link->borne);
+            forgiven = fabsf(forgiven) > least_forgiven * link->length ? forgiven : 0;
             const float first = inverse_masses[link->end[0]];
-            field[LINK_REST * lanes] = link->length + forgiven;
-            field[LINK_RECOVERY * lanes] =
-                pace_recovery(pace, forgiven) *
-                recovery_under(response.stiffness * link->borne / link->length);
+            field[LINK_SHORTEST * lanes] = pulls ? 0 : link->length + minf(forgiven, 0);
+            field[LINK_LONGEST * lanes] = link->length + maxf(forgiven, 0);
             field[LINK_SHARE * lanes] = first / maxf(first + inverse_masses[link->end[1]], 1e-30F);
-            field[LINK_LEAST * lanes] = least;
             field[LINK_LAST * lanes] = stretch - forgiven;
+            field[LINK_RECOVERY * lanes] = pace_recovery(pace, forgiven);
+            fabric->healing |= forgiven != 0;
         }
     }
 }
 
-LinkPass link_pass(const Scene *scene, uint32_t soft, const Pace *pace, uint32_t substep) {
+LinkPass link_pass(const Scene *scene, uint32_t soft, const Pace *pace) {
     const Fabrics *fabrics = scene->fabrics;
     const SoftBody *record = &scene->soft_bodies.at[soft];
     const SoftRun batches = fabrics->of.at[soft].batches;
+    const Response response = response_of(record->hz, record->damping, pace->h);
     return (LinkPass){fabrics->places.at + record->particles.first,
-                      batch_data(fabrics, batches.first), batches.count, (float)(substep + 1),
-                      response_of(record->hz, record->damping, pace->h)};
+                      batch_data(fabrics, batches.first),
+                      batches.count,
+                      response,
+                      most_give(pace, response),
+                      fabrics->of.at[soft].healing};
 }
 
-float store_links(Scene *scene, uint32_t soft, const Pace *pace) {
+float store_links(Scene *scene, uint32_t soft) {
     const Fabrics *fabrics = scene->fabrics;
     const Quad *places = fabrics->places.at + scene->soft_bodies.at[soft].particles.first;
     const size_t lanes = fabrics->lanes;
@@ -126,9 +140,9 @@ float store_links(Scene *scene, uint32_t soft, const Pace *pace) {
             const Quad first = {field[LINK_SPAN * lanes], field[(LINK_SPAN + 1) * lanes],
                                 DIMENSIONS > 2 ? field[(LINK_SPAN + 2) * lanes] : 0, 0};
             const Quad span = first + (places[link->end[1]] - places[link->end[0]]);
-            const float rest =
-                field[LINK_REST * lanes] - (float)pace->substeps * field[LINK_RECOVERY * lanes];
-            link->borne = maxf(sqrtf(quad_dot(span, span)) - rest, field[LINK_LEAST * lanes]);
+            const float length = sqrtf(quad_dot(span, span));
+            link->borne =
+                length - clampf(length, field[LINK_SHORTEST * lanes], field[LINK_LONGEST * lanes]);
             most = maxf(most, fabsf(link->borne));
         }
     }

@@ -10,12 +10,12 @@
 
 // A batch is two lists of particles, as offsets in bytes, and then one list for each of these.
 typedef enum LinkField {
-    LINK_SPAN,                          // from end to end as the step began, a field for each axis
-    LINK_REST = LINK_SPAN + DIMENSIONS, // its length, with what is forgiven
-    LINK_RECOVERY,                      // of that, in a sub-step
-    LINK_SHARE,                         // of a correction, that the first end takes
-    LINK_LEAST,                         // correction: zero for a tether
-    LINK_LAST,                          // stretch
+    LINK_SPAN, // from end to end as the step began, a field for each axis
+    LINK_SHORTEST = LINK_SPAN + DIMENSIONS, // it is slack between these two
+    LINK_LONGEST,
+    LINK_SHARE,    // of a correction, that the first end takes
+    LINK_LAST,     // stretch
+    LINK_RECOVERY, // how far a bound may come in, in a sub-step; positive for the longer
     LINK_FIELDS,
 } LinkField;
 
@@ -23,8 +23,9 @@ typedef struct LinkPass {
     Quad *places;
     void *batches;
     uint32_t count;
-    float substeps_done;
     Response response;
+    float most_give;
+    bool healing; // some link has something forgiven
 } LinkPass;
 
 typedef void LinkKernel(const LinkPass *pass);
@@ -32,9 +33,9 @@ typedef void LinkKernel(const LinkPass *pass);
 // Colours the links that can move something, and lays them out. False if memory runs out.
 bool batch_links(Scene *scene);
 
-// These take the particles from the fabric.
+// These take the particles from the fabric. Volumes are loaded first.
 void load_links(Scene *scene, uint32_t soft, const Pace *pace);
-LinkPass link_pass(const Scene *scene, uint32_t soft, const Pace *pace, uint32_t substep);
+LinkPass link_pass(const Scene *scene, uint32_t soft, const Pace *pace);
 
 // Returns the greatest stretch that they bear, as a share of a length.
-float store_links(Scene *scene, uint32_t soft, const Pace *pace);
+float store_links(Scene *scene, uint32_t soft);

@@ -24,7 +24,7 @@ static inline Response response_of(float hz, float damping, float h) {
 }
 
 // The part of an error that no load explains: someone has moved the particles since the last step.
-// It cost no energy, and so must be taken back gently.
+// It cost no energy, so the constraint is slack over that much, which it takes back gently.
 static inline float forgiven_error(float error, float borne) {
     return (float)minmod(error - borne, error);
 }
@@ -34,10 +34,11 @@ static inline float pace_recovery(const Pace *pace, float forgiven) {
     return clampf(pace->recovery * forgiven, -pace->most_recovery, pace->most_recovery);
 }
 
-// The share of that which a constraint takes back while it bears a strain. Working against what
-// holds it would store energy without end.
-static inline float recovery_under(float strain) {
-    return maxf(1 - 64 * fabsf(strain), 0);
+// A constraint that gives more than this length takes nothing back: working against a load would
+// store energy without end. This much holds no more than a particle has at the speed of pushing
+// out.
+static inline float most_give(const Pace *pace, Response response) {
+    return pace->most_recovery / sqrtf(response.stiffness);
 }
 
 // A constraint is stiffer in shorter sub-steps, so less of its error is then explained by its load.

@@ -312,10 +312,13 @@ static inline float solve_press(const SoftIsland *island, const Watch *watch, Pr
     return depth;
 }
 
-// Only as far as the two have parted, or a contact that is wedged would store the energy.
+// It goes by where the two would end the sub-step, so a contact under load takes nothing back.
 static void recover(const SoftIsland *island, const Watch *watch, Press *press) {
-    const float depth = -(press->gap + quad_dot(press->normal, shift_before(island, watch, press)));
-    press->forgiven = minf(press->forgiven, maxf(depth - pace_recovery(&island->pace, depth), 0));
+    const Pace *pace = &island->pace;
+    const float depth = -(press->gap + quad_dot(press->normal, shift_after(island, watch, press)));
+    if (depth < press->forgiven + pace->most_recovery) {
+        press->forgiven -= pace_recovery(pace, press->forgiven);
+    }
 }
 
 // The most that a point of one side moves against the other in this sub-step.

@@ -38,21 +38,30 @@ static float balloon_error(const Scene *scene, const SoftBody *soft) {
     return (float)(balloon_measure(scene, soft) / measures_per_volume - soft->volume);
 }
 
+static float beyond_forgiven(float error, float forgiven) {
+    return error - clampf(error, minf(forgiven, 0), maxf(forgiven, 0));
+}
+
 static void keep_pressure(const Scene *scene, uint32_t index, const Pace *pace) {
     const Fabrics *fabrics = scene->fabrics;
     const SoftBody *soft = &scene->soft_bodies.at[index];
     Pressure *pressure = &fabrics->of.at[index].pressure;
-    pressure->forgiven -= pace->recovery * recovery_under(pressure->strain) * pressure->forgiven;
-    const float error = balloon_error(scene, soft) - pressure->forgiven;
     const Response response = response_of(soft->pressure_hz, soft->damping, pace->h);
+    const float error = beyond_forgiven(balloon_error(scene, soft), pressure->forgiven);
     const float change = response.stiffness * error + response.damping * (error - pressure->last);
     pressure->last = error - change;
     double yield = 0;
+    double area = 0; // the square of how fast its measure grows as all particles move outwards
     FOR_EACH_IN (soft->particles, i) {
-        yield +=
-            fabrics->inverse_masses.at[i] * quad_dot(fabrics->slopes.at[i], fabrics->slopes.at[i]);
+        const float square = quad_dot(fabrics->slopes.at[i], fabrics->slopes.at[i]);
+        yield += fabrics->inverse_masses.at[i] * square;
+        area += soft->particles.count * (double)square;
     }
     const float push = yield > 0 ? (float)(-change * measures_per_volume / yield) : 0;
+    const double stiffest = most_give(pace, response) * response.stiffness / measures_per_volume;
+    if ((double)change * change <= stiffest * stiffest * area) {
+        pressure->forgiven -= pace->recovery * pressure->forgiven;
+    }
     pressure->strain = response.stiffness * fabsf(change) / (float)soft->volume;
     FOR_EACH_IN (soft->particles, i) {
         fabrics->places.at[i] += push * fabrics->inverse_masses.at[i] * fabrics->slopes.at[i];
@@ -78,8 +87,9 @@ static float cell_shortfall(const Fabrics *fabrics, uint32_t first, const SoftCe
     return least - cell_measure(edges);
 }
 
-static void inflate_cell(const Fabrics *fabrics, uint32_t first, const SoftCell *cell,
-                         float shortfall) {
+// Returns about how far it has moved the corners.
+static float inflate_cell(const Fabrics *fabrics, uint32_t first, const SoftCell *cell,
+                          float shortfall) {
     Vec edges[DIMENSIONS];
     Vec slopes[CELL_CORNERS] = {0};
     cell_edges(fabrics, first, cell, edges);
@@ -88,15 +98,18 @@ static void inflate_cell(const Fabrics *fabrics, uint32_t first, const SoftCell 
         slopes[0] = vec_sub(slopes[0], slopes[i + 1]);
     }
     float yield = 0;
+    float steepness = 1e-30F;
     for (int i = 0; i < CELL_CORNERS; i++) {
         yield +=
             fabrics->inverse_masses.at[first + cell->corner[i]] * vec_dot(slopes[i], slopes[i]);
+        steepness += vec_dot(slopes[i], slopes[i]);
     }
     for (int i = 0; i < CELL_CORNERS && yield > 0; i++) {
         const uint32_t particle = first + cell->corner[i];
         fabrics->places.at[particle] +=
             shortfall / yield * fabrics->inverse_masses.at[particle] * quad_from(slopes[i]);
     }
+    return shortfall / sqrtf(steepness);
 }
 
 static bool is_whole(const Scene *scene, uint32_t first, const SoftCell *cell) {
@@ -118,6 +131,7 @@ void load_volumes(Scene *scene, uint32_t soft, const Pace *pace) {
         fabrics->of.at[soft].pressure = (Pressure){forgiven, error - forgiven, 0};
     }
     const float kept = borne_share(record, pace, response_of(0, 0, pace->h));
+    memset(fabrics->crushed.at + first, 0, record->particles.count * sizeof(bool));
     FOR_EACH_IN (record->cells, index) {
         const SoftCell *cell = &scene->cells.at[index];
         const float least = least_measure(cell);
@@ -125,8 +139,10 @@ void load_volumes(Scene *scene, uint32_t soft, const Pace *pace) {
             maxf(cell_shortfall(fabrics, first, cell, least) - kept * cell->borne, 0);
         const bool whole = fabrics->of.at[soft].whole || is_whole(scene, first, cell);
         fabrics->floors.at[index] =
-            (Floor){whole ? least - forgiven : -INFINITY,
-                    pace->recovery * recovery_under(cell->borne / least) * forgiven};
+            (Floor){whole ? least - forgiven : -INFINITY, pace->recovery * forgiven};
+        for (int i = 0; i < CELL_CORNERS && whole && forgiven > least; i++) {
+            fabrics->crushed.at[first + cell->corner[i]] = true;
+        }
     }
 }
 
@@ -139,11 +155,11 @@ void keep_volumes(const Scene *scene, uint32_t soft, const Pace *pace) {
     FOR_EACH_IN (record->cells, index) {
         const SoftCell *cell = &scene->cells.at[index];
         Floor *floor = &fabrics->floors.at[index];
-        floor->measure += floor->recovery;
         const float shortfall =
             cell_shortfall(fabrics, record->particles.first, cell, floor->measure);
-        if (shortfall > 0) {
-            inflate_cell(fabrics, record->particles.first, cell, shortfall);
+        if (!(shortfall > 0) ||
+            inflate_cell(fabrics, record->particles.first, cell, shortfall) < pace->most_recovery) {
+            floor->measure += floor->recovery;
         }
     }
 }
@@ -160,6 +176,7 @@ float store_volumes(Scene *scene, uint32_t soft) {
     if (!has_pressure(scene, soft)) {
         return 0;
     }
-    record->borne = balloon_error(scene, record) - fabrics->of.at[soft].pressure.forgiven;
+    record->borne =
+        beyond_forgiven(balloon_error(scene, record), fabrics->of.at[soft].pressure.forgiven);
     return fabrics->of.at[soft].pressure.strain;
 }
