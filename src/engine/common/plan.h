@@ -141,6 +141,11 @@ static inline const Island *plan_island(const Plan *plan, uint32_t body) {
                : &plan->islands.at[plan->nodes.at[body].island];
 }
 
+// Likewise its place in `slots`.
+static inline uint32_t plan_slot(const Plan *plan, uint32_t body) {
+    return plan->groups.at[plan_island(plan, body)->group].first_slot + plan->nodes.at[body].slot;
+}
+
 static inline bool node_is_dynamic(const PlanNode *node) {
     return node->parent < NODE_DRIVER;
 }

@@ -356,14 +356,14 @@ void guard_step(Guard **made, Scene *scene, const Solver *solver) {
         return;
     }
     Commons *commons = &guard->commons;
-    commons->plan = &solver->plan;
+    commons->plan = solver->outcome;
     commons->region_count = 1;
     if (!fill_with_none(scene, &commons->trajectory_of, scene->bodies.count) ||
         !fill_with_none(scene, &commons->account_of, scene->joints.count + scene->contacts.count) ||
         !fill_with_none(scene, &commons->first_edge, scene->pieces.count) ||
         !fill_with_none(scene, &commons->cover_of, scene->pieces.count) ||
         !SCENE_RESIZE(scene, commons->interval_boxes, scene->pieces.count) ||
-        !SCENE_RESIZE(scene, commons->islands, solver->plan.islands.count)) {
+        !SCENE_RESIZE(scene, commons->islands, commons->plan->islands.count)) {
         return;
     }
     const uint32_t redone = review_islands(commons, solver);

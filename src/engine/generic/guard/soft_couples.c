@@ -84,9 +84,8 @@ static void list_couple(void *context, CoupleName name) {
 
 static void list_with_piece(Lister *lister, uint32_t facet, uint32_t piece) {
     const Scene *scene = lister->region->scene;
-    if (soft_may_meet_piece(scene, scene->fabrics->facets.at[facet].soft, piece) &&
-        facet_may_meet_piece(scene, facet, piece)) {
-        list_couple(lister, (CoupleName){facet, piece, 0});
+    if (soft_may_meet_piece(scene, scene->fabrics->facets.at[facet].soft, piece)) {
+        visit_piece_couples(scene, facet, piece, list_couple, lister);
     }
 }
 

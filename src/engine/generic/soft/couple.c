@@ -30,6 +30,10 @@ Couple couple_of(const Fabrics *fabrics, CoupleName name) {
         add_corners(&couple, SIDE_B, other, (name.feature - FIRST_EDGES) % 3, 2);
         return couple;
     }
+    if (!other && name.feature > 0) {
+        add_corners(&couple, SIDE_A, facet, name.feature - 1, 1);
+        return couple;
+    }
     add_corners(&couple, SIDE_A, facet, 0, facet->count);
     if (other) {
         add_corners(&couple, SIDE_B, other, name.feature, 1);
@@ -144,6 +148,24 @@ bool facet_may_meet_piece(const Scene *scene, uint32_t facet, uint32_t piece) {
                            1);
 }
 
+static uint32_t owned_corners(const LiveFacet *facet) {
+    return facet->owned & ((1U << FIRST_EDGE_BIT) - 1);
+}
+
+void visit_piece_couples(const Scene *scene, uint32_t facet, uint32_t piece, CoupleVisitor *visit,
+                         void *context) {
+    const LiveFacet *own = &scene->fabrics->facets.at[facet];
+    if (!facet_may_meet_piece(scene, facet, piece)) {
+        return;
+    }
+    visit(context, (CoupleName){facet, piece, 0});
+    if (own->count > 1 && piece_has(scene, piece, PIECE_ONE_SIDED)) {
+        for (uint32_t bits = owned_corners(own); bits; bits &= bits - 1) {
+            visit(context, (CoupleName){facet, piece, 1 + lowest_bit(bits)});
+        }
+    }
+}
+
 static bool has_corner(const LiveFacet *facet, uint32_t particle) {
     bool has = false;
     for (int corner = 0; corner < FACET_CORNERS; corner++) {
@@ -176,7 +198,7 @@ static void visit_corners(const Pairing *pairing, Side side) {
         return;
     }
     const QuadBox box = facet_rooms(pairing->fabrics, facet, pairing->reach);
-    for (uint32_t bits = other->owned & ((1U << FIRST_EDGE_BIT) - 1); bits; bits &= bits - 1) {
+    for (uint32_t bits = owned_corners(other); bits; bits &= bits - 1) {
         const uint32_t particle = other->particle[lowest_bit(bits)];
         if (quad_boxes_overlap(box, pairing->fabrics->rooms.at[particle]) &&
             !has_corner(facet, particle)) {
@@ -276,10 +298,14 @@ bool is_passing_piece(const Scene *scene, CoupleName name, const Encounter *enco
     }
     const Corners *own = &encounter->side[SIDE_A];
     const PlacedHull piece = mover_at(&encounter->piece, nearness->time);
-    const Vec solid = piece_has(scene, name.other, PIECE_ONE_WAY)
-                          ? solid_side(scene, name.other, piece.rotation)
-                          : vec_rotate(piece.rotation, convex_normal(&piece.hull->convex, 0));
-    return nearness->separation < -own->radius ||
-           vec_dot(solid, nearness->normal) > -least_facing ||
-           is_half_through(scene, name, own, nearness);
+    if (nearness->separation < -own->radius) {
+        return true;
+    }
+    if (piece_has(scene, name.other, PIECE_ONE_WAY)) {
+        return vec_dot(solid_side(scene, name.other, piece.rotation), nearness->normal) >
+                   -least_facing ||
+               is_half_through(scene, name, own, nearness);
+    }
+    return vec_dot(vec_rotate(piece.rotation, convex_normal(&piece.hull->convex, 0)),
+                   nearness->normal) > 0;
 }

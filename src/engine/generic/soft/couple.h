@@ -14,6 +14,7 @@ enum {
 static const float least_leverage = 0.125F;
 
 // As in SoftTouch. Of two facets, a feature is the other's corner, or past those an edge of each.
+// With a piece it is 0 for the whole facet, or one more than a corner.
 typedef struct CoupleName {
     uint32_t facet, other, feature;
 } CoupleName;
@@ -65,8 +66,14 @@ bool soft_may_meet_soft(const Scene *scene, uint32_t soft, uint32_t other);
 // For those that pass that: whether something can be pushed, and no joint keeps them apart.
 bool facet_may_meet_piece(const Scene *scene, uint32_t facet, uint32_t piece);
 
-// Visits the couples that two facets look after, and whose particles' rooms are near.
 typedef void CoupleVisitor(void *context, CoupleName name);
+
+// Visits those of a facet and a piece, if they may meet. A one-sided piece also meets each particle
+// by itself, since a facet may be passing through while a corner of it comes from the front.
+void visit_piece_couples(const Scene *scene, uint32_t facet, uint32_t piece, CoupleVisitor *visit,
+                         void *context);
+
+// Visits the couples that two facets look after, and whose particles' rooms are near.
 void visit_couples(const Scene *scene, uint32_t facet, uint32_t other, CoupleVisitor *visit,
                    void *context);
 

@@ -84,7 +84,7 @@ void load_links(Scene *scene, uint32_t soft, const Pace *pace) {
     const DVec *origins = fabrics->origins.at + record->particles.first;
     const float *inverse_masses = fabrics->inverse_masses.at + record->particles.first;
     const bool *crushed = fabrics->crushed.at + record->particles.first;
-    const float kept = borne_share(record, pace, response_of(record->hz, 0, pace->h));
+    const float kept = borne_share(record, pace, record->hz);
     const size_t lanes = fabrics->lanes;
     fabric->healing = false;
     FOR_EACH_IN (fabric->batches, batch) {

@@ -187,35 +187,56 @@ void find_soft_neighbors(Scene *scene) {
                                                          earlier.count * sizeof *earlier.at) != 0);
 }
 
-// A soft body that is pinned throughout is solved with the first that comes to it.
-static void join_host(Plan *plan, Fabric *fabric, uint32_t body) {
+// A soft body that is pinned throughout has the first that comes to it for a host.
+static void join_host(Plan *plan, uint32_t *host, uint32_t body) {
     if (body != NONE && node_is_dynamic(&plan->nodes.at[body])) {
-        fabric->host = fabric->host == NONE ? body : fabric->host;
-        plan_join(plan, (uint32_t[]){fabric->host, body});
+        *host = *host == NONE ? body : *host;
+        plan_join(plan, (uint32_t[]){*host, body});
     }
+}
+
+static uint32_t join_particles(const Scene *scene, Plan *plan, uint32_t soft) {
+    uint32_t host = NONE;
+    FOR_EACH_IN (scene->soft_bodies.at[soft].particles, particle) {
+        join_host(plan, &host, scene->particles.at[particle]);
+    }
+    return host;
 }
 
 void join_soft_bodies(Scene *scene, Plan *plan) {
     Fabrics *fabrics = scene->fabrics;
     for (uint32_t i = 0; i < fabrics->awake.count; i++) {
-        Fabric *fabric = &fabrics->of.at[fabrics->awake.at[i]];
-        fabric->host = NONE;
-        FOR_EACH_IN (scene->soft_bodies.at[fabrics->awake.at[i]].particles, particle) {
-            join_host(plan, fabric, scene->particles.at[particle]);
-        }
+        fabrics->of.at[fabrics->awake.at[i]].host =
+            join_particles(scene, plan, fabrics->awake.at[i]);
     }
     for (uint32_t i = 0; i < fabrics->neighbors.count; i++) {
-        Fabric *fabric = &fabrics->of.at[key_high(fabrics->neighbors.at[i])];
+        uint32_t *host = &fabrics->of.at[key_high(fabrics->neighbors.at[i])].host;
         const uint32_t other = key_low(fabrics->neighbors.at[i]);
         if (other & OTHER_FACET) {
-            join_host(plan, fabric, fabrics->of.at[other & ~OTHER_FACET].host);
-            join_host(plan, &fabrics->of.at[other & ~OTHER_FACET], fabric->host);
+            join_host(plan, host, fabrics->of.at[other & ~OTHER_FACET].host);
+            join_host(plan, &fabrics->of.at[other & ~OTHER_FACET].host, *host);
         } else {
-            join_host(plan, fabric, scene->pieces.at[other].body);
+            join_host(plan, host, scene->pieces.at[other].body);
         }
     }
     for (uint32_t i = 0; i < fabrics->awake.count; i++) {
         const uint32_t host = fabrics->of.at[fabrics->awake.at[i]].host;
+        if (host != NONE) {
+            SCENE_PUSH(scene, plan->soft_hosts, host);
+        }
+    }
+}
+
+void join_pressed_bodies(Scene *scene, Plan *plan) {
+    const Fabrics *fabrics = scene->fabrics;
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < fabrics->awake.count; i++) {
+        const uint32_t soft = fabrics->awake.at[i];
+        uint32_t host = join_particles(scene, plan, soft);
+        for (; next < fabrics->pressed.count && key_high(fabrics->pressed.at[next]) == soft;
+             next++) {
+            join_host(plan, &host, key_low(fabrics->pressed.at[next]));
+        }
         if (host != NONE) {
             SCENE_PUSH(scene, plan->soft_hosts, host);
         }

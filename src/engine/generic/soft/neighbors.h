@@ -20,5 +20,8 @@ void find_soft_neighbors(Scene *scene);
 // Puts each soft body in one island with its neighbours.
 void join_soft_bodies(Scene *scene, Plan *plan);
 
+// After the solver: puts each in one only with the bodies that it has pushed.
+void join_pressed_bodies(Scene *scene, Plan *plan);
+
 // Fills `members` from the finished plan.
 void list_soft_members(Scene *scene, const Plan *plan);

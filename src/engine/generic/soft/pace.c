@@ -14,7 +14,28 @@ static const float least_strain = 0x1p-12F;
 // In shares a second. What is taken back leaves a speed, so it is slow.
 static const double recovery_rate = 6;
 
-static uint32_t wanted_substeps(const SoftBody *soft) {
+// The share of a link that anything may travel in a sub-step. A harder blow would fold the lattice.
+static const float most_travel = 0.125F;
+
+static float top_speed(const Scene *scene, uint32_t soft) {
+    const KeyArray *neighbors = &scene->fabrics->neighbors;
+    float square = 0;
+    FOR_EACH_IN (scene->soft_bodies.at[soft].particles, i) {
+        const Body *body = live_particle(scene, i);
+        const Vec velocity = packed_linear(body ? body->velocity : PACKED_ZERO);
+        square = maxf(square, vec_dot(velocity, velocity));
+    }
+    float speed = sqrtf(square);
+    for (uint32_t i = keys_lower_bound(neighbors, key_of(soft, 0));
+         i < neighbors->count && neighbors->at[i] < key_of(soft, OTHER_FACET); i++) {
+        const Body *body = &scene->bodies.at[scene->pieces.at[key_low(neighbors->at[i])].body];
+        speed = maxf(speed, vec_length(packed_linear(body->velocity)) +
+                                spin_size(packed_angular(body->velocity)) * body->reach);
+    }
+    return speed;
+}
+
+static uint32_t substeps_for_strain(const SoftBody *soft) {
     return soft->strain > most_strain    ? 2 * soft->substeps
            : soft->strain < least_strain ? soft->substeps / 2
                                          : soft->substeps;
@@ -23,14 +44,19 @@ static uint32_t wanted_substeps(const SoftBody *soft) {
 Pace pace_for(const Scene *scene, const uint64_t *members, uint32_t count) {
     const PhysimMethod *method = &scene->settings.method;
     uint64_t size = 0;
-    uint32_t wanted = 0;
+    float wanted = 0;
     for (uint32_t i = 0; i < count; i++) {
         const SoftBody *soft = &scene->soft_bodies.at[key_low(members[i])];
         size += (uint64_t)soft->links.count + soft->cells.count;
-        wanted = wanted_substeps(soft) > wanted ? wanted_substeps(soft) : wanted;
+        wanted = maxf(wanted, (float)substeps_for_strain(soft));
+    }
+    for (uint32_t i = 0; i < count && 2 * size * LEAST_DIVISION <= MOST_WORK; i++) {
+        const uint32_t soft = key_low(members[i]);
+        wanted = maxf(wanted, top_speed(scene, soft) * scene->step.dt /
+                                  (most_travel * scene->fabrics->of.at[soft].mean_link));
     }
     uint32_t division = LEAST_DIVISION;
-    while (division * method->substeps < wanted && division < MOST_DIVISION &&
+    while ((float)(division * method->substeps) < wanted && division < MOST_DIVISION &&
            2 * size * division <= MOST_WORK) {
         division *= 2;
     }

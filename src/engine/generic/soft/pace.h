@@ -42,9 +42,9 @@ static inline float most_give(const Pace *pace, Response response) {
 }
 
 // A constraint is stiffer in shorter sub-steps, so less of its error is then explained by its load.
-static inline float borne_share(const SoftBody *soft, const Pace *pace, Response response) {
-    const float ratio = minf((float)soft->substeps / (float)pace->substeps, 1);
-    return 1 - response.stiffness * (1 - ratio * ratio);
+static inline float borne_share(const SoftBody *soft, const Pace *pace, float hz) {
+    const float ratio = clampf((float)soft->substeps / (float)pace->substeps, 0x1p-4F, 1);
+    return 1 - response_of(hz, 0, pace->h / ratio).stiffness * (1 - ratio * ratio);
 }
 
 // For the soft bodies of one island, as the low halves of keys.

@@ -218,7 +218,9 @@ __attribute__((noinline)) static void examine(SoftIsland *island, Watch *watch) 
         !reserve_presses(island, watch, &encounter)) {
         return;
     }
-    const float borne = is_pinned_against_wall(island, watch) ? 0 : past.borne;
+    const float borne = is_pinned_against_wall(island, watch)
+                            ? 0
+                            : past.borne * maxf(vec_dot(past.normal, nearness.normal), 0);
     watch->slack = near;
     watch->press_count = (uint8_t)nearness.count;
     for (uint32_t i = 0; i < nearness.count; i++) {
@@ -312,13 +314,16 @@ static inline float solve_press(const SoftIsland *island, const Watch *watch, Pr
     return depth;
 }
 
-// It goes by where the two would end the sub-step, so a contact under load takes nothing back.
+// A contact takes back no more than it can with a little force. In a tangle each overlap that ends
+// begins another, and that would be a motor. A rigid body cannot tangle, and may need lifting.
 static void recover(const SoftIsland *island, const Watch *watch, Press *press) {
     const Pace *pace = &island->pace;
     const float depth = -(press->gap + quad_dot(press->normal, shift_after(island, watch, press)));
-    if (depth < press->forgiven + pace->most_recovery) {
-        press->forgiven -= pace_recovery(pace, press->forgiven);
-    }
+    const float most = island->guests.at[watch->guest].slot != NONE
+                           ? pace->most_recovery
+                           : pace->most_recovery / (float)pace->substeps;
+    press->forgiven -=
+        clampf(press->forgiven + most - depth, 0, pace_recovery(pace, press->forgiven));
 }
 
 // The most that a point of one side moves against the other in this sub-step.

@@ -126,11 +126,11 @@ void load_volumes(Scene *scene, uint32_t soft, const Pace *pace) {
     const uint32_t first = record->particles.first;
     if (has_pressure(scene, soft)) {
         const float error = balloon_error(scene, record);
-        const float kept = borne_share(record, pace, response_of(record->pressure_hz, 0, pace->h));
+        const float kept = borne_share(record, pace, record->pressure_hz);
         const float forgiven = forgiven_error(error, kept * record->borne);
         fabrics->of.at[soft].pressure = (Pressure){forgiven, error - forgiven, 0};
     }
-    const float kept = borne_share(record, pace, response_of(0, 0, pace->h));
+    const float kept = borne_share(record, pace, 0);
     memset(fabrics->crushed.at + first, 0, record->particles.count * sizeof(bool));
     FOR_EACH_IN (record->cells, index) {
         const SoftCell *cell = &scene->cells.at[index];

@@ -80,9 +80,7 @@ static void watch_couple(void *context, CoupleName name) {
 
 static bool watch_facet(void *context, uint32_t facet) {
     const Scout *scout = context;
-    if (facet_may_meet_piece(scout->island->scene, facet, scout->piece)) {
-        watch_couple(context, (CoupleName){facet, scout->piece, 0});
-    }
+    visit_piece_couples(scout->island->scene, facet, scout->piece, watch_couple, context);
     return true;
 }
 

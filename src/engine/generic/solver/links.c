@@ -49,21 +49,31 @@ static void link_contacts(Plan *plan, Scene *scene) {
     }
 }
 
-void plan_scene(Plan *plan, Scene *scene, uint32_t lanes) {
+typedef void SoftJoiner(Scene *scene, Plan *plan);
+
+static void make_plan(Plan *plan, Scene *scene, uint32_t lanes, SoftJoiner *join_soft) {
     if (plan_begin(plan, &scene->work, scene->bodies.count)) {
         for (uint32_t i = 0; i < scene->awake.count; i++) {
             const uint32_t body = scene->awake.at[i];
             plan_add_body(plan, body, body_is_dynamic(&scene->bodies.at[body]));
         }
         if (scene->fabrics) {
-            join_soft_bodies(scene, plan);
+            join_soft(scene, plan);
         }
         link_joints(plan, scene);
         link_contacts(plan, scene);
     }
     plan_finish(plan, &scene->work, &scene->awake, lanes);
+}
+
+void plan_scene(Plan *plan, Scene *scene, uint32_t lanes) {
+    make_plan(plan, scene, lanes, join_soft_bodies);
     if (scene->fabrics && !scene_failed(scene)) {
         list_soft_members(scene, plan);
     }
     scene->graph_changed = scene_failed(scene);
+}
+
+void plan_outcome(Plan *plan, Scene *scene) {
+    make_plan(plan, scene, 1, join_pressed_bodies);
 }

@@ -440,6 +440,25 @@ static void solve_plan(const Solver *solver, Scene *scene, const Alarms *alarms)
     }
 }
 
+// A body that only came near a soft one deserves all that the guard does for any other.
+static void narrow_plan(Solver *solver, Scene *scene) {
+    Plan *narrowed = &solver->narrowed;
+    plan_outcome(narrowed, scene);
+    if (scene_failed(scene) ||
+        !SCENE_RESIZE(scene, solver->spare_residuals, narrowed->slots.count)) {
+        return;
+    }
+    for (uint32_t i = 0; i < scene->awake.count; i++) {
+        const uint32_t body = scene->awake.at[i];
+        solver->spare_residuals.at[plan_slot(narrowed, body)] =
+            solver->residuals.at[plan_slot(&solver->plan, body)];
+    }
+    const RawArray residuals = solver->spare_residuals.raw;
+    solver->spare_residuals.raw = solver->residuals.raw;
+    solver->residuals.raw = residuals;
+    solver->outcome = narrowed;
+}
+
 void solve(Solver *solver, Scene *scene, const Alarms *alarms) {
     if (scene->graph_changed) {
         plan_scene(&solver->plan, scene, solver->kernels->lanes);
@@ -451,14 +470,20 @@ void solve(Solver *solver, Scene *scene, const Alarms *alarms) {
         scene->step.largest_motion = 0;
         solve_plan(solver, scene, alarms);
     }
+    solver->outcome = &solver->plan;
     if (scene->fabrics && !scene_failed(scene)) {
         collect_soft_islands(scene);
+        if (guarded && scene->fabrics->neighbors.count > 0) {
+            narrow_plan(solver, scene);
+        }
     }
 }
 
 void solver_free(Solver *solver, Scene *scene) {
     plan_free(&scene->work.allocator, &solver->plan);
+    plan_free(&scene->work.allocator, &solver->narrowed);
     ARRAY_FREE(&scene->work.allocator, solver->residuals);
+    ARRAY_FREE(&scene->work.allocator, solver->spare_residuals);
     for (uint32_t i = 0; solver->benches && i < scene->work.threads; i++) {
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].slots);
         ARRAY_FREE(&scene->work.allocator, solver->benches[i].masses);

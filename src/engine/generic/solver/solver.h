@@ -22,8 +22,11 @@ typedef struct Workbench {
 typedef struct Solver {
     const Kernels *kernels;
     Plan plan;
-    ARRAY(Quad) residuals; // guarded: by slot of the plan, with lanes as in `Residual`
-    Workbench *benches;    // one a thread
+    ARRAY(Quad) residuals; // guarded: by slot of the outcome, with lanes as in `Residual`
+    const Plan *outcome;   // guarded: the islands whose bodies did act on each other
+    Plan narrowed;
+    ARRAY(Quad) spare_residuals;
+    Workbench *benches; // one a thread
 } Solver;
 
 // `alarms` and the residuals serve `guarded` alone.
