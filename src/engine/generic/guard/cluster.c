@@ -3,7 +3,7 @@
 
 #include "guard/policy.h"
 #include "guard/sweeps.h"
-#include "guard/turning.h"
+#include "scene/turning.h"
 
 uint32_t cluster_size(const Cluster *cluster) {
     return solve_size(cluster->contacts + cluster->joints.count, cluster->motors);

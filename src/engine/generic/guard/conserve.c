@@ -2,7 +2,7 @@
 
 #include "guard/policy.h"
 #include "guard/tumbling.h"
-#include "guard/turning.h"
+#include "scene/turning.h"
 
 #include <string.h>
 

@@ -14,9 +14,9 @@
 #include "guard/review.h"
 #include "guard/scan.h"
 #include "guard/soft_sweeps.h"
-#include "guard/turning.h"
 #include "scene/place.h"
 #include "scene/sleep.h"
+#include "scene/turning.h"
 
 #include <string.h>
 

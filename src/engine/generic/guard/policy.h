@@ -118,6 +118,11 @@ static inline float allowed_on_surface(const Scene *scene, float deep) {
     return lasting_overlap(scene, deep, allowed_overlap(scene, deep, INFINITY, 0));
 }
 
+// A link is a tether that is longer than the solver had it by this share of its length. It holds
+// while its particles have spent less than that share of their budgets.
+static const float tether_give = 0.25F;
+static const float tether_share = 0x1p-9F;
+
 // The stretch of a rigid link, as a share of its length, that is reported.
 static const float reported_strain = 0.25F;
 

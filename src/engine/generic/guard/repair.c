@@ -3,6 +3,7 @@
 #include "guard/intervals.h"
 #include "guard/members.h"
 #include "guard/policy.h"
+#include "guard/soft_links.h"
 #include "guard/soft_sweeps.h"
 #include "guard/sweeps.h"
 #include "guard/zones.h"
@@ -184,7 +185,7 @@ void redo_island(Region *region, uint32_t index) {
 void repair_region(Region *region) {
     while (region->queue.count > 0 && !region_has_stopped(region)) {
         const Event event = queue_pop(&region->queue);
-        if (!is_current(region, &event)) {
+        if (!is_current(region, &event) || is_idle_tether(region, &event)) {
             continue;
         }
         region->now = event.time;

@@ -1,7 +1,7 @@
 #include "guard/review.h"
 
 #include "guard/policy.h"
-#include "guard/turning.h"
+#include "scene/turning.h"
 
 enum {
     ISLANDS_PER_BLOCK = 256,

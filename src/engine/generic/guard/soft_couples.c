@@ -16,7 +16,7 @@ uint32_t couple_bodies(const Scene *scene, CoupleName name, uint32_t bodies[COUP
 }
 
 uint32_t event_bodies(const Scene *scene, const Event *event, uint32_t bodies[COUPLE_BODIES]) {
-    if (is_soft(event->piece)) {
+    if (is_soft(event->piece) && !is_tether(event->piece)) {
         return couple_bodies(scene, event_couple(event), bodies);
     }
     bodies[0] = event->body[0];
@@ -139,8 +139,8 @@ static void list_couples_of_particle(Region *region, uint32_t body, float margin
     const Scene *scene = region->scene;
     const Fabrics *fabrics = scene->fabrics;
     Lister lister = {.region = region, .particle = particle_of(scene, body)};
-    FOR_EACH_INCIDENT (fabrics, lister.particle, i) {
-        lister.facet = fabrics->incident.at[i];
+    FOR_EACH_INCIDENT (&fabrics->facets_at, lister.particle, facet) {
+        lister.facet = facet;
         lister.box = margin > 0 ? facet_box_now(region, lister.facet, margin)
                                 : facet_box(fabrics, lister.facet);
         const Box box = plain_box(lister.box);

@@ -36,8 +36,13 @@ bool sort_couples(Region *region);
 // Adds all that have something awake, on the solver's paths.
 void list_solved_couples(Region *region);
 
+// Of an event or a row. A tether is a soft one whose second piece is NONE: see soft_links.h.
 static inline bool is_soft(const uint32_t piece[2]) {
     return piece[0] != NONE && (piece[0] & OTHER_FACET);
+}
+
+static inline bool is_tether(const uint32_t piece[2]) {
+    return is_soft(piece) && piece[1] == NONE;
 }
 
 static inline CoupleName event_couple(const Event *event) {

@@ -2,6 +2,7 @@
 
 #include "guard/members.h"
 #include "guard/policy.h"
+#include "guard/soft_links.h"
 
 typedef struct CouplePoint {
     const SweptCouple *swept;
@@ -109,6 +110,9 @@ static bool is_seen_to(const Region *region, const SweptCouple *swept) {
 void search_surfaces(Region *region, uint32_t member, bool closing) {
     const Scene *scene = region->scene;
     const float reach = maxf(contact_reach(scene), 1e-4F);
+    if (scene->bodies.at[region->cluster.members.at[member].body].particle) {
+        search_tethers(region, member);
+    }
     region->couples.count = 0;
     list_couples_of(region, region->cluster.members.at[member].body, reach);
     for (uint32_t i = sort_couples(region) ? 0 : NONE; i < region->couples.count; i++) {
@@ -135,7 +139,8 @@ void record_soft_blow(const Region *region, uint32_t row) {
     const RowMeaning *meaning = &region->cluster.meanings.at[row];
     const float speed = meaning->contact.hit_speed;
     const uint32_t other = meaning->contact.piece[SIDE_B];
-    if (is_hit(scene, speed) || (scene->settings.contact_events && speed > 0)) {
+    if (!is_tether(meaning->contact.piece) &&
+        (is_hit(scene, speed) || (scene->settings.contact_events && speed > 0))) {
         SCENE_PUSH(scene, scene->step.soft_blows,
                    (SoftBlow){{meaning->contact.body[SIDE_A], meaning->contact.body[SIDE_B]},
                               other & OTHER_FACET ? NONE : other,

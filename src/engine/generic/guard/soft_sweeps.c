@@ -1,6 +1,7 @@
 #include "guard/soft_sweeps.h"
 
 #include "guard/policy.h"
+#include "guard/soft_links.h"
 #include "soft/boxes.h"
 
 void sweep_couple(Region *region, CoupleName name) {
@@ -87,6 +88,7 @@ void sweep_surfaces(Region *region) {
         const Member *member = &cluster->members.at[i];
         if (member->redirected && region->scene->bodies.at[member->body].particle) {
             cover_particle(region, member->body);
+            sweep_tethers(region, i);
         }
     }
     region->couples.count = 0;

@@ -143,7 +143,8 @@ static Edge *event_edge(const Region *region, const Event *event) {
 
 bool is_at_barrier(const Region *region, const Event *event) {
     if (is_soft(event->piece)) {
-        return couple_overlap(region, event_couple(event)) > 2 - last_room;
+        return !is_tether(event->piece) &&
+               couple_overlap(region, event_couple(event)) > 2 - last_room;
     }
     const Scene *scene = region->scene;
     const Mover a = piece_mover(scene, event->piece[0], present_sweep(region, event->body[0]));
@@ -154,10 +155,10 @@ bool is_at_barrier(const Region *region, const Event *event) {
 }
 
 void sweep_again(Region *region, const Event *event) {
-    if (is_soft(event->piece)) {
-        sweep_couple(region, event_couple(event));
-    } else {
+    if (!is_soft(event->piece)) {
         sweep_edge(region, event_edge(region, event));
+    } else if (!is_tether(event->piece)) {
+        sweep_couple(region, event_couple(event));
     }
 }
 

@@ -1,7 +1,7 @@
 #include "guard/tumbling.h"
 
 #include "guard/policy.h"
-#include "guard/turning.h"
+#include "scene/turning.h"
 
 static const Body *member_body(const Cluster *cluster, uint32_t member) {
     return &cluster->scene->bodies.at[cluster->members.at[member].body];

@@ -39,6 +39,7 @@ typedef struct SoftBody {
     // Of its last step: how many it took, and the most that a constraint gave for want of more.
     uint32_t substeps;
     float strain;
+    float credit; // the energy that it may give back
 } SoftBody;
 
 // Marks the other party of a touch as a facet. Without it, that is a piece.

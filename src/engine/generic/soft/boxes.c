@@ -120,8 +120,7 @@ void begin_refitting(Fabric *fabric) {
 void change_room(const Scene *scene, uint32_t particle, QuadBox room) {
     Fabrics *fabrics = scene->fabrics;
     fabrics->rooms.at[particle] = room;
-    FOR_EACH_INCIDENT (fabrics, particle, i) {
-        const uint32_t facet = fabrics->incident.at[i];
+    FOR_EACH_INCIDENT (&fabrics->facets_at, particle, facet) {
         const uint32_t soft = fabrics->facets.at[facet].soft;
         const Fabric *fabric = &fabrics->of.at[soft];
         for (Node node = {0, leaf_of(fabric, facet)};

@@ -23,15 +23,34 @@ void fabrics_free(Scene *scene) {
         return;
     }
     free_outputs(scene, f);
-    RawArray *arrays[] = {&f->of.raw,        &f->facets.raw,         &f->first_incident.raw,
-                          &f->incident.raw,  &f->rooms.raw,          &f->boxes.raw,
-                          &f->stamps.raw,    &f->batched.raw,        &f->link_data.raw,
-                          &f->origins.raw,   &f->starts.raw,         &f->befores.raw,
-                          &f->moves.raw,     &f->places.raw,         &f->kicks.raw,
-                          &f->slopes.raw,    &f->inverse_masses.raw, &f->awake.raw,
-                          &f->neighbors.raw, &f->earlier.raw,        &f->members.raw,
-                          &f->pressed.raw,   &f->masses.raw,         &f->floors.raw,
-                          &f->crushed.raw,   &f->spare_touches.raw};
+    RawArray *arrays[] = {&f->of.raw,
+                          &f->facets.raw,
+                          &f->facets_at.first.raw,
+                          &f->links_at.first.raw,
+                          &f->facets_at.items.raw,
+                          &f->links_at.items.raw,
+                          &f->rooms.raw,
+                          &f->boxes.raw,
+                          &f->stamps.raw,
+                          &f->batched.raw,
+                          &f->link_data.raw,
+                          &f->origins.raw,
+                          &f->starts.raw,
+                          &f->befores.raw,
+                          &f->moves.raw,
+                          &f->places.raw,
+                          &f->kicks.raw,
+                          &f->slopes.raw,
+                          &f->inverse_masses.raw,
+                          &f->awake.raw,
+                          &f->neighbors.raw,
+                          &f->earlier.raw,
+                          &f->members.raw,
+                          &f->pressed.raw,
+                          &f->masses.raw,
+                          &f->floors.raw,
+                          &f->crushed.raw,
+                          &f->spare_touches.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(&scene->work.allocator, arrays[i]);
     }
@@ -43,8 +62,6 @@ static bool make_room(Scene *scene, Fabrics *f) {
     const size_t count = scene->particles.count;
     return SCENE_RESERVE(scene, f->of, scene->soft_bodies.count) &&
            SCENE_RESIZE(scene, f->facets, scene->facets.count) &&
-           SCENE_RESIZE(scene, f->first_incident, count + 2) &&
-           SCENE_RESIZE(scene, f->incident, (size_t)FACET_CORNERS * scene->facets.count + count) &&
            SCENE_RESIZE(scene, f->rooms, count) && SCENE_RESIZE(scene, f->origins, count) &&
            SCENE_RESIZE(scene, f->starts, count) && SCENE_RESIZE(scene, f->befores, count) &&
            SCENE_RESIZE(scene, f->moves, count) && SCENE_RESIZE(scene, f->places, count) &&
@@ -84,29 +101,63 @@ static LiveFacet live_facet(const Scene *scene, uint32_t soft, const Facet *face
     return live;
 }
 
-// A counting sort, which leaves each particle's facets in order.
-static void list_incident(Fabrics *fabrics) {
-    uint32_t *first = fabrics->first_incident.at;
-    memset(first, 0, fabrics->first_incident.count * sizeof *first);
-    for (uint32_t i = 0; i < fabrics->facets.count; i++) {
-        for (uint32_t corner = 0; corner < fabrics->facets.at[i].count; corner++) {
-            first[fabrics->facets.at[i].particle[corner] + 2]++;
-        }
+bool link_is_working(const Scene *scene, uint32_t soft, uint32_t link) {
+    const uint32_t first = scene->soft_bodies.at[soft].particles.first;
+    const Body *a = live_particle(scene, first + scene->links.at[link].end[0]);
+    const Body *b = live_particle(scene, first + scene->links.at[link].end[1]);
+    return a && b && (body_is_dynamic(a) || body_is_dynamic(b));
+}
+
+// From keys of a particle and an item, by a counting sort that keeps the items' order.
+static bool list_incident(Scene *scene, Incidence *incidence, const KeyArray *keys) {
+    if (scene_failed(scene) ||
+        !SCENE_RESIZE(scene, incidence->first, (size_t)scene->particles.count + 2) ||
+        !SCENE_RESIZE(scene, incidence->items, keys->count)) {
+        return false;
     }
-    for (uint32_t i = 1; i < fabrics->first_incident.count; i++) {
+    uint32_t *first = incidence->first.at;
+    memset(first, 0, incidence->first.count * sizeof *first);
+    for (uint32_t i = 0; i < keys->count; i++) {
+        first[key_high(keys->at[i]) + 2]++;
+    }
+    for (uint32_t i = 1; i < incidence->first.count; i++) {
         first[i] += first[i - 1];
     }
+    for (uint32_t i = 0; i < keys->count; i++) {
+        incidence->items.at[first[key_high(keys->at[i]) + 1]++] = key_low(keys->at[i]);
+    }
+    return true;
+}
+
+static bool list_facets(Scene *scene, Fabrics *fabrics) {
+    KeyArray *keys = &scene->scratch.keys;
+    keys->count = 0;
     for (uint32_t i = 0; i < fabrics->facets.count; i++) {
         for (uint32_t corner = 0; corner < fabrics->facets.at[i].count; corner++) {
-            fabrics->incident.at[first[fabrics->facets.at[i].particle[corner] + 1]++] = i;
+            SCENE_PUSH(scene, *keys, key_of(fabrics->facets.at[i].particle[corner], i));
         }
     }
+    return list_incident(scene, &fabrics->facets_at, keys);
+}
+
+static bool list_links(Scene *scene, Fabrics *fabrics) {
+    KeyArray *keys = &scene->scratch.keys;
+    keys->count = 0;
+    for (uint32_t soft = 0; soft < scene->soft_bodies.count; soft++) {
+        const uint32_t first = scene->soft_bodies.at[soft].particles.first;
+        FOR_EACH_IN (scene->soft_bodies.at[soft].links, link) {
+            for (int side = 0; side < 2 && link_is_working(scene, soft, link); side++) {
+                SCENE_PUSH(scene, *keys, key_of(first + scene->links.at[link].end[side], link));
+            }
+        }
+    }
+    return list_incident(scene, &fabrics->links_at, keys);
 }
 
 static void add_lone_facets(Scene *scene, Fabrics *fabrics, uint32_t soft) {
     const uint32_t first = fabrics->facets.count;
     FOR_EACH_IN (scene->soft_bodies.at[soft].particles, i) {
-        if (fabrics->first_incident.at[i] == fabrics->first_incident.at[i + 1] &&
+        if (fabrics->facets_at.first.at[i] == fabrics->facets_at.first.at[i + 1] &&
             live_particle(scene, i)) {
             LiveFacet lone = {.soft = soft, .count = 1};
             for (int corner = 0; corner < FACET_CORNERS; corner++) {
@@ -119,11 +170,11 @@ static void add_lone_facets(Scene *scene, Fabrics *fabrics, uint32_t soft) {
 }
 
 static uint32_t first_facet_with(const Fabrics *fabrics, uint32_t particle, uint32_t fellow) {
-    FOR_EACH_INCIDENT (fabrics, particle, i) {
-        const LiveFacet *facet = &fabrics->facets.at[fabrics->incident.at[i]];
+    FOR_EACH_INCIDENT (&fabrics->facets_at, particle, index) {
+        const LiveFacet *facet = &fabrics->facets.at[index];
         for (uint32_t corner = 0; corner < facet->count; corner++) {
             if (facet->particle[corner] == fellow) {
-                return fabrics->incident.at[i];
+                return index;
             }
         }
     }
@@ -156,11 +207,15 @@ static bool weave(Scene *scene, Fabrics *fabrics) {
             fabrics->facets.at[facet] = live_facet(scene, index, &scene->facets.at[facet]);
         }
     }
-    list_incident(fabrics);
+    if (!list_facets(scene, fabrics)) {
+        return false;
+    }
     for (uint32_t soft = 0; soft < scene->soft_bodies.count; soft++) {
         add_lone_facets(scene, fabrics, soft);
     }
-    list_incident(fabrics);
+    if (!list_facets(scene, fabrics) || !list_links(scene, fabrics)) {
+        return false;
+    }
     share_out_features(fabrics);
     return batch_links(scene) && plant_boxes(scene);
 }

@@ -26,6 +26,7 @@ typedef struct LiveFacet {
 // how much of that was for want of sub-steps.
 typedef struct Pressure {
     float forgiven, last, strain;
+    double energy;
 } Pressure;
 
 // The least measure that a cell may have, and how that rises in a sub-step.
@@ -47,23 +48,30 @@ typedef struct Fabric {
 
     // Of this step.
     bool awake;
-    bool healing;    // some link has something forgiven
-    bool free;       // all its particles are dynamic
-    uint32_t island; // of the plan, or NONE
-    uint32_t host;   // a dynamic body in the island that it is solved with, or NONE
-    DVec anchor;     // a point near it
-    Twist drift;     // see note_drift()
+    bool healing;       // some link has something forgiven
+    bool driven;        // something may have given it energy
+    double held_energy; // by its constraints, at the end
+    bool free;          // all its particles are dynamic
+    uint32_t island;    // of the plan, or NONE
+    uint32_t host;      // a dynamic body in the island that it is solved with, or NONE
+    DVec anchor;        // a point near it
+    Twist drift;        // see note_drift()
     Pressure pressure;
     ARRAY(SoftTouch) touches;
     ARRAY(SoftBlow) blows;
     IndexArray stopped; // rigid bodies that it has pushed
 } Fabric;
 
+// For each particle, a run of `items`.
+typedef struct Incidence {
+    IndexArray first, items;
+} Incidence;
+
 typedef struct Fabrics {
     ARRAY(Fabric) of; // by soft body
     ARRAY(LiveFacet) facets;
-    IndexArray first_incident, incident; // by particle, a run of its live facets
-    ARRAY(QuadBox) rooms;                // by particle: where it may be, as far as `boxes` know
+    Incidence facets_at, links_at; // that are live, and that can move something
+    ARRAY(QuadBox) rooms;          // by particle: where it may be, as far as `boxes` know
     ARRAY(QuadBox) boxes;
     IndexArray stamps; // by box
     Tree tree;         // of whole soft bodies
@@ -107,12 +115,25 @@ static inline uint32_t particle_of(const Scene *scene, uint32_t body) {
     return scene->soft_bodies.at[profile->soft].particles.first + profile->place;
 }
 
+static inline void link_bodies(const Scene *scene, uint32_t soft, uint32_t link,
+                               uint32_t bodies[2]) {
+    for (int side = 0; side < 2; side++) {
+        bodies[side] =
+            scene->particles
+                .at[scene->soft_bodies.at[soft].particles.first + scene->links.at[link].end[side]];
+    }
+}
+
+// Whether both its particles are live, and one can be moved.
+bool link_is_working(const Scene *scene, uint32_t soft, uint32_t link);
+
 // NOLINTBEGIN(bugprone-macro-parentheses): they declare a variable.
 #define FOR_EACH_IN(run, index)                                                                    \
     for (uint32_t index = (run).first, index##_end = index + (run).count; index < index##_end;     \
          index++)
 
-#define FOR_EACH_INCIDENT(fabrics, particle, index)                                                \
-    for (uint32_t index = (fabrics)->first_incident.at[particle];                                  \
-         index < (fabrics)->first_incident.at[(particle) + 1]; index++)
+#define FOR_EACH_INCIDENT(incidence, particle, item)                                               \
+    for (uint32_t item##_at = (incidence)->first.at[particle],                                     \
+                  item##_end = (incidence)->first.at[(particle) + 1], item;                        \
+         item##_at < item##_end && (item = (incidence)->items.at[item##_at], true); item##_at++)
 // NOLINTEND(bugprone-macro-parentheses)

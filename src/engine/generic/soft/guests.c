@@ -77,6 +77,7 @@ static uint32_t guest_for(SoftIsland *island, uint32_t soft, uint32_t index) {
         }
     } else if (body->awake) {
         scene->bodies.at[island->fabrics->of.at[soft].host].rest_time = 0;
+        island->fabrics->of.at[soft].driven = true;
     }
     return SCENE_PUSH(scene, island->guests, guest) ? island->guests.count - 1 : STILL_GUEST;
 }

@@ -75,9 +75,7 @@ void finish_soft_island(SoftIsland *island) {
         const uint32_t soft = member_at(island, i);
         SoftBody *record = &scene->soft_bodies.at[soft];
         const Pace *pace = &island->pace;
-        const float stretch = store_links(scene, soft);
-        record->strain = maxf(stretch * response_of(record->hz, 0, pace->h).stiffness,
-                              store_volumes(scene, soft));
+        record->strain = maxf(store_links(scene, soft, pace), store_volumes(scene, soft));
         record->substeps = pace->substeps;
         store_particles(island, soft);
         island->worker->counts[PHYSIM_COUNT_SOLVES] +=

@@ -5,14 +5,9 @@ enum {
     BATCH_LISTS_OF_LINKS = 2 + LINK_FIELDS,
 };
 
-static bool is_working(const Scene *scene, const SoftBody *soft, const SoftLink *link) {
-    const Body *a = live_particle(scene, soft->particles.first + link->end[0]);
-    const Body *b = live_particle(scene, soft->particles.first + link->end[1]);
-    return a && b && (body_is_dynamic(a) || body_is_dynamic(b));
-}
-
 // Leaves the links in `keys`, sorted by colour.
-static bool color_links(Scene *scene, const SoftBody *soft) {
+static bool color_links(Scene *scene, uint32_t slot) {
+    const SoftBody *soft = &scene->soft_bodies.at[slot];
     KeyArray *used = &scene->scratch.spare_keys;
     KeyArray *keys = &scene->scratch.keys;
     keys->count = 0;
@@ -23,7 +18,7 @@ static bool color_links(Scene *scene, const SoftBody *soft) {
     memset(used->at, 0, used->count * sizeof *used->at);
     FOR_EACH_IN (soft->links, index) {
         const SoftLink *link = &scene->links.at[index];
-        if (is_working(scene, soft, link)) {
+        if (link_is_working(scene, slot, index)) {
             const uint64_t open =
                 ~(used->at[link->end[0]] | used->at[link->end[1]]) | UINT64_C(1) << LINK_COLORS;
             used->at[link->end[0]] |= open & -open;
@@ -54,7 +49,7 @@ bool batch_links(Scene *scene) {
     fabrics->batched.count = 0;
     for (uint32_t soft = 0; soft < fabrics->of.count; soft++) {
         const uint32_t first = fabrics->batched.count / fabrics->lanes;
-        if (color_links(scene, &scene->soft_bodies.at[soft])) {
+        if (color_links(scene, soft)) {
             batch_colors(scene, &scene->scratch.keys);
         }
         fabrics->of.at[soft].batches =
@@ -128,14 +123,19 @@ LinkPass link_pass(const Scene *scene, uint32_t soft, const Pace *pace) {
                       fabrics->of.at[soft].healing};
 }
 
-float store_links(Scene *scene, uint32_t soft) {
+float store_links(Scene *scene, uint32_t soft, const Pace *pace) {
     const Fabrics *fabrics = scene->fabrics;
-    const Quad *places = fabrics->places.at + scene->soft_bodies.at[soft].particles.first;
+    Fabric *fabric = &fabrics->of.at[soft];
+    const SoftBody *record = &scene->soft_bodies.at[soft];
+    const Quad *places = fabrics->places.at + record->particles.first;
+    const float *inverse_masses = fabrics->inverse_masses.at + record->particles.first;
     const size_t lanes = fabrics->lanes;
     float most = 0;
-    FOR_EACH_IN (fabrics->of.at[soft].batches, batch) {
-        for (size_t lane = 0; lane < lanes; lane++) {
-            SoftLink *link = &scene->links.at[fabrics->batched.at[batch * lanes + lane]];
+    double held = 0;
+    FOR_EACH_IN (fabric->batches, batch) {
+        const uint32_t *links = fabrics->batched.at + batch * lanes;
+        for (size_t lane = 0; lane < lanes && (lane == 0 || links[lane] != links[0]); lane++) {
+            SoftLink *link = &scene->links.at[links[lane]];
             const float *field = batch_data(fabrics, batch) + lane + 2 * lanes;
             const Quad first = {field[LINK_SPAN * lanes], field[(LINK_SPAN + 1) * lanes],
                                 DIMENSIONS > 2 ? field[(LINK_SPAN + 2) * lanes] : 0, 0};
@@ -144,7 +144,11 @@ float store_links(Scene *scene, uint32_t soft) {
             link->borne =
                 length - clampf(length, field[LINK_SHORTEST * lanes], field[LINK_LONGEST * lanes]);
             most = maxf(most, fabsf(link->borne));
+            held += link->borne * link->borne /
+                    (inverse_masses[link->end[0]] + inverse_masses[link->end[1]]);
         }
     }
-    return most / fabrics->of.at[soft].mean_link;
+    const float stiffness = response_of(record->hz, 0, pace->h).stiffness;
+    fabric->held_energy += held * stiffness / (2.0 * pace->h * pace->h);
+    return stiffness * most / fabric->mean_link;
 }

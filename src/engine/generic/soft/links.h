@@ -37,5 +37,5 @@ bool batch_links(Scene *scene);
 void load_links(Scene *scene, uint32_t soft, const Pace *pace);
 LinkPass link_pass(const Scene *scene, uint32_t soft, const Pace *pace);
 
-// Returns the greatest stretch that they bear, as a share of a length.
-float store_links(Scene *scene, uint32_t soft);
+// Returns the most that one gave for want of sub-steps, as a share of a length.
+float store_links(Scene *scene, uint32_t soft, const Pace *pace);

@@ -23,6 +23,8 @@ void load_particles(SoftIsland *island, uint32_t soft) {
     const float h = island->pace.h;
     fabric->anchor = anchor_of(scene, particles);
     fabric->free = true;
+    fabric->driven = false;
+    fabric->held_energy = 0;
     fabric->drift = (Twist){0};
     const Body missing = {.center = fabric->anchor};
     FOR_EACH_IN (particles, particle) {
@@ -47,6 +49,7 @@ void load_particles(SoftIsland *island, uint32_t soft) {
                        (JointedParticle){particle, island->plan->nodes.at[index].slot});
         } else if (!dynamic && !packed_is_zero(body->velocity)) {
             scene->bodies.at[fabric->host].rest_time = 0;
+            fabric->driven = true;
         }
     }
 }

@@ -412,6 +412,11 @@ void report_presses(SoftIsland *island) {
                 is_on_surfaces(scene, couple_name(watch->key))) {
                 SCENE_PUSH(scene, island->keys, watch->key);
             }
+            if (watch->last_press > 0) {
+                const Press *press = &island->presses.at[watch->first_press];
+                watch_fabric(island, watch)->driven |=
+                    press->materials.restitution > 1 || quad_dot(press->belt, press->belt) > 0;
+            }
             if (watch->last_press > 0 && guest->slot != NONE) {
                 SCENE_PUSH(scene, watch_fabric(island, watch)->stopped,
                            (uint32_t)(guest->body - scene->bodies.at));

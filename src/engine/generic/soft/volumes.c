@@ -62,6 +62,8 @@ static void keep_pressure(const Scene *scene, uint32_t index, const Pace *pace) 
     if ((double)change * change <= stiffest * stiffest * area) {
         pressure->forgiven -= pace->recovery * pressure->forgiven;
     }
+    pressure->energy =
+        yield > 0 ? -0.5 * push * error * measures_per_volume / pace->h / pace->h : 0;
     pressure->strain = response.stiffness * fabsf(change) / (float)soft->volume;
     FOR_EACH_IN (soft->particles, i) {
         fabrics->places.at[i] += push * fabrics->inverse_masses.at[i] * fabrics->slopes.at[i];
@@ -128,7 +130,7 @@ void load_volumes(Scene *scene, uint32_t soft, const Pace *pace) {
         const float error = balloon_error(scene, record);
         const float kept = borne_share(record, pace, record->pressure_hz);
         const float forgiven = forgiven_error(error, kept * record->borne);
-        fabrics->of.at[soft].pressure = (Pressure){forgiven, error - forgiven, 0};
+        fabrics->of.at[soft].pressure = (Pressure){forgiven, error - forgiven, 0, 0};
     }
     const float kept = borne_share(record, pace, 0);
     memset(fabrics->crushed.at + first, 0, record->particles.count * sizeof(bool));
@@ -176,6 +178,7 @@ float store_volumes(Scene *scene, uint32_t soft) {
     if (!has_pressure(scene, soft)) {
         return 0;
     }
+    fabrics->of.at[soft].held_energy += dmax(fabrics->of.at[soft].pressure.energy, 0);
     record->borne =
         beyond_forgiven(balloon_error(scene, record), fabrics->of.at[soft].pressure.forgiven);
     return fabrics->of.at[soft].pressure.strain;

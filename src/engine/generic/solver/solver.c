@@ -1,5 +1,6 @@
 #include "solver/solver.h"
 
+#include "soft/energy.h"
 #include "solver/links.h"
 #include "solver/slot_motion.h"
 #include "solver/tuning.h"
@@ -473,6 +474,7 @@ void solve(Solver *solver, Scene *scene, const Alarms *alarms) {
     solver->outcome = &solver->plan;
     if (scene->fabrics && !scene_failed(scene)) {
         collect_soft_islands(scene);
+        balance_energy(scene, &solver->plan);
         if (guarded && scene->fabrics->neighbors.count > 0) {
             narrow_plan(solver, scene);
         }

@@ -27,6 +27,7 @@ static void code_properties(Codec *codec, SoftBody *soft) {
     CODE(codec, soft->borne);
     CODE(codec, soft->substeps);
     CODE(codec, soft->strain);
+    CODE(codec, soft->credit);
     codec->broken |= soft->type == PHYSIM_SOFT_BALLOON && !(soft->volume > 0);
 }
 

@@ -1,4 +1,4 @@
-// What the guard needs to know of a body's turning. In a plane its inertia never changes.
+// How a body takes to turning, in double precision. In a plane its inertia never changes.
 #pragma once
 
 #include "math/weight.h"

@@ -1,4 +1,4 @@
-// What the guard needs to know of a body's turning.
+// How a body takes to turning, in double precision.
 #pragma once
 
 #include "math/weight.h"
