@@ -23,7 +23,7 @@ typedef struct RowMeaning {
     bool plastic;     // in an impact: it takes part in every round
     bool bouncing;    // in this round of an impact
     double gap;       // C
-    double rate;      // Ċ, before this round of an impact
+    double rate;      // Ċ, before this round of an impact; a spring's as its path starts
     double curvature; // how much more C changes over an interval than its rate says
     double impulse;   // over the interval
     double blow;      // the impulse of the impact that came before

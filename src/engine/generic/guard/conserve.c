@@ -49,9 +49,11 @@ static void note_row(Cluster *cluster, const RowMeaning *meaning, const Constrai
     }
     totals->twisted |= held || carried;
     totals->driven |= carried || meaning->belt_rate != 0;
-    // A spring's impulse does its work at the velocities of the interval's middle.
+    // A spring's impulse does its work at the velocities of the interval's middle, half along its
+    // first direction and half along its last. Either alone takes a whirl for a stretch.
     totals->excess_energy -=
-        role == ROW_SPRING ? meaning->impulse * constraint_rate(row, half_way) : 0;
+        role == ROW_SPRING ? meaning->impulse * (meaning->rate + constraint_rate(row, half_way)) / 2
+                           : 0;
     // A motor does no more work than it would at its full speed.
     totals->excess_energy -= role == ROW_MOTOR ? meaning->impulse * meaning->joint.speed : 0;
     totals->lossy |= role != ROW_RIGID && !(role == ROW_LIMIT && meaning->touching);

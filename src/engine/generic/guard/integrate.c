@@ -194,13 +194,15 @@ static bool ends_closed(const Cluster *cluster, const RowMeaning *meaning, const
 void integrate_second_half(Cluster *cluster, double time) {
     Twist *velocities = cluster_twists(cluster, VELOCITY_AT_END);
     for (uint32_t i = 0; i < cluster->meanings.count; i++) {
-        const RowMeaning *meaning = &cluster->meanings.at[i];
+        RowMeaning *meaning = &cluster->meanings.at[i];
         Constraint *row = &cluster->problem.rows.at[i];
         const double most = meaning->role == ROW_MOTOR ? time / 2 * meaning->joint.strength : 0;
         row->active = false;
         row->impulse = meaning->impulse;
         if (meaning->role == ROW_RIGID) {
             constraint_set(row, 0, -INFINITY, INFINITY);
+        } else if (meaning->role == ROW_SPRING) {
+            meaning->rate = constraint_rate(row, velocities);
         } else if (meaning->role == ROW_MOTOR && is_live(cluster, row)) {
             constraint_set(row, meaning->joint.speed, -most, most);
         } else if (meaning->role == ROW_FRICTION) {

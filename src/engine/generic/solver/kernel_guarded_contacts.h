@@ -134,7 +134,8 @@ KERNEL void lift_contacts(View *view, const Tuning *tuning, ContactLanes *c) {
                                       wide_of(tuning->push_speed / tuning->inverse_dt)) -
                              parting[i];
         change[i] = wide_max(relieved(c, i, c->points[i].mass * missing, change, NULL), WIDE_ZERO);
-        acts |= watched & (missing > slack);
+        // As the first pass asks it, or rounding could let another island's passes start this one.
+        acts |= watched & (c->start_separation[i] + parting[i] < level - slack) & (missing > slack);
     }
     if (!mask_any(acts)) {
         return;
