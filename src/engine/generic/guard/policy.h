@@ -190,8 +190,9 @@ static inline double limit_tolerance(const Scene *scene, JointKind kind) {
 // stand for each unit of cost: a tower has about a third of it when it begins to buckle.
 static const double tolerated_error = 3;
 
-// The drift that rounding leaves in joints that are whole.
-static const double rounding_drift = 0x1p-14;
+// The drift of joints that are whole. Quaternions leave some. Angles leave none, and at a high rate
+// a loaded span drifts by less than that in a step.
+static const double rounding_drift = DIMENSIONS == 2 ? 0 : 0x1p-14;
 
 // Past these errors, the solver's velocities say little of those within the step; and an answer
 // that is left standing is reported.
