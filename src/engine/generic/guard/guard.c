@@ -100,7 +100,12 @@ static void mend_joint(Guard *guard, const NotedJoint *noted) {
     const uint32_t body = joint_owner(scene, &scene->joints.at[noted->joint]);
     IslandPlan *island = &guard->commons.islands.at[guard->commons.plan->nodes.at[body].island];
     const float deep = body_core_depth(scene, &scene->bodies.at[body]);
-    if (noted->error <= allowed_joint_error(scene, deep, island->joints_size)) {
+    const uint32_t *ends = scene->joints.at[noted->joint].body;
+    // A particle's joint gives as its links do, and closing it would only stretch those.
+    const bool holds_particle =
+        scene->bodies.at[ends[SIDE_A]].particle || scene->bodies.at[ends[SIDE_B]].particle;
+    if (holds_particle ? noted->error < INFINITY
+                       : noted->error <= allowed_joint_error(scene, deep, island->joints_size)) {
         return;
     }
     island->redone |= is_worth_redoing(&guard->commons, body);

@@ -4,7 +4,17 @@
 #include "guard/soft_links.h"
 #include "soft/boxes.h"
 
-void sweep_couple(Region *region, CoupleName name) {
+// A load can press an overlap deeper by less than a sweep lets pass in each step. What was put
+// inside something is left to the solver.
+static bool is_lasting(const SweptCouple *swept, float allowed, Nearness *nearness) {
+    encounter_at(&swept->encounter, 1, 0, nearness);
+    const float last = nearness->separation;
+    encounter_at(&swept->encounter, 0, 0, nearness);
+    return maxf(nearness->separation, last) < -allowed && nearness->separation > -swept->deep;
+}
+
+// The `first` sweep is of the solver's paths.
+static void find_event(Region *region, CoupleName name, bool first) {
     Scene *scene = region->scene;
     SweptCouple swept;
     load_couple(region, name, &swept);
@@ -19,8 +29,11 @@ void sweep_couple(Region *region, CoupleName name) {
         .allowed = allowed,
         .barriers = {swept.deep, swept.driven ? swept.deep : 2 * swept.deep}};
     Nearness nearness;
-    const double time =
-        sweep_encounter(&swept.encounter, region->now, swept.end, depths, &nearness);
+    double time = sweep_encounter(&swept.encounter, region->now, swept.end, depths, &nearness);
+    if (first && time == NO_IMPACT && nearness.separation < -allowed &&
+        is_lasting(&swept, allowed, &nearness)) {
+        time = 0;
+    }
     if (time == NO_IMPACT || is_passing_piece(scene, name, &swept.encounter, &nearness)) {
         return;
     }
@@ -36,9 +49,13 @@ void sweep_couple(Region *region, CoupleName name) {
                        .feature = (uint8_t)name.feature});
 }
 
-static void sweep_listed(Region *region) {
+void sweep_couple(Region *region, CoupleName name) {
+    find_event(region, name, false);
+}
+
+static void sweep_listed(Region *region, bool first) {
     for (uint32_t i = 0; i < region->couples.count; i++) {
-        sweep_couple(region, couple_name(region->couples.at[i]));
+        find_event(region, couple_name(region->couples.at[i]), first);
     }
 }
 
@@ -60,7 +77,7 @@ void scan_surfaces(Region *region) {
     }
     region->couples.count = 0;
     list_solved_couples(region);
-    sweep_listed(region);
+    sweep_listed(region, true);
     scene->step.counts[PHYSIM_COUNT_CASTS] += region->counts[PHYSIM_COUNT_CASTS];
     region->counts[PHYSIM_COUNT_CASTS] = 0;
 }
@@ -98,7 +115,7 @@ void sweep_surfaces(Region *region) {
         }
     }
     if (sort_couples(region)) {
-        sweep_listed(region);
+        sweep_listed(region, false);
     }
 }
 

@@ -37,6 +37,7 @@ Couple couple_of(const Fabrics *fabrics, CoupleName name) {
     add_corners(&couple, SIDE_A, facet, 0, facet->count);
     if (other) {
         add_corners(&couple, SIDE_B, other, name.feature, 1);
+        couple.particle[COUPLE_PARTICLES - 1] = other->particle[name.feature];
     }
     return couple;
 }

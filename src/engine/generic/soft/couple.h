@@ -29,7 +29,8 @@ static inline CoupleName couple_name(uint64_t key) {
 }
 
 typedef struct Couple {
-    uint32_t particle[COUPLE_PARTICLES]; // the first side's, the second's, and repeats
+    uint32_t particle[COUPLE_PARTICLES]; // the first side's, then the second's, and repeats of the
+                                         // later side's
     uint8_t count[2];
 } Couple;
 

@@ -86,8 +86,9 @@ static void balance_island(Scene *scene, const Plan *plan, const uint64_t *membe
     const double share = driven || credit >= held ? 1 : credit / held;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t soft = key_low(members[i]);
+        const Fabric *fabric = &scene->fabrics->of.at[soft];
         scene->soft_bodies.at[soft].credit =
-            (float)(share * credit_margin * scene->fabrics->of.at[soft].held_energy);
+            (float)dmax(share * credit_margin * fabric->held_energy, fabric->spring_energy);
     }
 }
 

@@ -48,14 +48,15 @@ typedef struct Fabric {
 
     // Of this step.
     bool awake;
-    bool healing;       // some link has something forgiven
-    bool driven;        // something may have given it energy
-    double held_energy; // by its constraints, at the end
-    bool free;          // all its particles are dynamic
-    uint32_t island;    // of the plan, or NONE
-    uint32_t host;      // a dynamic body in the island that it is solved with, or NONE
-    DVec anchor;        // a point near it
-    Twist drift;        // see note_drift()
+    bool healing;         // some link has something forgiven
+    bool driven;          // something may have given it energy
+    double held_energy;   // by its constraints, at the end
+    double spring_energy; // the part of that which is sure
+    bool free;            // all its particles are dynamic
+    uint32_t island;      // of the plan, or NONE
+    uint32_t host;        // a dynamic body in the island that it is solved with, or NONE
+    DVec anchor;          // a point near it
+    Twist drift;          // see note_drift()
     Pressure pressure;
     ARRAY(SoftTouch) touches;
     ARRAY(SoftBlow) blows;

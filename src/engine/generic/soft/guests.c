@@ -116,7 +116,6 @@ void predict_guests(const SoftIsland *island) {
         guest->before = pushed ? island->shifts[guest->slot]
                                : packed_scale((float)island->substep, guest->move);
         guest->gain = PACKED_ZERO;
-        measure_swing(guest);
     }
 }
 

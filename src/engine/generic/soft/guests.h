@@ -12,11 +12,3 @@ void push_guests(const SoftIsland *island);
 
 // Through the present sub-step, which lasts from time 0 to 1.
 Mover guest_mover(const SoftIsland *island, uint32_t guest, uint32_t piece);
-
-static inline bool guest_is_present(const SoftIsland *island, const Guest *guest) {
-    return (float)island->substep <= guest->until;
-}
-
-static inline void measure_swing(Guest *guest) {
-    guest->swing = spin_size(packed_angular(guest->move)) * guest->body->reach;
-}

@@ -149,6 +149,8 @@ float store_links(Scene *scene, uint32_t soft, const Pace *pace) {
         }
     }
     const float stiffness = response_of(record->hz, 0, pace->h).stiffness;
-    fabric->held_energy += held * stiffness / (2.0 * pace->h * pace->h);
+    held *= stiffness / (2.0 * pace->h * pace->h);
+    fabric->held_energy += held;
+    fabric->spring_energy = held * (1 - stiffness);
     return stiffness * most / fabric->mean_link;
 }

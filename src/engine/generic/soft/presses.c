@@ -326,36 +326,38 @@ static void recover(const SoftIsland *island, const Watch *watch, Press *press) 
         clampf(press->forgiven + most - depth, 0, pace_recovery(pace, press->forgiven));
 }
 
-// The most that a point of one side moves against the other in this sub-step.
-static inline float motion_of_watch(const SoftIsland *island, const Watch *watch) {
-    const Quad *places = island->fabrics->places.at;
-    const Quad *befores = island->fabrics->befores.at;
+// At least as far as any point of one side moves against the other in this sub-step.
+static inline float motion_of_watch(const Fabrics *fabrics, const Watch *watch,
+                                    const Guest *guest) {
+    const Quad *places = fabrics->places.at;
+    const Quad *befores = fabrics->befores.at;
     const Couple *couple = &watch->couple;
-    const Guest *guest = &island->guests.at[watch->guest];
-    float most = 0;
-    uint32_t far = couple->count[SIDE_A];
-    do {
-        const Quad other = couple->count[SIDE_B] == 0
-                               ? quad_from(packed_linear(guest->move))
-                               : places[couple->particle[far]] - befores[couple->particle[far]];
-        for (uint32_t i = 0; i < couple->count[SIDE_A]; i++) {
-            const Quad apart = other - (places[couple->particle[i]] - befores[couple->particle[i]]);
-            most = maxf(most, quad_dot(apart, apart));
-        }
-    } while (++far < couple_size(couple));
-    return sqrtf(most) + guest->swing;
+    const uint32_t last = couple->particle[COUPLE_PARTICLES - 1];
+    const Quad other = couple->count[SIDE_B] == 0 ? quad_from(packed_linear(guest->move))
+                                                  : places[last] - befores[last];
+    Quad most = quad_of(0);
+#pragma GCC unroll 3
+    for (int i = 0; i < FACET_CORNERS; i++) {
+        const Quad apart = other - (places[couple->particle[i]] - befores[couple->particle[i]]);
+        most = quad_max(most, apart * apart);
+    }
+    const float farthest = sqrtf(quad_dot(most, quad_of(1)));
+    return DIMENSIONS > 2 && couple->count[SIDE_B] > 1 ? 2 * farthest : farthest + guest->swing;
 }
 
 bool press_couples(SoftIsland *island, bool first_pass) {
+    const Fabrics *fabrics = island->fabrics;
+    const float now = (float)island->substep;
     bool unsettled = false;
     for (int list = 0; list < 2; list++) {
         for (uint32_t i = 0; i < island->watches[list].count; i++) {
             Watch *watch = &island->watches[list].at[i];
-            if (!guest_is_present(island, &island->guests.at[watch->guest])) {
+            const Guest *guest = &island->guests.at[watch->guest];
+            if (now > guest->until) {
                 continue;
             }
             watch->slack -= first_pass ? watch->motion : 0;
-            watch->motion = motion_of_watch(island, watch);
+            watch->motion = motion_of_watch(fabrics, watch, guest);
             if (watch->motion > watch->slack) {
                 examine(island, watch);
             }
@@ -408,7 +410,7 @@ void report_presses(SoftIsland *island) {
         for (uint32_t i = 0; i < island->watches[list].count; i++) {
             const Watch *watch = &island->watches[list].at[i];
             const Guest *guest = &island->guests.at[watch->guest];
-            if (watch->press_count > 0 && guest_is_present(island, guest) &&
+            if (watch->press_count > 0 && (float)island->substep <= guest->until &&
                 is_on_surfaces(scene, couple_name(watch->key))) {
                 SCENE_PUSH(scene, island->keys, watch->key);
             }

@@ -12,7 +12,7 @@ enum {
 static const float most_lead = 16;
 
 // As a share of those lengths, on each side.
-static const float room_margin = 0x1p-3F;
+static const float room_margin = 0.1875F;
 
 // In the table, a watch is its index twice over, plus its list.
 static Watch *listed_watch(const SoftIsland *island, uint32_t entry) {
@@ -109,12 +109,12 @@ static QuadBox house_particles(const SoftIsland *island, uint32_t soft, bool afr
     const Quad *starts = fabrics->starts.at;
     const Quad *places = fabrics->places.at;
     QuadBox *rooms = fabrics->rooms.at;
+    const Quad *befores = fabrics->befores.at;
     begin_refitting(fabric);
     FOR_EACH_IN (record->particles, i) {
         const Quad place = anchor + (starts[i] + places[i]);
         if (afresh || !quad_box_contains(rooms[i], (QuadBox){place, place})) {
-            const Quad before = fabrics->befores.at[i];
-            rooms[i] = room_ahead(island, anchor + (starts[i] + before), places[i] - before,
+            rooms[i] = room_ahead(island, anchor + (starts[i] + befores[i]), places[i] - befores[i],
                                   fabric->mean_link);
             if (!afresh) {
                 change_room(island->scene, i, rooms[i]);
@@ -135,6 +135,7 @@ static void house_guest(const SoftIsland *island, Guest *guest, bool afresh) {
         spin_size(spin_sub(packed_angular(end), guest->fitted_turn)) * guest->body->reach;
     guest->changed = afresh || !quad_box_contains(guest->room, (QuadBox){place, place}) ||
                      swing > guest->swing_room;
+    guest->swing = spin_size(packed_angular(guest->move)) * guest->body->reach;
     if (guest->changed) {
         const Quad move = quad_from(packed_linear(guest->move));
         const float size = guest->body->inner_radius;
