@@ -36,11 +36,13 @@ foreach(file IN LISTS test_files)
 endforeach()
 
 # These are written for either dimension.
-foreach(name churn memory snapshot soft_objects soft_query soft_saving)
-  add_executable(world3d_${name} world/${name}_test.c)
-  compile_as_3d(world3d_${name})
-  target_link_libraries(world3d_${name} PRIVATE test_support_3d)
-  add_test(NAME world3d_${name} COMMAND world3d_${name})
+foreach(test world/churn world/memory world/snapshot world/soft_objects world/soft_query
+             world/soft_saving soft/answers soft/crossing soft/sameness)
+  string(REPLACE / 3d_ name ${test})
+  add_executable(${name} ${test}_test.c)
+  compile_as_3d(${name})
+  target_link_libraries(${name} PRIVATE test_support_3d)
+  add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
 # The program again, with faults that the tests can switch on.

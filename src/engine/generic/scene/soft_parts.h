@@ -23,6 +23,7 @@ typedef struct SoftCell {
     uint32_t corner[CELL_CORNERS];
     float volume; // at rest
     float borne;
+    bool crushed; // it was put below its least volume, and has yet to fill out again
 } SoftCell;
 
 typedef struct SoftBody {

@@ -56,7 +56,7 @@ static float own_thickness(const Scene *scene, const Couple *couple, float thick
     }
     Nearness nearness;
     encounter_at(&made, 0, 0, &nearness);
-    return clampf(nearness.separation / 3, 0x1p-7F * thickness, thickness);
+    return clampf(0.4375F * nearness.separation, 0x1p-7F * thickness, thickness);
 }
 
 void shape_encounter(const Scene *scene, CoupleName name, const Couple *couple,

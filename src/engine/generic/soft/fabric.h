@@ -90,7 +90,7 @@ typedef struct Fabrics {
     ARRAY(Quad) kicks;   // what forces add to its move; the last lane is what damping leaves
     ARRAY(Quad) slopes;  // of a balloon's volume
     ARRAY(float) masses, inverse_masses; // zero unless it is dynamic
-    ARRAY(bool) crushed;                 // it is a corner of a cell that is inside out
+    ARRAY(bool) crushed;                 // it is a corner of a crushed cell
     ARRAY(Floor) floors;                 // by cell
 
     IndexArray awake;            // soft bodies

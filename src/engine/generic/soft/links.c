@@ -67,7 +67,7 @@ static float *batch_data(const Fabrics *fabrics, uint32_t batch) {
 // Less than this share of a length is only rounding.
 static const float least_forgiven = 0x1p-16F;
 
-// A link across a cell that is turning inside out would hold it so.
+// A link across a crushed cell would hold it so.
 static bool only_pulls(const SoftLink *link, const bool *crushed) {
     return link->tether || (crushed[link->end[0]] && crushed[link->end[1]]);
 }

@@ -17,22 +17,47 @@ static const double recovery_rate = 6;
 // The share of a link that anything may travel in a sub-step. A harder blow would fold the lattice.
 static const float most_travel = 0.125F;
 
-static float top_speed(const Scene *scene, uint32_t soft) {
+// What a load that arrives at rest makes of its weight.
+static const float sudden_load = 4;
+
+static float speed_of(const Body *body) {
+    return vec_length(packed_linear(body->velocity)) +
+           spin_size(packed_angular(body->velocity)) * body->reach;
+}
+
+static float weight_of(const Scene *scene, const Body *body) {
+    return vec_length(packed_linear(body_acceleration(scene, body))) *
+           inverse_of(body->inverse_mass);
+}
+
+// For the speeds and the weights that are about, before any has strained it.
+static float substeps_foreseen(const Scene *scene, uint32_t soft) {
     const KeyArray *neighbors = &scene->fabrics->neighbors;
-    float square = 0;
+    const float link = scene->fabrics->of.at[soft].mean_link;
+    float speed = 0;
+    float weight = 0;
+    float inverse_mass = 0;
     FOR_EACH_IN (scene->soft_bodies.at[soft].particles, i) {
         const Body *body = live_particle(scene, i);
-        const Vec velocity = packed_linear(body ? body->velocity : PACKED_ZERO);
-        square = maxf(square, vec_dot(velocity, velocity));
+        if (!body) {
+            continue;
+        }
+        speed = maxf(speed, speed_of(body));
+        inverse_mass = maxf(inverse_mass, body->inverse_mass);
+        const uint32_t index = scene->particles.at[i];
+        FOR_EACH_JOINT (scene, index, joint) {
+            const uint32_t other = joint_other(&scene->joints.at[joint], index);
+            weight = maxf(weight, weight_of(scene, &scene->bodies.at[other]));
+        }
     }
-    float speed = sqrtf(square);
     for (uint32_t i = keys_lower_bound(neighbors, key_of(soft, 0));
          i < neighbors->count && neighbors->at[i] < key_of(soft, OTHER_FACET); i++) {
         const Body *body = &scene->bodies.at[scene->pieces.at[key_low(neighbors->at[i])].body];
-        speed = maxf(speed, vec_length(packed_linear(body->velocity)) +
-                                spin_size(packed_angular(body->velocity)) * body->reach);
+        speed = maxf(speed, speed_of(body));
+        weight = maxf(weight, weight_of(scene, body));
     }
-    return speed;
+    return scene->step.dt * maxf(speed / (most_travel * link),
+                                 sqrtf(sudden_load * weight * inverse_mass / (most_strain * link)));
 }
 
 static uint32_t substeps_for_strain(const SoftBody *soft) {
@@ -51,9 +76,7 @@ Pace pace_for(const Scene *scene, const uint64_t *members, uint32_t count) {
         wanted = maxf(wanted, (float)substeps_for_strain(soft));
     }
     for (uint32_t i = 0; i < count && 2 * size * LEAST_DIVISION <= MOST_WORK; i++) {
-        const uint32_t soft = key_low(members[i]);
-        wanted = maxf(wanted, top_speed(scene, soft) * scene->step.dt /
-                                  (most_travel * scene->fabrics->of.at[soft].mean_link));
+        wanted = maxf(wanted, substeps_foreseen(scene, key_low(members[i])));
     }
     uint32_t division = LEAST_DIVISION;
     while ((float)(division * method->substeps) < wanted && division < MOST_DIVISION &&

@@ -1,7 +1,9 @@
 #include "soft/volumes.h"
 
-// The share of its volume that a cell keeps.
+// Shares of its volume: what a cell keeps, and what one that was crushed below that gets back. With
+// any less its links could hold it in a fold.
 static const float least_volume = 0.25F;
+static const float healed_volume = 0.875F;
 
 static bool has_pressure(const Scene *scene, uint32_t soft) {
     return scene->soft_bodies.at[soft].type == PHYSIM_SOFT_BALLOON &&
@@ -79,7 +81,7 @@ static inline void cell_edges(const Fabrics *fabrics, uint32_t first, const Soft
 }
 
 static float least_measure(const SoftCell *cell) {
-    return least_volume * measures_per_volume * cell->volume;
+    return (cell->crushed ? 1 : least_volume) * measures_per_volume * cell->volume;
 }
 
 static float cell_shortfall(const Fabrics *fabrics, uint32_t first, const SoftCell *cell,
@@ -135,14 +137,17 @@ void load_volumes(Scene *scene, uint32_t soft, const Pace *pace) {
     const float kept = borne_share(record, pace, 0);
     memset(fabrics->crushed.at + first, 0, record->particles.count * sizeof(bool));
     FOR_EACH_IN (record->cells, index) {
-        const SoftCell *cell = &scene->cells.at[index];
-        const float least = least_measure(cell);
-        const float forgiven =
-            maxf(cell_shortfall(fabrics, first, cell, least) - kept * cell->borne, 0);
+        SoftCell *cell = &scene->cells.at[index];
         const bool whole = fabrics->of.at[soft].whole || is_whole(scene, first, cell);
+        const float full = measures_per_volume * cell->volume;
+        const float unloaded = kept * cell->borne - cell_shortfall(fabrics, first, cell, 0);
+        cell->crushed =
+            whole && unloaded < healed_volume * (cell->crushed ? 1 : least_volume) * full;
+        const float least = least_measure(cell);
+        const float forgiven = maxf(least - unloaded, 0);
         fabrics->floors.at[index] =
             (Floor){whole ? least - forgiven : -INFINITY, pace->recovery * forgiven};
-        for (int i = 0; i < CELL_CORNERS && whole && forgiven > least; i++) {
+        for (int i = 0; i < CELL_CORNERS && cell->crushed; i++) {
             fabrics->crushed.at[first + cell->corner[i]] = true;
         }
     }

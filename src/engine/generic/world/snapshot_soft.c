@@ -62,6 +62,7 @@ static void code_parts(Codec *codec, Scene *scene, const SoftBody *soft) {
         code_places(codec, soft, cell->corner, CELL_CORNERS);
         CODE(codec, cell->volume);
         CODE(codec, cell->borne);
+        code_flag(codec, &cell->crushed);
         codec->broken |= !(cell->volume > 0) || soft->type != PHYSIM_SOFT_JELLY;
     }
     const uint32_t corners = soft->type == PHYSIM_SOFT_ROPE ? 2 : FACET_CORNERS;
