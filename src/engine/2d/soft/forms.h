@@ -19,11 +19,6 @@ static inline bool spans_facet(const DVec points[FACET_CORNERS]) {
     return !dvec_is_zero(dvec_sub(points[1], points[0]));
 }
 
-// Of any length.
-static inline DVec facet_outward(const DVec points[FACET_CORNERS]) {
-    return dvec_right(dvec_sub(points[1], points[0]));
-}
-
 static inline void tangents_of(DVec normal, DVec tangents[DIMENSIONS - 1]) {
     tangents[0] = dvec_left(normal);
 }

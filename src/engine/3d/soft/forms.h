@@ -22,11 +22,6 @@ static inline bool spans_facet(const DVec points[FACET_CORNERS]) {
     return dvec_length(dvec_cross(u, v)) > 1e-5 * (dvec_dot(u, u) + dvec_dot(v, v));
 }
 
-// Of any length.
-static inline DVec facet_outward(const DVec points[FACET_CORNERS]) {
-    return dvec_cross(dvec_sub(points[1], points[0]), dvec_sub(points[2], points[0]));
-}
-
 static inline void tangents_of(DVec normal, DVec tangents[DIMENSIONS - 1]) {
     tangents[0] = vec3_across(normal);
     tangents[1] = dvec_cross(normal, tangents[0]);

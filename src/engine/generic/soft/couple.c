@@ -160,7 +160,7 @@ void visit_piece_couples(const Scene *scene, uint32_t facet, uint32_t piece, Cou
         return;
     }
     visit(context, (CoupleName){facet, piece, 0});
-    if (own->count > 1 && piece_has(scene, piece, PIECE_ONE_SIDED)) {
+    if (own->count > 1 && piece_has(scene, piece, PIECE_ONE_SIDED | PIECE_ONE_WAY)) {
         for (uint32_t bits = owned_corners(own); bits; bits &= bits - 1) {
             visit(context, (CoupleName){facet, piece, 1 + lowest_bit(bits)});
         }
@@ -263,50 +263,17 @@ void visit_couples(const Scene *scene, uint32_t facet, uint32_t other, CoupleVis
     }
 }
 
-// A closed surface that has gone half way through must not be caught from within. One that is only
-// crumpled has no particle behind the piece.
-static bool is_half_through(const Scene *scene, CoupleName name, const Corners *own,
-                            const Nearness *nearness) {
-    const Fabrics *fabrics = scene->fabrics;
-    const SoftBody *soft = &scene->soft_bodies.at[fabrics->facets.at[name.facet].soft];
-    const DVec normal = dvec_from(nearness->normal);
-    DVec points[FACET_CORNERS];
-    for (uint32_t i = 0; i < FACET_CORNERS; i++) {
-        points[i] = corner_at(own, i < own->count ? i : 0, nearness->time);
-    }
-    if ((soft->type != PHYSIM_SOFT_BALLOON && soft->type != PHYSIM_SOFT_JELLY) ||
-        dvec_dot(facet_outward(points), normal) > 0) {
-        return false;
-    }
-    const PlacedHull piece = piece_placed(scene, name.other);
-    const double face =
-        dvec_dot(normal, piece.center) +
-        convex_lowest(&piece.hull->convex, vec_unrotate(piece.rotation, nearness->normal));
-    FOR_EACH_IN (soft->particles, i) {
-        if (scene->particles.at[i] != NONE &&
-            dvec_dot(normal, fabrics->origins.at[i]) > face + own->radius) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool is_passing_piece(const Scene *scene, CoupleName name, const Encounter *encounter,
                       const Nearness *nearness) {
     if (name.other & OTHER_FACET ||
         !piece_has(scene, name.other, PIECE_ONE_SIDED | PIECE_ONE_WAY)) {
         return false;
     }
-    const Corners *own = &encounter->side[SIDE_A];
     const PlacedHull piece = mover_at(&encounter->piece, nearness->time);
-    if (nearness->separation < -own->radius) {
-        return true;
-    }
-    if (piece_has(scene, name.other, PIECE_ONE_WAY)) {
-        return vec_dot(solid_side(scene, name.other, piece.rotation), nearness->normal) >
-                   -least_facing ||
-               is_half_through(scene, name, own, nearness);
-    }
-    return vec_dot(vec_rotate(piece.rotation, convex_normal(&piece.hull->convex, 0)),
-                   nearness->normal) > 0;
+    const Vec out = vec_neg(nearness->normal);
+    return nearness->separation < -encounter->side[SIDE_A].radius ||
+           (piece_has(scene, name.other, PIECE_ONE_WAY) &&
+            vec_dot(solid_side(scene, name.other, piece.rotation), out) < least_facing) ||
+           (piece_has(scene, name.other, PIECE_ONE_SIDED) &&
+            vec_dot(vec_rotate(piece.rotation, convex_normal(&piece.hull->convex, 0)), out) < 0);
 }

@@ -69,8 +69,9 @@ bool facet_may_meet_piece(const Scene *scene, uint32_t facet, uint32_t piece);
 
 typedef void CoupleVisitor(void *context, CoupleName name);
 
-// Visits those of a facet and a piece, if they may meet. A one-sided piece also meets each particle
-// by itself, since a facet may be passing through while a corner of it comes from the front.
+// Visits those of a facet and a piece, if they may meet. A one-sided or one-way piece also meets
+// each particle by itself, since a facet may be passing through while a corner of it comes from the
+// front.
 void visit_piece_couples(const Scene *scene, uint32_t facet, uint32_t piece, CoupleVisitor *visit,
                          void *context);
 

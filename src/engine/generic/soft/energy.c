@@ -45,10 +45,9 @@ static void enter_body(const Scene *scene, uint32_t index, Ledger *ledger) {
     ledger->momentum = dvec_add_scaled(ledger->momentum, mass, dvec_from(packed_linear(velocity)));
 }
 
-// An island that nothing holds keeps its momentum.
-static void take_back(Scene *scene, const uint32_t *bodies, uint32_t count, const Ledger *ledger,
-                      bool free) {
-    const DVec mean = dvec_divided(ledger->momentum, free ? ledger->mass : INFINITY);
+// It keeps its momentum.
+static void take_back(Scene *scene, const uint32_t *bodies, uint32_t count, const Ledger *ledger) {
+    const DVec mean = dvec_divided(ledger->momentum, ledger->mass);
     const double inner = ledger->kinetic - dvec_dot(mean, ledger->momentum) / 2;
     const float lost = inner > ledger->gain ? (float)(1 - sqrt(1 - ledger->gain / inner)) : 1;
     for (uint32_t i = 0; i < count; i++) {
@@ -63,13 +62,11 @@ static void balance_island(Scene *scene, const Plan *plan, const uint64_t *membe
     const Island *island = &plan->islands.at[key_high(members[0])];
     const uint32_t *bodies = plan->slots.at + island->first_slot;
     bool driven = island->driven;
-    bool free = island->anchored_count == 0;
     double credit = 0;
     double held = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Fabric *fabric = &scene->fabrics->of.at[key_low(members[i])];
         driven |= fabric->driven;
-        free &= fabric->free;
         held += credit_margin * fabric->held_energy;
         credit += scene->soft_bodies.at[key_low(members[i])].credit;
     }
@@ -79,7 +76,7 @@ static void balance_island(Scene *scene, const Plan *plan, const uint64_t *membe
             enter_body(scene, bodies[i], &ledger);
         }
         if (ledger.gain > least_gain * ledger.stake) {
-            take_back(scene, bodies, island->body_count, &ledger, free);
+            take_back(scene, bodies, island->body_count, &ledger);
         }
         credit = dmax(-ledger.gain, 0);
     }
@@ -92,11 +89,11 @@ static void balance_island(Scene *scene, const Plan *plan, const uint64_t *membe
     }
 }
 
-static void mark_driven(const Scene *scene, const Plan *plan, uint32_t island) {
-    Fabrics *fabrics = scene->fabrics;
-    if (plan->islands.at[island].soft) {
-        const uint32_t first = keys_lower_bound(&fabrics->members, key_of(island, 0));
-        fabrics->of.at[key_low(fabrics->members.at[first])].driven = true;
+static void mark_driven(const Scene *scene, uint32_t island) {
+    const KeyArray *members = &scene->scratch.keys;
+    const uint32_t first = keys_lower_bound(members, key_of(island, 0));
+    if (first < members->count && key_high(members->at[first]) == island) {
+        scene->fabrics->of.at[key_low(members->at[first])].driven = true;
     }
 }
 
@@ -105,22 +102,31 @@ static void find_drives(const Scene *scene, const Plan *plan) {
         const Joint *joint = &scene->joints.at[scene->active_joints.at[i]];
         if (joint->has_motor || joint->has_spring || joint->kind == JOINT_MOTOR ||
             joint->kind == JOINT_SOFT_WELD) {
-            mark_driven(scene, plan, plan->nodes.at[joint_owner(scene, joint)].island);
+            mark_driven(scene, plan->nodes.at[joint_owner(scene, joint)].island);
         }
     }
     for (uint32_t i = 0; i < plan->links[CONTACTS].count; i++) {
         const Contact *contact = &scene->contacts.at[plan->links[CONTACTS].at[i].item];
         if (contact->restitution > 1 || !spin_is_zero(contact->surface.speed)) {
-            mark_driven(scene, plan, constraint_island(plan, contact->body));
+            mark_driven(scene, constraint_island(plan, contact->body));
         }
     }
 }
 
 void balance_energy(Scene *scene, const Plan *plan) {
-    const KeyArray *members = &scene->fabrics->members;
-    if (members->count > 0) {
-        find_drives(scene, plan);
+    KeyArray *members = &scene->scratch.keys;
+    members->count = 0;
+    for (uint32_t i = 0; i < scene->fabrics->members.count && !scene_failed(scene); i++) {
+        const uint32_t soft = key_low(scene->fabrics->members.at[i]);
+        const uint32_t host = scene->fabrics->of.at[soft].host;
+        if (scene->bodies.at[host].particle && scene->profiles.at[host].soft == soft) {
+            SCENE_PUSH(scene, *members, key_of(plan->nodes.at[host].island, soft));
+        }
     }
+    if (members->count == 0 || !scene_sort(scene, members)) {
+        return;
+    }
+    find_drives(scene, plan);
     for (uint32_t first = 0, end = 0; first < members->count; first = end) {
         end = keys_lower_bound(members, key_of(key_high(members->at[first]) + 1, 0));
         balance_island(scene, plan, members->at + first, end - first);

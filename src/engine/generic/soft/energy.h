@@ -9,5 +9,5 @@
 #include "engine/common/plan.h"
 #include "soft/fabric.h"
 
-// After the solver. An island that something drives is let be.
+// After the solver, for the islands of its outcome. One that something drives is let be.
 void balance_energy(Scene *scene, const Plan *plan);

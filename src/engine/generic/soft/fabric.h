@@ -60,7 +60,7 @@ typedef struct Fabric {
     Pressure pressure;
     ARRAY(SoftTouch) touches;
     ARRAY(SoftBlow) blows;
-    IndexArray stopped; // rigid bodies that it has pushed
+    IndexArray stopped; // the bodies that it has pushed; of another soft body, its host
 } Fabric;
 
 // For each particle, a run of `items`.
@@ -96,7 +96,7 @@ typedef struct Fabrics {
     IndexArray awake;            // soft bodies
     KeyArray neighbors, earlier; // see neighbors.h; and those of the step before
     KeyArray members;            // an island of the plan, and a soft body that is solved with it
-    KeyArray pressed;            // a soft body, and a rigid one that the solver has stopped at it
+    KeyArray pressed;            // a soft body, and a body that it has pushed
     ARRAY(SoftTouch) spare_touches;
 } Fabrics;
 

@@ -403,6 +403,22 @@ static bool is_on_surfaces(const Scene *scene, CoupleName name) {
     return name.facet < scene->facets.count && name.other < (OTHER_FACET | scene->facets.count);
 }
 
+static void note_push(const SoftIsland *island, const Watch *watch) {
+    Scene *scene = island->scene;
+    const Fabrics *fabrics = island->fabrics;
+    const Press *press = &island->presses.at[watch->first_press];
+    const uint32_t other = couple_name(watch->key).other;
+    const uint32_t body = other & OTHER_FACET
+                              ? fabrics->of.at[fabrics->facets.at[other & ~OTHER_FACET].soft].host
+                              : scene->pieces.at[other].body;
+    Fabric *fabric = watch_fabric(island, watch);
+    fabric->driven |= press->materials.restitution > 1 || quad_dot(press->belt, press->belt) > 0;
+    if (body_is_dynamic(&scene->bodies.at[body]) &&
+        (fabric->stopped.count == 0 || fabric->stopped.at[fabric->stopped.count - 1] != body)) {
+        SCENE_PUSH(scene, fabric->stopped, body);
+    }
+}
+
 void report_presses(SoftIsland *island) {
     Scene *scene = island->scene;
     island->keys.count = 0;
@@ -415,13 +431,7 @@ void report_presses(SoftIsland *island) {
                 SCENE_PUSH(scene, island->keys, watch->key);
             }
             if (watch->last_press > 0) {
-                const Press *press = &island->presses.at[watch->first_press];
-                watch_fabric(island, watch)->driven |=
-                    press->materials.restitution > 1 || quad_dot(press->belt, press->belt) > 0;
-            }
-            if (watch->last_press > 0 && guest->slot != NONE) {
-                SCENE_PUSH(scene, watch_fabric(island, watch)->stopped,
-                           (uint32_t)(guest->body - scene->bodies.at));
+                note_push(island, watch);
             }
         }
     }

@@ -441,11 +441,16 @@ static void solve_plan(const Solver *solver, Scene *scene, const Alarms *alarms)
     }
 }
 
-// A body that only came near a soft one deserves all that the guard does for any other.
+// A body that only came near a soft one has no part in its energy, and deserves all that the guard
+// does for any other.
 static void narrow_plan(Solver *solver, Scene *scene) {
     Plan *narrowed = &solver->narrowed;
+    if (scene->fabrics->neighbors.count == 0) {
+        return;
+    }
     plan_outcome(narrowed, scene);
-    if (scene_failed(scene) ||
+    solver->outcome = narrowed;
+    if (scene_failed(scene) || solver->residuals.count == 0 ||
         !SCENE_RESIZE(scene, solver->spare_residuals, narrowed->slots.count)) {
         return;
     }
@@ -457,7 +462,6 @@ static void narrow_plan(Solver *solver, Scene *scene) {
     const RawArray residuals = solver->spare_residuals.raw;
     solver->spare_residuals.raw = solver->residuals.raw;
     solver->residuals.raw = residuals;
-    solver->outcome = narrowed;
 }
 
 void solve(Solver *solver, Scene *scene, const Alarms *alarms) {
@@ -474,10 +478,8 @@ void solve(Solver *solver, Scene *scene, const Alarms *alarms) {
     solver->outcome = &solver->plan;
     if (scene->fabrics && !scene_failed(scene)) {
         collect_soft_islands(scene);
-        balance_energy(scene, &solver->plan);
-        if (guarded && scene->fabrics->neighbors.count > 0) {
-            narrow_plan(solver, scene);
-        }
+        narrow_plan(solver, scene);
+        balance_energy(scene, solver->outcome);
     }
 }
 

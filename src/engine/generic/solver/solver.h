@@ -23,7 +23,7 @@ typedef struct Solver {
     const Kernels *kernels;
     Plan plan;
     ARRAY(Quad) residuals; // guarded: by slot of the outcome, with lanes as in `Residual`
-    const Plan *outcome;   // guarded: the islands whose bodies did act on each other
+    const Plan *outcome;   // the islands whose bodies did act on each other
     Plan narrowed;
     ARRAY(Quad) spare_residuals;
     Workbench *benches; // one a thread
