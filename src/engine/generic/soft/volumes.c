@@ -176,9 +176,10 @@ float store_volumes(Scene *scene, uint32_t soft) {
     SoftBody *record = &scene->soft_bodies.at[soft];
     FOR_EACH_IN (record->cells, index) {
         SoftCell *cell = &scene->cells.at[index];
-        cell->borne = maxf(cell_shortfall(fabrics, record->particles.first, cell,
-                                          fabrics->floors.at[index].measure),
-                           0);
+        cell->borne = cell->crushed ? 0
+                                    : maxf(cell_shortfall(fabrics, record->particles.first, cell,
+                                                          fabrics->floors.at[index].measure),
+                                           0);
     }
     if (!has_pressure(scene, soft)) {
         return 0;

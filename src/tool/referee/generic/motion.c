@@ -192,8 +192,12 @@ static void advance(Referee *referee, uint32_t body, RefereeWorker *worker) {
             note_deflection(referee, body, change);
         }
     }
-    if (change->stray > referee->scenario->tolerances.ghost_distance && mass->mass > 0 &&
-        !motion->has_waypoints) {
+    // A particle's links may swing it to and fro between its waypoints.
+    const double unseen = referee->scenario->bodies.at[body].is_particle
+                              ? dmax(change->stray, referee->dt * change->kick_size)
+                          : motion->has_waypoints ? 0
+                                                  : change->stray;
+    if (unseen > referee->scenario->tolerances.ghost_distance && mass->mass > 0) {
         worker->out_of_memory |= !ARRAY_PUSH(&default_allocator, worker->strays, body);
     }
     tracked->state = *state;
