@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.18...3.22)
 project(physim VERSION 0.1.0 LANGUAGES C
-        DESCRIPTION "Deterministic 2D and 3D rigid-body simulator and benchmarking tool")
+        DESCRIPTION "Deterministic 2D and 3D physics simulator and benchmarking tool")
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   set(top_level ON)

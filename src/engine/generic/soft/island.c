@@ -4,6 +4,7 @@
 #include "soft/neighbors.h"
 #include "soft/particles.h"
 #include "soft/presses.h"
+#include "soft/touches.h"
 #include "soft/volumes.h"
 #include "soft/watches.h"
 
@@ -70,7 +71,7 @@ void finish_soft_island(SoftIsland *island) {
     if (scene_failed(scene)) {
         return;
     }
-    report_presses(island);
+    report_touches(island);
     for (uint32_t i = 0; i < island->member_count; i++) {
         const uint32_t soft = member_at(island, i);
         SoftBody *record = &scene->soft_bodies.at[soft];
@@ -91,39 +92,4 @@ void soft_island_free(const PhysimAllocator *allocator, SoftIsland *island) {
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(allocator, arrays[i]);
     }
-}
-
-// Sleepers keep the touches that they fell asleep with.
-void collect_soft_islands(Scene *scene) {
-    Fabrics *fabrics = scene->fabrics;
-    fabrics->spare_touches.count = fabrics->pressed.count = 0;
-    if (fabrics->awake.count == 0) {
-        return;
-    }
-    uint32_t old = 0;
-    for (uint32_t soft = 0; soft < fabrics->of.count; soft++) {
-        Fabric *fabric = &fabrics->of.at[soft];
-        const SoftRun facets = scene->soft_bodies.at[soft].facets;
-        for (; old < scene->soft_touches.count &&
-               scene->soft_touches.at[old].facet < facets.first + facets.count;
-             old++) {
-            if (!fabric->awake) {
-                SCENE_PUSH(scene, fabrics->spare_touches, scene->soft_touches.at[old]);
-            }
-        }
-        for (uint32_t i = 0; i < fabric->touches.count; i++) {
-            SCENE_PUSH(scene, fabrics->spare_touches, fabric->touches.at[i]);
-        }
-        for (uint32_t i = 0; i < fabric->blows.count; i++) {
-            SCENE_PUSH(scene, scene->step.soft_blows, fabric->blows.at[i]);
-        }
-        for (uint32_t i = 0; i < fabric->stopped.count; i++) {
-            SCENE_PUSH(scene, fabrics->pressed, key_of(soft, fabric->stopped.at[i]));
-        }
-        fabric->touches.count = fabric->blows.count = fabric->stopped.count = 0;
-    }
-    const RawArray touches = fabrics->spare_touches.raw;
-    fabrics->spare_touches.raw = scene->soft_touches.raw;
-    scene->soft_touches.raw = touches;
-    scene_sort(scene, &fabrics->pressed);
 }

@@ -105,9 +105,6 @@ void finish_soft_island(SoftIsland *island);
 
 void soft_island_free(const PhysimAllocator *allocator, SoftIsland *island);
 
-// After all islands: puts what they found in the scene's `soft_touches` and the step's blows.
-void collect_soft_islands(Scene *scene);
-
 static inline uint32_t member_at(const SoftIsland *island, uint32_t i) {
     return key_low(island->members[i]);
 }

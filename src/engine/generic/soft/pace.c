@@ -66,8 +66,23 @@ static uint32_t substeps_for_strain(const SoftBody *soft) {
                                          : soft->substeps;
 }
 
+PhysimMethod soft_island_method(const Scene *scene) {
+    PhysimMethod method = scene->settings.method;
+    if (method.solver != PHYSIM_SOLVER_SOFT) {
+        const PhysimMethod usual = physim_method(PHYSIM_PRESET_CLAMP);
+        method.solver = usual.solver;
+        method.substeps = usual.substeps;
+        method.contact_hz = usual.contact_hz;
+        method.contact_damping = usual.contact_damping;
+        method.joint_hz = usual.joint_hz;
+        method.joint_damping = usual.joint_damping;
+        method.push_speed = usual.push_speed;
+    }
+    return method;
+}
+
 Pace pace_for(const Scene *scene, const uint64_t *members, uint32_t count) {
-    const PhysimMethod *method = &scene->settings.method;
+    const PhysimMethod method = soft_island_method(scene);
     uint64_t size = 0;
     float wanted = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -79,12 +94,12 @@ Pace pace_for(const Scene *scene, const uint64_t *members, uint32_t count) {
         wanted = maxf(wanted, substeps_foreseen(scene, key_low(members[i])));
     }
     uint32_t division = LEAST_DIVISION;
-    while ((float)(division * method->substeps) < wanted && division < MOST_DIVISION &&
+    while ((float)(division * method.substeps) < wanted && division < MOST_DIVISION &&
            2 * size * division <= MOST_WORK) {
         division *= 2;
     }
-    const uint32_t substeps = division * method->substeps;
+    const uint32_t substeps = division * method.substeps;
     const double h = scene->step.exact_dt / substeps;
     return (Pace){substeps, (float)h, (float)dmin(recovery_rate * h, 0.5 / substeps),
-                  (float)(method->push_speed * h)};
+                  (float)(method.push_speed * h)};
 }

@@ -47,5 +47,8 @@ static inline float borne_share(const SoftBody *soft, const Pace *pace, float hz
     return 1 - response_of(hz, 0, pace->h / ratio).stiffness * (1 - ratio * ratio);
 }
 
+// The scene's, with the soft solver. If its own is another, the settings of that are the defaults.
+PhysimMethod soft_island_method(const Scene *scene);
+
 // For the soft bodies of one island, as the low halves of keys.
 Pace pace_for(const Scene *scene, const uint64_t *members, uint32_t count);

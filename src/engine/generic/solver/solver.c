@@ -1,6 +1,7 @@
 #include "solver/solver.h"
 
 #include "soft/energy.h"
+#include "soft/touches.h"
 #include "solver/links.h"
 #include "solver/slot_motion.h"
 #include "solver/tuning.h"
@@ -477,7 +478,7 @@ void solve(Solver *solver, Scene *scene, const Alarms *alarms) {
     }
     solver->outcome = &solver->plan;
     if (scene->fabrics && !scene_failed(scene)) {
-        collect_soft_islands(scene);
+        collect_touches(scene);
         narrow_plan(solver, scene);
         balance_energy(scene, solver->outcome);
     }

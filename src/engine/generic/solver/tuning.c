@@ -62,8 +62,7 @@ Schedule schedule_for(const Scene *scene, const Alarms *alarms) {
 }
 
 Schedule soft_island_schedule(const Scene *scene, const Alarms *alarms, uint32_t substeps) {
-    PhysimMethod method = scene->settings.method;
-    method.solver = PHYSIM_SOLVER_SOFT;
+    PhysimMethod method = soft_island_method(scene);
     method.joint_hz *= (double)substeps / method.substeps;
     method.substeps = substeps;
     return schedule_of(scene, &method, alarms);
