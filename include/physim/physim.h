@@ -1,4 +1,4 @@
-// physim: a deterministic rigid-body simulator. This header includes the whole 2D API; see
+// physim: a deterministic physics simulator. This header includes the whole 2D API; see
 // physim3d.h for 3D.
 //
 // Units are metres, kilograms, seconds and radians; y points up. The library has no global state,

@@ -12,7 +12,7 @@ static double catenary_scale(double length, double span) {
     return low;
 }
 
-static void check_catenary(double half_span, double spacing, int steps) {
+static void check_catenary(double half_span, double spacing, double damping, int steps) {
     PhysimWorld *world = stage_world(PHYSIM_PRESET_GUARDED, 10);
     const DVec bend[] = {planar(-half_span, 0), planar(half_span, 0)};
     const DVec vertices[] = {bend[0], planar(0, -half_span), bend[1]};
@@ -22,10 +22,8 @@ static void check_catenary(double half_span, double spacing, int steps) {
     def.pinned = bend;
     def.pinned_count = 2;
     def.spacing = spacing;
+    def.damping = damping;
     const Soft rope = stage_soft(world, def);
-    for (size_t i = 0; i < rope.count; i++) {
-        assert_ok(physim_body_set_damping(world, rope.particles[i], 6 / sqrt(half_span), 0));
-    }
     stage_steps(world, steps);
     const double a = catenary_scale(2 * sqrt(2) * half_span, 2 * half_span);
     const double sag = a * (cosh(half_span / a) - 1);
@@ -37,8 +35,8 @@ static void check_catenary(double half_span, double spacing, int steps) {
 }
 
 TEST(a_rope_hangs_as_a_catenary) {
-    check_catenary(2, 0.25, 180);
-    check_catenary(20, 0.5, 500);
+    check_catenary(2, 0.25, 0, 400);
+    check_catenary(20, 0.5, 0.5, 500);
 }
 
 // A mass m on a spring of ω sinks by g/ω², and swings through twice that.
@@ -97,6 +95,21 @@ TEST(a_jelly_and_the_ball_that_hits_it_keep_their_momentum) {
         assert_between(last.energy, 0, first.energy);
         physim_world_destroy(world);
     }
+}
+
+TEST(a_spinning_jelly_keeps_its_spin) {
+    PhysimWorld *world = stage_world(PHYSIM_PRESET_GUARDED, 0);
+    const Soft jelly = stage_soft(world, soft_def_at(PHYSIM_SOFT_JELLY, 0, 0));
+    for (size_t i = 0; i < jelly.count; i++) {
+        const DVec place = place_of(world, jelly.particles[i]);
+        stage_throw(world, jelly.particles[i], 3 - 10 * place.y, 10 * place.x);
+    }
+    const Totals first = totals_of(world, 0);
+    stage_steps(world, 120);
+    const Totals last = totals_of(world, 0);
+    assert_near(dspin_size(last.angular_momentum) / dspin_size(first.angular_momentum), 1, 1e-3);
+    assert_between(last.energy / first.energy, 0.998, 1.0001);
+    physim_world_destroy(world);
 }
 
 // It slides at g·(sin θ − μ·cos θ), or not at all.
@@ -196,6 +209,7 @@ int main(void) {
         cmocka_unit_test(a_link_is_the_spring_that_it_is_given),
         cmocka_unit_test(a_balloon_keeps_its_volume_under_a_load),
         cmocka_unit_test(a_jelly_and_the_ball_that_hits_it_keep_their_momentum),
+        cmocka_unit_test(a_spinning_jelly_keeps_its_spin),
         cmocka_unit_test(a_jelly_holds_or_slides_as_coulomb_says),
         cmocka_unit_test(nothing_that_is_dropped_gains_energy),
         cmocka_unit_test(a_heavy_weight_on_a_rope_does_not_creep),

@@ -11,8 +11,7 @@ enum {
     PHRASE_SIZE = 2 * METHOD_TEXT_SIZE + 512,
 };
 
-static const char purpose[] =
-    "a deterministic 2D and 3D rigid-body simulator and benchmarking tool";
+static const char purpose[] = "a deterministic 2D and 3D physics simulator and benchmarking tool";
 
 static const char *const exit_statuses[] = {
     "fine",

@@ -66,7 +66,7 @@ static inline PointInertia add_point_inertia(PointInertia sum, double mass, DVec
 
 // A straight rope has no inertia about its length, and is lent a little.
 static inline DSpin spin_for_momentum(PointInertia inertia, DSpin momentum) {
-    const double least = 0x1p-10 * (inertia.x.x + inertia.y.y + inertia.z.z);
+    const double least = 0x1p-16 * (inertia.x.x + inertia.y.y + inertia.z.z);
     return mat3_times(mat3_inverse(mat3_add(inertia, mat3_diagonal((DVec){least, least, least}))),
                       momentum);
 }

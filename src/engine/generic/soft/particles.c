@@ -4,6 +4,11 @@ enum {
     DAMPING_LANE = 3,
 };
 
+// Rigid links have no damping of their own, and a rope of them would sway for ever. So all motion
+// that changes such a body's shape fades by this much a second, and by its `damping` (Müller and
+// others, "Position based dynamics").
+static const double least_settling = 1;
+
 static const Quad axes_only = {1, 1, 1, 0};
 
 static DVec anchor_of(const Scene *scene, SoftRun particles) {
@@ -121,53 +126,89 @@ static DVec end_place(const Fabrics *fabrics, uint32_t particle) {
     return dvec_from(quad_vec(fabrics->starts.at[particle] + fabrics->places.at[particle]));
 }
 
-// The rigid motion about `center` that has the drift's momenta.
-static Twist drift_velocity(const SoftIsland *island, uint32_t soft, DVec *center) {
+// For one that is live.
+static Vec end_velocity(const SoftIsland *island, uint32_t particle) {
     const Fabrics *fabrics = island->fabrics;
-    const SoftRun particles = island->scene->soft_bodies.at[soft].particles;
-    const Twist drift = fabrics->of.at[soft].drift;
-    double mass = 0;
-    DVec moment = {0};
-    FOR_EACH_IN (particles, i) {
-        mass += fabrics->masses.at[i];
-        moment = dvec_add_scaled(moment, fabrics->masses.at[i], end_place(fabrics, i));
+    const uint32_t body = island->scene->particles.at[particle];
+    if (island->jointed.count > 0 && fabrics->masses.at[particle] > 0 &&
+        island->scene->bodies.at[body].jointed) {
+        return packed_linear(island->velocities[island->plan->nodes.at[body].slot]);
     }
-    *center = dvec_divided(moment, mass);
-    PointInertia inertia = {0};
+    return quad_vec((fabrics->moves.at[particle] + particle_correction(fabrics, particle)) /
+                    island->pace.h);
+}
+
+// A soft body as if it were rigid, at the end of the step.
+typedef struct Bulk {
+    double mass;
+    DVec center; // from its anchor
+    PointInertia inertia;
+    Twist momentum; // about its anchor
+} Bulk;
+
+// A pin outweighs all the rest.
+static double bulk_mass(const SoftIsland *island, uint32_t particle, double pin_mass) {
+    const float own = island->fabrics->masses.at[particle];
+    return own > 0 ? own : live_particle(island->scene, particle) ? pin_mass : 0;
+}
+
+static Bulk bulk_of(const SoftIsland *island, SoftRun particles) {
+    const Fabrics *fabrics = island->fabrics;
+    double pin_mass = 0;
     FOR_EACH_IN (particles, i) {
-        inertia = add_point_inertia(inertia, fabrics->masses.at[i],
-                                    dvec_sub(end_place(fabrics, i), *center));
+        pin_mass += 0x1p10 * fabrics->masses.at[i];
     }
-    const DSpin own = dspin_sub(twist_angular(drift), dvec_cross(*center, twist_linear(drift)));
-    return twist_of(dvec_divided(twist_linear(drift), mass), spin_for_momentum(inertia, own));
+    Bulk bulk = {0};
+    FOR_EACH_IN (particles, i) {
+        const double mass = bulk_mass(island, i, pin_mass);
+        const DVec place = end_place(fabrics, i);
+        const DVec momentum =
+            mass > 0 ? dvec_scale(mass, dvec_from(end_velocity(island, i))) : (DVec){0};
+        bulk.mass += mass;
+        bulk.center = dvec_add_scaled(bulk.center, mass, place);
+        bulk.inertia = add_point_inertia(bulk.inertia, mass, place);
+        bulk.momentum = twist_add(bulk.momentum, twist_of(momentum, dvec_cross(place, momentum)));
+    }
+    bulk.center = dvec_divided(bulk.center, bulk.mass);
+    bulk.inertia = add_point_inertia(bulk.inertia, -bulk.mass, bulk.center);
+    return bulk;
+}
+
+// The rigid motion that has these momenta. Both are about its anchor.
+static Twist bulk_velocity(const Bulk *bulk, Twist momentum) {
+    const DSpin spin = spin_for_momentum(
+        bulk->inertia,
+        dspin_sub(twist_angular(momentum), dvec_cross(bulk->center, twist_linear(momentum))));
+    return twist_of(
+        dvec_sub(dvec_divided(twist_linear(momentum), bulk->mass), dspin_cross(spin, bulk->center)),
+        spin);
 }
 
 void store_particles(const SoftIsland *island, uint32_t soft) {
     const Scene *scene = island->scene;
     const Fabrics *fabrics = island->fabrics;
-    const bool free = fabrics->of.at[soft].free;
+    const Fabric *fabric = &fabrics->of.at[soft];
+    const SoftBody *record = &scene->soft_bodies.at[soft];
     const float max_speed = (float)scene->settings.method.max_speed;
-    DVec center = {0};
-    const Twist drift = free ? drift_velocity(island, soft, &center) : (Twist){0};
-    FOR_EACH_IN (scene->soft_bodies.at[soft].particles, i) {
-        const uint32_t body = scene->particles.at[i];
-        if (body == NONE || !node_is_dynamic(&island->plan->nodes.at[body])) {
+    const double rate = record->hz > 0 ? 0 : least_settling + record->damping;
+    const double kept = 1 / (1 + rate * scene->step.exact_dt);
+    Twist added = {0};
+    if (fabric->free || rate > 0) {
+        const Bulk bulk = bulk_of(island, record->particles);
+        added = bulk_velocity(
+            &bulk, twist_add_scaled(twist_scale(1 - kept, bulk.momentum), -1, fabric->drift));
+    }
+    FOR_EACH_IN (record->particles, i) {
+        if (fabrics->masses.at[i] == 0) {
             continue;
         }
-        const uint32_t slot = island->plan->nodes.at[body].slot;
-        Vec velocity = island->jointed.count > 0 && scene->bodies.at[body].jointed
-                           ? packed_linear(island->velocities[slot])
-                           : quad_vec((fabrics->moves.at[i] + particle_correction(fabrics, i)) /
-                                      island->pace.h);
-        if (free) {
-            const DVec arm = dvec_sub(end_place(fabrics, i), center);
-            velocity = vec_sub(
-                velocity,
-                vec_from(dvec_add(twist_linear(drift), dspin_cross(twist_angular(drift), arm))));
-        }
+        const DVec rigid =
+            dvec_add(twist_linear(added), dspin_cross(twist_angular(added), end_place(fabrics, i)));
+        Vec velocity = vec_from(dvec_add_scaled(rigid, kept, dvec_from(end_velocity(island, i))));
         if (max_speed > 0 && vec_length(velocity) > max_speed) {
             velocity = vec_scale(max_speed / vec_length(velocity), velocity);
         }
+        const uint32_t slot = island->plan->nodes.at[scene->particles.at[i]].slot;
         island->velocities[slot] = packed_of(velocity, (Spin){0}, 0);
         island->shifts[slot] = packed_of(quad_vec(fabrics->places.at[i]), (Spin){0}, 0);
     }
