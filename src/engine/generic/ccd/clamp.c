@@ -157,25 +157,34 @@ static Cast cast_of(Scene *scene, uint32_t body, Box targets, Worker *worker) {
                   .sweep = body_sweep(&scene->bodies.at[body], scene->shifts.at[body])};
 }
 
-// Gives the body a new way from the cast's time on. Returns false if it stops there, as it does at
-// the last impact that the method allows, and at a surface.
-static bool turn_aside(Cast *cast, ContactCluster *cluster, uint32_t impact) {
+static void take_new_way(const Cast *cast, uint32_t impact) {
     Scene *scene = cast->scene;
     const uint32_t body = cast->body;
-    const bool goes_on = impact < scene->settings.method.ccd_substeps && cast->hit[1] != NONE;
-    cast->sweep = sweep_from(&cast->sweep, cast->time);
-    if (goes_on) {
-        resolve_hit(cast, cluster);
-    } else {
-        cast->sweep.shift = (DVec){0};
-        cast->sweep.turn = (DSpin){0};
-        report_lost_time(scene, body, cast->sweep.center, cast->time, cast->worker);
-    }
     SCENE_PUSH(scene, cast->worker->waypoints,
                (Waypoint){body, impact, cast->time, sweep_pose(&cast->sweep, cast->sweep.start),
                           scene->step.end_velocities.at[body], cast->sweep.turn});
     scene->shifts.at[body] = redirected_shift(&scene->bodies.at[body], &cast->sweep);
-    return goes_on;
+}
+
+static void stop_cast(Cast *cast, uint32_t impact) {
+    cast->sweep = sweep_from(&cast->sweep, cast->time);
+    cast->sweep.shift = (DVec){0};
+    cast->sweep.turn = (DSpin){0};
+    report_lost_time(cast->scene, cast->body, cast->sweep.center, cast->time, cast->worker);
+    take_new_way(cast, impact);
+}
+
+// Gives the body a new way from the cast's time on. Returns false if it stops there, as it does at
+// the last impact that the method allows, and at a surface.
+static bool turn_aside(Cast *cast, ContactCluster *cluster, uint32_t impact) {
+    if (impact >= cast->scene->settings.method.ccd_substeps || cast->hit[1] == NONE) {
+        stop_cast(cast, impact);
+        return false;
+    }
+    cast->sweep = sweep_from(&cast->sweep, cast->time);
+    resolve_hit(cast, cluster);
+    take_new_way(cast, impact);
+    return true;
 }
 
 void clamp_body(Scene *scene, ContactCluster *cluster, uint32_t body, Box targets, Worker *worker) {
@@ -195,7 +204,7 @@ double first_impact_time(Scene *scene, uint32_t body, Worker *worker) {
 void stop_body(Scene *scene, uint32_t body, double time, Worker *worker) {
     Cast cast = cast_of(scene, body, EMPTY_BOX, worker);
     cast.time = time;
-    turn_aside(&cast, NULL, 1);
+    stop_cast(&cast, 1);
 }
 
 typedef struct Bullets {

@@ -33,9 +33,8 @@ static inline bool clamp_resolves_impacts(const PhysimMethod *method) {
 // Whether a body that is stopped holds back those pinned to it: see clamp_joints.h. In 2D it does
 // not, since that would change released hashes.
 static inline bool clamps_jointly(const Scene *scene) {
-    const PhysimMethod *method = &scene->settings.method;
-    return DIMENSIONS == 3 && method->ccd == PHYSIM_CCD_CLAMP && method->ccd_substeps == 1 &&
-           scene->active_joints.count > 0;
+    return DIMENSIONS == 3 && scene->settings.method.ccd == PHYSIM_CCD_CLAMP &&
+           scene->settings.method.ccd_substeps == 1 && scene->active_joints.count > 0;
 }
 
 // A bullet is cast only once all else has moved, which is too late to hold anything back.

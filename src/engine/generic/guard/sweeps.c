@@ -61,7 +61,7 @@ static bool stays_sunk(const Scene *scene, const Edge *edge, const SweptPair *pa
 static void sweep_edge(Region *region, const Edge *edge) {
     Scene *scene = region->scene;
     SweptPair pair;
-    Event event;
+    Event event = {0};
     pair.from = region->now;
     pair.to = 1;
     pair.laxity = 0;
