@@ -45,15 +45,22 @@ static void enter_body(const Scene *scene, uint32_t index, Ledger *ledger) {
     ledger->momentum = dvec_add_scaled(ledger->momentum, mass, dvec_from(packed_linear(velocity)));
 }
 
-// It keeps its momentum.
+// The share of a motion that is left once it has given up some of its energy.
+static float share_left(double energy, double taken) {
+    return taken <= 0 ? 1 : energy > taken ? (float)sqrt(1 - taken / energy) : 0;
+}
+
+// It keeps its momentum, unless even that is more than it can have been given.
 static void take_back(Scene *scene, const uint32_t *bodies, uint32_t count, const Ledger *ledger) {
     const DVec mean = dvec_divided(ledger->momentum, ledger->mass);
-    const double inner = ledger->kinetic - dvec_dot(mean, ledger->momentum) / 2;
-    const float lost = inner > ledger->gain ? (float)(1 - sqrt(1 - ledger->gain / inner)) : 1;
+    const double bulk = dvec_dot(mean, ledger->momentum) / 2;
+    const double inner = ledger->kinetic - bulk;
+    const PackedTwist flight = packed_of(vec_from(mean), (Spin){0}, 0);
+    const float inner_lost = 1 - share_left(inner, ledger->gain);
+    const float bulk_lost = 1 - share_left(bulk, ledger->gain - inner - least_gain * ledger->stake);
     for (uint32_t i = 0; i < count; i++) {
         PackedTwist *velocity = &scene->step.end_velocities.at[bodies[i]];
-        const PackedTwist own = packed_sub(*velocity, packed_of(vec_from(mean), (Spin){0}, 0));
-        *velocity = packed_sub(*velocity, packed_scale(lost, own));
+        *velocity = packed_sub(*velocity, packed_add(packed_scale(inner_lost, packed_sub(*velocity, flight)), packed_scale(bulk_lost, flight)));
     }
 }
 
