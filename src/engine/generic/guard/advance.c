@@ -91,6 +91,20 @@ static void calm_links(const Repair *repair, Twist *velocities) {
     }
 }
 
+// A coasting body goes on along the solver's path. That of a linkage which whirls is no guide.
+static void forget_whirling_paths(Cluster *cluster) {
+    Twist *paths = cluster_twists(cluster, PATH_BEFORE);
+    if (cluster_joint_spin(cluster, paths) * cluster->coasting_time <= most_coasting_turn) {
+        return;
+    }
+    for (uint32_t member = 1; member < cluster->members.count; member++) {
+        const Body *body = &cluster->scene->bodies.at[cluster->members.at[member].body];
+        if (body->jointed && !body->particle) {
+            paths[member] = cluster_twists(cluster, VELOCITY_BEFORE)[member];
+        }
+    }
+}
+
 // Finds the velocities after the impact, and the paths that keep the rows.
 static void plan_paths(Repair *repair) {
     Cluster *cluster = repair->cluster;
@@ -98,6 +112,7 @@ static void plan_paths(Repair *repair) {
     Twist *after = cluster_twists(cluster, VELOCITY_AFTER);
     set_effort(repair);
     recall_velocities(repair->region);
+    forget_whirling_paths(cluster);
     cluster_copy(cluster, after, before);
     if (repair->bouncing == BOUNCE_NONE) {
         calm_links(repair, after);
