@@ -3,123 +3,238 @@
 #include "guard/neighbors.h"
 #include "guard/policy.h"
 
-#include <stdlib.h>
-
 enum {
-    LEAST_SHARED_EVENTS = 16, // for each region
+    LEAST_SHARED_EVENTS = 16, // outside the largest region
 };
 
-static DVec island_place(const Commons *commons, uint32_t island) {
-    const Plan *plan = commons->plan;
-    return commons->scene->bodies.at[plan->slots.at[plan->islands.at[island].first_slot]].center;
+void division_free(Division *division, const PhysimAllocator *allocator) {
+    ARRAY_FREE(allocator, division->workloads);
+    ARRAY_FREE(allocator, division->ranking);
+    ARRAY_FREE(allocator, division->spare_keys);
 }
 
-static int by_place(const void *a, const void *b) {
-    const double first = ((const Workload *)a)->place;
-    const double second = ((const Workload *)b)->place;
-    return (first > second) - (first < second);
+// Until the regions are chosen, a claim names a workload.
+static uint32_t read_claim(const Commons *commons, uint32_t leader) {
+    return atomic_load_explicit(&commons->claims.at[leader], memory_order_relaxed);
 }
 
-// Counts each island's work in its `region`, and chooses the axis along which that is most spread.
-static uint64_t weigh_islands(Commons *commons, const EventQueue *events) {
-    const Plan *plan = commons->plan;
-    for (uint32_t i = 0; i < events->count; i++) {
-        const uint32_t *body = events->at[i].body;
-        if (node_is_dynamic(&plan->nodes.at[body[0]]) ||
-            node_is_dynamic(&plan->nodes.at[body[1]])) {
-            const uint32_t island = constraint_island(plan, body);
-            commons->islands.at[island].region += 1 + plan->islands.at[island].joint_count;
-        }
+static void write_claim(const Commons *commons, uint32_t leader, uint32_t claim) {
+    atomic_store_explicit(&commons->claims.at[leader], claim, memory_order_relaxed);
+}
+
+static bool stake_claim(Commons *commons, uint32_t leader, uint32_t claim) {
+    if (!SCENE_PUSH(commons->scene, commons->regions[0].claimed, leader)) {
+        return false;
     }
-    Box spread = EMPTY_BOX;
-    uint64_t total = 0;
-    for (uint32_t i = 0; i < commons->islands.count; i++) {
-        IslandPlan *island = &commons->islands.at[i];
-        island->region += island->redone ? plan->islands.at[i].body_count : 0;
-        total += island->region;
-        if (island->region > 0) {
-            spread = box_union(spread, box_at(island_place(commons, i), box_of_radius(0)));
-        }
-    }
-    const Vec size = vec_sub(spread.upper, spread.lower);
-    commons->axis = dvec_major_axis(dvec_from(size));
-    return total;
+    write_claim(commons, leader, claim);
+    return true;
 }
 
-static void assign_islands(Commons *commons) {
-    commons->region_count = commons->borders.count + 1;
-    for (uint32_t i = 0; i < commons->islands.count; i++) {
-        commons->islands.at[i].region = region_at(commons, island_place(commons, i));
+static uint32_t root_of(Workload *workloads, uint32_t index) {
+    while (workloads[index].parent != index) {
+        index = workloads[index].parent = workloads[workloads[index].parent].parent;
+    }
+    return index;
+}
+
+static void unite(Workload *workloads, uint32_t a, uint32_t b) {
+    a = root_of(workloads, a);
+    b = root_of(workloads, b);
+    if (a != b) {
+        workloads[a].work += workloads[b].work;
+        workloads[b].parent = a;
     }
 }
 
-// Cuts the world into slabs of about equal work, at the widest gap near each even share.
-void divide_world(Commons *commons, const EventQueue *events, WorkloadArray *workloads) {
+// Returns the body's workload, or NONE if it cannot be pushed or memory runs out.
+static uint32_t add_work(Commons *commons, Division *division, uint32_t body, uint32_t work) {
     Scene *scene = commons->scene;
-    const uint64_t total = weigh_islands(commons, events);
-    const uint64_t affordable = total / LEAST_SHARED_EVENTS;
-    const uint32_t wanted =
-        affordable < most_regions(scene) ? (uint32_t)affordable : most_regions(scene);
-    workloads->count = commons->borders.count = 0;
-    for (uint32_t i = 0; i < commons->islands.count && wanted > 1; i++) {
-        if (commons->islands.at[i].region > 0) {
-            SCENE_PUSH(scene, *workloads,
-                       (Workload){dvec_dot(island_place(commons, i), commons->axis),
-                                  commons->islands.at[i].region});
-        }
+    if (!body_is_dynamic(&scene->bodies.at[body])) {
+        return NONE;
     }
-    const Workload *loads = workloads->at;
-    if (workloads->count > 1) {
-        qsort(workloads->at, workloads->count, sizeof *loads, by_place);
+    const uint32_t leader = island_leader(commons, body);
+    const uint32_t next = division->workloads.count;
+    if (read_claim(commons, leader) == NONE &&
+        !(SCENE_PUSH(scene, division->workloads, (Workload){.leader = leader, .parent = next}) &&
+          stake_claim(commons, leader, next))) {
+        return NONE;
     }
-    uint64_t done = 0;
-    uint64_t last_share = 0;
-    double widest = 0;
-    for (uint32_t i = 0; i + 1 < workloads->count; i++) {
-        done += loads[i].work;
-        const uint64_t share = (2 * done * wanted / total + 1) / 2;
-        const double gap = loads[i + 1].place - loads[i].place;
-        if (share > 0 && share < wanted && (share != last_share || gap > widest)) {
-            commons->borders.count -= share == last_share;
-            SCENE_PUSH(scene, commons->borders, loads[i].place + gap / 2);
-            last_share = share;
-            widest = gap;
-        }
-    }
-    assign_islands(commons);
+    const uint32_t index = read_claim(commons, leader);
+    division->workloads.at[root_of(division->workloads.at, index)].work += work;
+    return index;
 }
 
-uint64_t region_work(const Region *region) {
+static void list_workloads(Commons *commons, const EventQueue *events, const IndexArray *redone,
+                           Division *division) {
+    const Plan *plan = commons->plan;
+    division->workloads.count = 0;
+    for (uint32_t i = 0; i < redone->count; i++) {
+        const Island *island = &plan->islands.at[redone->at[i]];
+        add_work(commons, division, plan->slots.at[island->first_slot],
+                 island->body_count + island->constraint_count);
+    }
+    for (uint32_t i = 0; i < events->count; i++) {
+        const Event *event = &events->at[i];
+        uint32_t own[2];
+        for (int side = 0; side < 2; side++) {
+            const Island *island = plan_island(plan, event->body[side]);
+            own[side] = add_work(commons, division, event->body[side],
+                                 1 + (island ? island->joint_count : 0));
+        }
+        if (own[0] != NONE && own[1] != NONE) {
+            unite(division->workloads.at, own[0], own[1]);
+        }
+    }
+}
+
+// A new interval is swept against all its neighbours, so an island with events claims those too.
+static void claim_neighbors(Commons *commons, Workload *workloads) {
+    const Scene *scene = commons->scene;
+    const PlanNode *nodes = commons->plan->nodes.at;
+    for (uint32_t i = 0; i < scene->pairs.count; i++) {
+        const Pair *pair = &scene->pairs.at[i];
+        const PlanNode *a = &nodes[pair->body[0]];
+        const PlanNode *b = &nodes[pair->body[1]];
+        if (pair->contact == PAIR_ENDED || !node_is_dynamic(a) || !node_is_dynamic(b) ||
+            a->island == b->island) {
+            continue;
+        }
+        for (int side = 0; side < 2; side++) {
+            const uint32_t leader = island_leader(commons, pair->body[side]);
+            const uint32_t own = read_claim(commons, leader);
+            if (own == NONE || workloads[own].leader != leader) {
+                continue;
+            }
+            const uint32_t other = island_leader(commons, pair->body[!side]);
+            if (read_claim(commons, other) == NONE) {
+                stake_claim(commons, other, own);
+            } else {
+                unite(workloads, own, read_claim(commons, other));
+            }
+        }
+    }
+}
+
+// Lists the roots by falling work. False if sharing them out would gain too little.
+static bool rank_workloads(Scene *scene, Division *division) {
+    uint64_t total = 0;
+    uint64_t most = 0;
+    division->ranking.count = 0;
+    for (uint32_t i = 0; i < division->workloads.count; i++) {
+        const Workload *workload = &division->workloads.at[i];
+        if (workload->parent == i) {
+            SCENE_PUSH(scene, division->ranking, key_of(~workload->work, i));
+            total += workload->work;
+            most = workload->work > most ? workload->work : most;
+        }
+    }
+    return total - most >= LEAST_SHARED_EVENTS + total / 8 && !scene_failed(scene) &&
+           scene_allocated(scene, sort_unique_keys(&scene->work.allocator, &division->ranking,
+                                                   &division->spare_keys));
+}
+
+void divide_world(Commons *commons, const EventQueue *events, const IndexArray *redone,
+                  Division *division) {
+    Scene *scene = commons->scene;
+    if (!SCENE_RESERVE(scene, commons->claims, scene->bodies.count)) {
+        return;
+    }
+    while (commons->claims.count < scene->bodies.count) {
+        atomic_init(&commons->claims.at[commons->claims.count++], NONE);
+    }
+    list_workloads(commons, events, redone, division);
+    if (!rank_workloads(scene, division)) {
+        return;
+    }
+    Workload *workloads = division->workloads.at;
+    claim_neighbors(commons, workloads);
+    if (!rank_workloads(scene, division)) {
+        return;
+    }
+    const uint32_t count = division->ranking.count;
+    commons->region_count = count < most_regions(scene) ? count : most_regions(scene);
+    for (uint32_t i = 0; i < count; i++) {
+        workloads[key_low(division->ranking.at[i])].region = i % commons->region_count;
+    }
+    for (uint32_t i = 0; i < commons->region_count; i++) {
+        commons->regions[i].heir = i;
+    }
+    const IndexArray *claimed = &commons->regions[0].claimed;
+    for (const uint32_t *leader = claimed->at; leader < claimed->at + claimed->count; leader++) {
+        write_claim(commons, *leader,
+                    workloads[root_of(workloads, read_claim(commons, *leader))].region);
+    }
+}
+
+static uint64_t region_work(const Region *region) {
     return region->cluster.problem.passes + MANIFOLD_WORK * region->counts[PHYSIM_COUNT_MANIFOLDS] +
            SWEEP_WORK * region->counts[PHYSIM_COUNT_CASTS];
 }
 
-static void swap_regions(Region *a, Region *b) {
-    const Region first = *a;
-    *a = *b;
-    *b = first;
-    b->index = a->index;
-    a->index = first.index;
+uint64_t regions_work(const Commons *commons) {
+    uint64_t work = 0;
+    for (uint32_t i = 0; i < commons->region_count; i++) {
+        work += region_work(&commons->regions[i]);
+    }
+    return work;
 }
 
-uint64_t join_regions(Commons *commons) {
+static uint32_t last_heir(const Region *regions, uint32_t index) {
+    while (regions[index].heir != index) {
+        index = regions[index].heir;
+    }
+    return index;
+}
+
+static void join_two(Region *regions, uint32_t a, uint32_t b) {
+    a = last_heir(regions, a);
+    b = last_heir(regions, b);
+    regions[a > b ? a : b].heir = a > b ? b : a;
+    regions[a].interfered = regions[b].interfered = true;
+}
+
+bool find_interference(Commons *commons) {
     Region *regions = commons->regions;
-    uint64_t wasted = 0;
-    restore_edges(commons);
-    commons->borders.count = 0;
+    bool any = false;
+    for (uint32_t a = 0; a < commons->region_count; a++) {
+        if (regions[a].has_rival) {
+            join_two(regions, a, regions[a].rival);
+            any = true;
+        }
+        for (uint32_t b = 0; b < a && regions[a].covers.count > 0; b++) {
+            if (covers_meet(&regions[a], &regions[b])) {
+                join_two(regions, a, b);
+                any = true;
+            }
+        }
+    }
+    return any;
+}
+
+uint64_t join_regions(Commons *commons, bool all) {
+    Region *regions = commons->regions;
     for (uint32_t i = 0; i < commons->region_count; i++) {
-        const bool joins_next = regions[i].joins_next;
+        if (all) {
+            join_two(regions, 0, i);
+        }
+        regions[i].heir = last_heir(regions, i);
+    }
+    restore_edges(commons);
+    uint64_t wasted = 0;
+    for (uint32_t i = 0; i < commons->region_count; i++) {
         if (regions[i].interfered) {
             wasted += region_work(&regions[i]);
             region_reset(&regions[i], true);
         }
-        if (!joins_next) {
-            swap_regions(&regions[commons->borders.count], &regions[i]);
-        }
-        if (!joins_next && i + 1 < commons->region_count) {
-            commons->borders.at[commons->borders.count++] = commons->borders.at[i];
+    }
+    return wasted;
+}
+
+void release_claims(Commons *commons) {
+    for (uint32_t i = 0; i < commons->region_count; i++) {
+        IndexArray *claimed = &commons->regions[i].claimed;
+        while (claimed->count > 0) {
+            write_claim(commons, claimed->at[--claimed->count], NONE);
         }
     }
-    assign_islands(commons);
-    return wasted;
 }

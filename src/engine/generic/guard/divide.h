@@ -3,25 +3,39 @@
 
 #include "guard/region.h"
 
-// There are more regions than threads, since the cost of each is hard to foresee.
+// There are far more regions than threads, since the cost of each is hard to foresee, and so that
+// little is lost when two interfere.
 static inline uint32_t most_regions(const Scene *scene) {
-    return scene->work.threads > 1 ? 4 * scene->work.threads : 1;
+    return scene->work.threads > 1 ? 2 * scene->work.threads + 60 : 1;
 }
 
-// An island with events.
+// An island with events. Those that are likely to meet are joined in a tree.
 typedef struct Workload {
-    double place;  // along the axis
-    uint32_t work; // in simple events
+    uint32_t leader, parent;
+    uint32_t work; // in simple events; a root has that of its tree
+    uint32_t region;
 } Workload;
 
-typedef ARRAY(Workload) WorkloadArray;
+typedef struct Division {
+    ARRAY(Workload) workloads;
+    KeyArray ranking, spare_keys;
+} Division;
 
-// Sets the borders and each island's region. `workloads` is scratch memory.
-void divide_world(Commons *commons, const EventQueue *events, WorkloadArray *workloads);
+void division_free(Division *division, const PhysimAllocator *allocator);
 
-// Undoes the regions that have interfered, and joins those that have with each other. Returns the
-// work that is thrown away.
-uint64_t join_regions(Commons *commons);
+// Gives the regions their first claims, the one with most work first.
+void divide_world(Commons *commons, const EventQueue *events, const IndexArray *redone,
+                  Division *division);
 
-// Of what a region has done, in passes over a row.
-uint64_t region_work(const Region *region);
+// Stops any two regions whose pieces have strayed near each other. Returns whether any has
+// interfered, in that way or another.
+bool find_interference(Commons *commons);
+
+// Undoes the regions that have interfered, and joins those that have with each other, or else all.
+// Returns the work that is thrown away.
+uint64_t join_regions(Commons *commons, bool all);
+
+void release_claims(Commons *commons);
+
+// Of what the regions have done, in passes over a row.
+uint64_t regions_work(const Commons *commons);

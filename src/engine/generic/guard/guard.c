@@ -21,7 +21,6 @@
 #include <string.h>
 
 enum {
-    MOST_ROUNDS = 3,   // of joining regions, after which all are joined
     LONGEST_WAIT = 16, // in steps, before dividing the world is tried again
 };
 
@@ -36,7 +35,9 @@ const Foresight *guard_foresight(void) {
 struct Guard {
     Commons commons;
     EventQueue first_events;
-    WorkloadArray workloads;
+    IndexArray redone; // islands
+    Division division;
+    _Atomic uint32_t next_region; // to be taken by a thread
     uint32_t wait, next_wait;
     Region regions[];
 };
@@ -48,12 +49,13 @@ void guard_free(Guard *guard, const Scene *scene) {
     Commons *commons = &guard->commons;
     RawArray *arrays[] = {&commons->islands.raw,        &commons->trajectory_of.raw,
                           &commons->first_edge.raw,     &commons->cover_of.raw,
-                          &commons->edges.raw,          &commons->borders.raw,
+                          &commons->edges.raw,          &commons->claims.raw,
                           &commons->interval_boxes.raw, &guard->first_events.raw,
-                          &guard->workloads.raw,        &commons->account_of.raw};
+                          &commons->account_of.raw,     &guard->redone.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(&scene->work.allocator, arrays[i]);
     }
+    division_free(&guard->division, &scene->work.allocator);
     for (uint32_t i = 0; i < most_regions(scene); i++) {
         region_free(&guard->regions[i], &scene->work.allocator);
     }
@@ -87,13 +89,17 @@ static bool fill_with_none(Scene *scene, IndexArray *array, uint32_t count) {
     return true;
 }
 
-static bool is_worth_redoing(const Commons *commons, uint32_t body) {
-    const uint32_t island = commons->plan->nodes.at[body].island;
-    return commons->islands.at[island].size <= REWOUND_PARTS &&
-           !commons->plan->islands.at[island].soft;
+static void list_redone(Guard *guard) {
+    const Commons *commons = &guard->commons;
+    guard->redone.count = 0;
+    for (uint32_t i = 0; i < commons->islands.count; i++) {
+        if (commons->islands.at[i].redone) {
+            SCENE_PUSH(commons->scene, guard->redone, i);
+        }
+    }
 }
 
-// A joint that the solver has left astray is an event. An island that is no larger than what an
+// A joint that the solver has left astray is an event. An island that costs no more than what an
 // event may take back is solved again instead, which outdates the event.
 static void mend_joint(Guard *guard, const NotedJoint *noted) {
     Scene *scene = guard->commons.scene;
@@ -108,7 +114,7 @@ static void mend_joint(Guard *guard, const NotedJoint *noted) {
                        : noted->error <= allowed_joint_error(scene, deep, island->joints_size)) {
         return;
     }
-    island->redone |= is_worth_redoing(&guard->commons, body);
+    island->redone |= island->cheap;
     SCENE_PUSH(scene, guard->first_events, (Event){.body = {body, body}, .piece = {NONE, NONE}});
 }
 
@@ -123,8 +129,7 @@ static void mend_tumbles(Guard *guard, const Event *event) {
                     commons->scene->step.exact_dt >
                 most_joint_turn &&
             node_is_dynamic(node)) {
-            commons->islands.at[node->island].redone |=
-                is_worth_redoing(commons, event->body[side]);
+            commons->islands.at[node->island].redone |= commons->islands.at[node->island].cheap;
         }
     }
 }
@@ -167,30 +172,30 @@ static void collect_first_events(Guard *guard) {
 
 static void begin_region(const Guard *guard, Region *region) {
     const Commons *commons = &guard->commons;
-    const Scene *scene = region->scene;
-    for (uint32_t i = 0; i < commons->islands.count && !region_has_stopped(region); i++) {
-        const IslandPlan *island = &commons->islands.at[i];
-        if (island->redone && (commons->region_count == 1 || island->region == region->index)) {
-            redo_island(region, i);
+    const Plan *plan = commons->plan;
+    for (uint32_t i = 0; i < guard->redone.count && !region_has_stopped(region); i++) {
+        const uint32_t island = guard->redone.at[i];
+        if (body_region(commons, plan->slots.at[plan->islands.at[island].first_slot]) == region) {
+            redo_island(region, island);
         }
     }
     for (uint32_t i = 0; i < guard->first_events.count; i++) {
         const Event *event = &guard->first_events.at[i];
-        const bool dynamic[2] = {body_is_dynamic(&scene->bodies.at[event->body[0]]),
-                                 body_is_dynamic(&scene->bodies.at[event->body[1]])};
-        if (body_region(commons, event->body[!dynamic[0]]) == region->index &&
-            region_owns(region, event->body[dynamic[1]])) {
+        const bool first = body_is_dynamic(&region->scene->bodies.at[event->body[0]]);
+        if (body_region(commons, event->body[!first]) == region) {
             queue_push(region->scene, &region->queue, *event);
         }
     }
 }
 
+// Each thread takes the next region, whatever part of the range it was given.
 static void repair_regions(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    (void)worker;
+    (void)begin, (void)end, (void)worker;
     Guard *guard = context;
-    for (uint32_t i = begin; i < end; i++) {
+    for (uint32_t i = guard->next_region++; i < guard->commons.region_count;
+         i = guard->next_region++) {
         Region *region = &guard->regions[i];
-        if (!region->begun) {
+        if (!region->begun && region->heir == i) {
             region->begun = true;
             begin_region(guard, region);
             repair_region(region);
@@ -200,31 +205,15 @@ static void repair_regions(void *context, uint32_t begin, uint32_t end, uint32_t
 
 static void reset_regions(Commons *commons) {
     unlink_edges(commons);
+    release_claims(commons);
     for (uint32_t i = 0; i < commons->region_count; i++) {
         region_reset(&commons->regions[i], false);
     }
 }
 
-static bool any_interfered(const Commons *commons) {
-    bool any = false;
-    for (uint32_t a = 0; a < commons->region_count; a++) {
-        for (uint32_t b = 0; b < a; b++) {
-            if (covers_meet(&commons->regions[a], &commons->regions[b])) {
-                regions_interfere(commons, a, b);
-            }
-        }
-        any |= commons->regions[a].interfered;
-    }
-    return any;
-}
-
 // Where dividing the world wastes much, it is not tried again for some steps.
 static void plan_wait(Guard *guard, uint64_t wasted) {
-    uint64_t kept = 0;
-    for (uint32_t i = 0; i < guard->commons.region_count; i++) {
-        kept += region_work(&guard->regions[i]);
-    }
-    const bool lost = 2 * wasted > kept;
+    const bool lost = wasted > regions_work(&guard->commons);
     guard->wait = lost ? guard->next_wait : 0;
     guard->next_wait = guard->wait < LONGEST_WAIT / 2 ? 2 * guard->wait + lost : LONGEST_WAIT;
 }
@@ -232,25 +221,24 @@ static void plan_wait(Guard *guard, uint64_t wasted) {
 static void repair_world(Guard *guard) {
     Commons *commons = &guard->commons;
     Scene *scene = commons->scene;
+    list_redone(guard);
     if (guard->wait > 0) {
         guard->wait--;
     } else if (scene->work.threads > 1 && !scene->fabrics) {
-        divide_world(commons, &guard->first_events, &guard->workloads);
+        divide_world(commons, &guard->first_events, &guard->redone, &guard->division);
     }
-    if (!link_pairs(commons)) {
+    if (scene_failed(scene) || !link_pairs(commons)) {
         return;
     }
     const bool divided = commons->region_count > 1;
     uint64_t wasted = 0;
-    for (int round = 1;; round++) {
-        pool_run(scene->work.pool, repair_regions, guard, commons->region_count, 1);
-        if (scene_failed(scene) || !any_interfered(commons)) {
+    for (;;) {
+        guard->next_region = 0;
+        pool_run(scene->work.pool, repair_regions, guard, divided ? scene->work.threads : 1, 1);
+        if (scene_failed(scene) || !find_interference(commons)) {
             break;
         }
-        if (round == MOST_ROUNDS) {
-            regions_interfere(commons, 0, commons->region_count - 1);
-        }
-        wasted += join_regions(commons);
+        wasted += join_regions(commons, wasted > regions_work(commons));
     }
     if (divided) {
         plan_wait(guard, wasted);
@@ -344,7 +332,7 @@ static void commit_region(Scene *scene, const Region *region) {
 static void commit_world(Guard *guard) {
     Scene *scene = guard->commons.scene;
     keep_engagements(guard);
-    remember_costs(&guard->commons);
+    remember_costs(&guard->commons, &guard->redone);
     for (uint32_t i = 0; i < guard->commons.region_count; i++) {
         wake_changed(scene, &guard->regions[i]);
     }

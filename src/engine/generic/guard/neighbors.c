@@ -81,7 +81,7 @@ void restore_edges(Commons *commons) {
             continue;
         }
         const uint32_t body = pair->body[!body_is_dynamic(&scene->bodies.at[pair->body[0]])];
-        if (commons->regions[body_region(commons, body)].interfered) {
+        if (body_region(commons, body)->interfered) {
             edge->engaged = engaged;
             edge->struck = false;
             edge->cluster = 0;
@@ -134,6 +134,7 @@ void cover_piece(Region *region, uint32_t piece, Box needed) {
         return;
     }
     if (*cover == NONE) {
+        region->strayed = region->covers.count > 0 ? region->strayed : EMPTY_BOX;
         if (!SCENE_PUSH(scene, region->covers, (Cover){EMPTY_BOX, EMPTY_BOX, piece})) {
             return;
         }
@@ -141,6 +142,7 @@ void cover_piece(Region *region, uint32_t piece, Box needed) {
     }
     const Box box = region->covers.at[*cover].box = fatten(scene, piece, needed, (Vec){0});
     region->covers.at[*cover].visited = box_union(region->covers.at[*cover].visited, box);
+    region->strayed = box_union(region->strayed, box);
     if (!find_new_neighbors(region, piece, box)) {
         return;
     }
@@ -162,13 +164,12 @@ void cover_piece(Region *region, uint32_t piece, Box needed) {
 }
 
 bool covers_meet(const Region *a, const Region *b) {
-    Box all = EMPTY_BOX;
-    for (uint32_t k = 0; k < b->covers.count; k++) {
-        all = box_union(all, b->covers.at[k].visited);
+    if (b->covers.count == 0 || !box_overlaps(a->strayed, b->strayed)) {
+        return false;
     }
     for (uint32_t i = 0; i < a->covers.count; i++) {
         const Box own = a->covers.at[i].visited;
-        for (uint32_t k = 0; k < b->covers.count && box_overlaps(own, all); k++) {
+        for (uint32_t k = 0; k < b->covers.count && box_overlaps(own, b->strayed); k++) {
             if (box_overlaps(own, b->covers.at[k].visited)) {
                 return true;
             }

@@ -219,7 +219,7 @@ static inline uint64_t rigid_allowance(const Island *island) {
     return 500000 + UINT64_C(300) * (island->body_count + CONTACT_WORK * island->constraint_count);
 }
 
-// A rigid solve that turns out to cost more than a chain's is remembered by its bodies. Their
+// A rigid step that turns out to cost more than a chain's is remembered by its bodies. Their
 // dearness counts the doublings of that cost, in the steps that it takes to fade.
 enum {
     CHAIN_WORK = 400, // for each body

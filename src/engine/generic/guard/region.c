@@ -9,7 +9,7 @@ void region_free(Region *region, const PhysimAllocator *allocator) {
         &region->drivers.raw,      &region->keys.raw,         &region->known_keys.raw,
         &region->spare_keys.raw,   &region->waypoints.raw,    &region->events.raw,
         &region->saved_forces.raw, &region->blows.raw,        &region->accounts.raw,
-        &region->couples.raw};
+        &region->couples.raw,      &region->claimed.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(allocator, arrays[i]);
     }
@@ -29,7 +29,7 @@ void region_reset(Region *region, bool undo) {
     }
     region->begun = false;
     region->interfered = false;
-    region->joins_next = false;
+    region->has_rival = false;
     for (uint32_t i = 0; i < region->accounts.count; i++) {
         commons->account_of.at[region->accounts.at[i].item] = NONE;
     }
@@ -43,38 +43,31 @@ void region_reset(Region *region, bool undo) {
     memset(region->counts, 0, sizeof region->counts);
 }
 
-uint32_t region_at(const Commons *commons, DVec point) {
-    uint32_t region = 0;
-    while (region + 1 < commons->region_count &&
-           dvec_dot(point, commons->axis) > commons->borders.at[region]) {
-        region++;
-    }
-    return region;
-}
-
-uint32_t body_region(const Commons *commons, uint32_t body) {
+Region *body_region(const Commons *commons, uint32_t body) {
     if (commons->region_count == 1) {
-        return 0;
+        return commons->regions;
     }
-    const PlanNode *node = &commons->plan->nodes.at[body];
-    return node_is_dynamic(node) ? commons->islands.at[node->island].region
-                                 : region_at(commons, commons->scene->bodies.at[body].center);
+    const uint32_t claim = commons->claims.at[island_leader(commons, body)];
+    return &commons->regions[commons->regions[claim].heir];
 }
 
-void regions_interfere(const Commons *commons, uint32_t a, uint32_t b) {
-    const uint32_t last = a > b ? a : b;
-    for (uint32_t i = a < b ? a : b; i <= last; i++) {
-        atomic_store_explicit(&commons->regions[i].interfered, true, memory_order_relaxed);
-        if (i < last) {
-            atomic_store_explicit(&commons->regions[i].joins_next, true, memory_order_relaxed);
+bool claim_body(Region *region, uint32_t body) {
+    const Commons *commons = region->commons;
+    const uint32_t leader = island_leader(commons, body);
+    uint32_t claim = atomic_load_explicit(&commons->claims.at[leader], memory_order_relaxed);
+    if (claim == NONE) {
+        if (!SCENE_PUSH(region->scene, region->claimed, leader)) {
+            return false;
+        }
+        if (atomic_compare_exchange_strong(&commons->claims.at[leader], &claim, region->index)) {
+            return true;
         }
     }
-}
-
-bool region_owns(Region *region, uint32_t body) {
-    const uint32_t owner = body_region(region->commons, body);
-    if (owner != region->index) {
-        regions_interfere(region->commons, owner, region->index);
+    const uint32_t owner = commons->regions[claim].heir;
+    if (owner != region->index && !region->has_rival) {
+        region->has_rival = true;
+        region->rival = owner;
+        region->interfered = commons->regions[owner].interfered = true;
     }
     return owner == region->index;
 }

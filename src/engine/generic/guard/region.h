@@ -81,12 +81,12 @@ typedef struct Account {
 typedef struct IslandPlan {
     uint32_t size, joints_size; // of a solve of it, and of its joints alone
     float laxity;
-    float work;  // of redoing it, for each body
     float error; // in metres, at `worst`
     uint32_t worst;
-    uint32_t region; // that owns it
-    bool rough;      // its velocities within the step are unknown
-    bool redone;     // the solver's answer is to be thrown away
+    bool cheap;     // enough to be solved again for any event that it would help
+    bool rough;     // its velocities within the step are unknown
+    bool redone;    // the solver's answer is to be thrown away
+    bool abandoned; // but solving it again took too much work
 } IslandPlan;
 
 // What all regions share. Each writes only the entries of its own bodies and pieces.
@@ -101,8 +101,7 @@ typedef struct Commons {
     ARRAY(Box) interval_boxes; // by piece: what its interval covers, if that is not the solver's
     ARRAY(Edge) edges;         // by pair
     uint32_t region_count;
-    DVec axis;             // along which the world is divided among the regions
-    ARRAY(double) borders; // between them
+    ARRAY(_Atomic uint32_t) claims; // by island_leader(): the first region to need it, or NONE
 } Commons;
 
 typedef struct Region {
@@ -110,8 +109,12 @@ typedef struct Region {
     Scene *scene;
     uint32_t index;
     bool begun;
-    _Atomic bool interfered; // it has come near another region, or lies between two that have
-    _Atomic bool joins_next; // the next is among those
+    _Atomic bool interfered; // it and another region have come near each other
+    bool has_rival;
+    uint32_t rival;     // the first whose claim it has met
+    uint32_t heir;      // the region that it has been joined to, or itself
+    IndexArray claimed; // the leaders whose claims it is to release
+    Box strayed;        // holds its covers, if it has any
     double now;
     EventQueue queue;
     ARRAY(Trajectory) trajectories;
@@ -143,16 +146,21 @@ static inline bool region_has_stopped(const Region *region) {
            atomic_load_explicit(&region->interfered, memory_order_relaxed);
 }
 
-uint32_t region_at(const Commons *commons, DVec point);
+// The body that stands for a dynamic body's island. One that sleeps stands for itself.
+static inline uint32_t island_leader(const Commons *commons, uint32_t body) {
+    const Island *island = plan_island(commons->plan, body);
+    return island ? commons->plan->slots.at[island->first_slot] : body;
+}
 
-// Of a dynamic body.
-uint32_t body_region(const Commons *commons, uint32_t body);
+// Of a dynamic body that has been claimed.
+Region *body_region(const Commons *commons, uint32_t body);
 
-// Stops two regions, and all between them.
-void regions_interfere(const Commons *commons, uint32_t a, uint32_t b);
+bool claim_body(Region *region, uint32_t body);
 
-// For a dynamic body. If it is another region's, they interfere.
-bool region_owns(Region *region, uint32_t body);
+// For a dynamic body, which it claims if none has. If it is another region's, they interfere.
+static inline bool region_owns(Region *region, uint32_t body) {
+    return region->commons->region_count == 1 || claim_body(region, body);
+}
 
 // NULL if the body has none.
 static inline Trajectory *find_trajectory(const Region *region, uint32_t body) {

@@ -162,7 +162,7 @@ void redo_island(Region *region, uint32_t index) {
     const Event event = {.body = {bodies[0], bodies[0]}, .piece = {NONE, NONE}};
     Repair repair = repair_of(region, &event, rigid_allowance(island));
     const bool done = plan_repair(&repair);
-    plan->work = done ? (float)region->cluster.problem.work / (float)island->body_count : INFINITY;
+    plan->abandoned = !done;
     if (done) {
         give_intervals(&repair);
         sweep_cluster(region);

@@ -127,7 +127,7 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
                             .rough = true};
     }
     if (island->constraint_count == 0) {
-        return plan;
+        return (IslandPlan){.cheap = true};
     }
     Quad sums = quad_of(0);
     const Quad *residuals = review->residuals + island->first_slot;
@@ -158,8 +158,10 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     const uint32_t links =
         island->constraint_count - island->anchored_count - (uint32_t)sums[RESIDUAL_IDLE];
     const uint32_t loops = links >= island->body_count ? links + 1 - island->body_count : 0;
-    plan.redone = error > tolerated_error * rigid_cost(island->body_count, loops, drives) *
-                              cost_of_dearness(dearness, island->body_count);
+    const double surcharge = cost_of_dearness(dearness, island->body_count);
+    plan.redone =
+        error > tolerated_error * rigid_cost(island->body_count, loops, drives) * surcharge;
+    plan.cheap = plan.size * surcharge <= REWOUND_PARTS;
     plan.rough = error > rough_error;
     plan.worst = bodies[worst];
     plan.error = (float)error * body_core_depth(scene, &scene->bodies.at[plan.worst]);
@@ -190,13 +192,26 @@ uint32_t review_islands(Commons *commons, const Solver *solver) {
     return review.redone;
 }
 
-void remember_costs(const Commons *commons) {
-    for (uint32_t i = 0; i < commons->islands.count; i++) {
-        const Island *island = &commons->plan->islands.at[i];
-        const uint8_t dearness = dearness_of(commons->islands.at[i].work);
-        for (uint32_t k = 0; k < island->body_count && commons->islands.at[i].redone; k++) {
-            commons->scene->bodies.at[commons->plan->slots.at[island->first_slot + k]].dearness =
-                dearness;
+// For each body, in all of the step's intervals and events.
+static float island_work(const Commons *commons, const Island *island, const uint32_t *bodies) {
+    const Region *region = body_region(commons, bodies[0]);
+    float spent = 0;
+    for (uint32_t i = 0; i < island->body_count; i++) {
+        const Trajectory *trajectory = find_trajectory(region, bodies[i]);
+        spent += trajectory ? trajectory->spent : 0;
+    }
+    return spent * body_budget(island) / (float)island->body_count;
+}
+
+void remember_costs(const Commons *commons, const IndexArray *redone) {
+    for (uint32_t i = 0; i < redone->count; i++) {
+        const Island *island = &commons->plan->islands.at[redone->at[i]];
+        const uint32_t *bodies = commons->plan->slots.at + island->first_slot;
+        const uint8_t dearness = commons->islands.at[redone->at[i]].abandoned
+                                     ? MOST_DEARNESS
+                                     : dearness_of(island_work(commons, island, bodies));
+        for (uint32_t k = 0; k < island->body_count; k++) {
+            commons->scene->bodies.at[bodies[k]].dearness = dearness;
         }
     }
 }

@@ -13,7 +13,7 @@
 uint32_t review_islands(Commons *commons, const Solver *solver);
 
 // Has bodies remember what their rigid solves cost.
-void remember_costs(const Commons *commons);
+void remember_costs(const Commons *commons, const IndexArray *redone);
 
 // A motor that is turning keeps its bodies awake, however slow it is.
 void keep_motors_awake(Scene *scene);

@@ -5,12 +5,16 @@
 enum {
     MOST_ACTIVE_SETS =
         DIMENSIONS == 2 ? 8 : 16, // a disc of friction has its direction to settle too
+    MOST_IDLE_ROUNDS = 3,         // in a row, after which the sets are taken to cycle
 };
 
 // The share by which a bound of friction may be off, and the growth of the residual that shows
 // that the active sets are lost.
 static const double friction_slack = 0.02;
 static const double divergence = 100;
+
+// A round is idle unless it brings the residual down to this share of the least so far.
+static const double progress = 0.9;
 
 static bool is_movable(const Problem *problem, uint32_t body) {
     return problem->weights.at[body].linear > 0;
@@ -165,14 +169,18 @@ static double choose_active_set(Problem *problem, const Twist *velocities, doubl
 bool solve_by_active_sets(Problem *problem, Twist *velocities, double tolerance) {
     const double first = choose_active_set(problem, velocities, tolerance, true);
     double residual = first;
+    double least = INFINITY;
+    int idle = 0;
     for (int round = 0; residual > tolerance; round++) {
-        if (round == MOST_ACTIVE_SETS || problem->work > problem->most_work ||
-            (round > 1 && residual > divergence * first)) {
+        if (round == MOST_ACTIVE_SETS || idle == MOST_IDLE_ROUNDS ||
+            problem->work > problem->most_work || (round > 1 && residual > divergence * first)) {
             return false;
         }
         newton_direction(problem);
         newton_advance(problem, velocities, 1);
         residual = choose_active_set(problem, velocities, tolerance, false);
+        idle = residual < progress * least ? 0 : idle + 1;
+        least = dmin(residual, least);
     }
     return true;
 }
