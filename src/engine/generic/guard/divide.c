@@ -4,7 +4,7 @@
 #include "guard/policy.h"
 
 enum {
-    LEAST_SHARED_EVENTS = 16, // outside the largest region
+    LEAST_SHARED_WORK = 32, // outside the largest region
 };
 
 void division_free(Division *division, const PhysimAllocator *allocator) {
@@ -47,12 +47,12 @@ static void unite(Workload *workloads, uint32_t a, uint32_t b) {
 }
 
 // Returns the body's workload, or NONE if it cannot be pushed or memory runs out.
-static uint32_t add_work(Commons *commons, Division *division, uint32_t body, uint32_t work) {
+static uint32_t add_work(Commons *commons, Division *division, uint32_t body) {
     Scene *scene = commons->scene;
     if (!body_is_dynamic(&scene->bodies.at[body])) {
         return NONE;
     }
-    const uint32_t leader = island_leader(commons, body);
+    const uint32_t leader = claim_leader(commons, body);
     const uint32_t next = division->workloads.count;
     if (read_claim(commons, leader) == NONE &&
         !(SCENE_PUSH(scene, division->workloads, (Workload){.leader = leader, .parent = next}) &&
@@ -60,34 +60,42 @@ static uint32_t add_work(Commons *commons, Division *division, uint32_t body, ui
         return NONE;
     }
     const uint32_t index = read_claim(commons, leader);
-    division->workloads.at[root_of(division->workloads.at, index)].work += work;
+    division->workloads.at[root_of(division->workloads.at, index)].work++;
     return index;
 }
 
+static void add_shared_work(Commons *commons, Division *division, uint32_t a, uint32_t b) {
+    const uint32_t first = add_work(commons, division, a);
+    const uint32_t second = add_work(commons, division, b);
+    if (first != NONE && second != NONE) {
+        unite(division->workloads.at, first, second);
+    }
+}
+
+// Every body that is sure to be in some cluster.
 static void list_workloads(Commons *commons, const EventQueue *events, const IndexArray *redone,
                            Division *division) {
-    const Plan *plan = commons->plan;
+    const Scene *scene = commons->scene;
     division->workloads.count = 0;
     for (uint32_t i = 0; i < redone->count; i++) {
-        const Island *island = &plan->islands.at[redone->at[i]];
-        add_work(commons, division, plan->slots.at[island->first_slot],
-                 island->body_count + island->constraint_count);
+        const Island *island = &commons->plan->islands.at[redone->at[i]];
+        const uint32_t *bodies = commons->plan->slots.at + island->first_slot;
+        for (uint32_t k = 0; k < island->body_count; k++) {
+            add_shared_work(commons, division, bodies[0], bodies[k]);
+        }
     }
     for (uint32_t i = 0; i < events->count; i++) {
-        const Event *event = &events->at[i];
-        uint32_t own[2];
-        for (int side = 0; side < 2; side++) {
-            const Island *island = plan_island(plan, event->body[side]);
-            own[side] = add_work(commons, division, event->body[side],
-                                 1 + (island ? island->joint_count : 0));
-        }
-        if (own[0] != NONE && own[1] != NONE) {
-            unite(division->workloads.at, own[0], own[1]);
+        add_shared_work(commons, division, events->at[i].body[0], events->at[i].body[1]);
+    }
+    for (uint32_t i = 0; i < division->workloads.count; i++) {
+        const uint32_t body = division->workloads.at[i].leader;
+        FOR_EACH_JOINT (scene, body, joint) {
+            add_shared_work(commons, division, body, joint_other(&scene->joints.at[joint], body));
         }
     }
 }
 
-// A new interval is swept against all its neighbours, so an island with events claims those too.
+// A new interval is swept against all its neighbours, so a body with events claims those too.
 static void claim_neighbors(Commons *commons, Workload *workloads) {
     const Scene *scene = commons->scene;
     const PlanNode *nodes = commons->plan->nodes.at;
@@ -96,16 +104,16 @@ static void claim_neighbors(Commons *commons, Workload *workloads) {
         const PlanNode *a = &nodes[pair->body[0]];
         const PlanNode *b = &nodes[pair->body[1]];
         if (pair->contact == PAIR_ENDED || !node_is_dynamic(a) || !node_is_dynamic(b) ||
-            a->island == b->island) {
+            (a->island == b->island && commons->plan->islands.at[a->island].joint_count == 0)) {
             continue;
         }
         for (int side = 0; side < 2; side++) {
-            const uint32_t leader = island_leader(commons, pair->body[side]);
+            const uint32_t leader = claim_leader(commons, pair->body[side]);
             const uint32_t own = read_claim(commons, leader);
             if (own == NONE || workloads[own].leader != leader) {
                 continue;
             }
-            const uint32_t other = island_leader(commons, pair->body[!side]);
+            const uint32_t other = claim_leader(commons, pair->body[!side]);
             if (read_claim(commons, other) == NONE) {
                 stake_claim(commons, other, own);
             } else {
@@ -128,7 +136,7 @@ static bool rank_workloads(Scene *scene, Division *division) {
             most = workload->work > most ? workload->work : most;
         }
     }
-    return total - most >= LEAST_SHARED_EVENTS + total / 8 && !scene_failed(scene) &&
+    return total - most >= LEAST_SHARED_WORK + total / 8 && !scene_failed(scene) &&
            scene_allocated(scene, sort_unique_keys(&scene->work.allocator, &division->ranking,
                                                    &division->spare_keys));
 }

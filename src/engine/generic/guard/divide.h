@@ -9,10 +9,10 @@ static inline uint32_t most_regions(const Scene *scene) {
     return scene->work.threads > 1 ? 2 * scene->work.threads + 60 : 1;
 }
 
-// An island with events. Those that are likely to meet are joined in a tree.
+// A pile or a body with events. Those that are likely to meet are joined in a tree.
 typedef struct Workload {
     uint32_t leader, parent;
-    uint32_t work; // in simple events; a root has that of its tree
+    uint32_t work; // roughly, in members of clusters; a root has that of its tree
     uint32_t region;
 } Workload;
 

@@ -117,10 +117,13 @@ static bool enlist_cohort(Region *region, uint32_t member, uint32_t room) {
     for (uint32_t i = 0; own.cohort != NONE || (island && i < island->body_count); i++) {
         mate = own.cohort == NONE ? region->commons->plan->slots.at[island->first_slot + i]
                                   : find_trajectory(region, mate)->next_mate;
-        const Trajectory *other = find_trajectory(region, mate);
         if (own.cohort != NONE && mate == own.body) {
             break;
         }
+        if (!region_owns(region, mate)) {
+            return false;
+        }
+        const Trajectory *other = find_trajectory(region, mate);
         if (i > room || (other && (other->cohort != own.cohort || other->coasting))) {
             link_members(region, known);
             return false;

@@ -47,13 +47,13 @@ Region *body_region(const Commons *commons, uint32_t body) {
     if (commons->region_count == 1) {
         return commons->regions;
     }
-    const uint32_t claim = commons->claims.at[island_leader(commons, body)];
+    const uint32_t claim = commons->claims.at[claim_leader(commons, body)];
     return &commons->regions[commons->regions[claim].heir];
 }
 
 bool claim_body(Region *region, uint32_t body) {
     const Commons *commons = region->commons;
-    const uint32_t leader = island_leader(commons, body);
+    const uint32_t leader = claim_leader(commons, body);
     uint32_t claim = atomic_load_explicit(&commons->claims.at[leader], memory_order_relaxed);
     if (claim == NONE) {
         if (!SCENE_PUSH(region->scene, region->claimed, leader)) {

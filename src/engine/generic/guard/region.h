@@ -101,7 +101,7 @@ typedef struct Commons {
     ARRAY(Box) interval_boxes; // by piece: what its interval covers, if that is not the solver's
     ARRAY(Edge) edges;         // by pair
     uint32_t region_count;
-    ARRAY(_Atomic uint32_t) claims; // by island_leader(): the first region to need it, or NONE
+    ARRAY(_Atomic uint32_t) claims; // by claim_leader(): the first region to need it, or NONE
 } Commons;
 
 typedef struct Region {
@@ -146,10 +146,11 @@ static inline bool region_has_stopped(const Region *region) {
            atomic_load_explicit(&region->interfered, memory_order_relaxed);
 }
 
-// The body that stands for a dynamic body's island. One that sleeps stands for itself.
-static inline uint32_t island_leader(const Commons *commons, uint32_t body) {
+// The body whose claim goes for a dynamic one. A blow spreads through a pile, which is therefore
+// claimed whole, but seldom from one linkage to the next.
+static inline uint32_t claim_leader(const Commons *commons, uint32_t body) {
     const Island *island = plan_island(commons->plan, body);
-    return island ? commons->plan->slots.at[island->first_slot] : body;
+    return island && island->joint_count == 0 ? commons->plan->slots.at[island->first_slot] : body;
 }
 
 // Of a dynamic body that has been claimed.

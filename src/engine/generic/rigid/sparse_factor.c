@@ -10,7 +10,8 @@ typedef union Freedoms {
 } Freedoms;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a variable.
-#define EACH_IN(i, first, end) _Pragma("GCC unroll 6") for (int i = first; i < end; i++)
+#define EACH_IN(i, first, end)                                                                     \
+    _Pragma("GCC unroll 6") for (int i = first, i##_end = end; i < i##_end; i++)
 #define EACH_FREEDOM(i) EACH_IN (i, 0, FREEDOMS)
 
 static inline double freedoms_dot(const double a[FREEDOMS], const double b[FREEDOMS]) {
@@ -31,18 +32,45 @@ static inline SparseBlock transposed(const SparseBlock *block) {
     return result;
 }
 
-// A row times a block, as a sum of whole rows, which the compiler can keep in vector registers.
-static inline Freedoms row_times(const double row[FREEDOMS], const SparseBlock *block) {
-    Freedoms sum;
-    EACH_FREEDOM (j) {
+// Only the lower triangle of a diagonal block is read. Its rows are rounded up to whole pairs,
+// which fill a vector register.
+static inline int row_length(int row, bool diagonal) {
+    return diagonal && (row | 1) < FREEDOMS ? (row | 1) + 1 : FREEDOMS;
+}
+
+// The start of a row times a block, as a sum of the block's rows.
+static inline Freedoms row_times(const double row[FREEDOMS], const SparseBlock *block, int length) {
+    Freedoms sum = {.at = {0}};
+    EACH_IN (j, 0, length) {
         sum.at[j] = row[0] * block->at[0][j];
     }
     EACH_IN (k, 1, FREEDOMS) {
-        EACH_FREEDOM (j) {
+        EACH_IN (j, 0, length) {
             sum.at[j] += row[k] * block->at[k][j];
         }
     }
     return sum;
+}
+
+__attribute__((always_inline)) static inline void subtract_product(SparseBlock *restrict block,
+                                                                   const SparseBlock *left,
+                                                                   const SparseBlock *right,
+                                                                   bool diagonal) {
+    EACH_FREEDOM (i) {
+        const Freedoms product = row_times(left->at[i], right, row_length(i, diagonal));
+        EACH_IN (j, 0, row_length(i, diagonal)) {
+            block->at[i][j] -= product.at[j];
+        }
+    }
+}
+
+__attribute__((always_inline)) static inline void add_outer(SparseBlock *block, Freedoms left,
+                                                            Freedoms right, bool diagonal) {
+    EACH_FREEDOM (i) {
+        EACH_IN (j, 0, row_length(i, diagonal)) {
+            block->at[i][j] += left.at[i] * right.at[j];
+        }
+    }
 }
 
 static inline Twist block_times(const SparseBlock *block, Twist twist) {
@@ -79,21 +107,17 @@ void sparse_add_outer(SparseMatrix *matrix, double scale, const uint32_t *nodes,
     for (uint32_t a = 0; a < count; a++) {
         const uint32_t column = matrix->nodes.at[nodes[a]].rank;
         const Freedoms right = {twist_scale(scale, parts[a])};
+        add_outer(&matrix->blocks.at[matrix->starts.at[column]], (Freedoms){parts[a]}, right, true);
         for (uint32_t b = 0; b < count; b++) {
             const uint32_t row = matrix->nodes.at[nodes[b]].rank;
-            if (row < column) {
+            if (row <= column) {
                 continue;
             }
             uint32_t place = matrix->starts.at[column];
             while (matrix->ranks.at[place] != row) {
                 place++;
             }
-            const Freedoms left = {parts[b]};
-            EACH_FREEDOM (i) {
-                EACH_FREEDOM (j) {
-                    matrix->blocks.at[place].at[i][j] += left.at[i] * right.at[j];
-                }
-            }
+            add_outer(&matrix->blocks.at[place], (Freedoms){parts[b]}, right, false);
         }
     }
 }
@@ -134,7 +158,7 @@ void sparse_factor(SparseMatrix *matrix) {
         const SparseBlock divisor = transposed(&inverse);
         for (uint32_t a = starts[rank] + 1; a < end; a++) {
             EACH_FREEDOM (i) {
-                const Freedoms row = row_times(blocks[a].at[i], &divisor);
+                const Freedoms row = row_times(blocks[a].at[i], &divisor, FREEDOMS);
                 memcpy(blocks[a].at[i], row.at, sizeof row.at);
             }
         }
@@ -142,16 +166,12 @@ void sparse_factor(SparseMatrix *matrix) {
         for (uint32_t a = starts[rank] + 1; a < end; a++) {
             const SparseBlock right = transposed(&blocks[a]);
             uint32_t place = starts[ranks[a]];
-            for (uint32_t b = a; b < end; b++) {
+            subtract_product(&blocks[place], &blocks[a], &right, true);
+            for (uint32_t b = a + 1; b < end; b++) {
                 while (ranks[place] != ranks[b]) {
                     place++;
                 }
-                EACH_FREEDOM (i) {
-                    const Freedoms product = row_times(blocks[b].at[i], &right);
-                    EACH_FREEDOM (j) {
-                        blocks[place].at[i][j] -= product.at[j];
-                    }
-                }
+                subtract_product(&blocks[place], &blocks[b], &right, false);
             }
         }
     }
