@@ -49,6 +49,7 @@ cat >"$tmp/skirmish.json" <<'END'
     "shapes": [{"type": "circle", "radius": 0.05, "density": 20, "restitution": 0.6}]}]}
 END
 exits 0 physim determinism "$tmp/skirmish.json" --threads 1,2,3,8
+exits 0 physim determinism tests/run/linkages.json --threads 1,2,3,8
 
 # Balls have no skin, and one that is thinner than the skin of what it strikes is still a solid.
 cat >"$tmp/grit.json" <<'END'
@@ -87,6 +88,19 @@ cat >"$tmp/kept.json" <<'END'
             {"body": "wheel", "step": "all", "omega": [-30.03, -29.97]}]}
 END
 exits 0 physim run "$tmp/kept.json"
+
+# A ball on a rod keeps its speed through elastic bounces, wherever they fall in its intervals.
+cat >"$tmp/clapper.json" <<'END'
+{"parameters": {"speed": 37}, "steps": 600, "gravity": [0, 0], "sleep": false,
+ "bodies": [
+   {"type": "static", "shapes": [{"type": "box", "size": [0.1, 1], "center": [0, -1], "friction": 0}]},
+   {"name": "ball", "position": [0, 1], "velocity": ["speed", 0],
+    "shapes": [{"type": "circle", "radius": 0.1, "restitution": 1}]}],
+ "joints": [{"type": "distance", "b": "ball", "anchor_a": [0, 0], "anchor_b": [0, 0], "length": 1}],
+ "expect": [{"body": "ball", "speed": ["0.995 * speed", "1.005 * speed"]}]}
+END
+exits 0 physim sweep "$tmp/clapper.json" --vary speed=3.7,11,37,110 --json
+holds '[.rows[].status] | length == 4 and all(. == "passed")'
 
 # A slight bounce is not lost when the step ends just as the ball arrives.
 cat >"$tmp/tap.json" <<'END'

@@ -98,8 +98,9 @@ enum {
 typedef enum MemberTwist {
     VELOCITY_BEFORE, // the impact
     VELOCITY_AFTER,
-    VELOCITY_AT_END, // of the new interval
-    PATH_BEFORE,     // the velocity of its path, which adds a pseudo-velocity to the real one
+    VELOCITY_AT_END,   // of the new interval
+    VELOCITY_HALF_WAY, // through it, if it is integrated
+    PATH_BEFORE,       // the velocity of its path, which adds a pseudo-velocity to the real one
     PATH_AFTER,
     PATH_PUSHED, // that, and what takes it out of overlaps
     LAG,         // a change of pose that the new interval is to make up

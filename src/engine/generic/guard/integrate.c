@@ -212,7 +212,7 @@ void integrate_second_half(Cluster *cluster, double time) {
             constraint_set(row, 0, 0, INFINITY);
         }
     }
-    Twist *path = cluster_twists(cluster, TWIST_BEST);
+    Twist *path = cluster_twists(cluster, VELOCITY_HALF_WAY);
     cluster_copy(cluster, path, velocities);
     cluster_turn_contacts(cluster, velocities, time);
     cluster_move_joints(cluster, cluster_twists(cluster, PATH_PUSHED), time);

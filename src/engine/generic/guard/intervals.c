@@ -45,6 +45,16 @@ static void change_final_velocity(Trajectory *trajectory, Twist velocity) {
     trajectory->interval.pseudo = twist_sub(trajectory->interval.pseudo, change);
 }
 
+static Twist bulge_of(const Repair *repair, uint32_t member, Twist last) {
+    const Cluster *cluster = repair->cluster;
+    if (!repair->integrated ||
+        !cluster->scene->bodies.at[cluster->members.at[member].body].jointed) {
+        return (Twist){0};
+    }
+    return twist_sub(cluster_twists(cluster, VELOCITY_HALF_WAY)[member],
+                     twist_lerp(cluster_twists(cluster, VELOCITY_AFTER)[member], last, 0.5));
+}
+
 // An interval that ends early has done its pushing out by then, and an integrated one its bending.
 static void give_interval(const Repair *repair, uint32_t member, Twist velocity, double end) {
     Region *region = repair->region;
@@ -70,6 +80,7 @@ static void give_interval(const Repair *repair, uint32_t member, Twist velocity,
         region, trajectory, own->pose, cluster_twists(cluster, PATH_PUSHED)[member],
         (Interval){.end = end,
                    .velocity = {cluster_twists(cluster, VELOCITY_AFTER)[member], velocity},
+                   .bulge = bulge_of(repair, member, velocity),
                    .lag = cluster_twists(cluster, LAG)[member],
                    .pseudo = pseudo});
 }

@@ -120,7 +120,10 @@ static Twist present_velocity(const Region *region, const Member *member,
     const Body *body = &region->scene->bodies.at[member->body];
     const double length = interval->end - interval->sweep.start;
     const double share = length > 0 ? (region->now - interval->sweep.start) / length : 1;
-    const Twist even = twist_lerp(interval->velocity[0], interval->velocity[1], share);
+    // A Bézier curve, since a straight line between a swinging link's velocities cuts its speed.
+    const Twist even =
+        twist_add_scaled(twist_lerp(interval->velocity[0], interval->velocity[1], share),
+                         2 * share * (1 - share), interval->bulge);
     if (!body_can_tumble(body) || length <= 0) {
         return even;
     }

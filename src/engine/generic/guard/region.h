@@ -17,6 +17,7 @@ typedef struct Interval {
     BodySweep sweep;
     double end;
     Twist velocity[2]; // at its start and its end
+    Twist bulge;       // what the velocity of its middle has over the mean of those
     Twist lag;         // how far its true path starts from its chord
     Twist pseudo;      // what the path's velocity has over the real one, push-out aside
 } Interval;
