@@ -47,8 +47,7 @@ static void change_final_velocity(Trajectory *trajectory, Twist velocity) {
 
 static Twist bulge_of(const Repair *repair, uint32_t member, Twist last) {
     const Cluster *cluster = repair->cluster;
-    if (!repair->integrated ||
-        !cluster->scene->bodies.at[cluster->members.at[member].body].jointed) {
+    if (!repair->integrated || cluster->joints.count == 0) {
         return (Twist){0};
     }
     return twist_sub(cluster_twists(cluster, VELOCITY_HALF_WAY)[member],

@@ -225,6 +225,8 @@ enum {
     CHAIN_WORK = 400, // for each body
     STEPS_PER_DOUBLING = 8,
     MOST_DEARNESS = 96, // that of a solve that was given up
+    // Most of a dear step goes on friction and impacts, which an island in flight has left behind.
+    FLIGHT_DISCOUNT = 4 * STEPS_PER_DOUBLING,
 };
 
 static inline uint8_t dearness_of(float work) {
@@ -237,10 +239,13 @@ static inline uint8_t dearness_of(float work) {
 }
 
 // One hard step among a few bodies says little of the next, and trying again risks little.
-static inline double cost_of_dearness(uint32_t dearness, uint32_t bodies) {
+static inline double cost_of_dearness(uint32_t dearness, const Island *island) {
+    if (island->anchored_count == 0) {
+        dearness = dearness > FLIGHT_DISCOUNT ? dearness - FLIGHT_DISCOUNT : 0;
+    }
     return dmin((1U << dearness / STEPS_PER_DOUBLING) *
                     (1 + (double)(dearness % STEPS_PER_DOUBLING) / STEPS_PER_DOUBLING),
-                1 + (double)bodies * bodies / 8);
+                1 + (double)island->body_count * island->body_count / 8);
 }
 
 // --- Events

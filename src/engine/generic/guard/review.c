@@ -158,7 +158,7 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     const uint32_t links =
         island->constraint_count - island->anchored_count - (uint32_t)sums[RESIDUAL_IDLE];
     const uint32_t loops = links >= island->body_count ? links + 1 - island->body_count : 0;
-    const double surcharge = cost_of_dearness(dearness, island->body_count);
+    const double surcharge = cost_of_dearness(dearness, island);
     plan.redone =
         error > tolerated_error * rigid_cost(island->body_count, loops, drives) * surcharge;
     plan.cheap = plan.size * surcharge <= REWOUND_PARTS;
