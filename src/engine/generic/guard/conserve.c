@@ -112,7 +112,8 @@ static double turning_energy(const CohortTotals *totals, DSpin spin) {
     return dspin_dot(dtensor_times(totals->inertia, spin), spin) / 2;
 }
 
-static Projection projection_of(const CohortTotals *totals) {
+// For an interval that is this share of the step.
+static Projection projection_of(const CohortTotals *totals, double share) {
     Projection projection = {.scale = 1};
     if (!totals->twisted) {
         projection.spin = dtensor_solve(totals->inertia, totals->momentum);
@@ -123,7 +124,7 @@ static Projection projection_of(const CohortTotals *totals) {
     const double new_turning = turning_energy(totals, projection.new_spin);
     const double inner = dmax(totals->energy - turning, 0);
     const double excess = totals->excess_energy + new_turning - turning;
-    const double allowed = most_interval_gain * totals->energy;
+    const double allowed = most_step_gain * share * totals->energy;
     if (totals->driven || (totals->lossy && excess <= allowed)) {
         return projection;
     }
@@ -139,7 +140,7 @@ static Projection projection_of(const CohortTotals *totals) {
 
 static void project_member(Cluster *cluster, uint32_t member, double time,
                            const CohortTotals *totals) {
-    const Projection projection = projection_of(totals);
+    const Projection projection = projection_of(totals, time / cluster->scene->step.exact_dt);
     const DVec arm = dvec_sub(end_center(cluster, member, time), totals->center[1]);
     const DSpin change = dspin_sub(projection.new_spin, projection.spin);
     Twist *end = &cluster_twists(cluster, VELOCITY_AT_END)[member];

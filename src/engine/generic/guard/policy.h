@@ -337,11 +337,11 @@ static const double shortest_spring_interval = 0x1p-4;
 static const double shortest_tension_interval = 0x1p-8;
 static const double shortest_interval = 0x1p-16;
 
-// The share of its energy that a cohort with friction may gain in an interval, since the next ones
-// give that back. One with none keeps its energy exactly, as far as it can be given this share
-// more.
-static const double most_interval_gain = 0x1p-8;
-static const double most_restored_energy = 0x1p-4;
+// The share of its energy that a cohort with friction may gain in a step, since the next ones give
+// that back. One with none keeps its energy exactly, as far as it can be given this share more,
+// which is enough for the crack of a whip.
+static const double most_step_gain = 0x1p-8;
+static const double most_restored_energy = 0x1p-1;
 
 // An island in flight whose angular momentum changes by this share has an error of one core depth.
 static const double momentum_per_error = 0x1p-9;
