@@ -27,15 +27,4 @@ void division_free(Division *division, const PhysimAllocator *allocator);
 void divide_world(Commons *commons, const EventQueue *events, const IndexArray *redone,
                   Division *division);
 
-// Stops any two regions whose pieces have strayed near each other. Returns whether any has
-// interfered, in that way or another.
-bool find_interference(Commons *commons);
-
-// Undoes the regions that have interfered, and joins those that have with each other, or else all.
-// Returns the work that is thrown away.
-uint64_t join_regions(Commons *commons, bool all);
-
 void release_claims(Commons *commons);
-
-// Of what the regions have done, in passes over a row.
-uint64_t regions_work(const Commons *commons);

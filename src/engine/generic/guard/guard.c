@@ -10,6 +10,7 @@
 #include "guard/divide.h"
 #include "guard/neighbors.h"
 #include "guard/policy.h"
+#include "guard/rejoin.h"
 #include "guard/repair.h"
 #include "guard/review.h"
 #include "guard/scan.h"

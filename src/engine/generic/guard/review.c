@@ -120,7 +120,7 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     const uint32_t *bodies = review->commons->plan->slots.at + island->first_slot;
     IslandPlan plan = {0};
     const uint32_t dearness = update_bodies(scene, island, bodies);
-    if (island->soft) { // links are no rows, so it can be neither solved again nor taken back
+    if (island->soft) { // links are not rows, so it can be neither solved again nor taken back
         return (IslandPlan){.size = island->constraint_count,
                             .joints_size = island->joint_count,
                             .laxity = laxity_of(island->constraint_count, 0),
