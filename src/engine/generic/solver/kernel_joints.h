@@ -13,8 +13,9 @@
 // An impulse that balanced on the last sub-step's arms has a stray torque on the new ones. Where
 // that alone would turn a body far, as when a light link whips round under load, it would feed on
 // itself, and less of the impulse is kept.
-KERNEL void temper_warm_start(JointLanes *j, JointKind kind, const MotionPair *v, float h) {
-    const float most_stray_turn = 1;
+KERNEL void temper_warm_start(JointLanes *j, JointKind kind, const MotionPair *v,
+                              const Tuning *tuning) {
+    const float scale = tuning->h * tuning->h / tuning->most_stray_turn;
     Wide load = WIDE_ZERO;
     for (uint32_t i = 0; i < linear_row_count(kind); i++) {
         load += wide_abs(j->impulse[FORCE_RIGID + i]);
@@ -22,14 +23,13 @@ KERNEL void temper_warm_start(JointLanes *j, JointKind kind, const MotionPair *v
     if (joint_slides(kind) || kind == JOINT_ROPE) {
         load += j->impulse[FORCE_LOWER] + j->impulse[FORCE_UPPER];
     }
-    Wide stray = (h * h / most_stray_turn) * load *
-                 stray_turning(&j->bodies, &j->frame, joint_slides(kind), v);
+    Wide stray = scale * load * stray_turning(&j->bodies, &j->frame, joint_slides(kind), v);
     if (ANGLE_ROWS_TURN && angle_row_count(kind) > 0) {
         Motion twist = MOTION_ZERO;
         FOR_EACH_ROW (i, linear_row_count(kind), rigid_row_count(kind)) {
             twist = add_reaction(twist, &j->rows.rigid[i], true, j->impulse[FORCE_RIGID + i]);
         }
-        stray += (h * h / most_stray_turn) * stray_twisting(&j->bodies, motion_angular(twist), v);
+        stray += scale * stray_twisting(&j->bodies, motion_angular(twist), v);
     }
     if (mask_any(stray > 1.0F)) {
         const Wide kept = 1.0F / wide_max(stray, wide_of(1));
@@ -50,7 +50,7 @@ KERNEL Wide passive_impulse(const JointLanes *j, JointKind kind, uint32_t row) {
 
 KERNEL void warm_joints(const View *view, JointLanes *j, JointKind kind) {
     MotionPair v = gather(view->velocities, &j->bodies);
-    temper_warm_start(j, kind, &v, view->tuning.h);
+    temper_warm_start(j, kind, &v, &view->tuning);
     Push push = {.v = &v, .bodies = &j->bodies};
     FOR_EACH_ROW (i, 0, rigid_row_count(kind)) {
         push_row(&push, rigid_row(&j->rows, kind, i), j->impulse[FORCE_RIGID + i]);

@@ -65,7 +65,8 @@ typedef struct Tuning {
     float inverse_dt;
     Softness contact, anchored_contact, joint, limit;
     float slop, push_speed, correction, restitution_threshold;
-    float warm_start; // 1 or 0
+    float warm_start;      // 1 or 0
+    float most_stray_turn; // that a joint's warm start may cause in a sub-step, in radians
     bool soft, block, discrete_limits, guarded;
     bool surfaces;  // some contact may have a surface speed or a rolling resistance
     bool projected; // poses changed after the last relaxing pass

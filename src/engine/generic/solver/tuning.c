@@ -35,6 +35,7 @@ static Schedule schedule_of(const Scene *scene, const PhysimMethod *method, cons
                        .correction = (float)method->correction,
                        .restitution_threshold = scene->settings.restitution_threshold,
                        .warm_start = method->warm_start ? 1 : 0,
+                       .most_stray_turn = 1,
                        .soft = soft,
                        .block = ngs && method->block_solver,
                        .discrete_limits = method->limits == PHYSIM_LIMITS_DISCRETE,
@@ -63,7 +64,11 @@ Schedule schedule_for(const Scene *scene, const Alarms *alarms) {
 
 Schedule soft_island_schedule(const Scene *scene, const Alarms *alarms, uint32_t substeps) {
     PhysimMethod method = soft_island_method(scene);
-    method.joint_hz *= (double)substeps / method.substeps;
+    const double division = (double)substeps / method.substeps;
+    method.joint_hz *= division;
     method.substeps = substeps;
-    return schedule_of(scene, &method, alarms);
+    Schedule schedule = schedule_of(scene, &method, alarms);
+    // A steady stray torque turns a body by the square of the time.
+    schedule.tuning.most_stray_turn /= (float)(division * division);
+    return schedule;
 }
