@@ -106,6 +106,7 @@ static void add_motion(const Cluster *cluster, uint32_t member, Twist half_way, 
 typedef struct Projection {
     DSpin spin, new_spin; // Ω
     double scale;         // of u
+    double flight_scale;  // of its centre's velocity
 } Projection;
 
 static double turning_energy(const CohortTotals *totals, DSpin spin) {
@@ -114,7 +115,7 @@ static double turning_energy(const CohortTotals *totals, DSpin spin) {
 
 // For an interval that is this share of the step.
 static Projection projection_of(const CohortTotals *totals, double share) {
-    Projection projection = {.scale = 1};
+    Projection projection = {.scale = 1, .flight_scale = 1};
     if (!totals->twisted) {
         projection.spin = dtensor_solve(totals->inertia, totals->momentum);
         projection.new_spin =
@@ -135,6 +136,11 @@ static Projection projection_of(const CohortTotals *totals, double share) {
         projection.new_spin =
             dspin_scale(sqrt(dmax(1 - (excess - inner) / new_turning, 0)), projection.new_spin);
     }
+    // Only what holds it can have thrown it as a whole.
+    const double flight = totals->mass * dvec_dot(totals->velocity, totals->velocity) / 2;
+    if (excess - inner > allowed && totals->twisted && flight > 0) {
+        projection.flight_scale = sqrt(dmax(1 - (excess - inner) / flight, 0));
+    }
     return projection;
 }
 
@@ -147,7 +153,9 @@ static void project_member(Cluster *cluster, uint32_t member, double time,
     const Twist rest = twist_sub(twist_sub(*end, twist_along(totals->velocity)),
                                  twist_of(dspin_cross(projection.spin, arm), projection.spin));
     *end = twist_add(twist_add_scaled(*end, projection.scale - 1, rest),
-                     twist_of(dspin_cross(change, arm), change));
+                     twist_of(dvec_add_scaled(dspin_cross(change, arm), projection.flight_scale - 1,
+                                              totals->velocity),
+                              change));
 }
 
 void conserve(Cluster *cluster, const Twist *half_way, double time) {

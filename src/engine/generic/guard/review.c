@@ -84,8 +84,9 @@ static double momentum_error(const Scene *scene, const uint32_t *bodies, uint32_
     return dspin_size(error) / (stake + 1e-30);
 }
 
-// The solver's contacts keep the inertia that a jointed body began the step with, so on one that
-// tumbles fast they can add energy. Returns the farthest that any strays from a steady turn.
+// The solver turns a jointed body by sub-steps, and its contacts keep the inertia that it began
+// with, so one that tumbles fast can gain energy. Returns the farthest that any strays from a
+// steady turn.
 static double tumbling_error(const Scene *scene, const uint32_t *bodies, uint32_t count) {
     double error = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -149,7 +150,7 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     if (island->joint_count > 0 && island->anchored_count == 0) {
         error += momentum_error(scene, bodies, island->body_count) / momentum_per_error;
     }
-    if (island->joint_count > 0 && island->constraint_count > island->joint_count) {
+    if (island->joint_count > 0) {
         error += tumbling_error(scene, bodies, island->body_count);
     }
     if (sums[RESIDUAL_STRAIN] > 0) {
