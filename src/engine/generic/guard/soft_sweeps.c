@@ -13,6 +13,21 @@ static bool is_lasting(const SweptCouple *swept, float allowed, Nearness *nearne
     return maxf(nearness->separation, last) < -allowed && nearness->separation > -swept->deep;
 }
 
+// A couple that is in touch at either end of the solver's step went along curves, and only its
+// chords sink in between. Pushing those out would stretch the links, and spoil a trampoline's
+// bounce.
+static bool only_strays(const Scene *scene, const SweptCouple *swept, SweepDepths depths) {
+    Nearness nearness;
+    encounter_at(&swept->encounter, 1, depths.allowed, &nearness);
+    const float last = nearness.separation;
+    encounter_at(&swept->encounter, 0, depths.allowed, &nearness);
+    if (last < -depths.allowed || minf(nearness.separation, last) > depths.allowed) {
+        return false;
+    }
+    depths.allowed = allowed_overlap(scene, swept->deep, INFINITY, 0);
+    return sweep_encounter(&swept->encounter, 0, 1, depths, &nearness) == NO_IMPACT;
+}
+
 // The `first` sweep is of the solver's paths.
 static void find_event(Region *region, CoupleName name, bool first) {
     Scene *scene = region->scene;
@@ -33,6 +48,8 @@ static void find_event(Region *region, CoupleName name, bool first) {
     if (first && time == NO_IMPACT && nearness.separation < -allowed &&
         is_lasting(&swept, allowed, &nearness)) {
         time = 0;
+    } else if (first && time != NO_IMPACT && only_strays(scene, &swept, depths)) {
+        return;
     }
     if (time == NO_IMPACT || is_passing_piece(scene, name, &swept.encounter, &nearness)) {
         return;
