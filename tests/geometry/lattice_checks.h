@@ -138,7 +138,8 @@ static inline uint32_t check_jelly(const DVec *vertices, uint32_t count, double 
     assert_cells_do_not_overlap(&lattice);
     // Euler's formula for a ball, which a side that was shared badly would break.
     const uint32_t sides = (CELL_CORNERS * lattice.cells.count + lattice.facets.count) / 2;
-    assert_int_equal(points + (DIMENSIONS - 2) * (sides - 2 * (size_t)lattice.cells.count) + lattice.cells.count,
+    assert_int_equal(points + (DIMENSIONS - 2) * (sides - 2 * (size_t)lattice.cells.count) +
+                         lattice.cells.count,
                      lattice.links.count + 1);
     discard(lattice);
     return (uint32_t)points;

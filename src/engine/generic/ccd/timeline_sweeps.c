@@ -135,7 +135,7 @@ static void sweep_member(Timeline *timeline, uint32_t member) {
             const uint32_t pieces[2] = {piece < other ? piece : other,
                                         piece < other ? other : piece};
             release_if_gone(timeline, pieces);
-            Event event;
+            Event event = {0};
             if (!(fellow < member && cluster->members[fellow].redirected) &&
                 sweep_pieces(timeline, pieces, &scene->scratch.workers[0], &event)) {
                 queue_push(scene, &timeline->queue, event);
@@ -199,7 +199,7 @@ static void scan_pairs(void *context, uint32_t begin, uint32_t end, uint32_t wor
             const uint32_t lane = lowest_bit(lanes);
             const Pair *pair = &scene->pairs.at[first + lane];
             const uint32_t *piece = pair->piece;
-            Event event;
+            Event event = {0};
             if (!is_forgiven(timeline, pair, gap[lane], approach[lane]) &&
                 sweep_pieces(timeline, piece, worker, &event)) {
                 SCENE_PUSH(scene, worker->found, key_of(piece[0], piece[1]));
@@ -223,7 +223,7 @@ void timeline_sweep(Timeline *timeline) {
     for (uint32_t i = 0; i < scene->scratch.keys.count; i++) {
         const uint32_t pieces[2] = {key_high(scene->scratch.keys.at[i]),
                                     key_low(scene->scratch.keys.at[i])};
-        Event event;
+        Event event = {0};
         if (sweep_pieces(timeline, pieces, &scene->scratch.workers[0], &event)) {
             queue_push(scene, &timeline->queue, event);
         }

@@ -197,11 +197,12 @@ uint32_t review_islands(Commons *commons, const Solver *solver) {
 static float island_work(const Commons *commons, const Island *island, const uint32_t *bodies) {
     const Region *region = body_region(commons, bodies[0]);
     float spent = 0;
+    const float budget = body_budget(island);
     for (uint32_t i = 0; i < island->body_count; i++) {
         const Trajectory *trajectory = find_trajectory(region, bodies[i]);
         spent += trajectory ? trajectory->spent : 0;
     }
-    return spent * body_budget(island) / (float)island->body_count;
+    return spent * budget / (float)island->body_count;
 }
 
 void remember_costs(const Commons *commons, const IndexArray *redone) {

@@ -9,9 +9,10 @@ typedef union Freedoms {
     double at[FREEDOMS];
 } Freedoms;
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a variable.
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a variable.
 #define EACH_IN(i, first, end)                                                                     \
     _Pragma("GCC unroll 6") for (int i = first, i##_end = end; i < i##_end; i++)
+// NOLINTEND(bugprone-macro-parentheses)
 #define EACH_FREEDOM(i) EACH_IN (i, 0, FREEDOMS)
 
 static inline double freedoms_dot(const double a[FREEDOMS], const double b[FREEDOMS]) {

@@ -60,7 +60,9 @@ static void take_back(Scene *scene, const uint32_t *bodies, uint32_t count, cons
     const float bulk_lost = 1 - share_left(bulk, ledger->gain - inner - least_gain * ledger->stake);
     for (uint32_t i = 0; i < count; i++) {
         PackedTwist *velocity = &scene->step.end_velocities.at[bodies[i]];
-        *velocity = packed_sub(*velocity, packed_add(packed_scale(inner_lost, packed_sub(*velocity, flight)), packed_scale(bulk_lost, flight)));
+        *velocity = packed_sub(*velocity,
+                               packed_add(packed_scale(inner_lost, packed_sub(*velocity, flight)),
+                                          packed_scale(bulk_lost, flight)));
     }
 }
 

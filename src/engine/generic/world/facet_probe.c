@@ -31,7 +31,8 @@ typedef struct Sieve {
 static bool sift(void *context, uint32_t soft, uint32_t facet) {
     (void)soft;
     const Sieve *sieve = context;
-    return !box_overlaps(sieve->box, facet_bounds(sieve->scene, facet)) || sieve->visit(sieve->context, facet);
+    return !box_overlaps(sieve->box, facet_bounds(sieve->scene, facet)) ||
+           sieve->visit(sieve->context, facet);
 }
 
 // How much more the search finds depends on whether its boxes are up to date, and no result may.

@@ -10,7 +10,8 @@ static double height_over(const Plane *face, DVec point) {
     return dvec_dot(face->normal, point) - face->offset;
 }
 
-// Square to each face first, since a long box would lose half its length on the way to its centroid.
+// Square to each face first, since a long box would lose half its length on the way to its
+// centroid.
 static DVec sunk_into(const ModelPiece *piece, DVec point, double depth) {
     const Plane *first = piece->hull->faces, *end = first + piece->hull->face_count;
     for (const Plane *face = first; face < end; face++) {

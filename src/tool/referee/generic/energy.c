@@ -202,8 +202,8 @@ static Account add_gain(const Referee *referee, const Group *group, const Balanc
     return (Account){excess, old->excess > 0 ? dmax(old->leeway, leeway) : leeway};
 }
 
-// The states do not show what a soft body's links hold. They start with nothing, and so hold at most
-// all that has vanished from its groups and not come back.
+// The states do not show what a soft body's links hold. They start with nothing, and so hold at
+// most all that has vanished from its groups and not come back.
 static double reserve_after(double reserve, const Balance *balance) {
     const double gain = balance->last - balance->first - balance->work;
     return dmax(reserve + balance->supply - dmax(balance->gained.excess, 0) - gain, 0);

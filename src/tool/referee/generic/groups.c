@@ -188,11 +188,10 @@ static void add_visits(Referee *referee) {
     for (uint32_t i = 0; i < all->visits.count; i++) {
         const uint32_t visitor = key_low(all->visits.at[i]);
         if (all->nearness.at[i] != NEARNESS_APART) {
-            add_surface_contact(referee, key_high(all->visits.at[i]),
-                                visitor & VISITING_ROPE
-                                    ? all->tracked.at[visitor & ~VISITING_ROPE].piece
-                                    : visitor,
-                                all->nearness.at[i] == NEARNESS_EXCUSED);
+            add_surface_contact(
+                referee, key_high(all->visits.at[i]),
+                visitor & VISITING_ROPE ? all->tracked.at[visitor & ~VISITING_ROPE].piece : visitor,
+                all->nearness.at[i] == NEARNESS_EXCUSED);
         }
     }
 }
@@ -311,7 +310,7 @@ void groups_form(Referee *referee) {
         companies[body] =
             (Company){.support = SCENARIO_NONE,
                       .next = SCENARIO_NONE,
-.soft = NONE,
+                      .soft = NONE,
                       .traits = referee->motions.at[body].unknown ? TRAIT_UNKNOWN : 0};
     }
     for (uint32_t i = 0; i < referee->pairs.count; i++) {

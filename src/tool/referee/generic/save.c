@@ -128,7 +128,8 @@ static void pass_encounter(Tape *tape, Referee *referee, Encounter *encounter) {
     }
     encounter->sunk = pass_below(tape, encounter->sunk, UINT32_MAX);
     encounter->excused = pass_flag(tape, encounter->excused);
-    for (Passage *passage = encounter->passages; passage < encounter->passages + PROBES; passage++) {
+    for (Passage *passage = encounter->passages; passage < encounter->passages + PROBES;
+         passage++) {
         passage->through = pass_flag(tape, passage->through);
         PASS_NUMBERS(tape, PARTS_OF(passage->way));
     }
