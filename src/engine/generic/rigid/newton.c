@@ -6,6 +6,7 @@ enum {
     MOST_ACTIVE_SETS =
         DIMENSIONS == 2 ? 8 : 16, // a disc of friction has its direction to settle too
     MOST_IDLE_ROUNDS = 3,         // in a row, after which the sets are taken to cycle
+    FEWEST_FACTORINGS = 8,        // that a problem's work must have room for
 };
 
 // The share by which a bound of friction may be off, and the growth of the residual that shows
@@ -34,11 +35,13 @@ static bool analyze(Problem *problem, uint32_t most_fill) {
         }
     }
     const uint32_t count = problem->weights.count;
-    problem->factored = false;
-    problem->analyzed =
-        !work_failed(work) && WORK_RESIZE(work, problem->roots, count) &&
-        WORK_RESIZE(work, problem->step, count) &&
-        sparse_analyze(&problem->matrix, work, count, &problem->edges, (uint64_t)most_fill * count);
+    const uint64_t most_cost = (uint64_t)most_fill * count;
+    const uint64_t affordable = problem->most_work / FEWEST_FACTORINGS;
+    problem->factored = problem->rooted = false;
+    problem->analyzed = !work_failed(work) && WORK_RESIZE(work, problem->roots, count) &&
+                        WORK_RESIZE(work, problem->step, count) &&
+                        sparse_analyze(&problem->matrix, work, count, &problem->edges,
+                                       most_cost < affordable ? most_cost : affordable);
     problem->too_dear = !problem->analyzed;
     problem->work += problem->edges.count + problem->matrix.cost;
     return problem->analyzed;
@@ -74,9 +77,10 @@ bool newton_begin(Problem *problem, const Twist *velocities, double reach, uint3
 
 // In the units u = √M·v, the mass matrix is the identity.
 static void factor(Problem *problem) {
-    for (uint32_t body = 0; body < problem->weights.count; body++) {
+    for (uint32_t body = 0; body < problem->weights.count && !problem->rooted; body++) {
         problem->roots.at[body] = weight_root(&problem->weights.at[body]);
     }
+    problem->rooted = true;
     sparse_set_identity(&problem->matrix);
     for (uint32_t i = 0; i < problem->unknowns.count; i++) {
         Constraint *row = problem->unknowns.at[i].row;

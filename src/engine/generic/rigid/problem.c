@@ -240,7 +240,8 @@ static void cap_energy(Problem *problem, Twist *velocities) {
 
 double problem_solve(Problem *problem, Twist *velocities, const Effort *effort) {
     // NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers.
-    if (!WORK_RESERVE(problem->workspace, problem->solved, problem->rows.count)) {
+    if (!WORK_RESERVE(problem->workspace, problem->solved, problem->rows.count) ||
+        problem->work > problem->most_work) {
         return 0;
     }
     problem_weigh(problem);
@@ -258,8 +259,15 @@ double problem_solve(Problem *problem, Twist *velocities, const Effort *effort) 
     if (!needed) {
         return 0;
     }
-    double residual = sweep_while_quick(problem, velocities, tolerance, FIRST_SWEEPS);
+    // With a factor at hand, and the answer that it gave, a Newton step costs less than sweeps.
+    double residual = sweep_while_quick(problem, velocities, tolerance,
+                                        problem->factored && !problem->cold ? 1 : FIRST_SWEEPS);
     residual = solve_directly(problem, velocities, residual, scale, tolerance, effort);
+    // Whoever limits the work wants an exact answer or none, and sweeps alone are too slow for
+    // that.
+    if (residual > tolerance && problem->too_dear && problem->most_work < UINT64_MAX) {
+        problem->work += problem->most_work;
+    }
     for (uint32_t done = 0;
          done < effort->sweeps && problem->work < problem->most_work && residual > tolerance;
          done++) {

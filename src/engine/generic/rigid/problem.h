@@ -51,7 +51,7 @@ typedef struct Problem {
     ARRAY(Weight) weights; // by body: its block of M⁻¹
     ARRAY(Constraint) rows;
     uint64_t work;      // grows by about one for each pass over a row
-    uint64_t most_work; // past it, a solve returns what it has
+    uint64_t most_work; // a solve that would pass it returns what it has, and leaves `work` past it
     uint64_t passes;    // over a row
 
     ARRAY(Constraint *) solved;
@@ -62,7 +62,7 @@ typedef struct Problem {
     SparseMatrix matrix;
     double scale; // the residual that this solve began with
     bool cold;    // this solve was given no guess
-    bool weighed, analyzed, too_dear, factored;
+    bool weighed, rooted, analyzed, too_dear, factored;
 } Problem;
 
 typedef struct Effort {
@@ -84,7 +84,7 @@ void constraint_add_end(Constraint *row, uint32_t body, Twist jacobian);
 
 // Call it after changing a weight or a Jacobian.
 static inline void problem_changed(Problem *problem) {
-    problem->weighed = problem->factored = false;
+    problem->weighed = problem->rooted = problem->factored = false;
 }
 
 // Brings each row's `inverse_mass` up to date.

@@ -123,27 +123,36 @@ void sparse_add_outer(SparseMatrix *matrix, double scale, const uint32_t *nodes,
     }
 }
 
-// The inverse of a block's own Cholesky factor. Only rounding can take a pivot below one.
+// The inverse of a block's own Cholesky factor, by way of L·D·Lᵀ so that no pivot waits for a
+// square root. Only rounding can take a pivot below one.
 static inline SparseBlock inverse_factor(const SparseBlock *block) {
     SparseBlock lower = {{{0}}};
     SparseBlock inverse = {{{0}}};
+    double inverse_pivots[FREEDOMS];
     EACH_FREEDOM (i) {
+        double scaled[FREEDOMS] = {0}; // the row of L·D
         double pivot = block->at[i][i];
         EACH_IN (j, 0, i) {
-            double rest = block->at[i][j];
+            scaled[j] = block->at[i][j];
             EACH_IN (k, 0, j) {
-                rest -= lower.at[i][k] * lower.at[j][k];
+                scaled[j] -= scaled[k] * lower.at[j][k];
             }
-            lower.at[i][j] = rest * inverse.at[j][j];
-            pivot -= lower.at[i][j] * lower.at[i][j];
+            lower.at[i][j] = scaled[j] * inverse_pivots[j];
+            pivot -= scaled[j] * lower.at[i][j];
         }
-        inverse.at[i][i] = 1 / sqrt(dmax(pivot, 1));
+        inverse_pivots[i] = 1 / dmax(pivot, 1);
+        inverse.at[i][i] = 1;
         EACH_IN (j, 0, i) {
-            double sum = 0;
-            EACH_IN (k, j, i) {
-                sum += lower.at[i][k] * inverse.at[k][j];
+            inverse.at[i][j] = -lower.at[i][j];
+            EACH_IN (k, j + 1, i) {
+                inverse.at[i][j] -= lower.at[i][k] * inverse.at[k][j];
             }
-            inverse.at[i][j] = -sum * inverse.at[i][i];
+        }
+    }
+    EACH_FREEDOM (i) {
+        const double scale = sqrt(inverse_pivots[i]);
+        EACH_IN (j, 0, i + 1) {
+            inverse.at[i][j] *= scale;
         }
     }
     return inverse;
