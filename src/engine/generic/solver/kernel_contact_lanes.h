@@ -25,7 +25,8 @@ typedef struct ContactLanes {
     Wide deep, first_impulse, strain;
     WideSpin half_turn;
     Wide buried[CONTACT_POINTS];    // the overlap that is hidden from the velocities
-    Wide cushioned[CONTACT_POINTS]; // the cushion's part of the impulse, in this sub-step
+    Wide cushioned[CONTACT_POINTS]; // the cushion's part of the impulse
+    Wide carried[CONTACT_POINTS];   // what that was when this sub-step began
     Wide cushion_slack;             // the rate that the cushion lets pass
     Wide rebound;                   // the impulse of restitution, if `bouncy`
     SurfaceLanes surface;

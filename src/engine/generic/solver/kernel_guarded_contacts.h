@@ -61,6 +61,9 @@ KERNEL void prepare_guarded_contacts(View *view, uint32_t batch, ContactLanes *c
     const MotionPair v = gather(view->velocities, &c->bodies);
     c->deep = load_record_row(&records, CONTACT_ROW(deep)).at[FIELD_DEEP];
     c->first_impulse = normal_impulse(c);
+    FOR_EACH_POINT (i) {
+        c->cushioned[i] = c->carried[i] = WIDE_ZERO;
+    }
     if (mask_bits(c->deep < view->scene->settings.least_deep)) {
         atomic_store_explicit(&view->sliver, true, memory_order_relaxed);
     }
@@ -69,16 +72,22 @@ KERNEL void prepare_guarded_contacts(View *view, uint32_t batch, ContactLanes *c
     follow_common_turn(c, &v, view->tuning.inverse_dt);
 }
 
+// A load that the cushion bore in the last sub-step is likely to be there still, and the solver has
+// shed some of it. So the first pass gives again what the last sub-step's gave. Returns that.
+KERNEL Wide carry_cushion(const Tuning *tuning, ContactLanes *c, int point) {
+    const Wide given = c->cushioned[point] - c->carried[point];
+    c->cushioned[point] = c->carried[point] =
+        wide_min(tuning->contact.mass_scale * c->cushioned[point], c->points[point].impulse);
+    return given;
+}
+
 // Stops what would sink past the cushion in this sub-step, or further into it, by a plastic
-// impulse. A contact that would not is left as it is, to the bit, so a pass costs nothing to other
-// islands.
-KERNEL void cushion_contacts(View *view, const Tuning *tuning, ContactLanes *c) {
-    MotionPair v = gather(view->velocities, &c->bodies);
+// impulse. It may take back any of its own. A contact that needs neither is left as it is, to the
+// bit, so a pass costs nothing to other islands. Returns whether it changed any.
+KERNEL bool cushion_contacts(PackedTwist *velocities, const Tuning *tuning, ContactLanes *c,
+                             float overrelaxation, bool first) {
+    MotionPair v = gather(velocities, &c->bodies);
     const Wide cushion = cushion_depth(tuning, c);
-    // Over-relaxing carries a load along a row in about as many passes as it has bodies, rather
-    // than their square. It starts from none, so that a lone contact is settled at once.
-    const float overrelaxation =
-        1 + 0.95F * (float)view->passes_done / (float)(view->passes_done + 2);
     const Wide slack = overrelaxation * c->cushion_slack;
     Wide rate[CONTACT_POINTS];
     Wide change[CONTACT_POINTS];
@@ -88,17 +97,16 @@ KERNEL void cushion_contacts(View *view, const Tuning *tuning, ContactLanes *c) 
         const PointLanes *point = &c->points[i];
         const Wide room = wide_max(point->separation + cushion, WIDE_ZERO);
         const Wide excess = -rate[i] - room * tuning->inverse_h;
-        const Wide wanted =
-            i == 0 ? overrelaxation * point->mass * excess
-                   : overrelaxation * relieved(c, i, point->mass * excess, change, NULL);
-        if (view->passes_done == 0) {
-            c->cushioned[i] = WIDE_ZERO;
+        Wide wanted = overrelaxation * relieved(c, i, point->mass * excess, change, NULL);
+        if (first) {
+            const Wide given = carry_cushion(tuning, c, i);
+            wanted = wide_select(given > 0.0F, wide_max(wanted, given), wanted);
         }
         change[i] = wide_max(wanted, -c->cushioned[i]);
         acts |= wide_abs(change[i]) > slack * point->mass;
     }
     if (!mask_any(acts)) {
-        return;
+        return false;
     }
     MotionPair pushed = v;
     push_points(&pushed, c, change);
@@ -107,8 +115,8 @@ KERNEL void cushion_contacts(View *view, const Tuning *tuning, ContactLanes *c) 
         c->points[i].impulse += applied;
         c->cushioned[i] += applied;
     }
-    scatter(view->velocities, &c->bodies, select_motions(acts, pushed, v));
-    atomic_store_explicit(&view->unsettled, true, memory_order_relaxed);
+    scatter(velocities, &c->bodies, select_motions(acts, pushed, v));
+    return true;
 }
 
 // The cushion only stops a contact, so what each step leaves unsettled adds up under a load. This

@@ -18,8 +18,6 @@ __attribute__((noinline)) static void run_plain_contacts(View *view, Pass pass, 
             solve_soft_contacts(view, &tuning, c, false);
         } else if (pass == PASS_SOLVE) {
             solve_whole_step_contacts(view, &tuning, c, false);
-        } else if (pass == PASS_CUSHION) {
-            cushion_contacts(view, &tuning, c);
         } else if (pass == PASS_LIFT) {
             lift_contacts(view, &tuning, c);
         } else if (pass == PASS_WARM) {
@@ -55,6 +53,23 @@ __attribute__((noinline)) static void run_plain_contacts(View *view, Pass pass, 
     }
 }
 
+// Over-relaxing carries a load along a row in about as many passes as it has bodies, rather than
+// their square. It starts from none, so that a lone contact is settled at once.
+__attribute__((noinline)) static void run_cushions(View *view, uint32_t begin, uint32_t end) {
+    ContactLanes *lanes = view->lanes[CONTACTS];
+    PackedTwist *velocities = view->velocities;
+    const Tuning tuning = view->tuning;
+    const uint32_t done = view->passes_done;
+    const float overrelaxation = 1 + 0.95F * (float)done / (float)(done + 1);
+    bool changed = false;
+    for (uint32_t batch = begin; batch < end; batch++) {
+        changed |= cushion_contacts(velocities, &tuning, &lanes[batch], overrelaxation, done == 0);
+    }
+    if (changed) {
+        atomic_store_explicit(&view->unsettled, true, memory_order_relaxed);
+    }
+}
+
 // Comes before a batch's plain pass. Returns true if it has done that too.
 KERNEL bool pass_surfaces(const View *view, Pass pass, uint32_t batch, ContactLanes *c) {
     const Tuning *tuning = &view->tuning;
@@ -81,6 +96,10 @@ KERNEL bool pass_surfaces(const View *view, Pass pass, uint32_t batch, ContactLa
 
 // A scene with no conveyor or rolling resistance does not even ask its batches about them.
 static void run_contacts(View *view, Pass pass, uint32_t begin, uint32_t end, Worker *worker) {
+    if (pass == PASS_CUSHION) {
+        run_cushions(view, begin, end);
+        return;
+    }
     ContactLanes *lanes = view->lanes[CONTACTS];
     for (uint32_t batch = begin; batch < end && view->tuning.surfaces; batch++) {
         if (pass == PASS_PREPARE) {

@@ -243,6 +243,7 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
     if (soft) {
         begin_soft_island(soft);
     }
+    bool cushioned = false; // once it is, the cushion has impulses of its own to look after
     for (uint32_t substep = 0; substep < schedule->substeps; substep++) {
         job->fold = substep > 0 && !job->group->jointed && !capped && !soft;
         each_rigid_slot(job, accelerate_slots);
@@ -252,8 +253,8 @@ static uint32_t follow_schedule(Job *job, const Schedule *schedule) {
         for (uint32_t iteration = 0; iteration < schedule->iterations; iteration++) {
             sweep(job, PASS_SOLVE);
         }
-        if (tuning->guarded && is_stirring(job)) {
-            settle(job, PASS_CUSHION, CONTACTS, tuning->alarms.cushion_passes);
+        if (tuning->guarded && (cushioned || is_stirring(job))) {
+            cushioned |= settle(job, PASS_CUSHION, CONTACTS, tuning->alarms.cushion_passes);
         }
         if (capped) {
             each_rigid_slot(job, cap_slots);
