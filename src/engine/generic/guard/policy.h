@@ -201,12 +201,11 @@ static const double reported_error = 8;
 
 // The cost of a rigid solve for each body, with a long chain's as one. Factoring a plane graph
 // takes about the 3/2 power of its loops (Lipton, Rose and Tarjan), and drives count as loops do.
-// Idle contacts stay out of the factor, but are rows all the same. A few bodies are cheap at any
-// rate.
-static inline double rigid_cost(uint32_t bodies, uint32_t loops, uint32_t drives, uint32_t idle) {
+// A few bodies are cheap at any rate.
+static inline double rigid_cost(uint32_t bodies, uint32_t loops, uint32_t drives) {
     const double tangle = loops + (drives > 1 ? 2.0 * (drives - 1) : 0);
     const double few = (bodies + 2.0) / (bodies + 8.0);
-    return (1 + (tangle * sqrt(tangle) + idle / 2.0) / bodies) * few * few;
+    return (1 + tangle * sqrt(tangle) / bodies) * few * few;
 }
 
 // The rows of a contact between faces, over those in a plane.

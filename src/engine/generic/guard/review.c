@@ -156,12 +156,12 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     if (sums[RESIDUAL_STRAIN] > 0) {
         error += sums[RESIDUAL_STRAIN] / (island_load(scene, bodies, island->body_count) + 1e-30);
     }
-    const uint32_t idle = (uint32_t)sums[RESIDUAL_IDLE];
-    const uint32_t links = island->constraint_count - island->anchored_count - idle;
+    const uint32_t links =
+        island->constraint_count - island->anchored_count - (uint32_t)sums[RESIDUAL_IDLE];
     const uint32_t loops = links >= island->body_count ? links + 1 - island->body_count : 0;
     const double surcharge = cost_of_dearness(dearness, island);
     plan.redone =
-        error > tolerated_error * rigid_cost(island->body_count, loops, drives, idle) * surcharge;
+        error > tolerated_error * rigid_cost(island->body_count, loops, drives) * surcharge;
     plan.cheap = plan.size * surcharge <= REWOUND_PARTS;
     plan.rough = error > rough_error;
     plan.worst = bodies[worst];
