@@ -28,6 +28,9 @@ static const double starting_share = 0.1;
 // rounding in the directions that the row does not hold.
 static const double most_starting_load = 1e4;
 
+// Of the tolerance: a change in a row's rate that leaves the others' answers standing.
+static const double negligible_share = 0.125;
+
 static inline double slack_of(const Constraint *row, int bound) {
     return bound == 0 ? row->impulse - row->low : row->high - row->impulse;
 }
@@ -156,6 +159,17 @@ static double find_direction(Problem *problem) {
     return 1 / dmax(fastest, to_boundary);
 }
 
+// A row whose answer is at a bound only nears it, and would pass for one that pushes.
+static void finish(Problem *problem, Twist *velocities, double tolerance) {
+    for (uint32_t i = 0; i < problem->unknowns.count; i++) {
+        Constraint *row = problem->unknowns.at[i].row;
+        if (row->low == 0 && row->impulse < row->mass * tolerance * negligible_share &&
+            row->impulse + row->mass * constraint_shortfall(row, velocities) <= 0) {
+            constraint_push(problem, row, velocities, -row->impulse);
+        }
+    }
+}
+
 bool solve_by_interior_point(Problem *problem, Twist *velocities, double scale, double tolerance) {
     start(problem, velocities, scale);
     for (int step = 0; aim(problem, velocities, 0, 0, step) > tolerance; step++) {
@@ -178,5 +192,6 @@ bool solve_by_interior_point(Problem *problem, Twist *velocities, double scale, 
             }
         }
     }
+    finish(problem, velocities, tolerance);
     return true;
 }

@@ -85,9 +85,20 @@ KERNEL Wide carry_cushion(const Tuning *tuning, ContactLanes *c, int point) {
 // impulse. It may take back any of its own. A contact that needs neither is left as it is, to the
 // bit, so a pass costs nothing to other islands. Returns whether it changed any.
 KERNEL bool cushion_contacts(PackedTwist *velocities, const Tuning *tuning, ContactLanes *c,
-                             float overrelaxation, bool first) {
-    MotionPair v = gather(velocities, &c->bodies);
+                             uint32_t passes_done) {
+    const Alarms *alarms = &tuning->alarms;
     const Wide cushion = cushion_depth(tuning, c);
+    const Mask watched =
+        least_separation(c) < (passes_done < alarms->common_passes
+                                   ? wide_of(INFINITY)
+                                   : -(alarms->lifted + alarms->lifting_slack) * cushion);
+    if (!mask_any(watched)) {
+        return false;
+    }
+    MotionPair v = gather(velocities, &c->bodies);
+    // Over-relaxing carries a load along a row in about as many passes as it has bodies, rather
+    // than their square. It starts from none, so that a lone contact is settled at once.
+    const float overrelaxation = 1 + 0.95F * (float)passes_done / (float)(passes_done + 1);
     const Wide slack = overrelaxation * c->cushion_slack;
     Wide rate[CONTACT_POINTS];
     Wide change[CONTACT_POINTS];
@@ -98,12 +109,12 @@ KERNEL bool cushion_contacts(PackedTwist *velocities, const Tuning *tuning, Cont
         const Wide room = wide_max(point->separation + cushion, WIDE_ZERO);
         const Wide excess = -rate[i] - room * tuning->inverse_h;
         Wide wanted = overrelaxation * relieved(c, i, point->mass * excess, change, NULL);
-        if (first) {
+        if (passes_done == 0) {
             const Wide given = carry_cushion(tuning, c, i);
             wanted = wide_select(given > 0.0F, wide_max(wanted, given), wanted);
         }
         change[i] = wide_max(wanted, -c->cushioned[i]);
-        acts |= wide_abs(change[i]) > slack * point->mass;
+        acts |= watched & (wide_abs(change[i]) > slack * point->mass);
     }
     if (!mask_any(acts)) {
         return false;

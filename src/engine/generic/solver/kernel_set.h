@@ -53,17 +53,15 @@ __attribute__((noinline)) static void run_plain_contacts(View *view, Pass pass, 
     }
 }
 
-// Over-relaxing carries a load along a row in about as many passes as it has bodies, rather than
-// their square. It starts from none, so that a lone contact is settled at once.
+// In a pile that churns, most passes are these.
 __attribute__((noinline)) static void run_cushions(View *view, uint32_t begin, uint32_t end) {
     ContactLanes *lanes = view->lanes[CONTACTS];
     PackedTwist *velocities = view->velocities;
     const Tuning tuning = view->tuning;
     const uint32_t done = view->passes_done;
-    const float overrelaxation = 1 + 0.95F * (float)done / (float)(done + 1);
     bool changed = false;
     for (uint32_t batch = begin; batch < end; batch++) {
-        changed |= cushion_contacts(velocities, &tuning, &lanes[batch], overrelaxation, done == 0);
+        changed |= cushion_contacts(velocities, &tuning, &lanes[batch], done);
     }
     if (changed) {
         atomic_store_explicit(&view->unsettled, true, memory_order_relaxed);
