@@ -68,15 +68,20 @@ double sweep_to_front(const Scene *scene, const SweptPair *pair, float deep) {
     const float near = touching_gap(scene, deep);
     const SweepDepths depths = {.touch = near, .give = near, .allowed = -near};
     const double speed = movers_top_speed(&movers[0], &movers[1]) + 1e-30;
+    // A core depth counts only half of a hull's skin, so a thin one reaches it before it truly
+    // touches.
+    const float through = deep + 0.5F * (float)scene->settings.method.skin;
     for (double time = pair->from; time < pair->to;) {
         const PlacedHull placed[2] = {mover_at(&movers[0], time), mover_at(&movers[1], time)};
         const float separation = hull_separation(&placed[0], &placed[1], 2 * near);
-        const double next = time + dmax(maxf(0.5F * deep, -separation) / speed,
-                                        (pair->to - pair->from) / MOST_LOOKS);
+        // The last look that can still stop it must come just before it is through.
+        const float stride =
+            separation > -through ? clampf(separation + through, deep / 16, deep / 2) : -separation;
+        const double next = time + dmax(stride / speed, (pair->to - pair->from) / MOST_LOOKS);
         if (separation > 2 * near) {
             const double met = sweep_impact(&movers[0], &movers[1], time, pair->to, depths);
             time = met > time ? met : next;
-        } else if (separation > -deep && is_in_front(scene, pair, placed, time)) {
+        } else if (separation > -through && is_in_front(scene, pair, placed, time)) {
             return time;
         } else {
             time = next;
