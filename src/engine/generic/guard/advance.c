@@ -4,6 +4,7 @@
 #include "guard/integrate.h"
 #include "guard/policy.h"
 #include "guard/project.h"
+#include "guard/sight.h"
 #include "guard/tumbling.h"
 
 enum {
@@ -12,12 +13,24 @@ enum {
 
 // A contact that curves sinks a little before each of its events. What a long interval pushes out
 // it would not get to, so once one is sinking the interval is only a few times as long as the last.
+// Nor does any member go out of sight in it.
 static double time_ahead(const Repair *repair) {
     double share = dmax(1 - repair->region->now, 0x1p-20);
     if (repair->repeats >= HURRIED_REPEATS && repair->cluster->sinking) {
         share = dmin(share, dmax(4 * repair->since, shortest_hurry));
     }
-    return share * repair->region->scene->step.exact_dt;
+    const Scene *scene = repair->region->scene;
+    const Cluster *cluster = repair->cluster;
+    double time = share * scene->step.exact_dt;
+    for (uint32_t member = 1; member < cluster->members.count; member++) {
+        const Member *own = &cluster->members.at[member];
+        if (own->trajectory != NONE) {
+            const DVec velocity = twist_linear(cluster_twists(cluster, VELOCITY_AFTER)[member]);
+            time *= share_in_sight(scene, &scene->bodies.at[own->body], own->pose.center,
+                                   vec_from(dvec_scale(time, velocity)));
+        }
+    }
+    return time;
 }
 
 // Whether forces act in it, or its joints turn too far for their velocities to be left as they are.

@@ -320,6 +320,14 @@ static const double calmed_turn = 32;
 
 // --- Intervals
 
+// An interval is halved while its box holds more moving pieces than this, and its path is longer
+// than this many of the body's extents.
+enum {
+    MOST_IN_SIGHT = 128,
+};
+
+static const float least_sight = 8;
+
 // In radians for each interval. The chord of a joint's arc is then within 1 % of its radius, a
 // spring's period within 1 %, and the swinging of links under tension well short of unstable, which
 // is 2.

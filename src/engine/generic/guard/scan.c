@@ -3,11 +3,13 @@
 #include "collision/one_way.h"
 #include "collision/pairs.h"
 #include "guard/policy.h"
+#include "guard/sight.h"
 #include "guard/sweeps.h"
 #include "scene/pair_lanes.h"
 #include "scene/place.h"
 
 enum {
+    BODIES_PER_BLOCK = 128,
     PAIRS_PER_BLOCK = 512,
     CONTACTS_PER_BLOCK = 256,
 };
@@ -116,11 +118,30 @@ static void scan_deep_contacts(void *context, uint32_t begin, uint32_t end, uint
     }
 }
 
+// A path that goes out of sight is not looked at. An event gives its body a shorter one.
+static void cover_paths(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const Scan *scan = context;
+    Scene *scene = scan->commons->scene;
+    for (uint32_t i = begin; i < end; i++) {
+        const uint32_t index = scene->awake.at[i];
+        const Body *body = &scene->bodies.at[index];
+        const Vec shift = packed_linear(scene->shifts.at[index]);
+        if (vec_taxicab(shift) > least_sight * body->extent && body_is_dynamic(body) &&
+            share_in_sight(scene, body, body->center, shift) < 1) {
+            SCENE_PUSH(scene, scan->regions[worker].queue,
+                       (Event){.body = {index, index}, .piece = {NONE, NONE}});
+        } else {
+            cover_solved_body(scene, index, &scene->scratch.workers[worker]);
+        }
+    }
+}
+
 void scan_paths(const Commons *commons, Region *regions) {
     Scene *scene = commons->scene;
     Scan scan = {commons, regions, NULL};
     if (2 * scene->step.largest_motion > scene->settings.method.contact_margin) {
-        cover_solved_motion(scene);
+        pool_run(scene->work.pool, cover_paths, &scan, scene->awake.count, BODIES_PER_BLOCK);
+        move_listed_pieces(scene);
     }
     find_pairs(scene);
     pool_run(scene->work.pool, scan_pairs, &scan, scene->pairs.count, PAIRS_PER_BLOCK);

@@ -49,15 +49,17 @@ static void cover_shift(Scene *scene, uint32_t body, PackedTwist shift, Worker *
 }
 
 // A fat box has half the contact margin to spare, which holds a shorter motion.
+void cover_solved_body(Scene *scene, uint32_t body, Worker *worker) {
+    const PackedTwist shift = scene->shifts.at[body];
+    if (relative_motion(shift, PACKED_ZERO) > 0.5F * (float)scene->settings.method.contact_margin) {
+        cover_shift(scene, body, shift, worker);
+    }
+}
+
 static void cover_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     Scene *scene = context;
-    const float spare = 0.5F * (float)scene->settings.method.contact_margin;
     for (uint32_t i = begin; i < end; i++) {
-        const uint32_t body = scene->awake.at[i];
-        const PackedTwist shift = scene->shifts.at[body];
-        if (relative_motion(shift, PACKED_ZERO) > spare) {
-            cover_shift(scene, body, shift, &scene->scratch.workers[worker]);
-        }
+        cover_solved_body(scene, scene->awake.at[i], &scene->scratch.workers[worker]);
     }
 }
 

@@ -44,6 +44,9 @@ void move_listed_pieces(Scene *scene);
 // Enlarges the fat boxes of a body's pieces to hold all of a sweep, listing them with the worker.
 void cover_sweep(Scene *scene, uint32_t body, const BodySweep *sweep, double end, Worker *worker);
 
+// The same for the path that the solver has left it in `shifts`.
+void cover_solved_body(Scene *scene, uint32_t body, Worker *worker);
+
 // Enlarges fat boxes, and the tree, to hold the paths that the solver has left in `shifts`.
 void cover_solved_motion(Scene *scene);
 
