@@ -56,10 +56,62 @@ TEST(workers_run_at_once) {
     pool_destroy(pool);
 }
 
+typedef struct Relay {
+    Tally tally;
+    uint32_t must_follow[MOST_ITEMS]; // the count of items that are to be done before each
+    _Atomic uint32_t done, early;
+} Relay;
+
+static void check_order(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    Relay *relay = context;
+    for (uint32_t i = begin; i < end; i++) {
+        relay->early += relay->done < relay->must_follow[i];
+        mark_items(&relay->tally, i, i + 1, worker);
+        relay->done++;
+    }
+}
+
+TEST(each_stretch_is_done_before_the_next) {
+    Random random = {2};
+    for (uint32_t threads = 1; threads <= 5; threads++) {
+        Pool *pool = pool_create(&default_allocator, threads);
+        for (int job = 0; job < 200; job++) {
+            Relay relay = {0};
+            Stretch stretches[10];
+            const uint32_t count = random_below(&random, 11);
+            uint32_t items = 0;
+            for (uint32_t i = 0; i < count; i++) {
+                stretches[i] = (Stretch){items, 1 + random_below(&random, MOST_ITEMS / 10),
+                                         random_below(&random, 4) == 0};
+                for (uint32_t k = 0; k < stretches[i].count; k++, items++) {
+                    relay.must_follow[items] = stretches[i].serial ? items : stretches[i].first;
+                }
+            }
+            pool_run_stretches(pool, check_order, &relay, stretches, count,
+                               1 + random_below(&random, 100));
+            assert_int_equal(relay.early, 0);
+            for (uint32_t i = 0; i < MOST_ITEMS; i++) {
+                assert_int_equal(relay.tally.done[i], i < items);
+            }
+        }
+        pool_destroy(pool);
+    }
+}
+
+TEST(workers_share_a_stretch) {
+    Pool *pool = pool_create(&default_allocator, 3);
+    Tally tally = {0};
+    pool_run_stretches(pool, wait_for_all, &tally, &(Stretch){0, 30, false}, 1, 1);
+    assert_int_equal(tally.workers, 7);
+    pool_destroy(pool);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_item_is_done_once),
         cmocka_unit_test(workers_run_at_once),
+        cmocka_unit_test(each_stretch_is_done_before_the_next),
+        cmocka_unit_test(workers_share_a_stretch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

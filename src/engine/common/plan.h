@@ -36,12 +36,6 @@ typedef struct Island {
     bool driven; // by a kinematic body that moves; or it is that body
 } Island;
 
-// Batches of a group that may be solved in any order, or one after another if `serial`.
-typedef struct Stretch {
-    uint32_t first, count;
-    bool serial;
-} Stretch;
-
 // The islands of a group either all have joints, or none has.
 typedef struct Group {
     uint32_t first_slot, body_count, slot_count; // slots past the bodies are never pushed
@@ -82,8 +76,8 @@ typedef struct JointLink {
 typedef struct Plan {
     ARRAY(Island) islands;
     ARRAY(Group) groups;
-    ARRAY(Stretch) stretches;
-    IndexArray slots; // the body in each
+    ARRAY(Stretch) stretches; // of a group's batches
+    IndexArray slots;         // the body in each
     IndexArray batches[CONSTRAINT_KINDS];
     ARRAY(PlanNode) nodes; // by body
     LinkArray links[CONSTRAINT_KINDS];

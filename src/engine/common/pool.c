@@ -7,6 +7,7 @@
 
 enum {
     BLOCKS_PER_THREAD = 8,
+    SPINS_BEFORE_STEALING = 128,
     SPINS_BEFORE_YIELD = 2000,
     YIELDS_BEFORE_SLEEP = 400,
 };
@@ -17,6 +18,7 @@ typedef struct Worker {
     alignas(64) _Atomic uint32_t share; // first block in the low half, end in the high half
     Pool *pool;
     Thread thread;
+    alignas(64) _Atomic uint64_t turn; // the last stretch in which its part has been claimed
 } Worker;
 
 struct Pool {
@@ -30,6 +32,7 @@ struct Pool {
     Monitor monitor;
     PhysimAllocator allocator;
     uint32_t threads, started;
+    alignas(64) uint64_t stretches; // how many there have been
     Worker workers[];
 };
 
@@ -166,4 +169,82 @@ void pool_run(Pool *pool, PoolTask *task, void *context, uint32_t count, uint32_
     for (uint32_t attempt = 0; atomic_load(&pool->unfinished) > 0; attempt++) {
         pause_or_yield(attempt);
     }
+}
+
+// One job, in which each thread does its own part of each stretch and then waits for the others.
+typedef struct Relay {
+    Pool *pool;
+    PoolTask *task;
+    void *context;
+    const Stretch *stretches;
+    uint32_t count, grain;
+    uint64_t first_turn;
+    alignas(64) _Atomic uint32_t parts_done;
+} Relay;
+
+// A stretch that is split, or as many as follow each other of those that are not.
+typedef struct Leg {
+    uint64_t turn, first, count;
+    uint32_t parts;
+} Leg;
+
+static uint32_t part_count(const Relay *relay, uint32_t index) {
+    const Stretch *stretch = &relay->stretches[index];
+    const uint32_t most = stretch->serial ? 1 : stretch->count / relay->grain;
+    return most < 1 ? 1 : (most < relay->pool->threads ? most : relay->pool->threads);
+}
+
+static Leg next_leg(const Relay *relay, uint32_t *index) {
+    Leg leg = {relay->first_turn + *index, relay->stretches[*index].first, 0,
+               part_count(relay, *index)};
+    do {
+        leg.count += relay->stretches[(*index)++].count;
+    } while (*index < relay->count && leg.parts + part_count(relay, *index) == 2);
+    return leg;
+}
+
+// False if another has claimed it.
+static bool run_part(Relay *relay, const Leg *leg, uint32_t part, uint32_t worker) {
+    _Atomic uint64_t *turn = &relay->pool->workers[part].turn;
+    uint64_t last = atomic_load_explicit(turn, memory_order_relaxed);
+    if (last >= leg->turn || !atomic_compare_exchange_strong(turn, &last, leg->turn)) {
+        return false;
+    }
+    relay->task(relay->context, (uint32_t)(leg->first + leg->count * part / leg->parts),
+                (uint32_t)(leg->first + leg->count * (part + 1) / leg->parts), worker);
+    atomic_fetch_add(&relay->parts_done, 1);
+    return true;
+}
+
+// Looking at another's claim takes it out of that thread's cache, so it is given some time first,
+// unless one has been found missing before.
+static void run_legs(void *context, uint32_t own, uint32_t end, uint32_t worker) {
+    (void)end;
+    Relay *relay = context;
+    uint32_t patience = SPINS_BEFORE_STEALING;
+    for (uint32_t index = 0, due = 0; index < relay->count;) {
+        const Leg leg = next_leg(relay, &index);
+        due += leg.parts;
+        if (own < leg.parts) {
+            run_part(relay, &leg, own, worker);
+        }
+        for (uint32_t attempt = 0; atomic_load(&relay->parts_done) < due; attempt++) {
+            const bool stealing = attempt == patience;
+            for (uint32_t part = 0; stealing && part < leg.parts; part++) {
+                patience = run_part(relay, &leg, part, worker) ? 0 : patience;
+            }
+            pause_or_yield(attempt);
+        }
+    }
+}
+
+void pool_run_stretches(Pool *pool, PoolTask *task, void *context, const Stretch *stretches,
+                        uint32_t count, uint32_t grain) {
+    Relay relay = {pool, task, context, stretches, count, grain, pool->stretches + 1, 0};
+    pool->stretches += count;
+    bool split = false;
+    for (uint32_t i = 0; i < count; i++) {
+        split |= part_count(&relay, i) > 1;
+    }
+    pool_run(pool, run_legs, &relay, split ? pool->threads : 1, 1);
 }

@@ -18,3 +18,14 @@ void pool_destroy(Pool *pool);
 // Returns when all `count` items are done. A block has at least `grain` items, and work that
 // makes only one block runs on the caller alone, as does all work for a NULL pool.
 void pool_run(Pool *pool, PoolTask *task, void *context, uint32_t count, uint32_t grain);
+
+// Items that may be done in any order, or one after another if `serial`.
+typedef struct Stretch {
+    uint32_t first, count;
+    bool serial;
+} Stretch;
+
+// As pool_run() for each of some adjoining stretches in turn, but threads meet at far less cost. A
+// task may be given several stretches at once, and must then do its items in order.
+void pool_run_stretches(Pool *pool, PoolTask *task, void *context, const Stretch *stretches,
+                        uint32_t count, uint32_t grain);

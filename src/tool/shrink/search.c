@@ -40,18 +40,18 @@ void search_free(Search *search) {
     document_free(&search->best.document);
 }
 
-typedef struct Stretch {
+typedef struct Span {
     uint32_t first, count;
-} Stretch;
+} Span;
 
 // One reduction at work.
 typedef struct Pass {
     Search *search;
     const Reduction *reduction;
     IndexArray items;
-    ARRAY(Stretch) stretches; // to try, in order
+    ARRAY(Span) spans; // to try, in order
     bool found;
-    Stretch winner;
+    Span winner;
     Sighting sighting;
 } Pass;
 
@@ -61,10 +61,10 @@ typedef struct Attempt {
     Error error; // ERROR_NONE, unless the search cannot go on
 } Attempt;
 
-static bool make_candidate(const Pass *pass, Stretch stretch, Candidate *candidate, Error *error) {
+static bool make_candidate(const Pass *pass, Span span, Candidate *candidate, Error *error) {
     const Best *best = &pass->search->best;
     const Reduction *reduction = pass->reduction;
-    const Items items = {pass->items.at + stretch.first, stretch.count};
+    const Items items = {pass->items.at + span.first, span.count};
     const bool later = reduction == &start_later;
     *candidate = (Candidate){.start = best->candidate.start + (later ? items.at[0] : 0)};
     Scenario *scenario = NULL;
@@ -82,7 +82,7 @@ static void attempt(void *context, uint64_t index, void *result) {
     Attempt *own = result;
     Candidate candidate;
     Error error;
-    own->counts = make_candidate(pass, pass->stretches.at[index], &candidate, &error);
+    own->counts = make_candidate(pass, pass->spans.at[index], &candidate, &error);
     const bool ok = own->counts ? fault_test(&best->fault, &best->candidate, &candidate, &error)
                                 : error.kind == ERROR_INPUT;
     own->sighting = candidate.sighting;
@@ -92,14 +92,13 @@ static void attempt(void *context, uint64_t index, void *result) {
     candidate_free(&candidate);
 }
 
-static void show_progress(Pass *pass, Stretch stretch) {
+static void show_progress(Pass *pass, Span span) {
     Search *search = pass->search;
     const Candidate *best = &search->best.candidate;
     char words[128];
     snprintf(words, sizeof words, "%u bodies, %u steps; try %u, %s", candidate_body_count(best),
              best->sighting.step, search->tries, pass->reduction->activity);
-    progress_show(&search->progress, (double)(stretch.first + stretch.count) / pass->items.count,
-                  words);
+    progress_show(&search->progress, (double)(span.first + span.count) / pass->items.count, words);
 }
 
 static bool consider(void *context, uint64_t index, const void *result, Error *error) {
@@ -115,7 +114,7 @@ static bool consider(void *context, uint64_t index, const void *result, Error *e
         search->ending = SHRINK_OUT_OF_TRIES;
     }
     pass->found = own->sighting.seen;
-    pass->winner = pass->stretches.at[index];
+    pass->winner = pass->spans.at[index];
     pass->sighting = own->sighting;
     show_progress(pass, pass->winner);
     return !pass->found && search->ending == SHRINK_FINISHED;
@@ -126,16 +125,15 @@ static bool list_items(Pass *pass, Error *error) {
     return pass->reduction->list(pass->reduction, &pass->search->best, &pass->items, error);
 }
 
-// Tries the stretches and forgets them. If one is found, the best and the items are new.
-static bool try_stretches(Pass *pass, Error *error) {
+// Tries the spans and forgets them. If one is found, the best and the items are new.
+static bool try_spans(Pass *pass, Error *error) {
     Search *search = pass->search;
-    const Jobs jobs = {
-        pass->stretches.count, search->jobs, sizeof(Attempt), attempt, consider, pass};
+    const Jobs jobs = {pass->spans.count, search->jobs, sizeof(Attempt), attempt, consider, pass};
     pass->found = false;
     error->kind = ERROR_NONE;
     const bool ok = search->ending != SHRINK_FINISHED || jobs_run(&jobs, error) ||
                     (error->kind == ERROR_NONE && !interrupt_pending());
-    pass->stretches.count = 0;
+    pass->spans.count = 0;
     if (!ok || !pass->found) {
         return ok;
     }
@@ -150,7 +148,7 @@ static bool try_stretches(Pass *pass, Error *error) {
 }
 
 static bool plan(Pass *pass, uint32_t first, uint32_t count, Error *error) {
-    return ARRAY_PUSH(&default_allocator, pass->stretches, (Stretch){first, count}) ||
+    return ARRAY_PUSH(&default_allocator, pass->spans, (Span){first, count}) ||
            error_no_memory(error);
 }
 
@@ -161,11 +159,11 @@ static bool keep_the_last(Pass *pass, Error *error) {
     for (uint32_t kept = 0; ok && 2 * kept < count; kept += 1 + kept / 3) {
         ok = plan(pass, 0, count - kept, error);
     }
-    return ok && try_stretches(pass, error);
+    return ok && try_spans(pass, error);
 }
 
 // After a success it goes on from the same place in the shorter list.
-static bool try_each_stretch(Pass *pass, uint32_t size, Error *error) {
+static bool try_each_span(Pass *pass, uint32_t size, Error *error) {
     uint32_t from = 0;
     do {
         const uint32_t count = pass->items.count;
@@ -174,7 +172,7 @@ static bool try_each_stretch(Pass *pass, uint32_t size, Error *error) {
                 return false;
             }
         }
-        if (!try_stretches(pass, error)) {
+        if (!try_spans(pass, error)) {
             return false;
         }
         from = pass->reduction->schedule == SCHEDULE_SINGLY ? 0 : pass->winner.first;
@@ -198,7 +196,7 @@ static bool follow_schedule(Pass *pass, Error *error) {
     uint32_t size = schedule == SCHEDULE_SINGLY   ? 1
                     : schedule == SCHEDULE_RANKED ? (count + 1) / 2
                                                   : count;
-    while (size > 0 && try_each_stretch(pass, size, error)) {
+    while (size > 0 && try_each_span(pass, size, error)) {
         size = size < pass->items.count ? size : pass->items.count;
         size = size > 1 && !is_fine_enough(pass, size) ? (size + 1) / 2 : 0;
     }
@@ -212,7 +210,7 @@ bool search_reduce(Search *search, const Reduction *reduction, Error *error) {
     Pass pass = {.search = search, .reduction = reduction};
     const bool ok = follow_schedule(&pass, error);
     ARRAY_FREE(&default_allocator, pass.items);
-    ARRAY_FREE(&default_allocator, pass.stretches);
+    ARRAY_FREE(&default_allocator, pass.spans);
     if (interrupt_pending()) {
         search->ending = SHRINK_INTERRUPTED;
     }

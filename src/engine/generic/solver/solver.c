@@ -10,7 +10,7 @@
 
 enum {
     SLOTS_PER_BLOCK = 512,
-    LANES_PER_BLOCK = 192,
+    LANES_PER_BLOCK = 256,
     SOFT_WORK = 8, // what a body counts as in an island with soft bodies
     LEAST_SHARED_WORK =
         2000, // bodies and constraints, below which threads cost more than they save
@@ -33,7 +33,6 @@ typedef struct Job {
     float max_speed, max_spin;
     Pass pass;
     ConstraintKind kind;
-    uint32_t first_batch;
 } Job;
 
 static const uint32_t *job_bodies(const Job *job) {
@@ -174,25 +173,23 @@ static void each_rigid_slot(Job *job, PoolTask *task) {
 static void run_batches(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     Job *job = context;
     job->solver->kernels->run[job->kind](
-        &job->view, job->pass, job->first_batch + begin, job->first_batch + end,
+        &job->view, job->pass, begin, end,
         &job->view.scene->scratch.workers[job->pool ? worker : job->worker]);
 }
 
 static void sweep_kind(Job *job, Pass pass, ConstraintKind kind) {
     const struct GroupPart *part = &job->group->parts[kind];
-    const uint32_t grain = LANES_PER_BLOCK / job->solver->kernels->lanes;
     job->pass = pass;
     job->kind = kind;
-    job->first_batch = 0;
-    // Colours lie one after another, so a single thread need not know where each ends.
-    if (!job->pool || pass == PASS_PREPARE || pass == PASS_STORE) {
-        pool_run(job->pool, run_batches, job, part->batch_count, grain);
+    if (part->batch_count == 0) {
         return;
     }
-    for (uint32_t i = 0; i < part->stretch_count; i++) {
-        const Stretch *stretch = &job->plan->stretches.at[part->first_stretch + i];
-        job->first_batch = stretch->first;
-        pool_run(job->pool, run_batches, job, stretch->count, stretch->serial ? UINT32_MAX : grain);
+    if (job->pool) {
+        pool_run_stretches(job->pool, run_batches, job,
+                           job->plan->stretches.at + part->first_stretch, part->stretch_count,
+                           LANES_PER_BLOCK / job->solver->kernels->lanes);
+    } else { // colours lie one after another, so it need not know where each ends
+        run_batches(job, 0, part->batch_count, 0);
     }
 }
 
