@@ -326,7 +326,7 @@ enum {
     MOST_IN_SIGHT = 128,
 };
 
-static const float least_sight = 8;
+static const float least_sight = 16;
 
 // In radians for each interval. The chord of a joint's arc is then within 1 % of its radius, a
 // spring's period within 1 %, and the swinging of links under tension well short of unstable, which
