@@ -147,7 +147,7 @@ static IslandPlan review_island(const Review *review, const Island *island, Work
     if (error > rounding_drift && sums[RESIDUAL_LOSSLESS] == (float)island->constraint_count) {
         error = dmax(error, 2 * tolerated_error);
     }
-    if (island->joint_count > 0 && island->anchored_count == 0) {
+    if (island->anchored_count == 0) {
         error += momentum_error(scene, bodies, island->body_count) / momentum_per_error;
     }
     if (island->joint_count > 0) {

@@ -159,6 +159,18 @@ static void go_back(Problem *problem, Twist *velocities) {
     }
 }
 
+// Rows that contradict each other take impulses so large that a Newton step's rounding shows, as
+// momentum that no row gave. This keeps the impulses, and makes the velocities theirs.
+static void redo_pushes(Problem *problem, Twist *velocities) {
+    memcpy(velocities, problem->first_velocities.at, problem->weights.count * sizeof *velocities);
+    for (uint32_t i = 0; i < problem->solved.count; i++) {
+        Constraint *row = problem->solved.at[i];
+        const double impulse = row->impulse;
+        constraint_push(problem, row, velocities, impulse - row->first_impulse);
+        row->impulse = impulse;
+    }
+}
+
 // Rows far from pushing are left out of the matrix, until an answer turns out to need them.
 static double solve_directly(Problem *problem, Twist *velocities, double residual, double scale,
                              double tolerance, const Effort *effort) {
@@ -185,6 +197,9 @@ static double solve_directly(Problem *problem, Twist *velocities, double residua
             }
             go_back(problem, velocities);
             settled = solve_by_interior_point(problem, velocities, scale, tolerance);
+        }
+        if (!settled) {
+            redo_pushes(problem, velocities);
         }
         const double reached = largest_residual(problem, velocities);
         if (reached >= (settled ? INFINITY : residual)) {
