@@ -72,8 +72,8 @@ KERNEL void prepare_guarded_contacts(View *view, uint32_t batch, ContactLanes *c
     follow_common_turn(c, &v, view->tuning.inverse_dt);
 }
 
-// A load that the cushion bore in the last sub-step is likely to be there still, and the solver has
-// shed some of it. So the first pass gives again what the last sub-step's gave. Returns that.
+// Takes what the solver has shed from the cushion's part of an impulse. Returns what the last
+// sub-step added to that part.
 KERNEL Wide carry_cushion(const Tuning *tuning, ContactLanes *c, int point) {
     const Wide given = c->cushioned[point] - c->carried[point];
     c->cushioned[point] = c->carried[point] =
@@ -98,7 +98,7 @@ KERNEL bool cushion_contacts(PackedTwist *velocities, const Tuning *tuning, Cont
     MotionPair v = gather(velocities, &c->bodies);
     // Over-relaxing carries a load along a row in about as many passes as it has bodies, rather
     // than their square. It starts from none, so that a lone contact is settled at once.
-    const float overrelaxation = 1 + 0.95F * (float)passes_done / (float)(passes_done + 1);
+    const float overrelaxation = 1 + 0.95F * (float)passes_done / (float)(passes_done + 2);
     const Wide slack = overrelaxation * c->cushion_slack;
     Wide rate[CONTACT_POINTS];
     Wide change[CONTACT_POINTS];
@@ -109,9 +109,10 @@ KERNEL bool cushion_contacts(PackedTwist *velocities, const Tuning *tuning, Cont
         const Wide room = wide_max(point->separation + cushion, WIDE_ZERO);
         const Wide excess = -rate[i] - room * tuning->inverse_h;
         Wide wanted = overrelaxation * relieved(c, i, point->mass * excess, change, NULL);
+        // One that still sinks is under a load, and needs about as much again. An impact is over.
         if (passes_done == 0) {
             const Wide given = carry_cushion(tuning, c, i);
-            wanted = wide_select(given > 0.0F, wide_max(wanted, given), wanted);
+            wanted = wide_select(excess > 0.0F, wide_max(wanted, given), wanted);
         }
         change[i] = wide_max(wanted, -c->cushioned[i]);
         acts |= watched & (wide_abs(change[i]) > slack * point->mass);
