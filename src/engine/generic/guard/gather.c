@@ -195,8 +195,8 @@ static bool adds_no_member(Region *region, uint32_t piece) {
            (region_owns(region, body) && find_member(region, body));
 }
 
-static void search_if_struck(Region *region, Edge *edge, uint32_t member, uint32_t piece) {
-    if (edge->struck && edge->cluster != region->clusters) {
+static void search_struck(Region *region, Edge *edge, uint32_t member, uint32_t piece) {
+    if (edge->cluster != region->clusters) {
         const uint32_t known = region->cluster.members.count;
         const PlacedHull placed = member_piece(region, member, piece);
         search_edge(region, edge, member, piece, &placed, false);
@@ -204,32 +204,41 @@ static void search_if_struck(Region *region, Edge *edge, uint32_t member, uint32
     }
 }
 
-// Contacts that have had an event are likely to have another if they are left out. The more events
-// the bodies have had, the more of those are followed.
-static void follow_struck_edges(Region *region, const Event *event, uint32_t repeats) {
-    const Scene *scene = region->scene;
-    Cluster *cluster = &region->cluster;
-    for (int side = 0; side < 2 && event->piece[0] != NONE; side++) {
+static void strike_edge(Region *region, const Event *event) {
+    const uint32_t index = event_edge_index(region, event);
+    Edge *edge = edge_at(region, index);
+    const bool fresh = !edge->struck;
+    edge->struck = true;
+    for (int side = 0; side < 2; side++) {
         const uint32_t member = enlist(region, event->body[side]);
-        if (member_trajectory(region, member)) {
-            Edge *edge = find_edge(region, event->piece[side], event->piece[!side]);
-            edge->struck = member_trajectory(region, member)->struck = true;
-            search_if_struck(region, edge, member, event->piece[side]);
+        Trajectory *trajectory = member_trajectory(region, member);
+        if (!trajectory) {
+            continue;
         }
+        if (fresh && SCENE_PUSH(region->scene, region->strikes,
+                                (Strike){index, event->piece[side], trajectory->first_strike})) {
+            trajectory->first_strike = region->strikes.count - 1;
+        }
+        search_struck(region, edge, member, event->piece[side]);
     }
+}
+
+// Contacts that have had an event are likely to have another if they are left out. The more events
+// the bodies have had, the more of those are followed, the latest first.
+static void follow_struck_edges(Region *region, uint32_t repeats) {
+    Cluster *cluster = &region->cluster;
     const uint32_t most = cluster->members.count + struck_members(repeats);
     for (uint32_t member = 1; member < cluster->members.count; member++) {
         const Trajectory *trajectory = member_trajectory(region, member);
-        if (!trajectory || !trajectory->struck || cluster->members.at[member].searched) {
+        if (!trajectory || cluster->members.at[member].searched) {
             continue;
         }
-        FOR_EACH_PIECE (scene, cluster->members.at[member].body, piece) {
-            FOR_EACH_EDGE (region, piece, index) {
-                Edge *edge = edge_at(region, index);
-                if (edge->struck && (cluster->members.count < most ||
-                                     adds_no_member(region, edge_other(edge, piece)))) {
-                    search_if_struck(region, edge, member, piece);
-                }
+        for (uint32_t i = trajectory->first_strike; i != NONE; i = region->strikes.at[i].next) {
+            const Strike strike = region->strikes.at[i];
+            Edge *edge = edge_at(region, strike.edge);
+            if (cluster->members.count < most ||
+                adds_no_member(region, edge_other(edge, strike.piece))) {
+                search_struck(region, edge, member, strike.piece);
             }
         }
     }
@@ -265,7 +274,10 @@ bool gather_cluster(Region *region, const Event *event, uint32_t repeats) {
     if (is_soft(event->piece)) {
         search_couple(region, repeats);
     } else if (!region_has_stopped(region)) {
-        follow_struck_edges(region, event, repeats);
+        if (event->piece[0] != NONE) {
+            strike_edge(region, event);
+        }
+        follow_struck_edges(region, repeats);
     }
     search_needy(region, closed);
     return closed;

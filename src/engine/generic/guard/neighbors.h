@@ -29,11 +29,12 @@ static inline uint32_t edge_other(const Edge *edge, uint32_t piece) {
          index = edge_at(region, index)->next[edge_at(region, index)->piece[0] != (own)])
 // NOLINTEND(bugprone-macro-parentheses)
 
-// They must have one, and the first must be of a dynamic body.
-static inline Edge *find_edge(const Region *region, uint32_t piece, uint32_t other) {
-    FOR_EACH_EDGE (region, piece, index) {
-        if (edge_other(edge_at(region, index), piece) == other) {
-            return edge_at(region, index);
+// For an event of two pieces.
+static inline uint32_t event_edge_index(const Region *region, const Event *event) {
+    const uint32_t side = !body_is_dynamic(&region->scene->bodies.at[event->body[0]]);
+    FOR_EACH_EDGE (region, event->piece[side], index) {
+        if (edge_other(edge_at(region, index), event->piece[side]) == event->piece[!side]) {
+            return index;
         }
     }
     __builtin_unreachable();

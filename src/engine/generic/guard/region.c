@@ -9,7 +9,7 @@ void region_free(Region *region, const PhysimAllocator *allocator) {
         &region->drivers.raw,      &region->keys.raw,         &region->known_keys.raw,
         &region->spare_keys.raw,   &region->waypoints.raw,    &region->events.raw,
         &region->saved_forces.raw, &region->blows.raw,        &region->accounts.raw,
-        &region->couples.raw,      &region->claimed.raw};
+        &region->couples.raw,      &region->claimed.raw,      &region->strikes.raw};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         raw_array_free(allocator, arrays[i]);
     }
@@ -39,6 +39,7 @@ void region_reset(Region *region, bool undo) {
     region->covers.count = region->zones.count = region->saved_forces.count = 0;
     region->waypoints.count = region->events.count = region->blows.count = region->accounts.count =
         0;
+    region->strikes.count = 0;
     region->cluster.problem.passes = 0;
     memset(region->counts, 0, sizeof region->counts);
 }
@@ -96,6 +97,7 @@ Trajectory *body_trajectory(Region *region, uint32_t body) {
         .member = NONE,
         .cohort = NONE,
         .zone = NONE,
+        .first_strike = NONE,
         .laxity = solver_laxity(commons, body),
         .coasting =
             record->particle || (node_is_dynamic(node) && commons->islands.at[node->island].rough),

@@ -33,12 +33,12 @@ typedef struct Trajectory {
     // have NONE.
     uint32_t cohort, next_mate;
     uint32_t zone, next_in_zone; // or NONE
+    uint32_t first_strike;       // or NONE
     uint32_t repeats, stalls;    // its own events, and how many in a row took next to no time
     double last_event;
     float spent; // as a share of its budget
     float laxity;
     bool coasting; // it has had all of this step's forces, and only impacts change its velocity
-    bool struck;   // one of its edges is
     bool changed;  // its interval or its final velocity is not the solver's
 } Trajectory;
 
@@ -50,6 +50,12 @@ typedef struct Edge {
     bool struck;      // it has had an event in this step
     uint32_t cluster; // the last that has looked at it
 } Edge;
+
+// An edge that has had an event, in a list for each of its dynamic bodies.
+typedef struct Strike {
+    uint32_t edge, piece; // the body's own
+    uint32_t next;
+} Strike;
 
 // The box in which all of a piece's neighbours have edges, where that is not its fat box.
 typedef struct Cover {
@@ -120,6 +126,7 @@ typedef struct Region {
     EventQueue queue;
     ARRAY(Trajectory) trajectories;
     ARRAY(Edge) edges; // numbered after the common ones
+    ARRAY(Strike) strikes;
     ARRAY(Cover) covers;
     ARRAY(Zone) zones;
     uint32_t cohorts, clusters; // how many there have been
@@ -162,6 +169,12 @@ bool claim_body(Region *region, uint32_t body);
 // For a dynamic body, which it claims if none has. If it is another region's, they interfere.
 static inline bool region_owns(Region *region, uint32_t body) {
     return region->commons->region_count == 1 || claim_body(region, body);
+}
+
+// The same for any body.
+static inline bool region_may_read(Region *region, uint32_t body) {
+    return region->commons->region_count == 1 ||
+           !body_is_dynamic(&region->scene->bodies.at[body]) || claim_body(region, body);
 }
 
 // NULL if the body has none.

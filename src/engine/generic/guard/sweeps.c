@@ -122,7 +122,7 @@ void sweep_interval(Region *region, uint32_t body) {
         FOR_EACH_EDGE (region, piece, index) {
             Edge *edge = edge_at(region, index);
             const uint32_t other = scene->pieces.at[edge_other(edge, piece)].body;
-            if (body_is_dynamic(&scene->bodies.at[other]) && !region_owns(region, other)) {
+            if (!region_may_read(region, other)) {
                 return;
             }
             region->cluster.problem.work++;
@@ -137,8 +137,7 @@ void sweep_interval(Region *region, uint32_t body) {
 }
 
 static Edge *event_edge(const Region *region, const Event *event) {
-    const uint32_t side = !body_is_dynamic(&region->scene->bodies.at[event->body[0]]);
-    return find_edge(region, event->piece[side], event->piece[!side]);
+    return edge_at(region, event_edge_index(region, event));
 }
 
 bool is_at_barrier(const Region *region, const Event *event) {
