@@ -96,12 +96,23 @@ static bool is_jammed(const Cluster *cluster) {
     return false;
 }
 
-// The solver starts the next step from those of the interval's second half.
+// The solver starts the next step from those of the interval's second half. A contact that closed
+// on the way was stopped in that half, and bears at most what it did in the first.
 static void keep_forces(const Repair *repair) {
-    if (repair->closed) {
-        keep_cluster_forces(repair->region,
-                            is_jammed(repair->cluster) ? INFINITY : repair->time / 2);
+    Cluster *cluster = repair->cluster;
+    if (!repair->closed) {
+        return;
     }
+    const bool jammed = is_jammed(cluster);
+    for (uint32_t i = 0; i < cluster->meanings.count; i++) {
+        const RowMeaning *meaning = &cluster->meanings.at[i];
+        double *second = &cluster->problem.rows.at[i].impulse;
+        const double first = meaning->impulse - *second;
+        if (meaning->role <= ROW_FRICTION && !meaning->touching) {
+            *second = dclamp(*second, dmin(first, 0), dmax(first, 0));
+        }
+    }
+    keep_cluster_forces(repair->region, jammed ? INFINITY : repair->time / 2);
 }
 
 static void report_hits(const Repair *repair) {

@@ -89,9 +89,8 @@ KERNEL bool cushion_contacts(PackedTwist *velocities, const Tuning *tuning, Cont
     const Alarms *alarms = &tuning->alarms;
     const Wide cushion = cushion_depth(tuning, c);
     const Mask watched =
-        least_separation(c) < (passes_done < alarms->common_passes
-                                   ? wide_of(INFINITY)
-                                   : -(alarms->lifted + alarms->lifting_slack) * cushion);
+        least_separation(c) <
+        (passes_done < alarms->common_passes ? wide_of(INFINITY) : -alarms->lifted * cushion);
     if (!mask_any(watched)) {
         return false;
     }
