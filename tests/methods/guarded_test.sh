@@ -122,3 +122,5 @@ done
 # A loaded pile does not creep into itself, nor is its load thrown back.
 exits 0 physim run "$tmp/heap.json" --set density=10 --steps 60 --json
 holds '.metrics | .deep_overlaps == 0 and .energy_gain == 0'
+exits 0 physim sweep "$tmp/heap.json" --vary density=20,35,50,80,150,500 --steps 100 --json
+holds '[.rows[].energy_gain] | length == 6 and all(. == 0)'

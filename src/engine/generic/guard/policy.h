@@ -41,7 +41,7 @@ static const Alarms alarm_policy = {
     .lifted = 1.5F,      // half way to a visible overlap, which would be an event if it lasted
     .lifting_slack = 0.25F,
     .cushion_passes = 16,
-    .common_passes = 8, // enough for a pile's own weight, as each sub-step goes on from the last
+    .common_passes = 6, // enough for a pile's own weight, as each sub-step goes on from the last
     .lifting_passes = 16,
     .confining_passes = 16,
 };

@@ -11,6 +11,13 @@ typedef struct PointLanes {
     Wide mass, separation, impulse;
 } PointLanes;
 
+// What `guarded` has for a point in one sub-step.
+typedef struct CushionLanes {
+    Wide sinking;  // the rate that takes it to its cushion
+    Wide impulse;  // that the cushion has given it
+    Wide unsprung; // what it had before that, beyond what its spring bears
+} CushionLanes;
+
 typedef struct ContactLanes {
     BodyLanes bodies;
     ContactFrame frame;
@@ -24,11 +31,10 @@ typedef struct ContactLanes {
     // For `guarded`.
     Wide deep, first_impulse, strain;
     WideSpin half_turn;
-    Wide buried[CONTACT_POINTS];    // the overlap that is hidden from the velocities
-    Wide cushioned[CONTACT_POINTS]; // the cushion's part of the impulse
-    Wide carried[CONTACT_POINTS];   // what that was when this sub-step began
-    Wide cushion_slack;             // the rate that the cushion lets pass
-    Wide rebound;                   // the impulse of restitution, if `bouncy`
+    Wide buried[CONTACT_POINTS]; // the overlap that is hidden from the velocities
+    CushionLanes cushions[CONTACT_POINTS];
+    Wide cushion_slack; // the rate that the cushion lets pass
+    Wide rebound;       // the impulse of restitution, if `bouncy`
     SurfaceLanes surface;
     // What some lane has or needs, for each of the three.
     bool anchored, bouncy;

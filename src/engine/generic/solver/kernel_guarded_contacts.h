@@ -62,7 +62,7 @@ KERNEL void prepare_guarded_contacts(View *view, uint32_t batch, ContactLanes *c
     c->deep = load_record_row(&records, CONTACT_ROW(deep)).at[FIELD_DEEP];
     c->first_impulse = normal_impulse(c);
     FOR_EACH_POINT (i) {
-        c->cushioned[i] = c->carried[i] = WIDE_ZERO;
+        c->cushions[i].impulse = WIDE_ZERO;
     }
     if (mask_bits(c->deep < view->scene->settings.least_deep)) {
         atomic_store_explicit(&view->sliver, true, memory_order_relaxed);
@@ -72,26 +72,36 @@ KERNEL void prepare_guarded_contacts(View *view, uint32_t batch, ContactLanes *c
     follow_common_turn(c, &v, view->tuning.inverse_dt);
 }
 
-// Takes what the solver has shed from the cushion's part of an impulse. Returns what the last
-// sub-step added to that part.
-KERNEL Wide carry_cushion(const Tuning *tuning, ContactLanes *c, int point) {
-    const Wide given = c->cushioned[point] - c->carried[point];
-    c->cushioned[point] = c->carried[point] =
-        wide_min(tuning->contact.mass_scale * c->cushioned[point], c->points[point].impulse);
+// The overlap at which a contact's spring bears an impulse, times its mass over that impulse.
+KERNEL float contact_sag(const Tuning *tuning, const ContactLanes *c) {
+    return c->anchored ? tuning->contact_sag / 4 : tuning->contact_sag;
+}
+
+// What the passes of one sub-step share. Returns what the last sub-step's gave the point.
+KERNEL Wide begin_cushion(const Tuning *tuning, ContactLanes *c, int point, Wide cushion) {
+    const PointLanes *own = &c->points[point];
+    CushionLanes *lanes = &c->cushions[point];
+    const Wide given = lanes->impulse;
+    const Wide sprung = -own->mass * own->separation * (1 / contact_sag(tuning, c));
+    lanes->sinking = wide_max(own->separation + cushion, WIDE_ZERO) * tuning->inverse_h;
+    lanes->impulse = WIDE_ZERO;
+    lanes->unsprung = wide_select(tuning->soft ? own->separation < -cushion : (Mask){0},
+                                  wide_max(own->impulse - sprung, WIDE_ZERO), WIDE_ZERO);
     return given;
 }
 
 // Stops what would sink past the cushion in this sub-step, or further into it, by a plastic
-// impulse. It may take back any of its own. A contact that needs neither is left as it is, to the
-// bit, so a pass costs nothing to other islands. Returns whether it changed any.
+// impulse. That stays in the warm start, and would throw a load back once it had stopped it. So
+// where a contact parts faster than its spring pushes, all that the spring does not bear is taken
+// back. A contact that needs neither is left as it is, to the bit, so a pass costs nothing to other
+// islands. Returns whether it changed any.
 KERNEL bool cushion_contacts(PackedTwist *velocities, const Tuning *tuning, ContactLanes *c,
                              uint32_t passes_done) {
     const Alarms *alarms = &tuning->alarms;
     const Wide cushion = cushion_depth(tuning, c);
-    const Mask watched =
-        least_separation(c) <
-        (passes_done < alarms->common_passes ? wide_of(INFINITY) : -alarms->lifted * cushion);
-    if (!mask_any(watched)) {
+    const bool common = passes_done < alarms->common_passes;
+    const Mask watched = common ? cushion > 0.0F : least_separation(c) < -alarms->lifted * cushion;
+    if (!common && !mask_any(watched)) {
         return false;
     }
     MotionPair v = gather(velocities, &c->bodies);
@@ -99,23 +109,27 @@ KERNEL bool cushion_contacts(PackedTwist *velocities, const Tuning *tuning, Cont
     // than their square. It starts from none, so that a lone contact is settled at once.
     const float overrelaxation = 1 + 0.95F * (float)passes_done / (float)(passes_done + 2);
     const Wide slack = overrelaxation * c->cushion_slack;
+    const float easing = overrelaxation * tuning->contact.bias_rate;
     Wide rate[CONTACT_POINTS];
     Wide change[CONTACT_POINTS];
     point_rates(&v, c, rate);
     Mask acts = {0};
     FOR_EACH_POINT (i) {
-        const PointLanes *point = &c->points[i];
-        const Wide room = wide_max(point->separation + cushion, WIDE_ZERO);
-        const Wide excess = -rate[i] - room * tuning->inverse_h;
-        Wide wanted = overrelaxation * relieved(c, i, point->mass * excess, change, NULL);
-        // One that still sinks is under a load, and needs about as much again. An impact is over.
+        const Wide mass = c->points[i].mass;
+        const CushionLanes *own = &c->cushions[i];
+        const Wide given = passes_done == 0 ? begin_cushion(tuning, c, i, cushion) : WIDE_ZERO;
+        const Wide excess = -rate[i] - own->sinking;
+        Wide wanted = overrelaxation * relieved(c, i, mass * excess, change, NULL);
+        // One that still sinks is under a load, and needs about as much as in the last sub-step.
         if (passes_done == 0) {
-            const Wide given = carry_cushion(tuning, c, i);
             wanted = wide_select(excess > 0.0F, wide_max(wanted, given), wanted);
         }
-        change[i] = wide_max(wanted, -c->cushioned[i]);
-        acts |= watched & (wide_abs(change[i]) > slack * point->mass);
+        const Wide eased = wide_max(wanted - easing * mass * c->points[i].separation,
+                                    -own->impulse - own->unsprung);
+        change[i] = wide_max(wanted, wide_min(wide_min(-own->impulse, WIDE_ZERO), eased));
+        acts |= wide_abs(change[i]) > slack * mass;
     }
+    acts &= watched;
     if (!mask_any(acts)) {
         return false;
     }
@@ -124,7 +138,7 @@ KERNEL bool cushion_contacts(PackedTwist *velocities, const Tuning *tuning, Cont
     FOR_EACH_POINT (i) {
         const Wide applied = wide_select(acts, change[i], WIDE_ZERO);
         c->points[i].impulse += applied;
-        c->cushioned[i] += applied;
+        c->cushions[i].impulse += applied;
     }
     scatter(velocities, &c->bodies, select_motions(acts, pushed, v));
     return true;
@@ -199,7 +213,7 @@ KERNEL void find_strain(const Tuning *tuning, ContactLanes *c) {
         }
         loaded += wide_count(c->total_impulse[i] > 0.0F);
     }
-    const Wide sag = peak / mass * (c->anchored ? tuning->contact_sag / 4 : tuning->contact_sag);
+    const Wide sag = peak / mass * contact_sag(tuning, c);
     const Wide give = wide_max(sag, -least_separation(c)) / c->deep;
     const Mask face = loaded > 1.0F;
     c->strain = total * wide_select(give > alarms->least_give,

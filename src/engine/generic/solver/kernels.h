@@ -57,7 +57,7 @@ typedef struct Alarms {
     float lifted;            // the overlap, in cushions, that a contact is lifted back to
     float lifting_slack;     // how many more it may have before that
     uint32_t cushion_passes; // at most, in a sub-step
-    uint32_t common_passes; // of those. The rest are for contacts that are deep enough to be lifted
+    uint32_t common_passes;  // of those. The rest are for contacts deeper than `lifted`
     uint32_t lifting_passes, confining_passes; // at most, in a step
 } Alarms;
 
