@@ -153,6 +153,12 @@ static inline Twist *cluster_twists(const Cluster *cluster, MemberTwist kind) {
     return cluster->twists.at + (size_t)kind * cluster->members.count;
 }
 
+// Of a member, at the end of an interval of this length.
+static inline DVec end_center(const Cluster *cluster, uint32_t member, double time) {
+    return dvec_add_scaled(cluster->members.at[member].pose.center, time,
+                           twist_linear(cluster_twists(cluster, PATH_PUSHED)[member]));
+}
+
 static inline void cluster_copy(const Cluster *cluster, Twist *to, const Twist *from) {
     __builtin_memcpy(to, from, cluster->members.count * sizeof *to);
 }

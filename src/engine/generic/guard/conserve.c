@@ -6,11 +6,6 @@
 
 #include <string.h>
 
-static DVec end_center(const Cluster *cluster, uint32_t member, double time) {
-    return dvec_add_scaled(cluster->members.at[member].pose.center, time,
-                           twist_linear(cluster_twists(cluster, PATH_PUSHED)[member]));
-}
-
 static DSpin moment(const Weight *masses, DVec arm, Twist velocity) {
     return dspin_add(dspin_scale(masses->linear, dvec_cross(arm, twist_linear(velocity))),
                      dtensor_times(masses->angular, twist_angular(velocity)));

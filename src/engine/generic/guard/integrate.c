@@ -2,6 +2,7 @@
 
 #include "guard/conserve.h"
 #include "guard/policy.h"
+#include "guard/soft_couples.h"
 #include "guard/tumbling.h"
 
 enum {
@@ -181,9 +182,28 @@ double integrate_first_half(Cluster *cluster, double time, bool warm) {
     return length;
 }
 
+// A row knows nothing of where a face ends, so its bodies may have slid right past each other.
+static bool have_passed(const Cluster *cluster, const Constraint *row, double time) {
+    if (row->end_count != 2) {
+        return false;
+    }
+    DVec ends[2];
+    double reach = cluster->scene->settings.method.contact_margin;
+    for (Side side = SIDE_A; side <= SIDE_B; side++) {
+        const uint32_t member = row->ends[side].body;
+        ends[side] = end_center(cluster, member, time);
+        reach += cluster->scene->bodies.at[cluster->members.at[member].body].extent;
+    }
+    return dvec_distance(ends[SIDE_A], ends[SIDE_B]) > reach;
+}
+
 // A contact or a limit holds at the end if the path has closed it.
 static bool ends_closed(const Cluster *cluster, const RowMeaning *meaning, const Constraint *row,
                         double time) {
+    if (meaning->role == ROW_CONTACT && !is_soft(meaning->contact.piece) &&
+        have_passed(cluster, row, time)) {
+        return false;
+    }
     const double rate = constraint_rate(row, cluster_twists(cluster, VELOCITY_AT_END));
     return meaning->impulse > 0 ||
            (meaning->touching && !meaning->pending &&
