@@ -52,9 +52,14 @@ typedef struct RowMeaning {
     };
 } RowMeaning;
 
-// Whether a contact is so near its cores that it must be pushed out at once.
+// Whether a contact is past all the room that sweeps leave it, which it can only have begun with.
+static inline bool is_buried(const RowMeaning *meaning) {
+    return meaning->role == ROW_CONTACT && meaning->gap <= -2 * meaning->contact.deep;
+}
+
+// Whether one is so near its cores that it must be pushed out at once.
 static inline bool is_sinking(const RowMeaning *meaning) {
-    return meaning->role == ROW_CONTACT && meaning->gap > -2 * meaning->contact.deep &&
+    return meaning->role == ROW_CONTACT && !is_buried(meaning) &&
            -meaning->gap > (meaning->contact.allowed + meaning->contact.deep) / 2;
 }
 

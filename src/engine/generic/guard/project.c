@@ -219,6 +219,8 @@ static double aim_outwards(Cluster *cluster, double time, bool closed) {
         const RowMeaning *meaning = &cluster->meanings.at[i];
         Constraint *row = &cluster->problem.rows.at[i];
         row->impulse = 0;
+        // One that is buried has nothing left to lose, and must not hold in one that is sinking.
+        row->active &= !(cluster->sinking && is_buried(meaning));
         if (meaning->role != ROW_CONTACT || !row->active ||
             !(closed ? meaning->touching : -meaning->gap > meaning->contact.lasting)) {
             continue;
