@@ -51,6 +51,20 @@ END
 exits 0 physim determinism "$tmp/skirmish.json" --threads 1,2,3,8
 exits 0 physim determinism tests/run/linkages.json --threads 1,2,3,8
 
+# Each of a swarm would cross the room in one step, past nearly all the others.
+cat >"$tmp/swarm.json" <<'END'
+{"steps": 1, "gravity": [0, 0],
+ "bodies": [
+   {"type": "static", "shapes": [{"type": "chain", "loop": true, "restitution": 1, "friction": 0,
+                                  "vertices": [[-10, -10], [-10, 10], [10, 10], [10, -10]]}]},
+   {"repeat": {"grid": [48, 48], "spacing": [0.4, 0.4], "align": [0.5, 0.5]},
+    "velocity": ["random(-1200, 1200)", "random(-1200, 1200)"],
+    "shapes": [{"type": "circle", "radius": 0.02, "restitution": 1, "friction": 0}]}],
+ "expect": [{"body": "*", "x": [-10, 10], "y": [-10, 10]}]}
+END
+exits 0 physim run "$tmp/swarm.json" --json
+holds '.incident_count == 0 and .work.casts < 300 * .work.substeps'
+
 # Balls have no skin, and one that is thinner than the skin of what it strikes is still a solid.
 cat >"$tmp/grit.json" <<'END'
 {"parameters": {"radius": 0.005}, "steps": 30, "method": {"preset": "guarded", "skin": 0.01},

@@ -183,10 +183,10 @@ typedef struct Relay {
 } Relay;
 
 // A stretch that is split, or as many as follow each other of those that are not.
-typedef struct Leg {
+typedef struct Stage {
     uint64_t turn, first, count;
     uint32_t parts;
-} Leg;
+} Stage;
 
 static uint32_t part_count(const Relay *relay, uint32_t index) {
     const Stretch *stretch = &relay->stretches[index];
@@ -194,44 +194,44 @@ static uint32_t part_count(const Relay *relay, uint32_t index) {
     return most < 1 ? 1 : (most < relay->pool->threads ? most : relay->pool->threads);
 }
 
-static Leg next_leg(const Relay *relay, uint32_t *index) {
-    Leg leg = {relay->first_turn + *index, relay->stretches[*index].first, 0,
-               part_count(relay, *index)};
+static Stage next_stage(const Relay *relay, uint32_t *index) {
+    Stage stage = {relay->first_turn + *index, relay->stretches[*index].first, 0,
+                   part_count(relay, *index)};
     do {
-        leg.count += relay->stretches[(*index)++].count;
-    } while (*index < relay->count && leg.parts + part_count(relay, *index) == 2);
-    return leg;
+        stage.count += relay->stretches[(*index)++].count;
+    } while (*index < relay->count && stage.parts + part_count(relay, *index) == 2);
+    return stage;
 }
 
 // False if another has claimed it.
-static bool run_part(Relay *relay, const Leg *leg, uint32_t part, uint32_t worker) {
+static bool run_part(Relay *relay, const Stage *stage, uint32_t part, uint32_t worker) {
     _Atomic uint64_t *turn = &relay->pool->workers[part].turn;
     uint64_t last = atomic_load_explicit(turn, memory_order_relaxed);
-    if (last >= leg->turn || !atomic_compare_exchange_strong(turn, &last, leg->turn)) {
+    if (last >= stage->turn || !atomic_compare_exchange_strong(turn, &last, stage->turn)) {
         return false;
     }
-    relay->task(relay->context, (uint32_t)(leg->first + leg->count * part / leg->parts),
-                (uint32_t)(leg->first + leg->count * (part + 1) / leg->parts), worker);
+    relay->task(relay->context, (uint32_t)(stage->first + stage->count * part / stage->parts),
+                (uint32_t)(stage->first + stage->count * (part + 1) / stage->parts), worker);
     atomic_fetch_add(&relay->parts_done, 1);
     return true;
 }
 
 // Looking at another's claim takes it out of that thread's cache, so it is given some time first,
 // unless one has been found missing before.
-static void run_legs(void *context, uint32_t own, uint32_t end, uint32_t worker) {
+static void run_stages(void *context, uint32_t own, uint32_t end, uint32_t worker) {
     (void)end;
     Relay *relay = context;
     uint32_t patience = SPINS_BEFORE_STEALING;
     for (uint32_t index = 0, due = 0; index < relay->count;) {
-        const Leg leg = next_leg(relay, &index);
-        due += leg.parts;
-        if (own < leg.parts) {
-            run_part(relay, &leg, own, worker);
+        const Stage stage = next_stage(relay, &index);
+        due += stage.parts;
+        if (own < stage.parts) {
+            run_part(relay, &stage, own, worker);
         }
         for (uint32_t attempt = 0; atomic_load(&relay->parts_done) < due; attempt++) {
             const bool stealing = attempt == patience;
-            for (uint32_t part = 0; stealing && part < leg.parts; part++) {
-                patience = run_part(relay, &leg, part, worker) ? 0 : patience;
+            for (uint32_t part = 0; stealing && part < stage.parts; part++) {
+                patience = run_part(relay, &stage, part, worker) ? 0 : patience;
             }
             pause_or_yield(attempt);
         }
@@ -246,5 +246,5 @@ void pool_run_stretches(Pool *pool, PoolTask *task, void *context, const Stretch
     for (uint32_t i = 0; i < count; i++) {
         split |= part_count(&relay, i) > 1;
     }
-    pool_run(pool, run_legs, &relay, split ? pool->threads : 1, 1);
+    pool_run(pool, run_stages, &relay, split ? pool->threads : 1, 1);
 }

@@ -278,8 +278,7 @@ double problem_solve(Problem *problem, Twist *velocities, const Effort *effort) 
     double residual = sweep_while_quick(problem, velocities, tolerance,
                                         problem->factored && !problem->cold ? 1 : FIRST_SWEEPS);
     residual = solve_directly(problem, velocities, residual, scale, tolerance, effort);
-    // Whoever limits the work wants an exact answer or none, and sweeps alone are too slow for
-    // that.
+    // Whoever limits the work wants an exact answer or none, which sweeps alone will not give.
     if (residual > tolerance && problem->too_dear && problem->most_work < UINT64_MAX) {
         problem->work += problem->most_work;
     }
