@@ -172,6 +172,7 @@ void pool_run(Pool *pool, PoolTask *task, void *context, uint32_t count, uint32_
 }
 
 // One job, in which each thread does its own part of each stretch and then waits for the others.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the counter has a line to itself.
 typedef struct Relay {
     Pool *pool;
     PoolTask *task;
